@@ -1,0 +1,16 @@
+"""Calling a component's methods, and saying whose they were when they raise."""
+
+from pyengine._core.store cimport Handle, describe
+
+from pyengine._core.errors import annotate
+
+
+cdef int blame(object error, object owner, object method, Record record) except -1:
+    """Note on `error` that it came from `owner`'s method, run for `record` if that is not None."""
+    note = f"in {type(owner).__name__}.{method}"
+    if record is not None and record is not owner:
+        note += f" for {type(record).__name__}"
+    if record is not None and record.handle is not None:
+        note += f" on {describe(<Handle>record.handle)}"
+    annotate(error, note)
+    return 0

@@ -1,0 +1,277 @@
+"""The base of every component: its constructor, and attribute access that reaches into the pools."""
+
+cimport cython
+from cpython.object cimport PyObject, PyObject_GenericGetAttr
+from libc.string cimport memcpy
+
+from pyengine._core.copying cimport deep_copy, reduce_record
+from pyengine._core.interpreter cimport (
+    has_instance_dict, is_data_descriptor, same_init, tuple_item, type_lookup,
+)
+from pyengine._core.kind cimport Family
+from pyengine._core.layout cimport (
+    BOOL, ENTITY, FLOAT, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout, field_error,
+    find_entry, from_cell, layout_of, refresh, to_cell,
+)
+from pyengine._core.memory cimport resize
+from pyengine._core.messages cimport Mailbox
+from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, set_flag, touch
+from pyengine._core.store cimport Handle, check_reachable, describe, look_up, transform_of
+
+from dataclasses import MISSING
+
+from pyengine._core.errors import (
+    ArgumentError, MissingComponentError, UnavailableError, a_or_an, reject_keywords, suggest,
+)
+
+cdef extern from "Python.h":
+    int generic_setattr "PyObject_GenericSetAttr"(object target, object name, PyObject* value) except -1
+
+
+cdef class ComponentCore(Record):
+    def __cinit__(self):
+        cdef Layout layout = layout_of(type(self))
+        resize(&self.cells, layout.width, sizeof(Cell))
+        memcpy(self.cells, layout.defaults, layout.width * sizeof(Cell))
+        self.layout = layout
+        if layout.computed and not same_init(layout.cls, ComponentCore):
+            for field in layout.computed:
+                apply_default(self, <Field>field)
+
+    def __init__(self, *args, **keywords):
+        cdef Layout layout = self.layout
+        cdef Py_ssize_t index, given = len(args)
+        cdef Field field
+        if given > len(layout.positional):
+            names = ", ".join([field.name for field in layout.positional]) or "none"
+            raise ArgumentError(
+                f"{type(self).__name__}() was given {given} positional arguments, but takes at most "
+                f"{len(layout.positional)} ({names}); annotate a field to make it a parameter"
+            )
+        for index in range(given):
+            field = <Field>layout.positional[index]
+            if keywords and field.name in keywords:
+                raise ArgumentError(f"{type(self).__name__}() was given {field.name!r} twice; give it once")
+            setattr(self, field.name, args[index])
+        for name, value in keywords.items():
+            if name not in layout.keywords:
+                reject_field(layout, name)
+            setattr(self, name, value)
+        # With an __init__ of its own, the class got its defaults in __cinit__.
+        if layout.computed and same_init(layout.cls, ComponentCore):
+            for field in layout.computed:
+                if field.name not in keywords and field not in layout.positional[:given]:
+                    if field.required:
+                        raise ArgumentError(
+                            f"{type(self).__name__}() needs {field.name!r}; give it, or give the field a default"
+                        )
+                    apply_default(self, field)
+        refresh(layout)
+        if layout.has_post_init:
+            self.__post_init__()
+
+    def __getattribute__(self, name):
+        cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
+        if entry != NULL and entry.storage != OBJECT:
+            return read(self, entry)
+        if name is DICT:
+            loosen(self, None)
+        return PyObject_GenericGetAttr(self, name)
+
+    def __setattr__(self, name, value):
+        cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
+        if entry == NULL:
+            set_undeclared(self, name, value)
+        elif entry.storage == OBJECT:
+            generic_setattr(self, name, <PyObject*>value)
+        else:
+            write(self, entry, value)
+
+    def __delattr__(self, name):
+        generic_setattr(self, name, NULL)
+
+    @property
+    def entity(self):
+        """The entity that it is, or was, attached to."""
+        return handle_of(self, "entity")
+
+    @property
+    def world(self):
+        """Its entity's world."""
+        return handle_of(self, "world").store.world
+
+    @property
+    def transform(self):
+        """Its entity's position, rotation and scale."""
+        return transform_of(handle_of(self, "transform"))
+
+    @property
+    def enabled(self):
+        """While False, it gets no `update`, no manager's `each` and no message."""
+        return not self.marks & DISABLED
+
+    @enabled.setter
+    def enabled(self, value):
+        cdef Cell cell
+        try:
+            to_cell(value, BOOL, &cell)
+        except TypeError:
+            raise TypeError(f"{where(self, 'enabled')} must be a bool; convert it with bool()") from None
+        mark(self, DISABLED, not cell.i)
+
+    def send(self, message, /):
+        """Give a message to the handlers of its entity's components, at once."""
+        cdef Handle handle = handle_of(self, "send")
+        if handle.living:
+            (<Mailbox>handle.store.mailbox).send(handle, message, self)
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+    def __deepcopy__(self, memo):
+        return deep_copy(self, memo)
+
+
+cdef str DICT = "__dict__"
+
+
+@cython.final
+cdef class FieldDescriptor(Descriptor):
+    """Stands on the class for a column or a sibling, for the callers that bypass `__getattribute__`."""
+    cdef str name
+    cdef object declared
+
+    def __cinit__(self, str name not None, declared):
+        self.name = name
+        self.declared = declared
+
+    def __get__(self, instance, owner):
+        if instance is not None:
+            return read(<ComponentCore?>instance, self.entry(instance))
+        if self.declared is MISSING:
+            raise AttributeError(f"the field {self.name!r} has no default")
+        return self.declared
+
+    def __set__(self, instance, value):
+        write(<ComponentCore?>instance, self.entry(instance), value)
+
+    def __delete__(self, instance):
+        raise UnavailableError(f"{type(instance).__name__}.{self.name} cannot be deleted; assign it instead")
+
+    cdef Entry* entry(self, ComponentCore instance) except NULL:
+        cdef Entry* entry = NULL if instance is None else instance.layout.search(self.name)
+        if entry == NULL or entry.storage == OBJECT:
+            raise AttributeError(f"{type(instance).__name__} has no numeric field {self.name!r}")
+        return entry
+
+
+cdef inline object read(Record record, Entry* entry):
+    if entry.storage <= BOOL:
+        return from_cell(cell_of(record, entry.index)[0], entry.storage)
+    cdef Handle handle = handle_of(record, <object>entry.name)
+    if entry.storage == TRANSFORM:
+        return transform_of(handle)
+    if entry.storage == ENTITY:
+        return handle
+    return sibling(record, handle, entry.index)
+
+
+cdef inline object sibling(Record record, Handle handle, int index):
+    cdef Pool pool = record.pool
+    if pool is None:
+        pool = handle.store.pool(record.layout)
+        check_reachable(handle)
+    found = look_up(handle.store, <Family>tuple_item(<PyObject*>pool.links, index), handle.slot)
+    if found is None:
+        cls, optional = (<Field>record.layout.siblings[index]).link()
+        if not optional:
+            raise MissingComponentError(
+                f"{type(record).__name__} on {describe(handle)} needs {a_or_an(cls.__name__)}, which is gone"
+            )
+    return found
+
+
+cdef inline int write(Record record, Entry* entry, object value) except -1:
+    cdef Cell cell
+    if entry.storage == FLOAT and type(value) is float:
+        cell.f = <double>value
+    else:
+        convert(record, entry, value, &cell)
+    cell_of(record, entry.index)[0] = cell
+    if record.pool is not None:
+        touch(record.pool, record.row)
+    return 0
+
+
+cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -1:
+    if entry.storage > BOOL:
+        fix = "add or remove the component on the entity" if entry.storage == SIBLING else "use another name"
+        if entry.storage == TRANSFORM:
+            fix = "assign its x, y, rotation or scale"
+        raise UnavailableError(f"{where(record, <object>entry.name)} cannot be assigned; {fix} instead")
+    try:
+        return to_cell(value, entry.storage, cell)
+    except (TypeError, OverflowError) as error:
+        raise field_error(error, where(record, <object>entry.name), entry.storage, value) from None
+
+
+cdef int set_undeclared(Record record, object name, object value) except -1:
+    cdef PyObject* found = type_lookup(record.layout.cls, name) if isinstance(name, str) else NULL
+    if name == "__class__":
+        raise ArgumentError(f"{where(record, name)} cannot change; remove the component and add another")
+    if name == DICT:
+        loosen(record, None)
+    elif found == NULL or not is_data_descriptor(found):
+        if found == NULL and not has_instance_dict(record):
+            raise UnavailableError(
+                f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
+            )
+        loosen(record, name if type(name) is str else None)
+    return generic_setattr(record, name, <PyObject*>value)
+
+
+cdef int loosen(Record record, object name) except -1:
+    record.layout.note_undeclared(name)
+    if not record.marks & LOOSE:
+        mark(record, LOOSE, True)
+    return 0
+
+
+cdef void mark(Record record, unsigned char flag, bint on) noexcept:
+    record.marks = (record.marks | flag) if on else (record.marks & ~flag)
+    if record.pool is not None:
+        set_flag(record.pool, record.row, flag, on)
+
+
+cdef int apply_default(Record record, Field field) except -1:
+    cdef Entry* entry = record.layout.search(field.name)
+    if field.required:
+        return 0
+    value = field.default if field.factory is None else field.factory()
+    if entry.storage == OBJECT:
+        return generic_setattr(record, field.name, <PyObject*>value)
+    return write(record, entry, value)
+
+
+cdef int reject_field(Layout layout, str name) except -1:
+    cdef Field field
+    for field in layout.siblings:
+        if field.name == name:
+            raise ArgumentError(
+                f"{layout.cls.__name__}.{name} is a sibling, not a parameter; give that component to spawn()"
+            )
+    reject_keywords(f"{layout.cls.__name__}()", [name], layout.keywords)
+    return 0
+
+
+cdef inline Handle handle_of(Record record, object wanted):
+    if record.handle is None:
+        raise UnavailableError(
+            f"{type(record).__name__} has no {wanted!r} until it is attached; use it in start() or later"
+        )
+    return <Handle>record.handle
+
+
+cdef str where(Record record, object name):
+    entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
+    return f"{type(record).__name__}.{name}{entity}"

@@ -1,0 +1,14 @@
+cimport cython
+
+from pyengine._core.pool cimport Record
+from pyengine._core.store cimport Handle, Store
+
+
+@cython.final
+cdef class Hooks:
+    cdef Store store
+    cdef int depth  # of hooks that are running inside each other
+
+    cdef int start(self, Record record) except -1
+    cdef object stop(self, Record record, object failure)
+    cdef object stop_pools(self, Handle handle, tuple pools, object failure)

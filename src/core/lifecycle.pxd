@@ -1,0 +1,25 @@
+cimport cython
+
+from pyengine._core.hooks cimport Hooks
+from pyengine._core.messages cimport Mailbox
+from pyengine._core.roster cimport Roster
+from pyengine._core.schedule cimport Schedule
+from pyengine._core.store cimport Handle, Store
+
+
+@cython.final
+cdef class Lifecycle:
+    cdef Store store
+    cdef Mailbox mailbox
+    cdef Schedule schedule
+    cdef Roster roster
+    cdef Hooks hooks
+
+    cdef Handle spawn(self, tuple components, object name, object order)
+    cdef object spawn_many(self, Py_ssize_t count, tuple templates, object name, object order)
+    cdef int add(self, Handle handle, tuple components) except -1
+    cdef int remove(self, Handle handle, object cls) except -1
+    cdef int destroy(self, Handle handle) except -1
+    cdef int set_order(self, Handle handle, object order) except -1
+    cdef int rename(self, Handle handle, object name) except -1
+    cdef int reap(self) except -1

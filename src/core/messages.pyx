@@ -1,0 +1,316 @@
+"""Message dispatch: sends to an entity's handlers, and posts for the end of a tick."""
+
+cimport cython
+from cpython.object cimport PyObject
+from libc.math cimport floor, isfinite
+from libc.stdint cimport int32_t
+
+from pyengine._core.calls cimport blame, call_method
+from pyengine._core.interpreter cimport is_subclass
+from pyengine._core.kind cimport Kind
+from pyengine._core.pool cimport SKIPPED, Pool, row_of
+from pyengine._core.store cimport describe, kind_of, record_at
+
+from collections import deque
+from enum import Enum
+
+from pyengine._core.errors import ArgumentError, BadValueError, LimitError, annotate
+from pyengine._core.events import Destroyed, Spawned
+
+cdef enum:
+    MOST_NESTED_SENDS = 200
+    # Below this depth, a RecursionError is more likely the handler's own than the cascade's.
+    DEEP_NESTING = 32
+    MOST_CASCADING_POSTS = 1000000
+    REPLIES_PER_POST = 4  # allowed on top of that for each post that was waiting
+
+
+def check_topic(topic, caller):
+    """Raise unless `topic` is something that messages can be matched against."""
+    if not isinstance(topic, (type, Enum)):
+        raise ArgumentError(f"{caller} takes a message class or an enum member, not {topic!r}")
+
+
+cdef bint may_match(object topic, object message_class) noexcept:
+    if isinstance(topic, type):
+        return is_subclass(message_class, topic)
+    return type(topic) is message_class
+
+
+cdef inline bint matches(object topic, object message) noexcept:
+    """The rest of the test, for a topic that passed `may_match`."""
+    return isinstance(topic, type) or topic is message
+
+
+cdef str name_of(object message):
+    return f"{type(message).__name__}.{message.name}" if isinstance(message, Enum) else type(message).__name__
+
+
+@cython.final
+@cython.internal
+cdef class Handler:
+    cdef Pool pool
+    cdef str method
+    cdef tuple topics
+    cdef bint takes_sender
+
+
+cdef tuple find_handlers(Kind kind, object message_class):
+    cdef Handler handler
+    cdef list found = []
+    for pool in kind.pools:
+        for topics, method, takes_sender in (<Pool>pool).layout.handlers:
+            handler = Handler()
+            handler.pool = <Pool>pool
+            handler.method = method
+            handler.topics = tuple([topic for topic in topics if may_match(topic, message_class)])
+            handler.takes_sender = takes_sender
+            if handler.topics:
+                found.append(handler)
+    handlers = kind.handlers[message_class] = tuple(found)
+    return handlers
+
+
+@cython.final
+@cython.internal
+cdef class Post:
+    cdef object message
+    cdef Handle target     # None for the subscribers
+    cdef tuple audience    # those still to hear it, when a subscriber raised
+    cdef int64_t first, end  # or else, if they differ, the ids to announce with Spawned
+    cdef int64_t number    # its place among all that were queued
+
+
+@cython.final
+cdef class Subscription:
+    """Holds a callable that hears posted messages, until cancelled."""
+
+    def __init__(self):
+        raise TypeError("a Subscription is made by world.subscribe()")
+
+    def cancel(self):
+        """Stop hearing messages, at once. Cancelling again does nothing."""
+        if self.listener is not None:
+            del self.mailbox.subscriptions[self]
+            self.mailbox.audiences = {}
+            self.listener = None
+
+
+@cython.final
+cdef class Mailbox:
+    """The messages of one world. Births and deaths become messages only if somebody listens."""
+
+    def __cinit__(self, Store store not None, double tick_rate):
+        self.store = store
+        self.tick_rate = tick_rate
+        self.queue = deque()
+        self.delayed = {}
+        self.subscriptions = {}
+        self.audiences = {}
+        self.announced = store.next_id
+        self.dying = []
+        self.mourned = []
+
+    cdef int send(self, Handle handle, object message, Record sender) except -1:
+        cdef Kind kind = kind_of(self.store, handle.slot)
+        cdef tuple handlers = <tuple>kind.handlers.get(type(message))
+        if handlers is None:
+            handlers = find_handlers(kind, type(message))
+        if not handlers:
+            return 0
+        if self.depth >= MOST_NESTED_SENDS:
+            raise endless_sends(self, handle, message)
+        self.depth += 1
+        try:
+            for handler in handlers:
+                run_handler(self, <Handler>handler, handle, message, sender)
+        except RecursionError as error:
+            if self.depth < DEEP_NESTING:
+                raise
+            raise endless_sends(self, handle, message) from error
+        finally:
+            self.depth -= 1
+        return 0
+
+    cdef int post(self, object message, object to, double delay) except -1:
+        cdef Post post = Post.__new__(Post)
+        cdef double ticks = floor(delay * self.tick_rate + 0.5)
+        if to is not None and not isinstance(to, Handle):
+            raise ArgumentError(f"post(to=...) takes an entity, not {to!r}; for a component use its .entity")
+        if to is not None and (<Handle>to).store is not self.store:
+            raise BadValueError(f"{describe(<Handle>to)} belongs to another world; post to it there")
+        if not (delay >= 0 and isfinite(ticks)):
+            raise BadValueError(f"the delay of {name_of(message)} must be 0 or more seconds, not {delay}")
+        post.message = message
+        post.target = <Handle>to
+        # During a tick, the present is that tick's end.
+        ticks += self.store.stepping
+        if ticks <= 1:
+            queue_births(self)
+            enqueue(self, post, 1)
+        else:
+            self.delayed.setdefault(self.store.tick + int(ticks), []).append(post)
+        return 0
+
+    cdef Subscription subscribe(self, object topic, object listener):
+        check_topic(topic, "subscribe()")
+        if not callable(listener):
+            raise ArgumentError(f"subscribe() takes a callable to give messages to, not {listener!r}")
+        cdef Subscription subscription = Subscription.__new__(Subscription)
+        subscription.mailbox = self
+        subscription.topic = topic
+        subscription.listener = listener
+        self.subscriptions[subscription] = None
+        self.audiences = {}
+        return subscription
+
+    cdef int deliver(self) except -1:
+        """Deliver all that is due, and all that this causes."""
+        cdef Post post
+        cdef int64_t waiting, limit
+        queue_births(self)
+        if not self.queue and not self.dying:
+            return 0
+        waiting = self.posted
+        limit = waiting + MOST_CASCADING_POSTS + REPLIES_PER_POST * len(self.dying)
+        if self.queue:
+            limit += REPLIES_PER_POST * (waiting - (<Post>self.queue[0]).number)
+        while self.queue or self.dying:
+            if not self.queue:
+                queue_deaths(self)
+                continue
+            post = <Post>self.queue.popleft()
+            if post.first < post.end:
+                post = next_birth(self, post)
+                if post is None:
+                    continue
+            if post.target is None:
+                publish(self, post)
+            elif post.target.living:
+                self.send(post.target, post.message, None)
+            queue_births(self)
+            if self.posted > limit:
+                raise drop_cascade(self, waiting, post.message)
+        return 0
+
+    cdef int advance(self) except -1:
+        """Queue the delayed posts of the tick that comes next."""
+        if self.delayed:
+            for post in self.delayed.pop(self.store.tick + 1, ()):
+                enqueue(self, <Post>post, 1)
+        return 0
+
+
+cdef int run_handler(Mailbox mailbox, Handler handler, Handle handle, message, Record sender) except -1:
+    cdef Py_ssize_t row = row_of(handler.pool, handle.slot)
+    if row < 0 or handler.pool.flags[row] & SKIPPED:
+        return 0
+    for topic in handler.topics:
+        if matches(topic, message):
+            break
+    else:
+        return 0
+    cdef Record record = record_at(mailbox.store, handler.pool, row)
+    try:
+        call_method(record, handler.method, 1 + handler.takes_sender, <PyObject*>message, <PyObject*>sender)
+    except BaseException as error:
+        blame(error, record, handler.method, record)
+        raise
+    return 0
+
+
+cdef object endless_sends(Mailbox mailbox, Handle handle, object message):
+    return LimitError(
+        f"{name_of(message)} was sent to {describe(handle)} from {mailbox.depth} nested handlers; "
+        "some handlers answer each other without end, so give one of them a way to stop"
+    )
+
+
+cdef object drop_cascade(Mailbox mailbox, int64_t waiting, object message):
+    """Forget the posts that this delivery made, so that the world can step again."""
+    cdef Post post
+    while mailbox.queue and (<Post>mailbox.queue[-1]).number >= waiting:
+        post = <Post>mailbox.queue.pop()
+        if post.first == post.end:
+            message = post.message
+    return LimitError(
+        f"{name_of(message)} is part of a cascade of over {<int>MOST_CASCADING_POSTS:,} posts in one tick, "
+        "which was dropped; some handlers post without end, so give one of them a way to stop, or a delay"
+    )
+
+
+cdef int enqueue(Mailbox mailbox, Post post, int64_t weight) except -1:
+    post.number = mailbox.posted
+    mailbox.queue.append(post)
+    mailbox.posted += weight
+    return 0
+
+
+cdef inline int queue_births(Mailbox mailbox) except -1:
+    """Give the entities spawned since the last post their place in the queue, as one entry."""
+    cdef Post post
+    if mailbox.announced < mailbox.store.next_id:
+        post = Post.__new__(Post)
+        post.first = mailbox.announced
+        post.end = mailbox.announced = mailbox.store.next_id
+        enqueue(mailbox, post, post.end - post.first)
+    return 0
+
+
+cdef Post next_birth(Mailbox mailbox, Post births):
+    """Split one Spawned off a run of ids; None if it is not wanted."""
+    if not audience_of(mailbox, Spawned):
+        return None
+    cdef Post post = Post.__new__(Post)
+    cdef int32_t slot = mailbox.store.slot_with_id(births.first)
+    entity = mailbox.store.handle(slot) if slot >= 0 else None
+    post.number = births.number
+    births.first += 1
+    if births.first < births.end:
+        mailbox.queue.appendleft(births)
+    if entity is None:  # its spawn was undone
+        return None
+    post.message = Spawned(entity)
+    return post
+
+
+cdef int queue_deaths(Mailbox mailbox) except -1:
+    cdef Post post = Post.__new__(Post)
+    batch, mailbox.dying = mailbox.dying, []
+    mailbox.mourned.extend(batch)
+    if audience_of(mailbox, Destroyed):
+        post.message = Destroyed(tuple(batch))
+        enqueue(mailbox, post, 1)
+    return 0
+
+
+cdef tuple audience_of(Mailbox mailbox, object message_class):
+    cdef dict audiences = mailbox.audiences
+    audience = audiences.get(message_class)
+    if audience is None:
+        audience = audiences[message_class] = tuple([
+            subscription for subscription in list(mailbox.subscriptions)
+            if may_match((<Subscription>subscription).topic, message_class)
+        ])
+    return <tuple>audience
+
+
+cdef int publish(Mailbox mailbox, Post post) except -1:
+    cdef tuple audience = post.audience or audience_of(mailbox, type(post.message))
+    cdef Subscription subscription
+    cdef Py_ssize_t index
+    for index in range(len(audience)):
+        subscription = <Subscription>audience[index]
+        listener = subscription.listener
+        if listener is None or not matches(subscription.topic, post.message):
+            continue
+        try:
+            listener(post.message)
+        except BaseException as error:
+            post.audience = audience[index + 1:]
+            if post.audience:
+                mailbox.queue.appendleft(post)
+            name = getattr(listener, "__qualname__", type(listener).__name__)
+            annotate(error, f"in {name}, subscribed to {name_of(post.message)}")
+            raise
+    return 0

@@ -1,0 +1,17 @@
+cimport cython
+
+
+@cython.final
+cdef class Rule:
+    cdef readonly object cls       # a component or manager class
+    cdef readonly object phase
+    cdef readonly tuple before, after  # inherited ones included
+    cdef readonly object subject   # the component class that a manager serves, else None
+    cdef Py_ssize_t serial         # the order of definition
+
+    cdef bint acts(self) except -1
+    cdef bint stands_for(self, object named) except -1
+
+
+cdef Rule rule_of(object cls)
+cdef list sort_rules(list present)

@@ -1,0 +1,235 @@
+"""Entity storage: slots, ids, names and the pools of one world. It runs no hooks."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+
+from pyengine._core.interpreter cimport allocate_as, pause_gc, resume_gc
+from pyengine._core.layout cimport Cell, Field, layout_of
+from pyengine._core.memory cimport grown_capacity, resize
+from pyengine._core.pool cimport DEAD, DISABLED, blank_record, set_flag
+
+from pyengine._core.errors import ArgumentError, DeadEntityError, LimitError, StateError
+
+cdef enum:
+    MOST_ENTITIES = 100000000
+    MOST_ROWS = 2000000000  # a row number must fit 32 bits
+
+
+cdef class Handle:
+    """The storage half of an entity. It lets go of its slot before the slot is used again."""
+
+    def __cinit__(self):
+        self.slot = -1
+
+
+cdef str describe(Handle handle):
+    """An entity as messages name it."""
+    if handle.label is None:
+        return f"entity {handle.serial}" if handle.serial else "the new entity"
+    name = repr(handle.label) if type(handle.label) is str else str(handle.label)
+    return f"entity {name} (id {handle.serial})" if handle.serial else f"entity {name}"
+
+
+cdef int check_reachable(Handle handle) except -1:
+    if handle.slot < 0:
+        raise DeadEntityError(f"{describe(handle)} was destroyed; check entity.alive before using it")
+    return 0
+
+
+@cython.final
+cdef class Store:
+    """The entities of one world.
+
+    Slots are reused and ids are not. Every occupied slot has a row in each pool of its kind.
+    """
+
+    def __cinit__(self, world, transform_class, handle_class):
+        if not issubclass(handle_class, Handle) or layout_of(transform_class).width != ID:
+            raise TypeError("a Store needs the transform and entity classes")
+        self.world = world
+        self.handle_class = handle_class
+        self.watch = Watch()
+        self.pools = {}
+        self.pool_list = []
+        self.families = {}
+        self.kind_by_slot = []
+        self.handle_by_slot = []
+        self.named = {}
+        self.next_id = 1
+        self.transforms = self.pool(layout_of(transform_class))
+        self.kinds = Kinds(self.transforms)
+
+    def __dealloc__(self):
+        PyMem_Free(self.free_slots)
+
+    cdef Family family(self, object cls):
+        if not isinstance(cls, type):
+            raise ArgumentError(f"expected a component class, not {cls!r}; pass the class itself")
+        family = self.families.get(cls)
+        if family is None:
+            family = self.families.setdefault(cls, Family(cls))
+        return <Family>family
+
+    cdef Pool pool(self, Layout layout):
+        cdef Pool pool = <Pool>self.pools.get(layout)
+        cdef Family family
+        cdef Field field
+        if pool is not None:
+            return pool
+        pool = Pool(layout, self.watch, self.transforms is None)
+        pool.links = tuple([self.family(field.link()[0]) for field in layout.siblings])
+        families = [self.family(base) for base in layout.cls.__mro__]
+        if self.pools.setdefault(layout, pool) is not pool:
+            return <Pool>self.pools[layout]
+        self.pool_list.append(pool)
+        for family in families:
+            if family.cls is layout.cls:
+                family.exact = pool
+            else:
+                family.has_subclasses = True
+            family.pools += (pool,)
+        return pool
+
+    cdef int check_unlocked(self, str action) except -1:
+        if self.array_blocks:
+            raise StateError(f"cannot {action} inside an arrays() block; do it after the block ends")
+        return 0
+
+    cdef int reserve(self, Kind kind, Py_ssize_t count) except -1:
+        """Make sure that the next `count` entities of this kind can be stored without failing."""
+        cdef Py_ssize_t index, capacity = len(self.kind_by_slot)
+        cdef Pool pool
+        if count > MOST_ENTITIES - (capacity - self.free_count):
+            raise LimitError(f"a world holds at most {<int>MOST_ENTITIES:,} entities")
+        if count > self.free_count:
+            add_slots(self, grown_capacity(capacity, capacity + count - self.free_count))
+        for item in kind.pools:
+            pool = <Pool>item
+            if pool.count + count > MOST_ROWS:
+                raise LimitError(f"too many {pool.layout.cls.__name__} components came and went in one tick")
+            pool.reserve(count)
+            for index in range(self.free_count - count, self.free_count):
+                pool.reserve_slot(self.free_slots[index])
+        return 0
+
+    cdef int32_t occupy(self, Kind kind) noexcept:
+        """Take a reserved slot and the next id. The caller appends its rows before any Python runs."""
+        self.free_count -= 1
+        cdef int32_t slot = self.free_slots[self.free_count]
+        self.kind_by_slot[slot] = kind
+        self.transforms.columns[<int>ID][self.transforms.count].i = self.next_id
+        self.next_id += 1
+        self.living += 1
+        self.version += 1
+        return slot
+
+    cdef void mark_dead(self, Handle handle) noexcept:
+        handle.living = False
+        self.living -= 1
+        self.version += 1
+        for pool in kind_of(self, handle.slot).pools:
+            set_flag(<Pool>pool, row_of(<Pool>pool, handle.slot), DEAD, True)
+            (<Pool>pool).version += 1
+
+    cdef int erase(self, Handle handle) except -1:
+        """Free a dead entity's rows and slot."""
+        cdef list released = []  # kept to the end, since dropping a component may run its finalizer
+        cdef int32_t slot = handle.slot
+        cdef Py_ssize_t row
+        if slot < 0:
+            return 0
+        cdef Kind kind = kind_of(self, slot)
+        for pool in kind.pools:
+            released.append(<object>peek_record(<Pool>pool, row_of(<Pool>pool, slot)))
+        for pool in kind.pools:
+            row = row_of(<Pool>pool, slot)
+            (<Pool>pool).release(row)
+        handle.slot = -1
+        handle.placement = None
+        self.kind_by_slot[slot] = None
+        self.handle_by_slot[slot] = None
+        self.free_slots[self.free_count] = slot
+        self.free_count += 1
+        self.version += 1
+        return 0
+
+    cdef void reshape(self, int32_t slot, Kind kind) noexcept:
+        self.kind_by_slot[slot] = kind
+        self.version += 1
+        if slot != self.watch.focus:
+            self.watch.disturbed = True
+
+    cdef void compact(self) noexcept:
+        for pool in self.pool_list:
+            if (<Pool>pool).tombstones:
+                (<Pool>pool).compact()
+
+    cdef Handle new_handle(self):
+        cdef Handle handle = <Handle>allocate_as(self.handle_class, self.handle_class)
+        handle.store = self
+        return handle
+
+    cdef Handle handle(self, int32_t slot):
+        cdef Handle handle = <Handle>list_item(<PyObject*>self.handle_by_slot, slot)
+        if handle is None:
+            # Only a living entity can be without one: it takes a handle to destroy it.
+            handle = self.new_handle()
+            handle.slot = slot
+            handle.serial = id_of(self, slot)
+            handle.living = True
+            self.handle_by_slot[slot] = handle
+        return handle
+
+    cdef Record make_record(self, Pool pool, Py_ssize_t row):
+        cdef Handle handle = self.handle(pool.slots[row])
+        cdef Record record = blank_record(pool.layout)
+        record.marks = pool.flags[row] & DISABLED
+        pool.adopt(record, row, handle)
+        return record
+
+    cdef int32_t slot_with_id(self, int64_t serial) noexcept:
+        cdef Cell* ids = self.transforms.columns[<int>ID]
+        cdef Py_ssize_t middle, low = 0, high = self.transforms.count
+        while low < high:
+            middle = (low + high) >> 1
+            if ids[middle].i < serial:
+                low = middle + 1
+            else:
+                high = middle
+        if low < self.transforms.count and ids[low].i == serial:
+            return self.transforms.slots[low]
+        return -1
+
+    cdef int index_name(self, Handle handle) except -1:
+        if handle.label is not None and handle.living:
+            bearers = self.named.get(handle.label)
+            if bearers is None:
+                bearers = self.named[handle.label] = {}
+            bearers[handle.serial] = handle
+        return 0
+
+    cdef int forget_name(self, Handle handle) except -1:
+        if handle.label is not None:
+            bearers = self.named.get(handle.label)
+            if bearers is not None and bearers.pop(handle.serial, None) is not None and not bearers:
+                del self.named[handle.label]
+        return 0
+
+
+cdef int add_slots(Store store, Py_ssize_t capacity) except -1:
+    cdef Py_ssize_t index, old = len(store.kind_by_slot), added = capacity - old
+    cdef int gc = pause_gc()
+    try:
+        resize(&store.free_slots, capacity, sizeof(int32_t))
+        empty = [None] * added
+        store.handle_by_slot[old:] = empty
+        store.kind_by_slot[old:] = empty
+    finally:
+        resume_gc(gc)
+    # The new slots go under the old free ones, so that the lowest are used first.
+    for index in reversed(range(store.free_count)):
+        store.free_slots[index + added] = store.free_slots[index]
+    for index in range(added):
+        store.free_slots[index] = <int32_t>(capacity - 1 - index)
+    store.free_count += added
+    return 0

@@ -1,0 +1,196 @@
+"""The native half of a world: a thin front over the store, the life cycle, the schedule and the mailbox."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport isfinite
+from libc.stdint cimport int32_t
+
+from pyengine._core.entity cimport Entities, Entity
+from pyengine._core.kind cimport Family
+from pyengine._core.query cimport Query
+from pyengine._core.roster cimport started_records
+from pyengine._core.schedule cimport Schedule
+
+from operator import index as as_int
+
+from pyengine._core.errors import (
+    ArgumentError, BadValueError, DeadEntityError, MissingComponentError, StateError, reject_keywords,
+)
+
+cdef enum:
+    MOST_CACHED_QUERIES = 1000
+
+
+cdef class WorldCore:
+    def __init__(self, tick_rate, transform_class):
+        if self.store is not None:
+            raise StateError("a World is initialised once; make another")
+        if not isinstance(tick_rate, (int, float)) or not (tick_rate > 0 and isfinite(tick_rate)):
+            raise BadValueError(f"tick_rate must be a positive number of ticks a second, not {tick_rate!r}")
+        store = Store(self, transform_class, Entity)
+        self.lifecycle = Lifecycle(store, tick_rate, Schedule(store))
+        self.queries = {}
+        self.rate = tick_rate
+        self.seconds = 1.0 / <double>tick_rate
+        self.store = store
+
+    @property
+    def tick(self):
+        """How many ticks have ended."""
+        return store_of(self).tick
+
+    @property
+    def tick_rate(self):
+        """Ticks in a second of game time. Every `update` is given its inverse as `dt`."""
+        return self.rate
+
+    def __len__(self):
+        return store_of(self).living
+
+    def __iter__(self):
+        return iter([transform.entity for transform in self.query(store_of(self).transforms.layout.cls)])
+
+    def __contains__(self, entity):
+        return isinstance(entity, Entity) and (<Entity>entity).living and (<Entity>entity).store is self.store
+
+    def spawn(self, *components, name=None, order=None, **unknown):
+        """Make an entity of these components, and start them. If anything raises, there is no entity.
+
+        `order` lists classes that swap places in the tick for this entity alone.
+        """
+        if unknown:
+            reject_keywords("spawn()", unknown, ("name", "order"))
+        return lifecycle_of(self).spawn(components, name, order)
+
+    def spawn_many(self, n, /, *components, name=None, order=None, **unknown):
+        """Make `n` entities, each with deep copies of these components that share entities and resources."""
+        if unknown:
+            reject_keywords("spawn_many()", unknown, ("name", "order"))
+        if not hasattr(n, "__index__"):
+            raise ArgumentError(f"spawn_many() takes the number of entities first, not {n!r}")
+        made = lifecycle_of(self).spawn_many(n, components, name, order)
+        return made if isinstance(made, list) else Entities(self.store, made)
+
+    def step(self, n=1):
+        """Run `n` ticks. If a component raises, the rest of that tick is skipped and the world stays usable."""
+        cdef Lifecycle lifecycle = lifecycle_of(self)
+        cdef Py_ssize_t ticks = as_int(n)
+        if ticks < 0:
+            raise BadValueError(f"step() cannot go back {-ticks} ticks; give a count of 0 or more")
+        for _ in range(ticks):
+            PyErr_CheckSignals()
+            run_tick(lifecycle, self.seconds)
+
+    def query(self, *classes, without=(), **unknown):
+        """The entities with all of `classes` and none of `without`.
+
+        A loop over it gives the component for one class, and a tuple of them for several.
+        """
+        cdef Store store = store_of(self)
+        if unknown:
+            reject_keywords("query()", unknown, ("without",))
+        if not classes:
+            raise ArgumentError("query() takes at least one component class; loop over the world for all")
+        if type(without) is not tuple:
+            without = tuple(without) if isinstance(without, (list, tuple)) else (without,)
+        key = (classes, without) if without else classes
+        query = self.queries.get(key)
+        if query is None:
+            if len(self.queries) >= MOST_CACHED_QUERIES:
+                self.queries.clear()
+            query = self.queries[key] = Query(store, classes, without)
+        return query
+
+    def one(self, cls, /):
+        """The component of this class, of which the world must have exactly one."""
+        query = self.query(cls)
+        if len(query) > 1:
+            raise BadValueError(
+                f"the world has {len(query)} {cls.__name__} components, not one; use world.query()"
+            )
+        for component in query:
+            return component
+        raise MissingComponentError(f"the world has no {cls.__name__}; spawn one first")
+
+    def find(self, name, /):
+        """The earliest living entity of this name, or None."""
+        bearers = store_of(self).named.get(name)
+        return next(iter(bearers.values())) if bearers else None
+
+    def entity(self, id, /):
+        """The entity with this id, until the end of the tick in which it dies."""
+        cdef Store store = store_of(self)
+        serial = as_int(id)
+        if not 0 < serial < store.next_id:
+            raise BadValueError(f"this world never had an entity {serial}; ids come from entity.id")
+        cdef int32_t slot = store.slot_with_id(serial)
+        if slot < 0:
+            raise DeadEntityError(f"entity {serial} was destroyed; keep the entity, and check entity.alive")
+        return store.handle(slot)
+
+    def manager(self, cls, /):
+        """This world's instance of a manager class, made now if none of its components has come yet."""
+        return lifecycle_of(self).roster.manager(cls)
+
+    def post(self, message, to=None, delay=0.0, **unknown):
+        """Queue a message for the end of the tick nearest `delay` seconds from now.
+
+        It goes to the handlers of the entity `to`, or else to the subscribers.
+        """
+        if unknown:
+            reject_keywords("post()", unknown, ("to", "delay"))
+        lifecycle_of(self).mailbox.post(message, to, delay)
+
+    def subscribe(self, topic, listener, /):
+        """Call `listener` with each posted message of this class or enum member, until cancelled."""
+        return lifecycle_of(self).mailbox.subscribe(topic, listener)
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def __reduce__(self):
+        raise TypeError("a World cannot be pickled or copied")
+
+    @property
+    def _stepping(self):
+        return store_of(self).stepping
+
+    def _places(self):
+        return lifecycle_of(self).schedule.in_order()
+
+    def _started(self, cls):
+        """The started components of a class and its subclasses."""
+        return started_records(store_of(self), store_of(self).family(cls))
+
+    def _version(self, cls):
+        """A number that changes whenever `_started(cls)` would."""
+        return (<Family>store_of(self).family(cls)).version()
+
+
+cdef inline Store store_of(WorldCore world):
+    if world.store is None:
+        raise StateError(f"this {type(world).__name__} was not initialised; call super().__init__()")
+    return world.store
+
+
+cdef inline Lifecycle lifecycle_of(WorldCore world):
+    store_of(world)
+    return world.lifecycle
+
+
+cdef int run_tick(Lifecycle lifecycle, object dt) except -1:
+    cdef Store store = lifecycle.store
+    if store.stepping or lifecycle.hooks.depth:
+        raise StateError("step() was called during a tick or from a hook; let that return first")
+    store.check_unlocked("step")
+    store.stepping = True
+    try:
+        lifecycle.roster.catch_up()
+        lifecycle.schedule.run(dt)
+        lifecycle.mailbox.deliver()
+        lifecycle.reap()
+    finally:
+        store.stepping = False
+        store.tick += 1
+        store.compact()
+        lifecycle.mailbox.advance()
+    return 0

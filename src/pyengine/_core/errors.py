@@ -1,0 +1,70 @@
+"""The engine's exceptions, and the wording that their messages share."""
+
+from collections.abc import Iterable
+
+_MOST_NOTES = 8
+
+
+class EngineError(Exception):
+    """The base of every error that the engine raises for a reason of its own."""
+
+
+class MissingComponentError(EngineError, LookupError):
+    """A component that was asked for, or that another one needs, is not there."""
+
+
+class DeadEntityError(EngineError):
+    """An entity was used after the end of the tick in which it died."""
+
+
+class OrderError(EngineError):
+    """An update order contradicts itself or the phases."""
+
+
+class LimitError(EngineError):
+    """A stated limit was passed, as by messages that cause each other without end."""
+
+
+class ArgumentError(EngineError, TypeError):
+    """A call or a class definition was given the wrong kind of thing."""
+
+
+class BadValueError(EngineError, ValueError):
+    """An argument is of the right kind but cannot be used."""
+
+
+class StateError(EngineError, RuntimeError):
+    """A call is not allowed at this moment."""
+
+
+class UnavailableError(EngineError, AttributeError):
+    """An attribute does not exist yet, or cannot be assigned."""
+
+
+def a_or_an(noun: str) -> str:
+    """The noun with its indefinite article."""
+    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest valid one, or else all of them."""
+    import difflib
+
+    names = sorted(valid)
+    if nearest := difflib.get_close_matches(name, names, n=1, cutoff=0.5):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(map(repr, names))}" if names else "there are none"
+
+
+def reject_keywords(call: str, unknown: Iterable[str], valid: Iterable[str]) -> None:
+    """Raise for the first of the `unknown` keywords, if there is one."""
+    for name in unknown:
+        raise ArgumentError(f"{call} takes no keyword {name!r}; {suggest(name, valid)}")
+
+
+def annotate(error: BaseException, note: str) -> None:
+    """Add a note to a user's exception, without burying it when calls nest deeply."""
+    notes = getattr(error, "__notes__", [])
+    if isinstance(notes, list) and len(notes) < _MOST_NOTES and note not in notes:
+        # Not add_note(), which a frozen dataclass exception refuses.
+        vars(error)["__notes__"] = [*notes, note]

@@ -1,0 +1,23 @@
+"""The messages that the world itself posts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pyengine._core.entity import Entity
+
+
+@dataclass(frozen=True, slots=True)
+class Spawned:
+    """Posted to subscribers for each new entity."""
+
+    entity: Entity
+
+
+@dataclass(frozen=True, slots=True)
+class Destroyed:
+    """Posted to subscribers for a batch of dead entities, while look-ups through them still work."""
+
+    entities: tuple[Entity, ...]

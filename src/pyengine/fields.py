@@ -1,0 +1,166 @@
+"""Turning a component class's annotations into fields."""
+
+import copy
+import dataclasses
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, MISSING, InitVar
+from functools import partial
+from types import NoneType
+from typing import Any, ClassVar, Literal
+
+from pyengine._core.component import ComponentCore, FieldDescriptor
+from pyengine._core.errors import ArgumentError
+from pyengine._core.layout import Field, Storage
+from pyengine.annotations import Scope, own_annotations
+
+_COLUMNS = ((float, Storage.FLOAT), (int, Storage.INT), (bool, Storage.BOOL))
+_SIBLING = "pyengine.sibling"
+
+
+def sibling(*, init: Literal[False] = False) -> Any:
+    """Declare a field that gives another component of the same entity: `velocity: Velocity = pe.sibling()`.
+
+    The entity must have one, unless the annotation is `Velocity | None`. `init` is for type checkers.
+    """
+    return dataclasses.field(init=False, repr=False, compare=False, metadata={_SIBLING: True})
+
+
+def collect_fields(cls: type) -> tuple[Field, ...]:
+    """The class's fields, inherited ones first, with a descriptor put on the class for each that needs one."""
+    fields = _inherited_fields(cls)
+    scope = Scope(cls)
+    annotations = own_annotations(cls)
+    kw_only = False
+    for name, annotation in annotations.items():
+        meaning = scope.outline(annotation)
+        if meaning is KW_ONLY:
+            kw_only = True
+        elif ClassVar in (meaning, typing.get_origin(meaning)):
+            fields.pop(name, None)
+        elif meaning is InitVar or isinstance(meaning, InitVar):
+            raise ArgumentError(f"{cls.__name__}.{name} is an InitVar; write an __init__ that takes it instead")
+        elif _is_sibling(vars(cls).get(name)):
+            link = _Link(f"{cls.__name__}.{name}", annotation, scope)
+            fields[name] = Field(name, Storage.SIBLING, link=link, init=False)
+        else:
+            storage = next((storage for kind, storage in _COLUMNS if meaning is kind), Storage.OBJECT)
+            fields[name] = _redeclare(cls, name, storage, kw_only, fields.get(name))
+    for name, value in list(vars(cls).items()):
+        if name in fields and name not in annotations:
+            old = fields[name]
+            fields[name] = _redeclare(cls, name, old.storage, old.kw_only, old)
+        elif name not in fields and isinstance(value, dataclasses.Field):
+            raise ArgumentError(f"{cls.__name__}.{name} needs an annotation; write '{name}: SomeClass = ...'")
+    for field in fields.values():
+        _install(cls, field)
+    return tuple(fields.values())
+
+
+def _inherited_fields(cls: type) -> dict[str, Field]:
+    fields: dict[str, Field] = {}
+    for base in reversed(cls.__mro__[1:]):
+        if "__layout__" in vars(base):
+            # Only where the base declared it, so that an inherited field never hides another base's.
+            own = vars(base).keys() | own_annotations(base).keys()
+            fields.update({field.name: field for field in vars(base)["__layout__"].fields if field.name in own})
+    return fields
+
+
+def _is_sibling(value: object) -> bool:
+    return isinstance(value, dataclasses.Field) and _SIBLING in value.metadata
+
+
+def _redeclare(cls: type, name: str, storage: Storage, kw_only: bool, old: Field | None) -> Field:
+    """The field as the class's body has it; `old` is what it inherits."""
+    value = vars(cls).get(name, MISSING)
+    if hasattr(type(value), "__set__"):  # a property takes over, and the constructor goes through it
+        return Field(name, Storage.OBJECT, init=old.init if old else True, kw_only=kw_only)
+    if old is not None and old.storage is Storage.SIBLING and (value is MISSING or storage is old.storage):
+        raise ArgumentError(f"{cls.__name__}.{name} is a sibling; write '{name}: SomeClass = pe.sibling()'")
+    default, factory, init = value, None, True
+    if isinstance(value, dataclasses.Field):
+        default, init = value.default, value.init
+        factory = None if value.default_factory is MISSING else value.default_factory
+        kw_only = kw_only if value.kw_only is MISSING else value.kw_only
+    elif value is MISSING and old is not None:
+        default, factory = old.default, old.factory
+    if storage is Storage.OBJECT and default is not MISSING and factory is None:
+        factory = _copier(default)
+    required = init and default is MISSING and factory is None
+    return Field(name, storage, default=default, factory=factory, init=init, kw_only=kw_only, required=required)
+
+
+def _copier(default: object) -> Callable[[], object] | None:
+    """What makes each instance's own copy of a mutable default; None if they can all share it."""
+    if type(default) in (list, dict, set) and not default:
+        return type(default)
+    try:
+        shared = type(default) in (object, frozenset) or copy.deepcopy(default) is default
+    except (TypeError, copy.Error):  # a lock, a file or a handle into another library
+        shared = True
+    return None if shared else partial(copy.deepcopy, default)
+
+
+def _install(cls: type, field: Field) -> None:
+    declared = vars(cls).get(field.name, MISSING)
+    shown = declared if field.default is MISSING else field.default
+    inherited = next((vars(base)[field.name] for base in cls.__mro__ if field.name in vars(base)), MISSING)
+    if field.storage is not Storage.OBJECT:
+        if declared is not MISSING or not hasattr(type(inherited), "__set__"):
+            setattr(cls, field.name, FieldDescriptor(field.name, shown))
+    elif isinstance(declared, dataclasses.Field) or isinstance(inherited, FieldDescriptor):
+        setattr(cls, field.name, None if shown is MISSING else shown)
+
+
+class _Link:
+    """A sibling's annotation, evaluated when first needed, since it may name a class defined later."""
+
+    def __init__(self, where: str, annotation: Any, scope: Scope) -> None:
+        self._where = where
+        self._annotation = annotation
+        self._state: Scope | tuple[type, bool] = scope
+        try:  # now if it can be, to let go of the scope and to report a mistake at its line
+            self._state = self._resolve(scope, _not_yet)
+        except (NameError, AttributeError):
+            return
+
+    def __call__(self) -> tuple[type, bool]:
+        """The sibling's class, and whether it is optional."""
+        if isinstance(self._state, Scope):
+            try:
+                self._state = self._resolve(self._state, _component_named)
+            except (NameError, AttributeError) as error:
+                raise ArgumentError(
+                    f"the sibling {self._where} is annotated {self._annotation!r}, but {error}; "
+                    "define or import that class before spawning"
+                ) from None
+        return self._state
+
+    def _resolve(self, scope: Scope, find_missing: Callable[[str], type]) -> tuple[type, bool]:
+        members = scope.alternatives(self._annotation, find_missing)
+        classes = [typing.get_origin(member) or member for member in members if member is not NoneType]
+        if len(classes) != 1 or not isinstance(classes[0], type) or classes[0].__module__ == "builtins":
+            raise ArgumentError(
+                f"the sibling {self._where} is annotated {self._annotation!r}; "
+                "give it one component class, with '| None' if it is optional"
+            )
+        return classes[0], len(members) > 1
+
+
+def _not_yet(name: str) -> type:
+    raise NameError(name)
+
+
+def _component_named(name: str) -> type:
+    """Finds a class that was imported for type checkers only."""
+    found = {cls for cls in _subclasses(ComponentCore) if cls.__name__ == name}
+    if len(found) != 1:
+        raise NameError(f"{len(found) or 'no'} component classes are called {name!r}")
+    return found.pop()
+
+
+def _subclasses(cls: type) -> Iterator[type]:
+    for subclass in type.__subclasses__(cls):
+        yield subclass
+        yield from _subclasses(subclass)

@@ -1,0 +1,50 @@
+"""Phases, and the `phase=`, `before=` and `after=` of a class statement."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Generic, TypeAlias
+
+from pyengine._core.errors import ArgumentError, reject_keywords
+from pyengine._core.ordering import Rule
+
+Classes: TypeAlias = type | tuple[type, ...]
+
+
+class Phase(IntEnum):
+    """The parts of a tick, in the order in which they run."""
+
+    INPUT = 0
+    UPDATE = 1
+    PHYSICS = 2
+    LATE = 3
+
+
+def check_class_keywords(cls: type, base: type, others: Iterable[str]) -> None:
+    """Raise for a keyword of the class statement that no mixin after `base` could be waiting for."""
+    later = cls.__mro__[cls.__mro__.index(base) + 1 :]
+    if not any("__init_subclass__" in vars(mixin) for mixin in later if mixin not in (object, Generic)):
+        reject_keywords(f"class {cls.__name__}", others, ("phase", "before", "after"))
+
+
+def make_rule(
+    cls: type, phase: Phase | None, before: Classes, after: Classes, subject: type | None = None
+) -> Rule:
+    """The class's own constraints joined to those of its bases."""
+    inherited: list[Rule] = [base.__rule__ for base in cls.__bases__ if hasattr(base, "__rule__")]
+    if phase is None:
+        phase = next((rule.phase for rule in inherited if rule.phase is not Phase.UPDATE), Phase.UPDATE)
+    elif not isinstance(phase, Phase):
+        raise ArgumentError(f"{cls.__name__} has phase={phase!r}; use a member of pe.Phase")
+    before = (*(named for rule in inherited for named in rule.before), *_named(cls, "before", before))
+    after = (*(named for rule in inherited for named in rule.after), *_named(cls, "after", after))
+    return Rule(cls, phase, tuple(dict.fromkeys(before)), tuple(dict.fromkeys(after)), subject)
+
+
+def _named(cls: type, keyword: str, given: Classes) -> tuple[type, ...]:
+    classes = tuple(given) if isinstance(given, tuple | list) else (given,)
+    for named in classes:
+        if not isinstance(named, type) or not hasattr(named, "__rule__"):
+            raise ArgumentError(
+                f"{cls.__name__} has {keyword}={named!r}; name a component or manager class, or a tuple of them"
+            )
+    return classes
