@@ -63,7 +63,8 @@ cdef class ComponentCore(Record):
                 if field.name not in keywords and field not in layout.positional[:given]:
                     if field.required:
                         raise ArgumentError(
-                            f"{type(self).__name__}() needs {field.name!r}; give it, or give the field a default"
+                            f"{type(self).__name__}() needs {field.name!r}; "
+                            "give it, or give the field a default"
                         )
                     apply_default(self, field)
         refresh(layout)

@@ -71,7 +71,7 @@ cdef class WorldCore:
         return made if isinstance(made, list) else Entities(self.store, made)
 
     def step(self, n=1):
-        """Run `n` ticks. If a component raises, the rest of that tick is skipped and the world stays usable."""
+        """Run `n` ticks. If a component raises, the rest of that tick is skipped; the world stays usable."""
         cdef Lifecycle lifecycle = lifecycle_of(self)
         cdef Py_ssize_t ticks = as_int(n)
         if ticks < 0:

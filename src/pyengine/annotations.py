@@ -30,7 +30,7 @@ class Scope:
         self._frames = list(_enclosing_frames(cls))
 
     def evaluate(self, annotation: Any, find_missing: Callable[[str], Any] | None = None) -> Any:
-        """The annotation as an object, without `Annotated` or `Final`. Raises NameError if it names nothing."""
+        """The annotation as an object, without `Annotated` or `Final`. NameError if it names nothing."""
         for _ in range(8):  # a quoted annotation under `from __future__` is a string in a string
             if isinstance(annotation, ForwardRef):
                 annotation = annotation.__forward_arg__

@@ -27,7 +27,7 @@ def sibling(*, init: Literal[False] = False) -> Any:
 
 
 def collect_fields(cls: type) -> tuple[Field, ...]:
-    """The class's fields, inherited ones first, with a descriptor put on the class for each that needs one."""
+    """The class's fields, inherited ones first, with a descriptor put on the class where needed."""
     fields = _inherited_fields(cls)
     scope = Scope(cls)
     annotations = own_annotations(cls)
@@ -39,7 +39,9 @@ def collect_fields(cls: type) -> tuple[Field, ...]:
         elif ClassVar in (meaning, typing.get_origin(meaning)):
             fields.pop(name, None)
         elif meaning is InitVar or isinstance(meaning, InitVar):
-            raise ArgumentError(f"{cls.__name__}.{name} is an InitVar; write an __init__ that takes it instead")
+            raise ArgumentError(
+                f"{cls.__name__}.{name} is an InitVar; write an __init__ that takes it instead"
+            )
         elif _is_sibling(vars(cls).get(name)):
             link = _Link(f"{cls.__name__}.{name}", annotation, scope)
             fields[name] = Field(name, Storage.SIBLING, link=link, init=False)
@@ -63,7 +65,9 @@ def _inherited_fields(cls: type) -> dict[str, Field]:
         if "__layout__" in vars(base):
             # Only where the base declared it, so that an inherited field never hides another base's.
             own = vars(base).keys() | own_annotations(base).keys()
-            fields.update({field.name: field for field in vars(base)["__layout__"].fields if field.name in own})
+            fields.update(
+                {field.name: field for field in vars(base)["__layout__"].fields if field.name in own}
+            )
     return fields
 
 
@@ -88,7 +92,9 @@ def _redeclare(cls: type, name: str, storage: Storage, kw_only: bool, old: Field
     if storage is Storage.OBJECT and default is not MISSING and factory is None:
         factory = _copier(default)
     required = init and default is MISSING and factory is None
-    return Field(name, storage, default=default, factory=factory, init=init, kw_only=kw_only, required=required)
+    return Field(
+        name, storage, default=default, factory=factory, init=init, kw_only=kw_only, required=required
+    )
 
 
 def _copier(default: object) -> Callable[[], object] | None:
@@ -161,6 +167,7 @@ def _component_named(name: str) -> type:
 
 
 def _subclasses(cls: type) -> Iterator[type]:
-    for subclass in type.__subclasses__(cls):
+    subclasses: list[type] = type.__subclasses__(cls)
+    for subclass in subclasses:
         yield subclass
         yield from _subclasses(subclass)

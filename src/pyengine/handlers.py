@@ -37,7 +37,9 @@ def collect_handlers(cls: type) -> tuple[tuple[tuple[type | Enum, ...], str, boo
         if isinstance(value, FunctionType) and "__topics__" in vars(value)
     }
     return tuple(
-        (heard, name, _takes_sender(cls, name)) for name, heard in topics.items() if callable(getattr(cls, name))
+        (heard, name, _takes_sender(cls, name))
+        for name, heard in topics.items()
+        if callable(getattr(cls, name))
     )
 
 

@@ -32,7 +32,9 @@ def accepts(function: FunctionType, count: int) -> bool:
 
 def check_runs_when_called(cls: type, name: str, function: FunctionType) -> None:
     """Raise for a coroutine or generator function, whose body a call does not run."""
-    if function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR):
+    if function.__code__.co_flags & (
+        inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+    ):
         raise ArgumentError(f"{cls.__name__}.{name} would never run; make it a plain def, with no yield")
 
 

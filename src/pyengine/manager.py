@@ -90,7 +90,9 @@ def _subject_of(cls: type[Manager[Any]]) -> type | None:
             if isinstance(subject, TypeVar):
                 return None
             if not isinstance(subject, type) or not issubclass(subject, Component):
-                raise ArgumentError(f"{cls.__name__} manages {subject!r}; give Manager[...] a component class")
+                raise ArgumentError(
+                    f"{cls.__name__} manages {subject!r}; give Manager[...] a component class"
+                )
             if issubclass(Transform, subject):
                 raise ArgumentError(
                     f"{cls.__name__} manages {subject.__name__}, which every entity has; "

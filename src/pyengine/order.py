@@ -45,6 +45,7 @@ def _named(cls: type, keyword: str, given: Classes) -> tuple[type, ...]:
     for named in classes:
         if not isinstance(named, type) or not hasattr(named, "__rule__"):
             raise ArgumentError(
-                f"{cls.__name__} has {keyword}={named!r}; name a component or manager class, or a tuple of them"
+                f"{cls.__name__} has {keyword}={named!r}; "
+                "name a component or manager class, or a tuple of them"
             )
     return classes

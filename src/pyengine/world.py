@@ -1,7 +1,7 @@
 """The world: everything that one running game holds."""
 
 from random import Random
-from typing import Any
+from typing import Never
 
 from pyengine._core.errors import reject_keywords
 from pyengine._core.world import WorldCore
@@ -15,7 +15,7 @@ class World(WorldCore):
     """
 
     def __init__(
-        self, seed: int | str | None = None, *, tick_rate: float = 60, compile: bool = True, **unknown: Any
+        self, seed: int | str | None = None, *, tick_rate: float = 60, compile: bool = True, **unknown: Never
     ) -> None:
         reject_keywords("World()", unknown, ("seed", "tick_rate", "compile"))
         super().__init__(tick_rate, Transform)

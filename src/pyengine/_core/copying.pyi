@@ -1,0 +1,10 @@
+from typing import TypeVar
+
+from pyengine._core.pool import Record
+
+_R = TypeVar("_R", bound=Record)
+
+def blank_component(cls: type[_R]) -> _R: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]

@@ -1,0 +1,15 @@
+from typing import Never, final
+
+def check_topic(topic: object, caller: str) -> None: ...
+
+@final
+class Subscription:
+    """Holds a callable that hears posted messages, until cancelled."""
+
+    def __init__(self, *args: Never, **options: Never) -> None: ...
+    def cancel(self) -> None: ...
+
+@final
+class Mailbox: ...
+
+__test__: dict[str, str]

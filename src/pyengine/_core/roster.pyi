@@ -1,0 +1,13 @@
+from typing import Any, final
+
+from pyengine._core.pool import Record
+from pyengine.manager import Manager
+
+def register_manager(cls: type[Manager[Any]]) -> None: ...
+def is_started(record: Record) -> bool: ...
+
+@final
+class Roster: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]

@@ -1,0 +1,19 @@
+from typing import Any, final
+
+from pyengine._core.ordering import Rule
+from pyengine._core.runner import Runner
+from pyengine.manager import Manager
+
+@final
+class Place:
+    @property
+    def rule(self) -> Rule: ...
+    @property
+    def manager(self) -> Manager[Any] | None: ...
+    @property
+    def runners(self) -> list[Runner]: ...
+
+@final
+class Schedule: ...
+
+__test__: dict[str, str]

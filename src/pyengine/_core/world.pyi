@@ -1,0 +1,120 @@
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from typing import Any, Never, Self, TypeAlias, TypeVar, overload
+
+from typing_extensions import disjoint_base
+
+from pyengine._core.entity import Entity
+from pyengine._core.messages import Subscription
+from pyengine._core.query import Query
+from pyengine._core.schedule import Place
+from pyengine.component import Component, Transform
+from pyengine.manager import Manager
+
+_A = TypeVar("_A")
+_B = TypeVar("_B")
+_C = TypeVar("_C")
+_D = TypeVar("_D")
+_E = TypeVar("_E")
+_F = TypeVar("_F")
+_Member = TypeVar("_Member", bound=Enum)
+_Manager = TypeVar("_Manager", bound=Manager[Any])
+_Classes: TypeAlias = type | Sequence[type]
+
+@disjoint_base
+class WorldCore:
+    def __init__(self, tick_rate: float, transform_class: type[Transform]) -> None: ...
+    @property
+    def tick(self) -> int: ...
+    @property
+    def tick_rate(self) -> float: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Entity]: ...
+    def __contains__(self, entity: object, /) -> bool: ...
+    def spawn(
+        self,
+        *components: Component,
+        name: str | Enum | None = None,
+        order: Sequence[type[Component]] | None = None,
+        **unknown: Never,
+    ) -> Entity: ...
+    def spawn_many(
+        self,
+        n: int,
+        /,
+        *components: Component,
+        name: str | Enum | None = None,
+        order: Sequence[type[Component]] | None = None,
+        **unknown: Never,
+    ) -> Sequence[Entity]: ...
+    def step(self, n: int = 1) -> None: ...
+    @overload
+    def query(self, a: type[_A], /, *, without: _Classes = (), **unknown: Never) -> Query[_A]: ...
+    @overload
+    def query(
+        self, a: type[_A], b: type[_B], /, *, without: _Classes = (), **unknown: Never
+    ) -> Query[tuple[_A, _B]]: ...
+    @overload
+    def query(
+        self, a: type[_A], b: type[_B], c: type[_C], /, *, without: _Classes = (), **unknown: Never
+    ) -> Query[tuple[_A, _B, _C]]: ...
+    @overload
+    def query(
+        self,
+        a: type[_A],
+        b: type[_B],
+        c: type[_C],
+        d: type[_D],
+        /,
+        *,
+        without: _Classes = (),
+        **unknown: Never,
+    ) -> Query[tuple[_A, _B, _C, _D]]: ...
+    @overload
+    def query(
+        self,
+        a: type[_A],
+        b: type[_B],
+        c: type[_C],
+        d: type[_D],
+        e: type[_E],
+        /,
+        *,
+        without: _Classes = (),
+        **unknown: Never,
+    ) -> Query[tuple[_A, _B, _C, _D, _E]]: ...
+    @overload
+    def query(
+        self,
+        a: type[_A],
+        b: type[_B],
+        c: type[_C],
+        d: type[_D],
+        e: type[_E],
+        f: type[_F],
+        /,
+        *,
+        without: _Classes = (),
+        **unknown: Never,
+    ) -> Query[tuple[_A, _B, _C, _D, _E, _F]]: ...
+    @overload
+    def query(self, *classes: type, without: _Classes = (), **unknown: Never) -> Query[Any]: ...
+    def one(self, cls: type[_A], /) -> _A: ...
+    def find(self, name: str | Enum, /) -> Entity | None: ...
+    def entity(self, id: int, /) -> Entity: ...
+    def manager(self, cls: type[_Manager], /) -> _Manager: ...
+    def post(
+        self, message: object, to: Entity | None = None, delay: float = 0.0, **unknown: Never
+    ) -> None: ...
+    @overload
+    def subscribe(self, topic: type[_A], listener: Callable[[_A], object], /) -> Subscription: ...
+    @overload
+    def subscribe(self, topic: _Member, listener: Callable[[_Member], object], /) -> Subscription: ...
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self: ...
+    @property
+    def _stepping(self) -> bool: ...
+    def _places(self) -> tuple[Place, ...]: ...
+    def _started(self, cls: type[_A]) -> list[_A]: ...
+    def _version(self, cls: type) -> int: ...
+
+__test__: dict[str, str]
