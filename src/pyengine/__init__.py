@@ -8,25 +8,37 @@ from pyengine._core.errors import DeadEntityError, EngineError, LimitError, Miss
 from pyengine._core.events import Destroyed, Spawned
 from pyengine._core.messages import Subscription
 from pyengine._core.query import Query
+from pyengine.color import Color
 from pyengine.component import Component, Transform
+from pyengine.components.camera import Camera
+from pyengine.components.shape import Shape
 from pyengine.fields import sibling
 from pyengine.handlers import on
+from pyengine.input import Input
 from pyengine.manager import Manager
 from pyengine.order import Phase
+from pyengine.quit import Quit
+from pyengine.rect import Rect
 from pyengine.world import World
 
 __all__ = [
+    "Camera",
+    "Color",
     "Component",
     "DeadEntityError",
     "Destroyed",
     "EngineError",
     "Entity",
+    "Input",
     "LimitError",
     "Manager",
     "MissingComponentError",
     "OrderError",
     "Phase",
     "Query",
+    "Quit",
+    "Rect",
+    "Shape",
     "Spawned",
     "Subscription",
     "Transform",

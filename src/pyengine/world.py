@@ -6,6 +6,7 @@ from typing import Never
 from pyengine._core.errors import reject_keywords
 from pyengine._core.world import WorldCore
 from pyengine.component import Transform
+from pyengine.input import Input
 
 
 class World(WorldCore):
@@ -21,6 +22,9 @@ class World(WorldCore):
         super().__init__(tick_rate, Transform)
         self.random = Random(seed)
         """The world's own random numbers; use these, and a seed replays the game exactly."""
+        self.input = Input(self)
+        """The named actions by which a player, a test or a bot plays."""
+        self._screen_size = (320, 180)  # a Game sets its own
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}, {len(self)} entities>"

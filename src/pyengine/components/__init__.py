@@ -1,0 +1,1 @@
+"""Stock components: drawing, the camera and gameplay."""

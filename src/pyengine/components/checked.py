@@ -1,0 +1,107 @@
+"""Fields that check and convert what they are given, so that a mistake is reported at its own line."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from numbers import Real
+from typing import Any, Generic, Self, TypeVar, overload
+
+from pyengine._core.errors import ArgumentError, BadValueError, suggest
+from pyengine.component import Component
+
+_Given = TypeVar("_Given")
+_Shown = TypeVar("_Shown")
+
+
+class Checked(Generic[_Given, _Shown]):
+    """A field `name` that keeps its converted value in the private field `_name`.
+
+    A private field that is no column has its default on the class, since the constructor would apply a
+    declared one after its arguments. `show` turns the kept value into the one that is read. With `revises`,
+    a change adds one to the component's `_revision`, which tells a renderer that its picture is out of date.
+    """
+
+    def __init__(
+        self,
+        convert: Callable[[_Given], object],
+        show: Callable[[Any], _Shown] | None = None,
+        *,
+        revises: bool = False,
+    ) -> None:
+        self._convert = convert
+        self._show = show
+        self._revises = revises
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+        self._kept = f"_{name}"
+
+    @overload
+    def __get__(self, component: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, component: object, owner: type) -> _Shown: ...
+    def __get__(self, component: object, owner: type) -> Any:
+        if component is None:
+            return self
+        value = getattr(component, self._kept)
+        return value if self._show is None else self._show(value)
+
+    def __set__(self, component: Any, value: _Given) -> None:
+        kept = self._converted(type(component), value)
+        if kept != getattr(component, self._kept):
+            setattr(component, self._kept, kept)
+            if self._revises:
+                component._revision += 1
+
+    def _converted(self, cls: type, value: _Given) -> object:
+        try:
+            return self._convert(value)
+        except (ArgumentError, BadValueError) as error:
+            raise type(error)(f"{cls.__name__}.{self._name}: {error}") from None
+
+
+class CheckedComponent(Component):
+    """A component with `Checked` fields, to which a subclass may give other defaults as to any field."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        objects = {}
+        for name, default in list(vars(cls).items()):
+            field = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
+            if isinstance(field, Checked) and not hasattr(default, "__set__"):
+                if isinstance(default, dataclasses.Field):
+                    factory = default.default_factory
+                    default = default.default if factory is dataclasses.MISSING else factory()
+                kept = field._converted(cls, default)
+                setattr(cls, name, field)
+                if isinstance(kept, int | float):
+                    setattr(cls, field._kept, dataclasses.field(default=kept, init=False))
+                else:
+                    objects[field._kept] = kept
+        super().__init_subclass__(**options)
+        for name, kept in objects.items():
+            setattr(cls, name, kept)
+
+    def __repr__(self) -> str:
+        fields = sorted(self.__layout__.fields, key=lambda field: field.kw_only)
+        names = [field.name for field in fields if field.init and hasattr(self, field.name)]
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+
+def choice(names: tuple[str, ...], *, revises: bool = False) -> Checked[str, str]:
+    """A field that is one of `names`, kept as its position."""
+
+    def convert(name: str) -> int:
+        if name not in names:
+            raise BadValueError(f"{name!r} is not known; {suggest(str(name), names)}")
+        return names.index(name)
+
+    return Checked(convert, names.__getitem__, revises=revises)
+
+
+def positive(value: object) -> float:
+    """The value, if it is a finite number above zero."""
+    if not isinstance(value, Real):
+        raise ArgumentError(f"{value!r} is not a number; give one above 0")
+    if not 0 < float(value) < math.inf:
+        raise BadValueError(f"{value!r} cannot be used; give a finite number above 0")
+    return float(value)

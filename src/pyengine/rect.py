@@ -1,0 +1,28 @@
+"""An upright rectangle."""
+
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    """A rectangle by its edges, in pixels with y down."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        """From left to right."""
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        """From top to bottom."""
+        return self.bottom - self.top
+
+    def contains(self, x: float, y: float, margin: float = 0.0) -> bool:
+        """Whether a point is inside it, or at most `margin` beyond an edge."""
+        return (
+            self.left - margin <= x <= self.right + margin and self.top - margin <= y <= self.bottom + margin
+        )
