@@ -37,9 +37,7 @@ _MEANINGS: dict[str, tuple[str, ...]] = {
 def keys_named(name: object) -> tuple[str, ...]:
     """The keys or buttons that a name stands for."""
     if not isinstance(name, str):
-        raise ArgumentError(
-            f"a key is named by a string such as 'space', not {name!r}; give each as an argument"
-        )
+        raise ArgumentError(f"{name!r} is not a key's name; give strings such as 'space', one an argument")
     if name not in _MEANINGS:
         raise BadValueError(f"there is no key or button {name!r}; {suggest(name.lower(), _MEANINGS)}")
     return _MEANINGS[name]

@@ -23,6 +23,5 @@ class Rect(NamedTuple):
 
     def contains(self, x: float, y: float, margin: float = 0.0) -> bool:
         """Whether a point is inside it, or at most `margin` beyond an edge."""
-        return (
-            self.left - margin <= x <= self.right + margin and self.top - margin <= y <= self.bottom + margin
-        )
+        left, top, right, bottom = self
+        return left - margin <= x <= right + margin and top - margin <= y <= bottom + margin

@@ -64,7 +64,7 @@ class CheckedComponent(Component):
     """A component with `Checked` fields, to which a subclass may give other defaults as to any field."""
 
     def __init_subclass__(cls, **options: Any) -> None:
-        objects = {}
+        objects: dict[str, object] = {}
         for name, default in list(vars(cls).items()):
             field = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
             if isinstance(field, Checked) and not hasattr(default, "__set__"):
@@ -77,6 +77,9 @@ class CheckedComponent(Component):
                     setattr(cls, field._kept, dataclasses.field(default=kept, init=False))
                 else:
                     objects[field._kept] = kept
+            elif isinstance(default, Checked) and default._kept in vars(cls):
+                if vars(cls)[default._kept].default is dataclasses.MISSING:
+                    objects[default._kept] = None
         super().__init_subclass__(**options)
         for name, kept in objects.items():
             setattr(cls, name, kept)
