@@ -5,6 +5,7 @@ from cpython.object cimport PyObject, PyObject_GenericGetAttr
 from libc.string cimport memcpy
 
 from pyengine._core.copying cimport deep_copy, reduce_record
+from pyengine._core.holdings cimport any_unseen
 from pyengine._core.interpreter cimport (
     has_instance_dict, is_data_descriptor, same_init, tuple_item, type_lookup,
 )
@@ -13,6 +14,7 @@ from pyengine._core.layout cimport (
     BOOL, ENTITY, FLOAT, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout, field_error,
     find_entry, from_cell, layout_of, refresh, to_cell,
 )
+from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.memory cimport resize
 from pyengine._core.messages cimport Mailbox
 from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, set_flag, touch
@@ -87,6 +89,9 @@ cdef class ComponentCore(Record):
             generic_setattr(self, name, <PyObject*>value)
         else:
             write(self, entry, value)
+            return
+        if self.pool is not None and any_unseen():
+            (<Lifecycle>(<Handle>self.handle).store.lifecycle).hooks.assigned(self, value)
 
     def __delattr__(self, name):
         generic_setattr(self, name, NULL)

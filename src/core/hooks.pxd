@@ -8,7 +8,11 @@ from pyengine._core.store cimport Handle, Store
 cdef class Hooks:
     cdef Store store
     cdef int depth  # of hooks that are running inside each other
+    cdef public object tracker  # of the world's resources
+    cdef public bint loading    # the tracker has work for the next tick
+    cdef dict plans             # where each class may keep resources
 
     cdef int start(self, Record record) except -1
+    cdef int assigned(self, Record record, object value) except -1
     cdef object stop(self, Record record, object failure)
     cdef object stop_pools(self, Handle handle, tuple pools, object failure)

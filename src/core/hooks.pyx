@@ -1,12 +1,13 @@
-"""Starting and stopping one component, with its managers' `added` and `removed`."""
+"""Holding back, starting and stopping one component, with its managers' `added` and `removed`."""
 
 cimport cython
 
 from pyengine._core.calls cimport blame, call_method
+from pyengine._core.holdings cimport any_exist, resources_in, resources_of
 from pyengine._core.layout cimport refresh
-from pyengine._core.pool cimport ABSENT, IDLE, LEAVING, Pool, row_of, set_flag
+from pyengine._core.pool cimport ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag
 from pyengine._core.roster cimport tell
-from pyengine._core.store cimport describe, record_at
+from pyengine._core.store cimport describe, kind_of, record_at
 
 from pyengine._core.errors import LimitError, annotate
 
@@ -15,7 +16,9 @@ cdef enum:
 
 
 cdef inline bint can_start(Record record) noexcept:
-    return record.pool is not None and record.pool.flags[record.row] & (ABSENT | LEAVING | IDLE) == IDLE
+    if record.pool is None:
+        return False
+    return record.pool.flags[record.row] & (ABSENT | LEAVING | WAITING | IDLE) == IDLE
 
 
 cdef inline void set_idle(Pool pool, Py_ssize_t row, bint idle) noexcept:
@@ -32,10 +35,41 @@ cdef class Hooks:
 
     def __cinit__(self, Store store not None):
         self.store = store
+        self.plans = {}
+        store.world._hooks = self
+
+    def resources(self, Record record not None):
+        """The resources that a component holds; None if it is no longer a living part of this world."""
+        if not is_present(self, record):
+            return None
+        return resources_of(record, self.plans) or []
+
+    def resume(self, Record record not None):
+        """Start a component that was waiting. If that fails, it never runs."""
+        if not is_present(self, record) or not record.pool.flags[record.row] & WAITING:
+            return
+        set_flag(record.pool, record.row, WAITING, False)
+        try:
+            self.start(record)
+        except BaseException:
+            if can_start(record):
+                set_flag(record.pool, record.row, WAITING, True)
+            raise
+
+    def check_unlocked(self, str action not None):
+        self.store.check_unlocked(action)
+
+    @staticmethod
+    def describe(Record record not None):
+        """A component and its entity, as messages name them."""
+        entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
+        return type(record).__name__ + entity
 
     cdef int start(self, Record record) except -1:
         cdef tuple managers
         cdef Py_ssize_t told = 0
+        if any_exist():
+            screen(self, record)
         if not can_start(record):
             return 0
         managers = record.pool.managers
@@ -48,6 +82,8 @@ cdef class Hooks:
                 f"{type(record).__name__}.start on {describe(<Handle>record.handle)} is inside "
                 f"{self.depth} other hooks; some start() spawns without end, so give it a way to stop"
             )
+        if any_exist():
+            screen_siblings(self, record)
         self.depth += 1
         try:
             while told < len(managers) and can_start(record):
@@ -70,6 +106,13 @@ cdef class Hooks:
         failure = dismiss(self, record, managers[:told], failure)
         if failure is not None:
             raise failure
+        return 0
+
+    cdef int assigned(self, Record record, object value) except -1:
+        """An attached component was given this value: load the resources in it."""
+        found = resources_in(value, None)
+        if found is not None and is_present(self, record):
+            self.tracker.watch(record, found)
         return 0
 
     cdef object stop(self, Record record, object failure):
@@ -101,6 +144,36 @@ cdef class Hooks:
                 if pool.layout.has_stop or pool.managers:
                     failure = self.stop(record_at(self.store, pool, row), failure)
         return failure
+
+
+cdef bint is_present(Hooks hooks, Record record) noexcept:
+    if record.pool is None or record.pool.flags[record.row] & (ABSENT | LEAVING):
+        return False
+    return (<Handle>record.handle).store is hooks.store
+
+
+cdef int screen(Hooks hooks, Record record) except -1:
+    """Hold back a component that is about to start, if it has resources to wait for."""
+    if can_start(record):
+        found = resources_of(record, hooks.plans)
+        if found is not None and hooks.tracker.hold(record, found) and can_start(record):
+            set_flag(record.pool, record.row, WAITING, True)
+    return 0
+
+
+cdef int screen_siblings(Hooks hooks, Record record) except -1:
+    """Before a hook runs, since it could send a message to one that was attached in the same call."""
+    cdef Handle handle = <Handle>record.handle
+    cdef Pool pool
+    cdef Py_ssize_t row
+    for item in kind_of(hooks.store, handle.slot).pools:
+        pool = <Pool>item
+        row = row_of(pool, handle.slot)
+        if row >= 0 and pool is not record.pool and pool.flags[row] & IDLE:
+            sibling = <object>peek_record(pool, row)
+            if sibling is not None:
+                screen(hooks, <Record>sibling)
+    return 0
 
 
 cdef int run_start(Record record) except -1:

@@ -185,9 +185,13 @@ cdef int run_tick(Lifecycle lifecycle, object dt) except -1:
     store.stepping = True
     try:
         lifecycle.roster.catch_up()
+        if lifecycle.hooks.loading:
+            lifecycle.hooks.tracker.settle()
         lifecycle.schedule.run(dt)
         lifecycle.mailbox.deliver()
         lifecycle.reap()
+        if lifecycle.hooks.loading:
+            lifecycle.hooks.tracker.report()
     finally:
         store.stepping = False
         store.tick += 1

@@ -19,6 +19,9 @@ from pyengine.manager import Manager
 from pyengine.order import Phase
 from pyengine.quit import Quit
 from pyengine.rect import Rect
+from pyengine.resources import media as _media
+from pyengine.resources.media import Font, Image, Sound
+from pyengine.resources.resource import Resource, ResourceError
 from pyengine.world import World
 
 __all__ = [
@@ -29,6 +32,8 @@ __all__ = [
     "Destroyed",
     "EngineError",
     "Entity",
+    "Font",
+    "Image",
     "Input",
     "LimitError",
     "Manager",
@@ -38,7 +43,10 @@ __all__ = [
     "Query",
     "Quit",
     "Rect",
+    "Resource",
+    "ResourceError",
     "Shape",
+    "Sound",
     "Spawned",
     "Subscription",
     "Transform",
@@ -46,3 +54,12 @@ __all__ = [
     "on",
     "sibling",
 ]
+
+
+def _sdl_decoders() -> _media.Decoders:
+    from pyengine.sdl import decoders
+
+    return decoders
+
+
+_media.plug_in(_sdl_decoders)

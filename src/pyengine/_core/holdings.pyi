@@ -1,0 +1,11 @@
+from typing import Any
+
+from typing_extensions import disjoint_base
+
+@disjoint_base
+class Loadable:
+    _seen_ready: bool
+
+def find_resources(value: object) -> list[Any]: ...
+
+__test__: dict[str, str]

@@ -1,0 +1,92 @@
+"""The stock resources: images, sounds and fonts."""
+
+from __future__ import annotations
+
+import errno
+import stat
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from pyengine.resources.formats import check_font, check_whole
+from pyengine.resources.resource import Resource
+
+
+class Pixels:
+    """A decoded image. `data` is its rows from the top, four bytes a pixel: red, green, blue and alpha."""
+
+    __slots__ = ("__weakref__", "data", "height", "width")
+
+    def __init__(self, width: int, height: int, data: bytes) -> None:
+        self.width = width
+        self.height = height
+        self.data = data
+
+    def __repr__(self) -> str:
+        return f"<{self.width} x {self.height} pixels>"
+
+
+class Samples:
+    """A decoded sound. `data` is signed 16-bit samples in the machine's byte order, channels interleaved."""
+
+    __slots__ = ("__weakref__", "channels", "data", "rate")
+
+    def __init__(self, rate: int, channels: int, data: bytes) -> None:
+        self.rate = rate
+        self.channels = channels
+        self.data = data
+
+    @property
+    def duration(self) -> float:
+        """In seconds."""
+        return len(self.data) / (2 * self.channels * self.rate)
+
+    def __repr__(self) -> str:
+        return f"<{self.duration:.2f} s of sound>"
+
+
+class Decoders(Protocol):
+    def decode_image(self, data: bytes, suffix: str) -> Pixels: ...
+    def decode_sound(self, data: bytes) -> Samples: ...
+
+
+_decoders: Callable[[], Decoders]
+
+
+def plug_in(decoders: Callable[[], Decoders]) -> None:
+    """Say where decoders come from. It is called on a worker thread, and only when one is needed."""
+    global _decoders
+    _decoders = decoders
+
+
+class Image(Resource[Pixels]):
+    """A picture file, such as a PNG or JPEG. Its value has `width`, `height` and RGBA bytes in `data`."""
+
+    def load(self) -> Pixels:
+        data = _read(self.path)
+        return _decoders().decode_image(data, self.path.suffix.lower())
+
+
+class Sound(Resource[Samples]):
+    """A WAV, Ogg, MP3 or FLAC file. Its value has `duration`, `rate`, `channels` and 16-bit `data`."""
+
+    def load(self) -> Samples:
+        data = _read(self.path)
+        return _decoders().decode_sound(data)
+
+
+class Font(Resource[bytes]):
+    """A TrueType or OpenType file. Its value is the file's bytes."""
+
+    def load(self) -> bytes:
+        data = _read(self.path)
+        check_font(data)
+        return data
+
+
+def _read(file: Path) -> bytes:
+    if not stat.S_ISREG(file.stat().st_mode):  # reading a pipe or a device might never end
+        raise OSError(errno.EINVAL, "it is not an ordinary file", str(file))
+    data = file.read_bytes()
+    check_whole(data)
+    return data

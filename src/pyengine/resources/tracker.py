@@ -1,0 +1,174 @@
+"""Which of a world's components wait for which resources."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import deque
+from typing import TYPE_CHECKING, Any
+
+from pyengine._core.errors import ArgumentError, BadValueError, StateError
+from pyengine._core.holdings import find_resources
+from pyengine.resources.paths import default_folder, portable_path
+from pyengine.resources.resource import Cache, Load, Resource, ResourceError
+from pyengine.resources.workers import workers
+
+if TYPE_CHECKING:
+    from pyengine._core.hooks import Hooks
+
+# After a failure, `wait` gives the other loads this many seconds, so that a quick one never races it.
+_GRACE = 2.0
+
+
+class _Claim:
+    """Resources that are wanted by one component, or by the world itself."""
+
+    __slots__ = ("component", "resources", "waiting")
+
+    def __init__(self, component: Any, resources: list[Resource], waiting: bool) -> None:
+        self.component = component
+        self.resources = resources
+        self.waiting = waiting  # the component starts when they are ready
+
+
+class Tracker:
+    """Loads end at any moment, but a world acts on that only in `settle`, in the order of asking."""
+
+    def __init__(self, hooks: Hooks, assets: str | os.PathLike[str] | None) -> None:
+        folder = default_folder()
+        if assets is not None:
+            folder = os.path.normpath(os.path.join(folder, portable_path(assets, "World(assets=...)")))
+        self.cache = Cache(folder)
+        self._hooks = hooks
+        self._claims: dict[int, _Claim] = {}  # by the id of the component
+        self._errors: deque[ResourceError] = deque()
+        self._finished = 0  # loads since the world last had none pending
+        hooks.tracker = self
+
+    def hold(self, component: object, resources: list[Resource]) -> bool:
+        """A component is about to start. Whether it has to wait."""
+        if not self._request(resources):
+            return False
+        self._claims.pop(id(component), None)
+        self._claims[id(component)] = _Claim(component, resources, waiting=True)
+        self._hooks.loading = True
+        return True
+
+    def watch(self, component: object, resources: list[Resource]) -> None:
+        """Load these and report their failures, with no more waiting than the component does already."""
+        if pending := self._request(resources):
+            claim = self._claims.setdefault(id(component), _Claim(component, [], waiting=False))
+            claim.resources = list({id(item): item for item in claim.resources + pending}.values())
+            self._hooks.loading = True
+
+    def preload(self, resources: tuple[object, ...]) -> None:
+        for item in resources:
+            if not isinstance(item, (Resource, list, tuple, dict)):
+                raise ArgumentError(f"preload() takes resources, such as pe.Image(path), not {item!r}")
+        self.watch(None, find_resources(resources))
+
+    def progress(self) -> float:
+        pending = self._survey()
+        done = self._finished + sum(load.done for load in pending)
+        # Only `settle` makes it 1, so that whatever waited has started by then.
+        return min(done / (self._finished + len(pending)), 0.99) if pending else 1.0
+
+    def settle(self) -> None:
+        """Note the loads that have ended, and start the components that have all they need."""
+        pending = self._survey()
+        ended = {load: claims for load, claims in pending.items() if load.done}
+        self._finished = self._finished + len(ended) if len(ended) < len(pending) else 0
+        for load, claims in ended.items():
+            if load.succeeded:
+                load.seen = True
+            else:
+                self._fail(load, claims)
+        for claim in self._claims.values():
+            for resource in claim.resources:
+                resource._seen_ready = resource._shared_load is not None and resource._shared_load.seen
+            claim.resources = [
+                item for item in claim.resources if not item._seen_ready and item._shared_load not in ended
+            ]
+        for key, claim in list(self._claims.items()):
+            if not claim.resources and self._claims.get(key) is claim:
+                del self._claims[key]
+                if claim.waiting:
+                    self._hooks.resume(claim.component)
+
+    def report(self) -> None:
+        """Raise the earliest failure that has not been raised."""
+        self._hooks.loading = bool(self._claims) or len(self._errors) > 1
+        if self._errors:
+            raise self._errors.popleft()
+
+    def wait(self, timeout: float | None) -> None:
+        if timeout is not None and not (isinstance(timeout, (int, float)) and timeout >= 0):
+            raise BadValueError(f"timeout is a number of seconds, or None for no limit, not {timeout!r}")
+        if workers.current is not None:
+            raise StateError("a resource's load() cannot wait for its world; read another's 'value' instead")
+        self._hooks.check_unlocked("wait for resources")
+        deadline = time.monotonic() + (1e9 if timeout is None else min(timeout, 1e9))
+        while self._claims and not self._errors:  # again whenever a `start` asks for more
+            late = _wait_for(list(self._survey()), deadline)
+            self.settle()
+            if (late or time.monotonic() > deadline) and not self._errors and (pending := self._survey()):
+                raise self._overdue(pending, timeout)
+        self.report()
+
+    def _request(self, resources: list[Resource]) -> list[Resource]:
+        """Returns those that are not known to be ready."""
+        for resource in resources:
+            resource._seen_ready = self.cache.request(resource).seen
+        return [resource for resource in resources if not resource._seen_ready]
+
+    def _survey(self) -> dict[Load, list[_Claim]]:
+        """Bring the claims up to date with what their components hold now, and give the loads they await."""
+        pending: dict[Load, list[_Claim]] = {}
+        for key, claim in list(self._claims.items()):
+            if claim.component is not None:
+                held = self._hooks.resources(claim.component)
+                if held is None:
+                    del self._claims[key]
+                    continue
+                kept = set(map(id, held))
+                claim.resources = held if claim.waiting else [r for r in claim.resources if id(r) in kept]
+            for resource in claim.resources:
+                load = resource._shared_load or self.cache.request(resource)
+                if not load.seen:
+                    claims = pending.setdefault(load, [])
+                    if not claims or claims[-1] is not claim:
+                        claims.append(claim)
+        return pending
+
+    def _fail(self, load: Load, claims: list[_Claim]) -> None:
+        load.reported = True
+        self._errors.append(load.error(self._requesters(claims), claims[0].component))
+        for claim in claims:
+            claim.waiting = False  # it never starts, though its other failures are still reported
+
+    def _overdue(self, pending: dict[Load, list[_Claim]], timeout: float | None) -> ResourceError:
+        load, claims = next(iter(pending.items()))
+        error = ResourceError(
+            f"{load.title} for {self._requesters(claims)} is still loading after {timeout:g} s; "
+            "wait again, or give a longer timeout"
+        )
+        error.path, error.component = load.file, claims[0].component
+        return error
+
+    def _requesters(self, claims: list[_Claim]) -> str:
+        first = claims[0].component
+        name = "preload()" if first is None else self._hooks.describe(first)
+        return name if len(claims) == 1 else f"{name} and {len(claims) - 1} more"
+
+
+def _wait_for(loads: list[Load], deadline: float) -> bool:
+    """Whether it gave up."""
+
+    def all_ended() -> bool:
+        return all(load.done for load in loads)
+
+    def any_failed() -> bool:
+        return any(load.done and not load.succeeded for load in loads)
+
+    workers.wait(lambda: all_ended() or any_failed(), deadline - time.monotonic())
+    return not workers.wait(all_ended, min(_GRACE, deadline - time.monotonic()))

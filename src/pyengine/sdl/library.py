@@ -1,0 +1,41 @@
+"""The one place that imports PySDL2: quietly, and without searching the system for libraries it has."""
+
+import contextlib
+import ctypes.util
+import os
+import threading
+from collections.abc import Iterator
+
+__all__ = ["sdl2", "sdlimage", "sdlmixer", "sdlttf", "subsystem_lock"]
+
+subsystem_lock = threading.RLock()
+"""Hold it to initialise or quit any part of SDL, which worker threads do too, to decode sounds."""
+
+
+@contextlib.contextmanager
+def _bundled_libraries() -> Iterator[None]:
+    # PySDL2 warns only if it is the first to import this.
+    with contextlib.suppress(ImportError):
+        import sdl2dll  # noqa: F401
+
+    folder = os.environ.get("PYSDL2_DLL_PATH", "")
+    bundled = os.listdir(folder) if os.path.isdir(folder) else []
+    search = ctypes.util.find_library
+
+    def search_unless_bundled(name: str) -> str | None:
+        # Each search starts several processes, and its answer would come second to the bundled file.
+        stem = name.partition("-")[0].removesuffix("d")
+        if stem.startswith("SDL2") and any(stem in file for file in bundled):
+            return None
+        return search(name)
+
+    ctypes.util.find_library = search_unless_bundled
+    try:
+        yield
+    finally:
+        ctypes.util.find_library = search
+
+
+with _bundled_libraries():
+    import sdl2
+    from sdl2 import sdlimage, sdlmixer, sdlttf
