@@ -1,18 +1,35 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
+from pyengine._core.executor cimport Executor
 from pyengine._core.pool cimport Pool
 from pyengine._core.store cimport Store
 
 
 @cython.final
+cdef class Native:
+    cdef object compiler  # (component class, manager or None) -> Program; None for `compile=False`
+    cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
+
+    cdef int begin_tick(self) except -1
+
+
+@cython.final
 cdef class Runner:
     cdef Store store
-    cdef Pool pool
+    cdef Native native
+    cdef readonly Pool pool
     cdef readonly object manager  # whose `each` it runs; None for the components' own `update`
     cdef Py_ssize_t limit         # the rows that existed when the tick began
     cdef bint scheduled           # whether the class had an `update` when the schedule was sorted
-    cdef readonly int64_t python_calls
+
+    cdef Executor executor
+    cdef int compilations
+    cdef int poor_passes          # in a row, in which the native attempt did not pay
+    cdef int64_t resting_until    # the tick before which it will not try again
+
+    cdef readonly int64_t native_calls, python_calls
+    cdef int64_t* exit_counts     # the current program's, by reason
+    cdef dict earlier_exits       # site -> count
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1
-    cdef int call(self, Py_ssize_t row, object dt) except -1

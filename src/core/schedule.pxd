@@ -3,6 +3,7 @@ cimport cython
 from pyengine._core.kind cimport Kind
 from pyengine._core.ordering cimport Rule
 from pyengine._core.pool cimport Pool
+from pyengine._core.runner cimport Native
 from pyengine._core.store cimport Handle, Store
 
 
@@ -18,6 +19,7 @@ cdef class Place:
 @cython.final
 cdef class Schedule:
     cdef Store store
+    cdef Native native
     cdef dict places       # Rule -> Place, for every class in the world
     cdef set named         # the classes that some constraint names
     cdef tuple running     # the places in order; None when it must be sorted again

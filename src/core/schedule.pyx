@@ -50,8 +50,9 @@ cdef class Share:
 cdef class Schedule:
     """Runs the updates of a tick. What it will visit is settled when the tick begins."""
 
-    def __cinit__(self, Store store not None):
+    def __cinit__(self, Store store not None, compiler):
         self.store = store
+        self.native = Native(compiler)
         self.places = {}
         self.named = set()
         self.runners = []
@@ -77,7 +78,7 @@ cdef class Schedule:
         cdef Place place = <Place?>self.places[rule]
         place.manager = manager
         if pool is not None:
-            runner = Runner(self.store, pool, manager)
+            runner = Runner(self.store, self.native, pool, manager)
             place.runners.append(runner)
             self.runners.append(runner)
         self.planned = None
@@ -134,6 +135,7 @@ cdef class Schedule:
         cdef Place place
         cdef Share share
         cdef Runner runner
+        self.native.begin_tick()
         for item in running:
             for runner in (<Place>item).runners:
                 runner.limit = runner.pool.count

@@ -21,13 +21,13 @@ cdef enum:
 
 
 cdef class WorldCore:
-    def __init__(self, tick_rate, transform_class):
+    def __init__(self, tick_rate, transform_class, compiler):
         if self.store is not None:
             raise StateError("a World is initialised once; make another")
         if not isinstance(tick_rate, (int, float)) or not (tick_rate > 0 and isfinite(tick_rate)):
             raise BadValueError(f"tick_rate must be a positive number of ticks a second, not {tick_rate!r}")
         store = Store(self, transform_class, Entity)
-        self.lifecycle = Lifecycle(store, tick_rate, Schedule(store))
+        self.lifecycle = Lifecycle(store, tick_rate, Schedule(store, compiler))
         self.queries = {}
         self.rate = tick_rate
         self.seconds = 1.0 / <double>tick_rate

@@ -12,6 +12,7 @@ from pyengine.color import Color
 from pyengine.component import Component, Transform
 from pyengine.components.camera import Camera
 from pyengine.components.shape import Shape
+from pyengine.explain import Explanation
 from pyengine.fields import sibling
 from pyengine.handlers import on
 from pyengine.input import Input
@@ -32,6 +33,7 @@ __all__ = [
     "Destroyed",
     "EngineError",
     "Entity",
+    "Explanation",
     "Font",
     "Image",
     "Input",

@@ -10,6 +10,7 @@ from pyengine._core.errors import reject_keywords
 from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
 from pyengine.component import Transform
+from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
@@ -34,7 +35,8 @@ class World(WorldCore):
         **unknown: Never,
     ) -> None:
         reject_keywords("World()", unknown, ("seed", "tick_rate", "compile", "assets"))
-        super().__init__(tick_rate, Transform)
+        super().__init__(tick_rate, Transform, compile_method if compile else None)
+        self._compile = bool(compile)
         self._resources = Tracker(self._hooks, assets)
         self.random = Random(seed)
         """The world's own random numbers; use these, and a seed replays the game exactly."""
@@ -62,6 +64,10 @@ class World(WorldCore):
         Raises `ResourceError` for one that failed, or is still loading after `timeout` seconds.
         """
         self._resources.wait(timeout)
+
+    def explain(self, cls: type | None = None, /) -> Explanation:
+        """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""
+        return explain(self._places(), cls, native=self._compile)
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}, {len(self)} entities>"

@@ -1,5 +1,6 @@
 from typing import Any, final
 
+from pyengine._core.pool import Pool
 from pyengine.manager import Manager
 
 @final
@@ -7,6 +8,14 @@ class Runner:
     @property
     def manager(self) -> Manager[Any] | None: ...
     @property
+    def pool(self) -> Pool: ...
+    @property
+    def native_calls(self) -> int: ...
+    @property
     def python_calls(self) -> int: ...
+    def exits(self) -> dict[tuple[int | None, str], int]: ...
+
+@final
+class Native: ...
 
 __test__: dict[str, str]

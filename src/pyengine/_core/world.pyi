@@ -6,6 +6,7 @@ from typing_extensions import disjoint_base
 
 from pyengine._core.entity import Entity
 from pyengine._core.messages import Subscription
+from pyengine._core.program import Program
 from pyengine._core.query import Query
 from pyengine._core.schedule import Place
 from pyengine.component import Component, Transform
@@ -23,7 +24,12 @@ _Classes: TypeAlias = type | Sequence[type]
 
 @disjoint_base
 class WorldCore:
-    def __init__(self, tick_rate: float, transform_class: type[Transform]) -> None: ...
+    def __init__(
+        self,
+        tick_rate: float,
+        transform_class: type[Transform],
+        compiler: Callable[[type, Any], Program] | None,
+    ) -> None: ...
     @property
     def tick(self) -> int: ...
     @property

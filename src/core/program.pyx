@@ -1,0 +1,139 @@
+"""A compiled method. It is checked when made, so that no program can make the executor stray."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.string cimport memset
+
+from pyengine._core.inputs cimport Input, Source
+from pyengine._core.interpreter cimport PyFunction_Check
+from pyengine._core.memory cimport resize
+
+import math
+from types import BuiltinFunctionType
+
+cdef extern from "lanes.h":
+    const char* LANE_NAMES
+
+cdef enum:
+    MOST_REGISTERS = 100000
+
+cdef dict OPERATIONS = {name: code for code, name in enumerate(LANE_NAMES.decode("ascii").split())}
+OPERATIONS.update(call_one=CALL_ONE, call_two=CALL_TWO)
+
+
+@cython.final
+cdef class Program:
+    """Straight-line operations on registers, of which each holds a value for every entity of a block.
+
+    It does not depend on a world. One with a `refusal` has only the checks that say when to try again.
+    """
+
+    def __cinit__(
+        self, function, *, tuple sources not None, inputs=(), refusal=None, tuple sites not None=(),
+        int registers=0, constants=(), prologue=(), body=(), loads=(), stores=(),
+        int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, Py_ssize_t least_rows=1,
+    ):
+        require(len(sources) > 0 and all([isinstance(item, Source) for item in sources]), "sources")
+        require(len({(<Source>item).layout for item in sources}) == len(sources), "sources")
+        self.function = function
+        self.code = function.__code__ if PyFunction_Check(<PyObject*>function) else None
+        self.refusal = refusal
+        self.sites = sites
+        self.least_rows = least_rows
+        self.sources = sources
+        constants = tuple(constants)
+        require(len(constants) <= registers <= MOST_REGISTERS, "number of registers")
+        self.register_count = registers
+        set_constants(self, constants)
+        require(NO_REGISTER <= dt_register < self.uniform_count, "dt register")
+        self.dt_register = dt_register
+        set_inputs(self, tuple(inputs))
+        cdef set loaded = set_transfers(self, tuple(loads), tuple(stores))
+        set_instructions(self, tuple(prologue), tuple(body), loaded)
+        require(NO_REGISTER <= exit_register < registers and exit_register not in loaded, "exit register")
+        self.exit_register = exit_register
+
+    def __dealloc__(self):
+        PyMem_Free(self.input_registers)
+        PyMem_Free(self.constants)
+        PyMem_Free(self.instructions)
+        PyMem_Free(self.transfers)
+
+
+cdef int require(bint condition, str part) except -1:
+    if not condition:
+        raise ValueError(f"the program has an invalid {part}")
+    return 0
+
+
+cdef int set_constants(Program program, tuple constants) except -1:
+    resize(&program.constants, len(constants), sizeof(Cell))
+    program.uniform_count = <int>len(constants)
+    for index, value in enumerate(constants):
+        if isinstance(value, float):
+            program.constants[index].f = value
+        else:
+            program.constants[index].i = value
+    return 0
+
+
+cdef int set_inputs(Program program, tuple inputs) except -1:
+    cdef int register
+    cdef list checked = []
+    resize(&program.input_registers, len(inputs), sizeof(int))
+    for item, register in inputs:
+        require(isinstance(item, Input) and NO_REGISTER <= register < program.uniform_count, "input")
+        program.input_registers[len(checked)] = register
+        checked.append(item)
+    program.inputs = tuple(checked)
+    return 0
+
+
+cdef set set_transfers(Program program, tuple loads, tuple stores):
+    """Returns the registers that are loaded. They may point into a pool, so nothing may write or keep them."""
+    cdef int index, source, column, register
+    cdef bint loading
+    cdef set loaded = set()
+    resize(&program.transfers, len(loads) + len(stores), sizeof(Transfer))
+    for index, (source, column, register) in enumerate(loads + stores):
+        loading = index < len(loads)
+        require(0 <= source < len(program.sources), "source")
+        require((PRESENCE if loading else 0) <= column < (<Source>program.sources[source]).layout.width, "column")
+        require((program.uniform_count if loading else 0) <= register < program.register_count, "transfer")
+        require(register not in loaded, "transfer")
+        if loading:
+            loaded.add(register)
+        program.transfers[index] = Transfer(source, column, register)
+    program.load_count = <int>len(loads)
+    program.transfer_count = <int>(len(loads) + len(stores))
+    return loaded
+
+
+cdef int set_instructions(Program program, tuple prologue, tuple body, set loaded) except -1:
+    cdef int index, position, operand, target, first, end
+    cdef Instruction* instruction
+    cdef list functions = []
+    resize(&program.instructions, len(prologue) + len(body), sizeof(Instruction))
+    memset(program.instructions, 0, (len(prologue) + len(body)) * sizeof(Instruction))
+    for index, (name, target, operands, function) in enumerate(prologue + body):
+        instruction = &program.instructions[index]
+        first, end = program.uniform_count, program.register_count
+        if index < len(prologue):
+            first, end = 0, program.uniform_count
+        require(name in OPERATIONS, "operation")
+        require(first <= target < end and target not in loaded, "target")
+        instruction.operation = OPERATIONS[name]
+        instruction.target = target
+        for position in range(3):
+            operand = operands[position]
+            require(0 <= operand < end and operand != target, "operand")
+            instruction.operands[position] = operand
+        if instruction.operation < 0:
+            require(type(function) is BuiltinFunctionType and function.__self__ is math, "function")
+            instruction.function = <int>len(functions)
+            functions.append(function)
+    program.functions = tuple(functions)
+    program.prologue_length = <int>len(prologue)
+    program.length = <int>(len(prologue) + len(body))
+    return 0

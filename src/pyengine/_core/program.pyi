@@ -1,0 +1,35 @@
+from collections.abc import Iterable
+from typing import Self, final
+
+from pyengine._core.inputs import Input, Source
+
+@final
+class Program:
+    def __new__(
+        cls,
+        function: object,
+        *,
+        sources: tuple[Source, ...],
+        inputs: Iterable[tuple[Input, int]] = (),
+        refusal: tuple[int | None, str] | None = None,
+        sites: tuple[tuple[int | None, str], ...] = (),
+        registers: int = 0,
+        constants: Iterable[float] = (),
+        prologue: Iterable[tuple[str, int, tuple[int, ...], object]] = (),
+        body: Iterable[tuple[str, int, tuple[int, ...], object]] = (),
+        loads: Iterable[tuple[int, int, int]] = (),
+        stores: Iterable[tuple[int, int, int]] = (),
+        dt_register: int = -1,
+        exit_register: int = -1,
+        least_rows: int = 1,
+    ) -> Self: ...
+    @property
+    def function(self) -> object: ...
+    @property
+    def refusal(self) -> tuple[int | None, str] | None: ...
+    @property
+    def sites(self) -> tuple[tuple[int | None, str], ...]: ...
+    @property
+    def least_rows(self) -> int: ...
+
+__test__: dict[str, str]

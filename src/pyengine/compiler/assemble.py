@@ -1,0 +1,86 @@
+"""From a graph to a program: dropping what is unused, ordering the rest and giving it registers."""
+
+from collections.abc import Iterable
+
+from pyengine._core.program import Program
+from pyengine.compiler.graph import Node
+from pyengine.compiler.statements import Translation
+from pyengine.compiler.surroundings import Surroundings
+
+# Rough costs in nanoseconds. They only decide how few entities are better left to Python.
+_PER_OPERATION, _PER_INPUT = 3, 10
+_PER_CALL, _PER_EXPRESSION = 100, 15
+
+_Instruction = tuple[str, int, tuple[int, ...], object]
+
+
+def assemble(translation: Translation, surroundings: Surroundings) -> Program:
+    """The program that computes the translation's results."""
+    graph = surroundings.graph
+
+    def kept(node: Node) -> Node:
+        # A load may be the pool's own memory, which commits and exits change.
+        return graph.apply("copy", node) if node.operation == "load" else node
+
+    results = {
+        column: kept(node)
+        for column, node in translation.results.items()
+        if node is not surroundings.load(*column)
+    }
+    exits = [] if translation.exit_codes is graph.false else [kept(translation.exit_codes)]
+    inputs = surroundings.inputs()
+    outputs = [*results.values(), *exits]
+    nodes = _needed(graph.nodes, outputs)
+    uniforms = [node for node in nodes if node.uniform]
+    loads = [node for node in nodes if node.operation == "load"]
+    steps = [node for node in nodes if node.operands and not node.uniform]
+    registers = _allocate([*uniforms, *loads], steps, outputs)
+
+    def transfer(column: tuple[type, int], node: Node) -> tuple[int, int, int]:
+        return surroundings.source_index(column[0]), column[1], registers[node]
+
+    def instruction(node: Node) -> _Instruction:
+        operands = (*node.operands, node.operands[0], node.operands[0])[:3]
+        return node.operation, registers[node], tuple(registers[item] for item in operands), node.detail
+
+    fixed_cost = _PER_OPERATION * (len(steps) + len(loads) + len(results)) + _PER_INPUT * len(inputs)
+    return Program(
+        surroundings.function,
+        sources=surroundings.sources(),
+        inputs=[(item, registers.get(node, -1)) for item, node in inputs],
+        sites=translation.sites,
+        registers=max(registers.values(), default=-1) + 1,
+        constants=[node.detail if node.operation == "constant" else 0 for node in uniforms],
+        prologue=[instruction(node) for node in uniforms if node.operands],
+        body=[instruction(node) for node in steps],
+        loads=[transfer(node.detail, node) for node in loads],
+        stores=[transfer(column, node) for column, node in results.items()],
+        dt_register=registers.get(graph.leaf("dt", uniform=True), -1),
+        exit_register=registers[exits[0]] if exits else -1,
+        least_rows=1 + fixed_cost // (_PER_CALL + _PER_EXPRESSION * translation.least_work),
+    )
+
+
+def _needed(nodes: list[Node], outputs: Iterable[Node]) -> list[Node]:
+    needed = set(outputs)
+    for node in reversed(nodes):
+        if node in needed:
+            needed.update(node.operands)
+    return [node for node in nodes if node in needed]
+
+
+def _allocate(fixed: list[Node], steps: list[Node], outputs: list[Node]) -> dict[Node, int]:
+    """Registers are reused as soon as they are free, which keeps a block in the processor's cache."""
+    registers = {node: index for index, node in enumerate(fixed)}
+    last_use = {operand: step for step in steps for operand in step.operands}
+    permanent = {*fixed, *outputs}
+    free: list[int] = []
+    count = len(fixed)
+    for step in steps:
+        # Taken before the operands are freed, since a target may not overlap them.
+        registers[step] = free.pop() if free else count
+        count = max(count, registers[step] + 1)
+        for operand in dict.fromkeys(step.operands):
+            if last_use[operand] is step and operand not in permanent:
+                free.append(registers[operand])
+    return registers

@@ -1,0 +1,53 @@
+"""Control flow without jumps: which entities are at the current line, and which have left for Python."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pyengine.compiler.graph import Graph, Node
+from pyengine.compiler.values import Leave, Site
+
+_T = TypeVar("_T")
+
+
+class Flow:
+    """An entity that exits carries on computing, to no effect: only its first exit counts."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.path = graph.true
+        self.line = 0
+        self.exits: dict[Node, Site] = {}
+
+    def leave_if(self, mask: Node, reason: str) -> None:
+        """Make the entities here for which `mask` holds exit."""
+        if mask is self.graph.true:
+            raise Leave(reason)
+        self._exit(self.graph.both(self.path, mask), reason)
+
+    def attempt(self, work: Callable[[], _T]) -> _T | None:
+        """Do `work`; if only Python can, make all the entities here exit, and return None."""
+        try:
+            return work()
+        except Leave as leave:
+            self._exit(self.path, leave.site.reason)
+            return None
+
+    def where(self, mask: Node, work: Callable[[], _T]) -> _T | None:
+        """Attempt `work` for those of the entities here for which `mask` holds."""
+        outer, line = self.path, self.line
+        self.path = self.graph.both(outer, mask)
+        try:
+            return None if self.path is self.graph.false else self.attempt(work)
+        finally:
+            self.path, self.line = outer, line
+
+    def exit_codes(self) -> Node:
+        """For each entity, the number of its first exit counting from 1, or else 0."""
+        codes = self.graph.false
+        for code, mask in reversed(list(enumerate(self.exits, 1))):
+            codes = self.graph.select(mask, self.graph.constant(code), codes)
+        return codes
+
+    def _exit(self, mask: Node, reason: str) -> None:
+        if mask is not self.graph.false:
+            self.exits.setdefault(mask, Site(self.line, reason))

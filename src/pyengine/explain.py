@@ -1,0 +1,137 @@
+"""`world.explain()`: what runs natively, what does not, and why."""
+
+import linecache
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from types import FunctionType
+from typing import Any
+
+from pyengine._core.errors import ArgumentError
+from pyengine._core.program import Program
+from pyengine._core.runner import Runner
+from pyengine._core.schedule import Place
+from pyengine.component import Component
+from pyengine.manager import Manager
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """How methods run, as of the moment it was asked for. Print it for the lines, reasons and counts."""
+
+    compiled: bool
+    """Whether there is something to run, and all of it has a native path."""
+    native_updates: int
+    """How many times, in this world, an entity has been updated natively."""
+    python_updates: int
+    """How many times Python ran the method instead, exits included."""
+    _lines: tuple[str, ...] = field(compare=False)
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines)
+
+
+def compile_method(cls: type, manager: object | None) -> Program:
+    """The compiler's entry, imported on first use to keep `import pyengine` quick."""
+    from pyengine import compiler
+
+    return compiler.compile_method(cls, manager)
+
+
+def explain(places: Sequence[Place], cls: type | None, *, native: bool) -> Explanation:
+    """Explain one class, or all the places of a schedule."""
+    if cls is None:
+        return _schedule(places, native)
+    if not isinstance(cls, type) or not issubclass(cls, Component | Manager):
+        raise ArgumentError(f"explain() takes a component or manager class, not {cls!r}")
+    parts = [part for place in places if place.rule.cls is cls for part in _place(place, native)]
+    if parts:
+        return _join(parts)
+    if issubclass(cls, Manager):
+        return _absent_manager(cls, cls.__rule__.subject, native)
+    if cls.update is not Component.update:
+        return _method(cls, None, None, native)
+    runners = [runner for place in places for runner in place.runners if runner.pool.layout.cls is cls]
+    parts = [_method(cls, runner.manager, runner, native) for runner in runners if _has_each(runner.manager)]
+    return _join(parts) if parts else _remark(f"{cls.__name__} has no update, so it costs nothing")
+
+
+def _schedule(places: Sequence[Place], native: bool) -> Explanation:
+    lines: list[str] = []
+    parts: list[Explanation] = []
+    for phase, members in groupby(places, lambda place: place.rule.phase):
+        lines.append(f"{phase.name}")
+        for place in members:
+            for part in _place(place, native):
+                parts.append(part)
+                lines += [f"  {line}" for line in part._lines]
+    return _join(parts, lines or ["Nothing in this world has an update."])
+
+
+def _place(place: Place, native: bool) -> Iterator[Explanation]:
+    manager = place.manager
+    if manager is not None and type(manager).update is not Manager.update:
+        yield _remark(f"{type(manager).__name__}.update: once a tick")
+    for runner in place.runners:
+        if manager is None or _has_each(manager):
+            yield _method(runner.pool.layout.cls, manager, runner, native)
+
+
+def _has_each(manager: Manager[Any] | None) -> bool:
+    return manager is not None and getattr(manager.each, "__func__", None) is not Manager.each
+
+
+def _absent_manager(cls: type[Manager[Any]], subject: type | None, native: bool) -> Explanation:
+    if subject is None or cls.each is Manager.each:
+        return _remark(f"{cls.__name__} has no each")
+    # Explaining must not change the world, so this one is neither initialised nor kept.
+    return _method(subject, cls.__new__(cls), None, native)
+
+
+def _remark(text: str) -> Explanation:
+    return Explanation(False, 0, 0, (text,))
+
+
+def _join(parts: Sequence[Explanation], lines: Sequence[str] = ()) -> Explanation:
+    methods = [part for part in parts if len(part._lines) > 1]  # a remark is one line
+    return Explanation(
+        bool(methods) and all(part.compiled for part in methods),
+        sum(part.native_updates for part in parts),
+        sum(part.python_updates for part in parts),
+        tuple(lines or (line for part in parts for line in part._lines)),
+    )
+
+
+def _method(cls: type, manager: object | None, runner: Runner | None, native: bool) -> Explanation:
+    title = (
+        f"{cls.__name__}.update" if manager is None else f"{type(manager).__name__}.each for {cls.__name__}"
+    )
+    fast, slow = (runner.native_calls, runner.python_calls) if runner else (0, 0)
+    counts = f"  {fast:,} updates ran natively, and {slow:,} in Python"
+    if not native:
+        return Explanation(False, fast, slow, (f"{title}: Python, because compile=False", counts))
+    program = compile_method(cls, manager)
+    if program.refusal is not None:
+        line, reason = program.refusal
+        lines = [f"{title}: Python, because {reason}", *_source(program, line, "  "), counts]
+        return Explanation(False, fast, slow, tuple(lines))
+    lines = [f"{title}: native", counts]
+    exits = Counter({**dict.fromkeys(program.sites, 0), **(runner.exits() if runner else {})})
+    for (line, reason), count in sorted(exits.items(), key=lambda item: item[0][0] or 0):
+        share = f" ({count / (fast + exits.total()):.1%})" if count else ""
+        lines += [f"  {count:,} exits{share}: {reason}", *_source(program, line, "    ")]
+    if slow > exits.total():
+        few = f"fewer than {program.least_rows} entities, " if program.least_rows > 1 else ""
+        lines.append(
+            f"  {slow - exits.total():,} were not tried natively: {few}too many exits, or a debugger"
+        )
+    return Explanation(True, fast, slow, tuple(lines))
+
+
+def _source(program: Program, line: int | None, indent: str) -> list[str]:
+    if line is None or not isinstance(program.function, FunctionType):
+        return []
+    path = program.function.__code__.co_filename
+    return [f"{indent}{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"]
