@@ -10,7 +10,9 @@ from pyengine._core.messages import Subscription
 from pyengine._core.query import Query
 from pyengine.color import Color
 from pyengine.component import Component, Transform
+from pyengine.components.body import Body, Hit, Landed
 from pyengine.components.camera import Camera
+from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.shape import Shape
 from pyengine.explain import Explanation
 from pyengine.fields import sibling
@@ -23,10 +25,13 @@ from pyengine.rect import Rect
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.resources.resource import Resource, ResourceError
+from pyengine.space import Space
 from pyengine.world import World
 
 __all__ = [
+    "Body",
     "Camera",
+    "Collider",
     "Color",
     "Component",
     "DeadEntityError",
@@ -35,8 +40,10 @@ __all__ = [
     "Entity",
     "Explanation",
     "Font",
+    "Hit",
     "Image",
     "Input",
+    "Landed",
     "LimitError",
     "Manager",
     "MissingComponentError",
@@ -49,9 +56,12 @@ __all__ = [
     "ResourceError",
     "Shape",
     "Sound",
+    "Space",
     "Spawned",
     "Subscription",
+    "Touch",
     "Transform",
+    "Untouch",
     "World",
     "on",
     "sibling",

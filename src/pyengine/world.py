@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Never
@@ -14,6 +15,7 @@ from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
+from pyengine.space import Space
 
 
 class World(WorldCore):
@@ -43,6 +45,15 @@ class World(WorldCore):
         self.input = Input(self)
         """The named actions by which a player, a test or a bot plays."""
         self._screen_size = (320, 180)  # a Game sets its own
+
+    @cached_property
+    def space(self) -> Space:
+        """Where its colliders are."""
+        # Imported here because the stock components are a layer above the world.
+        from pyengine.components.body import Body
+        from pyengine.components.collider import Collider
+
+        return Space(self, Collider, Body)
 
     @property
     def assets(self) -> Path:

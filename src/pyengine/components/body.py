@@ -1,0 +1,60 @@
+"""Bodies, which move by their velocity and slide along solids, and the messages that they send."""
+
+from dataclasses import dataclass, field
+
+from pyengine._core.entity import Entity
+from pyengine.component import Component
+from pyengine.components.delivery import Delivery
+from pyengine.manager import Manager
+from pyengine.order import Phase
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Sent to a body's entity when a solid stops it. The normal points away from `other`.
+
+    `speed` is the speed along the normal that it lost. Resting on the same ground is no new hit.
+    """
+
+    other: Entity
+    normal_x: float
+    normal_y: float
+    speed: float = field(default=0.0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """Sent after the `Hit` when a body comes down on `other` from the air, falling at `speed`."""
+
+    other: Entity
+    speed: float = field(default=0.0, compare=False)
+
+
+class Body(Component):
+    """Moves its entity in the `PHYSICS` phase, in pixels a second. With a `Collider`, solids stop it.
+
+    `gravity` is added to `vy` each second. `grounded` says whether it ended its last move on a solid.
+    """
+
+    vx: float = 0.0
+    vy: float = 0.0
+    gravity: float = 0.0
+    grounded: bool = field(default=False, init=False)
+    _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
+    _first_tick: int = field(default=0, init=False, repr=False)
+
+
+class Movement(Manager[Body], phase=Phase.PHYSICS):
+    """Moves every body, and only then sends the messages, so that handlers see a settled world."""
+
+    def added(self, component: Body) -> None:
+        # Like any component, one that is added during a tick first acts in the next.
+        component._first_tick = self.world.tick + self.world._stepping
+
+    def update(self, dt: float) -> None:
+        impacts, fault = self.world.space._move(dt)
+        with Delivery(fault) as delivery:
+            for body, other, normal_x, normal_y, speed, landed in impacts:
+                delivery.send(body, Hit(other, normal_x, normal_y, speed))
+                if landed:
+                    delivery.send(body, Landed(other, speed))
