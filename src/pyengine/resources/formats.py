@@ -1,6 +1,7 @@
 """Checks on a file's bytes, for faults that a decoder would pass over or explain badly."""
 
 import struct
+from collections.abc import Callable
 
 from pyengine.resources.resource import UnusableFile
 
@@ -8,12 +9,28 @@ _CUT_SHORT = "the file is cut short; copy or export it again"
 _SFNT = (b"\0\1\0\0", b"OTTO", b"true")
 
 
-def check_whole(data: bytes) -> None:
+def check_whole(data: bytes, suffix: str) -> None:
     """Raise for a file that is empty, a placeholder or plainly cut short."""
     if not data:
         raise UnusableFile("the file is empty; copy or export it again")
     if data.startswith(b"version https://git-lfs"):
         raise UnusableFile("the file is a Git LFS pointer; run 'git lfs pull'")
+    signed = (test for signature, test in _TESTS.items() if data.startswith(signature))
+    is_whole = next(signed, _tga_is_whole if suffix == ".tga" else None)
+    try:
+        if is_whole is not None and not is_whole(data):
+            raise UnusableFile(_CUT_SHORT)
+    except (IndexError, struct.error):
+        raise UnusableFile(_CUT_SHORT) from None
+
+
+def check_duration(data: bytes, decoded: float) -> None:
+    """Raise if a FLAC file promises more seconds than were decoded; its frames have no stated length."""
+    if data.startswith(b"fLaC"):
+        info = int.from_bytes(data[18:26])
+        rate, frames = info >> 44, info & (1 << 36) - 1
+        if rate and frames / rate > decoded + 0.01:
+            raise UnusableFile(_CUT_SHORT)
 
 
 def check_font(data: bytes) -> None:
@@ -34,3 +51,96 @@ def check_font(data: bytes) -> None:
     tags = {tag for tag, _, _ in tables}
     if not {b"cmap", b"maxp"} <= tags or tags.isdisjoint((b"head", b"bhed")):
         raise UnusableFile("the font is damaged; copy or export it again")
+
+
+def _png_is_whole(data: bytes) -> bool:
+    return data.rfind(b"IEND") > 0
+
+
+def _jpeg_is_whole(data: bytes) -> bool:
+    at = 2
+    while data[at] == 0xFF and data[at + 1] != 0xDA:  # to the first scan, past any thumbnail and its end mark
+        at += 1 if data[at + 1] == 0xFF else 2 + struct.unpack_from(">H", data, at + 2)[0]
+    return data.rfind(b"\xff\xd9") > at
+
+
+def _gif_is_whole(data: bytes) -> bool:
+    """As far as its first frame, which is all that is read."""
+
+    def palette_size(flags: int) -> int:
+        return 6 << (flags & 7) if flags & 0x80 else 0
+
+    at = 13 + palette_size(data[10])
+    while (introducer := data[at]) in b"!,":
+        at += 2 if introducer == ord("!") else 11 + palette_size(data[at + 9])
+        while data[at]:
+            at += 1 + data[at]
+        at += 1
+        if introducer == ord(","):
+            break
+    return True
+
+
+def _qoi_is_whole(data: bytes) -> bool:
+    return data.rfind(b"\0\0\0\0\0\0\0\1") >= 14
+
+
+def _tga_is_whole(data: bytes) -> bool:
+    comment, mapped, kind, colors, color_bits, width, height, bits = struct.unpack_from("<3B2xHB4x2HB", data)
+    if mapped > 1 or kind not in (1, 2, 3, 9, 10, 11):
+        return True  # some other format, under the wrong name
+    at = 18 + comment + mapped * colors * ((color_bits + 7) // 8)
+    pixels, size = width * height, (bits + 7) // 8
+    if kind < 9:
+        return at + pixels * size <= len(data)
+    while pixels > 0:
+        run = (data[at] & 0x7F) + 1
+        at += 1 + size * (1 if data[at] & 0x80 else run)
+        pixels -= run
+    return at <= len(data)
+
+
+def _wav_is_whole(data: bytes) -> bool:
+    if data[8:12] != b"WAVE":
+        return True
+    at = 12
+    while True:
+        name, size = struct.unpack_from("<4sI", data, at)
+        if name == b"data":
+            # A recorder that wrote to a pipe leaves a huge size, meaning 'to the end'.
+            return bool(size >= 0x7FFF0000 or at + 8 + size <= len(data))
+        at += 8 + size + size % 2
+
+
+def _ogg_is_whole(data: bytes) -> bool:
+    at = 0
+    while data.startswith(b"OggS", at):
+        body = at + 27 + data[at + 26]
+        at = body + sum(data[at + 27 : body])
+    return at <= len(data)
+
+
+def _mp3_is_whole(data: bytes) -> bool:
+    """Only a file with the usual Xing header says how long it should be."""
+    start = 0
+    if data.startswith(b"ID3"):
+        start = 10 + (data[6] << 21 | data[7] << 14 | data[8] << 7 | data[9])
+    at = max(data.find(tag, start, start + 42) for tag in (b"Xing", b"Info"))
+    if at < 0:
+        return start < len(data)
+    flags, _, size = struct.unpack_from(">3I", data, at + 4)
+    return bool(flags & 3 != 3 or size <= len(data))
+
+
+# SDL would read most of these in part, without a word.
+_TESTS: dict[bytes, Callable[[bytes], bool]] = {
+    b"\x89PNG": _png_is_whole,
+    b"\xff\xd8": _jpeg_is_whole,
+    b"GIF8": _gif_is_whole,
+    b"qoif": _qoi_is_whole,
+    b"RIFF": _wav_is_whole,
+    b"OggS": _ogg_is_whole,
+    b"ID3": _mp3_is_whole,
+    b"\xff\xfb": _mp3_is_whole,
+    b"\xff\xf3": _mp3_is_whole,
+}

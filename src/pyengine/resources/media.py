@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from pyengine.resources.formats import check_font, check_whole
+from pyengine.resources.formats import check_duration, check_font, check_whole
 from pyengine.resources.resource import Resource
 
 
@@ -72,7 +72,9 @@ class Sound(Resource[Samples]):
 
     def load(self) -> Samples:
         data = _read(self.path)
-        return _decoders().decode_sound(data)
+        samples = _decoders().decode_sound(data)
+        check_duration(data, samples.duration)
+        return samples
 
 
 class Font(Resource[bytes]):
@@ -88,5 +90,5 @@ def _read(file: Path) -> bytes:
     if not stat.S_ISREG(file.stat().st_mode):  # reading a pipe or a device might never end
         raise OSError(errno.EINVAL, "it is not an ordinary file", str(file))
     data = file.read_bytes()
-    check_whole(data)
+    check_whole(data, file.suffix.lower())
     return data

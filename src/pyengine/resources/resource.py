@@ -26,6 +26,8 @@ else:
 PATIENCE = 60.0
 """Seconds that a blocking call waits, unless told otherwise."""
 
+_binding = threading.RLock()  # held while a resource is given its load
+
 
 class ResourceError(EngineError):
     """A resource could not be loaded. What its `load` raised, if anything, is the `__cause__`."""
@@ -162,10 +164,12 @@ class Load(Job):
         return self.done and self.problem is None
 
     def run(self) -> None:
-        resource = next((owner for ref in self.owners if (owner := ref()) is not None), None)
-        if resource is None:
-            self.problem, self.reported = "nothing wanted it any more", True
-            return
+        with _binding:
+            owners = (owner for ref in self.owners if (owner := ref()) is not None)
+            resource = next((owner for owner in owners if owner._shared_load is self), None)
+            if resource is None:
+                self.problem, self.reported = "nothing wanted it any more", True
+                return
         try:
             self.parts = find_resources(_settings(resource))
             for part in self.parts:
@@ -248,9 +252,6 @@ class Cache:
                 self._loads[key] = load
                 workers.submit(load)
         return load
-
-
-_binding = threading.RLock()
 
 
 def _key(resource: Resource, file: Path) -> Hashable:

@@ -6,6 +6,7 @@ import os
 import time
 from collections import deque
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from pyengine._core.errors import ArgumentError, BadValueError, StateError
 from pyengine._core.holdings import find_resources
@@ -42,7 +43,8 @@ class Tracker:
         self._hooks = hooks
         self._claims: dict[int, _Claim] = {}  # by the id of the component
         self._errors: deque[ResourceError] = deque()
-        self._finished = 0  # loads since the world last had none pending
+        self._batch: WeakSet[Load] = WeakSet()  # asked for since nothing was last pending
+        self._failures = 0  # and how many more of those failed
         hooks.tracker = self
 
     def hold(self, component: object, resources: list[Resource]) -> bool:
@@ -68,16 +70,16 @@ class Tracker:
         self.watch(None, find_resources(resources))
 
     def progress(self) -> float:
-        pending = self._survey()
-        done = self._finished + sum(load.done for load in pending)
+        pending = sum(not load.done for load in self._survey())
+        if not self._claims:
+            return 1.0
+        done = self._failures + sum(load.done for load in self._batch)
         # Only `settle` makes it 1, so that whatever waited has started by then.
-        return min(done / (self._finished + len(pending)), 0.99) if pending else 1.0
+        return min(done / (done + pending), 0.99) if pending else 0.99
 
     def settle(self) -> None:
         """Note the loads that have ended, and start the components that have all they need."""
-        pending = self._survey()
-        ended = {load: claims for load, claims in pending.items() if load.done}
-        self._finished = self._finished + len(ended) if len(ended) < len(pending) else 0
+        ended = {load: claims for load, claims in self._survey().items() if load.done}
         for load, claims in ended.items():
             if load.succeeded:
                 load.seen = True
@@ -94,6 +96,9 @@ class Tracker:
                 del self._claims[key]
                 if claim.waiting:
                     self._hooks.resume(claim.component)
+        if not self._claims:
+            self._batch.clear()
+            self._failures = 0
 
     def report(self) -> None:
         """Raise the earliest failure that has not been raised."""
@@ -118,7 +123,10 @@ class Tracker:
     def _request(self, resources: list[Resource]) -> list[Resource]:
         """Returns those that are not known to be ready."""
         for resource in resources:
-            resource._seen_ready = self.cache.request(resource).seen
+            load = self.cache.request(resource)
+            resource._seen_ready = load.seen
+            if not load.seen:
+                self._batch.add(load)
         return [resource for resource in resources if not resource._seen_ready]
 
     def _survey(self) -> dict[Load, list[_Claim]]:
@@ -142,6 +150,8 @@ class Tracker:
 
     def _fail(self, load: Load, claims: list[_Claim]) -> None:
         load.reported = True
+        self._batch.discard(load)
+        self._failures += 1
         self._errors.append(load.error(self._requesters(claims), claims[0].component))
         for claim in claims:
             claim.waiting = False  # it never starts, though its other failures are still reported
