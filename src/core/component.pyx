@@ -83,15 +83,16 @@ cdef class ComponentCore(Record):
 
     def __setattr__(self, name, value):
         cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
-        if entry == NULL:
-            set_undeclared(self, name, value)
-        elif entry.storage == OBJECT:
-            generic_setattr(self, name, <PyObject*>value)
-        else:
+        if entry != NULL and entry.storage != OBJECT:
             write(self, entry, value)
             return
+        # First, while the old value still keeps alive a load that the new one may share.
         if self.pool is not None and any_unseen():
             (<Lifecycle>(<Handle>self.handle).store.lifecycle).hooks.assigned(self, value)
+        if entry == NULL:
+            set_undeclared(self, name, value)
+        else:
+            generic_setattr(self, name, <PyObject*>value)
 
     def __delattr__(self, name):
         generic_setattr(self, name, NULL)

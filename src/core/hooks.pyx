@@ -109,7 +109,7 @@ cdef class Hooks:
         return 0
 
     cdef int assigned(self, Record record, object value) except -1:
-        """An attached component was given this value: load the resources in it."""
+        """An attached component is being given this value: load the resources in it."""
         found = resources_in(value, None)
         if found is not None and is_present(self, record):
             self.tracker.watch(record, found)
