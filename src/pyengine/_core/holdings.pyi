@@ -1,10 +1,13 @@
-from typing import Any
+from typing import Any, final
 
 from typing_extensions import disjoint_base
 
 @disjoint_base
 class Loadable:
     _seen_ready: bool
+
+@final
+class Plan: ...
 
 def find_resources(value: object) -> list[Any]: ...
 

@@ -92,12 +92,12 @@ def _tga_is_whole(data: bytes) -> bool:
     at = 18 + comment + mapped * colors * ((color_bits + 7) // 8)
     pixels, size = width * height, (bits + 7) // 8
     if kind < 9:
-        return at + pixels * size <= len(data)
+        return bool(at + pixels * size <= len(data))
     while pixels > 0:
         run = (data[at] & 0x7F) + 1
         at += 1 + size * (1 if data[at] & 0x80 else run)
         pixels -= run
-    return at <= len(data)
+    return bool(at <= len(data))
 
 
 def _wav_is_whole(data: bytes) -> bool:
