@@ -3,6 +3,8 @@
 The names listed here are the whole public API; every submodule is private.
 """
 
+import typing as _typing
+
 from pyengine._core.entity import Entity
 from pyengine._core.errors import DeadEntityError, EngineError, LimitError, MissingComponentError, OrderError
 from pyengine._core.events import Destroyed, Spawned
@@ -14,6 +16,8 @@ from pyengine.components.body import Body, Hit, Landed
 from pyengine.components.camera import Camera
 from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.shape import Shape
+from pyengine.components.sprite import Sprite
+from pyengine.components.text import Text
 from pyengine.explain import Explanation
 from pyengine.fields import sibling
 from pyengine.handlers import on
@@ -36,10 +40,12 @@ __all__ = [
     "Component",
     "DeadEntityError",
     "Destroyed",
+    "DisplayError",
     "EngineError",
     "Entity",
     "Explanation",
     "Font",
+    "Game",
     "Hit",
     "Image",
     "Input",
@@ -58,12 +64,15 @@ __all__ = [
     "Sound",
     "Space",
     "Spawned",
+    "Sprite",
     "Subscription",
+    "Text",
     "Touch",
     "Transform",
     "Untouch",
     "World",
     "on",
+    "run",
     "sibling",
 ]
 
@@ -75,3 +84,21 @@ def _sdl_decoders() -> _media.Decoders:
 
 
 _media.plug_in(_sdl_decoders)
+
+# These need SDL, which a world alone does not, so they are imported when first used.
+_LAZY = {"DisplayError": "pyengine.sdl.errors", "Game": "pyengine.sdl.game", "run": "pyengine.sdl.game"}
+
+if _typing.TYPE_CHECKING:
+    from pyengine.sdl.errors import DisplayError
+    from pyengine.sdl.game import Game, run
+else:
+
+    def __getattr__(name):
+        import importlib
+
+        if name not in _LAZY:
+            raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
+        return getattr(importlib.import_module(_LAZY[name]), name)
+
+    def __dir__():
+        return sorted({*globals(), *_LAZY})

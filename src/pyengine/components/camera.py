@@ -65,8 +65,7 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     @property
     def view(self) -> Rect:
         """The part of the world that it shows now."""
-        x, y = self._confine(self.transform.x, self.transform.y)
-        reach_x, reach_y = self._reach()
+        x, y, reach_x, reach_y = self._framing()
         return Rect(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
 
     def start(self) -> None:
@@ -83,6 +82,10 @@ class Camera(CheckedComponent, phase=Phase.LATE):
             x, y = self._confine(target.transform.x + self.offset_x, target.transform.y + self.offset_y)
             own = self.transform
             own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
+
+    def _framing(self) -> _Edges:
+        """The view's center, and half its width and height."""
+        return *self._confine(self.transform.x, self.transform.y), *self._reach()
 
     def _reach(self) -> _Size:
         width, height = self._size or self.world._screen_size

@@ -77,9 +77,8 @@ class CheckedComponent(Component):
                     setattr(cls, field._kept, dataclasses.field(default=kept, init=False))
                 else:
                     objects[field._kept] = kept
-            elif isinstance(default, Checked) and default._kept in vars(cls):
-                if vars(cls)[default._kept].default is dataclasses.MISSING:
-                    objects[default._kept] = None
+            elif isinstance(default, Checked) and vars(cls)[default._kept].default is dataclasses.MISSING:
+                objects[default._kept] = None
         super().__init_subclass__(**options)
         for name, kept in objects.items():
             setattr(cls, name, kept)

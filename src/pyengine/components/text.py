@@ -1,0 +1,48 @@
+"""Text in the world or on the screen."""
+
+from dataclasses import KW_ONLY, field
+from os import PathLike
+
+from pyengine._core.errors import ArgumentError
+from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
+from pyengine.components.checked import Checked, choice, positive
+from pyengine.components.drawable import Drawable
+from pyengine.resources.media import Font
+
+
+def _as_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise ArgumentError(f"{text!r} is not a string; convert it with str()")
+    return text
+
+
+def _as_font(font: Font | str | PathLike[str] | None) -> Font | None:
+    if isinstance(font, str | PathLike):
+        return Font(font)
+    if font is not None and not isinstance(font, Font):
+        raise ArgumentError(f"{font!r} is not a font; give a path, a pe.Font, or None for the built-in one")
+    return font
+
+
+class Text(Drawable):
+    """Lines of text: `pe.Text("Score 0", "gold", align="left", screen=True)`."""
+
+    text: Checked[str, str] = Checked(_as_text, lambda text: text or "", revises=True)
+    color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    _: KW_ONLY
+    size: Checked[float, float] = Checked(positive, revises=True)
+    """In pixels. The built-in font takes the nearest multiple of 8, to stay crisp."""
+    font: Checked[Font | str | PathLike[str] | None, Font | None] = Checked(_as_font, revises=True)
+    """A TrueType or OpenType font; None is the built-in one."""
+    align: Checked[str, str] = choice(("left", "center", "right"), revises=True)
+    """The part of each line that lies at the transform's x: `"left"`, `"center"` or `"right"`."""
+    valign: Checked[str, str] = choice(("top", "middle", "bottom"), revises=True)
+    """The part of the whole that lies at the transform's y: `"top"`, `"middle"` or `"bottom"`."""
+
+    _text: str | None = field(init=False)
+    _color: int = field(default=WHITE, init=False)
+    _size: float = field(default=8.0, init=False)
+    _font: Font | None = field(init=False)
+    _align: int = field(default=1, init=False)
+    _valign: int = field(default=1, init=False)
+    _revision: int = field(default=0, init=False)

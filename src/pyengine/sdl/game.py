@@ -1,0 +1,220 @@
+"""A world with a screen and a clock."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Never, Self
+
+from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords
+from pyengine.color import RGBA, Color, pack_color, unpack_color
+from pyengine.quit import Quit
+from pyengine.sdl.devices import Devices
+from pyengine.sdl.renderer import Renderer
+from pyengine.sdl.screen import Screen, Window
+from pyengine.sdl.screenshot import check_destination, save_screenshot
+from pyengine.world import World
+
+_LARGEST_SIDE = 16384
+_LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
+_SHORTEST_FRAME = 0.9  # of the display's period, so that sleeping never misses a vertical sync that works
+_GAME_KEYWORDS = ("title", "size", "background", "scale", "headless")
+
+
+class Game:
+    """Shows a world and feeds it input, in a window or, if `headless`, in memory. Use it in `with`.
+
+    `size` is the resolution that is drawn, whatever the window's size. `scale` is how many times larger
+    the window opens; by default, as many as fit the desktop.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        *,
+        title: str = "pyengine",
+        size: tuple[int, int] = (320, 180),
+        background: Color = "black",
+        scale: int | None = None,
+        headless: bool = False,
+        **unknown: Never,
+    ) -> None:
+        reject_keywords("Game()", unknown, _GAME_KEYWORDS)
+        _check_options(world, title, size, scale)
+        self.background = background
+        self._world = world
+        self._devices: Devices | None = None
+        size = (size[0], size[1])
+        with ExitStack() as owned:
+            self._screen = Screen(size) if headless else Window(size, title, scale)
+            owned.callback(self._screen.close)
+            self._renderer = Renderer(world, self._screen)
+            owned.callback(self._renderer.close)
+            if isinstance(self._screen, Window):
+                self._devices = Devices(self._screen.id, world.input, self._stop)
+                owned.callback(self._devices.close)
+            owned.callback(world.subscribe(Quit, lambda _: self._stop()).cancel)
+            self._owned = owned.pop_all()
+        self._running = self._open = True
+        world._screen_size = size
+
+    @property
+    def world(self) -> World:
+        """The world that it shows."""
+        return self._world
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height that are drawn, in pixels."""
+        return self._screen.size
+
+    @property
+    def running(self) -> bool:
+        """False once the player has closed the window, the world has posted `pe.Quit`, or after `close`."""
+        return self._running
+
+    @property
+    def background(self) -> RGBA:
+        """The color behind everything."""
+        return self._background
+
+    @background.setter
+    def background(self, color: Color) -> None:
+        self._background = unpack_color(pack_color(color))
+
+    def frame(self) -> None:
+        """Read the input, run one tick, and draw the result."""
+        self._listen()
+        self._tick()
+        self._show(0.0)
+
+    def run(self, *, ticks: int | None = None, until: Callable[[World], object] | None = None) -> None:
+        """Play until it stops `running`, `ticks` more have run, `until(world)` is true, or Ctrl-C.
+
+        In a window, ticks keep to the clock and frames to the display. Headless, it goes at full speed.
+        """
+        self._check_open()
+        if ticks is not None and (not isinstance(ticks, int) or ticks < 0):
+            raise BadValueError(f"ticks is a whole number, 0 or more, or None for no limit, not {ticks!r}")
+        end = None if ticks is None else self._world.tick + ticks
+
+        def goes_on() -> bool:
+            in_time = end is None or self._world.tick < end
+            return self._running and in_time and not (until is not None and until(self._world))
+
+        with suppress(KeyboardInterrupt):
+            if isinstance(self._screen, Window):
+                self._keep_time(self._screen, goes_on)
+            else:
+                while goes_on():
+                    self.frame()
+
+    def screenshot(self, path: str | os.PathLike[str]) -> None:
+        """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
+        self._check_open()
+        file = check_destination(path)
+        self._await_resources()
+        self._renderer.draw(self._background)
+        save_screenshot(self._screen, file)
+
+    def close(self) -> None:
+        """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
+        self._running = self._open = False
+        self._owned.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
+        rate = self._world.tick_rate
+        owed = 1.0  # ticks
+        last = time.perf_counter()
+        while True:
+            now = time.perf_counter()
+            owed += min(now - last, _LONGEST_CATCH_UP) * rate
+            last = now
+            self._listen()
+            while (going := goes_on()) and owed >= 1:
+                owed -= 1
+                if owed < 1:
+                    self._renderer.remember()
+                self._tick()
+            if not going:
+                return
+            self._show(1 - owed)
+            time.sleep(max(now + _SHORTEST_FRAME / window.refresh_rate - time.perf_counter(), 0))
+
+    def _listen(self) -> None:
+        self._check_open()
+        if self._devices is not None:
+            self._devices.poll()
+
+    def _tick(self) -> None:
+        self._await_resources()
+        self._world.step()
+
+    def _show(self, lag: float) -> None:
+        self._await_resources()
+        if self._open:  # game code may have closed it
+            self._renderer.draw(self._background, lag)
+            self._screen.present()
+
+    def _await_resources(self) -> None:
+        """Headless only, where a run must not depend on how fast files load."""
+        if self._devices is None:
+            self._world.wait_for_resources()
+
+    def _stop(self) -> None:
+        self._running = False
+
+    def _check_open(self) -> None:
+        if not self._open:
+            raise StateError("this Game was closed; make another for its world")
+
+
+def run(
+    setup: Callable[[World], object],
+    *,
+    title: str = "pyengine",
+    size: tuple[int, int] = (320, 180),
+    background: Color = "black",
+    scale: int | None = None,
+    headless: bool = False,
+    ticks: int | None = None,
+    seed: int | str | None = None,
+    tick_rate: float = 60,
+    compile: bool = True,
+    assets: str | os.PathLike[str] | None = None,
+    **unknown: Never,
+) -> World:
+    """Open a window, call `setup(world)`, and play until the game ends. Returns the world.
+
+    The options are those of `Game`, `Game.run` and `World`.
+    """
+    reject_keywords("run()", unknown, (*_GAME_KEYWORDS, "ticks", "seed", "tick_rate", "compile", "assets"))
+    if not callable(setup):
+        raise ArgumentError(f"run() takes a function of the world, not {setup!r}; write pe.run(setup)")
+    world = World(seed, tick_rate=tick_rate, compile=compile, assets=assets)
+    with Game(world, title=title, size=size, background=background, scale=scale, headless=headless) as game:
+        setup(world)
+        game.run(ticks=ticks)
+    return world
+
+
+def _check_options(world: object, title: object, size: object, scale: object) -> None:
+    if not isinstance(world, World):
+        raise ArgumentError(f"Game() takes a pe.World, not {world!r}; for a setup function, use pe.run()")
+    if not isinstance(title, str):
+        raise ArgumentError(f"title is a string, not {title!r}")
+    if not isinstance(size, tuple | list) or len(size) != 2 or not all(map(_is_side, size)):
+        raise BadValueError(f"size is (width, height), whole pixels from 1 to {_LARGEST_SIDE}, not {size!r}")
+    if scale is not None and not (isinstance(scale, int) and _is_side(scale * max(size))):
+        most = _LARGEST_SIDE // max(size)
+        raise BadValueError(f"scale is a whole number from 1 to {most}, or None to fit, not {scale!r}")
+
+
+def _is_side(length: object) -> bool:
+    return isinstance(length, int) and 0 < length <= _LARGEST_SIDE

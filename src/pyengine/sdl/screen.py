@@ -1,0 +1,132 @@
+"""What frames are drawn on: memory alone, or a window."""
+
+import os
+from contextlib import ExitStack
+from ctypes import byref, c_int, create_string_buffer
+from typing import Any
+
+from pyengine.sdl.errors import DisplayError, checked, last_error
+from pyengine.sdl.library import sdl2, subsystem_lock
+
+_UNSEEN_DRIVERS = (b"offscreen", b"dummy", b"evdev")
+_SHARE_OF_DESKTOP = 0.8
+
+
+class Screen:
+    """An SDL renderer whose target has the game's logical size. This one is in memory, and shows nothing."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = size
+        with ExitStack() as self._owned:
+            self.renderer = self._open()
+            self._owned = self._owned.pop_all()
+        info = sdl2.SDL_RendererInfo()
+        sdl2.SDL_GetRendererInfo(self.renderer, byref(info))
+        self.is_software = bool(info.flags & sdl2.SDL_RENDERER_SOFTWARE)
+        self.largest_texture: int = min(info.max_texture_width, info.max_texture_height) or 16384
+        sdl2.SDL_SetRenderDrawBlendMode(self.renderer, sdl2.SDL_BLENDMODE_BLEND)
+
+    def present(self) -> None:
+        """Show what has been drawn."""
+        sdl2.SDL_RenderFlush(self.renderer)
+
+    def read(self) -> bytes:
+        """What has been drawn: rows from the top, three bytes a pixel."""
+        width, height = self.size
+        pixels = create_string_buffer(width * height * 3)
+        result = sdl2.SDL_RenderReadPixels(self.renderer, None, sdl2.SDL_PIXELFORMAT_RGB24, pixels, width * 3)
+        checked(result, "read the frame")
+        return pixels.raw
+
+    def close(self) -> None:
+        """Free the renderer, and with it every texture."""
+        self._owned.close()
+
+    def _open(self) -> Any:
+        surface = sdl2.SDL_CreateRGBSurfaceWithFormat(0, *self.size, 32, sdl2.SDL_PIXELFORMAT_RGB888)
+        self._owned.callback(sdl2.SDL_FreeSurface, checked(surface, f"make a frame of size {self.size}"))
+        renderer = checked(sdl2.SDL_CreateSoftwareRenderer(surface), "make a renderer")
+        self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
+        return renderer
+
+
+class Window(Screen):
+    """A resizable window that shows the frame at the largest whole multiple that fits, with black around."""
+
+    def __init__(self, size: tuple[int, int], title: str, scale: int | None) -> None:
+        self._title = title
+        self._scale = scale
+        super().__init__(size)
+        self.id: int = sdl2.SDL_GetWindowID(self._window)
+
+    @property
+    def refresh_rate(self) -> int:
+        """Frames a second of the display that it is on."""
+        mode = sdl2.SDL_DisplayMode()
+        sdl2.SDL_GetCurrentDisplayMode(max(sdl2.SDL_GetWindowDisplayIndex(self._window), 0), byref(mode))
+        return int(mode.refresh_rate) if mode.refresh_rate > 1 else 60
+
+    def present(self) -> None:
+        renderer = self.renderer
+        sdl2.SDL_SetRenderTarget(renderer, None)
+        sdl2.SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255)
+        sdl2.SDL_RenderClear(renderer)
+        sdl2.SDL_RenderCopy(renderer, self._frame, None, self._placement())
+        sdl2.SDL_RenderPresent(renderer)
+        sdl2.SDL_SetRenderTarget(renderer, self._frame)
+
+    def _placement(self) -> Any:
+        room_x, room_y = c_int(), c_int()
+        sdl2.SDL_GetRendererOutputSize(self.renderer, byref(room_x), byref(room_y))
+        scale = min(room_x.value / self.size[0], room_y.value / self.size[1])
+        width, height = (round(side * (int(scale) or scale)) for side in self.size)
+        return sdl2.SDL_Rect((room_x.value - width) // 2, (room_y.value - height) // 2, width, height)
+
+    def _open(self) -> Any:
+        self._start_video()
+        scale = self._scale or self._fitting_scale()
+        self._window = sdl2.SDL_CreateWindow(
+            self._title.encode(errors="replace"),
+            sdl2.SDL_WINDOWPOS_CENTERED,
+            sdl2.SDL_WINDOWPOS_CENTERED,
+            *(side * scale for side in self.size),
+            sdl2.SDL_WINDOW_RESIZABLE | sdl2.SDL_WINDOW_ALLOW_HIGHDPI,
+        )
+        self._owned.callback(sdl2.SDL_DestroyWindow, checked(self._window, "open a window"))
+        sdl2.SDL_StopTextInput()  # or an input method would take the game's keys
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_RENDER_BATCHING, b"1")  # which naming a driver would switch off
+        flags = sdl2.SDL_RENDERER_PRESENTVSYNC | sdl2.SDL_RENDERER_TARGETTEXTURE
+        renderer = checked(sdl2.SDL_CreateRenderer(self._window, -1, flags), "draw in a window")
+        self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
+        self._frame = sdl2.SDL_CreateTexture(
+            renderer, sdl2.SDL_PIXELFORMAT_RGB888, sdl2.SDL_TEXTUREACCESS_TARGET, *self.size
+        )
+        checked(self._frame, f"make a frame of size {self.size}")
+        sdl2.SDL_SetTextureScaleMode(self._frame, sdl2.SDL_ScaleModeNearest)
+        checked(sdl2.SDL_SetRenderTarget(renderer, self._frame), "draw on a texture")
+        return renderer
+
+    def _start_video(self) -> None:
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")  # Ctrl-C stays Python's
+        with subsystem_lock:
+            failed = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_VIDEO)
+        if not failed:
+            self._owned.callback(quit_subsystem, sdl2.SDL_INIT_VIDEO)
+        # With no display, SDL falls back without a word on a driver that shows nothing.
+        chosen = os.environ.get("SDL_VIDEODRIVER")
+        if failed or (sdl2.SDL_GetCurrentVideoDriver() in _UNSEEN_DRIVERS and not chosen):
+            reason = f" ({last_error()})" if failed else ""
+            raise DisplayError(
+                f"there is no display to open a window on{reason}; use headless=True to run without one"
+            )
+
+    def _fitting_scale(self) -> int:
+        desktop = sdl2.SDL_Rect()
+        sdl2.SDL_GetDisplayUsableBounds(0, byref(desktop))
+        return max(int(_SHARE_OF_DESKTOP * min(desktop.w / self.size[0], desktop.h / self.size[1])), 1)
+
+
+def quit_subsystem(flags: int) -> None:
+    """Undo one initialization; SDL counts them."""
+    with subsystem_lock:
+        sdl2.SDL_QuitSubSystem(flags)
