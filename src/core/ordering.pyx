@@ -100,15 +100,16 @@ cdef dict link_rules(list present):
     for named in covered:
         covered[named] = [other for other in rules if other.stands_for(named)]
     for rule in rules:
-        # A constraint skips the classes that share it, so `class Boss(Enemy, after=Enemy)` is no cycle.
+        # Classes that share a constraint on their own kind are not ordered against each other by it,
+        # so `class Boss(Enemy, after=Enemy)` is no cycle.
         for named in rule.before:
             for other in covered[named]:
-                if named not in other.before:
+                if named not in other.before or rule not in covered[named]:
                     check_phases(rule, other)
                     successors[rule][other] = None
         for named in rule.after:
             for other in covered[named]:
-                if named not in other.after:
+                if named not in other.after or rule not in covered[named]:
                     check_phases(other, rule)
                     successors[other][rule] = None
     return successors
