@@ -107,6 +107,12 @@ cdef class ComponentCore(Record):
         """Its entity's world."""
         return handle_of(self, "world").store.world
 
+    @world.setter
+    def world(self, value):
+        raise UnavailableError(
+            f"{where(self, 'world')} cannot be assigned; attaching sets it, so use it in start() or later"
+        )
+
     @property
     def transform(self):
         """Its entity's position, rotation and scale."""

@@ -217,6 +217,8 @@ cdef object not_a_component(object value, Handle handle, str call):
         found = f"the class {value.__name__}; write {value.__name__}() to make one"
     elif isinstance(value, (list, tuple)):
         found = f"a {type(value).__name__}; unpack it with *"
+    elif isinstance(value, (str, Enum)) and call != "add":
+        found = f"{a_or_an(type(value).__name__)}; give a name as name="
     else:
         found = f"{a_or_an(type(value).__name__)}; subclass pe.Component"
     return ArgumentError(f"{call}() for {describe(handle)} takes components, not {found}")
@@ -313,6 +315,8 @@ cdef int undo_add(Lifecycle lifecycle, Handle handle, Kind old, object error) ex
         record_at(store, pool, row_of(pool, handle.slot)) for pool in kind_of(store, handle.slot).pools
         if pool not in old.pools and row_of(pool, handle.slot) >= 0
     ]
+    for record in added:  # so that none hears what another sends while stopping
+        set_flag(record.pool, record.row, LEAVING, True)
     for record in reversed(added):
         lifecycle.hooks.stop(record, error)
     for record in reversed(added):

@@ -64,7 +64,8 @@ cdef class Store:
 
     cdef Family family(self, object cls):
         if not isinstance(cls, type):
-            raise ArgumentError(f"expected a component class, not {cls!r}; pass the class itself")
+            fix = "unpack it with *" if isinstance(cls, (list, tuple)) else "pass the class itself"
+            raise ArgumentError(f"expected a component class, not {cls!r}; {fix}")
         family = self.families.get(cls)
         if family is None:
             family = self.families.setdefault(cls, Family(cls))

@@ -1,6 +1,7 @@
 """The native half of a world: a thin front over the store, the life cycle, the schedule and the mailbox."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.number cimport PyIndex_Check, PyNumber_Check
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
@@ -65,7 +66,7 @@ cdef class WorldCore:
         """Make `n` entities, each with deep copies of these components that share entities and resources."""
         if unknown:
             reject_keywords("spawn_many()", unknown, ("name", "order"))
-        if not hasattr(n, "__index__"):
+        if not PyIndex_Check(n):
             raise ArgumentError(f"spawn_many() takes the number of entities first, not {n!r}")
         made = lifecycle_of(self).spawn_many(n, components, name, order)
         return made if isinstance(made, list) else Entities(self.store, made)
@@ -73,6 +74,8 @@ cdef class WorldCore:
     def step(self, n=1):
         """Run `n` ticks. If a component raises, the rest of that tick is skipped; the world stays usable."""
         cdef Lifecycle lifecycle = lifecycle_of(self)
+        if not PyIndex_Check(n):
+            raise ArgumentError(f"step() takes a whole number of ticks, not {n!r}; step() alone runs one")
         cdef Py_ssize_t ticks = as_int(n)
         if ticks < 0:
             raise BadValueError(f"step() cannot go back {-ticks} ticks; give a count of 0 or more")
@@ -93,7 +96,10 @@ cdef class WorldCore:
         if type(without) is not tuple:
             without = tuple(without) if isinstance(without, (list, tuple)) else (without,)
         key = (classes, without) if without else classes
-        query = self.queries.get(key)
+        try:
+            query = self.queries.get(key)
+        except TypeError:  # unhashable, so not classes: Query says what is wrong
+            query = None
         if query is None:
             if len(self.queries) >= MOST_CACHED_QUERIES:
                 self.queries.clear()
@@ -119,6 +125,8 @@ cdef class WorldCore:
     def entity(self, id, /):
         """The entity with this id, until the end of the tick in which it dies."""
         cdef Store store = store_of(self)
+        if not PyIndex_Check(id):
+            raise ArgumentError(f"entity() takes an id, not {id!r}; for a name use world.find()")
         serial = as_int(id)
         if not 0 < serial < store.next_id:
             raise BadValueError(f"this world never had an entity {serial}; ids come from entity.id")
@@ -138,6 +146,8 @@ cdef class WorldCore:
         """
         if unknown:
             reject_keywords("post()", unknown, ("to", "delay"))
+        if not PyNumber_Check(delay):
+            raise ArgumentError(f"post() takes a delay in seconds, not {delay!r}")
         lifecycle_of(self).mailbox.post(message, to, delay)
 
     def subscribe(self, topic, listener, /):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Iterator, Sequence
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
 from pyengine._core.errors import ArgumentError, UnavailableError
@@ -43,6 +44,7 @@ class Manager(Generic[_C]):
                     f"{cls.__name__} redefines {name!r}, which every manager has already; use another name"
                 )
         check_hooks(cls, _HOOKS)
+        _check_no_handlers(cls)
         subject = _subject_of(cls)
         cls.__rule__ = make_rule(cls, phase, before, after, subject)
         if subject is not None:
@@ -79,6 +81,15 @@ class Manager(Generic[_C]):
 
 
 Manager.__idle_hooks__ = {name: vars(Manager)[name] for name in _HOOKS}
+
+
+def _check_no_handlers(cls: type) -> None:
+    for name, value in vars(cls).items():
+        if isinstance(value, FunctionType) and hasattr(value, "__topics__"):
+            raise ArgumentError(
+                f"{cls.__name__}.{name} would never run, since @pe.on is for components; "
+                "call self.world.subscribe() in the manager's __init__"
+            )
 
 
 def _subject_of(cls: type[Manager[Any]]) -> type | None:
