@@ -64,13 +64,13 @@ cdef class Reader:
 cdef class DrawList:
     """Draws the classes that it is told of, and their subclasses. It never changes the world."""
 
-    def __cinit__(self, WorldCore world not None):
+    def __cinit__(self, WorldCore world not None, bint turns_apart):
         if world.store is None:
             raise StateError(f"this {type(world).__name__} was not initialised; call super().__init__()")
         self.store = world.store
         self.sources = []
         self.readers = {}
-        self.quads = Quads()
+        self.quads = Quads(turns_apart)
 
     def __dealloc__(self):
         PyMem_Free(self.past)

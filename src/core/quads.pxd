@@ -20,8 +20,13 @@ cdef struct Depth:  # compared field by field; the greater is drawn later
     int64_t layer, serial
 
 
+cdef enum Turn:
+    UPRIGHT, SIDEWAYS, OBLIQUE
+
+
 cdef struct Item:
     Depth depth
+    Turn turn                # always UPRIGHT, unless it is a picture and turns are kept apart
     Py_ssize_t first, count  # its quads
     PyObject* page           # borrowed from its Picture; None for plain color
 
@@ -36,6 +41,7 @@ cdef class Picture:
 
 @cython.final
 cdef class Quads:
+    cdef bint turns_apart
     cdef double width, height  # of the screen
     cdef Vertex* vertices      # four a quad, in order of arrival
     cdef Py_ssize_t count, capacity

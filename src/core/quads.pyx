@@ -13,7 +13,6 @@ from pyengine._core.memory cimport grown_capacity, resize
 cdef enum:
     BATCH_LIMIT = 16384  # so that a batch's vertices can be numbered in 16 bits
 
-MOST_QUADS = BATCH_LIMIT
 VERTEX_SIZE = sizeof(Vertex)
 
 cdef double FARTHEST = 1e6  # pixels; rasterizers overflow not far beyond
@@ -46,7 +45,14 @@ cdef class Picture:
 
 @cython.final
 cdef class Quads:
-    """Between `begin` and `finish`, the caller keeps alive the pictures that it has added."""
+    """Between `begin` and `finish`, the caller keeps alive the pictures that it has added.
+
+    `turns_apart` suits a renderer that copies rectangles and rasterizes the rest: pictures that are upright,
+    sideways and oblique get batches of their own, and the sideways ones are mapped for a transposed page.
+    """
+
+    def __cinit__(self, bint turns_apart):
+        self.turns_apart = turns_apart
 
     def __dealloc__(self):
         PyMem_Free(self.vertices)
@@ -62,13 +68,13 @@ cdef class Quads:
         cdef int index
         if not place(self, at, -width / 2, -height / 2, width, height, &corners):
             return 0
-        if is_upright(at):
+        if is_aligned(at):
             for index in range(4):
                 corners.x[index] = min(max(corners.x[index], 0), self.width)
                 corners.y[index] = min(max(corners.y[index], 0), self.height)
         if is_near(&corners):
             add_quad(self, &corners, color)
-            add_item(self, depth, 1, None)
+            add_item(self, depth, 1, None, UPRIGHT)
         return 0
 
     cdef int ellipse(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1:
@@ -99,20 +105,29 @@ cdef class Quads:
                     last = add_quad(self, &corners, color)
             y += 1
         if self.count > first:
-            add_item(self, depth, self.count - first, None)
+            add_item(self, depth, self.count - first, None, UPRIGHT)
         return 0
 
     cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1:
         cdef Corners corners
-        if place(self, at, -picture.origin_x, -picture.origin_y, picture.width, picture.height, &corners):
-            if is_near(&corners):
-                add_quad(self, &corners, color)
-                add_item(self, depth, 1, picture.page)
+        cdef Turn turn = UPRIGHT
+        cdef int index
+        if not place(self, at, -picture.origin_x, -picture.origin_y, picture.width, picture.height, &corners):
+            return 0
+        if not is_near(&corners):
+            return 0
+        cdef Vertex* quad = add_quad(self, &corners, color)
+        if self.turns_apart and (at.xy != 0 or at.yx != 0):
+            turn = SIDEWAYS if is_aligned(at) else OBLIQUE
+        if turn == SIDEWAYS:
+            for index in range(4):
+                quad[index].u, quad[index].v = quad[index].v, quad[index].u
+        add_item(self, depth, 1, picture.page, turn)
         return 0
 
     cdef tuple finish(self):
-        """The vertices in drawing order, and a (page, first quad, count of quads) for each batch."""
-        cdef Py_ssize_t index, start = 0, done = 0
+        """The vertices in drawing order, and for each batch (page, is sideways, first quad, count)."""
+        cdef Py_ssize_t index, count, start = 0, done = 0
         cdef Item* item
         cdef list batches = []
         for index in range(1, self.item_count):
@@ -125,10 +140,11 @@ cdef class Quads:
             item = &self.items[index]
             memcpy(&out[done * 4], &self.vertices[item.first * 4], item.count * 4 * sizeof(Vertex))
             done += item.count
-            if index + 1 == self.item_count or self.items[index + 1].page != item.page:
+            if index + 1 == self.item_count or item[1].page != item.page or item[1].turn != item.turn:
                 while start < done:
-                    batches.append((<object>item.page, start, min(done - start, BATCH_LIMIT)))
-                    start = min(done, start + BATCH_LIMIT)
+                    count = min(done - start, BATCH_LIMIT)
+                    batches.append((<object>item.page, item.turn == SIDEWAYS, start, count))
+                    start += count
         return vertices, batches
 
 
@@ -141,7 +157,7 @@ cdef inline double snap(double position) noexcept:
     return floor(position + ROUNDING)
 
 
-cdef inline bint is_upright(Placement* at) noexcept:
+cdef inline bint is_aligned(Placement* at) noexcept:
     return (at.xy == 0 and at.yx == 0) or (at.xx == 0 and at.yy == 0)
 
 
@@ -171,7 +187,7 @@ cdef inline bint place(
         return False
     corners.x[:] = [x, x + ax, x + ax + bx, x + bx]
     corners.y[:] = [y, y + ay, y + ay + by, y + by]
-    if not is_upright(at):
+    if not is_aligned(at):
         return True
     # Each edge by itself, so that boxes that touch leave no gap at any zoom.
     for index in range(4):
@@ -196,13 +212,14 @@ cdef Vertex* add_quad(Quads quads, Corners* corners, uint32_t color) except NULL
     return quad
 
 
-cdef int add_item(Quads quads, Depth depth, Py_ssize_t count, object page) except -1:
+cdef int add_item(Quads quads, Depth depth, Py_ssize_t count, object page, Turn turn) except -1:
     """Make one item of the last `count` quads."""
     if quads.item_count == quads.item_capacity:
         resize(&quads.items, grown_capacity(quads.item_capacity, 0), sizeof(Item))
         quads.item_capacity = grown_capacity(quads.item_capacity, 0)
     cdef Item* item = &quads.items[quads.item_count]
     item.depth = depth
+    item.turn = turn
     item.first = quads.count - count
     item.count = count
     item.page = <PyObject*>page

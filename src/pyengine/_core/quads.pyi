@@ -1,6 +1,5 @@
 from typing import Self, final
 
-MOST_QUADS: int
 VERTEX_SIZE: int
 
 def quad_indices() -> bytes: ...
@@ -20,6 +19,7 @@ class Picture:
     def origin_y(self) -> float: ...
 
 @final
-class Quads: ...
+class Quads:
+    def __new__(cls, turns_apart: bool) -> Self: ...
 
 __test__: dict[str, str]

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Never, Self
 
 from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords
@@ -70,7 +70,7 @@ class Game:
 
     @property
     def running(self) -> bool:
-        """False once the player has closed the window, the world has posted `pe.Quit`, or after `close`."""
+        """False after the window's close button, Ctrl-C in `run`, a posted `pe.Quit`, or `close`."""
         return self._running
 
     @property
@@ -102,18 +102,20 @@ class Game:
             in_time = end is None or self._world.tick < end
             return self._running and in_time and not (until is not None and until(self._world))
 
-        with suppress(KeyboardInterrupt):
+        try:
             if isinstance(self._screen, Window):
                 self._keep_time(self._screen, goes_on)
             else:
                 while goes_on():
                     self.frame()
+        except KeyboardInterrupt:
+            self._stop()
 
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
-        self._check_open()
         file = check_destination(path)
         self._await_resources()
+        self._check_open()
         self._renderer.draw(self._background)
         save_screenshot(self._screen, file)
 

@@ -41,7 +41,8 @@ class Renderer:
         self._screen = screen
         self._textures = Textures(screen)
         self._lettering = Lettering(self._textures)
-        self._list = DrawList(world)
+        # SDL's software renderer ignores a quarter turn, and lets an upright quad's tint leak into others.
+        self._list = DrawList(world, turns_apart=screen.is_software)
         self._list.add_class(Shape, "_color")
         self._list.add_class(Sprite, "_tint", self._textures.picture_of)
         self._list.add_class(Text, "_color", self._lettering.picture_of)
@@ -63,8 +64,8 @@ class Renderer:
         sdl2.SDL_SetRenderDrawColor(self._screen.renderer, *background[:3], 255)
         sdl2.SDL_RenderClear(self._screen.renderer)
         address = ctypes.cast(ctypes.c_char_p(vertices), ctypes.c_void_p).value or 0
-        for page, first, count in batches:
-            self._submit(page, address + 4 * first * VERTEX_SIZE, count)
+        for page, sideways, first, count in batches:
+            self._submit(page.transposed if sideways else page, address + 4 * first * VERTEX_SIZE, count)
 
     def close(self) -> None:
         """Free what the screen does not."""
@@ -79,9 +80,13 @@ class Renderer:
         return _Shot(None, self._world.tick, width / 2, height / 2, 1.0)
 
     def _submit(self, page: Page | None, address: int, quads: int) -> None:
+        texture = None if page is None else self._textures.texture_of(page)
+        if page is not None and self._screen.is_software:
+            sdl2.SDL_SetTextureColorMod(texture, 255, 255, 255)
+            sdl2.SDL_SetTextureAlphaMod(texture, 255)
         result = sdl2.SDL_RenderGeometryRaw(
             self._screen.renderer,
-            None if page is None else self._textures.texture_of(page),
+            texture,
             *(ctypes.cast(address, _FLOATS), VERTEX_SIZE),
             *(ctypes.cast(address + _COLOR_OFFSET, _COLORS), VERTEX_SIZE),
             *(ctypes.cast(address + _UV_OFFSET, _FLOATS), VERTEX_SIZE),

@@ -1,6 +1,7 @@
 """What frames are drawn on: memory alone, or a window."""
 
 import os
+import sys
 from contextlib import ExitStack
 from ctypes import byref, c_int, create_string_buffer
 from typing import Any
@@ -9,6 +10,7 @@ from pyengine.sdl.errors import DisplayError, checked, last_error
 from pyengine.sdl.library import sdl2, subsystem_lock
 
 _UNSEEN_DRIVERS = (b"offscreen", b"dummy", b"evdev")
+_WAYLAND_VARIABLES = ("XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET")
 _SHARE_OF_DESKTOP = 0.8
 
 
@@ -108,6 +110,8 @@ class Window(Screen):
 
     def _start_video(self) -> None:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")  # Ctrl-C stays Python's
+        if sys.platform == "linux" and not any(map(os.environ.get, _WAYLAND_VARIABLES)):
+            sdl2.SDL_SetHint(b"SDL_VIDEODRIVER", b"x11,KMSDRM")  # trying Wayland would print an error
         with subsystem_lock:
             failed = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_VIDEO)
         if not failed:
@@ -115,7 +119,7 @@ class Window(Screen):
         # With no display, SDL falls back without a word on a driver that shows nothing.
         chosen = os.environ.get("SDL_VIDEODRIVER")
         if failed or (sdl2.SDL_GetCurrentVideoDriver() in _UNSEEN_DRIVERS and not chosen):
-            reason = f" ({last_error()})" if failed else ""
+            reason = f" ({last_error()})" if failed and chosen else ""
             raise DisplayError(
                 f"there is no display to open a window on{reason}; use headless=True to run without one"
             )

@@ -1,5 +1,6 @@
 """Pixels on their way to the renderer: sent when first seen, and freed when nothing wants them."""
 
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -19,6 +20,14 @@ class Page:
         self.pixels = pixels
         self.texture: Any = None
         self._unwanted = unwanted
+
+    @cached_property
+    def transposed(self) -> "Page":
+        """The same with rows for columns."""
+        width, height = self.pixels.width, self.pixels.height
+        dots = memoryview(self.pixels.data).cast("I")
+        data = b"".join(dots[x::width].tobytes() for x in range(width))
+        return Page(Pixels(height, width, data), self._unwanted)
 
     def __del__(self) -> None:
         # Not destroyed here, since this may run on any thread, or after the renderer has gone.
