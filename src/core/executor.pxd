@@ -43,7 +43,7 @@ cdef class Executor:
     cdef int64_t* forced
     cdef int64_t reason    # why the lane that `next_exit` gave must exit
 
-    cdef Freshness refresh(self, double dt) except *
+    cdef Freshness revalidate(self, double dt) except *
     cdef int reserve(self, Py_ssize_t lanes) except -1
     cdef int compute(self, const int32_t* rows, Py_ssize_t start, int count) except -1
     cdef int next_exit(self, int start) except -1

@@ -66,7 +66,7 @@ cdef class Executor:
         PyMem_Free(self.forced)
 
     cdef int reserve(self, Py_ssize_t lanes) except -1:
-        """Make room for blocks of this many lanes, at most BLOCK. Call `refresh` afterwards."""
+        """Make room for blocks of this many lanes, at most BLOCK. Call `revalidate` afterwards."""
         cdef int index, width = LINE_CELLS
         if min(lanes, BLOCK) <= self.width:
             return 0
@@ -86,7 +86,7 @@ cdef class Executor:
             self.registers[index][0] = self.program.constants[index]
         return 0
 
-    cdef Freshness refresh(self, double dt) except *:
+    cdef Freshness revalidate(self, double dt) except *:
         """Check what the compiler took for granted, and read the numbers from outside again."""
         cdef Program program = self.program
         cdef Cell cell
@@ -242,17 +242,18 @@ cdef int locate_sibling(Executor executor, int source, const int32_t* slots) exc
     cdef int32_t* rows = &executor.rows[source * executor.width]
     cdef int lane = 0, count = executor.count
     cdef Py_ssize_t first
+    cdef size_t size = count * sizeof(int32_t)
     cdef int32_t lowest = 0
     while lane < count - 1 and slots[lane] < 0:
         lane += 1
     if pool is not None:
         first = row_of(pool, slots[lane]) - lane
-        if 0 <= first <= pool.count - count and memcmp(&pool.slots[first], slots, count * sizeof(int32_t)) == 0:
+        if 0 <= first <= pool.count - count and memcmp(&pool.slots[first], slots, size) == 0:
             executor.firsts[source] = first
             return 0
     executor.firsts[source] = GATHERED
     if pool is None:
-        memset(rows, 0xFF, count * sizeof(int32_t))
+        memset(rows, 0xFF, size)
         lowest = -1
     else:
         for lane in range(count):

@@ -142,7 +142,9 @@ cdef class Input:
 cdef class Source:
     """A component class whose fields a program uses, with what the compiler took for granted about it."""
 
-    def __cinit__(self, Layout layout not None, dict assumed not None, tuple unshadowed not None, bint required):
+    def __cinit__(
+        self, Layout layout not None, dict assumed not None, tuple unshadowed not None, bint required
+    ):
         if not all([type(name) is str for name in (*assumed, *unshadowed)]):
             raise TypeError("a Source's assumptions are about names")
         self.layout = layout

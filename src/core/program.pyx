@@ -91,7 +91,7 @@ cdef int set_inputs(Program program, tuple inputs) except -1:
 
 
 cdef set set_transfers(Program program, tuple loads, tuple stores):
-    """Returns the registers that are loaded. They may point into a pool, so nothing may write or keep them."""
+    """Returns the loaded registers. They may point into a pool, so nothing may write or keep them."""
     cdef int index, source, column, register
     cdef bint loading
     cdef set loaded = set()
@@ -99,7 +99,8 @@ cdef set set_transfers(Program program, tuple loads, tuple stores):
     for index, (source, column, register) in enumerate(loads + stores):
         loading = index < len(loads)
         require(0 <= source < len(program.sources), "source")
-        require((PRESENCE if loading else 0) <= column < (<Source>program.sources[source]).layout.width, "column")
+        width = (<Source>program.sources[source]).layout.width
+        require((PRESENCE if loading else 0) <= column < width, "column")
         require((program.uniform_count if loading else 0) <= register < program.register_count, "transfer")
         require(register not in loaded, "transfer")
         if loading:

@@ -134,7 +134,7 @@ cdef Py_ssize_t run_natively(
             watch.disturbed = False
             if not runner.pool.flags[row] & SKIPPED:
                 call(runner, row, dt)
-            freshness = executor.refresh(dt)
+            freshness = executor.revalidate(dt)
             if freshness == STALE or is_tracing():
                 judge(runner, False)
                 return start + lane
@@ -165,7 +165,7 @@ cdef Executor current_executor(Runner runner, Py_ssize_t count, object dt):
     cdef Executor executor = runner.executor
     if executor is not None:
         executor.reserve(count)
-        if executor.refresh(dt) != STALE:
+        if executor.revalidate(dt) != STALE:
             return executor
         runner.compilations += 1
         if runner.compilations > FREE_COMPILATIONS:  # what it depends on keeps changing
@@ -187,7 +187,7 @@ cdef bint adopt(Runner runner, Program program, Py_ssize_t count, object dt) exc
     if program.sources[0].layout is not runner.pool.layout:
         raise ValueError("the program is for another class")
     executor.reserve(count)
-    if executor.refresh(dt) == STALE:
+    if executor.revalidate(dt) == STALE:
         return False
     earlier = runner.exits()
     resize(&runner.exit_counts, reasons, sizeof(int64_t))

@@ -1,0 +1,1 @@
+"""Benchmarks: each workload beside its peers, in one run, with equal results."""

@@ -1,0 +1,91 @@
+import pytest
+
+import pyengine as pe
+
+
+class Velocity(pe.Component):
+    dy: float = 0.0
+
+
+class Ball(pe.Component, phase=pe.Phase.PHYSICS):
+    velocity: Velocity = pe.sibling()
+
+    def update(self, dt):
+        self.transform.y += self.velocity.dy
+        if self.transform.y > 10:
+            self.send("landed")
+
+
+class Talker(pe.Component):
+    def __init__(self):
+        self.volume = 1.0
+
+    def update(self, dt):
+        self.transform.x += self.volume
+
+
+def test_it_names_the_line_the_reason_and_the_count():
+    world = pe.World()
+    world.spawn_many(7, Velocity(), Ball())
+    world.spawn(Velocity(20), Ball())
+    world.step(2)
+    explanation = world.explain(Ball)
+    assert (explanation.compiled, explanation.native_updates, explanation.python_updates) == (True, 14, 2)
+    assert str(explanation).splitlines() == [
+        "Ball.update: native",
+        "  14 updates ran natively, and 2 in Python",
+        "  2 exits (12.5%): it calls self.send()",
+        '    test_explain.py, line 16: self.send("landed")',
+    ]
+
+
+def test_a_method_that_always_needs_python_is_not_compiled_and_says_what_to_do():
+    explanation = pe.World().explain(Talker)
+    assert not explanation.compiled
+    assert "Talker.volume, which is not declared; annotate it" in str(explanation)
+    assert "line 24: self.transform.x += self.volume" in str(explanation)
+
+
+def test_it_answers_before_the_class_is_in_the_world():
+    assert pe.World().explain(Ball).compiled
+
+
+def test_nothing_is_compiled_when_the_compiler_is_off():
+    explanation = pe.World(compile=False).explain(Ball)
+    assert not explanation.compiled
+    assert "compile=False" in str(explanation)
+
+
+def test_a_data_class_costs_nothing():
+    assert str(pe.World().explain(Velocity)) == "Velocity has no update, so it costs nothing"
+
+
+def test_a_data_class_stands_for_its_managers():
+    class Tank(pe.Component):
+        fuel: float = 1.0
+
+    class Burn(pe.Manager[Tank]):
+        def __init__(self):
+            self.rate = 2.0
+
+        def each(self, tank, dt):
+            tank.fuel -= self.rate * dt
+
+    world = pe.World()
+    world.spawn(Tank())
+    assert world.explain(Tank).compiled
+    assert str(world.explain(Burn)).startswith("Burn.each for Tank: native")
+
+
+def test_the_whole_schedule_is_listed_by_phase_in_running_order():
+    world = pe.World()
+    world.spawn(Velocity(), Ball(), Talker())
+    headings = [
+        line.split(":")[0] for line in str(world.explain()).splitlines() if not line.startswith("   ")
+    ]
+    assert headings == ["UPDATE", "  Talker.update", "PHYSICS", "  Ball.update"]
+
+
+def test_it_takes_a_class_and_not_an_instance():
+    with pytest.raises(TypeError, match="takes a component or manager class"):
+        pe.World().explain(Ball())

@@ -1,0 +1,94 @@
+"""Every operator and function, on every pairing of awkward values."""
+
+import math
+import os
+import subprocess
+import sys
+
+import pytest
+from twins import Engine, Reference
+
+FLOATS = [0.0, -0.0, 1.0, -1.0, 0.1, 0.5, -2.5, 3.0, 1.5, 7.25, -1e-20, 5e-324, 1e-160, 710.0, 1e308]
+FLOATS += [2.0**53, 2.0**63, -(2.0**63), math.inf, -math.inf, math.nan]
+INTS = [0, 1, -1, 2, -3, 7, 63, 3037000500, 2**53, 2**53 + 1, -(2**53) - 1, 2**63 - 1, -(2**63)]
+LEFT = {"self.a": FLOATS, "self.n": INTS, "self.flag": [False, True]}
+RIGHT = {"self.b": FLOATS, "self.m": INTS}
+
+ONE = ["-{}", "+{}", "not {}", "abs({})", "int({})", "round({})", "float({})", "bool({})"]
+ONE += [
+    f"math.{name}({{}})"
+    for name in "sin cos tan asin acos atan tanh exp log sqrt fabs floor ceil trunc degrees radians isnan isinf "  # noqa: SIM905
+    "isfinite sinh cosh asinh acosh atanh log2 log10 log1p expm1 exp2 cbrt erf".split()
+]
+TWO = [f"{{}} {operator} {{}}" for operator in "+ - * / // % ** < <= > >= == != and or".split()]  # noqa: SIM905
+TWO += ["min({}, {})", "max({}, {})"]
+TWO += [
+    f"math.{name}({{}}, {{}})" for name in ("atan2", "hypot", "copysign", "pow", "fmod", "remainder", "log")
+]
+
+
+def check(expression, assignments):
+    """Compare the result's value and type, for each entity on which Python gives one or raises."""
+    working, failing = [], []
+    for values in assignments:
+        try:
+            if "**" in expression and type(values.get("m")) is int and abs(values["m"]) > 100:
+                continue  # CPython would take for ever
+            result = eval(expression.replace("self.", ""), {"math": math}, values)
+            (working if type(result) in (float, int, bool) else failing).append({"own": values})
+        except (ArithmeticError, ValueError, TypeError):
+            failing.append({"own": values})
+    for target, kinds in (
+        ("self.other.v", (float, int, bool)),
+        ("self.other.k", (int, bool)),
+        ("self.other.on", (bool,)),
+    ):
+        body = f"{target} = {expression}"
+        fits = [row for row in working if fits_field(expression, row["own"], kinds, target)]
+        if fits:
+            engine = Engine(body, fits)
+            assert engine.run(1) == Reference(body, fits).run(1), body
+            assert engine.explain().native_updates > 0, body
+        # The others must exit, to raise what Python raises: in the expression, or on assignment.
+        for row in [row for row in working if row not in fits][::7] + (
+            failing if target.endswith("v") else []
+        ):
+            assert Engine(body, [row] * 4).run(1) == Reference(body, [row] * 4).run(1), (body, row)
+
+
+def fits_field(expression, values, kinds, target):
+    result = eval(expression.replace("self.", ""), {"math": math}, values)
+    if type(result) is int:
+        return int in kinds and (
+            abs(result) < 2**1023 if target.endswith("v") else -(2**63) <= result < 2**63
+        )
+    return type(result) in kinds
+
+
+@pytest.mark.parametrize("form", ONE)
+def test_one_operand(form):
+    for operand, values in LEFT.items():
+        check(form.format(operand), [{operand[5:]: value} for value in values])
+
+
+@pytest.mark.parametrize("form", TWO)
+def test_two_operands(form):
+    for left, left_values in LEFT.items():
+        for right, right_values in RIGHT.items():
+            pairs = [{left[5:]: x, right[5:]: y} for x in left_values for y in right_values]
+            check(form.format(left, right), pairs)
+
+
+@pytest.mark.parametrize("form", ["{} & {}", "{} | {}", "{} ^ {}", "~{1}"])
+def test_bit_operations(form):
+    for left in ("self.n", "self.flag"):
+        check(form.format(left, "self.m"), [{left[5:]: x, "m": y} for x in LEFT[left] for y in INTS])
+
+
+def test_the_loops_for_processors_without_avx2_agree():
+    chosen = "test_one_operand or (test_two_operands and not math)"
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen]
+    done = subprocess.run(
+        command, env={**os.environ, "PYENGINE_NO_AVX2": "1"}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,188 @@
+"""Runs one method on the engine and on plain Python objects, so that a test can compare the two."""
+
+import itertools
+import linecache
+import math
+import struct
+import textwrap
+from types import SimpleNamespace
+
+import pyengine as pe
+
+FIELDS = {
+    "own": {"a": float, "b": float, "n": int, "m": int, "flag": bool, "idle": bool},
+    "other": {"v": float, "k": int, "on": bool},
+    "extra": {"w": float},
+    "transform": {"x": float, "y": float},
+}
+_serial = itertools.count()
+
+
+def define(source, namespace):
+    """Execute source that the compiler can find again, as it would a file."""
+    filename = f"<generated {next(_serial)}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    exec(compile(source, filename, "exec"), namespace)
+    return namespace
+
+
+def exact(value):
+    """Equal only for the same type and bits, all NaNs being one."""
+    if isinstance(value, float):
+        return "nan" if math.isnan(value) else (value, struct.pack("d", value))
+    return type(value).__name__, repr(value)
+
+
+class Other(pe.Component):
+    v: float = 0.0
+    k: int = 0
+    on: bool = False
+
+
+class Extra(pe.Component):
+    w: float = 0.0
+
+
+class Own(pe.Component):
+    LIMIT = 7.5
+    other: Other = pe.sibling()
+    extra: Extra | None = pe.sibling()
+    a: float = 0.0
+    b: float = 0.0
+    n: int = 0
+    m: int = 0
+    flag: bool = False
+    idle: bool = False
+
+
+class Plain:
+    """An ordinary object that keeps to the field types, as the contract says that components do."""
+
+    LIMIT = 7.5
+
+    def __init__(self, types, values):
+        vars(self)["types"] = types
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def __setattr__(self, name, value):
+        kind = self.types.get(name)
+        if kind is not None:
+            if not isinstance(value, {float: (int, float), int: int, bool: bool}[kind]):
+                raise TypeError(name)
+            value = kind(value)
+            if kind is int and not -(2**63) <= value < 2**63:
+                raise OverflowError(name)
+        vars(self)[name] = value
+
+
+class Twin:
+    """One side of a comparison. `rows` gives each entity's values, by part and field."""
+
+    def __init__(self, body, rows):
+        self.effects = []
+        self.objects = []
+        self.namespace = {
+            "math": math,
+            "GRAVITY": 9.5,
+            "COUNT": 3,
+            "config": SimpleNamespace(scale=0.25, enabled=True),
+            "observe": self.observe,
+            "poke": self.poke,
+            "retune": self.retune,
+            "toggle": self.toggle,
+        }
+        define(f"def update(self, dt):\n{textwrap.indent(body, '    ')}\n", self.namespace)
+        self.populate(rows)
+
+    def state(self):
+        return [
+            [
+                exact(getattr(part, name))
+                for key, fields in FIELDS.items()
+                if (part := own if key == "own" else getattr(own, key)) is not None
+                for name in fields
+            ]
+            for own in self.objects
+        ]
+
+    def neighbour(self, own, offset):
+        return self.objects[(self.objects.index(own) + offset) % len(self.objects)]
+
+    def observe(self, own, value):
+        around = [self.neighbour(own, offset) for offset in (-1, 0, 1)]
+        seen = [exact(v) for o in around for v in (o.a, o.n, o.other.v, o.transform.x)]
+        self.effects.append((self.objects.index(own), exact(value), seen))
+
+    def poke(self, own, offset):
+        target = self.neighbour(own, offset)
+        target.a, target.other.k, target.transform.x = own.b, own.m, own.other.v
+
+    def toggle(self, own, offset):
+        self.neighbour(own, offset).enabled ^= True
+
+    def retune(self, value):
+        if isinstance(value, int | float):
+            self.namespace["GRAVITY"] = value
+
+    def run(self, ticks):
+        """Each tick's exception, with the line of the method that raised it, and the state after it."""
+        history = []
+        for _ in range(ticks):
+            failure = None
+            try:
+                self.step()
+            except Exception as error:
+                frame = error.__traceback__
+                while frame.tb_frame.f_code is not self.namespace["update"].__code__:
+                    frame = frame.tb_next
+                failure = (type(error), frame.tb_lineno)
+                frame.tb_frame.f_locals["self"].enabled = False  # so that the next tick gets further
+            history.append((failure, self.state()))
+        return history, self.effects
+
+
+class Engine(Twin):
+    def populate(self, rows):
+        self.cls = type("Generated", (Own,), {"update": self.namespace["update"]})
+        self.world = pe.World()
+        for row in rows:
+            if row.get("gap"):  # puts the sibling pools out of step
+                self.world.spawn(Other(), Extra())
+            own = self.cls(**row["own"])
+            extra = [Extra(**row["extra"])] if row.get("extra") else []
+            self.world.spawn(
+                pe.Transform(**row.get("transform", {})), Other(**row.get("other", {})), own, *extra
+            )
+            self.objects.append(own)
+
+    def step(self):
+        self.world.step()
+
+    def explain(self):
+        return self.world.explain(self.cls)
+
+
+class Reference(Twin):
+    def populate(self, rows):
+        for row in rows:
+            parts = {
+                key: Plain(fields, {name: kind() for name, kind in fields.items()} | (row.get(key) or {}))
+                for key, fields in FIELDS.items()
+            }
+            own = parts["own"]
+            own.other, own.transform, own.enabled = parts["other"], parts["transform"], True
+            own.extra = parts["extra"] if row.get("extra") else None
+            self.objects.append(own)
+
+    def step(self):
+        for own in self.objects:
+            if own.enabled:
+                self.namespace["update"](own, 1 / 60)
+
+
+def compare(body, rows, ticks=1):
+    """Assert that the engine does what CPython does, and return its explanation."""
+    engine = Engine(body, rows)
+    assert engine.run(ticks) == Reference(body, rows).run(ticks)
+    return engine.explain()
