@@ -1,0 +1,1 @@
+"""The sample games, which `pyengine demo` plays. They use the public API alone."""
