@@ -203,12 +203,15 @@ cdef Vertex* add_quad(Quads quads, Corners* corners, uint32_t color) except NULL
         quads.capacity = grown_capacity(quads.capacity, 0)
     cdef Vertex* quad = &quads.vertices[quads.count * 4]
     quads.count += 1
+    # A software renderer knows a rectangle, and copies it exactly, only if it is cut from the top left.
+    cdef int corner, first = (corners.x[2] < corners.x[0]) != (corners.y[2] < corners.y[0])
     for index in range(4):
-        quad[index].x = <float>corners.x[index]
-        quad[index].y = <float>corners.y[index]
+        corner = (first + index) & 3
+        quad[index].x = <float>corners.x[corner]
+        quad[index].y = <float>corners.y[corner]
         quad[index].color[:] = [color >> 24, color >> 16 & 255, color >> 8 & 255, color & 255]
-        quad[index].u = index == 1 or index == 2
-        quad[index].v = index >= 2
+        quad[index].u = corner == 1 or corner == 2
+        quad[index].v = corner >= 2
     return quad
 
 

@@ -1,0 +1,98 @@
+"""A game in a process of its own, on a real X server, played with real key presses."""
+
+import os
+import shutil
+import signal
+import struct
+import subprocess
+import sys
+import time
+
+import pytest
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+GAME = """
+import pyengine as pe
+from pyengine.sdl.library import sdl2
+
+class Report(pe.Component):
+    def start(self):
+        info = sdl2.SDL_SysWMinfo()
+        sdl2.SDL_VERSION(info.version)
+        sdl2.SDL_GetWindowWMInfo(game._screen._window, info)
+        print(info.info.x11.window, flush=True)
+
+    def update(self, dt):
+        for edge in ("pressed", "released"):
+            if getattr(self.world.input, edge)("jump"):
+                print(edge, flush=True)
+
+with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue") as game:
+    game.world.input.bind("jump", "space")
+    game.world.spawn(pe.Shape(1, 1, "red"), Report())
+    game.run(ticks=3600)
+print("ended", game.running)
+"""
+
+
+class Desktop:
+    def __init__(self, display, folder):
+        self.environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11"}
+        self.folder = folder
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.game = subprocess.Popen([sys.executable, "-c", GAME], env=self.environment, text=True, **pipes)
+
+    def line(self):
+        return self.game.stdout.readline().strip()
+
+    def do(self, *command):
+        subprocess.run(["xdotool", *map(str, command)], env=self.environment, check=True, timeout=60)
+
+    def row(self, y, width):
+        """The start of a row of the desktop, as letters."""
+        dump = (self.folder / "Xvfb_screen0").read_bytes()
+        header = struct.unpack_from(">25I", dump)
+        start = header[0] + 12 * header[19] + y * header[12]
+        letters = {0: ".", 0xFF0000: "R", 0x0000FF: "B"}
+        return "".join(
+            letters.get(dot & 0xFFFFFF, "?") for dot in struct.unpack_from(f"={width}I", dump, start)
+        )
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "200x100x24", "-fbdir", str(tmp_path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            desktop = Desktop(int(server.stdout.readline()), tmp_path)
+            with desktop.game:
+                try:
+                    yield desktop
+                finally:
+                    desktop.game.kill()
+        finally:
+            server.terminate()
+
+
+def test_real_keys_drive_actions_and_ctrl_c_ends_cleanly(desktop):
+    desktop.do("windowfocus", "--sync", desktop.line(), "keydown", "space")
+    assert desktop.line() == "pressed"
+    desktop.do("keyup", "space")
+    assert desktop.line() == "released"
+    desktop.game.send_signal(signal.SIGINT)
+    assert desktop.line() == "ended False"
+    assert desktop.game.wait(60) == 0
+    assert "Traceback" not in desktop.game.stderr.read()
+
+
+def test_a_resized_window_shows_whole_pixels_with_bars(desktop):
+    window = desktop.line()
+    desktop.do("windowmove", window, 0, 0, "windowsize", window, 30, 11)
+    expected = ".....RRRRRBBBBBBBBBBBBBBB....."
+    deadline = time.monotonic() + 30
+    while desktop.row(2, 30) != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert desktop.row(2, 30) == expected
