@@ -11,6 +11,11 @@ cdef enum:
     MOST_ESCAPE_STEPS = 256  # solids that a buried box may pass in one direction
 
 
+cdef enum:  # the sorts of solid that a box can be inside
+    STILL = 1
+    MOVING = 2
+
+
 cdef enum Side:  # of a solid
     TOP, LEFT, RIGHT, BOTTOM
 
@@ -82,7 +87,7 @@ cdef class Solids:
         cdef Py_ssize_t index
         cdef Shape* other
         cdef double rise = 0, skin = skin_of(shape.box)
-        if ground != NULL and (ground.x != ground.last_x or ground.y != ground.last_y):
+        if ground != NULL and has_moved(ground):
             if rests_on(shape.box, last_box(ground), skin):  # it may have been put elsewhere since
                 self.slide(shape, ground.x - ground.last_x, ground.y - ground.last_y)
         for index in range(self.near(shape, shape.box)):
@@ -94,17 +99,22 @@ cdef class Solids:
             self.slide(shape, 0, -rise)
 
     cdef bint escape(self, Shape* shape) noexcept:
-        """If it is inside solids, leave by the shortest straight way. False if there is none."""
+        """If it is inside solids, leave by the shortest straight way. False if there is none.
+
+        A solid that has moved into it never forces it through one that stands still.
+        """
         cdef Shape best = shape[0], trial
         cdef double distance, shortest = INFINITY
-        cdef int side
+        cdef int side, inside = burial(self, shape, shape.box)
+        if not inside:
+            return True
         for side in range(<int>BOTTOM + 1):
             trial = shape[0]
             distance = dig(self, shape, &trial, <Side>side, shortest)
+            if inside == MOVING and burial(self, shape, hull(shape.box, trial.box)) & STILL:
+                continue
             if distance < shortest:
                 best, shortest = trial, distance
-            if shortest == 0:
-                break
         place(shape, best.x, best.y)
         return shortest < INFINITY
 
@@ -130,6 +140,10 @@ cdef class Solids:
 cdef inline void place(Shape* shape, double x, double y) noexcept:
     shape.x, shape.y = x, y
     shape.box = box_at(x, y, shape.half_width, shape.half_height)
+
+
+cdef inline bint has_moved(const Shape* shape) noexcept:
+    return shape.x != shape.last_x or shape.y != shape.last_y
 
 
 cdef inline Box last_box(const Shape* shape) noexcept:
@@ -227,6 +241,18 @@ cdef void settle(Solids solids, Py_ssize_t count, Shape* shape) noexcept:
                     deepest, most = solid, inside
         if deepest != NULL:
             put_beside(shape, deepest, <Side>side)
+
+
+cdef int burial(Solids solids, const Shape* shape, Box box) noexcept:
+    """Which sorts of solid the box is inside; 0 if it is free."""
+    cdef Py_ssize_t index
+    cdef Shape* solid
+    cdef int sorts = 0
+    for index in range(solids.near(shape, box)):
+        solid = found(solids, index)
+        if not solid.one_way and is_buried(box, solid.box, skin_of(box)):
+            sorts |= MOVING if solid.mover >= 0 or has_moved(solid) else STILL
+    return sorts
 
 
 cdef double dig(Solids solids, const Shape* shape, Shape* trial, Side side, double limit) noexcept:

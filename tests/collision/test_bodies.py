@@ -234,6 +234,21 @@ def test_a_moving_wall_pushes_a_body(drive):
     assert position(box) == pytest.approx((wall.transform.x + 10, 0))
 
 
+@DRIVES
+@pytest.mark.parametrize("solid", [False, True])
+def test_a_squeezed_body_is_never_forced_through_a_thin_ceiling(drive, solid):
+    world = pe.World()
+    block(world, 0, -20, 500, 1)
+    lift = block(world, 0, 25, 40, 40)
+    rider = mover(world, 3, 0, gravity=900, solid=solid)
+    world.step()
+    lift.add(drive(0, -30))
+    for _ in range(90):
+        world.step()
+        assert rider.transform.y >= -14.5
+    assert rider.transform.x == 25
+
+
 def test_a_rider_that_is_put_elsewhere_is_no_longer_carried():
     world = pe.World()
     block(world, 0, 10, 100, 10, Drift(60, 0))
@@ -419,3 +434,22 @@ def test_a_body_never_ends_in_a_solid_or_beyond_a_wall(solids, size, velocities)
         world.step()
         assert max(map(abs, position(box))) < 300
     assert not heard(box, pe.Touch)
+
+
+wild = st.floats() | st.sampled_from([0.0, 5e-324, 1e308, -1e308]) | st.integers(-3, 3).map(lambda n: n * 8.0)
+
+
+@settings(deadline=None)
+@given(st.lists(st.tuples(st.tuples(*[wild] * 7), st.booleans(), st.booleans()), max_size=14))
+def test_every_tick_ends_whatever_the_numbers(specimens):
+    world = pe.World()
+    for (x, y, width, height, *motion), solid, one_way in specimens:
+        collider = pe.Collider(1, 1, solid, one_way)
+        collider.width, collider.height = abs(width), abs(height)
+        world.spawn(pe.Transform(x, y), collider, pe.Body(*motion))
+    for _ in range(4):
+        try:
+            world.step()
+        except pe.EngineError as error:
+            assert " on entity " in str(error)
+    assert world.tick == 4
