@@ -162,12 +162,12 @@ def sky() -> Picture:
         for x in range(len(row)):
             row[x] = "1234567"[min(6, max(0, (y + (x + y) % 2 * 4 - 8) // 21))]
     for _ in range(70):
-        picture[int(random.random() ** 1.5 * 90)][int(random.random() * 360)] = "wsSS"[
+        picture[18 + int(random.random() ** 1.5 * 72)][int(random.random() * 360)] = "wsSS"[
             int(random.random() * 4)
         ]
-    disc(picture, 268, 52, 20, "6")
-    disc(picture, 266, 50, 17.5, "7")
-    for x, y, radius in ((260, 44, 4), (272, 57, 3), (274, 42, 2), (258, 58, 2)):
+    disc(picture, 308, 58, 20, "6")
+    disc(picture, 306, 56, 17.5, "7")
+    for x, y, radius in ((300, 50, 4), (312, 63, 3), (314, 48, 2), (298, 64, 2)):
         disc(picture, x, y, radius, "6")
     return picture
 

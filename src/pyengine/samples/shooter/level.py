@@ -37,8 +37,8 @@ def build(world: pe.World) -> None:
     start = world.find("start")
     assert start is not None, "the map has no S"
     player = world.spawn(*factories.player(start.transform.x, start.transform.y), name="player")
-    world.spawn(*factories.sign(start.transform.x + 60, 50, TITLE.upper(), size=16))
-    world.spawn(*factories.sign(start.transform.x + 60, 68, "It leaves from the far right. Run!", size=8))
+    world.spawn(*factories.sign(140, 50, TITLE.upper(), size=16), name="sign")
+    world.spawn(*factories.sign(140, 68, "It leaves from the far right. Run!", size=8), name="sign")
     bounds = (0, HEIGHT - SIZE[1], WIDTH, HEIGHT)
     world.spawn(pe.Camera(player, smoothing=0.12, offset_x=40, bounds=bounds, size=SIZE), name="camera")
 
