@@ -16,9 +16,8 @@ def main() -> int:
     names = parser.parse_args().names or WORKLOADS
     if unknown := set(names) - set(WORKLOADS):
         parser.error(f"no benchmark is called {unknown.pop()!r}; choose from {', '.join(WORKLOADS)}")
-    print(
-        f"CPython {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"CPython {platform.python_version()}, {machine}")
     outcomes = [importlib.import_module(f"benchmarks.{name}").run() for name in names]
     return 0 if all(outcomes) else 1
 

@@ -48,7 +48,6 @@ def race(
         ratio = best[target.baseline] / best[target.subject]
         met &= ratio >= target.factor
         verdict = "met" if ratio >= target.factor else "MISSED"
-        print(
-            f"- {target.subject}: {ratio:.2f}x as fast as {target.baseline}; target {target.factor:.3g}x, {verdict}"
-        )
+        measured = f"{target.subject}: {ratio:.2f}x as fast as {target.baseline}"
+        print(f"- {measured}; target {target.factor:.3g}x, {verdict}")
     return met

@@ -57,7 +57,7 @@ cdef object deep_copy(Record record, dict memo):
     return copy
 
 
-cdef tuple copy_together(tuple templates):
+cpdef tuple copy_templates(tuple templates):
     """Deep copies, in which references between the templates lead to the matching copies."""
     memo = {TEMPLATES: [id(template) for template in templates]}
     return tuple([deepcopy(template, memo) for template in templates])

@@ -7,6 +7,8 @@ from pyengine._core.kind cimport Family
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.messages cimport Mailbox
 from pyengine._core.pool cimport Pool, Record, row_of
+from pyengine._core.pose cimport Pose, world_pose
+from pyengine._core.prefabs cimport load, unload
 from pyengine._core.store cimport (
     check_reachable, describe, kind_of, look_up, pool_for, record_at, transform_of,
 )
@@ -14,6 +16,7 @@ from pyengine._core.store cimport (
 from collections.abc import Sequence
 
 from pyengine._core.errors import MissingComponentError
+from pyengine._core.placement import WorldTransform
 
 
 @cython.final
@@ -49,8 +52,40 @@ cdef class Entity(Handle):
 
     @property
     def transform(self):
-        """Its position, rotation and scale."""
+        """Its position, rotation and scale, relative to its parent if it has one."""
         return transform_of(self)
+
+    @property
+    def world_transform(self):
+        """Its transform combined with those of its ancestors, as they are now."""
+        check_reachable(self)
+        cdef Pose pose = world_pose(self.store, self.slot)
+        return tuple.__new__(WorldTransform, (pose.x, pose.y, pose.rotation, pose.scale_x, pose.scale_y))
+
+    @property
+    def parent(self):
+        """The entity that it moves and dies with, or None. Setting it keeps the transform's values."""
+        check_reachable(self)
+        return self.guardian
+
+    @parent.setter
+    def parent(self, parent):
+        lifecycle_of(self).set_parent(self, parent)
+
+    @property
+    def children(self):
+        """The living entities whose parent it is, in the order in which they became so."""
+        check_reachable(self)
+        return tuple([child for child in self.offspring or () if (<Handle>child).living])
+
+    @property
+    def loaded(self):
+        """False between `unload()` and `load()`."""
+        return not self.unloaded
+
+    @property
+    def _has_recipe(self):
+        return self.recipe is not None
 
     @property
     def components(self):
@@ -98,8 +133,16 @@ cdef class Entity(Handle):
         """Stop and detach the component that `entity[cls]` gives."""
         lifecycle_of(self).remove(self, cls)
 
+    def unload(self):
+        """Stop and drop the components of a prefab's entity. Its id, name, transform and relatives stay."""
+        unload(self)
+
+    def load(self):
+        """Give an unloaded entity new components, by running its recipe again."""
+        load(self)
+
     def destroy(self):
-        """Stop its components and take it out of the world. Look-ups work until the tick ends."""
+        """End it and its descendants, stopping the deepest first. Look-ups work until the tick ends."""
         if self.living:
             lifecycle_of(self).destroy(self)
 

@@ -172,6 +172,7 @@ cdef class Executor:
             pool = list_item(<PyObject*>self.pools, store.source)
             if pool == <PyObject*>None:
                 continue
+            (<Pool>pool).writes += 1
             results = self.registers[store.reg]
             column = (<Pool>pool).columns[store.column]
             if self.firsts[store.source] == GATHERED:

@@ -15,10 +15,13 @@ cdef class Lifecycle:
     cdef Roster roster
     cdef Hooks hooks
 
-    cdef Handle spawn(self, tuple components, object name, object order)
-    cdef object spawn_many(self, Py_ssize_t count, tuple templates, object name, object order)
+    cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe)
+    cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates)
+    cdef int undo_spawn(self, Handle handle, object error) except -1
     cdef int add(self, Handle handle, tuple components) except -1
     cdef int remove(self, Handle handle, object cls) except -1
+    cdef int strip(self, Handle handle) except -1
+    cdef int set_parent(self, Handle handle, object parent) except -1
     cdef int destroy(self, Handle handle) except -1
     cdef int set_order(self, Handle handle, object order) except -1
     cdef int rename(self, Handle handle, object name) except -1

@@ -3,7 +3,9 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from pyengine._core.copying cimport copy_together, is_only_numbers
+from pyengine._core.copying cimport is_only_numbers
+from pyengine._core.hierarchy cimport check_parent, link, living_subtree, unlink_all
+from pyengine._core.holdings cimport any_exist, resources_of
 from pyengine._core.kind cimport Family, Kind
 from pyengine._core.layout cimport Field, refresh
 from pyengine._core.pool cimport (
@@ -29,12 +31,13 @@ cdef class Lifecycle:
         store.lifecycle = self
         self.roster.admit((store.transforms,))
 
-    cdef Handle spawn(self, tuple components, object name, object order):
+    cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe):
         cdef Store store = self.store
         cdef Handle handle = new_handle(store, name)
         cdef Kind kind = extend(self, store.kinds.root, components, handle, "spawn")
         if order is not None:
             handle.order = self.schedule.check_order(order, kind, handle)
+        check_parent(handle, parent)
         store.check_unlocked("spawn")
         check_unattached(components, handle)
         store.reserve(kind, 1)
@@ -42,6 +45,7 @@ cdef class Lifecycle:
         handle.serial = store.next_id
         handle.slot = store.occupy(kind)
         handle.living = True
+        handle.recipe = recipe
         store.handle_by_slot[handle.slot] = handle
         attach(store, handle, components, kind, 1)
         if handle.placement is None:
@@ -49,35 +53,43 @@ cdef class Lifecycle:
         self.schedule.own_orders += handle.order is not None
         try:
             store.index_name(handle)
+            if parent is not None:
+                self.set_parent(handle, parent)
             for record in components:
                 self.hooks.start(<Record>record)
         except BaseException as error:
-            undo_spawn(self, handle, error)
+            self.undo_spawn(handle, error)
             raise
         return handle
 
-    cdef object spawn_many(self, Py_ssize_t count, tuple templates, object name, object order):
-        """Returns a range of ids, or a list of entities if they had to be made one by one."""
+    cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates):
+        """Returns a range of ids; or None, if the entities need objects and must be spawned one by one."""
         cdef Store store = self.store
-        cdef Handle model = new_handle(store, name)
-        cdef Kind kind = extend(self, store.kinds.root, templates, model, "spawn_many")
-        cdef list made = []
-        if count < 0:
-            raise BadValueError(f"spawn_many() cannot make {count} entities; give a count of 0 or more")
-        self.schedule.check_order(order, kind, model)
-        in_bulk = name is None and order is None and all([needs_no_object(store, item) for item in templates])
+        cdef Kind kind = extend(self, store.kinds.root, templates, store.new_handle(), "spawn_many")
+        numbers_only = all([needs_no_object(store, item) for item in templates])
         store.check_unlocked("spawn")
         store.reserve(kind, count)
-        if in_bulk:
-            return fill_rows(store, kind, count, templates)
-        try:
-            for _ in range(count):
-                made.append(self.spawn(copy_together(templates), name, order))
-        except BaseException as error:
-            for handle in reversed(made):
-                undo_spawn(self, <Handle>handle, error)
-            raise
-        return made
+        return fill_rows(store, kind, count, templates) if numbers_only else None
+
+    cdef int undo_spawn(self, Handle handle, object error) except -1:
+        """Take an entity back as if it had never been. One that destroyed itself dies in the usual way."""
+        cdef Store store = self.store
+        if not handle.living:
+            return 0
+        cdef tuple pools = kind_of(store, handle.slot).pools
+        cdef list records = []
+        for pool in pools:
+            records.append(<object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot)))
+        cdef list doomed = living_subtree(handle)
+        self.mailbox.dying.extend(doomed[:-1])  # the children that its hooks gave it did exist
+        kill(self, doomed, error)
+        erase(handle)
+        for record in records:
+            if record is not None:
+                (<Record>record).handle = None  # so that it can be attached after all
+        if not store.stepping:
+            store.compact()
+        return 0
 
     cdef int add(self, Handle handle, tuple components) except -1:
         cdef Store store = self.store
@@ -134,15 +146,47 @@ cdef class Lifecycle:
             raise failure
         return 0
 
+    cdef int strip(self, Handle handle) except -1:
+        """Stop and detach every component but the transform, and any that their hooks add meanwhile."""
+        cdef Store store = self.store
+        cdef Record record
+        failure = None
+        while handle.living and handle.unloaded:
+            records = [
+                record_at(store, <Pool>pool, row_of(<Pool>pool, handle.slot))
+                for pool in kind_of(store, handle.slot).pools if pool is not store.transforms
+            ]
+            if not records:
+                break
+            for record in records:
+                set_flag(record.pool, record.row, LEAVING, True)
+            for record in reversed(records):
+                failure = self.hooks.stop(record, failure)
+            for record in reversed(records):
+                if record.pool is not None:
+                    detach(store, record)
+        if failure is not None:
+            raise failure
+        return 0
+
+    cdef int set_parent(self, Handle handle, object parent) except -1:
+        check_reachable(handle)
+        check_parent(handle, parent)
+        if not handle.living:
+            return 0
+        self.store.check_unlocked("change a parent")
+        link(handle, <Handle>parent)
+        if parent is not None and not (<Handle>parent).living:
+            self.destroy(handle)  # as it would have been, a moment earlier
+        return 0
+
     cdef int destroy(self, Handle handle) except -1:
         if not handle.living:
             return 0
         self.store.check_unlocked("destroy an entity")
-        cdef Kind kind = kind_of(self.store, handle.slot)
-        self.mailbox.dying.append(handle)
-        self.store.mark_dead(handle)
-        self.store.forget_name(handle)
-        failure = self.hooks.stop_pools(handle, kind.pools, None)
+        cdef list doomed = living_subtree(handle) if handle.offspring else [handle]
+        self.mailbox.dying.extend(doomed)
+        failure = kill(self, doomed, None)
         if failure is not None:
             raise failure
         return 0
@@ -165,7 +209,7 @@ cdef class Lifecycle:
 
     cdef int reap(self) except -1:
         while self.mailbox.mourned:
-            self.store.erase(<Handle>self.mailbox.mourned.pop())
+            erase(<Handle>self.mailbox.mourned.pop())
         return 0
 
 
@@ -215,6 +259,10 @@ cdef Kind extend(Lifecycle lifecycle, Kind kind, tuple components, Handle handle
 cdef object not_a_component(object value, Handle handle, str call):
     if isinstance(value, type) and issubclass(value, Record):
         found = f"the class {value.__name__}; write {value.__name__}() to make one"
+    elif getattr(value, "__prefab__", False):
+        found = f"the prefab {value.__name__}; call it: {value.__name__}()"
+    elif hasattr(value, "_combine"):
+        found = "a recipe; only spawn() takes those"
     elif isinstance(value, (list, tuple)):
         found = f"a {type(value).__name__}; unpack it with *"
     elif isinstance(value, (str, Enum)) and call != "add":
@@ -283,25 +331,25 @@ cdef int detach(Store store, Record record) except -1:
     return 0
 
 
-cdef int undo_spawn(Lifecycle lifecycle, Handle handle, object error) except -1:
-    """Take an entity back as if it had never been. One that destroyed itself dies in the usual way."""
+cdef object kill(Lifecycle lifecycle, list handles, object failure):
+    """All die before any stops, so that no hook meets a living child of a dead parent."""
     cdef Store store = lifecycle.store
-    if not handle.living:
-        return 0
-    cdef tuple pools = kind_of(store, handle.slot).pools
-    cdef list records = []
-    for pool in pools:
-        records.append(<object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot)))
-    store.mark_dead(handle)
-    store.forget_name(handle)
-    lifecycle.hooks.stop_pools(handle, pools, error)
-    store.erase(handle)
-    for record in records:
-        if record is not None:
-            (<Record>record).handle = None  # so that it can be attached after all
-    if not store.stepping:
-        store.compact()
-    return 0
+    cdef Handle handle
+    for handle in handles:
+        if handle.living:
+            store.mark_dead(handle)
+    for handle in handles:
+        store.forget_name(handle)
+    for handle in handles:
+        if handle.slot >= 0:
+            failure = lifecycle.hooks.stop_pools(handle, kind_of(store, handle.slot).pools, failure)
+    return failure
+
+
+cdef inline int erase(Handle handle) except -1:
+    if handle.guardian is not None or handle.offspring is not None:
+        unlink_all(handle)
+    return handle.store.erase(handle)
 
 
 cdef int undo_add(Lifecycle lifecycle, Handle handle, Kind old, object error) except -1:
@@ -331,7 +379,7 @@ cdef bint needs_no_object(Store store, Record template) except -1:
     refresh(template.layout)
     if template.layout.has_start or store.pool(template.layout).managers:
         return False
-    return is_only_numbers(template)
+    return is_only_numbers(template) and not (any_exist() and resources_of(template, {}))
 
 
 cdef object fill_rows(Store store, Kind kind, Py_ssize_t count, tuple templates):

@@ -54,6 +54,7 @@ cdef class Pool:
     cdef int32_t** pages       # entity slot -> row, or -1
     cdef Py_ssize_t page_count
     cdef uint64_t version      # grows when a row comes, goes, moves, starts or stops
+    cdef uint64_t writes       # grows when a cell changes
     cdef Watch watch
     cdef Py_ssize_t watched    # a change to a row below this one is reported to `watch`
     cdef tuple links           # a Family for each of the layout's siblings
@@ -83,6 +84,7 @@ cdef inline PyObject* peek_record(Pool pool, Py_ssize_t row) noexcept:
 
 cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
     """Every change to a row's cells or flags, other than the executor's own, must come through here."""
+    pool.writes += 1
     if row < pool.watched and pool.slots[row] != pool.watch.focus:
         pool.watch.disturbed = True
 

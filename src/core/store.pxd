@@ -13,6 +13,17 @@ cdef enum:  # the columns of the transform pool
     ID  # hidden; ascending, tombstones included, because rows keep their order
 
 
+cdef struct Pose:
+    double x, y, rotation, scale_x, scale_y
+
+
+cdef struct Frame:  # a parent's pose in the world
+    Pose pose
+    double cosine, sine
+    uint64_t writes  # the transform pool's, when it was worked out
+    int32_t below    # the way back down while that is being done
+
+
 cdef class Store
 
 
@@ -24,6 +35,10 @@ cdef class Handle:
     cdef object label      # the entity's name, or None
     cdef tuple order       # its own update order, or None
     cdef Record placement  # its transform's object, once asked for
+    cdef Handle guardian   # its parent, or None
+    cdef dict offspring    # its children as an ordered set; None if it never had any
+    cdef object recipe     # what makes its components again, or None
+    cdef bint unloaded
 
 
 @cython.final
@@ -43,6 +58,8 @@ cdef class Store:
     cdef list handle_by_slot  # None until one is asked for
     cdef int32_t* free_slots  # a stack
     cdef Py_ssize_t free_count
+    cdef int32_t* parents     # slot -> its parent's, or -1; NULL until some entity has a parent
+    cdef Frame* frames        # by slot, and only meaningful for parents
     cdef dict named       # name -> {id: Handle}, of the living
     cdef int64_t next_id
     cdef Py_ssize_t living
@@ -55,6 +72,7 @@ cdef class Store:
     cdef Family family(self, object cls)
     cdef Pool pool(self, Layout layout)
     cdef int check_unlocked(self, str action) except -1
+    cdef int check_room(self, Py_ssize_t count) except -1
     cdef int reserve(self, Kind kind, Py_ssize_t count) except -1
     cdef int32_t occupy(self, Kind kind) noexcept
     cdef void mark_dead(self, Handle handle) noexcept

@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from libc.string cimport memset
 
 from pyengine._core.interpreter cimport allocate_as, pause_gc, resume_gc
 from pyengine._core.layout cimport Cell, Field, layout_of
@@ -61,6 +62,8 @@ cdef class Store:
 
     def __dealloc__(self):
         PyMem_Free(self.free_slots)
+        PyMem_Free(self.parents)
+        PyMem_Free(self.frames)
 
     cdef Family family(self, object cls):
         if not isinstance(cls, type):
@@ -96,12 +99,16 @@ cdef class Store:
             raise StateError(f"cannot {action} inside an arrays() block; do it after the block ends")
         return 0
 
+    cdef int check_room(self, Py_ssize_t count) except -1:
+        if count > MOST_ENTITIES - (len(self.kind_by_slot) - self.free_count):
+            raise LimitError(f"a world holds at most {<int>MOST_ENTITIES:,} entities")
+        return 0
+
     cdef int reserve(self, Kind kind, Py_ssize_t count) except -1:
         """Make sure that the next `count` entities of this kind can be stored without failing."""
         cdef Py_ssize_t index, capacity = len(self.kind_by_slot)
         cdef Pool pool
-        if count > MOST_ENTITIES - (capacity - self.free_count):
-            raise LimitError(f"a world holds at most {<int>MOST_ENTITIES:,} entities")
+        self.check_room(count)
         if count > self.free_count:
             add_slots(self, grown_capacity(capacity, capacity + count - self.free_count))
         for item in kind.pools:
@@ -133,7 +140,7 @@ cdef class Store:
             (<Pool>pool).version += 1
 
     cdef int erase(self, Handle handle) except -1:
-        """Free a dead entity's rows and slot."""
+        """Free the rows and slot of a dead entity that has no parent and no children."""
         cdef list released = []  # kept to the end, since dropping a component may run its finalizer
         cdef int32_t slot = handle.slot
         cdef Py_ssize_t row
@@ -222,6 +229,10 @@ cdef int add_slots(Store store, Py_ssize_t capacity) except -1:
     cdef int gc = pause_gc()
     try:
         resize(&store.free_slots, capacity, sizeof(int32_t))
+        if store.parents != NULL:
+            resize(&store.frames, capacity, sizeof(Frame))
+            resize(&store.parents, capacity, sizeof(int32_t))
+            memset(&store.parents[old], 0xFF, added * sizeof(int32_t))
         empty = [None] * added
         store.handle_by_slot[old:] = empty
         store.kind_by_slot[old:] = empty

@@ -5,12 +5,17 @@ from cpython.number cimport PyIndex_Check, PyNumber_Check
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
+from pyengine._core.copying cimport copy_templates
 from pyengine._core.entity cimport Entities, Entity
 from pyengine._core.kind cimport Family
+from pyengine._core.pose cimport Pose, world_pose
+from pyengine._core.prefabs cimport has_recipe, spawn_prefab
 from pyengine._core.query cimport Query
 from pyengine._core.roster cimport started_records
 from pyengine._core.schedule cimport Schedule
+from pyengine._core.store cimport Handle
 
+import sys
 from operator import index as as_int
 
 from pyengine._core.errors import (
@@ -19,6 +24,8 @@ from pyengine._core.errors import (
 
 cdef enum:
     MOST_CACHED_QUERIES = 1000
+
+cdef tuple SPAWN_KEYWORDS = ("name", "parent", "order")
 
 
 cdef class WorldCore:
@@ -53,23 +60,40 @@ cdef class WorldCore:
     def __contains__(self, entity):
         return isinstance(entity, Entity) and (<Entity>entity).living and (<Entity>entity).store is self.store
 
-    def spawn(self, *components, name=None, order=None, **unknown):
+    def spawn(self, *components, name=None, parent=None, order=None, **unknown):
         """Make an entity of these components, and start them. If anything raises, there is no entity.
 
+        Among them may be a prefab's recipe, whose components the others replace by class.
         `order` lists classes that swap places in the tick for this entity alone.
         """
         if unknown:
-            reject_keywords("spawn()", unknown, ("name", "order"))
-        return lifecycle_of(self).spawn(components, name, order)
+            reject_keywords("spawn()", unknown, SPAWN_KEYWORDS)
+        return spawn(lifecycle_of(self), components, name, order, parent)
 
-    def spawn_many(self, n, /, *components, name=None, order=None, **unknown):
+    def spawn_many(self, n, /, *components, name=None, parent=None, order=None, **unknown):
         """Make `n` entities, each with deep copies of these components that share entities and resources."""
+        cdef Lifecycle lifecycle = lifecycle_of(self)
+        cdef list made = []
         if unknown:
-            reject_keywords("spawn_many()", unknown, ("name", "order"))
+            reject_keywords("spawn_many()", unknown, SPAWN_KEYWORDS)
         if not PyIndex_Check(n):
             raise ArgumentError(f"spawn_many() takes the number of entities first, not {n!r}")
-        made = lifecycle_of(self).spawn_many(n, components, name, order)
-        return made if isinstance(made, list) else Entities(self.store, made)
+        cdef Py_ssize_t count = min(as_int(n), sys.maxsize)
+        if count < 0:
+            raise BadValueError(f"spawn_many() cannot make {count} entities; give a count of 0 or more")
+        self.store.check_room(count)
+        if name is None and parent is None and order is None and not has_recipe(components):
+            ids = lifecycle.spawn_in_bulk(count, components)
+            if ids is not None:
+                return Entities(self.store, ids)
+        try:
+            for _ in range(count):
+                made.append(spawn(lifecycle, copy_templates(components), name, order, parent))
+        except BaseException as error:
+            for handle in reversed(made):
+                lifecycle.undo_spawn(<Handle>handle, error)
+            raise
+        return made
 
     def step(self, n=1):
         """Run `n` ticks. If a component raises, the rest of that tick is skipped; the world stays usable."""
@@ -171,6 +195,18 @@ cdef class WorldCore:
         """The started components of a class and its subclasses."""
         return started_records(store_of(self), store_of(self).family(cls))
 
+    def _within(self, entities, double left, double top, double right, double bottom):
+        """Those of these entities that are alive, and whose world position is in this rectangle."""
+        cdef Handle handle
+        cdef Pose pose
+        cdef list found = []
+        for handle in entities:
+            if handle is not None and handle.living and handle.store is self.store:
+                pose = world_pose(self.store, handle.slot)
+                if left <= pose.x <= right and top <= pose.y <= bottom:
+                    found.append(handle)
+        return found
+
     def _version(self, cls):
         """A number that changes whenever `_started(cls)` would."""
         return (<Family>store_of(self).family(cls)).version()
@@ -185,6 +221,12 @@ cdef inline Store store_of(WorldCore world):
 cdef inline Lifecycle lifecycle_of(WorldCore world):
     store_of(world)
     return world.lifecycle
+
+
+cdef inline Handle spawn(Lifecycle lifecycle, tuple items, object name, object order, object parent):
+    if has_recipe(items):
+        return spawn_prefab(lifecycle, items, name, order, parent)
+    return lifecycle.spawn(items, name, order, parent, None)
 
 
 cdef int run_tick(Lifecycle lifecycle, object dt) except -1:

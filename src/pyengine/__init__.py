@@ -7,8 +7,9 @@ import typing as _typing
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import DeadEntityError, EngineError, LimitError, MissingComponentError, OrderError
-from pyengine._core.events import Destroyed, Spawned
+from pyengine._core.events import Destroyed, Loaded, Spawned, Unloaded
 from pyengine._core.messages import Subscription
+from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
 from pyengine.color import Color
 from pyengine.component import Component, Transform
@@ -17,6 +18,7 @@ from pyengine.components.camera import Camera
 from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
+from pyengine.components.streamed import Streamed
 from pyengine.components.text import Text
 from pyengine.explain import Explanation
 from pyengine.fields import sibling
@@ -24,6 +26,7 @@ from pyengine.handlers import on
 from pyengine.input import Input
 from pyengine.manager import Manager
 from pyengine.order import Phase
+from pyengine.prefabs import Recipe, prefab
 from pyengine.quit import Quit
 from pyengine.rect import Rect
 from pyengine.resources import media as _media
@@ -51,12 +54,14 @@ __all__ = [
     "Input",
     "Landed",
     "LimitError",
+    "Loaded",
     "Manager",
     "MissingComponentError",
     "OrderError",
     "Phase",
     "Query",
     "Quit",
+    "Recipe",
     "Rect",
     "Resource",
     "ResourceError",
@@ -65,13 +70,17 @@ __all__ = [
     "Space",
     "Spawned",
     "Sprite",
+    "Streamed",
     "Subscription",
     "Text",
     "Touch",
     "Transform",
+    "Unloaded",
     "Untouch",
     "World",
+    "WorldTransform",
     "on",
+    "prefab",
     "run",
     "sibling",
 ]

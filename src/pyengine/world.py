@@ -5,17 +5,19 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Never
+from typing import Any, Never, TypeVar
 
-from pyengine._core.errors import reject_keywords
+from pyengine._core.errors import ArgumentError, reject_keywords
 from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
-from pyengine.component import Transform
+from pyengine.component import Component, Transform
 from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
 from pyengine.space import Space
+
+_C = TypeVar("_C", bound=Component)
 
 
 class World(WorldCore):
@@ -75,6 +77,13 @@ class World(WorldCore):
         Raises `ResourceError` for one that failed, or is still loading after `timeout` seconds.
         """
         self._resources.wait(timeout)
+
+    def add(self, component: _C, /) -> _C:
+        """Run a component on its own, such as a HUD. It gets an ordinary entity, and is returned."""
+        if not isinstance(component, Component):
+            raise ArgumentError(f"world.add() takes one component, not {component!r}; spawn() takes the rest")
+        self.spawn(component)
+        return component
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""

@@ -312,7 +312,8 @@ def test_a_decorated_method_runs_through_its_wrapper():
 
 def test_a_method_whose_file_was_edited_after_import_runs_as_imported(tmp_path):
     path = tmp_path / "edited.py"
-    source = "import pyengine as pe\nclass Step(pe.Component):\n    def update(self, dt):\n        self.transform.x += 1\n"
+    source = "import pyengine as pe\nclass Step(pe.Component):\n"
+    source += "    def update(self, dt):\n        self.transform.x += 1\n"
     path.write_text(source)
     spec = importlib.util.spec_from_file_location("edited", path)
     module = importlib.util.module_from_spec(spec)

@@ -15,11 +15,9 @@ LEFT = {"self.a": FLOATS, "self.n": INTS, "self.flag": [False, True]}
 RIGHT = {"self.b": FLOATS, "self.m": INTS}
 
 ONE = ["-{}", "+{}", "not {}", "abs({})", "int({})", "round({})", "float({})", "bool({})"]
-ONE += [
-    f"math.{name}({{}})"
-    for name in "sin cos tan asin acos atan tanh exp log sqrt fabs floor ceil trunc degrees radians isnan isinf "  # noqa: SIM905
-    "isfinite sinh cosh asinh acosh atanh log2 log10 log1p expm1 exp2 cbrt erf".split()
-]
+MATH = "sin cos tan asin acos atan tanh exp log sqrt fabs floor ceil trunc degrees radians isnan isinf "
+MATH += "isfinite sinh cosh asinh acosh atanh log2 log10 log1p expm1 exp2 cbrt erf"
+ONE += [f"math.{name}({{}})" for name in MATH.split()]
 TWO = [f"{{}} {operator} {{}}" for operator in "+ - * / // % ** < <= > >= == != and or".split()]  # noqa: SIM905
 TWO += ["min({}, {})", "max({}, {})"]
 TWO += [

@@ -21,3 +21,17 @@ class Destroyed:
     """Posted to subscribers for a batch of dead entities, while look-ups through them still work."""
 
     entities: tuple[Entity, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Unloaded:
+    """Posted to subscribers when `entity.unload()` has taken an entity's components."""
+
+    entity: Entity
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """Posted to subscribers when `entity.load()` has given an entity its components again."""
+
+    entity: Entity

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, Never, Self, TypeAlias, TypeVar, overload
 
@@ -11,6 +11,7 @@ from pyengine._core.query import Query
 from pyengine._core.schedule import Place
 from pyengine.component import Component, Transform
 from pyengine.manager import Manager
+from pyengine.prefabs import Recipe
 
 _A = TypeVar("_A")
 _B = TypeVar("_B")
@@ -39,8 +40,9 @@ class WorldCore:
     def __contains__(self, entity: object, /) -> bool: ...
     def spawn(
         self,
-        *components: Component,
+        *components: Component | Recipe,
         name: str | Enum | None = None,
+        parent: Entity | None = None,
         order: Sequence[type[Component]] | None = None,
         **unknown: Never,
     ) -> Entity: ...
@@ -48,8 +50,9 @@ class WorldCore:
         self,
         n: int,
         /,
-        *components: Component,
+        *components: Component | Recipe,
         name: str | Enum | None = None,
+        parent: Entity | None = None,
         order: Sequence[type[Component]] | None = None,
         **unknown: Never,
     ) -> Sequence[Entity]: ...
@@ -121,6 +124,9 @@ class WorldCore:
     def _stepping(self) -> bool: ...
     def _places(self) -> tuple[Place, ...]: ...
     def _started(self, cls: type[_A]) -> list[_A]: ...
+    def _within(
+        self, entities: Iterable[Entity], left: float, top: float, right: float, bottom: float
+    ) -> list[Entity]: ...
     def _version(self, cls: type) -> int: ...
 
 __test__: dict[str, str]

@@ -79,13 +79,15 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     def _approach(self, lag: float) -> None:
         target = self._target
         if target is not None and target.alive and target != self.entity:
-            x, y = self._confine(target.transform.x + self.offset_x, target.transform.y + self.offset_y)
+            place = target.world_transform
+            x, y = self._confine(place.x + self.offset_x, place.y + self.offset_y)
             own = self.transform
             own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
 
     def _framing(self) -> _Edges:
         """The view's center, and half its width and height."""
-        return *self._confine(self.transform.x, self.transform.y), *self._reach()
+        place = self.entity.world_transform
+        return *self._confine(place.x, place.y), *self._reach()
 
     def _reach(self) -> _Size:
         width, height = self._size or self.world._screen_size

@@ -1,0 +1,4 @@
+class RecipeCore: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]
