@@ -33,6 +33,7 @@ from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.resources.resource import Resource, ResourceError
 from pyengine.space import Space
+from pyengine.tiled.element import MapError
 from pyengine.world import World
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "LimitError",
     "Loaded",
     "Manager",
+    "MapError",
     "MissingComponentError",
     "OrderError",
     "Phase",

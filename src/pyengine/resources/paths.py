@@ -56,7 +56,7 @@ def why_missing(file: Path) -> str:
 
     if any(character < " " for character in str(file)):
         return "there is no such file, and its name has a control character; write '/' for '\\'"
-    twin = _twin(file)
+    twin = twin_of(file)
     if twin is not None and twin != file:
         return (
             f"there is no such file, but '{twin}' differs only in letter case or accents; spell it that way"
@@ -66,7 +66,7 @@ def why_missing(file: Path) -> str:
     return f"there is no file '{file}'; correct the path, or set the folder with World(assets=...)"
 
 
-def _twin(file: Path) -> Path | None:
+def twin_of(file: Path) -> Path | None:
     """The file that a system blind to letter case and to the encoding of accents would open."""
     from unicodedata import normalize
 

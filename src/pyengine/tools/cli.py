@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import pyengine as pe
 from pyengine._core.errors import BadValueError, suggest
+from pyengine.tools import maps
 
 _SAMPLES = "pyengine.samples"
 _SEED = 1
@@ -44,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--autoplay", action="store_true", help="let a bot play")
     demo.add_argument("--ticks", type=_count, metavar="N", help="stop after N ticks")
     demo.add_argument("--screenshot", metavar="FILE", help="save the last frame, as a PNG, BMP or JPEG")
+    maps.add_command(commands)
     return parser
 
 

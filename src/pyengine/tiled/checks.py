@@ -1,0 +1,71 @@
+"""What can be told only from a whole map: whether the tiles, images and objects that it uses exist."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pyengine.tiled.cells import TILE_BITS, distinct_gids, filled_cells
+from pyengine.tiled.element import MapError
+from pyengine.tiled.model import ImageSource, LayerData, MapData, Reference
+
+
+def check_map(data: MapData) -> None:
+    """Raise for what is broken, and add to the map's warnings what is only amiss."""
+    shown: set[ImageSource | None] = set()
+    for layer in data.layers:
+        shown.add(layer.image)
+        for gid in sorted({gid & TILE_BITS for gid in distinct_gids(layer.blocks)} - {0}):
+            shown.update(_images_of(data, gid, layer))
+        for item in layer.objects:
+            if item.gid & TILE_BITS:
+                shown.update(_images_of(data, item.gid & TILE_BITS, item.place))
+    data.warnings.extend(tileset.problem for tileset in data.tilesets if tileset.problem)
+    for image in all_images(data):
+        if image.problem:
+            data.warnings.append(image.problem)
+            if image in shown:
+                data.missing.append(image.problem)
+    ids = {item.id for item in data.objects()}
+    for item in data.objects():
+        for name, value in item.properties.items():
+            for id in references_in(value):
+                if id not in ids:
+                    data.warnings.append(f"{item.place}: {dangling(name, id)}")
+
+
+def dangling(name: str, id: int) -> str:
+    return f"its property {name!r} refers to object {id}, which is not in the map; pick another, or clear it"
+
+
+def all_images(data: MapData) -> list[ImageSource]:
+    images = [tileset.image for tileset in data.tilesets] + [layer.image for layer in data.layers]
+    images += [tile.image for tileset in data.tilesets for tile in tileset.tiles.values()]
+    return [image for image in dict.fromkeys(images) if image is not None]
+
+
+def references_in(value: Any) -> Iterator[int]:
+    if isinstance(value, Reference):
+        yield value.id
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from references_in(member)
+
+
+def _images_of(data: MapData, gid: int, user: LayerData | str) -> list[ImageSource | None]:
+    found = data.find(gid)
+    if found is not None:
+        tileset, id = found
+        if tileset.problem:
+            raise MapError(tileset.problem)
+        if tileset.has(id):
+            return [tileset.image_of(each) for each in (id, *(frame.id for frame in tileset.tile(id).frames))]
+        # Tiled keeps a tile that has since been cut from its tileset, and games have shipped with them.
+        if tileset is not data.tilesets[-1] or id < (tileset.count or 0):
+            place = user if isinstance(user, str) else user.place
+            data.warnings.append(
+                f"{place}: tileset {tileset.name!r} no longer has tile {id}, so it is not drawn"
+            )
+            return []
+    if not isinstance(user, str):
+        cell = next((x, y) for x, y, other in filled_cells(user.blocks) if other & TILE_BITS == gid)
+        user = f"{user.place}, cell {cell}"
+    raise MapError(f"{user}: no tileset has the gid {gid}; erase that tile, or add its tileset to the map")

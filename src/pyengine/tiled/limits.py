@@ -1,0 +1,7 @@
+"""How large a map may be. Each limit is far above any real map, and is checked before the memory is spent."""
+
+FILE_BYTES = 64 << 20
+FILE_ELEMENTS = 2_000_000
+CELLS = 64 << 20  # of all layers together; decompressed, each takes four bytes
+NESTING = 64  # of groups, and of class properties
+COORDINATE = 1 << 24  # of a cell, and the side of a tile

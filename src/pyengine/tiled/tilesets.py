@@ -1,0 +1,91 @@
+"""Reading a tileset: embedded or external, one image or a collection, new or old."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from pyengine.tiled import limits
+from pyengine.tiled.cells import TILE_BITS
+from pyengine.tiled.element import Element
+from pyengine.tiled.files import locate, open_document, why_absent
+from pyengine.tiled.grid import Grid
+from pyengine.tiled.images import read_image
+from pyengine.tiled.model import Frame, ObjectData, TileData, Tileset
+from pyengine.tiled.objects import read_class
+from pyengine.tiled.properties import read_properties
+
+ALIGNMENTS = {
+    "unspecified": (0.0, 1.0),
+    "topleft": (0.0, 0.0),
+    "top": (0.5, 0.0),
+    "topright": (1.0, 0.0),
+    "left": (0.0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1.0, 0.5),
+    "bottomleft": (0.0, 1.0),
+    "bottom": (0.5, 1.0),
+    "bottomright": (1.0, 1.0),
+}
+"""The point of a tile object, as a share of its size, that its x and y give."""
+
+
+def read_tileset(
+    element: Element, first_gid: int, grid: Grid, read_shape: Callable[[Element], ObjectData]
+) -> Tileset:
+    file = locate(element, "source") if element.has("source") else None
+    if file is not None:
+        if not os.path.exists(file):  # which matters only if one of its tiles is used
+            return Tileset(first_gid, file.stem, file, problem=f"{element.place}: {why_absent(file)}")
+        element = open_document(file, "tileset", element.warnings)
+    offset = element.part(element.values.get("tileoffset") or {}, "tileoffset")
+    image = read_image(element)
+    least = 0 if image is None else 1
+    return Tileset(
+        first_gid=first_gid,
+        name=element.text("name"),
+        file=file,
+        tile_width=element.integer("tilewidth", grid.tile_width, least, limits.COORDINATE),
+        tile_height=element.integer("tileheight", grid.tile_height, least, limits.COORDINATE),
+        margin=element.integer("margin", 0, 0, limits.COORDINATE),
+        spacing=element.integer("spacing", 0, 0, limits.COORDINATE),
+        image=image,
+        offset=(offset.number("x"), offset.number("y")),
+        alignment=element.choice("objectalignment", list(ALIGNMENTS)),
+        fits_grid=element.choice("tilerendersize", ("tile", "grid")) == "grid",
+        keeps_aspect=element.choice("fillmode", ("stretch", "preserve-aspect-fit")) != "stretch",
+        tiles={tile.integer("id", None, 0, TILE_BITS): _tile(tile, read_shape) for tile in _tiles(element)},
+        properties=read_properties(element),
+    )
+
+
+def _tiles(tileset: Element) -> list[Element]:
+    if isinstance(tileset.values.get("tiles"), list) and not tileset.has("tileproperties"):
+        return tileset.parts("tiles", "tile")
+
+    # JSON before Tiled 1.2 keeps three tables, each by id.
+    def table(key: str) -> dict[str, Any]:
+        return tileset.part(tileset.values.get(key) or {}, key).values
+
+    tiles = {id: {**tileset.part(values, "tile").values, "id": id} for id, values in table("tiles").items()}
+    for old, new in (("tileproperties", "properties"), ("tilepropertytypes", "propertytypes")):
+        for id, values in table(old).items():
+            tiles.setdefault(id, {"id": id})[new] = values
+    return [tileset.part(values, "tile") for values in tiles.values()]
+
+
+def _tile(element: Element, read_shape: Callable[[Element], ObjectData]) -> TileData:
+    x, y, width, height = (
+        element.integer(key, 0, 0, limits.COORDINATE) for key in ("x", "y", "width", "height")
+    )
+    shapes = element.part(element.values.get("objectgroup") or {}, "collision")
+    return TileData(
+        type=read_class(element),
+        properties=read_properties(element),
+        image=read_image(element),
+        region=(x, y, width, height),
+        frames=tuple(
+            Frame(frame.integer("tileid", None), frame.integer("duration", 0, 0, 2**31))
+            for frame in element.parts("animation", "frame")
+        ),
+        shapes=tuple(map(read_shape, shapes.parts("objects", "object"))),
+    )

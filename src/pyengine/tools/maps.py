@@ -1,0 +1,34 @@
+"""`pyengine map`: check, describe or draw a Tiled map."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from pyengine.resources.paths import portable_path
+from pyengine.tiled.element import MapError
+
+
+def add_command(commands: Any) -> None:
+    about = "check, describe or draw a Tiled map"
+    parser = commands.add_parser("map", help=about, description=f"{about[0].upper()}{about[1:]}.")
+    parser.set_defaults(command=_map)
+    parser.add_argument("file", metavar="FILE", help="a .tmx, .tmj or .json file")
+    parser.add_argument("--json", action="store_true", help="print all that it holds, for a script")
+    parser.add_argument("--strict", action="store_true", help="fail if there is any warning")
+
+
+def _map(options: argparse.Namespace) -> None:
+    from pyengine.tiled.description import as_json, describe
+    from pyengine.tiled.reader import read_map
+
+    data = read_map(portable_path(options.file, "map"))
+    text = json.dumps(as_json(data)) if options.json else describe(data)
+    encoding = sys.stdout.encoding or "utf-8"  # which may lack the letters of a layer's name
+    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    for warning in data.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if data.missing:
+        print("warning: a game cannot load this map while an image that it shows is missing", file=sys.stderr)
+    if options.strict and data.warnings:
+        raise MapError(f"{data.file}: --strict allows no warnings, and there are {len(data.warnings)}")
