@@ -326,3 +326,21 @@ def test_component_and_manager_have_no_other_public_names():
         "stop",
     }
     assert public(pe.Manager) == {"world", "components", "added", "removed", "update", "each"}
+
+
+def test_a_property_setter_run_by_the_constructor_keeps_what_it_stored():
+    class Label(pe.Component):
+        text: str = ""
+        words: list = dataclasses.field(default_factory=list, init=False)
+
+    class Split(Label):
+        text = property(lambda self: " ".join(self.words), lambda self, text: self.words.extend(text.split()))
+
+    assert Split("a b").words == ["a", "b"]
+
+
+def test_an_object_field_with_no_value_yet_is_missing():
+    class Late(pe.Component):
+        handle: object = dataclasses.field(init=False)
+
+    assert not hasattr(Late(), "handle")

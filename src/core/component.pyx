@@ -50,15 +50,10 @@ cdef class ComponentCore(Record):
                 f"{type(self).__name__}() was given {given} positional arguments, but takes at most "
                 f"{len(layout.positional)} ({names}); annotate a field to make it a parameter"
             )
-        for index in range(given):
-            field = <Field>layout.positional[index]
-            if keywords and field.name in keywords:
-                raise ArgumentError(f"{type(self).__name__}() was given {field.name!r} twice; give it once")
-            setattr(self, field.name, args[index])
-        for name, value in keywords.items():
+        for name in keywords:
             if name not in layout.keywords:
                 reject_field(layout, name)
-            setattr(self, name, value)
+        # Defaults first, as a property's setter may use them.
         # With an __init__ of its own, the class got its defaults in __cinit__.
         if layout.computed and same_init(layout.cls, ComponentCore):
             for field in layout.computed:
@@ -69,6 +64,13 @@ cdef class ComponentCore(Record):
                             "give it, or give the field a default"
                         )
                     apply_default(self, field)
+        for index in range(given):
+            field = <Field>layout.positional[index]
+            if keywords and field.name in keywords:
+                raise ArgumentError(f"{type(self).__name__}() was given {field.name!r} twice; give it once")
+            setattr(self, field.name, args[index])
+        for name, value in keywords.items():
+            setattr(self, name, value)
         refresh(layout)
         if layout.has_post_init:
             self.__post_init__()

@@ -115,6 +115,8 @@ def _install(cls: type, field: Field) -> None:
     if field.storage is not Storage.OBJECT:
         if declared is not MISSING or not hasattr(type(inherited), "__set__"):
             setattr(cls, field.name, FieldDescriptor(field.name, shown))
+    elif isinstance(declared, dataclasses.Field) and field.default is MISSING and field.factory is None:
+        delattr(cls, field.name)  # so that reading it before it is assigned raises
     elif isinstance(declared, dataclasses.Field) or isinstance(inherited, FieldDescriptor):
         setattr(cls, field.name, None if shown is MISSING else shown)
 
