@@ -49,7 +49,9 @@ def say(text: str) -> None:
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> int:
-    return subprocess.run(command, cwd=cwd, check=False).returncode
+    """As if the environment were activated, since cython-lint finds its own tools by PATH."""
+    environment = {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
+    return subprocess.run(command, cwd=cwd, env=environment, check=False).returncode
 
 
 def must(*command: str | Path, otherwise: str) -> None:
