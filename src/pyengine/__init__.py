@@ -11,6 +11,7 @@ from pyengine._core.events import Destroyed, Loaded, Spawned, Unloaded
 from pyengine._core.messages import Subscription
 from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
+from pyengine.actions import Actions
 from pyengine.color import Color
 from pyengine.component import Component, Transform
 from pyengine.components.body import Body, Hit, Landed
@@ -25,6 +26,7 @@ from pyengine.fields import sibling
 from pyengine.handlers import on
 from pyengine.input import Input
 from pyengine.manager import Manager
+from pyengine.mouse import Mouse
 from pyengine.order import Phase
 from pyengine.prefabs import Recipe, prefab
 from pyengine.quit import Quit
@@ -37,6 +39,7 @@ from pyengine.tiled.element import MapError
 from pyengine.world import World
 
 __all__ = [
+    "Actions",
     "Body",
     "Camera",
     "Collider",
@@ -59,6 +62,7 @@ __all__ = [
     "Manager",
     "MapError",
     "MissingComponentError",
+    "Mouse",
     "OrderError",
     "Phase",
     "Query",

@@ -123,6 +123,12 @@ class Events:
         assert event.key.keysym.scancode
         assert sdl2.SDL_PushEvent(byref(event)) == 1
 
+    def send(self, kind, part, **fields):
+        event = sdl2.SDL_Event(kind)
+        for name, value in {"windowID": self.window_id, **fields}.items():
+            setattr(getattr(event, part), name, value)
+        assert sdl2.SDL_PushEvent(byref(event)) == 1
+
     def window(self, what):
         event = sdl2.SDL_Event(sdl2.SDL_WINDOWEVENT)
         event.window.windowID, event.window.event = self.window_id, what

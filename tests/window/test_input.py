@@ -120,6 +120,7 @@ def test_a_name_means_its_key(world, windowed, events, name, key):
 
 
 def test_losing_focus_releases_a_key_once(windowed, events, seen):
+    """Scenario 13."""
     events.key("Space", True)
     windowed.frame()
     events.window(sdl2.SDL_WINDOWEVENT_FOCUS_LOST)
@@ -154,6 +155,8 @@ def test_a_pad_can_be_plugged_in_pressed_and_pulled_out(windowed, seen):
 
 @pytest.mark.parametrize("frame_rate", [240, 15])
 def test_exactly_one_tick_sees_a_tap_at_any_frame_rate(events, play, seen, frame_rate):
+    """Scenario 11."""
+
     def frames():
         for _ in range(3):
             events.key("Space", True)
@@ -163,3 +166,79 @@ def test_exactly_one_tick_sees_a_tap_at_any_frame_rate(events, play, seen, frame
 
     play(frames())
     assert "".join(seen).count("p") == "".join(seen).count("r") == 3
+
+
+def test_one_tick_sees_a_press_and_release_between_the_same_two_ticks(events, play, seen):
+    """Scenario 11."""
+
+    def frames():
+        for down in (True, False):
+            events.key("Space", down)
+            yield 1 / 240
+        yield from [1 / 240] * 12
+
+    play(frames())
+    assert seen[:3] == ["", "pr", ""]
+
+
+def test_a_stall_against_a_wall_runs_a_few_ordinary_ticks(world, events, play):
+    """Scenario 12."""
+
+    class Run(pe.Component):
+        steps: list[float] = []
+
+        def update(self, dt):
+            self.entity[pe.Body].vx = 600 * self.world.input.value("right")
+            self.steps.append(dt)
+
+    world.input.bind("right", "right")
+    world.spawn(pe.Transform(20.5, 0), pe.Collider(1, 50, solid=True))
+    hero = world.spawn(pe.Collider(8, 8), pe.Body(), Run())
+    events.key("Right", True)
+    ticks = []
+
+    def frames():
+        for length in (0.017, 0.017, 5.0, 0.017, 0.017):
+            before = world.tick
+            yield length
+            ticks.append(world.tick - before)
+
+    play(frames())
+    assert ticks == [1, 1, 6, 1, 1]
+    assert set(hero[Run].steps) == {1 / 60}
+    assert hero.transform.x == pytest.approx(16)
+
+
+def test_the_mouse_is_in_the_games_pixels_whatever_the_windows_size(world, windowed, events):
+    world.input.bind("fire", "mouse_right")
+    sdl2.SDL_SetWindowSize(windowed._screen._window, 148, 36)  # twice as large, within bars of 10
+    windowed.frame()
+    events.send(sdl2.SDL_MOUSEMOTION, "motion", x=30, y=15, xrel=4, yrel=-2)
+    events.send(sdl2.SDL_MOUSEBUTTONDOWN, "button", x=30, y=15, button=sdl2.SDL_BUTTON_RIGHT)
+    events.send(sdl2.SDL_MOUSEWHEEL, "wheel", y=2)
+    mouse, seen = world.input.mouse, []
+    world.subscribe(str, lambda _: seen.extend([mouse.position, mouse.motion, mouse.wheel]))
+    world.post("look")
+    windowed.frame()
+    assert seen == [(10, 2.5), (2, -1), (0, -2)]
+    assert world.input.held("fire")
+    events.window(sdl2.SDL_WINDOWEVENT_FOCUS_LOST)
+    windowed.frame()
+    assert not world.input.held("fire")
+
+
+def test_typed_text_has_repeated_backspaces_and_pastes(world, windowed, events):
+    world.input.typing = True
+    windowed.frame()
+    events.send(sdl2.SDL_TEXTINPUT, "text", text="é猫xx".encode())
+    events.key("Backspace", True)
+    events.key("Backspace", True, repeat=True)
+    sdl2.SDL_SetClipboardText(b"pasted\r\n")
+    events.send(
+        sdl2.SDL_KEYDOWN, "key", keysym=sdl2.SDL_Keysym(sdl2.SDL_SCANCODE_V, sdl2.SDLK_v, sdl2.KMOD_LCTRL)
+    )
+    seen = []
+    world.subscribe(str, lambda text: seen.append(world.input.edit(text)))
+    world.post(">")
+    windowed.frame()
+    assert seen == [">é猫pasted"]

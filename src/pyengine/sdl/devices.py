@@ -1,4 +1,4 @@
-"""The keyboard, pads and the window's own events, fed to a world's input."""
+"""The keyboard, mouse, pads and the window's own events, fed to a world's input."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ from collections.abc import Callable
 from ctypes import byref
 from typing import Any
 
+from pyengine.actions import ANYONE
 from pyengine.input import Input
-from pyengine.keys import KEYS, PAD_BUTTONS
-from pyengine.sdl.library import sdl2, subsystem_lock
-from pyengine.sdl.screen import quit_subsystem
-
-_KEYBOARD = -1  # a pad's number is 0 or more
+from pyengine.keys import KEYS, MOUSE_BUTTONS
+from pyengine.sdl.library import sdl2
+from pyengine.sdl.pads import Pads
+from pyengine.sdl.screen import Window
 
 # What turns our names into SDL's, in this order.
-_KEY_SPELLINGS = {
+_SPELLINGS = {
     "keypad_enter": "kp_ENTER",
     "enter": "return",
     "keypad_": "kp_",
@@ -25,26 +25,16 @@ _KEY_SPELLINGS = {
     "page_": "page",
     "caps_": "caps",
 }
-_BUTTON_SPELLINGS = {
-    "pad_left_": "LEFT",
-    "pad_right_": "RIGHT",
-    **{f"pad_{way}": f"DPAD_{way.upper()}" for way in ("left", "right", "up", "down")},
-    "pad_": "",
-}
 
 
-def _codes(prefix: str, names: tuple[str, ...], spellings: dict[str, str]) -> dict[int, str]:
-    codes = {}
-    for name in names:
-        spelling = name
-        for ours, theirs in spellings.items():
-            spelling = spelling.replace(ours, theirs)
-        codes[getattr(sdl2, prefix + spelling.upper())] = name
-    return codes
+def _scancode(name: str) -> int:
+    for ours, theirs in _SPELLINGS.items():
+        name = name.replace(ours, theirs)
+    return int(getattr(sdl2, f"SDL_SCANCODE_{name.upper()}"))
 
 
-_KEY_NAMES = _codes("SDL_SCANCODE_", KEYS, _KEY_SPELLINGS)
-_BUTTON_NAMES = _codes("SDL_CONTROLLER_BUTTON_", PAD_BUTTONS, _BUTTON_SPELLINGS)
+_KEY_NAMES = {_scancode(name): name for name in KEYS}
+_BUTTON_NAMES = dict(enumerate(MOUSE_BUTTONS, sdl2.SDL_BUTTON_LEFT))
 
 # SDL has one queue for the process, so whichever window reads it must pass events on to the others.
 _listening: list[Devices] = []
@@ -53,62 +43,126 @@ _listening: list[Devices] = []
 class Devices:
     """What one window hears."""
 
-    def __init__(self, window_id: int, actions: Input, on_close: Callable[[], None]) -> None:
-        self._window_id = window_id
-        self._actions = actions
+    def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:
+        self._window = window
+        self._input = actions
         self._on_close = on_close
-        self._pads: dict[int, Any] = {}
-        with subsystem_lock:
-            self._has_pads = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER) == 0
-        for index in range(sdl2.SDL_NumJoysticks() if self._has_pads else 0):
-            self._open_pad(index)
+        self._pushed: dict[tuple[str, int], float] = {}  # by key and player
+        self._pointer: tuple[float, float] | None = None
+        self._typing = self._relative = self._hidden = False  # what SDL has been told
+        self._pads = Pads(self._set_key, self._plug)
         _listening.append(self)
 
     def poll(self) -> None:
         """Act on all that has happened since the last call."""
+        mouse = self._input.mouse
+        self._set_modes(self._input.typing, mouse.relative, not mouse.visible)
         event = sdl2.SDL_Event()
         while sdl2.SDL_PollEvent(byref(event)):
             for devices in _listening:
                 devices._hear(event)
 
+    def redirect(self, actions: Input) -> None:
+        """Feed another world. What is down comes up in the old, and is held but not pressed in the new."""
+        if actions is self._input:
+            return
+        for key, player in self._pushed:
+            self._input._feed(("key", key, player, 0.0))
+        self._input = actions
+        for player in sorted({*actions._pads, *self._pads.players}):
+            actions._feed(("pad", player, player in self._pads.players))
+        for (key, player), value in self._pushed.items():
+            actions._feed(("kept", key, player, value))
+        if self._pointer is not None:
+            actions._feed(("point", *self._pointer))
+
     def close(self) -> None:
         """Stop listening, and release whatever is still down."""
         _listening.remove(self)
-        self._actions._release_device(_KEYBOARD)
-        for number in list(self._pads):
-            self._close_pad(number)
-        if self._has_pads:
-            quit_subsystem(sdl2.SDL_INIT_GAMECONTROLLER)
+        self._set_modes(False, False, False)
+        self._release(ANYONE)
+        self._pads.close()
+
+    def _set_modes(self, typing: bool, relative: bool, hidden: bool) -> None:
+        if typing != self._typing:
+            (sdl2.SDL_StartTextInput if typing else sdl2.SDL_StopTextInput)()
+        if relative != self._relative:
+            sdl2.SDL_SetRelativeMouseMode(relative)
+        if hidden != self._hidden:
+            sdl2.SDL_ShowCursor(sdl2.SDL_DISABLE if hidden else sdl2.SDL_ENABLE)
+        self._typing, self._relative, self._hidden = typing, relative, hidden
 
     def _hear(self, event: Any) -> None:
+        ours = event.window.windowID in (0, self._window.id)  # in the same place in all that have one
         match event.type:
-            case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if event.key.windowID in (0, self._window_id):
-                name = _KEY_NAMES.get(event.key.keysym.scancode)
-                if name is not None and not event.key.repeat:
-                    self._actions._set_key(name, _KEYBOARD, event.type == sdl2.SDL_KEYDOWN)
-            case sdl2.SDL_CONTROLLERBUTTONDOWN | sdl2.SDL_CONTROLLERBUTTONUP:
-                name = _BUTTON_NAMES.get(event.cbutton.button)
-                if name is not None:
-                    down = event.type == sdl2.SDL_CONTROLLERBUTTONDOWN
-                    self._actions._set_key(name, event.cbutton.which, down)
-            case sdl2.SDL_CONTROLLERDEVICEADDED:
-                self._open_pad(event.cdevice.which)
-            case sdl2.SDL_CONTROLLERDEVICEREMOVED:
-                self._close_pad(event.cdevice.which)
-            case sdl2.SDL_WINDOWEVENT if event.window.windowID == self._window_id:
+            case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
+                self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)
+            case sdl2.SDL_TEXTINPUT if ours:
+                self._type(event.text.text)
+            case sdl2.SDL_MOUSEMOTION if ours:
+                self._hear_motion(event.motion)
+            case sdl2.SDL_MOUSEBUTTONDOWN | sdl2.SDL_MOUSEBUTTONUP if ours:
+                self._point(event.button.x, event.button.y)
+                if name := _BUTTON_NAMES.get(event.button.button):
+                    self._set_key(name, ANYONE, float(event.type == sdl2.SDL_MOUSEBUTTONDOWN))
+            case sdl2.SDL_MOUSEWHEEL if ours:
+                self._input._feed(("wheel", float(event.wheel.x), float(-event.wheel.y)))
+            case sdl2.SDL_WINDOWEVENT if ours:
                 if event.window.event == sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
-                    self._actions._release_device(_KEYBOARD)
+                    self._release(ANYONE)
                 elif event.window.event == sdl2.SDL_WINDOWEVENT_CLOSE:
                     self._on_close()
             case sdl2.SDL_QUIT:
                 self._on_close()
+            case _:
+                self._pads.hear(event, self._input.dead_zone)
 
-    def _open_pad(self, index: int) -> None:
-        number = sdl2.SDL_JoystickGetDeviceInstanceID(index)
-        if number not in self._pads and (pad := sdl2.SDL_GameControllerOpen(index)):
-            self._pads[number] = pad
+    def _hear_key(self, event: Any, down: bool) -> None:
+        key = event.keysym
+        if (name := _KEY_NAMES.get(key.scancode)) and not event.repeat:
+            self._set_key(name, ANYONE, float(down))
+        if down and self._typing:
+            if name == "backspace":
+                self._input._feed(("text", "\b"))
+            # AltGr, which types characters, is Ctrl and Alt on Windows.
+            elif (
+                key.sym == sdl2.SDLK_v
+                and key.mod & (sdl2.KMOD_CTRL | sdl2.KMOD_GUI)
+                and not key.mod & sdl2.KMOD_ALT
+            ):
+                self._type(sdl2.SDL_GetClipboardText() or b"")
 
-    def _close_pad(self, number: int) -> None:
-        self._actions._release_device(number)
-        if number in self._pads:
-            sdl2.SDL_GameControllerClose(self._pads.pop(number))
+    def _type(self, encoded: bytes) -> None:
+        text = encoded.decode(errors="replace")
+        if text := "".join(character for character in text if character >= " " and character != "\x7f"):
+            self._input._feed(("text", text))
+
+    def _hear_motion(self, event: Any) -> None:
+        if self._relative:
+            self._input._feed(("motion", float(event.xrel), float(event.yrel)))
+        else:
+            x, y = self._point(event.x, event.y)
+            from_x, from_y = self._window.to_frame(event.x - event.xrel, event.y - event.yrel)
+            self._input._feed(("motion", x - from_x, y - from_y))
+
+    def _point(self, window_x: int, window_y: int) -> tuple[float, float]:
+        place = self._window.to_frame(window_x, window_y)
+        if place != self._pointer and not self._relative:
+            self._pointer = place
+            self._input._feed(("point", *place))
+        return place
+
+    def _set_key(self, key: str, player: int, value: float) -> None:
+        if value != self._pushed.pop((key, player), 0.0):
+            self._input._feed(("key", key, player, value))
+        if value:
+            self._pushed[key, player] = value
+
+    def _plug(self, player: int, plugged_in: bool) -> None:
+        self._release(player)
+        self._input._feed(("pad", player, plugged_in))
+
+    def _release(self, player: int) -> None:
+        for key, owner in list(self._pushed):
+            if owner == player:
+                self._set_key(key, player, 0.0)

@@ -51,7 +51,7 @@ class Game:
             self._renderer = Renderer(world, self._screen)
             owned.callback(self._renderer.close)
             if isinstance(self._screen, Window):
-                self._devices = Devices(self._screen.id, world.input, self._stop)
+                self._devices = Devices(self._screen, world.input, self._stop)
                 owned.callback(self._devices.close)
             owned.callback(world.subscribe(Quit, lambda _: self._stop()).cancel)
             self._owned = owned.pop_all()

@@ -68,6 +68,17 @@ class Window(Screen):
         sdl2.SDL_GetCurrentDisplayMode(max(sdl2.SDL_GetWindowDisplayIndex(self._window), 0), byref(mode))
         return int(mode.refresh_rate) if mode.refresh_rate > 1 else 60
 
+    def to_frame(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the window, as the mouse gives it, in the frame's pixels."""
+        width, height, dots_x, dots_y = c_int(), c_int(), c_int(), c_int()
+        sdl2.SDL_GetWindowSize(self._window, byref(width), byref(height))
+        sdl2.SDL_GetWindowSizeInPixels(self._window, byref(dots_x), byref(dots_y))  # more, at high DPI
+        shown = self._placement()
+        return (
+            (x * dots_x.value / max(width.value, 1) - shown.x) * self.size[0] / max(shown.w, 1),
+            (y * dots_y.value / max(height.value, 1) - shown.y) * self.size[1] / max(shown.h, 1),
+        )
+
     def present(self) -> None:
         renderer = self.renderer
         sdl2.SDL_SetRenderTarget(renderer, None)
@@ -79,7 +90,7 @@ class Window(Screen):
 
     def _placement(self) -> Any:
         room_x, room_y = c_int(), c_int()
-        sdl2.SDL_GetRendererOutputSize(self.renderer, byref(room_x), byref(room_y))
+        sdl2.SDL_GetWindowSizeInPixels(self._window, byref(room_x), byref(room_y))
         scale = min(room_x.value / self.size[0], room_y.value / self.size[1])
         width, height = (round(side * (int(scale) or scale)) for side in self.size)
         return sdl2.SDL_Rect((room_x.value - width) // 2, (room_y.value - height) // 2, width, height)
