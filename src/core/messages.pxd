@@ -19,9 +19,11 @@ cdef class Subscription:
 cdef class Mailbox:
     cdef Store store
     cdef double tick_rate
+    cdef int64_t clock        # game time: the ticks that have begun, those of a pause aside
+    cdef bint resting         # the latest tick to begin was part of a pause
     cdef int depth            # of nested sends
     cdef object queue         # a deque of what the end of this tick delivers
-    cdef dict delayed         # the tick count at which they are due -> posts
+    cdef dict delayed         # the clock at which they are due -> posts
     cdef dict subscriptions   # an ordered set
     cdef dict audiences       # message class -> the subscriptions that may want it
     cdef int64_t announced    # ids below this have had their Spawned queued

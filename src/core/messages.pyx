@@ -78,6 +78,7 @@ cdef class Post:
     cdef Handle target     # None for the subscribers
     cdef tuple audience    # those still to hear it, when a subscriber raised
     cdef int64_t first, end  # or else, if they differ, the ids to announce with Spawned
+    cdef bint timed        # it has a delay, which a pause holds back
     cdef int64_t number    # its place among all that were queued
 
 
@@ -143,13 +144,13 @@ cdef class Mailbox:
             raise BadValueError(f"the delay of {name_of(message)} must be 0 or more seconds, not {delay}")
         post.message = message
         post.target = <Handle>to
+        post.timed = ticks > 0
         # During a tick, the present is that tick's end.
-        ticks += self.store.stepping
-        if ticks <= 1:
+        if ticks + self.store.stepping <= 1:
             queue_births(self)
             enqueue(self, post, 1)
         else:
-            self.delayed.setdefault(self.store.tick + int(ticks), []).append(post)
+            self.delayed.setdefault(self.clock + int(ticks), []).append(post)
         return 0
 
     cdef Subscription subscribe(self, object topic, object listener):
@@ -167,7 +168,7 @@ cdef class Mailbox:
     cdef int deliver(self) except -1:
         """Deliver all that is due, and all that this causes."""
         cdef Post post
-        cdef int64_t waiting, limit
+        cdef int64_t waiting, limit, held = 0
         queue_births(self)
         if not self.queue and not self.dying:
             return 0
@@ -180,6 +181,10 @@ cdef class Mailbox:
                 queue_deaths(self)
                 continue
             post = <Post>self.queue.popleft()
+            if post.timed and self.resting:
+                self.delayed.setdefault(self.clock + 1, []).insert(held, post)
+                held += 1
+                continue
             if post.first < post.end:
                 post = next_birth(self, post)
                 if post is None:
@@ -196,7 +201,7 @@ cdef class Mailbox:
     cdef int advance(self) except -1:
         """Queue the delayed posts of the tick that comes next."""
         if self.delayed:
-            for post in self.delayed.pop(self.store.tick + 1, ()):
+            for post in self.delayed.pop(self.clock + 1, ()):
                 enqueue(self, <Post>post, 1)
         return 0
 

@@ -31,4 +31,4 @@ cdef class Schedule:
     cdef int serve(self, Rule rule, Pool pool, object manager) except -1
     cdef tuple check_order(self, object order, Kind kind, Handle handle)
     cdef tuple in_order(self)
-    cdef int run(self, object dt) except -1
+    cdef int run(self, object dt, bint input_only) except -1

@@ -130,7 +130,7 @@ cdef class Schedule:
             self.planned = None
         return self.running
 
-    cdef int run(self, object dt) except -1:
+    cdef int run(self, object dt, bint input_only) except -1:
         cdef tuple running = self.in_order()
         cdef Place place
         cdef Share share
@@ -143,6 +143,8 @@ cdef class Schedule:
             plan_shares(self, running)
         for item in running:
             place = <Place>item
+            if input_only and place.rule.phase.name != "INPUT":
+                break
             if place.manager is not None and defines(place.manager, "update"):
                 update_manager(place.manager, dt)
             if place.shares is None:

@@ -8,3 +8,4 @@ cdef class WorldCore:
     cdef dict queries         # by their classes
     cdef object seconds       # the length of a tick, as a float object
     cdef object rate
+    cdef bint pausing         # the ticks that begin are part of a pause

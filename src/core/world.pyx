@@ -51,6 +51,25 @@ cdef class WorldCore:
         """Ticks in a second of game time. Every `update` is given its inverse as `dt`."""
         return self.rate
 
+    @property
+    def time(self):
+        """Seconds of game time, which a pause does not add to. During a tick, it is that of the tick's end."""
+        return lifecycle_of(self).mailbox.clock / self.rate
+
+    @property
+    def paused(self):
+        """While True, game time stands still: a tick runs `Phase.INPUT` and posts with no delay, and no more.
+
+        A change counts from the next tick to begin.
+        """
+        return self.pausing
+
+    @paused.setter
+    def paused(self, paused):
+        if not isinstance(paused, bool):
+            raise ArgumentError(f"paused is True or False, not {paused!r}; convert it with bool()")
+        self.pausing = paused
+
     def __len__(self):
         return store_of(self).living
 
@@ -105,7 +124,7 @@ cdef class WorldCore:
             raise BadValueError(f"step() cannot go back {-ticks} ticks; give a count of 0 or more")
         for _ in range(ticks):
             PyErr_CheckSignals()
-            run_tick(lifecycle, self.seconds)
+            run_tick(lifecycle, self.seconds, self.pausing)
 
     def query(self, *classes, without=(), **unknown):
         """The entities with all of `classes` and none of `without`.
@@ -188,6 +207,15 @@ cdef class WorldCore:
     def _stepping(self):
         return store_of(self).stepping
 
+    @property
+    def _clock(self):
+        """Game time in ticks."""
+        return lifecycle_of(self).mailbox.clock
+
+    def _named(self, name):
+        """The living entities of this name, the earliest first."""
+        return list(store_of(self).named.get(name, {}).values())
+
     def _places(self):
         return lifecycle_of(self).schedule.in_order()
 
@@ -229,17 +257,19 @@ cdef inline Handle spawn(Lifecycle lifecycle, tuple items, object name, object o
     return lifecycle.spawn(items, name, order, parent, None)
 
 
-cdef int run_tick(Lifecycle lifecycle, object dt) except -1:
+cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
     cdef Store store = lifecycle.store
     if store.stepping or lifecycle.hooks.depth:
         raise StateError("step() was called during a tick or from a hook; let that return first")
     store.check_unlocked("step")
     store.stepping = True
+    lifecycle.mailbox.resting = paused
+    lifecycle.mailbox.clock += not paused
     try:
         lifecycle.roster.catch_up()
         if lifecycle.hooks.loading:
             lifecycle.hooks.tracker.settle()
-        lifecycle.schedule.run(dt)
+        lifecycle.schedule.run(dt, paused)
         lifecycle.mailbox.deliver()
         lifecycle.reap()
         if lifecycle.hooks.loading:
