@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pyengine._core.pool cimport Pool
 from pyengine._core.pose cimport Pose
 from pyengine._core.quads cimport Quads
 from pyengine._core.store cimport Store
@@ -19,6 +20,9 @@ cdef struct View:
 @cython.final
 cdef class DrawList:
     cdef Store store
+    cdef Store parts    # where the parts of representations are, or None
+    cdef Pool anchors   # in `parts`: the id of the entity that a root and its descendants are drawn on
+    cdef int anchor_column
     cdef list sources   # (Family, its color's field, what gives a component's Picture or None for shapes)
     cdef dict readers   # (position in sources, Pool) -> Reader
     cdef Quads quads

@@ -4,17 +4,17 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.math cimport M_PI, cos, floor, sin
-from libc.stdint cimport int32_t, uint32_t
+from libc.math cimport M_PI, NAN, cos, floor, sin
+from libc.stdint cimport INT64_MAX, int32_t, uint32_t
 
 from pyengine._core.interpreter cimport list_item
 from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell, Entry, Storage
+from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell, Entry, Storage, layout_of
 from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport ABSENT, IDLE, WAITING, Pool, peek_record
-from pyengine._core.pose cimport world_pose
+from pyengine._core.pool cimport ABSENT, IDLE, WAITING, Pool, peek_record, row_of
+from pyengine._core.pose cimport compose, world_pose
 from pyengine._core.quads cimport Depth, Picture, Placement
-from pyengine._core.store cimport id_of, record_at
+from pyengine._core.store cimport Frame, id_of, record_at
 from pyengine._core.world cimport WorldCore
 
 from pyengine._core.errors import ArgumentError, StateError
@@ -28,6 +28,7 @@ cdef enum:
 @cython.internal
 cdef class Reader:
     """Where one pool keeps what drawing needs, and the picture that each of its rows last had."""
+    cdef Store store
     cdef Pool pool
     cdef object picture_of
     cdef int layer, visible, alpha, screen, color
@@ -37,7 +38,8 @@ cdef class Reader:
     cdef list owners, pictures
     cdef int64_t* revisions
 
-    def __cinit__(self, Pool pool not None, str color not None, picture_of):
+    def __cinit__(self, Store store not None, Pool pool not None, str color not None, picture_of):
+        self.store = store
         self.pool = pool
         self.picture_of = picture_of
         self.owners = []
@@ -82,6 +84,15 @@ cdef class DrawList:
         """
         self.sources.append((self.store.family(cls), color, picture_of))
 
+    def add_parts(self, WorldCore parts not None, anchor_class):
+        """Draw the classes added so far from a second world too, on the entities that its anchors name."""
+        if parts.store is None or parts.store is self.store or self.parts is not None:
+            raise StateError("a DrawList takes one other world for its parts")
+        self.anchors = parts.store.pool(layout_of(anchor_class))
+        self.anchor_column = column(self.anchors, "id", INT)
+        self.parts = parts.store
+        self.sources += [(self.parts.family((<Family>item[0]).cls), *item[1:]) for item in self.sources]
+
     def remember(self):
         """Note where everything is, just before a tick, so that frames can be drawn part way through it."""
         cdef Pool pool = self.store.transforms
@@ -115,7 +126,8 @@ cdef class DrawList:
                 for pool in (<Family>family).pools:
                     reader = self.readers.get((index, pool))
                     if reader is None:
-                        reader = self.readers[index, pool] = Reader(pool, color, picture_of)
+                        store = self.store if pool in self.store.pool_list else self.parts
+                        reader = self.readers[index, pool] = Reader(store, pool, color, picture_of)
                     if picture_of is None:
                         add_shapes(self, <Reader>reader)
                     else:
@@ -153,14 +165,12 @@ cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
 
 cdef inline Depth locate(DrawList frame, Reader reader, Py_ssize_t row, Placement* at) noexcept:
     cdef int32_t slot = reader.pool.slots[row]
-    cdef Depth depth = Depth(
-        cell(reader, reader.screen, row).i != 0, cell(reader, reader.layer, row).i, id_of(frame.store, slot)
-    )
+    cdef bint screen = cell(reader, reader.screen, row).i != 0
+    cdef Depth depth = Depth(screen, cell(reader, reader.layer, row).i, id_of(reader.store, slot), 0)
     cdef View view = View(0, 0, 1) if depth.screen else frame.view
-    cdef Pose pose = world_pose(frame.store, slot)
+    cdef bint is_part = reader.store is not frame.store
+    cdef Pose pose = part_pose(frame, slot, &depth) if is_part else shown_pose(frame, slot)
     cdef double cosine = 1, sine = 0
-    if frame.lag > 0 and slot < frame.past_count and frame.past[slot].serial == depth.serial:
-        rewind(&pose, &frame.past[slot].pose, frame.lag)
     if pose.rotation != 0:
         cosine, sine = cos(pose.rotation * (M_PI / 180)), sin(pose.rotation * (M_PI / 180))
         if pose.rotation == floor(pose.rotation / 90) * 90:  # exactly upright, to be snapped to pixels
@@ -169,6 +179,33 @@ cdef inline Depth locate(DrawList frame, Reader reader, Py_ssize_t row, Placemen
     at.xx, at.xy = cosine * pose.scale_x * view.zoom, sine * pose.scale_x * view.zoom
     at.yx, at.yy = -sine * pose.scale_y * view.zoom, cosine * pose.scale_y * view.zoom
     return depth
+
+
+cdef inline Pose shown_pose(DrawList frame, int32_t slot) noexcept:
+    cdef Pose pose = world_pose(frame.store, slot)
+    if frame.lag > 0 and slot < frame.past_count and frame.past[slot].serial == id_of(frame.store, slot):
+        rewind(&pose, &frame.past[slot].pose, frame.lag)
+    return pose
+
+
+cdef Pose part_pose(DrawList frame, int32_t slot, Depth* depth) noexcept:
+    """A part moves with the entity that it represents, and takes that one's place in its layer."""
+    cdef Pose pose = world_pose(frame.parts, slot)
+    cdef Frame carrier
+    while frame.parts.parents != NULL and frame.parts.parents[slot] >= 0:
+        slot = frame.parts.parents[slot]
+    cdef Py_ssize_t row = row_of(frame.anchors, slot)
+    depth.part = depth.serial
+    depth.serial = INT64_MAX if row < 0 else frame.anchors.columns[frame.anchor_column][row].i
+    if row < 0 or depth.screen:
+        return pose
+    slot = frame.store.slot_with_id(depth.serial)
+    if slot < 0:
+        return Pose(NAN, NAN, 0, 1, 1)  # which is nowhere
+    carrier.pose = shown_pose(frame, slot)
+    carrier.cosine = cos(carrier.pose.rotation * (M_PI / 180))
+    carrier.sine = sin(carrier.pose.rotation * (M_PI / 180))
+    return compose(&carrier, pose)
 
 
 cdef inline void rewind(Pose* pose, const Pose* past, double lag) noexcept:
@@ -210,7 +247,7 @@ cdef int add_pictures(DrawList frame, Reader reader) except -1:
     fit_rows(reader, count)
     for row in range(count):
         if row < reader.pool.count and not is_current(reader, row):
-            update_picture(frame, reader, row)
+            update_picture(reader, row)
         # Asked again, because that ran Python.
         if row >= reader.pool.count:
             break
@@ -249,9 +286,9 @@ cdef inline bint is_current(Reader reader, Py_ssize_t row) noexcept:
     return reader.revisions[row] == cell(reader, reader.revision, row).i
 
 
-cdef int update_picture(DrawList frame, Reader reader, Py_ssize_t row) except -1:
+cdef int update_picture(Reader reader, Py_ssize_t row) except -1:
     cdef int64_t revision = cell(reader, reader.revision, row).i
-    record = None if reader.pool.flags[row] & UNSEEN else record_at(frame.store, reader.pool, row)
+    record = None if reader.pool.flags[row] & UNSEEN else record_at(reader.store, reader.pool, row)
     reader.revisions[row] = -1
     if reader.owners[row] is not record:
         reader.pictures[row] = None

@@ -18,6 +18,7 @@ cdef struct Placement:  # takes an entity's own (x, y) to the screen's
 cdef struct Depth:  # compared field by field; the greater is drawn later
     bint screen
     int64_t layer, serial
+    int64_t part  # 0 for an entity's own components; else the id of a part of its representation
 
 
 cdef enum Turn:

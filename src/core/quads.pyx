@@ -239,4 +239,6 @@ cdef int compare(const void* left, const void* right) noexcept nogil:
         return 1 if a.depth.layer > b.depth.layer else -1
     if a.depth.serial != b.depth.serial:
         return 1 if a.depth.serial > b.depth.serial else -1
+    if a.depth.part != b.depth.part:
+        return 1 if a.depth.part > b.depth.part else -1
     return (a.first > b.first) - (a.first < b.first)

@@ -53,7 +53,7 @@ cdef class WorldCore:
 
     @property
     def time(self):
-        """Seconds of game time, which a pause does not add to. During a tick, it is that of the tick's end."""
+        """Seconds of game time, which a pause does not add to. During a tick, that of the tick's end."""
         return lifecycle_of(self).mailbox.clock / self.rate
 
     @property

@@ -31,11 +31,15 @@ from pyengine.order import Phase
 from pyengine.prefabs import Recipe, prefab
 from pyengine.quit import Quit
 from pyengine.rect import Rect
+from pyengine.representation import Representation
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.resources.resource import Resource, ResourceError
+from pyengine.scenes import Scenes
 from pyengine.space import Space
 from pyengine.tiled.element import MapError
+from pyengine.timing.task import Task
+from pyengine.timing.waits import next_tick, receive, sleep, until
 from pyengine.world import World
 
 __all__ = [
@@ -69,8 +73,10 @@ __all__ = [
     "Quit",
     "Recipe",
     "Rect",
+    "Representation",
     "Resource",
     "ResourceError",
+    "Scenes",
     "Shape",
     "Sound",
     "Space",
@@ -78,6 +84,7 @@ __all__ = [
     "Sprite",
     "Streamed",
     "Subscription",
+    "Task",
     "Text",
     "Touch",
     "Transform",
@@ -85,10 +92,14 @@ __all__ = [
     "Untouch",
     "World",
     "WorldTransform",
+    "next_tick",
     "on",
     "prefab",
+    "receive",
     "run",
     "sibling",
+    "sleep",
+    "until",
 ]
 
 

@@ -40,6 +40,8 @@ class _State:
         held = is_down(self.value, self.held) or any(key in IMPULSES for key, _ in self.sources)
         if held and not self.held and not quietly:
             self.pressed_at = tick
+        elif held and quietly and self.released_at == tick:  # it stayed down while its world was frozen
+            self.released_at = -1
         elif self.held and not held:
             self.released_at = tick
         self.held = held

@@ -108,6 +108,12 @@ class Input(Actions):
             raise ArgumentError(f"type_text() takes a string, not {text!r}")
         self._feed(("text", text))
 
+    def _bind_like(self, other: Input) -> None:
+        self._dead_zone = other._dead_zone
+        for actions in other._everyone():
+            for action, keys in actions._bindings.items():
+                (self if actions is other else self.player(actions._player)).bind(action, *keys)
+
     def _feed(self, event: Event) -> None:
         self._events.append((self._world.tick + self._world._stepping, event))
         self._catch_up()

@@ -1,21 +1,31 @@
 """The world: everything that one running game holds."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from copy import copy
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Never, TypeVar
 
-from pyengine._core.errors import ArgumentError, reject_keywords
+from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
 from pyengine.component import Component, Transform
 from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
+from pyengine.representation import Representation, check_registration
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
+from pyengine.scenes import Scenes
 from pyengine.space import Space
+from pyengine.timing.agenda import Agenda
+from pyengine.timing.script import Script
+from pyengine.timing.task import Task
+from pyengine.timing.timer import Timer
+from pyengine.timing.tween import Tween
 
 _C = TypeVar("_C", bound=Component)
 
@@ -47,6 +57,9 @@ class World(WorldCore):
         self.input = Input(self)
         """The named actions by which a player, a test or a bot plays."""
         self._screen_size = (320, 180)  # a Game sets its own
+        self._time_scale = 1.0
+        self._scenes = Scenes(self)
+        self._representations: dict[str | Enum, type[Representation]] = {}
 
     @cached_property
     def space(self) -> Space:
@@ -84,6 +97,75 @@ class World(WorldCore):
             raise ArgumentError(f"world.add() takes one component, not {component!r}; spawn() takes the rest")
         self.spawn(component)
         return component
+
+    @property
+    def time_scale(self) -> float:
+        """How fast a window plays it, from 0.01 to 100. Ticks come more or less often; `dt` is the same."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not isinstance(scale, int | float) or not 0.01 <= scale <= 100:
+            raise BadValueError(f"time_scale is from 0.01 to 100, not {scale!r}; to stop, set world.paused")
+        self._time_scale = float(scale)
+
+    def after(self, seconds: float, action: Callable[[], object], *, entity: Entity | None = None) -> Task:
+        """Call `action` once, after this much game time, unless `entity` dies or unloads first."""
+        return Timer(self.manager(Agenda), entity, "after()", seconds, action, 1)
+
+    def every(
+        self,
+        seconds: float,
+        action: Callable[[], object],
+        *,
+        entity: Entity | None = None,
+        times: int | None = None,
+    ) -> Task:
+        """Call `action` each time this much game time has passed, `times` times or until it is ended."""
+        return Timer(self.manager(Agenda), entity, "every()", seconds, action, times)
+
+    def tween(
+        self,
+        target: object,
+        seconds: float,
+        /,
+        *,
+        ease: str | Callable[[float], float] = "linear",
+        entity: Entity | None = None,
+        **ends: float,
+    ) -> Task:
+        """Move numeric fields to end values: `world.tween(door.transform, 0.5, y=40, ease="out_quad")`.
+
+        It ends with `entity`, by default that of the target, and takes its fields from any earlier tween.
+        """
+        return Tween(self.manager(Agenda), entity, target, seconds, ease, ends)
+
+    def start_script(
+        self, coroutine: Coroutine[Any, Any, object], /, *, entity: Entity | None = None
+    ) -> Task:
+        """Run a coroutine to its first `await` now, and the rest in game time. It ends with `entity`."""
+        return Script(self.manager(Agenda), entity, coroutine)
+
+    @property
+    def scenes(self) -> Scenes:
+        """The stack of worlds that it is, or was last, in. At first it is alone there."""
+        return self._scenes
+
+    def represent(self, name: str | Enum, cls: type[Representation] | None, /) -> None:
+        """Have any game that shows this world build a `cls` for each entity of this name. None undoes it."""
+        check_registration(name, cls)
+        if cls is None:
+            self._representations.pop(name, None)
+        else:
+            self._representations[name] = cls
+
+    def _successor(self) -> "World":
+        """An empty world with these settings. Its seed comes from this one's state, and leaves that be."""
+        seed = f"{copy(self.random).getrandbits(64)} {self.tick} {len(self._scenes)}"
+        world = World(seed, tick_rate=self.tick_rate, compile=self._compile, assets=self.assets)
+        world.input._bind_like(self.input)
+        world._representations.update(self._representations)
+        return world
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""

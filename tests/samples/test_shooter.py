@@ -369,3 +369,20 @@ def test_the_art_script_draws_the_images_that_ship(tmp_path):
     assert {file.name for file in tmp_path.iterdir()} == {image.path.name for image in images.ALL}
     for image in images.ALL:
         assert pe.Image(tmp_path / image.path.name).value.data == image.value.data, image
+
+
+def test_monsters_are_drawn_by_their_representation_alone(tmp_path):
+    def picture(world):
+        with pe.Game(world, size=shooter.SIZE, headless=True) as game:
+            game.screenshot(tmp_path / "frame.bmp")
+        return (tmp_path / "frame.bmp").read_bytes()
+
+    world = pe.World(seed=1)
+    shooter.setup(world)
+    world.step(5)
+    shown = picture(world)
+    world.represent("monster", None)
+    hidden = picture(world)
+    for monster in named(world, "monster"):
+        monster.destroy()
+    assert shown != hidden == picture(world)

@@ -8,11 +8,11 @@ from typing import Never, Self
 
 from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords
 from pyengine.color import RGBA, Color, pack_color, unpack_color
-from pyengine.quit import Quit
+from pyengine.scenes import Scenes
 from pyengine.sdl.devices import Devices
-from pyengine.sdl.renderer import Renderer
 from pyengine.sdl.screen import Screen, Window
 from pyengine.sdl.screenshot import check_destination, save_screenshot
+from pyengine.sdl.stage import Stage
 from pyengine.world import World
 
 _LARGEST_SIDE = 16384
@@ -42,26 +42,28 @@ class Game:
         reject_keywords("Game()", unknown, _GAME_KEYWORDS)
         _check_options(world, title, size, scale)
         self.background = background
-        self._world = world
+        if world not in world.scenes:  # it was popped
+            world._scenes = Scenes(world)
+        self._scenes = world.scenes
+        self._ticks = 0
         self._devices: Devices | None = None
         size = (size[0], size[1])
         with ExitStack() as owned:
             self._screen = Screen(size) if headless else Window(size, title, scale)
             owned.callback(self._screen.close)
-            self._renderer = Renderer(world, self._screen)
-            owned.callback(self._renderer.close)
+            self._stage = Stage(self._scenes, self._screen, self._stop)
+            owned.callback(self._stage.close)
             if isinstance(self._screen, Window):
-                self._devices = Devices(self._screen, world.input, self._stop)
+                self._devices = Devices(self._screen, self.world.input, self._stop)
                 owned.callback(self._devices.close)
-            owned.callback(world.subscribe(Quit, lambda _: self._stop()).cancel)
+            self._stage.follow()
             self._owned = owned.pop_all()
         self._running = self._open = True
-        world._screen_size = size
 
     @property
     def world(self) -> World:
-        """The world that it shows."""
-        return self._world
+        """The world that it plays: the top one of the stack of scenes, or the last that was."""
+        return self._scenes._latest
 
     @property
     def size(self) -> tuple[int, int]:
@@ -70,8 +72,8 @@ class Game:
 
     @property
     def running(self) -> bool:
-        """False after the window's close button, Ctrl-C in `run`, a posted `pe.Quit`, or `close`."""
-        return self._running
+        """False after the window's close button, Ctrl-C in `run`, a `pe.Quit`, the last pop, or `close`."""
+        return self._running and len(self._scenes) > 0
 
     @property
     def background(self) -> RGBA:
@@ -96,11 +98,11 @@ class Game:
         self._check_open()
         if ticks is not None and (not isinstance(ticks, int) or ticks < 0):
             raise BadValueError(f"ticks is a whole number, 0 or more, or None for no limit, not {ticks!r}")
-        end = None if ticks is None else self._world.tick + ticks
+        end = None if ticks is None else self._ticks + ticks
 
         def goes_on() -> bool:
-            in_time = end is None or self._world.tick < end
-            return self._running and in_time and not (until is not None and until(self._world))
+            in_time = end is None or self._ticks < end
+            return self.running and in_time and not (until is not None and until(self.world))
 
         try:
             if isinstance(self._screen, Window):
@@ -114,9 +116,10 @@ class Game:
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
         file = check_destination(path)
-        self._await_resources()
         self._check_open()
-        self._renderer.draw(self._background)
+        self._follow()
+        self._stage.draw(self._background, patient=self._devices is None)
+        self._check_open()
         save_screenshot(self._screen, file)
 
     def close(self) -> None:
@@ -131,19 +134,18 @@ class Game:
         self.close()
 
     def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
-        rate = self._world.tick_rate
         owed = 1.0  # ticks
         last = time.perf_counter()
         while True:
             now = time.perf_counter()
+            world = self.world
+            rate = world.tick_rate * (1.0 if world.paused else world.time_scale)
             owed += min(now - last, _LONGEST_CATCH_UP) * rate
             last = now
             self._listen()
             while (going := goes_on()) and owed >= 1:
                 owed -= 1
-                if owed < 1:
-                    self._renderer.remember()
-                self._tick()
+                self._tick(remember=owed < 1)
             if not going:
                 return
             self._show(1 - owed)
@@ -151,23 +153,31 @@ class Game:
 
     def _listen(self) -> None:
         self._check_open()
+        self._follow()
         if self._devices is not None:
             self._devices.poll()
 
-    def _tick(self) -> None:
-        self._await_resources()
-        self._world.step()
+    def _follow(self) -> None:
+        if self._open:  # game code may have closed it
+            if self._devices is not None:
+                self._devices.redirect(self.world.input)
+            self._stage.follow()
+
+    def _tick(self, *, remember: bool = False) -> None:
+        if self._devices is None:  # headless, where a run must not depend on how fast files load
+            self.world.wait_for_resources()
+        self._follow()
+        if remember:
+            self._stage.remember()
+        self._ticks += 1
+        self._scenes.step()
 
     def _show(self, lag: float) -> None:
-        self._await_resources()
-        if self._open:  # game code may have closed it
-            self._renderer.draw(self._background, lag)
+        self._follow()
+        if self._open:
+            self._stage.draw(self._background, lag, patient=self._devices is None)
+        if self._open:
             self._screen.present()
-
-    def _await_resources(self) -> None:
-        """Headless only, where a run must not depend on how fast files load."""
-        if self._devices is None:
-            self._world.wait_for_resources()
 
     def _stop(self) -> None:
         self._running = False

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from pyengine._core.drawlist import DrawList
 from pyengine._core.quads import VERTEX_SIZE, quad_indices
-from pyengine.color import RGBA
 from pyengine.components.camera import Camera
 from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
@@ -15,6 +14,7 @@ from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.library import sdl2
 from pyengine.sdl.screen import Screen
 from pyengine.sdl.textures import Page, Textures
+from pyengine.view import Anchor, View
 from pyengine.world import World
 
 _INDICES = quad_indices()
@@ -36,24 +36,36 @@ class _Shot(NamedTuple):
 class Renderer:
     """Draws one world on one screen."""
 
-    def __init__(self, world: World, screen: Screen) -> None:
+    def __init__(self, world: World, screen: Screen, textures: Textures, lettering: Lettering) -> None:
         self._world = world
         self._screen = screen
-        self._textures = Textures(screen)
-        self._lettering = Lettering(self._textures)
+        self._textures = textures
         # SDL's software renderer ignores a quarter turn, and lets an upright quad's tint leak into others.
         self._list = DrawList(world, turns_apart=screen.is_software)
         self._list.add_class(Shape, "_color")
         self._list.add_class(Sprite, "_tint", self._textures.picture_of)
-        self._list.add_class(Text, "_color", self._lettering.picture_of)
+        self._list.add_class(Text, "_color", lettering.picture_of)
         self._past: _Shot | None = None
+        self._view: View | None = None
 
     def remember(self) -> None:
         """Call just before a tick, part way through which frames are to be drawn."""
         self._list.remember()
         self._past = self._shot()
 
-    def draw(self, background: RGBA, lag: float = 0.0) -> None:
+    def prepare(self, lag: float, *, patient: bool) -> None:
+        """Run the representations for the frame that `draw` is to draw. If `patient`, wait for resources."""
+        if patient:
+            self._world.wait_for_resources()
+        if self._view is None and self._world._representations:
+            self._view = View(self._world)
+            self._list.add_parts(self._view.parts, Anchor)
+        if self._view is not None:
+            self._view.refresh(lag)
+            if patient:
+                self._view.parts.wait_for_resources()
+
+    def draw(self, lag: float) -> None:
         """Draw the world as it was `lag` of a tick ago, from 0 to 1."""
         camera, tick, x, y, zoom = self._shot()
         past = self._past
@@ -61,15 +73,14 @@ class Renderer:
             x, y, zoom = x + (past.x - x) * lag, y + (past.y - y) * lag, zoom + (past.zoom - zoom) * lag
         vertices, batches = self._list.build(*self._screen.size, x, y, zoom, lag)
         self._textures.sweep()
-        sdl2.SDL_SetRenderDrawColor(self._screen.renderer, *background[:3], 255)
-        sdl2.SDL_RenderClear(self._screen.renderer)
         address = ctypes.cast(ctypes.c_char_p(vertices), ctypes.c_void_p).value or 0
         for page, sideways, first, count in batches:
             self._submit(page.transposed if sideways else page, address + 4 * first * VERTEX_SIZE, count)
 
     def close(self) -> None:
-        """Free what the screen does not."""
-        self._lettering.close()
+        """Drop the representations."""
+        if self._view is not None:
+            self._view.close()
 
     def _shot(self) -> _Shot:
         width, height = self._screen.size

@@ -9,6 +9,7 @@ from . import images
 from .bot import Bot
 from .hud import SIZE
 from .level import TITLE
+from .looks import MonsterLook
 from .referee import Referee, State
 
 __all__ = ["SIZE", "TITLE", "finished", "setup", "summary"]
@@ -26,6 +27,8 @@ def setup(world: pe.World, *, autoplay: bool = False) -> None:
     # With every image loaded first, nothing that is spawned later has to wait for one.
     world.preload(images.ALL)
     world.wait_for_resources()
+
+    world.represent("monster", MonsterLook)
 
     referee = world.spawn(Referee(), name="referee")
     if autoplay:

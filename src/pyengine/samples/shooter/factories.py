@@ -52,6 +52,7 @@ def player(x: float, y: float) -> Parts:
 
 
 def monster(x: float, y: float) -> Parts:
+    """Nothing in it is drawn: name its entity "monster", and `looks.py` shows it."""
     return (
         pe.Transform(x, y),
         pe.Collider(12, 14),
@@ -62,8 +63,6 @@ def monster(x: float, y: float) -> Parts:
         Deadly(),
         Shootable(),
         Bounty(100, "#b4e84c"),
-        pe.Sprite(images.MONSTER[0], layer=Layer.ACTORS),
-        Gait(images.MONSTER[0], images.MONSTER, images.MONSTER[0], stride=5),
     )
 
 

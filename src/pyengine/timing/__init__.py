@@ -1,0 +1,1 @@
+"""Work that takes game time: timers, tweens and scripts."""

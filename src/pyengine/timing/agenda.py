@@ -1,0 +1,99 @@
+"""The manager that gives tasks their turns, and the components that tie them to an entity."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from typing import TYPE_CHECKING
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError, BadValueError, annotate
+from pyengine._core.roster import is_started
+from pyengine.component import Component
+from pyengine.manager import Manager
+from pyengine.timing.task import Task, describe, whole_ticks
+
+if TYPE_CHECKING:
+    from pyengine.timing.tween import Tween
+
+
+class Tether(Component):
+    """Ends an entity's tasks when it stops, whether the entity died, unloaded or had its spawn undone."""
+
+    tasks: dict[Task, None] = {}
+
+    def stop(self) -> None:
+        failure = None
+        while self.tasks:
+            try:
+                next(reversed(self.tasks)).cancel()
+            except BaseException as error:
+                if failure is not None:
+                    annotate(failure, f"a later script raised {type(error).__name__} too")
+                failure = error if failure is None else failure
+        if failure is not None:
+            raise failure
+
+
+class Agenda(Manager[Tether]):
+    """A world has none until its first task. It is defined before any class of a game, so it runs first."""
+
+    def __init__(self) -> None:
+        self.tweens: dict[Tween, None] = {}
+        self.tweened: dict[tuple[int, str], Tween] = {}  # by the id of the target, and the field
+        self._later: dict[int, dict[Task, None]] = {}  # by the clock at which they are due
+        self._ready: OrderedDict[Task, None] = OrderedDict()
+        self._clock = self.world._clock  # that of the latest update
+
+    def update(self, dt: float) -> None:
+        now = self.world._clock
+        # More than one tick, if an exception cut an earlier one short.
+        for clock in range(self._clock + 1, now + 1) if self._later else ():
+            if clock in self._later:
+                self._ready.update(self._later.pop(clock))
+        self._clock = now
+        for tween in list(self.tweens):
+            if tween.active:
+                tween._take_turn()
+        while self._ready:
+            task = self._ready.popitem(last=False)[0]
+            task._due = None
+            task._take_turn()
+
+    def ticks(self, seconds: float) -> int:
+        return whole_ticks(seconds * self.world.tick_rate)
+
+    def schedule(self, task: Task, due: int) -> None:
+        """Give it a turn when the clock is `due`; if that has passed, as soon as may be."""
+        task._due = due
+        if due <= self._clock:
+            self._ready[task] = None
+        else:
+            self._later.setdefault(due, {})[task] = None
+
+    def unschedule(self, task: Task) -> None:
+        if task._due is None:
+            return
+        if task in self._ready:
+            del self._ready[task]
+        else:
+            del self._later[task._due][task]
+            if not self._later[task._due]:
+                del self._later[task._due]
+        task._due = None
+
+    def tie(self, task: Task, entity: Entity) -> bool:
+        """Have the task end with the entity; False if it would have ended already."""
+        if not isinstance(entity, Entity):
+            raise ArgumentError(f"entity= takes an entity, not {entity!r}; for a component use its .entity")
+        if entity.world is not self.world:
+            raise BadValueError(f"{describe(entity)} belongs to another world; start {task._title()} there")
+        if not (entity.alive and entity.loaded):
+            return False
+        tether = entity.get(Tether)
+        if tether is None:
+            entity.add(tether := Tether())
+        if not is_started(tether):
+            return False
+        tether.tasks[task] = None
+        task._tether = tether
+        return True

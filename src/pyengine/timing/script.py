@@ -1,0 +1,170 @@
+"""Coroutines that run in game time."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Coroutine
+from enum import Enum
+from typing import Any
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError, BadValueError, StateError
+from pyengine._core.messages import Subscription
+from pyengine.component import Component
+from pyengine.handlers import on
+from pyengine.timing.agenda import Agenda
+from pyengine.timing.task import Task, name_of
+from pyengine.timing.waits import Wait
+
+
+class Ear(Component):
+    """Passes an entity's messages to its scripts. Not part of `Tether`, as it slows every send a little."""
+
+    waits: dict[Script, Wait] = {}
+
+    @on(object)
+    def hear(self, message: object) -> None:
+        for script, wait in list(self.waits.items()):
+            topic = wait.topic
+            wanted = isinstance(message, topic) if isinstance(topic, type) else message is topic
+            if wanted and self.waits.get(script) is wait:
+                script._resume(message)
+
+
+class Script(Task):
+    """Between turns, its coroutine waits for a `Wait` or for another task."""
+
+    def __init__(self, agenda: Agenda, entity: Entity | None, coroutine: Coroutine[Any, Any, object]) -> None:
+        super().__init__(agenda, entity)
+        _check_coroutine(coroutine)
+        self._coroutine = coroutine
+        self._running = False
+        self._awaited: Wait | Task | None = None
+        self._deadline: int | None = None
+        self._subscription: Subscription | None = None
+        self._ear: Ear | None = None
+        try:
+            self._begin()
+        finally:
+            if not self._active:
+                coroutine.close()
+        if self._active:
+            self._resume(None)
+
+    def _take_turn(self) -> None:
+        wait, now = self._awaited, self._agenda.world._clock
+        if not isinstance(wait, Wait) or wait.condition is None:
+            self._resume(None)
+            return
+        try:
+            met = bool(wait.condition())
+        except Exception as error:
+            self._resume(None, error)
+            return
+        if met or (self._deadline is not None and now >= self._deadline):
+            self._resume(met)
+        elif self._active:
+            self._agenda.schedule(self, now + 1)
+
+    def _resume(self, value: object, error: BaseException | None = None) -> None:
+        """Run it to its next await, where `value` is given or `error` raised."""
+        while self._active:
+            self._stop_waiting()
+            self._running = True
+            try:
+                awaited = self._coroutine.send(value) if error is None else self._coroutine.throw(error)
+            except StopIteration:
+                self._end(finished=True)
+                return
+            except BaseException as failure:
+                self._blame(failure)
+                self.cancel()
+                raise
+            finally:
+                self._running = False
+            if not self._active:  # it ended itself, and could not be closed while it ran
+                self._close()
+                return
+            try:
+                self._wait_for(awaited)
+                return
+            except (ArgumentError, BadValueError, StateError) as refusal:
+                error = refusal
+
+    def _wait_for(self, awaited: object) -> None:
+        agenda = self._agenda
+        if isinstance(awaited, Task):
+            if awaited is self:
+                raise BadValueError("a script cannot await its own task, which would never end")
+            if awaited._agenda is not agenda:
+                raise BadValueError(f"{awaited._title()} runs in another world; await it in a script there")
+            awaited._waiters[self] = None
+        elif isinstance(awaited, Wait):
+            now = agenda.world._clock
+            self._deadline = None if awaited.seconds is None else now + agenda.ticks(awaited.seconds)
+            if awaited.topic is not None:
+                self._listen(awaited, awaited.topic)
+            due = self._deadline if awaited.condition is None else now + 1
+            if due is not None:
+                agenda.schedule(self, due)
+        else:
+            raise ArgumentError(
+                "a script runs in game time, without asyncio; await pe.sleep(), pe.next_tick(), "
+                "pe.receive(), pe.until() or a pe.Task"
+            )
+        self._awaited = awaited
+
+    def _listen(self, wait: Wait, topic: type | Enum) -> None:
+        if self._entity is not None:
+            ear = self._entity.get(Ear)
+            if ear is None:
+                self._entity.add(ear := Ear())
+            ear.waits[self] = wait
+            self._ear = ear
+        self._subscription = self._agenda.world.subscribe(topic, self._resume)
+
+    def _stop_waiting(self) -> None:
+        self._agenda.unschedule(self)
+        if isinstance(self._awaited, Task):
+            self._awaited._waiters.pop(self, None)
+        if self._subscription is not None:
+            self._subscription.cancel()
+        if self._ear is not None:
+            del self._ear.waits[self]
+        self._awaited = self._subscription = self._ear = None
+
+    def _let_go(self) -> None:
+        self._stop_waiting()
+        if not self._running:
+            self._close()
+
+    def _close(self) -> None:
+        try:
+            try:
+                self._coroutine.close()
+                return
+            except RuntimeError:
+                if getattr(self._coroutine, "cr_await", None) is None:  # its own, not a refusal to close
+                    raise
+            late = StateError("a script that is ending cannot await; start another from its finally block")
+            try:
+                self._coroutine.throw(late)
+            except StopIteration:
+                return
+            raise late
+        except BaseException as error:
+            self._blame(error)
+            raise
+
+    def _title(self) -> str:
+        return f"the script {name_of(self._coroutine)}"
+
+
+def _check_coroutine(coroutine: object) -> None:
+    if inspect.iscoroutinefunction(coroutine):
+        name = name_of(coroutine).rpartition(".")[2]
+        raise ArgumentError(f"start_script() takes a coroutine, not its function; call it: {name}()")
+    if not isinstance(coroutine, Coroutine):
+        raise ArgumentError(f"start_script() takes the result of calling an 'async def', not {coroutine!r}")
+    if inspect.iscoroutine(coroutine) and inspect.getcoroutinestate(coroutine) != inspect.CORO_CREATED:
+        raise BadValueError(f"this {name_of(coroutine)} was started already; call the function again")
