@@ -222,6 +222,35 @@ def test_a_script_cannot_await_asyncio_itself_or_another_worlds_task(world):
         assert words in text
 
 
+class Hopper(pe.Component):
+    wait: float
+
+    def update(self, dt):
+        self.wait -= dt
+        if self.wait < 0:
+            self.wait = 0.5
+            self.world.start_script(self.hop(), entity=self.entity)
+
+    async def hop(self):
+        await self.world.tween(self.transform, 0.1, y=self.world.random.random())
+        if await pe.receive(Door, timeout=0.1):
+            self.entity.destroy()
+
+
+def test_scripts_started_from_a_native_update_give_the_same_world_as_from_python():
+    def outcome(native):
+        world = pe.World(1, compile=native)
+        for _ in range(300):
+            world.spawn(Hopper(world.random.random()))
+        world.every(0.4, lambda: world.post(Door.OPEN))
+        world.step(90)
+        assert (world.explain(Hopper).native_updates > 0) == native
+        return [(entity.id, entity.transform.y) for entity in world]
+
+    assert outcome(True) == outcome(False)
+    assert 0 < len(outcome(True)) < 300
+
+
 def test_mistakes_in_starting_are_explained(world):
     async def script():
         await pe.sleep(1)

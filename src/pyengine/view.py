@@ -25,7 +25,7 @@ class _Built:
     entity: Entity
     root: Entity
     shown_at: float  # game time
-    instance: Representation | None = None  # None if it failed to start
+    instance: Representation | None = None  # None unless it is running
 
 
 class View:
@@ -34,6 +34,7 @@ class View:
     def __init__(self, model: World) -> None:
         self.parts = World(0, tick_rate=model.tick_rate, compile=model._compile, assets=model.assets)
         self._model = model
+        self._open = True
         self._built: dict[int, _Built] = {}  # by the entity's id
         self._clock = model._clock
         # An entity may unload and load again between two frames, and then has new components.
@@ -58,6 +59,7 @@ class View:
 
     def close(self) -> None:
         """Drop every representation."""
+        self._open = False
         self._subscription.cancel()
         with ExitStack() as all_of:
             for key in list(self._built):
@@ -82,7 +84,8 @@ class View:
                 self._drop(key)
         self._reloaded.clear()
         for key in sorted(wanted.keys() - self._built.keys()):
-            self._build(*wanted[key], now)
+            if self._open:  # any hook may close the game
+                self._build(*wanted[key], now)
 
     def _build(self, cls: type[Representation], entity: Entity, now: float) -> None:
         built = self._built[entity.id] = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now)
@@ -100,10 +103,13 @@ class View:
         built.instance = instance
 
     def _drop(self, key: int) -> None:
-        built = self._built.pop(key)
+        built = self._built.pop(key, None)
+        if built is None:
+            return
+        instance, built.instance = built.instance, None
         try:
-            if built.instance is not None:
-                built.instance.stop()
+            if instance is not None:
+                instance.stop()
         except BaseException as error:
             _blame(error, built, "stop")
             raise

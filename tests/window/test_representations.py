@@ -107,6 +107,19 @@ def test_it_is_dropped_when_its_world_leaves_the_stack_or_the_game_closes(world,
     assert log[3:] == [("stop", 1)]
 
 
+def test_none_is_updated_after_one_has_closed_the_game(world, bar, log):
+    class Closer(bar):
+        def update(self, dt):
+            log.append(("update", self.entity.id))
+            game.close()
+
+    world.represent("rat", Closer)
+    world.spawn_many(2, rat())
+    with pe.Game(world, headless=True) as game:
+        game.frame()
+    assert log[2:] == [("update", 1), ("stop", 2), ("stop", 1)]
+
+
 def test_parts_look_just_as_children_with_the_same_components_do(world, look, png):
     png("a.png", "RG", "BY")
 
