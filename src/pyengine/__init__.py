@@ -12,12 +12,15 @@ from pyengine._core.messages import Subscription
 from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
 from pyengine.actions import Actions
+from pyengine.audio.audio import Audio
+from pyengine.audio.voice import Voice
 from pyengine.color import Color
 from pyengine.component import Component, Transform
 from pyengine.components.body import Body, Hit, Landed
 from pyengine.components.camera import Camera
 from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.shape import Shape
+from pyengine.components.speaker import Speaker
 from pyengine.components.sprite import Sprite
 from pyengine.components.streamed import Streamed
 from pyengine.components.text import Text
@@ -33,7 +36,7 @@ from pyengine.quit import Quit
 from pyengine.rect import Rect
 from pyengine.representation import Representation
 from pyengine.resources import media as _media
-from pyengine.resources.media import Font, Image, Sound
+from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
 from pyengine.scenes import Scenes
 from pyengine.space import Space
@@ -44,6 +47,7 @@ from pyengine.world import World
 
 __all__ = [
     "Actions",
+    "Audio",
     "Body",
     "Camera",
     "Collider",
@@ -67,6 +71,7 @@ __all__ = [
     "MapError",
     "MissingComponentError",
     "Mouse",
+    "Music",
     "OrderError",
     "Phase",
     "Query",
@@ -81,6 +86,7 @@ __all__ = [
     "Sound",
     "Space",
     "Spawned",
+    "Speaker",
     "Sprite",
     "Streamed",
     "Subscription",
@@ -90,6 +96,7 @@ __all__ = [
     "Transform",
     "Unloaded",
     "Untouch",
+    "Voice",
     "World",
     "WorldTransform",
     "next_tick",

@@ -44,6 +44,7 @@ class Scenes:
         top = self.top
         del self._worlds[top]
         self._latest = next(reversed(self._worlds), top)
+        self._latest.audio._take_over(top.audio)
         return top
 
     def replace(self, scene: _Scene, /, *, overlay: bool = False, **unknown: Never) -> World:
@@ -102,6 +103,7 @@ class Scenes:
             )
         before = self._worlds, self._latest
         world._scenes, world._screen_size = self, self._latest._screen_size
+        world.audio._take_over(self._latest.audio)
         # First, so that the setup can push a scene over its own.
         self._worlds, self._latest = {**under, world: bool(overlay)}, world
         if setup is not None:
@@ -109,5 +111,6 @@ class Scenes:
                 setup(world)
             except BaseException:
                 self._worlds, self._latest = before
+                self._latest.audio._take_over(world.audio)
                 raise
         return world

@@ -13,6 +13,7 @@ from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
+from pyengine.audio.audio import Audio
 from pyengine.component import Component, Transform
 from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
@@ -56,6 +57,8 @@ class World(WorldCore):
         """The world's own random numbers; use these, and a seed replays the game exactly."""
         self.input = Input(self)
         """The named actions by which a player, a test or a bot plays."""
+        self.audio = Audio(self)
+        """Its sounds, music and volumes."""
         self._screen_size = (320, 180)  # a Game sets its own
         self._time_scale = 1.0
         self._scenes = Scenes(self)
@@ -69,6 +72,15 @@ class World(WorldCore):
         from pyengine.components.collider import Collider
 
         return Space(self, Collider, Body)
+
+    def _view_center(self) -> tuple[float, float, float]:
+        """The place and rotation of what the screen shows."""
+        from pyengine.components.camera import Camera
+
+        for camera in self.query(Camera):
+            if camera.enabled:
+                return *camera._framing()[:2], 0.0
+        return self._screen_size[0] / 2, self._screen_size[1] / 2, 0.0
 
     @property
     def assets(self) -> Path:

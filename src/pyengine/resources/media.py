@@ -1,4 +1,4 @@
-"""The stock resources: images, sounds and fonts."""
+"""The stock resources: images, sounds, music and fonts."""
 
 from __future__ import annotations
 
@@ -45,9 +45,23 @@ class Samples:
         return f"<{self.duration:.2f} s of sound>"
 
 
+class Track:
+    """A piece of music. `data` is its file's bytes, which are decoded as it plays."""
+
+    __slots__ = ("__weakref__", "data", "duration")
+
+    def __init__(self, duration: float, data: bytes) -> None:
+        self.duration = duration
+        self.data = data
+
+    def __repr__(self) -> str:
+        return f"<{self.duration:.2f} s of music>"
+
+
 class Decoders(Protocol):
     def decode_image(self, data: bytes, suffix: str) -> Pixels: ...
     def decode_sound(self, data: bytes) -> Samples: ...
+    def measure_music(self, data: bytes) -> float: ...
 
 
 _decoders: Callable[[], Decoders]
@@ -75,6 +89,14 @@ class Sound(Resource[Samples]):
         samples = _decoders().decode_sound(data)
         check_duration(data, samples.duration)
         return samples
+
+
+class Music(Resource[Track]):
+    """A long WAV, Ogg, MP3 or FLAC file, decoded as it plays. Its value has `duration`."""
+
+    def load(self) -> Track:
+        data = _read(self.path)
+        return Track(_decoders().measure_music(data), data)
 
 
 class Font(Resource[bytes]):

@@ -227,9 +227,11 @@ class Cache:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._loads: weakref.WeakValueDictionary[Hashable, Load] = weakref.WeakValueDictionary()
+        self._classes: set[type] = set()
 
     def request(self, resource: Resource) -> Load:
         """See that the resource is loaded or loading, and give its load."""
+        self._classes.add(type(resource))
         load = resource._shared_load
         if load is not None and not load.reported and load.cache.folder == self.folder:
             return load
@@ -252,6 +254,10 @@ class Cache:
                 self._loads[key] = load
                 workers.submit(load)
         return load
+
+    def has(self, classes: tuple[type, ...]) -> bool:
+        """Whether a resource of one of these classes has been asked for."""
+        return any(issubclass(cls, classes) for cls in tuple(self._classes))
 
 
 def _key(resource: Resource, file: Path) -> Hashable:

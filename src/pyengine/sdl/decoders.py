@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,8 @@ from pyengine.resources.media import Pixels, Samples
 from pyengine.resources.resource import UnusableFile
 from pyengine.sdl.library import sdl2, sdlimage, sdlmixer, subsystem_lock
 
-_RATE = 44100
-_CHANNELS = 2
+RATE = 44100
+CHANNELS = 2
 
 # Now, because SDL_image would do it on first use, in several threads at once.
 sdlimage.IMG_Init(
@@ -52,6 +53,22 @@ def decode_sound(data: bytes) -> Samples:
             sdlmixer.Mix_FreeChunk(chunk)
 
 
+def measure_music(data: bytes) -> float:
+    """Its length in seconds, or infinity if the format does not say. Needs no audio device."""
+    with subsystem_lock, _mixer():
+        sdl2.SDL_ClearError()
+        music = sdlmixer.Mix_LoadMUS_RW(_stream(data), 1)
+        if not music:
+            raise _unusable("music", "Ogg Vorbis")
+        try:
+            duration = float(sdlmixer.Mix_MusicDuration(music))
+        finally:
+            sdlmixer.Mix_FreeMusic(music)
+    if duration == 0:  # SDL would loop on it for ever
+        raise UnusableFile("the music has no length; export it again")
+    return duration if duration > 0 else math.inf
+
+
 @contextlib.contextmanager
 def _mixer() -> Iterator[tuple[int, int]]:
     """SDL_mixer decodes only while open: unless it is, open it for the while, on a silent driver."""
@@ -63,10 +80,10 @@ def _mixer() -> Iterator[tuple[int, int]]:
         if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO):
             raise UnusableFile(f"SDL cannot decode sounds here ({_last_error()})")
     try:
-        if sdlmixer.Mix_OpenAudioDevice(_RATE, sdl2.AUDIO_S16SYS, _CHANNELS, 256, None, 0):
+        if sdlmixer.Mix_OpenAudioDevice(RATE, sdl2.AUDIO_S16SYS, CHANNELS, 256, None, 0):
             raise UnusableFile(f"SDL cannot decode sounds here ({_last_error()})")
         try:
-            yield _RATE, _CHANNELS
+            yield RATE, CHANNELS
         finally:
             sdlmixer.Mix_CloseAudio()
     finally:

@@ -56,7 +56,8 @@ class Devices:
     def poll(self) -> None:
         """Act on all that has happened since the last call."""
         mouse = self._input.mouse
-        self._set_modes(self._input.typing, mouse.relative, not mouse.visible)
+        relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
+        self._set_modes(self._input.typing, relative, not mouse.visible)
         event = sdl2.SDL_Event()
         while sdl2.SDL_PollEvent(byref(event)):
             for devices in _listening:

@@ -12,6 +12,7 @@ from pyengine.scenes import Scenes
 from pyengine.sdl.devices import Devices
 from pyengine.sdl.screen import Screen, Window
 from pyengine.sdl.screenshot import check_destination, save_screenshot
+from pyengine.sdl.speakers import Speakers
 from pyengine.sdl.stage import Stage
 from pyengine.world import World
 
@@ -44,9 +45,11 @@ class Game:
         self.background = background
         if world not in world.scenes:  # it was popped
             world._scenes = Scenes(world)
+            world.audio._take_over(world.audio)
         self._scenes = world.scenes
         self._ticks = 0
         self._devices: Devices | None = None
+        self._speakers: Speakers | None = None
         size = (size[0], size[1])
         with ExitStack() as owned:
             self._screen = Screen(size) if headless else Window(size, title, scale)
@@ -56,6 +59,8 @@ class Game:
             if isinstance(self._screen, Window):
                 self._devices = Devices(self._screen, self.world.input, self._stop)
                 owned.callback(self._devices.close)
+                self._speakers = Speakers()
+                owned.callback(self._speakers.close)
             self._stage.follow()
             self._owned = owned.pop_all()
         self._running = self._open = True
@@ -174,6 +179,8 @@ class Game:
 
     def _show(self, lag: float) -> None:
         self._follow()
+        if self._speakers is not None:
+            self._speakers.update(list(self._scenes) or [self.world])
         if self._open:
             self._stage.draw(self._background, lag, patient=self._devices is None)
         if self._open:

@@ -1,0 +1,1 @@
+"""Sound as the model sees it. It imports no SDL, and is the same with or without a device."""
