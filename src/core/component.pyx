@@ -4,6 +4,7 @@ cimport cython
 from cpython.object cimport PyObject, PyObject_GenericGetAttr
 from libc.string cimport memcpy
 
+from pyengine._core.access cimport entry_named, is_confirmed, peek_relative, put_cell, to_plain_cell
 from pyengine._core.copying cimport deep_copy, reduce_record
 from pyengine._core.holdings cimport any_unseen
 from pyengine._core.interpreter cimport (
@@ -11,13 +12,13 @@ from pyengine._core.interpreter cimport (
 )
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport (
-    BOOL, ENTITY, FLOAT, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout, field_error,
-    find_entry, from_cell, layout_of, refresh, to_cell,
+    BOOL, ENTITY, FLOAT, INT, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout,
+    field_error, find_entry, from_cell, layout_of, refresh, to_cell,
 )
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.memory cimport resize
 from pyengine._core.messages cimport Mailbox
-from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, set_flag, touch
+from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, set_flag
 from pyengine._core.store cimport Handle, check_reachable, describe, look_up, transform_of
 
 from dataclasses import MISSING
@@ -28,6 +29,22 @@ from pyengine._core.errors import (
 
 cdef extern from "Python.h":
     int generic_setattr "PyObject_GenericSetAttr"(object target, object name, PyObject* value) except -1
+    ctypedef PyObject* (*getattrofunc)(PyObject* target, PyObject* name) noexcept
+    ctypedef int (*setattrofunc)(PyObject* target, PyObject* name, PyObject* value) noexcept
+    PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
+    PyObject* Py_NewRef(PyObject* value)
+    PyObject* PyLong_FromLongLong(long long value)
+    PyObject* PyBool_FromLong(long value)
+    bint PyUnicode_CheckExact(PyObject* value)
+    bint PyUnicode_CHECK_INTERNED(PyObject* text)
+
+cdef extern from "floats.h":
+    PyObject* recycled_float(double value)
+
+cdef extern from "slots.h":
+    getattrofunc replace_getter(object cls, getattrofunc getter)
+    setattrofunc replace_setter(object cls, setattrofunc setter)
+    void use_base_memory_slots(object cls)
 
 
 cdef class ComponentCore(Record):
@@ -149,6 +166,45 @@ cdef class ComponentCore(Record):
 
 cdef str DICT = "__dict__"
 
+# These two stand in the class's slots, and fall back on its `__getattribute__` and `__setattr__` above.
+cdef getattrofunc full_getter = replace_getter(ComponentCore, quick_getter)
+cdef setattrofunc full_setter = replace_setter(ComponentCore, quick_setter)
+use_base_memory_slots(ComponentCore)
+
+
+cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept:
+    cdef PyObject* found
+    cdef Cell* cell
+    if not PyUnicode_CheckExact(name):
+        return full_getter(record, name)
+    cdef Entry* entry = entry_named(record, name)
+    if entry == NULL:
+        if PyUnicode_CHECK_INTERNED(name) and name != <PyObject*>DICT:  # as every field's name is
+            return generic_getattr(record, name)
+    elif is_confirmed(record, entry):
+        if entry.storage <= BOOL:
+            cell = cell_of(<Record>record, entry.index)
+            if entry.storage == FLOAT:
+                return recycled_float(cell.f)
+            if entry.storage == INT:
+                return PyLong_FromLongLong(cell.i)
+            return PyBool_FromLong(cell.i != 0)
+        if entry.storage == OBJECT:
+            return generic_getattr(record, name)
+        found = peek_relative(record, entry)
+        if found != <PyObject*>None:
+            return Py_NewRef(found)
+    return full_getter(record, name)
+
+
+cdef int quick_setter(PyObject* record, PyObject* name, PyObject* value) noexcept:
+    cdef Cell cell
+    cdef Entry* entry = entry_named(record, name) if value != NULL and PyUnicode_CheckExact(name) else NULL
+    if entry != NULL and is_confirmed(record, entry) and to_plain_cell(value, entry.storage, &cell):
+        put_cell(record, entry.index, cell)
+        return 0
+    return full_setter(record, name, value)
+
 
 @cython.final
 cdef class FieldDescriptor(Descriptor):
@@ -208,13 +264,9 @@ cdef inline object sibling(Record record, Handle handle, int index):
 
 cdef inline int write(Record record, Entry* entry, object value) except -1:
     cdef Cell cell
-    if entry.storage == FLOAT and type(value) is float:
-        cell.f = <double>value
-    else:
+    if not to_plain_cell(<PyObject*>value, entry.storage, &cell):
         convert(record, entry, value, &cell)
-    cell_of(record, entry.index)[0] = cell
-    if record.pool is not None:
-        touch(record.pool, record.row)
+    put_cell(<PyObject*>record, entry.index, cell)
     return 0
 
 

@@ -17,6 +17,17 @@ static inline PyObject *type_lookup(PyObject *cls, PyObject *name) {
     return _PyType_Lookup((PyTypeObject *)cls, name);
 }
 
+static inline PyObject *class_of(PyObject *value) { return (PyObject *)Py_TYPE(value); }
+
+/* For a function written in Python, which needs none of PyObject_Vectorcall's checks. */
+static inline PyObject *call_function(PyObject *function, PyObject *const *arguments, size_t count) {
+    PyObject *result;
+    Py_INCREF(function); /* in case the call replaces it */
+    result = ((PyFunctionObject *)function)->vectorcall(function, arguments, count, NULL);
+    Py_DECREF(function);
+    return result;
+}
+
 static inline int is_subclass(PyObject *cls, PyObject *base) {
     return PyType_IsSubtype((PyTypeObject *)cls, (PyTypeObject *)base);
 }

@@ -6,6 +6,8 @@ cdef extern from "interpreter.h":
     unsigned int type_version(PyObject* cls)
     unsigned int version_stamp(object cls)
     PyObject* type_lookup(object cls, object name)
+    PyObject* class_of(PyObject* value)
+    object call_function(PyObject* function, PyObject** args, size_t count)
     bint is_subclass(object cls, object base)
     bint is_descriptor(PyObject* value)
     bint is_data_descriptor(PyObject* value)

@@ -61,6 +61,7 @@ cdef class Layout:
 
     cdef unsigned int version       # of the class, when the facts below were worked out
     cdef bint has_start, has_update, has_stop, has_post_init
+    cdef PyObject* updater          # `update`, borrowed, if every instance finds this same plain function
     cdef bint intercepts            # the class has a __getattribute__ of its own
     cdef bint shadows               # some instance may hide a class attribute
 

@@ -9,7 +9,7 @@ from cpython.object cimport PyObject
 from libc.string cimport memset
 
 from pyengine._core.interpreter cimport (
-    NO_VERSION, is_c_property, is_data_descriptor, type_lookup, version_stamp,
+    NO_VERSION, PyFunction_Check, is_c_property, is_data_descriptor, type_lookup, version_stamp,
 )
 from pyengine._core.memory cimport resize
 
@@ -117,6 +117,9 @@ cdef class Layout:
         self.shadows = self.exposed
         for name in self.undeclared:
             self.shadows |= type_lookup(self.cls, name) != NULL
+        self.updater = type_lookup(self.cls, "update")
+        if self.updater != NULL and (self.intercepts or self.shadows or not PyFunction_Check(self.updater)):
+            self.updater = NULL
         self.version = version_stamp(self.cls)
         return 0
 

@@ -5,7 +5,7 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
-from pyengine._core.calls cimport blame, call_method
+from pyengine._core.calls cimport blame, call_update
 from pyengine._core.executor cimport BLOCK, SHADOWED, STALE, UNCHANGED, Freshness
 from pyengine._core.interpreter cimport PyObject_VectorcallMethod, is_tracing
 from pyengine._core.memory cimport resize
@@ -90,12 +90,13 @@ cdef class Runner:
 
 cdef inline int call(Runner runner, Py_ssize_t row, object dt) except -1:
     cdef Record record = record_at(runner.store, runner.pool, row)
-    cdef (PyObject*)[3] args = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
+    cdef (PyObject*)[3] args
     runner.python_calls += 1
     try:
         if runner.manager is None:
-            call_method(record, "update", 1, <PyObject*>dt, NULL)
+            call_update(record, <PyObject*>dt)
         else:
+            args = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
             PyObject_VectorcallMethod("each", args, 3, NULL)
     except BaseException as error:
         if runner.manager is None:

@@ -1,0 +1,56 @@
+/* Putting plain C functions in a class's slots, where Cython's own wrappers would cost more than the work. */
+#ifndef PYENGINE_SLOTS_H
+#define PYENGINE_SLOTS_H
+#include <Python.h>
+
+/* A subclass takes its slots from the wrappers in the class's dict, so those must change too. */
+static inline void rewrap(PyTypeObject *cls, void *old, void *replacement) {
+    PyObject *name, *value;
+    Py_ssize_t position = 0;
+    while (PyDict_Next(cls->tp_dict, &position, &name, &value)) {
+        if (Py_IS_TYPE(value, &PyWrapperDescr_Type) && ((PyWrapperDescrObject *)value)->d_wrapped == old)
+            ((PyWrapperDescrObject *)value)->d_wrapped = replacement;
+    }
+}
+
+/* These return the function that was there. The class must have no subclass yet. */
+static inline getattrofunc replace_getter(PyObject *cls, getattrofunc getter) {
+    getattrofunc old = ((PyTypeObject *)cls)->tp_getattro;
+    rewrap((PyTypeObject *)cls, (void *)old, (void *)getter);
+    ((PyTypeObject *)cls)->tp_getattro = getter;
+    return old;
+}
+
+static inline setattrofunc replace_setter(PyObject *cls, setattrofunc setter) {
+    setattrofunc old = ((PyTypeObject *)cls)->tp_setattro;
+    rewrap((PyTypeObject *)cls, (void *)old, (void *)setter);
+    ((PyTypeObject *)cls)->tp_setattro = setter;
+    return old;
+}
+
+/* For a class that adds no storage to its base: Cython's versions of these only pass the call on. */
+static inline void use_base_memory_slots(PyObject *cls) {
+    PyTypeObject *type = (PyTypeObject *)cls;
+    if (type->tp_basicsize == type->tp_base->tp_basicsize) {
+        type->tp_dealloc = type->tp_base->tp_dealloc;
+        type->tp_traverse = type->tp_base->tp_traverse;
+        type->tp_clear = type->tp_base->tp_clear;
+    }
+}
+
+/* What calling the class runs, unless its metaclass has a __call__. Subclasses do not inherit it. */
+static inline void set_constructor(PyObject *cls, void *constructor) {
+    ((PyTypeObject *)cls)->tp_vectorcall = (vectorcallfunc)constructor;
+}
+
+static inline int is_made_like(PyObject *cls, PyObject *base) {
+    PyTypeObject *type = (PyTypeObject *)cls, *other = (PyTypeObject *)base;
+    return type->tp_new == other->tp_new && type->tp_init == other->tp_init
+        && Py_TYPE(cls)->tp_call == PyType_Type.tp_call;
+}
+
+static inline PyObject *call_class(PyObject *cls, PyObject *arguments, PyObject *keywords) {
+    return Py_TYPE(cls)->tp_call(cls, arguments, keywords);
+}
+
+#endif
