@@ -1,11 +1,22 @@
-"""`python -m benchmarks [NAME ...]`. The exit status is 1 if a target was missed."""
+"""`python -m benchmarks [--write] [NAME ...]`. The exit status is 1 if a target was missed."""
 
 import argparse
-import importlib
-import os
-import platform
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 
-WORKLOADS = ("logic",)
+from benchmarks import contest, publish
+
+WORKLOADS = (
+    "logic",
+    "scale",
+    "exits",
+    "churn",
+    "queries",
+    "structure",
+    "messages",
+    "memory",
+    "hierarchy",
+)
 
 
 def main() -> int:
@@ -13,13 +24,23 @@ def main() -> int:
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help=f"any of {', '.join(WORKLOADS)}; default: all"
     )
-    names = parser.parse_args().names or WORKLOADS
-    if unknown := set(names) - set(WORKLOADS):
+    parser.add_argument("--write", action="store_true", help="put the results in docs/benchmarks.md")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(WORKLOADS):
         parser.error(f"no benchmark is called {unknown.pop()!r}; choose from {', '.join(WORKLOADS)}")
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    print(f"CPython {platform.python_version()}, {machine}")
-    outcomes = [importlib.import_module(f"benchmarks.{name}").run() for name in names]
-    return 0 if all(outcomes) else 1
+    if options.write and options.names:
+        parser.error("--write replaces the whole table, so it runs every benchmark; give it no names")
+    print(publish.machine(), flush=True)
+    all_met, outcomes = True, []
+    for name in options.names or WORKLOADS:
+        # A process each, so that none inherits another's heap.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            met, measured = process.submit(contest.run_workload, name).result()
+        all_met &= met
+        outcomes += measured
+    if options.write:
+        publish.write(outcomes)
+    return 0 if all_met else 1
 
 
 if __name__ == "__main__":

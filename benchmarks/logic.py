@@ -1,5 +1,6 @@
 """The logic workload: gravity, movement and a bounce at the floor, as one method and as three."""
 
+import ctypes
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import esper
 import numpy as np
 
 import pyengine as pe
-from benchmarks import classic
+from benchmarks import classic, handwritten
 from benchmarks.contest import Contender, Target, race
 
 GRAVITY = 900.0
@@ -86,6 +87,10 @@ class Balls(pe.Manager[Motion]):
             velocity.dy = -velocity.dy
 
 
+def state(world: pe.World) -> Start:
+    return [(t.x, t.y, v.dx, v.dy) for t, v in world.query(pe.Transform, Velocity)]
+
+
 def engine(
     start: Start, *logic: type[pe.Component], data: type[Velocity] = Velocity, native: bool = True
 ) -> Contender:
@@ -96,7 +101,7 @@ def engine(
     def result() -> Start:
         if native and world.explain().python_updates:
             raise SystemExit(f"the logic did not run natively:\n{world.explain()}")
-        return [(t.x, t.y, v.dx, v.dy) for t, v in world.query(pe.Transform, Velocity)]
+        return state(world)
 
     return Contender(lambda: world.step(TICKS), result)
 
@@ -157,9 +162,9 @@ class ClassicBounce:
             velocity.dy = -velocity.dy
 
 
-def repeated(tick: Callable[[float], None]) -> Callable[[], None]:
+def repeated(tick: Callable[[float], None], ticks: int = TICKS) -> Callable[[], None]:
     def run() -> None:
-        for _ in range(TICKS):
+        for _ in range(ticks):
             tick(DT)
 
     return run
@@ -180,23 +185,23 @@ def classic_design(start: Start, *logic: type) -> Contender:
     return Contender(repeated(classic.World(entities).step), result)
 
 
+def esper_tick(dt: float) -> None:
+    pull, floor = GRAVITY * dt, FLOOR
+    for _, (position, velocity) in esper.get_components(PlainPosition, PlainVelocity):
+        velocity.dy += pull
+        position.x += velocity.dx * dt
+        position.y += velocity.dy * dt
+        if position.y > floor:
+            position.y = floor
+            velocity.dy = -velocity.dy
+
+
 def esper_loop(start: Start) -> Contender:
     pairs, result = plain_pairs(start)
     esper.clear_database()
     for pair in pairs:
         esper.create_entity(*pair)
-
-    def tick(dt: float) -> None:
-        pull, floor = GRAVITY * dt, FLOOR
-        for _, (position, velocity) in esper.get_components(PlainPosition, PlainVelocity):
-            velocity.dy += pull
-            position.x += velocity.dx * dt
-            position.y += velocity.dy * dt
-            if position.y > floor:
-                position.y = floor
-                velocity.dy = -velocity.dy
-
-    return Contender(repeated(tick), result)
+    return Contender(repeated(esper_tick), result)
 
 
 def numpy_arrays(start: Start) -> Contender:
@@ -215,6 +220,18 @@ def numpy_arrays(start: Start) -> Contender:
     return Contender(repeated(tick), lambda: [tuple(row) for row in columns.T.tolist()])
 
 
+def c_loop(start: Start) -> dict[str, Contender]:
+    """By name; empty if there is no compiler."""
+    library = handwritten.library("logic.c")
+    if library is None:
+        return {}
+    library.tick.argtypes = (ctypes.c_void_p, ctypes.c_int, *[ctypes.c_double] * 3)
+    columns = np.array(start).T.copy()
+    address = columns.ctypes.data
+    run = repeated(lambda dt: library.tick(address, len(start), GRAVITY, FLOOR, dt))
+    return {"C by hand": Contender(run, lambda: [tuple(row) for row in columns.T.tolist()])}
+
+
 def run() -> bool:
     start = starting_values(ENTITIES)
     three = (Fall, Move, Bounce)
@@ -228,9 +245,11 @@ def run() -> bool:
         "classic, three components": classic_design(start, ClassicFall, ClassicMove, ClassicBounce),
         "esper, one loop": esper_loop(start),
         "numpy by hand": numpy_arrays(start),
+        **c_loop(start),
     }
     targets = [
-        Target("pyengine", "esper, one loop", 15),
+        Target("pyengine", "esper, one loop", 30),
+        Target("pyengine", "numpy by hand", 1 / 2),
         Target("pyengine, three components", "esper, one loop", 15),
         Target("compile=False", "classic", 1),
         Target("compile=False, three components", "classic, three components", 1),
