@@ -4,67 +4,34 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.math cimport M_PI, NAN, cos, floor, sin
-from libc.stdint cimport INT64_MAX, int32_t, uint32_t
+from libc.math cimport INFINITY, M_PI, NAN, cos, fabs, floor, sin
+from libc.stdint cimport INT64_MAX, INT64_MIN, uint8_t, uint32_t
 
-from pyengine._core.interpreter cimport list_item
+from pyengine._core.brush cimport orient
+from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell, Entry, Storage, layout_of
-from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport ABSENT, IDLE, WAITING, Pool, peek_record, row_of
+from pyengine._core.layout cimport INT, Cell, layout_of
+from pyengine._core.memory cimport grown_capacity, resize
+from pyengine._core.pool cimport Pool, row_of
 from pyengine._core.pose cimport compose, world_pose
-from pyengine._core.quads cimport Depth, Picture, Placement
-from pyengine._core.store cimport Frame, id_of, record_at
+from pyengine._core.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, faded, shift
+from pyengine._core.readers cimport UNSEEN, Reader, cell, column
+from pyengine._core.store cimport ID, SCALE_X, SCALE_Y, X, Y, Frame, describe, id_of, record_at
 from pyengine._core.world cimport WorldCore
 
-from pyengine._core.errors import ArgumentError, StateError
+from pyengine._core.errors import BadValueError, StateError, annotate
 
 cdef enum:
-    UNSEEN = ABSENT | IDLE | WAITING
     ELLIPSE = 1  # its position among a shape's kinds
-
-
-@cython.final
-@cython.internal
-cdef class Reader:
-    """Where one pool keeps what drawing needs, and the picture that each of its rows last had."""
-    cdef Store store
-    cdef Pool pool
-    cdef object picture_of
-    cdef int layer, visible, alpha, screen, color
-    cdef int width, height, kind          # of shapes
-    cdef int revision, flip_x, flip_y     # of pictures; the flips are -1 where there are none
-    # By row. A picture holds while the row has the same object at the same revision.
-    cdef list owners, pictures
-    cdef int64_t* revisions
-
-    def __cinit__(self, Store store not None, Pool pool not None, str color not None, picture_of):
-        self.store = store
-        self.pool = pool
-        self.picture_of = picture_of
-        self.owners = []
-        self.pictures = []
-        self.layer = column(pool, "layer", INT)
-        self.visible = column(pool, "visible", BOOL)
-        self.alpha = column(pool, "alpha", FLOAT)
-        self.screen = column(pool, "screen", BOOL)
-        self.color = column(pool, color, INT)
-        if picture_of is None:
-            self.width = column(pool, "width", FLOAT)
-            self.height = column(pool, "height", FLOAT)
-            self.kind = column(pool, "_kind", INT)
-        else:
-            self.revision = column(pool, "_revision", INT)
-            self.flip_x = column(pool, "flip_x", BOOL, False)
-            self.flip_y = column(pool, "flip_y", BOOL, False)
-
-    def __dealloc__(self):
-        PyMem_Free(self.revisions)
+    MOST_REPEATS = 1000000  # of one backdrop in one view
 
 
 @cython.final
 cdef class DrawList:
-    """Draws the classes that it is told of, and their subclasses. It never changes the world."""
+    """Draws the classes that it is told of, and their subclasses. It never changes the world.
+
+    A frame is `start_frame`, then `begin` and `finish` for each view, with `gather` and `paint` between.
+    """
 
     def __cinit__(self, WorldCore world not None, bint turns_apart):
         if world.store is None:
@@ -73,16 +40,22 @@ cdef class DrawList:
         self.sources = []
         self.readers = {}
         self.quads = Quads(turns_apart)
+        self.brush = Brush(self.quads)
 
     def __dealloc__(self):
         PyMem_Free(self.past)
+        PyMem_Free(self.near)
 
-    def add_class(self, cls, str color not None, picture_of=None):
-        """Draw a class as shapes, or as what `picture_of(component)` gives when the component has changed.
+    def add_class(self, cls, str color not None, frames_of=None):
+        """Draw a class as shapes, or as what `frames_of(component)` gives when the component has changed.
 
-        While that gives None, the component keeps the picture that it had.
+        While that gives None, the component keeps the frames that it had.
         """
-        self.sources.append((self.store.family(cls), color, picture_of))
+        self.sources.append((self.store, self.store.family(cls), color, frames_of, None))
+
+    def add_painter(self, cls, paint not None):
+        """Draw a class by `paint(component, brush)`, in every view. The brush is placed on its entity."""
+        self.sources.append((self.store, self.store.family(cls), None, None, paint))
 
     def add_parts(self, WorldCore parts not None, anchor_class):
         """Draw the classes added so far from a second world too, on the entities that its anchors name."""
@@ -91,125 +64,188 @@ cdef class DrawList:
         self.anchors = parts.store.pool(layout_of(anchor_class))
         self.anchor_column = column(self.anchors, "id", INT)
         self.parts = parts.store
-        self.sources += [(self.parts.family((<Family>item[0]).cls), *item[1:]) for item in self.sources]
+        self.sources += [
+            (self.parts, self.parts.family((<Family>source[1]).cls), *source[2:]) for source in self.sources
+        ]
 
     def remember(self):
-        """Note where everything is, just before a tick, so that frames can be drawn part way through it."""
+        """Note where things are, just before a tick, so that frames can be drawn part way through it.
+
+        That is only what is near a view or new, so that the rest of a large world costs nothing.
+        """
         cdef Pool pool = self.store.transforms
-        cdef Py_ssize_t row, index, count = len(self.store.kind_by_slot)
-        cdef int32_t slot
+        cdef Py_ssize_t index, row = pool.count, count = len(self.store.kind_by_slot)
         if count > self.past_count:
             resize(&self.past, count, sizeof(Past))
             for index in range(self.past_count, count):
                 self.past[index].serial = 0
             self.past_count = count
-        for row in range(pool.count):
-            slot = pool.slots[row]
-            if slot >= 0:
-                self.past[slot].serial = id_of(self.store, slot)
-                self.past[slot].pose = world_pose(self.store, slot)
+        self.era += 1
         self.past_tick = self.store.tick
+        for index in range(self.near_count):
+            note_pose(self, self.near[index])
+        while row > 0 and pool.columns[<int>ID][row - 1].i >= self.unmet:
+            row -= 1
+            note_pose(self, pool.slots[row])
 
-    def build(self, int width, int height, double x, double y, double zoom, double lag):
-        """The frame that has the world's (x, y) at its center: (vertices, batches), as `Quads.finish`.
+    def forget(self, int64_t serial):
+        """Draw the entity with this id where it is, until the next `remember`."""
+        cdef int32_t slot = self.store.slot_with_id(serial)
+        if 0 <= slot < self.past_count:
+            self.past[slot].serial = 0
 
-        With `lag` above 0, entities are drawn that part of the way back to where they were remembered.
+    def start_frame(self, double lag, double leap):
+        """With `lag` above 0, entities are drawn that part of the way back to where they were remembered,
+        unless that is more than `leap` pixels away.
         """
-        if self.building:
-            raise StateError("a frame was asked for while one was being drawn; let that one finish")
-        self.building = True
+        check_idle(self)
+        self.lag = self.brush.lag = lag if self.past_tick + 1 == self.store.tick else 0
+        self.leap = leap
+        self.near_count = 0
+        self.unmet = self.store.next_id
+
+    def begin(self, int width, int height, double x, double y, double zoom, double rotation):
+        """Start a view that has the world's (x, y) at its center, and is itself turned by `rotation`."""
+        cdef Placement at, unmoved = Placement(0, 0, 1, 0, 0, 1)
+        check_idle(self)
+        orient(&at, -rotation, zoom, zoom)
+        at.x, at.y = width / 2.0, height / 2.0
+        shift(&at, -x, -y)
+        self.view = View(at, x, y, zoom, rotation)
+        self.screen_view = View(unmoved, width / 2.0, height / 2.0, 1, 0)
+        self.reach_x = (fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + self.leap / zoom
+        self.reach_y = (fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + self.leap / zoom
+        self.quads.begin(width, height)
+
+    def gather(self, bint world, bint screen):
+        """Add the components that are placed in the world, or on the screen, or both."""
+        cdef Reader reader
+        check_idle(self)
+        self.building, self.shows_world, self.shows_screen = True, world, screen
         try:
-            self.view = View(width / 2.0 - x * zoom, height / 2.0 - y * zoom, zoom)
-            self.lag = lag if self.past_tick + 1 == self.store.tick else 0
-            self.quads.begin(width, height)
-            for index, (family, color, picture_of) in enumerate(self.sources):
+            for index, (store, family, color, frames_of, paint) in enumerate(self.sources):
                 for pool in (<Family>family).pools:
                     reader = self.readers.get((index, pool))
                     if reader is None:
-                        store = self.store if pool in self.store.pool_list else self.parts
-                        reader = self.readers[index, pool] = Reader(store, pool, color, picture_of)
-                    if picture_of is None:
-                        add_shapes(self, <Reader>reader)
+                        reader = Reader(store, pool, (<Family>family).cls, color, frames_of, paint)
+                        self.readers[index, pool] = reader
+                    if paint is None:
+                        reader.refresh()
+                        add_rows(self, reader)
                     else:
-                        add_pictures(self, <Reader>reader)
+                        paint_rows(self, reader)
+        finally:
+            self.building = self.brush.ready = False
+
+    def paint(self, paint, bint screen, bint over):
+        """Call `paint()` with the brush under or over every layer of the world, or of the screen."""
+        check_idle(self)
+        self.brush.view = self.screen_view if screen else self.view
+        self.brush.at = self.brush.view.at
+        self.brush.depth = Depth(screen, INT64_MIN, -INFINITY, 0, 0, NORMAL)
+        if over:
+            self.brush.depth = Depth(screen, INT64_MAX, INFINITY, INT64_MAX, INT64_MAX, NORMAL)
+        self.brush.alpha = 1
+        self.building = self.brush.ready = True
+        try:
+            paint()
+        finally:
+            self.building = self.brush.ready = False
+
+    def finish(self):
+        """The view's (vertices, batches), as `Quads.finish`."""
+        check_idle(self)
+        self.building = True
+        try:
             return self.quads.finish()
         finally:
             self.building = False
 
 
-cdef int column(Pool pool, str name, Storage storage, bint needed=True) except -2:
-    cdef Entry* entry = pool.layout.search(name)
-    if entry != NULL and entry.storage == storage:
-        return entry.index
-    if needed:
-        raise ArgumentError(
-            f"{pool.layout.cls.__name__}.{name} cannot be drawn from; give it the annotation that it inherits"
-        )
-    return -1
+cdef int check_idle(DrawList frame) except -1:
+    if frame.building:
+        raise StateError("a frame was asked for while one was being drawn; let that one finish")
+    return 0
 
 
-cdef inline Cell cell(Reader reader, int column, Py_ssize_t row) noexcept:
-    return reader.pool.columns[column][row]
+cdef inline void note_pose(DrawList frame, int32_t slot) noexcept:
+    if row_of(frame.store.transforms, slot) >= 0 and slot < frame.past_count:
+        frame.past[slot].serial = id_of(frame.store, slot)
+        frame.past[slot].era = frame.era
+        frame.past[slot].pose = world_pose(frame.store, slot)
 
 
-cdef inline bint is_shown(Reader reader, Py_ssize_t row) noexcept:
+cdef inline bint is_shown(DrawList frame, Reader reader, Py_ssize_t row) noexcept:
     if reader.pool.flags[row] & UNSEEN:
+        return False
+    if not (frame.shows_screen if cell(reader, reader.screen, row).i else frame.shows_world):
         return False
     return cell(reader, reader.visible, row).i != 0 and cell(reader, reader.alpha, row).f > 0
 
 
-cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
-    cdef uint32_t color = <uint32_t>cell(reader, reader.color, row).i
-    return color >> 8 << 8 | <uint32_t>((color & 255) * min(cell(reader, reader.alpha, row).f, 1.0) + 0.5)
-
-
-cdef inline Depth locate(DrawList frame, Reader reader, Py_ssize_t row, Placement* at) noexcept:
+cdef inline int locate(DrawList frame, Reader reader, Py_ssize_t row, Placement* at, Depth* depth) except -1:
     cdef int32_t slot = reader.pool.slots[row]
-    cdef bint screen = cell(reader, reader.screen, row).i != 0
-    cdef Depth depth = Depth(screen, cell(reader, reader.layer, row).i, id_of(reader.store, slot), 0)
-    cdef View view = View(0, 0, 1) if depth.screen else frame.view
-    cdef bint is_part = reader.store is not frame.store
-    cdef Pose pose = part_pose(frame, slot, &depth) if is_part else shown_pose(frame, slot)
-    cdef double cosine = 1, sine = 0
-    if pose.rotation != 0:
-        cosine, sine = cos(pose.rotation * (M_PI / 180)), sin(pose.rotation * (M_PI / 180))
-        if pose.rotation == floor(pose.rotation / 90) * 90:  # exactly upright, to be snapped to pixels
-            cosine, sine = floor(cosine + 0.5), floor(sine + 0.5)
-    at.x, at.y = view.x + pose.x * view.zoom, view.y + pose.y * view.zoom
-    at.xx, at.xy = cosine * pose.scale_x * view.zoom, sine * pose.scale_x * view.zoom
-    at.yx, at.yy = -sine * pose.scale_y * view.zoom, cosine * pose.scale_y * view.zoom
-    return depth
+    cdef Pose pose
+    depth.screen = cell(reader, reader.screen, row).i != 0
+    depth.layer = cell(reader, reader.layer, row).i
+    depth.serial = id_of(reader.store, slot)
+    depth.part = 0
+    depth.blend = <uint8_t>min(<size_t>cell(reader, reader.blend, row).i, <size_t>MULTIPLY)
+    cdef View* view = &frame.screen_view if depth.screen else &frame.view
+    if reader.store is frame.store:
+        find_pose(frame, slot, view.zoom, &pose)
+    else:
+        find_part_pose(frame, slot, depth, &pose)
+    depth.y = -INFINITY
+    if cell(reader, reader.y_sort, row).i:
+        depth.y = pose.y + cell(reader, reader.sort_offset, row).f
+        if depth.y != depth.y:
+            depth.y = -INFINITY
+    at.x = view.at.x + pose.x * view.at.xx + pose.y * view.at.yx
+    at.y = view.at.y + pose.x * view.at.xy + pose.y * view.at.yy
+    orient(at, pose.rotation - view.rotation, pose.scale_x * view.zoom, pose.scale_y * view.zoom)
+    return 0
 
 
-cdef inline Pose shown_pose(DrawList frame, int32_t slot) noexcept:
-    cdef Pose pose = world_pose(frame.store, slot)
-    if frame.lag > 0 and slot < frame.past_count and frame.past[slot].serial == id_of(frame.store, slot):
-        rewind(&pose, &frame.past[slot].pose, frame.lag)
-    return pose
+cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose) except -1:
+    if frame.near_count == frame.near_capacity:
+        resize(&frame.near, grown_capacity(frame.near_capacity, 0), sizeof(int32_t))
+        frame.near_capacity = grown_capacity(frame.near_capacity, 0)
+    frame.near[frame.near_count] = slot
+    frame.near_count += 1
+    pose[0] = world_pose(frame.store, slot)
+    if frame.lag > 0 and slot < frame.past_count:
+        if frame.past[slot].serial == id_of(frame.store, slot) and frame.past[slot].era == frame.era:
+            rewind(pose, &frame.past[slot].pose, frame.lag, frame.leap / zoom)
+    return 0
 
 
-cdef Pose part_pose(DrawList frame, int32_t slot, Depth* depth) noexcept:
+cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) except -1:
     """A part moves with the entity that it represents, and takes that one's place in its layer."""
-    cdef Pose pose = world_pose(frame.parts, slot)
     cdef Frame carrier
+    pose[0] = world_pose(frame.parts, slot)
     while frame.parts.parents != NULL and frame.parts.parents[slot] >= 0:
         slot = frame.parts.parents[slot]
     cdef Py_ssize_t row = row_of(frame.anchors, slot)
     depth.part = depth.serial
     depth.serial = INT64_MAX if row < 0 else frame.anchors.columns[frame.anchor_column][row].i
     if row < 0 or depth.screen:
-        return pose
+        return 0
     slot = frame.store.slot_with_id(depth.serial)
     if slot < 0:
-        return Pose(NAN, NAN, 0, 1, 1)  # which is nowhere
-    carrier.pose = shown_pose(frame, slot)
+        pose.x = NAN  # which is nowhere
+        return 0
+    find_pose(frame, slot, frame.view.zoom, &carrier.pose)
     carrier.cosine = cos(carrier.pose.rotation * (M_PI / 180))
     carrier.sine = sin(carrier.pose.rotation * (M_PI / 180))
-    return compose(&carrier, pose)
+    pose[0] = compose(&carrier, pose[0])
+    return 0
 
 
-cdef inline void rewind(Pose* pose, const Pose* past, double lag) noexcept:
+cdef inline void rewind(Pose* pose, const Pose* past, double lag, double leap) noexcept:
     cdef double turn = past.rotation - pose.rotation
+    if not (fabs(past.x - pose.x) <= leap and fabs(past.y - pose.y) <= leap):
+        return
     pose.x += (past.x - pose.x) * lag
     pose.y += (past.y - pose.y) * lag
     if turn != 0:
@@ -221,81 +257,144 @@ cdef inline void rewind(Pose* pose, const Pose* past, double lag) noexcept:
         pose.scale_y += (past.scale_y - pose.scale_y) * lag
 
 
-cdef int add_shapes(DrawList frame, Reader reader) except -1:
-    cdef Py_ssize_t row
-    cdef Placement at
-    cdef Depth depth
-    cdef double width, height
-    for row in range(reader.pool.count):
-        if is_shown(reader, row):
-            depth = locate(frame, reader, row, &at)
-            width, height = cell(reader, reader.width, row).f, cell(reader, reader.height, row).f
-            if not (width > 0 and height > 0):
-                continue
-            if cell(reader, reader.kind, row).i == ELLIPSE:
-                frame.quads.ellipse(&at, width, height, color_of(reader, row), depth)
-            else:
-                frame.quads.box(&at, width, height, color_of(reader, row), depth)
-    return 0
-
-
-cdef int add_pictures(DrawList frame, Reader reader) except -1:
-    cdef Py_ssize_t row, count = reader.pool.count
-    cdef PyObject* picture
-    cdef Placement at
-    cdef Depth depth
-    fit_rows(reader, count)
-    for row in range(count):
-        if row < reader.pool.count and not is_current(reader, row):
-            update_picture(reader, row)
-        # Asked again, because that ran Python.
-        if row >= reader.pool.count:
-            break
-        picture = list_item(<PyObject*>reader.pictures, row)
-        if picture == <PyObject*>None or not is_shown(reader, row):
+cdef int add_rows(DrawList frame, Reader reader) except -1:
+    """Runs no Python. Most rows of a large world are far from the view, so that test is kept tight."""
+    cdef Py_ssize_t row, place
+    cdef Pool transforms = reader.store.transforms
+    cdef const int32_t* slots = reader.pool.slots
+    cdef const int32_t* parents = reader.store.parents
+    cdef const float* reaches = reader.reaches
+    cdef const Cell* xs = transforms.columns[<int>X]
+    cdef const Cell* ys = transforms.columns[<int>Y]
+    cdef const Cell* scales_x = transforms.columns[<int>SCALE_X]
+    cdef const Cell* scales_y = transforms.columns[<int>SCALE_Y]
+    cdef double reach, x = frame.view.x, y = frame.view.y, reach_x = frame.reach_x, reach_y = frame.reach_y
+    if reader.store is not frame.store:  # a part's own transform does not say where it is
+        reach_x = reach_y = INFINITY
+    for row in range(min(reader.count, reader.pool.count)):
+        place = row_of(transforms, slots[row])
+        if place < 0:
             continue
-        depth = locate(frame, reader, row, &at)
-        if reader.flip_x >= 0 and cell(reader, reader.flip_x, row).i:
-            at.xx, at.xy = -at.xx, -at.xy
-        if reader.flip_y >= 0 and cell(reader, reader.flip_y, row).i:
-            at.yx, at.yy = -at.yx, -at.yy
-        frame.quads.picture(&at, <Picture>picture, color_of(reader, row), depth)
+        reach = reaches[row] * (fabs(scales_x[place].f) + fabs(scales_y[place].f))
+        if fabs(xs[place].f - x) - reach > reach_x or fabs(ys[place].f - y) - reach > reach_y:
+            if parents == NULL or parents[slots[row]] < 0:
+                continue
+        if not is_shown(frame, reader, row):
+            continue
+        if reader.frames_of is None:
+            add_shape(frame, reader, row)
+        else:
+            add_picture(frame, reader, row)
     return 0
 
 
-cdef int fit_rows(Reader reader, Py_ssize_t count) except -1:
-    cdef Py_ssize_t row, known = len(reader.owners)
-    if count > known:
-        resize(&reader.revisions, count, sizeof(int64_t))
-        for row in range(known, count):
-            reader.revisions[row] = -1
-        reader.pictures[known:] = [None] * (count - known)
-        reader.owners[known:] = [None] * (count - known)
-    elif count < known:
-        del reader.owners[count:]
-        del reader.pictures[count:]
+cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
+    return faded(<uint32_t>cell(reader, reader.color, row).i, cell(reader, reader.alpha, row).f)
+
+
+cdef inline void apply_origin(
+    Reader reader, Py_ssize_t row, Placement* at, double width, double height
+) noexcept:
+    if reader.origin_x >= 0:
+        shift(
+            at, (0.5 - cell(reader, reader.origin_x, row).f) * width,
+            (0.5 - cell(reader, reader.origin_y, row).f) * height,
+        )
+
+
+cdef int add_shape(DrawList frame, Reader reader, Py_ssize_t row) except -1:
+    cdef Placement at
+    cdef Depth depth
+    cdef double width = cell(reader, reader.width, row).f, height = cell(reader, reader.height, row).f
+    cdef double outline = cell(reader, reader.outline, row).f
+    locate(frame, reader, row, &at, &depth)
+    if not (width > 0 and height > 0):
+        return 0
+    apply_origin(reader, row, &at, width, height)
+    if cell(reader, reader.kind, row).i == ELLIPSE:
+        return frame.brush.figures.ellipse(&at, width, height, outline, color_of(reader, row), depth)
+    return frame.brush.figures.rectangle(&at, width, height, outline, color_of(reader, row), depth)
+
+
+cdef int add_picture(DrawList frame, Reader reader, Py_ssize_t row) except -1:
+    cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
+    cdef int64_t index = 0 if reader.frame < 0 else cell(reader, reader.frame, row).i
+    cdef Placement at
+    cdef Depth depth
+    if frames == <PyObject*>None:
+        return 0
+    cdef Py_ssize_t count = len((<Frames>frames).pictures)
+    if not 0 <= index < count:
+        if count == 0:
+            return 0
+        if reader.revisions[row] >= 0:
+            reject_frame(reader, row, index, count)
+        index = 0  # the number is meant for the image that is still loading
+    cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
+    locate(frame, reader, row, &at, &depth)
+    if reader.flip_x >= 0 and cell(reader, reader.flip_x, row).i:
+        at.xx, at.xy = -at.xx, -at.xy
+    if reader.flip_y >= 0 and cell(reader, reader.flip_y, row).i:
+        at.yx, at.yy = -at.yx, -at.yy
+    apply_origin(reader, row, &at, (<Picture>picture).width, (<Picture>picture).height)
+    if reader.parallax_x >= 0:
+        return add_backdrop(frame, reader, row, &at, <Picture>picture, depth)
+    return frame.quads.picture(&at, <Picture>picture, color_of(reader, row), depth)
+
+
+cdef int reject_frame(Reader reader, Py_ssize_t row, int64_t index, Py_ssize_t count) except -1:
+    owner, entity = reader.owners[row], describe(reader.store.handle(reader.pool.slots[row]))
+    fix = f"choose from 0 to {count - 1}" if count > 1 else "cut it into frames with pe.Sheet"
+    raise BadValueError(
+        f"{type(owner).__name__} on {entity} shows frame {index}, which {owner.image!r} does not have; {fix}"
+    )
+
+
+cdef int add_backdrop(
+    DrawList frame, Reader reader, Py_ssize_t row, Placement* at, Picture picture, Depth depth
+) except -1:
+    cdef View* view = &frame.screen_view if depth.screen else &frame.view
+    cdef double x = view.x * (1 - cell(reader, reader.parallax_x, row).f)
+    cdef double y = view.y * (1 - cell(reader, reader.parallax_y, row).f)
+    cdef double width = frame.quads.width, height = frame.quads.height, area = at.xx * at.yy - at.xy * at.yx
+    cdef double across = 0, down = 0, columns = 0, rows = 0
+    cdef Py_ssize_t step, line
+    cdef Placement copy
+    at.x += x * view.at.xx + y * view.at.yx
+    at.y += x * view.at.xy + y * view.at.yy
+    # The copy that is at the screen's center, and how many more it takes on each side to reach the corners.
+    x, y = width / 2 - at.x, height / 2 - at.y
+    if cell(reader, reader.repeat_x, row).i:
+        across = floor((x * at.yy - y * at.yx) / area / picture.width + 0.5)
+        columns = floor((width * fabs(at.yy) + height * fabs(at.yx)) / fabs(2 * area * picture.width)) + 1
+    if cell(reader, reader.repeat_y, row).i:
+        down = floor((y * at.xx - x * at.xy) / area / picture.height + 0.5)
+        rows = floor((width * fabs(at.xy) + height * fabs(at.xx)) / fabs(2 * area * picture.height)) + 1
+    if not (2 * columns + 1) * (2 * rows + 1) <= MOST_REPEATS:
+        return 0
+    for line in range(-<Py_ssize_t>rows, <Py_ssize_t>rows + 1):
+        for step in range(-<Py_ssize_t>columns, <Py_ssize_t>columns + 1):
+            copy = at[0]
+            shift(&copy, (across + step) * picture.width, (down + line) * picture.height)
+            frame.quads.picture(&copy, picture, color_of(reader, row), depth)
     return 0
 
 
-cdef inline bint is_current(Reader reader, Py_ssize_t row) noexcept:
-    cdef PyObject* owner = list_item(<PyObject*>reader.owners, row)
-    if reader.pool.flags[row] & UNSEEN:
-        return owner == <PyObject*>None
-    if owner != peek_record(reader.pool, row):
-        return False
-    return reader.revisions[row] == cell(reader, reader.revision, row).i
-
-
-cdef int update_picture(Reader reader, Py_ssize_t row) except -1:
-    cdef int64_t revision = cell(reader, reader.revision, row).i
-    record = None if reader.pool.flags[row] & UNSEEN else record_at(reader.store, reader.pool, row)
-    reader.revisions[row] = -1
-    if reader.owners[row] is not record:
-        reader.pictures[row] = None
-        reader.owners[row] = record
-    if record is not None:
-        picture = reader.picture_of(record)
-        if picture is not None:
-            reader.pictures[row] = <Picture?>picture
-            reader.revisions[row] = revision
+cdef int paint_rows(DrawList frame, Reader reader) except -1:
+    cdef Brush brush = frame.brush
+    cdef Py_ssize_t row
+    for row in range(reader.pool.count):
+        if row >= reader.pool.count or not is_shown(frame, reader, row):
+            continue
+        locate(frame, reader, row, &brush.at, &brush.depth)
+        brush.view = frame.screen_view if brush.depth.screen else frame.view
+        brush.alpha = cell(reader, reader.alpha, row).f
+        record = record_at(reader.store, reader.pool, row)
+        brush.ready = True
+        try:
+            reader.paint(record, brush)
+        except Exception as error:
+            annotate(error, f"while drawing {type(record).__name__} on {describe(record.entity)}")
+            raise
+        brush.ready = False
     return 0

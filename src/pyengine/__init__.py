@@ -5,6 +5,7 @@ The names listed here are the whole public API; every submodule is private.
 
 import typing as _typing
 
+from pyengine import typesetting as _typesetting
 from pyengine._core.entity import Entity
 from pyengine._core.errors import DeadEntityError, EngineError, LimitError, MissingComponentError, OrderError
 from pyengine._core.events import Destroyed, Loaded, Spawned, Unloaded
@@ -16,9 +17,14 @@ from pyengine.audio.audio import Audio
 from pyengine.audio.voice import Voice
 from pyengine.color import Color
 from pyengine.component import Component, Transform
+from pyengine.components.animation import Animation, AnimationEnded, Clip
+from pyengine.components.backdrop import Backdrop
 from pyengine.components.body import Body, Hit, Landed
 from pyengine.components.camera import Camera
+from pyengine.components.canvas import Canvas, Drawing
 from pyengine.components.collider import Collider, Touch, Untouch
+from pyengine.components.figures import Line, Polygon
+from pyengine.components.particles import Particles
 from pyengine.components.shape import Shape
 from pyengine.components.speaker import Speaker
 from pyengine.components.sprite import Sprite
@@ -38,6 +44,7 @@ from pyengine.representation import Representation
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
+from pyengine.resources.sheet import Sheet
 from pyengine.scenes import Scenes
 from pyengine.space import Space
 from pyengine.tiled.element import MapError
@@ -47,15 +54,21 @@ from pyengine.world import World
 
 __all__ = [
     "Actions",
+    "Animation",
+    "AnimationEnded",
     "Audio",
+    "Backdrop",
     "Body",
     "Camera",
+    "Canvas",
+    "Clip",
     "Collider",
     "Color",
     "Component",
     "DeadEntityError",
     "Destroyed",
     "DisplayError",
+    "Drawing",
     "EngineError",
     "Entity",
     "Explanation",
@@ -66,6 +79,7 @@ __all__ = [
     "Input",
     "Landed",
     "LimitError",
+    "Line",
     "Loaded",
     "Manager",
     "MapError",
@@ -73,16 +87,20 @@ __all__ = [
     "Mouse",
     "Music",
     "OrderError",
+    "Particles",
     "Phase",
+    "Polygon",
     "Query",
     "Quit",
     "Recipe",
     "Rect",
+    "Renderer",
     "Representation",
     "Resource",
     "ResourceError",
     "Scenes",
     "Shape",
+    "Sheet",
     "Sound",
     "Space",
     "Spawned",
@@ -116,14 +134,27 @@ def _sdl_decoders() -> _media.Decoders:
     return decoders
 
 
+def _sdl_face(font: Font, size: int) -> _typesetting.Face:
+    from pyengine.sdl.faces import open_face
+
+    return open_face(font, size)
+
+
 _media.plug_in(_sdl_decoders)
+_typesetting.plug_in(_sdl_face)
 
 # These need SDL, which a world alone does not, so they are imported when first used.
-_LAZY = {"DisplayError": "pyengine.sdl.errors", "Game": "pyengine.sdl.game", "run": "pyengine.sdl.game"}
+_LAZY = {
+    "DisplayError": "pyengine.sdl.errors",
+    "Game": "pyengine.sdl.game",
+    "Renderer": "pyengine.sdl.renderer",
+    "run": "pyengine.sdl.game",
+}
 
 if _typing.TYPE_CHECKING:
     from pyengine.sdl.errors import DisplayError
     from pyengine.sdl.game import Game, run
+    from pyengine.sdl.renderer import Renderer
 else:
 
     def __getattr__(name):

@@ -1,6 +1,7 @@
 """Colors: the ways to write one, and the single number in which a column keeps it."""
 
 import re
+from functools import lru_cache
 from operator import index
 from typing import TypeAlias
 
@@ -59,6 +60,7 @@ def unpack_color(packed: int) -> RGBA:
     return packed >> 24 & 255, packed >> 16 & 255, packed >> 8 & 255, packed & 255
 
 
+@lru_cache(maxsize=256)
 def _parse(color: str) -> int:
     text = color.lower()
     match = _HEX.fullmatch(_NAMES.get(text, text))

@@ -60,6 +60,7 @@ class World(WorldCore):
         self.audio = Audio(self)
         """Its sounds, music and volumes."""
         self._screen_size = (320, 180)  # a Game sets its own
+        self._teleported: set[int] | None = None  # ids, while a renderer wants to know
         self._time_scale = 1.0
         self._scenes = Scenes(self)
         self._representations: dict[str | Enum, type[Representation]] = {}
@@ -75,11 +76,11 @@ class World(WorldCore):
 
     def _view_center(self) -> tuple[float, float, float]:
         """The place and rotation of what the screen shows."""
-        from pyengine.components.camera import Camera
+        from pyengine.components.camera import shown_cameras
 
-        for camera in self.query(Camera):
-            if camera.enabled:
-                return *camera._framing()[:2], 0.0
+        for camera in shown_cameras(self):
+            x, y, _, rotation = camera._shot()
+            return x, y, rotation
         return self._screen_size[0] / 2, self._screen_size[1] / 2, 0.0
 
     @property
@@ -178,6 +179,24 @@ class World(WorldCore):
         world.input._bind_like(self.input)
         world._representations.update(self._representations)
         return world
+
+    def teleport(self, entity: Entity, x: float, y: float) -> None:
+        """Set an entity's position, so that no frame shows it or its descendants on the way there."""
+        if not isinstance(entity, Entity) or entity.world is not self:
+            raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
+        goal = Transform(x, y)  # checks both before either is set
+        entity.transform.x, entity.transform.y = goal.x, goal.y
+        if self._teleported is not None:
+            moved = [entity]
+            for member in moved:
+                moved += member.children
+            self._teleported.update(member.id for member in moved)
+
+    def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
+        """The point of the world that is shown at this point of the screen, by whichever camera is there."""
+        from pyengine.components.camera import screen_to_world  # a layer above the world
+
+        return screen_to_world(self, x, y)
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""

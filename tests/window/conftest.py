@@ -95,6 +95,7 @@ def look(request, world, tmp_path, monkeypatch):
         games[0].screenshot(tmp_path / "frame.png")
         return Frame(tmp_path / "frame.png")
 
+    look.renderer, look.games = request.param, games
     yield look
     for game in games:
         game.close()

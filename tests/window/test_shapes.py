@@ -89,7 +89,8 @@ def test_many_are_drawn_in_few_calls_and_the_unseen_are_culled(world, look, png,
     quads, submit = [], sdl2.SDL_RenderGeometryRaw
     monkeypatch.setattr(sdl2, "SDL_RenderGeometryRaw", lambda *a: quads.append(a[8] // 4) or submit(*a))
     assert look(3, 1).rows == ["WRG"]
-    assert quads[:3] == [16_384, 20_001 - 16_384, 500]
+    rest = [20_001 - 16_384, 500] if look.renderer == "software" else [20_501 - 16_384]
+    assert quads == [16_384, *rest] * 2  # the frame, then the screenshot
 
 
 def test_a_subclass_has_its_own_defaults_and_is_drawn(world, look):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self, final
 
 VERTEX_SIZE: int
@@ -6,7 +7,16 @@ def quad_indices() -> bytes: ...
 
 @final
 class Picture:
-    def __new__(cls, page: object, width: float, height: float, origin_x: float, origin_y: float) -> Self: ...
+    def __new__(
+        cls,
+        page: object,
+        width: float,
+        height: float,
+        origin_x: float,
+        origin_y: float,
+        edges: tuple[float, float, float, float] = ...,
+        lease: object = None,
+    ) -> Self: ...
     @property
     def page(self) -> object: ...
     @property
@@ -17,6 +27,12 @@ class Picture:
     def origin_x(self) -> float: ...
     @property
     def origin_y(self) -> float: ...
+
+@final
+class Frames:
+    def __new__(cls, pictures: Iterable[Picture]) -> Self: ...
+    @property
+    def pictures(self) -> tuple[Picture, ...]: ...
 
 @final
 class Quads:

@@ -1,18 +1,19 @@
-"""The camera: which part of the world is seen. It needs no window."""
+"""The camera: which part of the world is seen, and where on the screen. It needs no window."""
 
 import math
 from dataclasses import KW_ONLY, field
 from numbers import Real
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
-from pyengine.components.checked import Checked, CheckedComponent, positive
+from pyengine.components.checked import Checked, CheckedComponent, not_negative, positive
 from pyengine.order import Phase
 from pyengine.rect import Rect
+from pyengine.world import World
 
 _Edges: TypeAlias = tuple[float, float, float, float]
-_Size: TypeAlias = tuple[float, float]
+_Pair: TypeAlias = tuple[float, float]
 
 
 def _as_target(target: Entity | None) -> Entity | None:
@@ -32,7 +33,14 @@ def _as_bounds(edges: _Edges | None) -> Rect | None:
     return bounds
 
 
-def _as_size(size: _Size | None) -> _Size | None:
+def _as_viewport(edges: _Edges | None) -> Rect | None:
+    part = _as_bounds(edges)
+    if part is not None and not (0 <= part.left < part.right <= 1 and 0 <= part.top < part.bottom <= 1):
+        raise BadValueError(f"{edges!r} is not within the screen; give shares of it, as (0, 0, 0.5, 1)")
+    return part
+
+
+def _as_size(size: _Pair | None) -> _Pair | None:
     if size is None:
         return None
     if not isinstance(size, tuple | list) or len(size) != 2:
@@ -40,8 +48,20 @@ def _as_size(size: _Size | None) -> _Size | None:
     return positive(size[0]), positive(size[1])
 
 
+class Shot(NamedTuple):
+    """How the world is put on a part of the screen: its (x, y) is at that part's center."""
+
+    x: float
+    y: float
+    zoom: float
+    rotation: float
+
+
 class Camera(CheckedComponent, phase=Phase.LATE):
-    """Shows the world around its entity. Of several, the earliest spawned that is enabled is drawn from."""
+    """Shows the world around its entity, and turns with it.
+
+    Of those that are enabled, the earliest spawned with no `viewport` is drawn, then all that have one.
+    """
 
     target: Checked[Entity | None, Entity | None] = Checked(_as_target)
     """An entity to follow, by moving the camera's own. When it dies, the camera stays where it is."""
@@ -54,19 +74,54 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     bounds: Checked[_Edges | None, Rect | None] = Checked(_as_bounds)
     """The (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: Checked[float, float] = Checked(positive)
-    size: Checked[_Size | None, _Size | None] = Checked(_as_size)
-    """The view's width and height at zoom 1. None is the game's size, or (320, 180) with no game."""
+    upright: bool = False
+    """Whether it ignores its entity's rotation."""
+    viewport: Checked[_Edges | None, Rect | None] = Checked(_as_viewport)
+    """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
+    size: Checked[_Pair | None, _Pair | None] = Checked(_as_size)
+    """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
 
-    _target: Entity | None = field(init=False)
-    _bounds: Rect | None = field(init=False)
+    _target: Entity | None = field(default=None, init=False)
+    _bounds: Rect | None = field(default=None, init=False)
     _zoom: float = field(default=1.0, init=False)
-    _size: _Size | None = field(init=False)
+    _viewport: Rect | None = field(default=None, init=False)
+    _size: _Pair | None = field(default=None, init=False)
+    _shake: float = field(default=0.0, init=False)  # pixels
+    _calming: float = field(default=0.0, init=False)  # pixels a second
+    _shaken: float = field(default=0.0, init=False)  # seconds
 
     @property
     def view(self) -> Rect:
-        """The part of the world that it shows now."""
-        x, y, reach_x, reach_y = self._framing()
+        """The part of the world that it shows now; if it is turned, the upright rectangle around that."""
+        x, y, _, rotation = self._shot()
+        reach_x, reach_y = self._reach(rotation)
         return Rect(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
+
+    def screen_to_world(self, x: float, y: float) -> _Pair:
+        """The point of the world that it shows at this point of the screen. Shaking is left out."""
+        shot, (left, top, width, height) = self._shot(), self._port()
+        x, y = _turned(x - left - width / 2, y - top - height / 2, shot.rotation)
+        return shot.x + x / shot.zoom, shot.y + y / shot.zoom
+
+    def world_to_screen(self, x: float, y: float) -> _Pair:
+        """Where on the screen it shows this point of the world. Shaking is left out."""
+        shot, (left, top, width, height) = self._shot(), self._port()
+        x, y = _turned(x - shot.x, y - shot.y, -shot.rotation)
+        return left + width / 2 + x * shot.zoom, top + height / 2 + y * shot.zoom
+
+    def shake(self, strength: float = 4.0, seconds: float = 0.3) -> None:
+        """Shake the picture by up to `strength` pixels, dying away. A stronger shake carries on instead."""
+        try:
+            strength, seconds = not_negative(strength), positive(seconds)
+        except (ArgumentError, BadValueError) as error:
+            raise type(error)(f"Camera.shake(): {error}") from None
+        if strength >= self._shake:
+            self._shake, self._calming = strength, strength / seconds
+
+    def cut(self) -> None:
+        """Jump to the target at once, whatever the smoothing."""
+        self._approach(0.0)
+        self.world.teleport(self.entity, self.transform.x, self.transform.y)
 
     def start(self) -> None:
         """Begin on the target."""
@@ -74,31 +129,86 @@ class Camera(CheckedComponent, phase=Phase.LATE):
 
     def update(self, dt: float) -> None:
         """Follow the target."""
+        if self._shake > 0:
+            self._shake = max(self._shake - self._calming * dt, 0.0)
+            self._shaken += dt
         self._approach(math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0)
 
     def _approach(self, lag: float) -> None:
-        target = self._target
-        if target is not None and target.alive and target != self.entity:
-            place = target.world_transform
-            x, y = self._confine(place.x + self.offset_x, place.y + self.offset_y)
-            own = self.transform
-            own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
+        target, entity = self._target, self.entity
+        if target is None or not target.alive or target == entity:
+            return
+        place = target.world_transform
+        x, y = self._confine(place.x + self.offset_x, place.y + self.offset_y, self._rotation())
+        if entity.parent is not None:
+            frame = entity.parent.world_transform
+            x, y = _turned(x - frame.x, y - frame.y, -frame.rotation)
+            x, y = x / (frame.scale_x or 1), y / (frame.scale_y or 1)
+        own = self.transform
+        own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
 
-    def _framing(self) -> _Edges:
-        """The view's center, and half its width and height."""
-        place = self.entity.world_transform
-        return *self._confine(place.x, place.y), *self._reach()
+    def _rotation(self) -> float:
+        rotation = 0.0 if self.upright else self.entity.world_transform.rotation
+        return rotation if math.isfinite(rotation) else 0.0
 
-    def _reach(self) -> _Size:
-        width, height = self._size or self.world._screen_size
-        return width / self._zoom / 2, height / self._zoom / 2
+    def _port(self) -> tuple[int, int, int, int]:
+        """Its x, y, width and height on the screen."""
+        width, height = self.world._screen_size
+        if self._viewport is None:
+            return 0, 0, width, height
+        sides = width, height, width, height
+        left, top, right, bottom = (round(a * b) for a, b in zip(self._viewport, sides, strict=True))
+        return left, top, max(right - left, 1), max(bottom - top, 1)
 
-    def _confine(self, x: float, y: float) -> tuple[float, float]:
+    def _shot(self) -> Shot:
+        place, rotation, zoom = self.entity.world_transform, self._rotation(), self._zoom
+        if self._size is not None:
+            width, height = self._port()[2:]
+            zoom *= min(width / self._size[0], height / self._size[1])
+        return Shot(*self._confine(place.x, place.y, rotation), zoom, rotation)
+
+    def _shaken_shot(self) -> Shot:
+        # Waves rather than random numbers, of which the game's rules may need every one.
+        shot, time = self._shot(), self._shaken
+        reach = self._shake / shot.zoom
+        return shot._replace(x=shot.x + reach * math.cos(71 * time), y=shot.y + reach * math.sin(97 * time))
+
+    def _reach(self, rotation: float) -> _Pair:
+        """Half the width and height of `view`."""
+        width, height = self._size or self._port()[2:]
+        cosine, sine = map(abs, _turned(0.5 / self._zoom, 0.0, rotation))
+        return width * cosine + height * sine, width * sine + height * cosine
+
+    def _confine(self, x: float, y: float, rotation: float) -> _Pair:
         if self._bounds is None:
             return x, y
         left, top, right, bottom = self._bounds
-        reach_x, reach_y = self._reach()
+        reach_x, reach_y = self._reach(rotation)
         return _between(x, left + reach_x, right - reach_x), _between(y, top + reach_y, bottom - reach_y)
+
+
+def shown_cameras(world: World) -> list[Camera]:
+    """Those that are drawn from, in the order of drawing."""
+    enabled = [camera for camera in world.query(Camera) if camera.enabled]
+    whole = [camera for camera in enabled if camera._viewport is None]
+    return whole[:1] + [camera for camera in enabled if camera._viewport is not None]
+
+
+def screen_to_world(world: World, x: float, y: float) -> _Pair:
+    """Through the topmost camera at that point, or else the first; with no camera, the point itself."""
+    cameras = shown_cameras(world)
+    for camera in reversed(cameras):
+        left, top, width, height = camera._port()
+        if left <= x < left + width and top <= y < top + height:
+            return camera.screen_to_world(x, y)
+    return cameras[0].screen_to_world(x, y) if cameras else (x, y)
+
+
+def _turned(x: float, y: float, degrees: float) -> _Pair:
+    if degrees % 90 == 0:  # exactly
+        return ((x, y), (-y, x), (-x, -y), (y, -x))[int(degrees // 90) % 4]
+    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return x * cosine - y * sine, x * sine + y * cosine
 
 
 def _between(value: float, low: float, high: float) -> float:

@@ -14,11 +14,10 @@ _Shown = TypeVar("_Shown")
 
 
 class Checked(Generic[_Given, _Shown]):
-    """A field `name` that keeps its converted value in the private field `_name`.
+    """A field `name` that keeps its converted value in the private field `_name`, which has the default.
 
-    A private field that is no column has its default on the class, since the constructor would apply a
-    declared one after its arguments. `show` turns the kept value into the one that is read. With `revises`,
-    a change adds one to the component's `_revision`, which tells a renderer that its picture is out of date.
+    `show` turns the kept value into the one that is read. With `revises`, a change adds one to the
+    component's `_revision`, which tells a renderer that its picture is out of date.
     """
 
     def __init__(
@@ -48,10 +47,9 @@ class Checked(Generic[_Given, _Shown]):
 
     def __set__(self, component: Any, value: _Given) -> None:
         kept = self._converted(type(component), value)
-        if kept != getattr(component, self._kept):
-            setattr(component, self._kept, kept)
-            if self._revises:
-                component._revision += 1
+        if self._revises and kept != getattr(component, self._kept):
+            component._revision += 1
+        setattr(component, self._kept, kept)
 
     def _converted(self, cls: type, value: _Given) -> object:
         try:
@@ -64,24 +62,17 @@ class CheckedComponent(Component):
     """A component with `Checked` fields, to which a subclass may give other defaults as to any field."""
 
     def __init_subclass__(cls, **options: Any) -> None:
-        objects: dict[str, object] = {}
         for name, default in list(vars(cls).items()):
             field = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
             if isinstance(field, Checked) and not hasattr(default, "__set__"):
                 if isinstance(default, dataclasses.Field):
                     factory = default.default_factory
                     default = default.default if factory is dataclasses.MISSING else factory()
-                kept = field._converted(cls, default)
                 setattr(cls, name, field)
-                if isinstance(kept, int | float):
-                    setattr(cls, field._kept, dataclasses.field(default=kept, init=False))
-                else:
-                    objects[field._kept] = kept
-            elif isinstance(default, Checked) and vars(cls)[default._kept].default is dataclasses.MISSING:
-                objects[default._kept] = None
+                setattr(
+                    cls, field._kept, dataclasses.field(default=field._converted(cls, default), init=False)
+                )
         super().__init_subclass__(**options)
-        for name, kept in objects.items():
-            setattr(cls, name, kept)
 
     def __repr__(self) -> str:
         fields = sorted(self.__layout__.fields, key=lambda field: field.kw_only)
@@ -89,15 +80,16 @@ class CheckedComponent(Component):
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
 
+def position_in(names: tuple[str, ...], name: str) -> int:
+    """Where a name is among those that are allowed."""
+    if name not in names:
+        raise BadValueError(f"{name!r} is not known; {suggest(str(name), names)}")
+    return names.index(name)
+
+
 def choice(names: tuple[str, ...], *, revises: bool = False) -> Checked[str, str]:
     """A field that is one of `names`, kept as its position."""
-
-    def convert(name: str) -> int:
-        if name not in names:
-            raise BadValueError(f"{name!r} is not known; {suggest(str(name), names)}")
-        return names.index(name)
-
-    return Checked(convert, names.__getitem__, revises=revises)
+    return Checked(lambda name: position_in(names, name), names.__getitem__, revises=revises)
 
 
 def positive(value: object) -> float:
@@ -106,4 +98,13 @@ def positive(value: object) -> float:
         raise ArgumentError(f"{value!r} is not a number; give one above 0")
     if not 0 < float(value) < math.inf:
         raise BadValueError(f"{value!r} cannot be used; give a finite number above 0")
+    return float(value)
+
+
+def not_negative(value: object) -> float:
+    """The value, if it is a finite number and not below zero."""
+    if not isinstance(value, Real):
+        raise ArgumentError(f"{value!r} is not a number; give one, 0 or more")
+    if not 0 <= float(value) < math.inf:
+        raise BadValueError(f"{value!r} cannot be used; give a finite number, 0 or more")
     return float(value)

@@ -1,14 +1,14 @@
-"""What sprites, shapes and text have in common."""
+"""What everything that is drawn has in common."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, field
 from typing import Any
 
 from pyengine._core.errors import ArgumentError
-from pyengine.components.checked import CheckedComponent
+from pyengine.components.checked import Checked, CheckedComponent, choice
 
 
 class Drawable(CheckedComponent):
-    """Something drawn at its entity's transform. It is data alone, and costs a tick nothing."""
+    """Something drawn at its entity's transform. Drawing needs no update, so it costs a tick nothing."""
 
     _: KW_ONLY
     layer: int = 0
@@ -18,15 +18,23 @@ class Drawable(CheckedComponent):
     """From 0.0, unseen, to 1.0, opaque."""
     screen: bool = False
     """Whether its position is on the screen, as for a HUD: it ignores the camera, and covers the world."""
+    blend: Checked[str, str] = choice(("normal", "add", "multiply"))
+    """How it combines with what is under it: `"normal"`, `"add"` to lighten, or `"multiply"` to darken."""
+    y_sort: bool = False
+    """Whether, within its layer, it is drawn over those that are further up, and those that do not sort."""
+    sort_offset: float = 0.0
+    """Added to its y for `y_sort`: how far below its position its feet are."""
+
+    _blend: int = field(default=0, init=False)
 
     def __init_subclass__(cls, **options: Any) -> None:
         inherited = [base for base in cls.__bases__ if base.__module__.startswith("pyengine.components.")]
         super().__init_subclass__(**options)
-        columns = {field.name: field.storage for field in cls.__layout__.columns}
+        columns = {column.name: column.storage for column in cls.__layout__.columns}
         for base in inherited:
-            for field in vars(base)["__layout__"].columns:
-                if columns.get(field.name) is not field.storage:
+            for column in vars(base)["__layout__"].columns:
+                if columns.get(column.name) is not column.storage:
                     raise ArgumentError(
-                        f"{cls.__name__}.{field.name} must stay a plain {field.storage.name.lower()} field, "
-                        "because drawing reads it natively; assign it in update() instead"
+                        f"{cls.__name__}.{column.name} must stay a plain {column.storage.name.lower()} "
+                        "field, because drawing reads it natively; assign it in update() instead"
                     )

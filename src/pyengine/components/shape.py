@@ -1,4 +1,4 @@
-"""Filled rectangles and ellipses."""
+"""Rectangles and ellipses."""
 
 from dataclasses import KW_ONLY, field
 
@@ -8,7 +8,7 @@ from pyengine.components.drawable import Drawable
 
 
 class Shape(Drawable):
-    """A filled shape centered on the transform: `pe.Shape(16, 8, "red")`.
+    """A shape centered on the transform: `pe.Shape(16, 8, "red")`.
 
     `kind` is `"rectangle"` or `"ellipse"`; a circle is an ellipse as wide as it is high.
     """
@@ -18,6 +18,11 @@ class Shape(Drawable):
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     _: KW_ONLY
     kind: Checked[str, str] = choice(("rectangle", "ellipse"))
+    outline: float = 0.0
+    """The thickness of its rim, which is then all that is drawn. With 0 it is filled."""
+    origin_x: float = 0.5
+    origin_y: float = 0.5
+    """The point that lies on the transform, from 0 at its left or top to 1 at its right or bottom."""
 
     _color: int = field(default=WHITE, init=False)
     _kind: int = field(default=0, init=False)

@@ -10,7 +10,8 @@ from pyengine.components.drawable import Drawable
 from pyengine.resources.media import Image
 
 
-def _as_image(image: Image | str | PathLike[str] | None) -> Image | None:
+def as_image(image: Image | str | PathLike[str] | None) -> Image | None:
+    """A path becomes an image."""
     if isinstance(image, str | PathLike):
         return Image(image)
     if image is not None and not isinstance(image, Image):
@@ -21,13 +22,18 @@ def _as_image(image: Image | str | PathLike[str] | None) -> Image | None:
 class Sprite(Drawable):
     """An image centered on the transform: `pe.Sprite("hero.png")`. A path becomes a `pe.Image`."""
 
-    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(_as_image, revises=True)
+    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image, revises=True)
     _: KW_ONLY
+    frame: int = 0
+    """Which frame of a `pe.Sheet` it shows."""
+    origin_x: float = 0.5
+    origin_y: float = 0.5
+    """The point that lies on the transform, from 0 at its left or top to 1 at its right or bottom."""
     flip_x: bool = False
     flip_y: bool = False
     tint: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     """Multiplies the image's colors; white leaves them as they are."""
 
-    _image: Image | None = field(init=False)
+    _image: Image | None = field(default=None, init=False)
     _tint: int = field(default=WHITE, init=False)
     _revision: int = field(default=0, init=False)

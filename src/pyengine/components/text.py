@@ -7,16 +7,23 @@ from pyengine._core.errors import ArgumentError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked, choice, positive
 from pyengine.components.drawable import Drawable
+from pyengine.rect import Rect
 from pyengine.resources.media import Font
+from pyengine.typesetting import Block, Style
+
+ALIGNS = ("left", "center", "right")
+VALIGNS = ("top", "middle", "bottom")
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
+    """The text, if it is a string."""
     if not isinstance(text, str):
         raise ArgumentError(f"{text!r} is not a string; convert it with str()")
     return text
 
 
-def _as_font(font: Font | str | PathLike[str] | None) -> Font | None:
+def as_font(font: Font | str | PathLike[str] | None) -> Font | None:
+    """A path becomes a font."""
     if isinstance(font, str | PathLike):
         return Font(font)
     if font is not None and not isinstance(font, Font):
@@ -24,25 +31,41 @@ def _as_font(font: Font | str | PathLike[str] | None) -> Font | None:
     return font
 
 
+def as_wrap(width: float | None) -> float | None:
+    """The width, if it is one."""
+    return None if width is None else positive(width)
+
+
 class Text(Drawable):
     """Lines of text: `pe.Text("Score 0", "gold", align="left", screen=True)`."""
 
-    text: Checked[str, str] = Checked(_as_text, lambda text: text or "", revises=True)
+    text: Checked[str, str] = Checked(as_text, revises=True)
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     _: KW_ONLY
     size: Checked[float, float] = Checked(positive, revises=True)
     """In pixels. The built-in font takes the nearest multiple of 8, to stay crisp."""
-    font: Checked[Font | str | PathLike[str] | None, Font | None] = Checked(_as_font, revises=True)
+    font: Checked[Font | str | PathLike[str] | None, Font | None] = Checked(as_font, revises=True)
     """A TrueType or OpenType font; None is the built-in one."""
-    align: Checked[str, str] = choice(("left", "center", "right"), revises=True)
+    align: Checked[str, str] = choice(ALIGNS, revises=True)
     """The part of each line that lies at the transform's x: `"left"`, `"center"` or `"right"`."""
-    valign: Checked[str, str] = choice(("top", "middle", "bottom"), revises=True)
+    valign: Checked[str, str] = choice(VALIGNS, revises=True)
     """The part of the whole that lies at the transform's y: `"top"`, `"middle"` or `"bottom"`."""
+    wrap: Checked[float | None, float | None] = Checked(as_wrap, revises=True)
+    """The width in pixels at which lines are broken. With None, only a newline breaks one."""
 
-    _text: str | None = field(init=False)
+    _text: str = field(default="", init=False)
+    _wrap: float | None = field(default=None, init=False)
     _color: int = field(default=WHITE, init=False)
     _size: float = field(default=8.0, init=False)
-    _font: Font | None = field(init=False)
+    _font: Font | None = field(default=None, init=False)
     _align: int = field(default=1, init=False)
     _valign: int = field(default=1, init=False)
     _revision: int = field(default=0, init=False)
+
+    def measure(self) -> Rect:
+        """Its edges relative to its transform, before rotation and scale. It waits for a font file."""
+        return Block(self._text, self._style).bounds
+
+    @property
+    def _style(self) -> Style:
+        return Style(self._font, self._size, self.align, self.valign, self._wrap)

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Never, Self
 
-from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords
+from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords, suggest
 from pyengine.color import RGBA, Color, pack_color, unpack_color
 from pyengine.scenes import Scenes
 from pyengine.sdl.devices import Devices
+from pyengine.sdl.renderer import Renderer
 from pyengine.sdl.screen import Screen, Window
 from pyengine.sdl.screenshot import check_destination, save_screenshot
 from pyengine.sdl.speakers import Speakers
@@ -19,14 +20,16 @@ from pyengine.world import World
 _LARGEST_SIDE = 16384
 _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
 _SHORTEST_FRAME = 0.9  # of the display's period, so that sleeping never misses a vertical sync that works
-_GAME_KEYWORDS = ("title", "size", "background", "scale", "headless")
+_SCALINGS = ("whole", "fit")
+_GAME_KEYWORDS = ("title", "size", "background", "scale", "scaling", "fullscreen", "renderer", "headless")
 
 
 class Game:
     """Shows a world and feeds it input, in a window or, if `headless`, in memory. Use it in `with`.
 
     `size` is the resolution that is drawn, whatever the window's size. `scale` is how many times larger
-    the window opens; by default, as many as fit the desktop.
+    the window opens; by default, as many as fit the desktop. `scaling` is `"whole"`, to show it at a whole
+    multiple, or `"fit"`, to fill as much of the window as its proportions allow.
     """
 
     def __init__(
@@ -37,11 +40,15 @@ class Game:
         size: tuple[int, int] = (320, 180),
         background: Color = "black",
         scale: int | None = None,
+        scaling: str = "whole",
+        fullscreen: bool = False,
+        renderer: type[Renderer] = Renderer,
         headless: bool = False,
         **unknown: Never,
     ) -> None:
         reject_keywords("Game()", unknown, _GAME_KEYWORDS)
         _check_options(world, title, size, scale)
+        _check_looks(scaling, renderer)
         self.background = background
         if world not in world.scenes:  # it was popped
             world._scenes = Scenes(world)
@@ -52,9 +59,10 @@ class Game:
         self._speakers: Speakers | None = None
         size = (size[0], size[1])
         with ExitStack() as owned:
-            self._screen = Screen(size) if headless else Window(size, title, scale)
+            self._screen = Screen(size) if headless else Window(size, title, scale, scaling == "fit")
             owned.callback(self._screen.close)
-            self._stage = Stage(self._scenes, self._screen, self._stop)
+            self._screen.fullscreen = bool(fullscreen)
+            self._stage = Stage(self._scenes, self._screen, renderer, self._stop)
             owned.callback(self._stage.close)
             if isinstance(self._screen, Window):
                 self._devices = Devices(self._screen, self.world.input, self._stop)
@@ -88,6 +96,23 @@ class Game:
     @background.setter
     def background(self, color: Color) -> None:
         self._background = unpack_color(pack_color(color))
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window covers its display, whose mode stays as it is. Headless, it has no effect."""
+        return self._screen.fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        self._check_open()
+        self._screen.fullscreen = bool(on)
+
+    @property
+    def renderer(self) -> Renderer:
+        """What draws `world`."""
+        self._check_open()
+        self._follow()
+        return self._stage.renderer
 
     def frame(self) -> None:
         """Read the input, run one tick, and draw the result."""
@@ -201,6 +226,9 @@ def run(
     size: tuple[int, int] = (320, 180),
     background: Color = "black",
     scale: int | None = None,
+    scaling: str = "whole",
+    fullscreen: bool = False,
+    renderer: type[Renderer] = Renderer,
     headless: bool = False,
     ticks: int | None = None,
     seed: int | str | None = None,
@@ -217,7 +245,17 @@ def run(
     if not callable(setup):
         raise ArgumentError(f"run() takes a function of the world, not {setup!r}; write pe.run(setup)")
     world = World(seed, tick_rate=tick_rate, compile=compile, assets=assets)
-    with Game(world, title=title, size=size, background=background, scale=scale, headless=headless) as game:
+    with Game(
+        world,
+        title=title,
+        size=size,
+        background=background,
+        scale=scale,
+        scaling=scaling,
+        fullscreen=fullscreen,
+        renderer=renderer,
+        headless=headless,
+    ) as game:
         setup(world)
         game.run(ticks=ticks)
     return world
@@ -233,6 +271,13 @@ def _check_options(world: object, title: object, size: object, scale: object) ->
     if scale is not None and not (isinstance(scale, int) and _is_side(scale * max(size))):
         most = _LARGEST_SIDE // max(size)
         raise BadValueError(f"scale is a whole number from 1 to {most}, or None to fit, not {scale!r}")
+
+
+def _check_looks(scaling: object, renderer: object) -> None:
+    if scaling not in _SCALINGS:
+        raise BadValueError(f"there is no scaling {scaling!r}; {suggest(str(scaling), _SCALINGS)}")
+    if not (isinstance(renderer, type) and issubclass(renderer, Renderer)):
+        raise ArgumentError(f"renderer is a subclass of pe.Renderer, not {renderer!r}; pass the class itself")
 
 
 def _is_side(length: object) -> bool:

@@ -1,107 +1,201 @@
-"""Drawing a world: the core builds the batches, and this hands each to SDL in one call."""
+"""Drawing a world: each camera's view of it, then what is on the screen."""
 
-import ctypes
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, Self
 
 from pyengine._core.drawlist import DrawList
-from pyengine._core.quads import VERTEX_SIZE, quad_indices
-from pyengine.components.camera import Camera
+from pyengine._core.entity import Entity
+from pyengine._core.errors import StateError
+from pyengine.color import RGBA
+from pyengine.components.camera import Camera, Shot, shown_cameras
+from pyengine.components.canvas import Canvas
 from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
 from pyengine.components.text import Text
-from pyengine.sdl.errors import checked
+from pyengine.hooks import check_hooks
+from pyengine.sdl.batches import submit
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.library import sdl2
+from pyengine.sdl.painters import Painters
 from pyengine.sdl.screen import Screen
-from pyengine.sdl.textures import Page, Textures
+from pyengine.sdl.textures import Textures
 from pyengine.view import Anchor, View
 from pyengine.world import World
 
-_INDICES = quad_indices()
-_COLOR_OFFSET, _UV_OFFSET = 8, 12  # within a vertex
-_FLOATS = ctypes.POINTER(ctypes.c_float)
-_COLORS = ctypes.POINTER(sdl2.SDL_Color)
-
-
-class _Shot(NamedTuple):
-    """What the screen shows at one tick: the world's (x, y) is at its center."""
-
-    camera: Camera | None
-    tick: int
-    x: float
-    y: float
-    zoom: float
+_LEAP = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
+_LEAST_LEAP = 64.0  # pixels
+_HOOKS = {
+    "draw_background": ("canvas", "camera"),
+    "draw_foreground": ("canvas", "camera"),
+    "draw_overlay": ("canvas",),
+}
 
 
 class Renderer:
-    """Draws one world on one screen."""
+    """Draws a world. To draw more, subclass it and pass the class: `pe.run(setup, renderer=MyRenderer)`.
 
-    def __init__(self, world: World, screen: Screen, textures: Textures, lettering: Lettering) -> None:
-        self._world = world
-        self._screen = screen
+    A game makes one for each world that it shows, with no arguments.
+    """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        check_hooks(cls, _HOOKS)
+
+    @property
+    def world(self) -> World:
+        """The world that it draws, from `__init__` on."""
+        return self._work.world
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The screen's width and height, in the game's pixels."""
+        return self._work.screen.size
+
+    @property
+    def draw_calls(self) -> int:
+        """How many batches the last frame took."""
+        return self._work.draw_calls
+
+    def draw_background(self, canvas: Canvas, camera: Camera | None) -> None:
+        """Runs for each camera, to draw in the world's coordinates under every layer."""
+
+    def draw_foreground(self, canvas: Canvas, camera: Camera | None) -> None:
+        """Runs for each camera, to draw in the world's coordinates over every layer."""
+
+    def draw_overlay(self, canvas: Canvas) -> None:
+        """Runs once a frame, to draw in the screen's coordinates over everything."""
+
+    _work: "Rendering"
+
+    @classmethod
+    def _make(cls, work: "Rendering") -> Self:
+        renderer = cls.__new__(cls)  # in two steps, so that an __init__ can use the world
+        renderer._work = work
+        renderer.__init__()  # type: ignore[misc]
+        return renderer
+
+
+class Rendering:
+    """One world on one screen. It is apart from `Renderer`, whose subclasses may use any names."""
+
+    def __init__(
+        self, world: World, screen: Screen, textures: Textures, lettering: Lettering, cls: type[Renderer]
+    ) -> None:
+        self.world = world
+        self.screen = screen
+        self.draw_calls = 0
         self._textures = textures
         # SDL's software renderer ignores a quarter turn, and lets an upright quad's tint leak into others.
         self._list = DrawList(world, turns_apart=screen.is_software)
         self._list.add_class(Shape, "_color")
-        self._list.add_class(Sprite, "_tint", self._textures.picture_of)
-        self._list.add_class(Text, "_color", lettering.picture_of)
-        self._past: _Shot | None = None
+        self._list.add_class(Sprite, "_tint", textures.frames_of)
+        self._canvas = Painters(world, self._list, textures, lettering).canvas
+        self._list.add_class(Text, "_color", lettering.frames_of)
+        self._leap = max(_LEAP * max(screen.size), _LEAST_LEAP)
+        self._past: dict[Entity, Shot] = {}
+        self._past_tick = 0
         self._view: View | None = None
+        self._open = True
+        self._drawing = False
+        self.renderer = cls._make(self)
 
     def remember(self) -> None:
         """Call just before a tick, part way through which frames are to be drawn."""
         self._list.remember()
-        self._past = self._shot()
+        self._past = {camera.entity: camera._shaken_shot() for camera in shown_cameras(self.world)}
+        self._past_tick = self.world.tick
+        self.world._teleported = set()
 
     def prepare(self, lag: float, *, patient: bool) -> None:
         """Run the representations for the frame that `draw` is to draw. If `patient`, wait for resources."""
+        if self._drawing:
+            raise StateError("a frame was asked for while one was being drawn; let that one finish")
         if patient:
-            self._world.wait_for_resources()
-        if self._view is None and self._world._representations:
-            self._view = View(self._world)
+            self.world.wait_for_resources()
+        if self._view is None and self.world._representations:
+            self._view = View(self.world)
             self._list.add_parts(self._view.parts, Anchor)
         if self._view is not None:
             self._view.refresh(lag)
             if patient:
                 self._view.parts.wait_for_resources()
 
-    def draw(self, lag: float) -> None:
+    def draw(self, background: RGBA, lag: float) -> None:
         """Draw the world as it was `lag` of a tick ago, from 0 to 1."""
-        camera, tick, x, y, zoom = self._shot()
-        past = self._past
-        if lag and past is not None and past.camera is camera and past.tick + 1 == tick:
-            x, y, zoom = x + (past.x - x) * lag, y + (past.y - y) * lag, zoom + (past.zoom - zoom) * lag
-        vertices, batches = self._list.build(*self._screen.size, x, y, zoom, lag)
-        self._textures.sweep()
-        address = ctypes.cast(ctypes.c_char_p(vertices), ctypes.c_void_p).value or 0
-        for page, sideways, first, count in batches:
-            self._submit(page.transposed if sideways else page, address + 4 * first * VERTEX_SIZE, count)
+        if not self._open:
+            return
+        self._drawing = True
+        try:
+            self._textures.sweep()
+            self._list.start_frame(lag, self._leap)
+            for serial in self.world._teleported or ():
+                self._list.forget(serial)
+            self._draw_views(background, lag if self._past_tick + 1 == self.world.tick else 0.0)
+        finally:
+            self._drawing = False
 
     def close(self) -> None:
         """Drop the representations."""
+        self._open = False
+        self.world._teleported = None
         if self._view is not None:
             self._view.close()
 
-    def _shot(self) -> _Shot:
-        width, height = self._screen.size
-        for camera in self._world.query(Camera):
-            if camera.enabled:
-                x, y, reach_x, reach_y = camera._framing()
-                return _Shot(camera, self._world.tick, x, y, min(width / reach_x, height / reach_y) / 2)
-        return _Shot(None, self._world.tick, width / 2, height / 2, 1.0)
+    def _draw_views(self, background: RGBA, lag: float) -> None:
+        width, height = self.screen.size
+        whole, unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
+        cameras = shown_cameras(self.world)
+        views: list[tuple[Camera | None, tuple[int, int, int, int], Shot]]
+        views = [(camera, camera._port(), self._shot(camera, lag)) for camera in cameras]
+        views = views or [(None, whole, unmoved)]
+        apart = len(views) > 1 or views[0][1] != whole  # else one pass over the pools does for the screen too
+        calls = 0
+        for index, (camera, port, shot) in enumerate(views):
+            self._list.begin(*port[2:], *shot)
+            self._paint(self.renderer.draw_background, camera, screen=False, over=False)
+            self._list.gather(world=True, screen=not apart)
+            self._paint(self.renderer.draw_foreground, camera, screen=False, over=True)
+            if not apart:
+                self._paint(self.renderer.draw_overlay, screen=True, over=True)
+            calls += self._finish(port, background if index else None)
+        if apart:
+            self._list.begin(width, height, *unmoved)
+            self._list.gather(world=False, screen=True)
+            self._paint(self.renderer.draw_overlay, screen=True, over=True)
+            calls += self._finish(whole, None)
+        self.draw_calls = calls
 
-    def _submit(self, page: Page | None, address: int, quads: int) -> None:
-        texture = None if page is None else self._textures.texture_of(page)
-        if page is not None and self._screen.is_software:
-            sdl2.SDL_SetTextureColorMod(texture, 255, 255, 255)
-            sdl2.SDL_SetTextureAlphaMod(texture, 255)
-        result = sdl2.SDL_RenderGeometryRaw(
-            self._screen.renderer,
-            texture,
-            *(ctypes.cast(address, _FLOATS), VERTEX_SIZE),
-            *(ctypes.cast(address + _COLOR_OFFSET, _COLORS), VERTEX_SIZE),
-            *(ctypes.cast(address + _UV_OFFSET, _FLOATS), VERTEX_SIZE),
-            4 * quads,
-            *(_INDICES, 6 * quads, 2),
-        )
-        checked(result, "draw")
+    def _paint(self, hook: Callable[..., object], *arguments: object, screen: bool, over: bool) -> None:
+        self._list.paint(lambda: hook(self._canvas, *arguments), screen, over)
+
+    def _finish(self, port: tuple[int, int, int, int], background: RGBA | None) -> int:
+        vertices, batches = self._list.finish()
+        if not self._open:  # a hook has closed the game
+            return 0
+        target = self.screen.renderer
+        sdl2.SDL_RenderSetViewport(target, sdl2.SDL_Rect(*port))
+        try:
+            if background is not None:
+                sdl2.SDL_SetRenderDrawBlendMode(target, sdl2.SDL_BLENDMODE_NONE)
+                sdl2.SDL_SetRenderDrawColor(target, *background[:3], 255)
+                sdl2.SDL_RenderFillRect(target, None)
+            submit(self.screen, self._textures, vertices, batches)
+        finally:
+            sdl2.SDL_RenderSetViewport(target, None)
+        return len(batches)
+
+    def _shot(self, camera: Camera, lag: float) -> Shot:
+        now, past = camera._shaken_shot(), self._past.get(camera.entity)
+        if not lag or past is None:
+            return now
+        carriers = [
+            camera.entity,
+            *([camera.target] if camera.target is not None and camera.smoothing <= 0 else []),
+        ]
+        if any(entity.id in (self.world._teleported or ()) for entity in carriers):
+            return now
+        if not max(abs(past.x - now.x), abs(past.y - now.y)) * now.zoom <= self._leap:
+            return now
+        turn = (past.rotation - now.rotation + 180) % 360 - 180  # the short way round
+        x, y, zoom = (new + (old - new) * lag for new, old in zip(now[:3], past[:3], strict=True))
+        return Shot(x, y, zoom, now.rotation + turn * lag)

@@ -19,6 +19,7 @@ class Screen:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
+        self._fullscreen = False
         with ExitStack() as self._owned:
             self.renderer = self._open()
             self._owned = self._owned.pop_all()
@@ -27,6 +28,17 @@ class Screen:
         self.is_software = bool(info.flags & sdl2.SDL_RENDERER_SOFTWARE)
         self.largest_texture: int = min(info.max_texture_width, info.max_texture_height) or 16384
         sdl2.SDL_SetRenderDrawBlendMode(self.renderer, sdl2.SDL_BLENDMODE_BLEND)
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether it was last asked to cover the display."""
+        return self._fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        if on != self._fullscreen:
+            self._cover_display(on)
+            self._fullscreen = on
 
     def present(self) -> None:
         """Show what has been drawn."""
@@ -44,6 +56,9 @@ class Screen:
         """Free the renderer, and with it every texture."""
         self._owned.close()
 
+    def _cover_display(self, on: bool) -> None:
+        """There is none."""
+
     def _open(self) -> Any:
         surface = sdl2.SDL_CreateRGBSurfaceWithFormat(0, *self.size, 32, sdl2.SDL_PIXELFORMAT_RGB888)
         self._owned.callback(sdl2.SDL_FreeSurface, checked(surface, f"make a frame of size {self.size}"))
@@ -53,9 +68,11 @@ class Screen:
 
 
 class Window(Screen):
-    """A resizable window that shows the frame at the largest whole multiple that fits, with black around."""
+    """A resizable window that shows the frame as large as fits, at a whole multiple unless told to `fill`."""
 
-    def __init__(self, size: tuple[int, int], title: str, scale: int | None) -> None:
+    def __init__(self, size: tuple[int, int], title: str, scale: int | None, fill: bool) -> None:
+        self._fill = fill
+        self._enlarged: tuple[int, Any] = 0, None  # a multiple of the frame, and its texture
         self._title = title
         self._scale = scale
         super().__init__(size)
@@ -80,19 +97,43 @@ class Window(Screen):
         )
 
     def present(self) -> None:
-        renderer = self.renderer
+        renderer, place = self.renderer, self._placement()
+        picture = self._sharpened(place.w / self.size[0])
         sdl2.SDL_SetRenderTarget(renderer, None)
         sdl2.SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255)
         sdl2.SDL_RenderClear(renderer)
-        sdl2.SDL_RenderCopy(renderer, self._frame, None, self._placement())
+        sdl2.SDL_RenderCopy(renderer, picture, None, place)
         sdl2.SDL_RenderPresent(renderer)
         sdl2.SDL_SetRenderTarget(renderer, self._frame)
+
+    def _sharpened(self, scale: float) -> Any:
+        """The texture to show at this scale. Between whole multiples, only the seams of pixels blend."""
+        multiple = int(scale)
+        filtered = sdl2.SDL_ScaleModeLinear if scale != multiple else sdl2.SDL_ScaleModeNearest
+        if scale == multiple or multiple < 2:
+            sdl2.SDL_SetTextureScaleMode(self._frame, filtered)
+            return self._frame
+        if self._enlarged[0] != multiple:
+            texture = _target(self.renderer, self.size[0] * multiple, self.size[1] * multiple)
+            sdl2.SDL_SetTextureScaleMode(texture, filtered)
+            if self._enlarged[1] is not None:
+                sdl2.SDL_DestroyTexture(self._enlarged[1])
+            self._enlarged = multiple, texture
+        sdl2.SDL_SetTextureScaleMode(self._frame, sdl2.SDL_ScaleModeNearest)
+        sdl2.SDL_SetRenderTarget(self.renderer, self._enlarged[1])
+        sdl2.SDL_RenderCopy(self.renderer, self._frame, None, None)
+        return self._enlarged[1]
+
+    def _cover_display(self, on: bool) -> None:
+        flags = sdl2.SDL_WINDOW_FULLSCREEN_DESKTOP if on else 0
+        checked(sdl2.SDL_SetWindowFullscreen(self._window, flags), "switch to or from the full screen")
 
     def _placement(self) -> Any:
         room_x, room_y = c_int(), c_int()
         sdl2.SDL_GetWindowSizeInPixels(self._window, byref(room_x), byref(room_y))
         scale = min(room_x.value / self.size[0], room_y.value / self.size[1])
-        width, height = (round(side * (int(scale) or scale)) for side in self.size)
+        scale = scale if self._fill else int(scale) or scale
+        width, height = (round(side * scale) for side in self.size)
         return sdl2.SDL_Rect((room_x.value - width) // 2, (room_y.value - height) // 2, width, height)
 
     def _open(self) -> Any:
@@ -111,16 +152,13 @@ class Window(Screen):
         flags = sdl2.SDL_RENDERER_PRESENTVSYNC | sdl2.SDL_RENDERER_TARGETTEXTURE
         renderer = checked(sdl2.SDL_CreateRenderer(self._window, -1, flags), "draw in a window")
         self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
-        self._frame = sdl2.SDL_CreateTexture(
-            renderer, sdl2.SDL_PIXELFORMAT_RGB888, sdl2.SDL_TEXTUREACCESS_TARGET, *self.size
-        )
-        checked(self._frame, f"make a frame of size {self.size}")
-        sdl2.SDL_SetTextureScaleMode(self._frame, sdl2.SDL_ScaleModeNearest)
+        self._frame = _target(renderer, *self.size)
         checked(sdl2.SDL_SetRenderTarget(renderer, self._frame), "draw on a texture")
         return renderer
 
     def _start_video(self) -> None:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")  # Ctrl-C stays Python's
+        sdl2.SDL_SetHint(b"SDL_WINDOWS_DPI_SCALING", b"1")  # or Windows would stretch and blur the window
         if sys.platform == "linux" and not any(map(os.environ.get, _WAYLAND_VARIABLES)):
             sdl2.SDL_SetHint(b"SDL_VIDEODRIVER", b"x11,KMSDRM")  # trying Wayland would print an error
         with subsystem_lock:
@@ -139,6 +177,12 @@ class Window(Screen):
         desktop = sdl2.SDL_Rect()
         sdl2.SDL_GetDisplayUsableBounds(0, byref(desktop))
         return max(int(_SHARE_OF_DESKTOP * min(desktop.w / self.size[0], desktop.h / self.size[1])), 1)
+
+
+def _target(renderer: Any, width: int, height: int) -> Any:
+    access = sdl2.SDL_TEXTUREACCESS_TARGET
+    texture = sdl2.SDL_CreateTexture(renderer, sdl2.SDL_PIXELFORMAT_RGB888, access, width, height)
+    return checked(texture, f"make a frame of size {(width, height)}")
 
 
 def quit_subsystem(flags: int) -> None:

@@ -8,7 +8,7 @@ from pyengine.quit import Quit
 from pyengine.scenes import Scenes
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.library import sdl2
-from pyengine.sdl.renderer import Renderer
+from pyengine.sdl.renderer import Renderer, Rendering
 from pyengine.sdl.screen import Screen
 from pyengine.sdl.textures import Textures
 from pyengine.world import World
@@ -17,13 +17,16 @@ from pyengine.world import World
 class Stage:
     """Keeps a renderer for each world of the stack, for as long as that is in it."""
 
-    def __init__(self, scenes: Scenes, screen: Screen, on_quit: Callable[[], None]) -> None:
+    def __init__(
+        self, scenes: Scenes, screen: Screen, renderer: type[Renderer], on_quit: Callable[[], None]
+    ) -> None:
         self._scenes = scenes
         self._screen = screen
+        self._renderer_class = renderer
         self._on_quit = on_quit
         self._textures = Textures(screen)
         self._lettering = Lettering(self._textures)
-        self._renderers: dict[World, Renderer] = {}
+        self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
         self._moving: World | None = None  # the one that frames can be drawn part way through a tick of
 
@@ -35,6 +38,11 @@ class Stage:
                 self._admit(world)
         for world in [world for world in self._renderers if world not in worlds]:
             self._dismiss(world)
+
+    @property
+    def renderer(self) -> Renderer:
+        """That of the top world."""
+        return self._renderers[self._scenes._latest].renderer
 
     def remember(self) -> None:
         """Call just before a tick, part way through which frames are to be drawn."""
@@ -55,17 +63,18 @@ class Stage:
             sdl2.SDL_SetRenderDrawColor(self._screen.renderer, *background[:3], 255)
             sdl2.SDL_RenderClear(self._screen.renderer)
             for renderer, own_lag in layers:
-                renderer.draw(own_lag)
+                renderer.draw(background, own_lag)
 
     def close(self) -> None:
         """Free what the screen does not."""
         with ExitStack() as all_of:
-            all_of.callback(self._lettering.close)
             for world in self._renderers:
                 all_of.callback(self._dismiss, world)
 
     def _admit(self, world: World) -> None:
-        renderer = self._renderers[world] = Renderer(world, self._screen, self._textures, self._lettering)
+        renderer = self._renderers[world] = Rendering(
+            world, self._screen, self._textures, self._lettering, self._renderer_class
+        )
         owned = self._owned[world] = ExitStack()
         owned.callback(renderer.close)
         owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)

@@ -1,38 +1,23 @@
 """Pixels on their way to the renderer: sent when first seen, and freed when nothing wants them."""
 
-from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 from pyengine._core.errors import BadValueError
-from pyengine._core.quads import Picture
+from pyengine._core.quads import Frames, Picture
+from pyengine._core.texels import extract, paste
 from pyengine.components.sprite import Sprite
 from pyengine.resources.media import Image, Pixels
+from pyengine.resources.sheet import Sheet
 from pyengine.sdl.errors import DisplayError, checked
 from pyengine.sdl.library import sdl2
+from pyengine.sdl.pages import SIDE, Atlas, Lease, Page, Region
 from pyengine.sdl.screen import Screen
 
+BLANK = Frames(())
 
-class Page:
-    """RGBA pixels, and the texture that holds them once they have been drawn."""
-
-    def __init__(self, pixels: Pixels, unwanted: list[Any]) -> None:
-        self.pixels = pixels
-        self.texture: Any = None
-        self._unwanted = unwanted
-
-    @cached_property
-    def transposed(self) -> "Page":
-        """The same with rows for columns."""
-        width, height = self.pixels.width, self.pixels.height
-        dots = memoryview(self.pixels.data).cast("I")
-        data = b"".join(dots[x::width].tobytes() for x in range(width))
-        return Page(Pixels(height, width, data), self._unwanted)
-
-    def __del__(self) -> None:
-        # Not destroyed here, since this may run on any thread, or after the renderer has gone.
-        if self.texture is not None:
-            self._unwanted.append(self.texture)
+_LARGEST_PACKED = 256 * 256  # pixels
+_TALLEST_PACKED = 256
 
 
 class Textures:
@@ -41,25 +26,56 @@ class Textures:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._unwanted: list[Any] = []
-        self._by_image: WeakKeyDictionary[Image, Picture] = WeakKeyDictionary()
-        # Images of one file share their pixels, and so a page, which keeps those pixels and their id alive.
-        self._by_pixels: WeakValueDictionary[int, Picture] = WeakValueDictionary()
-        self.blank = Picture(None, 0, 0, 0, 0)
+        self._atlases: list[Atlas] = []
+        self._vacated: list[tuple[Atlas, Region]] = []
+        # Images of one file share their pixels, and so their frames.
+        self._frames: WeakKeyDictionary[Pixels, Frames] = WeakKeyDictionary()
 
-    def picture_of(self, sprite: Sprite) -> Picture | None:
+    def frames_of(self, sprite: Sprite) -> Frames | None:
         """None while its image is loading."""
         image = sprite.image
         if image is None:
-            return self.blank
-        picture = self._by_image.get(image)
-        if picture is None and image.ready:
-            pixels = image.value
-            picture = self._by_pixels.get(id(pixels))
-            if picture is None:
-                width, height = pixels.width, pixels.height
-                picture = Picture(self.page(pixels, repr(image)), width, height, width / 2, height / 2)
-            self._by_image[image] = self._by_pixels[id(pixels)] = picture
-        return picture
+            return BLANK
+        return self.cut(image) if image.ready else None
+
+    def cut(self, image: Image) -> Frames:
+        """A sheet's frames, or the one of any other image. It waits for the image."""
+        pixels = image.value
+        frames = self._frames.get(pixels)
+        if frames is None:
+            regions = image._regions(pixels) if isinstance(image, Sheet) else [None]
+            title = repr(image)
+            frames = self._frames[pixels] = Frames(self.picture(pixels, title, region) for region in regions)
+        return frames
+
+    def picture(
+        self,
+        pixels: Pixels,
+        title: str,
+        region: Region | None = None,
+        *,
+        origin: tuple[float, float] | None = None,
+        scale: int = 1,
+    ) -> Picture:
+        """These pixels, or a region of them; centered, unless given an origin. `title` is for errors."""
+        region = region or (0, 0, pixels.width, pixels.height)
+        width, height = region[2:]
+        self.check_size(width, height, title)
+        if not isinstance(pixels.data, bytes) or not 0 < len(pixels.data) == 4 * pixels.width * pixels.height:
+            raise BadValueError(f"the data of {title} must be bytes, four for each pixel")
+        x, y = origin or (width / 2, height / 2)
+        shape = width * scale, height * scale, x * scale, y * scale
+        if width <= SIDE - 2 and height <= _TALLEST_PACKED and width * height <= _LARGEST_PACKED:
+            lease = self._lease(width, height)
+            lease.atlas.write(lease.room, pixels.data, pixels.width, region)
+            left, top = lease.room[0] + 1, lease.room[1] + 1
+            edges = left / SIDE, top / SIDE, (left + width) / SIDE, (top + height) / SIDE
+            return Picture(lease.atlas, *shape, edges, lease)
+        if (width, height) == (pixels.width, pixels.height):
+            return Picture(Page(width, height, pixels.data, self._unwanted), *shape)
+        data = bytearray(4 * width * height)
+        paste(data, width, 0, 0, pixels.data, pixels.width, region, False)
+        return Picture(Page(width, height, data, self._unwanted), *shape)
 
     def check_size(self, width: int, height: int, title: str) -> None:
         """Raise if no texture can be this large."""
@@ -69,31 +85,44 @@ class Textures:
                 f"{self._screen.largest_texture} a side; make it smaller, or split it"
             )
 
-    def page(self, pixels: Pixels, title: str) -> Page:
-        """A page for these pixels. `title` names them in an error."""
-        self.check_size(pixels.width, pixels.height, title)
-        if not isinstance(pixels.data, bytes) or len(pixels.data) != 4 * pixels.width * pixels.height:
-            raise BadValueError(f"the data of {title} must be bytes, four for each pixel")
-        return Page(pixels, self._unwanted)
-
-    def texture_of(self, page: Page) -> Any:
-        """Its texture, made now if it has none."""
-        if page.texture is None:
-            pixels = page.pixels
+    def texture_of(self, page: Page, transposed: bool, faded: bool) -> Any:
+        """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
+        variant = transposed, faded
+        if variant not in page.textures:
+            size = (page.height, page.width) if transposed else (page.width, page.height)
             texture = sdl2.SDL_CreateTexture(
-                self._screen.renderer,
-                sdl2.SDL_PIXELFORMAT_RGBA32,
-                sdl2.SDL_TEXTUREACCESS_STATIC,
-                pixels.width,
-                pixels.height,
+                self._screen.renderer, sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC, *size
             )
-            page.texture = checked(texture, f"make a texture of {pixels.width} x {pixels.height} pixels")
-            checked(sdl2.SDL_UpdateTexture(texture, None, pixels.data, 4 * pixels.width), "fill a texture")
-            sdl2.SDL_SetTextureBlendMode(texture, sdl2.SDL_BLENDMODE_BLEND)
+            page.textures[variant] = checked(
+                texture, f"make a texture of {page.width} x {page.height} pixels"
+            )
             sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
-        return page.texture
+            page.stale[variant] = page.filled
+        if variant in page.stale:
+            x, y, width, height = region = page.stale[variant]
+            place = sdl2.SDL_Rect(y, x, height, width) if transposed else sdl2.SDL_Rect(*region)
+            words = extract(page.data, page.width, region, transposed, faded)
+            checked(
+                sdl2.SDL_UpdateTexture(page.textures[variant], place, words, 4 * place.w), "fill a texture"
+            )
+            del page.stale[variant]
+        return page.textures[variant]
 
     def sweep(self) -> None:
-        """Destroy the textures of the pages that have gone."""
+        """Between frames, free the room of the pictures that have gone, and the textures of the pages."""
+        while self._vacated:
+            self._vacate(*self._vacated.pop())
         while self._unwanted:
             sdl2.SDL_DestroyTexture(self._unwanted.pop())
+
+    def _vacate(self, atlas: Atlas, room: Region) -> None:
+        atlas.release(room)
+        if not atlas.tenants:
+            self._atlases.remove(atlas)
+
+    def _lease(self, width: int, height: int) -> Lease:
+        for atlas in self._atlases:
+            if room := atlas.reserve(width, height):
+                return Lease(atlas, room, self._vacated.append)
+        self._atlases.append(Atlas(self._unwanted))
+        return self._lease(width, height)

@@ -114,6 +114,7 @@ class PixelFont:
 
     height = _HEIGHT
     gap = 2
+    headroom = 0
 
     def measure(self, line: str) -> int:
         """The line's width in pixels."""

@@ -1,0 +1,46 @@
+"""Lines and polygons."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, field
+from typing import TypeAlias
+
+from pyengine._core.errors import ArgumentError
+from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
+from pyengine.components.checked import Checked
+from pyengine.components.drawable import Drawable
+
+Points: TypeAlias = tuple[tuple[float, float], ...]
+
+
+def as_points(points: Iterable[Sequence[float]]) -> Points:
+    """A copy that cannot change."""
+    try:
+        return tuple((x + 0.0, y + 0.0) for x, y in points)
+    except (TypeError, ValueError):
+        raise ArgumentError(f"{points!r} is not a list of points; give [(x, y), (x, y), ...]") from None
+
+
+class Line(Drawable):
+    """A line through points that are relative to the transform: `pe.Line([(0, 0), (40, 10)], "red")`."""
+
+    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    _: KW_ONLY
+    width: float = 1.0
+    """It is never drawn thinner than a pixel of the screen. Its ends and bends are round."""
+
+    _points: Points = field(default=(), init=False)
+    _color: int = field(default=WHITE, init=False)
+
+
+class Polygon(Drawable):
+    """The area within points that are relative to the transform. It need not be convex."""
+
+    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    _: KW_ONLY
+    outline: float = 0.0
+    """The width of a line along its edges, which is then all that is drawn. With 0 it is filled."""
+
+    _points: Points = field(default=(), init=False)
+    _color: int = field(default=WHITE, init=False)

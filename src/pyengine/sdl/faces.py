@@ -1,0 +1,70 @@
+"""Font files at a size, through SDL_ttf. They need no window, so a world can measure its text."""
+
+import threading
+from ctypes import byref, c_int, string_at
+from functools import lru_cache
+from typing import Any
+from weakref import finalize
+
+from pyengine.resources.media import Font
+from pyengine.sdl.errors import DisplayError, checked
+from pyengine.sdl.library import sdl2, sdlttf
+
+_LARGEST_SIZE = 8192
+_WHITE = sdl2.SDL_Color(255, 255, 255, 255)
+_lock = threading.RLock()  # FreeType is for one thread at a time
+
+
+class TrueTypeFace:
+    """A face from a font file."""
+
+    headroom = 0
+
+    def __init__(self, data: bytes, size: int, name: str) -> None:
+        self._action = f"draw with {name} at size {size}"
+        with _lock:
+            if not sdlttf.TTF_WasInit():
+                checked(sdlttf.TTF_Init(), "start its font library")
+            stream = sdl2.SDL_RWFromConstMem(data, len(data))
+            self._font = checked(sdlttf.TTF_OpenFontRW(stream, 1, size), self._action)
+        finalize(self, _close, self._font, data).atexit = False
+        self.height: int = sdlttf.TTF_FontHeight(self._font)
+        self.gap: int = max(sdlttf.TTF_FontLineSkip(self._font) - self.height, 0)
+
+    def measure(self, line: str) -> int:
+        """The line's width in pixels."""
+        width = c_int()
+        with _lock:
+            checked(sdlttf.TTF_SizeUTF8(self._font, _encode(line), byref(width), None), self._action)
+        return width.value
+
+    def rows(self, line: str) -> list[bytes]:
+        """The line's rows of RGBA pixels."""
+        with _lock:
+            surface = checked(sdlttf.TTF_RenderUTF8_Blended(self._font, _encode(line), _WHITE), self._action)
+        converted = sdl2.SDL_ConvertSurfaceFormat(surface, sdl2.SDL_PIXELFORMAT_RGBA32, 0)
+        sdl2.SDL_FreeSurface(surface)
+        image = checked(converted, self._action).contents
+        rows = [string_at(image.pixels + y * image.pitch, 4 * image.w) for y in range(image.h)]
+        sdl2.SDL_FreeSurface(converted)
+        return rows
+
+
+_recent_face = lru_cache(maxsize=32)(TrueTypeFace)
+
+
+def open_face(font: Font, size: int) -> TrueTypeFace:
+    """It waits for the font."""
+    if size > _LARGEST_SIZE:
+        raise DisplayError(f"{font!r} cannot be set at size {size}; make it smaller than {_LARGEST_SIZE}")
+    return _recent_face(font.value, size, repr(font))
+
+
+def _close(font: Any, data: bytes) -> None:
+    """Takes `data` to keep it alive, since FreeType reads it for as long as the face is open."""
+    with _lock:
+        sdlttf.TTF_CloseFont(font)
+
+
+def _encode(line: str) -> bytes:
+    return line.replace("\0", "\ufffd").encode(errors="replace")
