@@ -1,9 +1,11 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from pyengine._core.boxtree cimport BoxTree
-from pyengine._core.colliders cimport Colliders
+from pyengine._core.bands cimport Bands
+from pyengine._core.colliders cimport Colliders, Shape
+from pyengine._core.figure cimport Figure
 from pyengine._core.motion cimport Motion
+from pyengine._core.pieces cimport Pieces
 
 
 cdef struct Contact:
@@ -17,8 +19,16 @@ cdef struct Contact:
 cdef class Contacts:
     cdef Colliders colliders
     cdef Motion motion
-    cdef BoxTree tree
-    cdef Contact* contacts
+    cdef Bands bands
+    cdef Pieces pieces
+    cdef Contact* contacts  # sorted by ids
+    cdef Contact* spare
+    cdef uint64_t* keys     # two arrays of `capacity`, for sorting
     cdef Py_ssize_t count, capacity
+    cdef uint64_t edition   # of the colliders, when these were found
 
-    cdef tuple find(self, bint swept)
+    cdef object find(self, bint swept)
+    cdef list pairs(self)
+
+
+cdef bint overlap(const Figure* a, const Figure* b) noexcept

@@ -4,12 +4,15 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY
-from libc.stdlib cimport qsort
 
-from pyengine._core.box cimport Box, Span, box_at, hull, is_finite, overlaps, skin_of, span_x, span_y
-from pyengine._core.colliders cimport Shape
+from pyengine._core.bands cimport add_box, sort_keys
+from pyengine._core.box cimport Box, box_at, hull, is_finite, overlaps, skin_of
+from pyengine._core.colliders cimport interact
+from pyengine._core.figure cimport GRID, Meeting, are_boxes, is_buried, sweep
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.motion cimport Path, path_of
+from pyengine._core.pool cimport row_of
+from pyengine._core.sliding cimport Turn
 from pyengine._core.store cimport Store
 
 
@@ -18,110 +21,186 @@ cdef class Contacts:
     def __cinit__(self, Motion motion not None):
         self.colliders = motion.colliders
         self.motion = motion
-        self.tree = BoxTree()
+        self.bands = Bands()
+        self.pieces = Pieces(self.colliders)
 
     def __dealloc__(self):
         PyMem_Free(self.contacts)
+        PyMem_Free(self.spare)
+        PyMem_Free(self.keys)
 
-    cdef tuple find(self, bint swept):
-        """Returns the pairs of entities that met, by time and then id; those now apart; an error or None."""
-        cdef Store store = self.colliders.store
-        cdef Py_ssize_t index, other
-        cdef Contact contact
-        cdef list met = [], passed = []
+    cdef object find(self, bint swept):
+        """Fill `contacts`. Returns None, or the error for a collider that was left out."""
+        cdef Py_ssize_t index
         fault = self.colliders.gather()
+        if not swept and self.edition == self.colliders.edition:
+            return fault
         cdef Shape* shapes = self.colliders.shapes
-        self.tree.begin(self.colliders.count)
-        for index in range(self.colliders.count):
-            self.tree.add(reach(self.motion, &shapes[index]) if swept else shapes[index].box, <int32_t>index)
-        self.tree.build()
-        self.count = 0
-        for index in range(self.tree.count):
-            for other in range(self.tree.search(self.tree.leaves[index].box, index + 1)):
-                examine(self, &shapes[self.tree.leaves[index].item], &shapes[self.tree.found[other]], swept)
-        if self.count:
-            qsort(self.contacts, self.count, sizeof(Contact), compare)
-        for index in range(self.count):
-            contact = self.contacts[index]
-            pair = store.handle(contact.first_slot), store.handle(contact.second_slot)
-            met.append(pair)
-            if contact.passed:
-                passed.append(pair)
-        return met, passed, fault
+        cdef Py_ssize_t count = self.colliders.count
+        self.count = self.edition = 0
+        if count > 1:
+            self.bands.begin(
+                count, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
+                median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
+            )
+            for index in range(count):
+                add_box(self.bands, reach(self.motion, &shapes[index]) if swept else shapes[index].figure.box)
+            self.bands.pair_up()
+            couples = self.bands.couples
+            for index in range(self.bands.couple_count):
+                examine(self, &shapes[couples[index].first], &shapes[couples[index].second], swept)
+            sort_by_id(self, False)
+            sort_by_id(self, True)
+        self.edition = self.colliders.edition
+        return fault
+
+    cdef list pairs(self):
+        """The entities of the contacts that still overlap."""
+        cdef Store store = self.colliders.store
+        cdef Py_ssize_t index
+        return [
+            (store.handle(self.contacts[index].first_slot), store.handle(self.contacts[index].second_slot))
+            for index in range(self.count) if not self.contacts[index].passed
+        ]
 
 
-cdef int compare(const void* one, const void* two) noexcept nogil:
-    cdef const Contact* a = <const Contact*>one
-    cdef const Contact* b = <const Contact*>two
-    if a.time != b.time:
-        return -1 if a.time < b.time else 1
-    if a.first != b.first:
-        return -1 if a.first < b.first else 1
-    return (a.second > b.second) - (a.second < b.second)
+cdef inline double median(double a, double b, double c) noexcept:
+    return max(min(a, b), min(max(a, b), c))
 
 
-cdef Box reach(Motion motion, const Shape* shape) noexcept:
+cdef void sort_by_id(Contacts contacts, bint of_first) noexcept:
+    """Stable. Transforms' rows are in the order of their ids, and have fewer bits."""
+    cdef Store store = contacts.colliders.store
+    cdef Py_ssize_t index
+    cdef int32_t slot
+    cdef int bits = 1
+    while store.transforms.count >> bits:
+        bits += 1
+    for index in range(contacts.count):
+        slot = contacts.contacts[index].first_slot if of_first else contacts.contacts[index].second_slot
+        contacts.keys[index] = <uint64_t>row_of(store.transforms, slot) << 32 | <uint64_t>index
+    keys = sort_keys(contacts.keys, contacts.keys + contacts.capacity, contacts.count, 32, 32 + bits)
+    for index in range(contacts.count):
+        contacts.spare[index] = contacts.contacts[<int32_t>keys[index]]
+    contacts.contacts, contacts.spare = contacts.spare, contacts.contacts
+
+
+cdef inline Box reach(Motion motion, const Shape* shape) noexcept:
     """All that it has covered in this tick."""
     cdef Path* path = path_of(motion, shape)
-    cdef Box box = hull(shape.box, hull(box_during(shape, path, 0), box_during(shape, path, 1)))
-    return box if is_finite(box) else shape.box
+    cdef Py_ssize_t index
+    if path == NULL:
+        return shape.figure.box
+    cdef Box box = hull(shape.figure.box, box_around(shape, path.from_x, path.from_y))
+    box = hull(box, box_around(shape, path.to_x, path.to_y))
+    for index in range(path.first_turn, path.first_turn + path.turn_count):
+        box = hull(box, box_around(shape, motion.turns[index].x, motion.turns[index].y))
+    return box if is_finite(box) else shape.figure.box
+
+
+cdef inline Box box_around(const Shape* shape, double x, double y) noexcept:
+    return box_at(x, y, shape.half_width, shape.half_height)
+
+
+cdef bint overlap(const Figure* a, const Figure* b) noexcept:
+    """Boxes are compared exactly. A slant or a curve cannot be, so there rounding is allowed for."""
+    return overlaps(a.box, b.box) if are_boxes(a, b) else is_buried(a, b)
+
+
+cdef bint overlap_now(Contacts contacts, Shape* a, Shape* b) except -1:
+    """`b` may be a grid."""
+    cdef Py_ssize_t index
+    cdef int32_t* parents = contacts.colliders.store.parents
+    # A child cannot be put exactly against a solid: its place is a sum.
+    cdef bint loose = parents != NULL and max(parents[a.slot], parents[b.slot]) >= 0
+    if b.figure.form != GRID:
+        if loose and (a.blocks or b.blocks):
+            return is_buried(&a.figure, &b.figure)
+        return overlap(&a.figure, &b.figure)
+    contacts.pieces.count = 0
+    contacts.pieces.add(b, a.figure.box, 0, 0)
+    for index in range(contacts.pieces.count):
+        if is_buried(&a.figure, &contacts.pieces.items[index].figure):
+            return True
+    return False
 
 
 cdef int examine(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
-    if a.id > b.id:
+    cdef Py_ssize_t capacity
+    if a.figure.form == GRID or (a.id > b.id and b.figure.form != GRID):
         a, b = b, a
-    cdef bint apart = not overlaps(a.box, b.box)
-    cdef double time = meeting_time(contacts.motion, a, b) if swept else INFINITY
+    if a.figure.form == GRID or not interact(a, b):
+        return 0
+    cdef bint apart = not overlap_now(contacts, a, b)
+    cdef double time = meeting_time(contacts, a, b) if swept else INFINITY
     if apart and time == INFINITY:
         return 0
     if contacts.count == contacts.capacity:
-        resize(&contacts.contacts, grown_capacity(contacts.capacity, 0), sizeof(Contact))
-        contacts.capacity = grown_capacity(contacts.capacity, 0)
+        capacity = grown_capacity(contacts.capacity, 0)
+        if capacity >> 31:
+            raise MemoryError()
+        resize(&contacts.contacts, capacity, sizeof(Contact))
+        resize(&contacts.spare, capacity, sizeof(Contact))
+        resize(&contacts.keys, 2 * capacity, sizeof(uint64_t))
+        contacts.capacity = capacity
+    if a.id > b.id:
+        a, b = b, a
     contacts.contacts[contacts.count] = Contact(min(time, 1.0), a.id, b.id, a.slot, b.slot, apart)
     contacts.count += 1
     return 0
 
 
-cdef inline double along(double start, double end, double stop, double time) noexcept:
-    if time >= stop:
-        return end
-    return start + (end - start) * (time / stop)
+cdef struct Leg:  # the straight stretch of a path that begins at some time
+    Figure figure   # where it is then
+    double vx, vy   # for a whole tick
+    double end
 
 
-cdef inline Box box_during(const Shape* shape, const Path* path, double time) noexcept:
+cdef inline Leg leg_at(Motion motion, const Shape* shape, const Path* path, double time) noexcept:
+    cdef Leg leg
+    leg.figure, leg.vx, leg.vy, leg.end = shape.figure, 0, 0, 1
     if path == NULL:
-        return shape.box
-    return box_at(
-        along(path.from_x, path.to_x, path.stop_x, time), along(path.from_y, path.to_y, path.stop_y, time),
-        shape.half_width, shape.half_height,
-    )
+        return leg
+    cdef Turn before = Turn(0, path.from_x, path.from_y), after = Turn(1, path.to_x, path.to_y)
+    cdef Py_ssize_t index
+    for index in range(path.first_turn, path.first_turn + path.turn_count):
+        if motion.turns[index].time > time:
+            after = motion.turns[index]
+            break
+        before = motion.turns[index]
+    cdef double rate = 1 / (after.time - before.time)
+    leg.vx, leg.vy, leg.end = (after.x - before.x) * rate, (after.y - before.y) * rate, after.time
+    time -= before.time
+    leg.figure.box = box_around(shape, before.x + leg.vx * time, before.y + leg.vy * time)
+    return leg
 
 
-cdef inline double next_turn(const Path* path, double time) noexcept:
-    if path == NULL:
-        return 1
-    return min(path.stop_x if path.stop_x > time else 1.0, path.stop_y if path.stop_y > time else 1.0, 1.0)
-
-
-cdef double meeting_time(Motion motion, const Shape* a, const Shape* b) noexcept:
-    """The fraction of the tick at which they first overlapped, or infinity."""
+cdef double meeting_time(Contacts contacts, Shape* a, Shape* b) except -1:
+    """The fraction of the tick at which they first overlapped, or infinity. `b` may be a grid."""
+    cdef Motion motion = contacts.motion
     cdef Path* path_a = path_of(motion, a)
-    cdef Path* path_b = path_of(motion, b)
-    cdef Box from_a, from_b, to_a, to_b
-    cdef Span across, down
-    cdef double enter, end, start = 0, skin = skin_of(a.box)
+    cdef Path* path_b = NULL if b.figure.form == GRID else path_of(motion, b)
+    cdef Leg leg_a, leg_b
+    cdef Meeting met
+    cdef Py_ssize_t index
+    cdef double dx, dy, end, start = 0, enter = INFINITY, skin = 1.5 * skin_of(a.figure.box)
     # A body was moved among the solids as they ended up, so it is judged against those.
     path_a, path_b = (
         NULL if a.blocks and path_b != NULL else path_a, NULL if b.blocks and path_a != NULL else path_b
     )
     while start < 1:  # between turns, each goes straight
-        end = min(next_turn(path_a, start), next_turn(path_b, start))
-        from_a, to_a = box_during(a, path_a, start), box_during(a, path_a, end)
-        from_b, to_b = box_during(b, path_b, start), box_during(b, path_b, end)
-        across = span_x(from_a, from_b, (to_a.left - from_a.left) - (to_b.left - from_b.left), skin)
-        down = span_y(from_a, from_b, (to_a.top - from_a.top) - (to_b.top - from_b.top), skin)
-        enter = max(across.enter, down.enter, 0.0)
-        if enter < min(across.leave, down.leave, 1.0):
-            return start + (end - start) * enter
+        leg_a, leg_b = leg_at(motion, a, path_a, start), leg_at(motion, b, path_b, start)
+        end = min(leg_a.end, leg_b.end)
+        dx, dy = (leg_a.vx - leg_b.vx) * (end - start), (leg_a.vy - leg_b.vy) * (end - start)
+        if b.figure.form == GRID:
+            contacts.pieces.count = 0
+            contacts.pieces.add(b, leg_a.figure.box, dx, dy)
+            for index in range(contacts.pieces.count):
+                if sweep(&leg_a.figure, &contacts.pieces.items[index].figure, dx, dy, skin, &met):
+                    enter = min(enter, met.time)
+        elif sweep(&leg_a.figure, &leg_b.figure, dx, dy, skin, &met):
+            enter = met.time
+        if enter < INFINITY:
+            return start + (end - start) * max(enter, 0.0)
         start = end
     return INFINITY

@@ -1,25 +1,30 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from pyengine._core.colliders cimport Colliders, Shape
 from pyengine._core.kind cimport Family
-from pyengine._core.solids cimport Slide, Solids
+from pyengine._core.sliding cimport Turn
+from pyengine._core.solids cimport Face, Solids
 from pyengine._core.store cimport Store
 
 
 cdef struct Path:
     double from_x, from_y, to_x, to_y
-    double stop_x, stop_y  # the fraction of the tick at which each axis arrived
-    int64_t id, tick       # whose path it is, and when
+    int64_t id, round  # whose path it is, and of which move
+    int32_t first_turn, turn_count
 
 
 cdef struct Mover:
     double vx, vy   # before anything stopped it
-    Shape* shape    # NULL if it has no collider
-    Shape* ground   # what it stands on after its move
-    Slide slide
+    double upright  # as in a Slide
+    Shape* shape
     int32_t slot, row
-    bint begun, stuck
+    uint8_t begun
+
+
+cdef struct Outcome:
+    double vx, vy, lost
+    Face wall, level, ground
 
 
 @cython.final
@@ -28,18 +33,23 @@ cdef class Motion:
     cdef Family family
     cdef Colliders colliders
     cdef Solids solids
-    cdef Mover* movers     # pool by pool
-    cdef int64_t* grounds  # for each mover, the id of what it stood on before, or 0
+    cdef Mover* movers      # pool by pool
+    cdef Outcome* outcomes  # for each mover
+    cdef int64_t* grounds   # for each mover, the id of what it stood on before, or 0
     cdef Py_ssize_t count, capacity
-    cdef Path* paths       # by entity slot
+    cdef Path* paths        # by entity slot
     cdef Py_ssize_t path_capacity
+    cdef Turn* turns        # of all paths
+    cdef Py_ssize_t turn_count, turn_capacity
+    cdef int64_t round      # counts the moves
+    cdef int64_t tick       # of the latest
 
     cdef tuple advance(self, double dt)
 
 
 cdef inline Path* path_of(Motion motion, const Shape* shape) noexcept:
     """The way that its body went in this tick, or NULL."""
-    if shape.slot >= motion.path_capacity:
+    if shape.slot >= motion.path_capacity or motion.tick != motion.store.tick:
         return NULL
     cdef Path* path = &motion.paths[shape.slot]
-    return path if path.id == shape.id and path.tick == motion.store.tick else NULL
+    return path if path.id == shape.id and path.round == motion.round else NULL

@@ -1,18 +1,19 @@
+# cython: cdivision=True
 """One tick's move of every body. It runs no handlers: it returns what happened, to be announced."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.math cimport fabs, isfinite
-from libc.string cimport memset
+from libc.math cimport M_PI, cos, fabs, isfinite
+from libc.string cimport memcpy, memset
 
-from pyengine._core.box cimport hull, shifted
-from pyengine._core.colliders cimport bad_position, column, in_use, not_finite, shape_in, takes_part
+from pyengine._core.colliders cimport bad_position, column, in_use, not_finite, place, shape_in, takes_part
+from pyengine._core.figure cimport GRID
 from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport Pool, row_of, touch
-from pyengine._core.pose cimport Pose, world_pose
-from pyengine._core.solids cimport found
-from pyengine._core.store cimport X, Y, record_at
+from pyengine._core.pose cimport Pose, parent_frame, world_pose
+from pyengine._core.sliding cimport Slide, follow, travel
+from pyengine._core.store cimport X, Y, Frame, record_at
 
 cdef enum:
     MOST_WAITING = 200  # solid bodies that wait, each for the next, to move first
@@ -28,8 +29,10 @@ cdef class Motion:
 
     def __dealloc__(self):
         PyMem_Free(self.movers)
+        PyMem_Free(self.outcomes)
         PyMem_Free(self.grounds)
         PyMem_Free(self.paths)
+        PyMem_Free(self.turns)
 
     cdef tuple advance(self, double dt):
         """Returns the impacts, and the error for the first entity left out for its numbers, or None."""
@@ -37,30 +40,38 @@ cdef class Motion:
         cdef Pool pool
         cdef list ends = [], impacts = []
         fault = self.colliders.gather()
+        self.colliders.stamp = 0
         make_room(self)
         pools = [pool for pool in self.family.pools if in_use(pool)]
         for pool in pools:
             fault = gather_pool(self, pool, dt, fault)
             ends.append(self.count)
         self.solids.index(self.grounds)
+        carry_children(self)
         for index in range(self.count):  # solids first, so that the rest meet them where they end up
-            if self.movers[index].shape != NULL and self.movers[index].shape.blocks:
+            if self.movers[index].shape.blocks:
                 move(self, index, dt, 0)
+        carry_children(self)
         for index in range(self.count):
             move(self, index, dt, 0)
         for pool, end in zip(pools, ends):
             commit(self, pool, first, end, impacts)
             first = end
-        self.colliders.remember_places()
+        self.colliders.close_move(fault is None and self.store.parents == NULL)
         return impacts, fault
 
 
 cdef int make_room(Motion motion) except -1:
     cdef Py_ssize_t capacity, slots = len(motion.store.kind_by_slot)
-    motion.count = 0
+    cdef Py_ssize_t index
+    motion.count = motion.turn_count = 0
+    motion.round, motion.tick = motion.round + 1, motion.store.tick
+    for index in range(motion.colliders.count if motion.colliders.blockers else 0):
+        motion.colliders.shapes[index].mover = -1
     if motion.family.rows() > motion.capacity:
         capacity = grown_capacity(motion.capacity, motion.family.rows())
         resize(&motion.movers, capacity, sizeof(Mover))
+        resize(&motion.outcomes, capacity, sizeof(Outcome))
         resize(&motion.grounds, capacity, sizeof(int64_t))
         motion.capacity = capacity
     if slots > motion.path_capacity:
@@ -71,27 +82,36 @@ cdef int make_room(Motion motion) except -1:
 
 
 cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
+    """Make movers of the bodies that a solid could stop, and move the others at once."""
     cdef Store store = motion.store
     cdef Py_ssize_t row
-    cdef Mover mover
+    cdef int32_t slot
+    cdef Shape* shape
     cdef Pose pose
+    cdef double falling, degrees = 0, upright = 1
     vx, vy, gravity = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT), column(pool, "gravity", FLOAT)
+    max_slope, grounded = column(pool, "max_slope", FLOAT), column(pool, "grounded", BOOL)
     ground, first_tick = column(pool, "_ground", INT), column(pool, "_first_tick", INT)
-    memset(&mover, 0, sizeof(Mover))
     for row in range(pool.count):
         if not takes_part(store, motion.family, pool, row) or first_tick[row].i > store.tick:
             continue
-        mover.slot, mover.row = pool.slots[row], <int32_t>row
-        mover.vx, mover.vy = vx[row].f, vy[row].f + gravity[row].f * dt
-        pose = world_pose(store, mover.slot)
-        if not isfinite(pose.x + mover.vx * dt) or not isfinite(pose.y + mover.vy * dt):
+        slot, falling = pool.slots[row], vy[row].f + gravity[row].f * dt
+        pose = world_pose(store, slot)
+        if not isfinite(pose.x + vx[row].f * dt) or not isfinite(pose.y + falling * dt):
             if fault is None:
                 fault = reject(store, pool, row, &vx[row], &vy[row], gravity[row].f, dt)
             continue
-        mover.shape = shape_in(motion.colliders, mover.slot)
-        if mover.shape != NULL:
-            mover.shape.mover = <int32_t>motion.count
-        motion.movers[motion.count] = mover
+        shape = shape_in(motion.colliders, slot)
+        if shape == NULL or shape.figure.form == GRID or not motion.colliders.blockers:
+            vy[row].f, grounded[row].i, ground[row].i = falling, False, 0
+            touch(pool, row)
+            drift(motion, slot, shape, pose, vx[row].f * dt, falling * dt)
+            continue
+        if max_slope[row].f != degrees:
+            degrees = max_slope[row].f
+            upright = cos(min(degrees, 89.0) * (M_PI / 180)) - 1e-9 if degrees > 0 else 1
+        shape.mover = <int32_t>motion.count
+        motion.movers[motion.count] = Mover(vx[row].f, falling, upright, shape, slot, <int32_t>row, False)
         motion.grounds[motion.count] = ground[row].i
         motion.count += 1
     return fault
@@ -114,40 +134,79 @@ cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, d
     return not_finite(store, slot, field, value, "it is now 0, so mend the code that set it")
 
 
-cdef void move(Motion motion, Py_ssize_t index, double dt, int waiting) noexcept:
+cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Pose pose, double dx, double dy) noexcept:
+    put(motion.store, slot, pose.x, pose.y, pose.x + dx, pose.y + dy)
+    if shape == NULL:
+        return
+    if shape.figure.form == GRID:
+        motion.colliders.relocate(shape)
+    else:
+        place(shape, pose.x + dx, pose.y + dy)
+        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, shape.id, motion.round, 0, 0)
+
+
+cdef void carry_children(Motion motion) noexcept:
+    """Bring the shapes of children to where their parents have now moved them."""
+    cdef Py_ssize_t index
+    cdef Shape* shape
+    cdef double x, y
+    if motion.store.parents == NULL or motion.count == 0:
+        return
+    for index in range(motion.colliders.count):
+        shape = &motion.colliders.shapes[index]
+        if motion.store.parents[shape.slot] >= 0:
+            x, y = shape.x, shape.y
+            motion.colliders.relocate(shape)
+            if shape.blocks and (shape.x != x or shape.y != y):
+                motion.solids.tree.move(shape.leaf, shape.figure.box)
+
+
+cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1:
     cdef Mover* mover = &motion.movers[index]
     cdef Shape* shape = mover.shape
-    cdef Pose pose
-    cdef double from_x, from_y, dx = mover.vx * dt, dy = mover.vy * dt
+    cdef Slide slide
+    cdef double from_x, from_y, origin_x = shape.x, origin_y = shape.y
     if mover.begun:
-        return
+        return 0
     mover.begun = True
-    if shape == NULL:
-        pose = world_pose(motion.store, mover.slot)
-        put(motion.store, mover.slot, pose.x + dx, pose.y + dy)
-        return
     cdef Shape* ground = solid_with_id(motion, motion.grounds[index])
     if shape.blocks and waiting < MOST_WAITING:
-        give_way(motion, shape, ground, dx, dy, dt, waiting + 1)
-    motion.solids.follow(shape, ground)
-    mover.stuck = not motion.solids.escape(shape)
-    if not mover.stuck:
+        give_way(motion, shape, ground, mover.vx * dt, mover.vy * dt, dt, waiting + 1)
+    follow(motion.solids, shape, ground, mover.upright)
+    if motion.solids.escape(shape):
         from_x, from_y = shape.x, shape.y
-        mover.slide = motion.solids.slide(shape, dx, dy)
-        motion.paths[mover.slot] = Path(
-            from_x, from_y, shape.x, shape.y, mover.slide.stop_x, mover.slide.stop_y,
-            shape.id, motion.store.tick,
+        slide.vx, slide.vy, slide.upright, slide.stood.solid = mover.vx, mover.vy, mover.upright, ground
+        slide.lost = 0
+        travel(motion.solids, shape, dt, &slide)
+        note_path(motion, shape, from_x, from_y, &slide)
+        motion.outcomes[index] = Outcome(
+            slide.vx, slide.vy, slide.lost, slide.wall, slide.level, slide.ground
         )
-        if mover.vy >= 0:
-            mover.ground = motion.solids.ground_of(shape, motion.grounds[index])
+    else:
+        memset(&motion.outcomes[index], 0, sizeof(Outcome))
     if shape.blocks:
-        motion.solids.tree.move(shape.leaf, shape.box)
-    put(motion.store, mover.slot, shape.x, shape.y)
+        motion.solids.tree.move(shape.leaf, shape.figure.box)
+    put(motion.store, mover.slot, origin_x, origin_y, shape.x, shape.y)
+    return 0
 
 
-cdef void give_way(
+cdef int note_path(Motion motion, const Shape* shape, double x, double y, const Slide* slide) except -1:
+    cdef Py_ssize_t needed = motion.turn_count + slide.turn_count
+    if needed > motion.turn_capacity:
+        resize(&motion.turns, grown_capacity(motion.turn_capacity, needed), sizeof(Turn))
+        motion.turn_capacity = grown_capacity(motion.turn_capacity, needed)
+    if slide.turn_count:
+        memcpy(&motion.turns[motion.turn_count], slide.turns, slide.turn_count * sizeof(Turn))
+    motion.paths[shape.slot] = Path(
+        x, y, shape.x, shape.y, shape.id, motion.round, <int32_t>motion.turn_count, slide.turn_count
+    )
+    motion.turn_count = needed
+    return 0
+
+
+cdef int give_way(
     Motion motion, Shape* shape, Shape* ground, double dx, double dy, double dt, int waiting
-) noexcept:
+) except -1:
     """Move the solid bodies under and ahead of this one first, so that a train of them never bumps."""
     cdef Py_ssize_t index
     cdef Shape* other
@@ -156,13 +215,13 @@ cdef void give_way(
         move(motion, ground.mover, dt, waiting)
     while True:
         first = NULL
-        for index in range(motion.solids.near(shape, hull(shape.box, shifted(shape.box, dx, dy)))):
-            other = found(motion.solids, index)
+        for index in range(motion.solids.near(shape, &shape.figure, dx, dy)):
+            other = motion.solids.found.items[index].owner
             if other.mover >= 0 and not motion.movers[other.mover].begun and is_ahead(shape, other, dx, dy):
                 if first == NULL or other.id < first.id:
                     first = other
         if first == NULL:
-            return
+            return 0
         move(motion, first.mover, dt, waiting)
 
 
@@ -179,42 +238,47 @@ cdef Shape* solid_with_id(Motion motion, int64_t serial) noexcept:
     return shape if shape != NULL and shape.blocks else NULL
 
 
-cdef void put(Store store, int32_t slot, double x, double y) noexcept:
-    """Set a world position: exactly, unless the transform is an offset from something else."""
-    cdef Pose pose = world_pose(store, slot)
+cdef inline void put(Store store, int32_t slot, double from_x, double from_y, double x, double y) noexcept:
+    """Move an entity between two places in the world. A child moves by that much within its parent."""
+    cdef const Frame* parent = parent_frame(store, slot)
     cdef Py_ssize_t row = row_of(store.transforms, slot)
     cdef Cell* own_x = &store.transforms.columns[<int>X][row]
     cdef Cell* own_y = &store.transforms.columns[<int>Y][row]
-    own_x.f = x if own_x.f == pose.x else own_x.f + (x - pose.x)
-    own_y.f = y if own_y.f == pose.y else own_y.f + (y - pose.y)
+    if parent == NULL:
+        own_x.f, own_y.f = x, y
+    else:
+        x, y = x - from_x, y - from_y
+        if parent.pose.scale_x != 0:  # otherwise no offset would move it
+            own_x.f += (x * parent.cosine + y * parent.sine) / parent.pose.scale_x
+        if parent.pose.scale_y != 0:
+            own_y.f += (y * parent.cosine - x * parent.sine) / parent.pose.scale_y
     touch(store.transforms, row)
 
 
 cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list impacts) except -1:
     cdef Py_ssize_t index
     cdef Mover* mover
-    cdef Shape* level
+    cdef Outcome* outcome
+    cdef Face level
     cdef int64_t stood_on
     vx, vy = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT)
     grounded, ground = column(pool, "grounded", BOOL), column(pool, "_ground", INT)
     for index in range(first, end):
-        mover, stood_on = &motion.movers[index], motion.grounds[index]
-        level = mover.slide.level if mover.ground == NULL else mover.ground
-        vx[mover.row].f = 0 if mover.stuck or mover.slide.wall != NULL else mover.vx
-        vy[mover.row].f = 0 if mover.stuck or level != NULL else mover.vy
-        grounded[mover.row].i = mover.ground != NULL
-        ground[mover.row].i = 0 if mover.ground == NULL else mover.ground.id
+        mover, outcome, stood_on = &motion.movers[index], &motion.outcomes[index], motion.grounds[index]
+        level = outcome.level if outcome.ground.solid == NULL else outcome.ground
+        vx[mover.row].f, vy[mover.row].f = outcome.vx, outcome.vy
+        grounded[mover.row].i = outcome.ground.solid != NULL
+        ground[mover.row].i = 0 if outcome.ground.solid == NULL else outcome.ground.solid.id
         touch(pool, mover.row)
-        if mover.slide.wall != NULL:
-            impacts.append(impact(motion.store, pool, mover, mover.slide.wall, mover.vx, 0, False))
-        if level != NULL and level.id != stood_on and mover.vy != 0:
-            landed = mover.ground != NULL and not stood_on
-            impacts.append(impact(motion.store, pool, mover, level, 0, mover.vy, landed))
+        if outcome.wall.solid != NULL:
+            impacts.append(impact(motion.store, pool, mover, outcome.wall, outcome.lost, False))
+        if level.solid != NULL and (level.solid.id != stood_on or level.ny > 0) and mover.vy != 0:
+            landed = outcome.ground.solid != NULL and not stood_on
+            impacts.append(impact(motion.store, pool, mover, level, fabs(mover.vy), landed))
     return 0
 
 
-cdef tuple impact(Store store, Pool pool, Mover* mover, Shape* other, double vx, double vy, bint landed):
+cdef tuple impact(Store store, Pool pool, Mover* mover, Face face, double speed, bint landed):
     """The body, what it hit, the normal, the speed that it lost, and whether this was a landing."""
-    cdef double normal_x = (vx < 0) - (vx > 0), normal_y = (vy < 0) - (vy > 0)
     body = record_at(store, pool, mover.row)
-    return body, store.handle(other.slot), normal_x, normal_y, fabs(vx + vy), landed
+    return body, store.handle(face.solid.slot), face.nx + 0.0, face.ny + 0.0, speed, landed

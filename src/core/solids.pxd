@@ -1,30 +1,31 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pyengine._core.box cimport Box
 from pyengine._core.boxtree cimport BoxTree
 from pyengine._core.colliders cimport Colliders, Shape
+from pyengine._core.figure cimport Figure
+from pyengine._core.pieces cimport Pieces
 
 
-cdef struct Slide:
-    double stop_x, stop_y  # the fraction of the move at which each axis was stopped, or 1
-    Shape* wall            # what stopped x, or NULL
-    Shape* level           # what stopped y: a floor or a ceiling
+cdef struct Face:  # of a solid, where a body meets it
+    Shape* solid   # NULL if there is none
+    double nx, ny
 
 
 @cython.final
 cdef class Solids:
     cdef Colliders colliders
     cdef BoxTree tree
+    cdef Pieces found
     cdef int64_t* grounds  # for each mover, the id of what it stood on; borrowed for one tick
+    cdef Shape* ignored    # a solid that `near` leaves out, or NULL
 
     cdef int index(self, int64_t* grounds) except -1
-    cdef Py_ssize_t near(self, const Shape* shape, Box reach) noexcept
-    cdef Slide slide(self, Shape* shape, double dx, double dy) noexcept
-    cdef void follow(self, Shape* shape, const Shape* ground) noexcept
-    cdef bint escape(self, Shape* shape) noexcept
-    cdef Shape* ground_of(self, const Shape* shape, int64_t favourite) noexcept
+    cdef Py_ssize_t near(self, const Shape* shape, const Figure* figure, double dx, double dy) except -1
+    cdef int escape(self, Shape* shape) except -1
+    cdef void settle(self, Shape* shape) noexcept
+    cdef int ground_of(self, const Shape* shape, double upright, int64_t favourite, Face* ground) except -1
 
 
-cdef inline Shape* found(Solids solids, Py_ssize_t index) noexcept:
-    return &solids.colliders.shapes[solids.tree.found[index]]
+cdef double beside(const Shape* shape, const Figure* solid, double nx, double ny) noexcept
+cdef double way_out(const Figure* figure, const Figure* solid, double nx, double ny) noexcept

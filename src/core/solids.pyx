@@ -1,28 +1,26 @@
 # cython: cdivision=True
-"""Moving one box among the solid ones. Ties go to the lower id, so the shape of the tree never shows."""
+"""Where a body stands among the solids. Ties go to the lower id, so the shape of the tree never shows."""
 
 cimport cython
-from libc.math cimport INFINITY, fabs, nextafter
+from libc.math cimport INFINITY, nextafter
 from libc.stdint cimport int32_t
 
-from pyengine._core.box cimport Span, box_at, hull, overlaps, padded, shifted, skin_of, span_x, span_y
+from pyengine._core.box cimport Box, hull, meets, overlaps, padded, shifted, skin_of
+from pyengine._core.colliders cimport has_moved, interact, place
+from pyengine._core.figure cimport Gap, Meeting, are_boxes, figure_of, gap_between, is_buried, sweep
+from pyengine._core.pieces cimport Piece
 
 cdef enum:
-    MOST_ESCAPE_STEPS = 256  # solids that a buried box may pass in one direction
+    MOST_ESCAPE_STEPS = 256  # solids that a buried body may pass in one direction
 
 
-cdef enum:  # the sorts of solid that a box can be inside
+cdef enum:  # the sorts of solid that a body can be inside
     STILL = 1
     MOVING = 2
 
 
-cdef enum Side:  # of a solid
-    TOP, LEFT, RIGHT, BOTTOM
-
-
-cdef struct Impact:
-    Shape* solid  # NULL if the way is clear
-    Side side
+cdef double[4] WAY_X = [0, -1, 1, 0]  # up, left, right and down
+cdef double[4] WAY_Y = [-1, 0, 0, 1]
 
 
 @cython.final
@@ -32,132 +30,110 @@ cdef class Solids:
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
         self.tree = BoxTree()
+        self.found = Pieces(colliders)
 
     cdef int index(self, int64_t* grounds) except -1:
         cdef Py_ssize_t index
         cdef Shape* shape
-        self.grounds = grounds
-        self.tree.begin(self.colliders.count)
-        for index in range(self.colliders.count):
+        self.grounds, self.ignored = grounds, NULL
+        self.tree.begin(self.colliders.blockers)
+        for index in range(self.colliders.count if self.colliders.blockers else 0):
             shape = &self.colliders.shapes[index]
             if shape.blocks:
-                shape.leaf = self.tree.add(shape.box, <int32_t>index)
+                shape.leaf = self.tree.add(shape.figure.box, <int32_t>index)
         self.tree.build()
         return 0
 
-    cdef Py_ssize_t near(self, const Shape* shape, Box reach) noexcept:
-        """Find the solids within `reach`, other than the shape and its riders, which make way for it."""
+    cdef Py_ssize_t near(self, const Shape* shape, const Figure* figure, double dx, double dy) except -1:
+        """Fill `found` with what may stop the shape on a move from `figure`. Its riders make way for it."""
         cdef Py_ssize_t index, kept = 0
         cdef Shape* other
+        cdef Box reach = hull(figure.box, shifted(figure.box, dx, dy))
+        self.found.count = 0
         for index in range(self.tree.search(padded(reach, skin_of(reach)))):
-            other = found(self, index)
-            if other != shape and (other.mover < 0 or self.grounds[other.mover] != shape.id):
-                self.tree.found[kept] = self.tree.found[index]
+            other = &self.colliders.shapes[self.tree.found[index]]
+            if other != shape and other != self.ignored and interact(shape, other):
+                if other.mover < 0 or self.grounds[other.mover] != shape.id:
+                    self.found.add(other, figure.box, dx, dy)
+        for index in range(self.found.count):
+            if self.found.items[index].blocks:
+                self.found.items[kept] = self.found.items[index]
                 kept += 1
+        self.found.count = kept
         return kept
 
-    cdef Slide slide(self, Shape* shape, double dx, double dy) noexcept:
-        """Go in a straight line until something is in the way, then along it."""
-        cdef Slide slide = Slide(1, 1, NULL, NULL)
-        cdef double part, done = 0, goal_x = shape.x + dx, goal_y = shape.y + dy
-        cdef Py_ssize_t count = self.near(shape, hull(shape.box, shifted(shape.box, dx, dy)))
-        cdef Impact impact = first_impact(self, count, shape.box, dx, dy)
-        while impact.solid != NULL:  # at most twice: each impact ends the move along one axis
-            if impact.side == LEFT or impact.side == RIGHT:
-                goal_x = beside(shape, impact.solid, impact.side)
-                part = max(0.0, (goal_x - shape.x) / dx)
-                place(shape, goal_x, shape.y + dy * part)
-                done = slide.stop_x = done + (1 - done) * part
-                slide.wall = impact.solid
-            else:
-                goal_y = beside(shape, impact.solid, impact.side)
-                part = max(0.0, (goal_y - shape.y) / dy)
-                place(shape, shape.x + dx * part, goal_y)
-                done = slide.stop_y = done + (1 - done) * part
-                slide.level = impact.solid
-            dx = goal_x - shape.x if slide.wall == NULL else 0
-            dy = goal_y - shape.y if slide.level == NULL else 0
-            impact = first_impact(self, count, shape.box, dx, dy)
-        place(shape, goal_x, goal_y)
-        settle(self, count, shape)
-        return slide
-
-    cdef void follow(self, Shape* shape, const Shape* ground) noexcept:
-        """Be carried by the ground, which may be NULL, and picked up by a one-way platform that has risen."""
-        cdef Py_ssize_t index
-        cdef Shape* other
-        cdef double rise = 0, skin = skin_of(shape.box)
-        if ground != NULL and has_moved(ground):
-            if rests_on(shape.box, last_box(ground), skin):  # it may have been put elsewhere since
-                self.slide(shape, ground.x - ground.last_x, ground.y - ground.last_y)
-        for index in range(self.near(shape, shape.box)):
-            other = found(self, index)
-            if other.one_way and is_buried(shape.box, other.box, skin):
-                if shape.box.bottom <= last_box(other).top + skin:
-                    rise = max(rise, shape.box.bottom - other.box.top)
-        if rise > 0:
-            self.slide(shape, 0, -rise)
-
-    cdef bint escape(self, Shape* shape) noexcept:
+    cdef int escape(self, Shape* shape) except -1:
         """If it is inside solids, leave by the shortest straight way. False if there is none.
 
         A solid that has moved into it never forces it through one that stands still.
         """
-        cdef Shape best = shape[0], trial
-        cdef double distance, shortest = INFINITY
-        cdef int side, inside = burial(self, shape, shape.box)
+        cdef int way, inside = burial(self, shape, &shape.figure)
         if not inside:
             return True
-        for side in range(<int>BOTTOM + 1):
+        cdef Shape best = shape[0], trial
+        cdef double distance, shortest = INFINITY
+        for way in range(4):
             trial = shape[0]
-            distance = dig(self, shape, &trial, <Side>side, shortest)
-            if inside == MOVING and burial(self, shape, hull(shape.box, trial.box)) & STILL:
-                continue
-            if distance < shortest:
+            distance = dig(self, shape, &trial, WAY_X[way], WAY_Y[way], shortest)
+            if distance < shortest and not (inside == MOVING and crosses_still(self, shape, &trial)):
                 best, shortest = trial, distance
         place(shape, best.x, best.y)
         return shortest < INFINITY
 
-    cdef Shape* ground_of(self, const Shape* shape, int64_t favourite) noexcept:
-        """What it rests on, or NULL: the solid with the id `favourite`, else the one under most of it."""
+    cdef void settle(self, Shape* shape) noexcept:
+        """Step out of skin-deep overlaps with what was last found, so that resting is never a touch."""
         cdef Py_ssize_t index
-        cdef Shape* other
-        cdef Shape* best = NULL
-        cdef Box box = shape.box
-        cdef double width, widest = 0
-        for index in range(self.near(shape, Box(box.left, box.bottom, box.right, box.bottom))):
-            other = found(self, index)
-            if not rests_on(box, other.box, skin_of(box)):
+        cdef Piece* piece
+        cdef Piece* deepest
+        cdef Gap gap
+        cdef int way
+        cdef bint grazed = False
+        cdef double inside, most, skin = skin_of(shape.figure.box)
+        for index in range(self.found.count):
+            piece = &self.found.items[index]
+            if are_boxes(&shape.figure, &piece.figure):
+                grazed |= overlaps(shape.figure.box, piece.figure.box)
+            elif meets(shape.figure.box, piece.figure.box):
+                gap = gap_between(&shape.figure, &piece.figure)
+                if -2 * skin < gap.size < -skin / 4 and (gap.ny < 0 or not piece.one_way):
+                    place(shape, shape.x - gap.nx * gap.size, shape.y - gap.ny * gap.size)
+                    grazed = True
+        for way in range(4 if grazed else 0):
+            deepest, most = NULL, 0
+            for index in range(self.found.count):
+                piece = &self.found.items[index]
+                if are_boxes(&shape.figure, &piece.figure) and (WAY_Y[way] < 0 or not piece.one_way):
+                    inside = depth(shape.figure.box, piece.figure.box, WAY_X[way], WAY_Y[way])
+                    if most < inside <= skin and overlaps(shape.figure.box, piece.figure.box):
+                        deepest, most = piece, inside
+            if deepest != NULL:
+                step_out(shape, &deepest.figure, WAY_X[way], WAY_Y[way], most)
+
+    cdef int ground_of(self, const Shape* shape, double upright, int64_t favourite, Face* ground) except -1:
+        """What it rests on: the solid with the id `favourite`, else the one under most of it.
+
+        A face is ground if its normal points up by at least `upright`.
+        """
+        cdef Py_ssize_t index
+        cdef Piece* piece
+        cdef Meeting met
+        cdef Box box = shape.figure.box
+        cdef double width, widest = 0, skin = skin_of(box), probe = 2 * skin / upright
+        ground.solid = NULL
+        for index in range(self.near(shape, &shape.figure, 0, probe)):
+            piece = &self.found.items[index]
+            if not sweep(&shape.figure, &piece.figure, 0, probe, skin, &met):
                 continue
-            if other.id == favourite:
-                return other
-            width = min(box.right, other.box.right) - max(box.left, other.box.left)
-            if best == NULL or width > widest or (width == widest and other.id < best.id):
-                best, widest = other, width
-        return best
-
-
-cdef inline void place(Shape* shape, double x, double y) noexcept:
-    shape.x, shape.y = x, y
-    shape.box = box_at(x, y, shape.half_width, shape.half_height)
-
-
-cdef inline bint has_moved(const Shape* shape) noexcept:
-    return shape.x != shape.last_x or shape.y != shape.last_y
-
-
-cdef inline Box last_box(const Shape* shape) noexcept:
-    return box_at(shape.last_x, shape.last_y, shape.half_width, shape.half_height)
-
-
-cdef inline bint is_buried(Box box, Box solid, double skin) noexcept:
-    return overlaps(box, padded(solid, -skin))
-
-
-cdef inline bint rests_on(Box box, Box solid, double skin) noexcept:
-    if fabs(box.bottom - solid.top) > skin:
-        return False
-    return box.left + skin < solid.right and solid.left + skin < box.right
+            if met.time < 0 or -met.ny < upright:
+                continue
+            width = min(box.right, piece.figure.box.right) - max(box.left, piece.figure.box.left)
+            if piece.owner.id == favourite:
+                width = INFINITY
+            if ground.solid == NULL or width > widest or (
+                width == widest and piece.owner.id < ground.solid.id
+            ):
+                ground[0], widest = Face(piece.owner, met.nx, met.ny), width
+        return 0
 
 
 cdef double short_of(double face, double half) noexcept:
@@ -170,108 +146,94 @@ cdef double short_of(double face, double half) noexcept:
     return centre
 
 
-cdef double beside(const Shape* shape, const Shape* solid, Side side) noexcept:
-    """The x or y at which the shape lies against that side of the solid."""
-    if side == TOP:
+cdef double beside(const Shape* shape, const Figure* solid, double nx, double ny) noexcept:
+    """The x or y at which the shape lies against the side of the solid's box that has this upright normal."""
+    if ny < 0:
         return short_of(solid.box.top, shape.half_height)
-    if side == LEFT:
+    if ny > 0:
+        return 0 - short_of(-solid.box.bottom, shape.half_height)
+    if nx < 0:
         return short_of(solid.box.left, shape.half_width)
-    if side == RIGHT:
-        return 0 - short_of(-solid.box.right, shape.half_width)
-    return 0 - short_of(-solid.box.bottom, shape.half_height)
+    return 0 - short_of(-solid.box.right, shape.half_width)
 
 
-cdef inline void put_beside(Shape* shape, const Shape* solid, Side side) noexcept:
-    if side == LEFT or side == RIGHT:
-        place(shape, beside(shape, solid, side), shape.y)
+cdef inline double depth(Box box, Box solid, double nx, double ny) noexcept:
+    if ny != 0:
+        return box.bottom - solid.top if ny < 0 else solid.bottom - box.top
+    return box.right - solid.left if nx < 0 else solid.right - box.left
+
+
+cdef double way_out(const Figure* figure, const Figure* solid, double nx, double ny) noexcept:
+    """How far a figure must go up, down, left or right to have the solid behind it."""
+    cdef Meeting met
+    cdef double far = depth(figure.box, solid.box, nx, ny)
+    if are_boxes(figure, solid) or far <= 0:
+        return far
+    far += 1
+    cdef Figure outside = figure_of(shifted(figure.box, nx * far, ny * far), figure.form)
+    if not sweep(&outside, solid, -nx * far, -ny * far, skin_of(figure.box), &met):
+        return 0
+    return far * (1 - met.contact)
+
+
+cdef void step_out(Shape* shape, const Figure* solid, double nx, double ny, double distance) noexcept:
+    if not are_boxes(&shape.figure, solid):
+        place(shape, shape.x + nx * distance, shape.y + ny * distance)
+    elif ny == 0:
+        place(shape, beside(shape, solid, nx, ny), shape.y)
     else:
-        place(shape, shape.x, beside(shape, solid, side))
+        place(shape, shape.x, beside(shape, solid, nx, ny))
 
 
-cdef inline double depth(Box box, Box solid, Side side) noexcept:
-    """How far the box must go to leave by that side."""
-    if side == TOP:
-        return box.bottom - solid.top
-    if side == LEFT:
-        return box.right - solid.left
-    return solid.right - box.left if side == RIGHT else solid.bottom - box.top
+cdef inline int sort_of(const Piece* piece) noexcept:
+    return MOVING if piece.owner.mover >= 0 or has_moved(piece.owner) else STILL
 
 
-cdef Impact first_impact(Solids solids, Py_ssize_t count, Box box, double dx, double dy) noexcept:
-    """The first of the found solids that a move enters. One that the box is already in is no obstacle."""
-    cdef Impact first = Impact(NULL, TOP)
+cdef int burial(Solids solids, const Shape* shape, const Figure* figure) except -1:
+    """Which sorts of solid the figure is inside; 0 if it is free."""
     cdef Py_ssize_t index
-    cdef Shape* solid
-    cdef Span across, down
-    cdef Side side
-    cdef double time, lead, speed, earliest = INFINITY, skin = skin_of(box)
-    for index in range(count):
-        solid = found(solids, index)
-        across, down = span_x(box, solid.box, dx, skin), span_y(box, solid.box, dy, skin)
-        time = max(across.enter, down.enter)
-        if not 0 <= time < min(across.leave, down.leave, 1.0):
-            continue
-        if across.enter > down.enter:
-            side, lead, speed = LEFT if dx > 0 else RIGHT, time - down.enter, fabs(dy)
-        else:
-            side, lead, speed = TOP if dy > 0 else BOTTOM, time - across.enter, fabs(dx)
-        if solid.one_way and side != TOP:
-            continue
-        if speed > 0 and lead * speed < skin:
-            time += skin / speed  # a bare corner yields to the face of the next tile, so joins never snag
-        if first.solid == NULL or time < earliest or (time == earliest and solid.id < first.solid.id):
-            first, earliest = Impact(solid, side), time
-    return first
-
-
-cdef void settle(Solids solids, Py_ssize_t count, Shape* shape) noexcept:
-    """Step out of overlaps that are only skin deep, so that resting against a solid is never a touch."""
-    cdef Py_ssize_t index
-    cdef Shape* solid
-    cdef Shape* deepest
-    cdef int side
-    cdef double inside, most, skin = skin_of(shape.box)
-    for side in range(<int>BOTTOM + 1):
-        deepest, most = NULL, 0
-        for index in range(count):
-            solid = found(solids, index)
-            if overlaps(shape.box, solid.box) and (side == TOP or not solid.one_way):
-                inside = depth(shape.box, solid.box, <Side>side)
-                if most < inside <= skin:
-                    deepest, most = solid, inside
-        if deepest != NULL:
-            put_beside(shape, deepest, <Side>side)
-
-
-cdef int burial(Solids solids, const Shape* shape, Box box) noexcept:
-    """Which sorts of solid the box is inside; 0 if it is free."""
-    cdef Py_ssize_t index
-    cdef Shape* solid
+    cdef Piece* piece
     cdef int sorts = 0
-    for index in range(solids.near(shape, box)):
-        solid = found(solids, index)
-        if not solid.one_way and is_buried(box, solid.box, skin_of(box)):
-            sorts |= MOVING if solid.mover >= 0 or has_moved(solid) else STILL
+    for index in range(solids.near(shape, figure, 0, 0)):
+        piece = &solids.found.items[index]
+        if not piece.one_way and is_buried(figure, &piece.figure):
+            sorts |= sort_of(piece)
     return sorts
 
 
-cdef double dig(Solids solids, const Shape* shape, Shape* trial, Side side, double limit) noexcept:
-    """Move `trial`, a copy of the shape, out by that side of every solid. Returns how far, or infinity."""
+cdef bint crosses_still(Solids solids, const Shape* shape, const Shape* goal) except -1:
     cdef Py_ssize_t index
-    cdef Shape* solid
-    cdef Shape* deepest
+    cdef Piece* piece
+    cdef Meeting met
+    cdef double dx = goal.x - shape.x, dy = goal.y - shape.y
+    for index in range(solids.near(shape, &shape.figure, dx, dy)):
+        piece = &solids.found.items[index]
+        if not piece.one_way and sort_of(piece) == STILL:
+            if sweep(&shape.figure, &piece.figure, dx, dy, skin_of(shape.figure.box), &met):
+                return True
+    return False
+
+
+cdef double dig(
+    Solids solids, const Shape* shape, Shape* trial, double nx, double ny, double limit
+) except -1:
+    """Move `trial`, a copy of the shape, out of every solid by one way. Returns how far, or infinity."""
+    cdef Py_ssize_t index
+    cdef Piece* piece
+    cdef Piece* deepest
     cdef double inside, most, distance = 0
     for _ in range(MOST_ESCAPE_STEPS):
         deepest, most = NULL, 0
-        for index in range(solids.near(shape, trial.box)):
-            solid = found(solids, index)
-            inside = depth(trial.box, solid.box, side)
-            if not solid.one_way and inside > most and is_buried(trial.box, solid.box, skin_of(trial.box)):
-                deepest, most = solid, inside
+        for index in range(solids.near(shape, &trial.figure, 0, 0)):
+            piece = &solids.found.items[index]
+            if not piece.one_way and is_buried(&trial.figure, &piece.figure):
+                inside = way_out(&trial.figure, &piece.figure, nx, ny)
+                if inside > most:
+                    deepest, most = piece, inside
         if deepest == NULL:
             return distance
         distance += most
         if distance >= limit:
             break
-        put_beside(trial, deepest, side)
+        step_out(trial, &deepest.figure, nx, ny, most)
     return INFINITY

@@ -24,6 +24,7 @@ from pyengine.components.camera import Camera
 from pyengine.components.canvas import Canvas, Drawing
 from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.figures import Line, Polygon
+from pyengine.components.grid import CellShape, GridCollider
 from pyengine.components.particles import Particles
 from pyengine.components.shape import Shape
 from pyengine.components.speaker import Speaker
@@ -46,7 +47,8 @@ from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
 from pyengine.resources.sheet import Sheet
 from pyengine.scenes import Scenes
-from pyengine.space import Space
+from pyengine.space import RayHit, Space
+from pyengine.space import plug_in as _plug_in_collision
 from pyengine.tiled.element import MapError
 from pyengine.timing.task import Task
 from pyengine.timing.waits import next_tick, receive, sleep, until
@@ -61,6 +63,7 @@ __all__ = [
     "Body",
     "Camera",
     "Canvas",
+    "CellShape",
     "Clip",
     "Collider",
     "Color",
@@ -74,6 +77,7 @@ __all__ = [
     "Explanation",
     "Font",
     "Game",
+    "GridCollider",
     "Hit",
     "Image",
     "Input",
@@ -92,6 +96,7 @@ __all__ = [
     "Polygon",
     "Query",
     "Quit",
+    "RayHit",
     "Recipe",
     "Rect",
     "Renderer",
@@ -142,6 +147,7 @@ def _sdl_face(font: Font, size: int) -> _typesetting.Face:
 
 _media.plug_in(_sdl_decoders)
 _typesetting.plug_in(_sdl_face)
+_plug_in_collision(Collider, Body)
 
 # These need SDL, which a world alone does not, so they are imported when first used.
 _LAZY = {

@@ -1,18 +1,148 @@
 """Questions about where a world's colliders are."""
 
+import math
+import operator
+from dataclasses import dataclass
+from numbers import Real
+
 from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine._core.space import SpaceCore
+from pyengine._core.world import WorldCore
+
+_classes: list[type] = []
+
+
+@dataclass(frozen=True, slots=True)
+class RayHit:
+    """Where a ray met the collider of `other`, `distance` from its start. The normal points out of it."""
+
+    other: Entity
+    x: float
+    y: float
+    normal_x: float
+    normal_y: float
+    distance: float
 
 
 class Space(SpaceCore):
-    """The colliders of one world, as `world.space`. Its answers are always up to date."""
+    """The colliders of one world, as `world.space`. Its answers are always up to date.
+
+    A query sees the colliders whose `layer` is in `mask`, other than that of the entity `ignore`; with
+    `solid=True`, only those that stop bodies. Lists are in order of id.
+    """
 
     def pairs(self) -> list[tuple[Entity, Entity]]:
         """The entities whose colliders overlap now; a shared edge is no overlap.
 
         Each pair comes once, with the lower id first, and the list is sorted by ids.
         """
-        pairs, _, fault = self._contacts(False)
-        if fault is not None:
-            raise fault
-        return pairs
+        return self._pairs()
+
+    def at_point(
+        self, x: float, y: float, *, mask: int = -1, ignore: Entity | None = None, solid: bool = False
+    ) -> list[Entity]:
+        """The entities whose colliders hold a point, their edges included."""
+        _check_finite("at_point", x=x, y=y)
+        return self._in_radius(x, y, 0.0, _filter("at_point", mask, ignore, solid))
+
+    def in_area(
+        self,
+        left: float,
+        top: float,
+        right: float,
+        bottom: float,
+        *,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> list[Entity]:
+        """The entities whose colliders overlap a rectangle; a shared edge is no overlap."""
+        _check_finite("in_area", left=left, top=top, right=right, bottom=bottom)
+        if right < left or bottom < top:
+            area = (left, top, right, bottom)
+            raise BadValueError(f"in_area() got {area}, which is inside out; give left, top, right, bottom")
+        return self._in_area(left, top, right, bottom, _filter("in_area", mask, ignore, solid))
+
+    def in_radius(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        *,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> list[Entity]:
+        """The entities whose colliders come within `radius` of a point."""
+        _check_finite("in_radius", x=x, y=y)
+        _check_distance("in_radius", "radius", radius)
+        return self._in_radius(x, y, radius, _filter("in_radius", mask, ignore, solid))
+
+    def nearest(
+        self,
+        x: float,
+        y: float,
+        *,
+        within: float = math.inf,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> Entity | None:
+        """The entity whose collider comes nearest to a point, or None. A tie goes to the lower id."""
+        _check_finite("nearest", x=x, y=y)
+        _check_distance("nearest", "within", within)
+        return self._nearest(x, y, within, _filter("nearest", mask, ignore, solid))
+
+    def raycast(
+        self,
+        x: float,
+        y: float,
+        to_x: float,
+        to_y: float,
+        *,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> RayHit | None:
+        """The first collider that the line between two points enters. One that it starts inside is passed."""
+        _check_finite("raycast", x=x, y=y, to_x=to_x, to_y=to_y)
+        dx, dy = to_x - x, to_y - y
+        _check_finite("raycast", length=math.hypot(dx, dy))
+        hit = self._cast_ray(x, y, dx, dy, _filter("raycast", mask, ignore, solid))
+        if hit is None:
+            return None
+        other, part, normal_x, normal_y = hit
+        return RayHit(other, x + dx * part, y + dy * part, normal_x, normal_y, math.hypot(dx, dy) * part)
+
+
+def plug_in(collider_class: type, body_class: type) -> None:
+    """Name the components that spaces read, which are a layer above this one."""
+    _classes[:] = collider_class, body_class
+
+
+def space_of(world: WorldCore) -> Space:
+    return Space(world, *_classes)
+
+
+def _check_finite(call: str, **numbers: object) -> None:
+    for name, value in numbers.items():
+        if not isinstance(value, float | int | Real):
+            raise ArgumentError(f"{call}() got {value!r} for {name}; give it a number")
+        if not math.isfinite(value):
+            raise BadValueError(f"{call}() got {value} for {name}; give it a finite number")
+
+
+def _check_distance(call: str, name: str, value: object) -> None:
+    if not isinstance(value, float | int | Real):
+        raise ArgumentError(f"{call}() got {value!r} for {name}; give it a number")
+    if not float(value) >= 0:
+        raise BadValueError(f"{call}() got {value} for {name}; give it a distance of 0 or more")
+
+
+def _filter(call: str, mask: int, ignore: Entity | None, solid: bool) -> tuple[int, int, bool]:
+    if not hasattr(mask, "__index__") or not -(1 << 63) <= operator.index(mask) < 1 << 63:
+        raise ArgumentError(f"{call}() got {mask!r} for mask; give it the bits of up to 63 layers, as an int")
+    if ignore is not None and not isinstance(ignore, Entity):
+        raise ArgumentError(f"{call}() got {ignore!r} for ignore; give it one entity, or None")
+    return operator.index(mask), 0 if ignore is None else ignore.id, bool(solid)

@@ -21,7 +21,7 @@ from pyengine.representation import Representation, check_registration
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
 from pyengine.scenes import Scenes
-from pyengine.space import Space
+from pyengine.space import Space, space_of
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.script import Script
 from pyengine.timing.task import Task
@@ -68,11 +68,7 @@ class World(WorldCore):
     @cached_property
     def space(self) -> Space:
         """Where its colliders are."""
-        # Imported here because the stock components are a layer above the world.
-        from pyengine.components.body import Body
-        from pyengine.components.collider import Collider
-
-        return Space(self, Collider, Body)
+        return space_of(self)
 
     def _view_center(self) -> tuple[float, float, float]:
         """The place and rotation of what the screen shows."""

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from types import TracebackType
 from typing import Self, TypeAlias
 
 from typing_extensions import disjoint_base
@@ -6,13 +8,43 @@ from pyengine._core.component import ComponentCore
 from pyengine._core.entity import Entity
 from pyengine._core.world import WorldCore
 
-_Pair: TypeAlias = tuple[Entity, Entity]
 _Impact: TypeAlias = tuple[ComponentCore, Entity, float, float, float, bool]
+_Filter: TypeAlias = tuple[int, int, bool]
+
+@disjoint_base
+class Quiet:
+    def __enter__(self) -> None: ...
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+        /,
+    ) -> None: ...
 
 @disjoint_base
 class SpaceCore:
     def __new__(cls, world: WorldCore, collider_class: type, body_class: type) -> Self: ...
     def _move(self, dt: float) -> tuple[list[_Impact], Exception | None]: ...
-    def _contacts(self, swept: bool) -> tuple[list[_Pair], list[_Pair], Exception | None]: ...
+    def _pairs(self) -> list[tuple[Entity, Entity]]: ...
+    def _compare(self, entries: bytearray) -> tuple[bytearray, bytes, Exception | None]: ...
+    def _announce(
+        self,
+        entries: bytearray,
+        changes: bytes,
+        touch: Callable[[Entity], object],
+        untouch: Callable[[Entity], object],
+        send: Callable[[Entity, object], None],
+    ) -> None: ...
+    def _part(self, entries: bytearray, serial: int) -> list[Entity]: ...
+    def _in_area(
+        self, left: float, top: float, right: float, bottom: float, wanted: _Filter
+    ) -> list[Entity]: ...
+    def _in_radius(self, x: float, y: float, radius: float, wanted: _Filter) -> list[Entity]: ...
+    def _nearest(self, x: float, y: float, within: float, wanted: _Filter) -> Entity | None: ...
+    def _cast_ray(
+        self, x: float, y: float, dx: float, dy: float, wanted: _Filter
+    ) -> tuple[Entity, float, float, float] | None: ...
+    def _cells_under(self, grid: int, other: int) -> list[tuple[int, int]]: ...
 
 __test__: dict[str, str]

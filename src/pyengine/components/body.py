@@ -1,6 +1,6 @@
 """Bodies, which move by their velocity and slide along solids, and the messages that they send."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from pyengine._core.entity import Entity
 from pyengine.component import Component
@@ -39,6 +39,9 @@ class Body(Component):
     vx: float = 0.0
     vy: float = 0.0
     gravity: float = 0.0
+    _: KW_ONLY
+    max_slope: float = 50.0
+    """In degrees, the steepest ground that it stands and walks on. With 0 it slides along every slant."""
     grounded: bool = field(default=False, init=False)
     _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
     _first_tick: int = field(default=0, init=False, repr=False)

@@ -1,11 +1,11 @@
-"""Collision boxes, and the messages that say when two of them begin and cease to overlap."""
+"""Collision shapes, and the messages that say when two of them begin and cease to overlap."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from math import inf
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import BadValueError
-from pyengine.component import Component
+from pyengine.components.checked import Checked, CheckedComponent, choice
 from pyengine.components.delivery import Delivery
 from pyengine.manager import Manager
 from pyengine.order import Phase
@@ -25,8 +25,11 @@ class Untouch:
     other: Entity
 
 
-class Collider(Component):
-    """A box centred on the entity's world position. It ignores rotation and scale.
+SHAPES = ("box", "circle", "rising", "falling", "ceiling_rising", "ceiling_falling")
+
+
+class Collider(CheckedComponent):
+    """A box, circle or slope centred on the entity's world position. It ignores rotation and scale.
 
     A `solid` one stops bodies; a `one_way` one stops only those that come from above. While it is not
     `enabled`, it is not there.
@@ -36,6 +39,16 @@ class Collider(Component):
     height: float
     solid: bool = False
     one_way: bool = False
+    _: KW_ONLY
+    shape: Checked[str, str] = choice(SHAPES)
+    """One of "box"; "circle", the largest that fits; "rising" or "falling" from left to right, the half of
+    the box under a diagonal; "ceiling_rising" or "ceiling_falling", the half over it."""
+    layer: int = 1
+    """What it is, as bits."""
+    mask: int = -1
+    """The layers that it meets; by default, all. Two colliders meet only if each is in the other's mask."""
+
+    _shape: int = field(default=0, init=False, repr=False)
     # Where it was after bodies last moved, which tells how far a platform must carry its riders.
     _last_x: float = field(default=0.0, init=False, repr=False)
     _last_y: float = field(default=0.0, init=False, repr=False)
@@ -53,9 +66,8 @@ class Touches(Manager[Collider], phase=Phase.LATE):
     """Compares the overlaps after `PHYSICS` with those that it has announced."""
 
     def __init__(self) -> None:
-        # Dicts as ordered sets, which keep the messages in a deterministic order.
-        self._pairs: dict[tuple[Entity, Entity], None] = {}
-        self._partners: dict[Entity, dict[Entity, None]] = {}
+        self._entries = bytearray()  # the core's record of those
+        self._bare: list[Entity] = []  # which lost a collider since, and lived
 
     def added(self, component: Collider) -> None:
         component._placed = False  # it may be a copy of one that is elsewhere
@@ -63,47 +75,18 @@ class Touches(Manager[Collider], phase=Phase.LATE):
     def removed(self, component: Collider) -> None:
         # Posted at once rather than found next tick, when look-ups through a dead entity would fail.
         entity = component.entity
-        if not entity.alive:
-            for other in list(self._partners.get(entity, ())):
-                self._unlink(entity, other)
+        if entity.alive:
+            self._bare.append(entity)
+        else:
+            for other in self.world.space._part(self._entries, entity.id):
                 self.world.post(Untouch(entity), to=other)
 
     def update(self, dt: float) -> None:
-        met, passed, fault = self.world.space._contacts(True)
-        overlapping = set(met).difference(passed)
-        begun = [pair for pair in met if pair not in self._pairs]
-        ended = [pair for pair in self._pairs if pair not in overlapping]
+        space = self.world.space
+        dead, self._bare = [entity for entity in self._bare if not entity.alive], []
+        owed = [(other, entity) for entity in dead for other in space._part(self._entries, entity.id)]
+        self._entries, changes, fault = space._compare(self._entries)
         with Delivery(fault) as delivery:
-            for pair in ended:
-                self._end(*pair, delivery)
-            for pair in begun:
-                self._begin(*pair, delivery)
-                if pair not in overlapping:
-                    self._end(*pair, delivery)
-
-    def _begin(self, first: Entity, second: Entity, delivery: Delivery) -> None:
-        # A bullet that its first touch has used up touches nothing more.
-        if _is_present(first) and _is_present(second):
-            self._pairs[first, second] = None
-            self._partners.setdefault(first, {})[second] = None
-            self._partners.setdefault(second, {})[first] = None
-            delivery.send(first, Touch(second))
-            delivery.send(second, Touch(first))
-
-    def _end(self, first: Entity, second: Entity, delivery: Delivery) -> None:
-        if (first, second) in self._pairs:
-            self._unlink(first, second)
-            delivery.send(first, Untouch(second))
-            delivery.send(second, Untouch(first))
-
-    def _unlink(self, first: Entity, second: Entity) -> None:
-        for entity, other in ((first, second), (second, first)):
-            self._pairs.pop((entity, other), None)
-            del self._partners[entity][other]
-            if not self._partners[entity]:
-                del self._partners[entity]
-
-
-def _is_present(entity: Entity) -> bool:
-    collider = entity.get(Collider) if entity.alive else None
-    return collider is not None and collider.enabled
+            for other, entity in owed:
+                delivery.send(other, Untouch(entity))
+            space._announce(self._entries, changes, Touch, Untouch, delivery.send)

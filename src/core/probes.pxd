@@ -1,0 +1,29 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from pyengine._core.box cimport Box
+from pyengine._core.boxtree cimport BoxTree
+from pyengine._core.colliders cimport Colliders
+from pyengine._core.pieces cimport Pieces
+
+
+cdef struct Filter:
+    int64_t mask
+    int64_t ignored  # an id, or 0
+    bint solid       # only what blocks
+
+
+@cython.final
+cdef class Probes:
+    cdef Colliders colliders
+    cdef BoxTree tree
+    cdef Pieces pieces
+    cdef Box bounds        # around every collider
+    cdef uint64_t edition  # of the colliders, at the latest search
+    cdef int searches      # since they last changed
+
+    cdef list in_area(self, Box area, Filter wanted)
+    cdef list in_radius(self, double x, double y, double radius, Filter wanted)
+    cdef object nearest(self, double x, double y, double within, Filter wanted)
+    cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted)
+    cdef list cells_under(self, int64_t grid, int64_t other)
