@@ -14,8 +14,15 @@ PACKAGE = STAGE / "pyengine" / "_core"
 
 # Native results must equal CPython's, so the compiler may not fuse or reorder float operations.
 MSVC_FLAGS = ["/fp:precise"]
-GCC_FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"]
-VECTORISED = {"pyengine._core.executor"}
+GCC_FLAGS = [
+    "-O2",
+    "-g0",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-strict-aliasing",
+]
+VECTORISED = {"pyengine._core.binding", "pyengine._core.executor"}
 
 
 def stage_sources() -> list[Path]:

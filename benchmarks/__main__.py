@@ -9,6 +9,7 @@ from benchmarks import contest, publish
 WORKLOADS = (
     "logic",
     "scale",
+    "gameplay",
     "exits",
     "churn",
     "queries",

@@ -18,7 +18,7 @@ from pyengine._core.layout cimport (
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.memory cimport resize
 from pyengine._core.messages cimport Mailbox
-from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, set_flag
+from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, forget_objects, set_flag
 from pyengine._core.store cimport Handle, check_reachable, describe, look_up, transform_of
 
 from dataclasses import MISSING
@@ -111,10 +111,10 @@ cdef class ComponentCore(Record):
         if entry == NULL:
             set_undeclared(self, name, value)
         else:
-            generic_setattr(self, name, <PyObject*>value)
+            set_object(self, name, <PyObject*>value)
 
     def __delattr__(self, name):
-        generic_setattr(self, name, NULL)
+        set_object(self, name, NULL)
 
     @property
     def entity(self):
@@ -294,7 +294,12 @@ cdef int set_undeclared(Record record, object name, object value) except -1:
                 f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
             )
         loosen(record, name if type(name) is str else None)
-    return generic_setattr(record, name, <PyObject*>value)
+    return set_object(record, name, <PyObject*>value)
+
+
+cdef inline int set_object(Record record, object name, PyObject* value) except -1:
+    forget_objects(record)
+    return generic_setattr(record, name, value)
 
 
 cdef int loosen(Record record, object name) except -1:
@@ -316,7 +321,7 @@ cdef int apply_default(Record record, Field field) except -1:
         return 0
     value = field.default if field.factory is None else field.factory()
     if entry.storage == OBJECT:
-        return generic_setattr(record, field.name, <PyObject*>value)
+        return set_object(record, field.name, <PyObject*>value)
     return write(record, entry, value)
 
 

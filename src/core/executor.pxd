@@ -1,14 +1,15 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
+from pyengine._core.binding cimport Block
 from pyengine._core.layout cimport Cell
+from pyengine._core.pool cimport Pool
 from pyengine._core.program cimport Program
 from pyengine._core.store cimport Store
 
 
 cdef enum:
     BLOCK = 256  # lanes: the registers of a typical method then fit the first-level cache
-    GATHERED = -1
 
 cdef enum Freshness:
     STALE      # the program no longer stands for the method
@@ -16,7 +17,7 @@ cdef enum Freshness:
     UNCHANGED
 
 cdef enum:  # exits that are not at a line of the method
-    OTHER_CLASS = -1  # a sibling is of a subclass, or gone
+    OTHER_CLASS = -1  # a sibling is of a subclass that the program is not right for, or gone
     SHADOWED = -2     # an instance attribute hides a class attribute
 
 
@@ -25,27 +26,23 @@ cdef class Executor:
     cdef Store store
     cdef Program program
     cdef object manager
-    cdef tuple families    # of the program's sources
-    cdef list pools        # each source's, or None, as of the current block
+    cdef Pool pool
+    cdef tuple bindings    # of the program's sources
 
     cdef int width         # the lanes that there is room for
     cdef Cell* scratch
     cdef Cell** registers  # into `scratch`; while a block is computed, a loaded one may point into a pool
     cdef bint primed       # the uniform registers are filled
 
-    cdef int count         # lanes in the current block
-    cdef Py_ssize_t* firsts  # for each source, the row of lane 0 if its rows are consecutive, else GATHERED
-    cdef int32_t* rows     # for each gathered source, each lane's row or -1
-    cdef int32_t* slots    # each lane's entity, when the component's own rows are gathered
-    cdef bint masked       # some lane is skipped, so `active` is in use
-    cdef int64_t* active
-    cdef bint forcing      # some lane must exit whatever it computes, so `forced` is in use
-    cdef int64_t* forced
+    cdef Block block
+    cdef int32_t* slots    # room for the block's, when its rows are listed
+    cdef Py_ssize_t first_row, last_row
+    cdef bint entangled    # some lane has read an entity of the same block
     cdef int64_t reason    # why the lane that `next_exit` gave must exit
 
     cdef Freshness revalidate(self, double dt) except *
     cdef int reserve(self, Py_ssize_t lanes) except -1
     cdef int compute(self, const int32_t* rows, Py_ssize_t start, int count) except -1
     cdef int next_exit(self, int start) except -1
-    cdef int commit(self, int start, int end) noexcept
+    cdef int commit(self, int start, int end) except -1
     cdef void unwatch(self) noexcept

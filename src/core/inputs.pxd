@@ -1,19 +1,24 @@
 cimport cython
 
-from pyengine._core.layout cimport Cell, Layout
+from pyengine._core.layout cimport Cell
+from pyengine._core.symbols cimport Symbols
 
 
 cpdef enum Origin:
     GLOBAL   # `holder` is a function
     CLOSURE  # `holder` is a cell
     CLASS    # `holder` is a component class, read through an instance that does not shadow the name
+    SUPER    # `holder` is a class and one of its bases, after which the search starts
     MANAGER
+    WORLD
 
 
 cpdef enum Expectation:
     A_FLOAT, AN_INT, A_BOOL
+    A_SYMBOL       # other than None
     THE_SAME       # the very object that the compiler saw
-    OTHER_OBJECT   # any but a number or None
+    THE_METHOD     # the function that it saw, bound to the object before the last dot
+    OTHER_OBJECT   # any but a number or a symbol
     UNREADABLE     # missing, or not to be had without running Python
 
 
@@ -24,19 +29,10 @@ cdef class Input:
     cdef tuple namespaces  # a GLOBAL's dicts
     cdef str name
     cdef tuple attributes
+    cdef tuple arguments   # with which the last attribute is called, or None
+    cdef Symbols symbols
     cdef readonly Expectation expectation
     cdef readonly object seen
 
-    cdef object peek(self, object manager)
-    cdef bint read(self, object manager, Cell* cell) except -1
-
-
-@cython.final
-cdef class Source:
-    cdef readonly Layout layout
-    cdef dict assumed      # name -> what the class had under it
-    cdef tuple unshadowed  # the names that an instance must not have
-    cdef bint required     # an entity without this component exits
-    cdef unsigned int version
-
-    cdef bint holds(self) except -1
+    cdef object peek(self, object manager, object world)
+    cdef bint read(self, object manager, object world, Cell* cell) except -1

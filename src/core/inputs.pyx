@@ -1,18 +1,20 @@
-"""What a compiled method takes from outside its entity, and the checks that it is still as compiled.
+"""What a compiled method takes from outside its entity.
 
-Nothing here runs Python code, so it can be read afresh as often as needed.
+Reading one runs none of the game's code, so it can be done afresh as often as needed.
 """
 
 cimport cython
 from cpython.object cimport PyObject, PyObject_GenericGetAttr
 
 from pyengine._core.interpreter cimport (
-    NO_VERSION, PyFunction_Check, has_plain_getattr, is_data_descriptor, is_descriptor, is_slot_member,
-    type_lookup, type_version, version_stamp,
+    PyFunction_Check, has_plain_getattr, is_c_property, is_data_descriptor, is_descriptor, is_slot_member,
+    type_lookup,
 )
+from pyengine._core.symbols cimport UNUSABLE
 
 from dataclasses import MISSING
-from types import CellType, MethodType, ModuleType
+from enum import EnumType
+from types import BuiltinMethodType, CellType, MethodDescriptorType, MethodType, ModuleType
 
 cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(object value, int* overflow) except? -1
@@ -20,7 +22,10 @@ cdef extern from "Python.h":
     PyObject* PyModule_GetDict(object module)
 
 cdef object NOTHING = MISSING
-cdef object MODULE = ModuleType
+cdef object MODULE = ModuleType, METHOD = MethodType, C_METHOD = MethodDescriptorType, ENUM_TYPE = EnumType
+cdef object STATIC_METHOD = staticmethod
+cdef object TYPE_GETATTRIBUTE = stored(type, "__getattribute__")
+cdef tuple WORLD_PROPERTIES = ("tick", "tick_rate")
 
 
 def class_attribute(cls, str name not None):
@@ -35,38 +40,157 @@ cdef inline object stored(object cls, object name):
 
 cdef object plain_class_attribute(object cls, object name):
     value = stored(cls, name)
+    if type(value) is STATIC_METHOD:
+        return value.__func__
     return NOTHING if is_descriptor(<PyObject*>value) else value
 
 
-cdef object attribute(object owner, object name):
-    """`getattr` where that runs no Python; else NOTHING. A method stands as its function."""
+cdef object attribute_of_class(object cls, object name):
+    meta = type(cls)
+    if stored(meta, name) is not NOTHING or stored(meta, "__getattribute__") is not TYPE_GETATTRIBUTE:
+        return NOTHING
+    if meta is ENUM_TYPE:  # some versions keep the members behind descriptors
+        members = stored(cls, "_member_map_")
+        if type(members) is dict and name in <dict>members:
+            return (<dict>members)[name]
+    value = stored(cls, name)
+    return value if PyFunction_Check(<PyObject*>value) else plain_class_attribute(cls, name)
+
+
+cdef object attribute(object owner, object name, object world):
+    """`getattr` where that runs no Python; else NOTHING."""
+    if isinstance(owner, type):
+        return attribute_of_class(owner, name)
     found = stored(type(owner), name)
+    cdef PyObject* pointer = <PyObject*>found
     if type(owner) is MODULE:
         return (<dict>PyModule_GetDict(owner)).get(name, NOTHING) if found is NOTHING else NOTHING
-    if isinstance(owner, type):
-        if found is not NOTHING or stored(type(owner), "__getattribute__") is not TYPE_GETATTRIBUTE:
-            return NOTHING
-        return plain_class_attribute(owner, name)
     if not has_plain_getattr(owner):
         return NOTHING
-    cdef bint method = PyFunction_Check(<PyObject*>found)
-    if not method and not is_slot_member(<PyObject*>found):
-        if is_descriptor(<PyObject*>found) or is_data_descriptor(<PyObject*>found):
-            return NOTHING
+    if (is_descriptor(pointer) or is_data_descriptor(pointer)) and not (
+        PyFunction_Check(pointer) or is_slot_member(pointer) or type(found) is STATIC_METHOD
+        or (owner is world and type(found) is C_METHOD)
+        or (owner is world and is_c_property(pointer) and name in WORLD_PROPERTIES)
+    ):
+        return NOTHING
     try:
-        value = PyObject_GenericGetAttr(owner, name)
+        return PyObject_GenericGetAttr(owner, name)
     except AttributeError:
         return NOTHING
-    if method:
-        bound = type(value) is MethodType and value.__func__ is found and value.__self__ is owner
-        return found if bound else NOTHING
+
+
+cdef object function_of(object value, object owner):
+    """What the class has for a method that is bound to `owner`; NOTHING if the value is not one."""
+    if type(value) is METHOD and value.__self__ is owner:
+        return value.__func__
+    if type(value) is BuiltinMethodType and value.__self__ is owner:
+        found = stored(type(owner), value.__name__)
+        return found if type(found) is C_METHOD and found.__get__(owner) == value else NOTHING
+    return NOTHING
+
+
+@cython.final
+cdef class Input:
+    """A name and a chain of attributes or items. It expects the sort of value that it first finds.
+
+    With `pinned` it expects that very value. With `arguments` it ends in a call, to a method of the engine
+    that the compiler knows to have no effect; an earlier Input must have pinned that method.
+    """
+
+    def __cinit__(
+        self, Origin origin, holder, str name not None, tuple attributes not None, tuple arguments,
+        Symbols symbols not None, manager, world, bint pinned,
+    ):
+        cdef Cell cell
+        if origin == GLOBAL:
+            spaces = (holder.__globals__, holder.__builtins__)
+            self.namespaces = spaces if type(spaces[0]) is type(spaces[1]) is dict else ()
+        elif origin <= CLASS and not isinstance(holder, CellType if origin == CLOSURE else type):
+            raise TypeError("an Input's holder does not suit its origin")
+        if not all([step is None or type(step) in (str, int) for step in attributes]):
+            raise TypeError("an Input's steps are names, indices, or None for a length")
+        self.origin = origin
+        self.holder = holder
+        self.name = name
+        self.attributes = attributes
+        self.arguments = arguments
+        self.symbols = symbols
+        value = self.peek(manager, world)
+        self.expectation = THE_SAME if pinned else classify(self, value, world, &cell)
+        # Programs outlive worlds, so they keep no value that they do not need.
+        self.seen = value if pinned else None
+        if pinned and attributes and type(attributes[-1]) is str:
+            function = function_of(value, follow(self, len(attributes) - 1, manager, world))
+            if function is not NOTHING:
+                self.expectation, self.seen = THE_METHOD, function
+
+    def value(self, manager, world):
+        """What it reads now, or dataclasses.MISSING."""
+        return self.peek(manager, world)
+
+    cdef object peek(self, object manager, object world):
+        value = follow(self, len(self.attributes), manager, world)
+        if self.arguments is None or value is NOTHING:
+            return value
+        try:
+            return value(*self.arguments)
+        except Exception:  # Python will raise it again, in its place
+            return NOTHING
+
+    cdef bint read(self, object manager, object world, Cell* cell) except -1:
+        """Whether the value is as expected; a number or a symbol's code is put in `cell`."""
+        if self.expectation == THE_METHOD:
+            owner = follow(self, len(self.attributes) - 1, manager, world)
+            return function_of(attribute(owner, self.attributes[-1], world), owner) is self.seen
+        value = self.peek(manager, world)
+        if self.expectation == THE_SAME:
+            return value is self.seen
+        return classify(self, value, world, cell) == self.expectation
+
+
+cdef inline object follow(Input path, Py_ssize_t steps, object manager, object world):
+    cdef Py_ssize_t step
+    value = root_of(path, manager, world)
+    for step in range(steps):
+        name = path.attributes[step]
+        if value is not NOTHING:
+            value = attribute(value, name, world) if type(name) is str else item(value, name)
     return value
 
 
-cdef object TYPE_GETATTRIBUTE = stored(type, "__getattribute__")
+cdef object item(object owner, object index):
+    if type(owner) is not tuple and type(owner) is not list:
+        return NOTHING
+    if index is None:
+        return len(owner)
+    return owner[index] if 0 <= index < len(owner) else NOTHING
 
 
-cdef Expectation classify(object value, Cell* cell) except *:
+cdef inline object root_of(Input path, object manager, object world):
+    cdef PyObject* content
+    if path.origin == GLOBAL:
+        for namespace in path.namespaces:
+            value = (<dict>namespace).get(path.name, NOTHING)
+            if value is not NOTHING:
+                return value
+        return NOTHING
+    if path.origin == CLOSURE:
+        content = PyCell_GET(path.holder)
+        return NOTHING if content == NULL else <object>content
+    if path.origin == CLASS:
+        return plain_class_attribute(path.holder, path.name)
+    if path.origin == SUPER:
+        cls, skipped = path.holder
+        past = False
+        for base in cls.__mro__:
+            if past and path.name in vars(base):
+                return vars(base)[path.name]
+            past = past or base is skipped
+        return NOTHING
+    return manager if path.origin == MANAGER else world
+
+
+cdef Expectation classify(Input path, object value, object world, Cell* cell) except *:
     cdef int overflow = 0
     if type(value) is float:
         cell.f = <double>value
@@ -79,84 +203,7 @@ cdef Expectation classify(object value, Cell* cell) except *:
         return OTHER_OBJECT if overflow else AN_INT
     if value is None:
         return THE_SAME
-    return UNREADABLE if value is NOTHING else OTHER_OBJECT
-
-
-@cython.final
-cdef class Input:
-    """A name and a chain of attributes. It expects the sort of value that it finds when it is made."""
-
-    def __cinit__(
-        self, Origin origin, holder, str name not None, tuple attributes not None, manager, bint pinned=False
-    ):
-        cdef Cell cell
-        if origin == GLOBAL:
-            spaces = (holder.__globals__, holder.__builtins__)
-            self.namespaces = spaces if type(spaces[0]) is type(spaces[1]) is dict else ()
-        elif origin != MANAGER and not isinstance(holder, CellType if origin == CLOSURE else type):
-            raise TypeError("an Input's holder does not suit its origin")
-        if not all([type(attribute) is str for attribute in attributes]):
-            raise TypeError("an Input's attributes are names")
-        self.origin = origin
-        self.holder = holder
-        self.name = name
-        self.attributes = attributes
-        value = self.peek(manager)
-        self.expectation = THE_SAME if pinned else classify(value, &cell)
-        # Programs outlive worlds, so they keep no value that they do not need.
-        self.seen = value if self.expectation == THE_SAME else None
-
-    def value(self, manager):
-        """What it reads now, or dataclasses.MISSING."""
-        return self.peek(manager)
-
-    cdef object peek(self, object manager):
-        cdef PyObject* content
-        value = NOTHING
-        if self.origin == GLOBAL:
-            for namespace in self.namespaces:
-                value = (<dict>namespace).get(self.name, NOTHING)
-                if value is not NOTHING:
-                    break
-        elif self.origin == CLOSURE:
-            content = PyCell_GET(self.holder)
-            value = NOTHING if content == NULL else <object>content
-        elif self.origin == MANAGER:
-            value = attribute(manager, self.name)
-        else:
-            value = plain_class_attribute(self.holder, self.name)
-        for name in self.attributes:
-            if value is not NOTHING:
-                value = attribute(value, name)
-        return value
-
-    cdef bint read(self, object manager, Cell* cell) except -1:
-        """Whether the value is as expected; a number is put in `cell`."""
-        value = self.peek(manager)
-        if self.expectation == THE_SAME:
-            return value is self.seen
-        return classify(value, cell) == self.expectation
-
-
-@cython.final
-cdef class Source:
-    """A component class whose fields a program uses, with what the compiler took for granted about it."""
-
-    def __cinit__(
-        self, Layout layout not None, dict assumed not None, tuple unshadowed not None, bint required
-    ):
-        if not all([type(name) is str for name in (*assumed, *unshadowed)]):
-            raise TypeError("a Source's assumptions are about names")
-        self.layout = layout
-        self.assumed = dict(assumed)
-        self.unshadowed = unshadowed
-        self.required = required
-        self.version = NO_VERSION
-
-    cdef bint holds(self) except -1:
-        if self.version != type_version(<PyObject*>self.layout.cls):
-            for name, value in self.assumed.items():
-                if stored(self.layout.cls, name) is not value:
-                    return False
-            self.version = version_stamp(self.layout.cls)
-        return True
+    if value is NOTHING:
+        return UNREADABLE
+    cell.i = path.symbols.encode(value, world)
+    return OTHER_OBJECT if cell.i == UNUSABLE else A_SYMBOL

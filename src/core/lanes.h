@@ -69,6 +69,30 @@ static inline I int_power_leaves(I a, I b) {
     return size >= INT_ROOM;
 }
 
+/* The error of the rounded square of `a`, exactly, by splitting it into halves (Dekker). */
+static inline F square_error(F a) {
+    F spread = a * 134217729.0, high = spread - (spread - a), low = a - high;
+    return ((high * high - a * a) + 2 * high * low) + low * low;
+}
+
+/* CPython works hypot out to some 100 bits and rounds once, so it gives the nearest float unless the true
+ * value is all but halfway between two. So does this; such a case, or an extreme size, is NaN, an exit. */
+static inline F nearest_hypot(F a, F b) {
+    F first = a * a, second = b * b, sum = first + second, part = sum - first;
+    F error = ((first - (sum - part)) + (second - part)) + (square_error(a) + square_error(b));
+    F root = sqrt(sum);
+    F correction = (((sum - root * root) - square_error(root)) + error) / (2 * root);
+    F low = root + correction * (1 - 1e-9), high = root + correction * (1 + 1e-9);
+    F result = (low == high) & (sum > 1e-200) & (sum < 1e200) ? low : NAN;
+    return (a == 0) & (b == 0) ? 0.0 : result;
+}
+
+/* For 0 <= a < 2**52. Unlike a cast, this vectorises without AVX-512. */
+static inline F small_int_to_float(U a) {
+    union { U bits; F number; } both = {a | 0x4330000000000000u};
+    return both.number - 4503599627370496.0;
+}
+
 /* name, type of the result, type of the first two operands, expression */
 #define LANE_OPERATIONS(X) \
     X(copy, I, I, a[i]) \
@@ -84,6 +108,7 @@ static inline I int_power_leaves(I a, I b) {
     X(fabs, F, F, fabs(a[i])) \
     X(sqrt, F, F, sqrt(a[i])) \
     X(copysign, F, F, copysign(a[i], b[i])) \
+    X(hypot, F, F, nearest_hypot(a[i], b[i])) \
     X(floor, F, F, floor(a[i])) \
     X(ceil, F, F, ceil(a[i])) \
     X(rint, F, F, rint(a[i])) \
@@ -95,6 +120,7 @@ static inline I int_power_leaves(I a, I b) {
     X(to_int, I, F, fabs(a[i]) < INT_ROOM ? (I)a[i] : 0) \
     X(to_int_leaves, I, F, (fabs(a[i]) < INT_ROOM) ^ 1) \
     X(to_float, F, I, (F)a[i]) \
+    X(small_to_float, F, U, small_int_to_float(a[i])) \
     X(inexact, I, U, a[i] + EXACT_INTS > 2 * EXACT_INTS) \
     X(iadd, U, U, a[i] + b[i]) \
     X(isub, U, U, a[i] - b[i]) \
@@ -102,6 +128,9 @@ static inline I int_power_leaves(I a, I b) {
     X(iadd_leaves, U, U, ((a[i] ^ (a[i] + b[i])) & (b[i] ^ (a[i] + b[i]))) >> 63) \
     X(isub_leaves, U, U, ((a[i] ^ b[i]) & (a[i] ^ (a[i] - b[i]))) >> 63) \
     X(imul_leaves, I, I, fabs((F)a[i] * (F)b[i]) >= INT_ROOM) \
+    X(shift_left, U, U, a[i] << (b[i] & 63)) \
+    X(shift_right, I, I, a[i] >> (b[i] & 63)) \
+    X(shift_right_positive, U, U, a[i] >> (b[i] & 63)) \
     X(ilt, I, I, a[i] < b[i]) \
     X(ile, I, I, a[i] <= b[i]) \
     X(ieq, I, I, a[i] == b[i]) \

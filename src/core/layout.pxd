@@ -32,6 +32,7 @@ cdef class Field:
     cdef readonly object factory  # called for each instance, or None
     cdef readonly object link     # a sibling's: called to get (class, is optional)
     cdef readonly bint init, kw_only, required
+    cdef readonly bint symbolic   # an object that is likely an enum member, a string or an entity
 
 
 cdef class Descriptor:
@@ -47,6 +48,7 @@ cdef class Layout:
     cdef readonly tuple handlers    # (message class or enum member, method name, takes the sender)
     cdef readonly dict managers     # the classes registered for this one, by qualified name
     cdef readonly dict programs     # compiled methods, by manager class or None; shared between worlds
+    cdef public object symbols      # the table that those programs share, once there is one
     cdef tuple positional           # the constructor's positional parameters
     cdef tuple computed             # the fields whose value `defaults` does not settle
     cdef dict keywords              # parameter name -> Field

@@ -33,7 +33,7 @@ cdef class Field:
 
     def __cinit__(
         self, str name not None, Storage storage, *, default=MISSING, factory=None, link=None,
-        bint init=True, bint kw_only=False, bint required=False,
+        bint init=True, bint kw_only=False, bint required=False, bint symbolic=False,
     ):
         self.name = sys.intern(name)
         self.storage = storage
@@ -43,6 +43,7 @@ cdef class Field:
         self.init = init
         self.kw_only = kw_only
         self.required = required
+        self.symbolic = symbolic
 
 
 cdef class Descriptor:

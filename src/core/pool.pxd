@@ -44,7 +44,9 @@ cdef class Record:
 cdef class Pool:
     cdef readonly Layout layout
     cdef Cell** columns
-    cdef Py_ssize_t width
+    cdef Py_ssize_t width      # the layout's columns, the hidden ones, then the mirrors
+    cdef dict mirrors          # key -> a column that caches codes for an object field; 0 is 'not known'
+    cdef Py_ssize_t first_mirror
     cdef int32_t* slots        # row -> entity slot; -1 in a tombstone
     cdef uint8_t* flags
     cdef list records          # row -> Record, or None until one is asked for
@@ -61,6 +63,7 @@ cdef class Pool:
     cdef tuple managers        # None until the class has been admitted to the world
 
     cdef int reserve(self, Py_ssize_t extra) except -1
+    cdef Py_ssize_t mirror(self, object key) except -1
     cdef int reserve_slot(self, int32_t slot) except -1
     cdef Py_ssize_t append(self, int32_t slot, const Cell* cells, uint8_t flags) noexcept
     cdef void adopt(self, Record record, Py_ssize_t row, object handle) noexcept
@@ -92,6 +95,15 @@ cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
 cdef inline void set_flag(Pool pool, Py_ssize_t row, uint8_t flag, bint on) noexcept:
     pool.flags[row] = (pool.flags[row] | flag) if on else (pool.flags[row] & ~flag)
     touch(pool, row)
+
+
+cdef inline void forget_objects(Record record) noexcept:
+    """Call just before an attribute in the record's __dict__ changes."""
+    cdef Py_ssize_t column
+    if record.pool is not None and record.pool.mirrors is not None:
+        for column in range(record.pool.first_mirror, record.pool.width):
+            record.pool.columns[column][record.row].i = 0
+        touch(record.pool, record.row)
 
 
 cdef inline Cell* cell_of(Record record, int column) noexcept:

@@ -57,7 +57,7 @@ cdef class Pool:
         self.watch = watch
         self.records = []
         resize(&self.columns, layout.width + hidden_columns, sizeof(Cell*))
-        self.width = layout.width + hidden_columns
+        self.width = self.first_mirror = layout.width + hidden_columns
         memset(self.columns, 0, self.width * sizeof(Cell*))
 
     def __dealloc__(self):
@@ -86,6 +86,19 @@ cdef class Pool:
         self.capacity = capacity
         return 0
 
+    cdef Py_ssize_t mirror(self, object key) except -1:
+        cdef Cell* cells = NULL
+        if self.mirrors is None:
+            self.mirrors = {}
+        if key not in self.mirrors:
+            resize(&self.columns, self.width + 1, sizeof(Cell*))
+            resize(&cells, self.capacity, sizeof(Cell))
+            memset(cells, 0, self.count * sizeof(Cell))
+            self.columns[self.width] = cells
+            self.width += 1
+            self.mirrors[key] = self.width - 1
+        return self.mirrors[key]
+
     cdef int reserve_slot(self, int32_t slot) except -1:
         cdef Py_ssize_t index, count, page = slot >> PAGE_BITS
         cdef int32_t* rows = NULL
@@ -106,6 +119,8 @@ cdef class Pool:
         cdef Py_ssize_t column, row = self.count
         for column in range(self.layout.width):
             self.columns[column][row] = cells[column]
+        for column in range(self.first_mirror, self.width):
+            self.columns[column][row].i = 0
         self.slots[row] = slot
         self.flags[row] = flags
         set_row(self, slot, row)

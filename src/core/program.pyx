@@ -5,12 +5,17 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
-from pyengine._core.inputs cimport Input, Source
+from pyengine._core.inputs cimport Input
 from pyengine._core.interpreter cimport PyFunction_Check
 from pyengine._core.memory cimport resize
+from pyengine._core.sources cimport Source
 
 import math
 from types import BuiltinFunctionType
+
+cdef extern from "Python.h":
+    PyObject* PyFunction_GET_CODE(object function)
+    PyObject* PyFunction_GET_DEFAULTS(object function)
 
 cdef extern from "lanes.h":
     const char* LANE_NAMES
@@ -19,7 +24,7 @@ cdef enum:
     MOST_REGISTERS = 100000
 
 cdef dict OPERATIONS = {name: code for code, name in enumerate(LANE_NAMES.decode("ascii").split())}
-OPERATIONS.update(call_one=CALL_ONE, call_two=CALL_TWO)
+OPERATIONS.update(call_one=CALL_ONE, call_two=CALL_TWO, alive=ALIVE, reach=REACH, fetch=FETCH)
 
 
 @cython.final
@@ -33,11 +38,16 @@ cdef class Program:
         self, function, *, tuple sources not None, inputs=(), refusal=None, tuple sites not None=(),
         int registers=0, constants=(), prologue=(), body=(), loads=(), stores=(),
         int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, Py_ssize_t least_rows=1,
+        inlined=(), bint hazardous=False,
     ):
         require(len(sources) > 0 and all([isinstance(item, Source) for item in sources]), "sources")
         require(len({(<Source>item).layout for item in sources}) == len(sources), "sources")
         self.function = function
-        self.code = function.__code__ if PyFunction_Check(<PyObject*>function) else None
+        self.definitions = tuple([
+            (each, each.__code__, each.__defaults__) for each in (function, *inlined)
+            if PyFunction_Check(<PyObject*>each)
+        ])
+        self.hazardous = hazardous
         self.refusal = refusal
         self.sites = sites
         self.least_rows = least_rows
@@ -59,6 +69,21 @@ cdef class Program:
         PyMem_Free(self.constants)
         PyMem_Free(self.instructions)
         PyMem_Free(self.transfers)
+
+    cdef bint is_current(self) except -1:
+        """Whether its functions and classes are as they were. Its inputs are for the executor to check."""
+        cdef PyObject* now
+        for definition in self.definitions:
+            function, code, defaults = <tuple>definition
+            now = PyFunction_GET_DEFAULTS(function)
+            if PyFunction_GET_CODE(function) != <PyObject*>code:
+                return False
+            if (None if now == NULL else <object>now) is not defaults:
+                return False
+        for source in self.sources:
+            if not (<Source>source).holds():
+                return False
+        return True
 
 
 cdef int require(bint condition, str part) except -1:
@@ -94,13 +119,15 @@ cdef set set_transfers(Program program, tuple loads, tuple stores):
     """Returns the loaded registers. They may point into a pool, so nothing may write or keep them."""
     cdef int index, source, column, register
     cdef bint loading
+    cdef Source owner
     cdef set loaded = set()
     resize(&program.transfers, len(loads) + len(stores), sizeof(Transfer))
     for index, (source, column, register) in enumerate(loads + stores):
         loading = index < len(loads)
-        require(0 <= source < len(program.sources), "source")
-        width = (<Source>program.sources[source]).layout.width
-        require((PRESENCE if loading else 0) <= column < width, "column")
+        require(0 <= source < len(program.sources) and (<Source>program.sources[source]).own, "source")
+        owner = <Source>program.sources[source]
+        require(FIRST_OBJECT - len(owner.objects) < column < owner.layout.width, "column")
+        require(loading or column != PRESENCE, "column")
         require((program.uniform_count if loading else 0) <= register < program.register_count, "transfer")
         require(register not in loaded, "transfer")
         if loading:
@@ -117,7 +144,7 @@ cdef int set_instructions(Program program, tuple prologue, tuple body, set loade
     cdef list functions = []
     resize(&program.instructions, len(prologue) + len(body), sizeof(Instruction))
     memset(program.instructions, 0, (len(prologue) + len(body)) * sizeof(Instruction))
-    for index, (name, target, operands, function) in enumerate(prologue + body):
+    for index, (name, target, operands, detail) in enumerate(prologue + body):
         instruction = &program.instructions[index]
         first, end = program.uniform_count, program.register_count
         if index < len(prologue):
@@ -130,10 +157,16 @@ cdef int set_instructions(Program program, tuple prologue, tuple body, set loade
             operand = operands[position]
             require(0 <= operand < end and operand != target, "operand")
             instruction.operands[position] = operand
-        if instruction.operation < 0:
-            require(type(function) is BuiltinFunctionType and function.__self__ is math, "function")
+        if instruction.operation in (CALL_ONE, CALL_TWO):
+            require(type(detail) is BuiltinFunctionType and detail.__self__ is math, "function")
             instruction.function = <int>len(functions)
-            functions.append(function)
+            functions.append(detail)
+        elif instruction.operation < 0:
+            instruction.source, instruction.column = detail
+            require(index >= len(prologue) and 0 <= instruction.source < len(program.sources), "source")
+            width = (<Source>program.sources[instruction.source]).layout.width
+            require(instruction.operation != FETCH or 0 <= instruction.column < width, "column")
+            program.reads_others = True
     program.functions = tuple(functions)
     program.prologue_length = <int>len(prologue)
     program.length = <int>(len(prologue) + len(body))

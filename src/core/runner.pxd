@@ -8,7 +8,7 @@ from pyengine._core.store cimport Store
 
 @cython.final
 cdef class Native:
-    cdef object compiler  # (component class, manager or None) -> Program; None for `compile=False`
+    cdef object compiler  # (class, manager or None, world) -> Program; None for `compile=False`
     cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
 
     cdef int begin_tick(self) except -1

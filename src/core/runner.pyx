@@ -16,6 +16,7 @@ from pyengine._core.store cimport record_at
 import sys
 
 cdef enum:
+    NOBODY = -2           # as the focus: every change disturbs
     SMALLEST_BLOCK = 8
     RECOMPUTE_COST = 3    # in exits
     PATIENCE = 4          # poor passes in a row before it rests
@@ -25,8 +26,8 @@ cdef enum:
 
 cdef object monitoring = getattr(sys, "monitoring", None)
 cdef tuple OTHER_SITES = (
-    (None, "an instance attribute hides a class attribute"),
-    (None, "a sibling is of a subclass of the annotated class"),
+    (None, "an instance attribute hides a class attribute, or vars() was taken of the component"),
+    (None, "a sibling's subclass overrides something that the method uses"),
 )
 
 
@@ -131,7 +132,7 @@ cdef Py_ssize_t run_natively(
             lost += 1
             count_exit(runner, executor)
             row = start + stop if rows == NULL else rows[start + stop]
-            watch.focus = runner.pool.slots[row]
+            watch.focus = NOBODY if executor.entangled else runner.pool.slots[row]
             watch.disturbed = False
             if not runner.pool.flags[row] & SKIPPED:
                 call(runner, row, dt)
@@ -176,17 +177,15 @@ cdef Executor current_executor(Runner runner, Py_ssize_t count, object dt):
     for program in programs[::-1]:
         if adopt(runner, program, count, dt):
             return runner.executor
-    program = runner.native.compiler(runner.pool.layout.cls, runner.manager)
+    program = runner.native.compiler(runner.pool.layout.cls, runner.manager, runner.store.world)
     programs.append(program)
     del programs[:-KEPT_PROGRAMS]
     return runner.executor if adopt(runner, program, count, dt) else None
 
 
 cdef bint adopt(Runner runner, Program program, Py_ssize_t count, object dt) except -1:
-    cdef Executor executor = Executor(runner.store, program, runner.manager)
+    cdef Executor executor = Executor(runner.store, runner.pool, program, runner.manager)
     cdef Py_ssize_t reasons = len(program.sites) - SHADOWED + 1
-    if program.sources[0].layout is not runner.pool.layout:
-        raise ValueError("the program is for another class")
     executor.reserve(count)
     if executor.revalidate(dt) == STALE:
         return False

@@ -23,6 +23,7 @@ from pyengine.components.body import Body, Hit, Landed
 from pyengine.components.camera import Camera
 from pyengine.components.canvas import Canvas, Drawing
 from pyengine.components.collider import Collider, Touch, Untouch
+from pyengine.components.dice import Dice
 from pyengine.components.figures import Line, Polygon
 from pyengine.components.grid import CellShape, GridCollider
 from pyengine.components.particles import Particles
@@ -70,6 +71,7 @@ __all__ = [
     "Component",
     "DeadEntityError",
     "Destroyed",
+    "Dice",
     "DisplayError",
     "Drawing",
     "EngineError",

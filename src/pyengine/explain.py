@@ -3,11 +3,11 @@
 import linecache
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyengine._core.errors import ArgumentError
 from pyengine._core.program import Program
@@ -15,6 +15,8 @@ from pyengine._core.runner import Runner
 from pyengine._core.schedule import Place
 from pyengine.component import Component
 from pyengine.manager import Manager
+
+_Compiler: TypeAlias = Callable[[type, object], Program] | None  # None for compile=False
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,61 +35,63 @@ class Explanation:
         return "\n".join(self._lines)
 
 
-def compile_method(cls: type, manager: object | None) -> Program:
+def compile_method(cls: type, manager: object | None, world: object) -> Program:
     """The compiler's entry, imported on first use to keep `import pyengine` quick."""
     from pyengine import compiler
 
-    return compiler.compile_method(cls, manager)
+    return compiler.compile_method(cls, manager, world)
 
 
-def explain(places: Sequence[Place], cls: type | None, *, native: bool) -> Explanation:
+def explain(places: Sequence[Place], cls: type | None, compiler: _Compiler) -> Explanation:
     """Explain one class, or all the places of a schedule."""
     if cls is None:
-        return _schedule(places, native)
+        return _schedule(places, compiler)
     if not isinstance(cls, type) or not issubclass(cls, Component | Manager):
         raise ArgumentError(f"explain() takes a component or manager class, not {cls!r}")
-    parts = [part for place in places if place.rule.cls is cls for part in _place(place, native)]
+    parts = [part for place in places if place.rule.cls is cls for part in _place(place, compiler)]
     if parts:
         return _join(parts)
     if issubclass(cls, Manager):
-        return _absent_manager(cls, cls.__rule__.subject, native)
+        return _absent_manager(cls, cls.__rule__.subject, compiler)
     if cls.update is not Component.update:
-        return _method(cls, None, None, native)
+        return _method(cls, None, None, compiler)
     runners = [runner for place in places for runner in place.runners if runner.pool.layout.cls is cls]
-    parts = [_method(cls, runner.manager, runner, native) for runner in runners if _has_each(runner.manager)]
+    parts = [
+        _method(cls, runner.manager, runner, compiler) for runner in runners if _has_each(runner.manager)
+    ]
     return _join(parts) if parts else _remark(f"{cls.__name__} has no update, so it costs nothing")
 
 
-def _schedule(places: Sequence[Place], native: bool) -> Explanation:
+def _schedule(places: Sequence[Place], compiler: _Compiler) -> Explanation:
     lines: list[str] = []
     parts: list[Explanation] = []
     for phase, members in groupby(places, lambda place: place.rule.phase):
         lines.append(f"{phase.name}")
         for place in members:
-            for part in _place(place, native):
+            for part in _place(place, compiler):
                 parts.append(part)
                 lines += [f"  {line}" for line in part._lines]
     return _join(parts, lines or ["Nothing in this world has an update."])
 
 
-def _place(place: Place, native: bool) -> Iterator[Explanation]:
+def _place(place: Place, compiler: _Compiler) -> Iterator[Explanation]:
     manager = place.manager
     if manager is not None and type(manager).update is not Manager.update:
         yield _remark(f"{type(manager).__name__}.update: once a tick")
     for runner in place.runners:
         if manager is None or _has_each(manager):
-            yield _method(runner.pool.layout.cls, manager, runner, native)
+            yield _method(runner.pool.layout.cls, manager, runner, compiler)
 
 
 def _has_each(manager: Manager[Any] | None) -> bool:
     return manager is not None and getattr(manager.each, "__func__", None) is not Manager.each
 
 
-def _absent_manager(cls: type[Manager[Any]], subject: type | None, native: bool) -> Explanation:
+def _absent_manager(cls: type[Manager[Any]], subject: type | None, compiler: _Compiler) -> Explanation:
     if subject is None or cls.each is Manager.each:
         return _remark(f"{cls.__name__} has no each")
     # Explaining must not change the world, so this one is neither initialised nor kept.
-    return _method(subject, cls.__new__(cls), None, native)
+    return _method(subject, cls.__new__(cls), None, compiler)
 
 
 def _remark(text: str) -> Explanation:
@@ -104,15 +108,15 @@ def _join(parts: Sequence[Explanation], lines: Sequence[str] = ()) -> Explanatio
     )
 
 
-def _method(cls: type, manager: object | None, runner: Runner | None, native: bool) -> Explanation:
+def _method(cls: type, manager: object | None, runner: Runner | None, compiler: _Compiler) -> Explanation:
     title = (
         f"{cls.__name__}.update" if manager is None else f"{type(manager).__name__}.each for {cls.__name__}"
     )
     fast, slow = (runner.native_calls, runner.python_calls) if runner else (0, 0)
     counts = f"  {fast:,} updates ran natively, and {slow:,} in Python"
-    if not native:
+    if compiler is None:
         return Explanation(False, fast, slow, (f"{title}: Python, because compile=False", counts))
-    program = compile_method(cls, manager)
+    program = compiler(cls, manager)
     if program.refusal is not None:
         line, reason = program.refusal
         lines = [f"{title}: Python, because {reason}", *_source(program, line, "  "), counts]

@@ -5,11 +5,13 @@ import dataclasses
 import typing
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, MISSING, InitVar
+from enum import Enum
 from functools import partial
-from types import NoneType
-from typing import Any, ClassVar, Literal
+from types import NoneType, UnionType
+from typing import Any, ClassVar, ForwardRef, Literal, Union
 
 from pyengine._core.component import ComponentCore, FieldDescriptor
+from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError
 from pyengine._core.layout import Field, Storage
 from pyengine.annotations import Scope, own_annotations
@@ -47,11 +49,11 @@ def collect_fields(cls: type) -> tuple[Field, ...]:
             fields[name] = Field(name, Storage.SIBLING, link=link, init=False)
         else:
             storage = next((storage for kind, storage in _COLUMNS if meaning is kind), Storage.OBJECT)
-            fields[name] = _redeclare(cls, name, storage, kw_only, fields.get(name))
+            fields[name] = _redeclare(cls, name, storage, kw_only, _is_symbolic(meaning), fields.get(name))
     for name, value in list(vars(cls).items()):
         if name in fields and name not in annotations:
             old = fields[name]
-            fields[name] = _redeclare(cls, name, old.storage, old.kw_only, old)
+            fields[name] = _redeclare(cls, name, old.storage, old.kw_only, old.symbolic, old)
         elif name not in fields and isinstance(value, dataclasses.Field):
             raise ArgumentError(f"{cls.__name__}.{name} needs an annotation; write '{name}: SomeClass = ...'")
     for field in fields.values():
@@ -75,7 +77,20 @@ def _is_sibling(value: object) -> bool:
     return isinstance(value, dataclasses.Field) and _SIBLING in value.metadata
 
 
-def _redeclare(cls: type, name: str, storage: Storage, kw_only: bool, old: Field | None) -> Field:
+def _is_symbolic(meaning: object) -> bool:
+    """Whether its values are likely ones that native code can compare. This affects speed alone."""
+    if typing.get_origin(meaning) in (Union, UnionType):
+        return all(_is_symbolic(member) for member in typing.get_args(meaning))
+    if meaning is None or isinstance(meaning, ForwardRef):  # not defined yet
+        return True
+    if typing.get_origin(meaning) is Literal:
+        return all(_is_symbolic(type(value)) for value in typing.get_args(meaning))
+    return isinstance(meaning, type) and issubclass(meaning, Enum | str | Entity | NoneType)
+
+
+def _redeclare(
+    cls: type, name: str, storage: Storage, kw_only: bool, symbolic: bool, old: Field | None
+) -> Field:
     """The field as the class's body has it; `old` is what it inherits."""
     value = vars(cls).get(name, MISSING)
     if hasattr(type(value), "__set__"):  # a property takes over, and the constructor goes through it
@@ -93,7 +108,14 @@ def _redeclare(cls: type, name: str, storage: Storage, kw_only: bool, old: Field
         factory = _copier(default)
     required = init and default is MISSING and factory is None
     return Field(
-        name, storage, default=default, factory=factory, init=init, kw_only=kw_only, required=required
+        name,
+        storage,
+        default=default,
+        factory=factory,
+        init=init,
+        kw_only=kw_only,
+        required=required,
+        symbolic=symbolic,
     )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from copy import copy
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
 from typing import Any, Never, TypeVar
@@ -196,7 +196,7 @@ class World(WorldCore):
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""
-        return explain(self._places(), cls, native=self._compile)
+        return explain(self._places(), cls, partial(compile_method, world=self) if self._compile else None)
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}, {len(self)} entities>"

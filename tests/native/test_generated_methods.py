@@ -6,7 +6,7 @@ import textwrap
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
-from twins import FIELDS, compare
+from twins import FIELDS, Level, Mood, Rank, Word, compare
 
 EXAMPLES = int(os.environ.get("PYENGINE_EXAMPLES", "200"))
 # Hypothesis explains a failure with a tracer, which would send every method through Python.
@@ -51,6 +51,34 @@ SAFE_FORMS = [
     ),
     *("math.sin({})", "math.floor({})", "math.hypot({}, {})", "math.atan2({}, {})", "math.sqrt(abs({}))"),
 ]
+SAFE_FORMS += [
+    *("clamp({})", "clamp({}, high={})", "self.half({})", "self.spend({})", "polar({}, {})[1]", "(p := {})"),
+    *(
+        "({} in (0, 1, 2.5))",
+        "TABLE[int({}) % 3]",
+        "max(({}, {}))",
+        "(int({}) >> 2)",
+        "((int({}) & 255) << 3)",
+    ),
+]
+SYMBOLS = [
+    "self.mood",
+    "self.word",
+    "Mood.CALM",
+    "Mood.ANGRY",
+    "None",
+    "'run'",
+    "'idle'",
+    "Level.LOW",
+    "Word.RUN",
+]
+SYMBOL_TESTS = [
+    f"(self.{name} {test} {symbol})"
+    for name in ("mood", "word")
+    for test in ("==", "!=")
+    for symbol in SYMBOLS
+]
+SYMBOL_TESTS += ["(self.mood is Mood.CALM)", "(self.mood is not None)", "(self.word in ('run', 'idle'))"]
 RISKY_FORMS = [
     *(f"({{}} {operator} {{}})" for operator in ("*", "/", "//", "%", "&", "|", "^")),
     *(
@@ -64,6 +92,14 @@ RISKY_FORMS = [
     *(f"math.{name}({{}})" for name in ("sqrt", "log", "exp", "acos", "ceil", "isnan", "radians", "log2")),
     *("math.copysign({}, {})", "math.fmod({}, {})", "(self.extra.w if self.extra else {})"),
 ]
+RISKY_FORMS += [
+    *("({} << ({} % 70))", "({} >> {})", "TABLE[{}]", "({} is True)", "(self.word is self.mood or {})"),
+    *("(self.target.transform.x if self.target else {})", "(self.target[Other].v + {})"),
+    *(
+        "(self.target is not None and self.target.alive and Extra in self.target and {})",
+        "(self.mood and {})",
+    ),
+]
 
 
 def filled(forms, parts):
@@ -74,7 +110,34 @@ def filled(forms, parts):
 
 
 def expressions(leaves, forms):
-    return st.recursive(st.sampled_from(leaves), lambda inner: filled(forms, inner), max_leaves=5)
+    return st.recursive(
+        st.sampled_from(leaves * 8 + SYMBOL_TESTS), lambda inner: filled(forms, inner), max_leaves=5
+    )
+
+
+LOOPS = [
+    "for q in range(2):",
+    "for q in range(int({}) % 4):",
+    "for q in range(3, int({}) % 3, -1):",
+    "for q in (1, 0.5):",
+]
+JUMPS = ["pass", "break", "continue", "return"]
+MATCHES = [
+    ("self.mood", "Mood.CALM | None"),
+    ("self.word", "'run'"),
+    ("self.n", "0 | 1"),
+    ("self.flag", "True"),
+]
+
+
+def loop(header, bound, body, jump, test, otherwise):
+    ending = f"\nelse:\n{otherwise}" if otherwise else ""
+    return f"{header.format(bound)}\n    if {test}:\n        {jump}\n{body}{ending}"
+
+
+def match(subject_and_pattern, guard, first, second):
+    cases = f"case {subject_and_pattern[1]}:\n{first}\ncase _ if {guard}:\n{second}"
+    return f"match {subject_and_pattern[0]}:\n{textwrap.indent(cases, '    ')}"
 
 
 def blocks(statement_forms, values):
@@ -85,6 +148,10 @@ def blocks(statement_forms, values):
         ending = st.sampled_from(["", "", "\n    return"])
         return st.one_of(
             st.builds("if {}:\n{}{}".format, values, body, ending),
+            st.builds(
+                loop, st.sampled_from(LOOPS), values, body, st.sampled_from(JUMPS), values, st.none() | body
+            ),
+            st.builds(match, st.sampled_from(MATCHES), values, body, body),
             st.builds("if {}:\n{}{}\nelse:\n{}{}".format, values, body, ending, body, ending),
         )
 
@@ -92,18 +159,26 @@ def blocks(statement_forms, values):
     return st.lists(statements, min_size=1, max_size=5).map("\n".join)
 
 
-def rows(floats, ints):
-    kinds = {float: floats, int: ints, bool: st.booleans()}
+def rows(floats, ints, symbols):
+    kinds = {float: floats, int: ints, bool: st.booleans(), None: st.sampled_from(symbols)}
     parts = {
         key: st.fixed_dictionaries({name: kinds[kind] for name, kind in fields.items() if name != "idle"})
         for key, fields in FIELDS.items()
     }
-    row = st.fixed_dictionaries({**parts, "extra": st.none() | parts["extra"], "gap": st.booleans()})
+    row = st.fixed_dictionaries(
+        {
+            **parts,
+            "extra": st.none() | parts["extra"],
+            "gap": st.booleans(),
+            "wide": st.booleans(),
+            "aim": st.none() | st.integers(-3, 45),
+        }
+    )
     few = st.lists(row, min_size=3, max_size=8)
     # Repeated past the length of a block, with or without gaps between the siblings' rows.
     return st.builds(
         lambda some, count, gaps: [
-            {**some[i % len(some)], **({} if gaps else {"gap": False})} for i in range(count)
+            {**some[i % len(some)], **({} if gaps else {"gap": False, "wide": False})} for i in range(count)
         ],
         few,
         st.sampled_from([40, 40, 40, 270]),
@@ -117,21 +192,33 @@ SAFE_STATEMENTS = [
     *(f"{name} = not {{}}" for name in BOOLS),
     "self.a, self.b = self.b, {}",
     "p = self.other.v = {}",
+    "self.total = {}",
+    "self.a, self.transform.y = polar({}, {})",
+    *(f"self.mood = {symbol} if {{}} else self.word" for symbol in SYMBOLS[2:5]),
+    *(f"self.word = {symbol}" for symbol in SYMBOLS[5:8]),
 ]
 RISKY_STATEMENTS = [
+    "self.target = None",
+    "self.word = {}",
+    "self.a = {} % 50\nwhile self.a > 9:\n    self.a -= 9",
     *(f"{name} = {{}}" for name in [*INTS, *BOOLS, "r", "self.extra.w"]),
     *("self.n += {}", "self.a /= {}", "assert {}", "self.b = r"),
     *("observe(self, {})", "observe(self, {})", "retune({})"),
     *("poke(self, 1)", "poke(self, -1)", "poke(self, 5)", "toggle(self, 2)"),
 ]
-LEAVES = FLOATS + INTS + BOOLS + LOCALS + OUTSIDE + LITERALS
+LEAVES = FLOATS + INTS + BOOLS + LOCALS + OUTSIDE + LITERALS + ["self.total"]
+PLAIN_SYMBOLS = [None, Mood.CALM, Mood.ANGRY, Level.LOW, Rank.FIRST, Word.RUN, "run", "idle"]
+ANY_SYMBOLS = [*PLAIN_SYMBOLS, "RUN".lower(), "", 1, (1,)]
 small_floats = st.floats(-100, 100) | st.sampled_from([0.0, -0.0, 0.5, 1.0, 2.5])
 any_floats = small_floats | st.floats() | st.sampled_from([math.inf, math.nan, 2.0**53, 2.0**63])
 any_ints = st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1) | st.sampled_from([2**53 + 1, -(2**63)])
 
 
 @thorough
-@given(blocks(SAFE_STATEMENTS, expressions(LEAVES, SAFE_FORMS)), rows(small_floats, st.integers(-50, 50)))
+@given(
+    blocks(SAFE_STATEMENTS, expressions(LEAVES, SAFE_FORMS)),
+    rows(small_floats, st.integers(-50, 50), PLAIN_SYMBOLS),
+)
 def test_methods_that_cannot_fail_run_wholly_natively(body, values):
     explanation = compare(f"p = self.a\nq = self.n\n{body}", values)
     assert (explanation.native_updates, explanation.python_updates) == (len(values), 0)
@@ -140,7 +227,7 @@ def test_methods_that_cannot_fail_run_wholly_natively(body, values):
 @thorough
 @given(
     blocks(SAFE_STATEMENTS + RISKY_STATEMENTS, expressions(LEAVES * 3 + EXTREMES, SAFE_FORMS + RISKY_FORMS)),
-    rows(any_floats, any_ints) | rows(small_floats, st.integers(-5, 5)),
+    rows(any_floats, any_ints, ANY_SYMBOLS) | rows(small_floats, st.integers(-5, 5), ANY_SYMBOLS),
 )
 def test_methods_with_exits_side_effects_and_errors_equal_cpython(body, values):
     # The idle entity comes first and always gets through, so the native path must have been taken.

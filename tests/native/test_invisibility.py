@@ -6,24 +6,11 @@ import sys
 from types import MethodType
 
 import pytest
-from twins import compare, define
+from twins import both_ways, compare, define, xs
 
 import pyengine as pe
 
 SPEED = 2.0
-
-
-def both_ways(scenario):
-    """Run `scenario(world)` with and without the compiler, and return the one result."""
-    native = pe.World(seed=1)
-    result = scenario(native)
-    assert result == scenario(pe.World(seed=1, compile=False))
-    assert native.explain().native_updates > 0
-    return result
-
-
-def xs(world):
-    return [transform.x for transform in world.query(pe.Transform)]
 
 
 def mover():

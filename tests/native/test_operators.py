@@ -2,11 +2,14 @@
 
 import math
 import os
+import random
 import subprocess
 import sys
 
 import pytest
 from twins import Engine, Reference
+
+import pyengine as pe
 
 FLOATS = [0.0, -0.0, 1.0, -1.0, 0.1, 0.5, -2.5, 3.0, 1.5, 7.25, -1e-20, 5e-324, 1e-160, 710.0, 1e308]
 FLOATS += [2.0**53, 2.0**63, -(2.0**63), math.inf, -math.inf, math.nan]
@@ -83,8 +86,34 @@ def test_bit_operations(form):
         check(form.format(left, "self.m"), [{left[5:]: x, "m": y} for x in LEFT[left] for y in INTS])
 
 
+def test_shifts():
+    for form in ("self.n << self.m", "self.n >> self.m", "(self.n & 1023) >> self.m"):
+        check(form, [{"n": x, "m": y} for x in INTS for y in (-1, 0, 1, 9, 53, 62, 63, 64)])
+
+
+def test_hypot_equals_cpythons_on_many_values():
+    """It is the one function that the executor works out by a method of its own."""
+    rng = random.Random(1)
+
+    class Length(pe.Component):
+        def update(self, dt):
+            self.transform.rotation = math.hypot(self.transform.x, self.transform.y)
+
+    world = pe.World()
+    for _ in range(int(os.environ.get("PYENGINE_EXAMPLES", "200")) * 250):
+        size = 2.0 ** rng.choice([0, 10, rng.randint(-300, 300)])
+        x, y = (
+            rng.uniform(-size, size),
+            rng.uniform(-size, size) * 2.0 ** -rng.choice([0, 0, rng.randint(0, 60)]),
+        )
+        world.spawn(pe.Transform(*((x, y) if size != 1024 else (round(x), round(y)))), Length())
+    world.step()
+    assert all(t.rotation == math.hypot(t.x, t.y) for t in world.query(pe.Transform))
+    assert world.explain(Length).native_updates > 0.99 * len(world)
+
+
 def test_the_loops_for_processors_without_avx2_agree():
-    chosen = "test_one_operand or (test_two_operands and not math)"
+    chosen = "test_hypot or test_bit or (test_two_operands and not math)"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen]
     done = subprocess.run(
         command, env={**os.environ, "PYENGINE_NO_AVX2": "1"}, capture_output=True, text=True

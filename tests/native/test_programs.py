@@ -3,11 +3,12 @@
 import pytest
 
 import pyengine as pe
-from pyengine._core.inputs import Source
 from pyengine._core.program import Program
+from pyengine._core.sources import Source
+from pyengine._core.symbols import Symbols
 
 SOUND = {
-    "sources": (Source(pe.Transform.__layout__, {}, (), True),),
+    "sources": (Source(pe.Transform.__layout__, Symbols()),),
     "registers": 3,
     "constants": [1.0],
     "loads": [(0, 0, 1)],
@@ -35,6 +36,9 @@ def test_a_sound_program_is_accepted():
         {"body": [("jump", 2, (0, 0, 0), None)]},
         {"body": [("call_one", 2, (0, 0, 0), print)]},
         {"prologue": [("fadd", 0, (1, 1, 1), None)]},
+        {"loads": [(0, -2, 1)]},
+        {"body": [("fetch", 2, (0, 0, 0), (0, 5))]},
+        {"body": [("reach", 2, (0, 0, 0), (1, -1))]},
         {"exit_register": 3},
         {"dt_register": 1},
     ],

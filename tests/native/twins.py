@@ -1,5 +1,6 @@
 """Runs one method on the engine and on plain Python objects, so that a test can compare the two."""
 
+import enum
 import itertools
 import linecache
 import math
@@ -10,7 +11,16 @@ from types import SimpleNamespace
 import pyengine as pe
 
 FIELDS = {
-    "own": {"a": float, "b": float, "n": int, "m": int, "flag": bool, "idle": bool},
+    "own": {
+        "a": float,
+        "b": float,
+        "n": int,
+        "m": int,
+        "flag": bool,
+        "idle": bool,
+        "mood": None,
+        "word": None,
+    },
     "other": {"v": float, "k": int, "on": bool},
     "extra": {"w": float},
     "transform": {"x": float, "y": float},
@@ -33,18 +43,72 @@ def exact(value):
     return type(value).__name__, repr(value)
 
 
+class Mood(enum.Enum):
+    CALM = 1
+    ANGRY = 2
+
+
+class Level(enum.IntEnum):
+    LOW = 1
+
+
+class Rank(enum.IntEnum):
+    FIRST = 1
+
+
+class Word(enum.StrEnum):
+    RUN = "run"
+
+
+def clamp(value, low=-1, high=2.5):
+    if value < low:
+        return low
+    return high if value > high else value
+
+
+def polar(angle, length):
+    return math.cos(angle) * length, math.sin(angle) * length
+
+
+class Methods:
+    """Shared by the components and the plain objects."""
+
+    LIMIT = 7.5
+
+    @property
+    def total(self):
+        return self.a + self.other.v
+
+    @total.setter
+    def total(self, value):
+        self.a = value - self.other.v
+
+    def spend(self, amount):
+        if self.b < amount:
+            return False
+        self.b -= amount
+        return True
+
+    @staticmethod
+    def half(value):
+        return value / 2
+
+
 class Other(pe.Component):
     v: float = 0.0
     k: int = 0
     on: bool = False
 
 
+class Wider(Other):
+    spare: float = 0.0
+
+
 class Extra(pe.Component):
     w: float = 0.0
 
 
-class Own(pe.Component):
-    LIMIT = 7.5
+class Own(Methods, pe.Component):
     other: Other = pe.sibling()
     extra: Extra | None = pe.sibling()
     a: float = 0.0
@@ -53,12 +117,27 @@ class Own(pe.Component):
     m: int = 0
     flag: bool = False
     idle: bool = False
+    mood: Mood | None = None
+    word: str = ""
+    target: pe.Entity | None = None
 
 
-class Plain:
+class PlainEntity:
+    alive = True
+
+    def __init__(self, parts):
+        self.transform = parts["transform"]
+        self.parts = {Other: parts["other"], Extra: parts["own"].extra}
+
+    def __getitem__(self, cls):
+        return self.parts[cls]
+
+    def __contains__(self, cls):
+        return self.parts[cls] is not None
+
+
+class Plain(Methods):
     """An ordinary object that keeps to the field types, as the contract says that components do."""
-
-    LIMIT = 7.5
 
     def __init__(self, types, values):
         vars(self)["types"] = types
@@ -73,7 +152,7 @@ class Plain:
             value = kind(value)
             if kind is int and not -(2**63) <= value < 2**63:
                 raise OverflowError(name)
-        vars(self)[name] = value
+        super().__setattr__(name, value)
 
 
 class Twin:
@@ -87,6 +166,8 @@ class Twin:
             "GRAVITY": 9.5,
             "COUNT": 3,
             "config": SimpleNamespace(scale=0.25, enabled=True),
+            "TABLE": [0.5, 2, -1.25],
+            **{each.__name__: each for each in (Mood, Level, Rank, Word, Other, Extra, clamp, polar)},
             "observe": self.observe,
             "poke": self.poke,
             "retune": self.retune,
@@ -94,6 +175,8 @@ class Twin:
         }
         define(f"def update(self, dt):\n{textwrap.indent(body, '    ')}\n", self.namespace)
         self.populate(rows)
+        for own, row in zip(self.objects, rows, strict=True):
+            own.target = None if row.get("aim") is None else self.objects[row["aim"] % len(rows)].entity
 
     def state(self):
         return [
@@ -117,6 +200,7 @@ class Twin:
     def poke(self, own, offset):
         target = self.neighbour(own, offset)
         target.a, target.other.k, target.transform.x = own.b, own.m, own.other.v
+        target.mood, target.target = own.mood, own.entity
 
     def toggle(self, own, offset):
         self.neighbour(own, offset).enabled ^= True
@@ -152,7 +236,10 @@ class Engine(Twin):
             own = self.cls(**row["own"])
             extra = [Extra(**row["extra"])] if row.get("extra") else []
             self.world.spawn(
-                pe.Transform(**row.get("transform", {})), Other(**row.get("other", {})), own, *extra
+                pe.Transform(**row.get("transform", {})),
+                (Wider if row.get("wide") else Other)(**row.get("other", {})),
+                own,
+                *extra,
             )
             self.objects.append(own)
 
@@ -167,12 +254,15 @@ class Reference(Twin):
     def populate(self, rows):
         for row in rows:
             parts = {
-                key: Plain(fields, {name: kind() for name, kind in fields.items()} | (row.get(key) or {}))
+                key: Plain(
+                    fields, {name: kind() for name, kind in fields.items() if kind} | (row.get(key) or {})
+                )
                 for key, fields in FIELDS.items()
             }
             own = parts["own"]
             own.other, own.transform, own.enabled = parts["other"], parts["transform"], True
             own.extra = parts["extra"] if row.get("extra") else None
+            vars(own).update({"mood": None, "word": "", "entity": PlainEntity(parts), **vars(own)})
             self.objects.append(own)
 
     def step(self):
@@ -186,3 +276,16 @@ def compare(body, rows, ticks=1):
     engine = Engine(body, rows)
     assert engine.run(ticks) == Reference(body, rows).run(ticks)
     return engine.explain()
+
+
+def both_ways(scenario):
+    """Run `scenario(world)` with and without the compiler, and return the one result."""
+    native = pe.World(seed=1)
+    result = scenario(native)
+    assert result == scenario(pe.World(seed=1, compile=False))
+    assert native.explain().native_updates > 0
+    return result
+
+
+def xs(world):
+    return [transform.x for transform in world.query(pe.Transform)]

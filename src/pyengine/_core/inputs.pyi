@@ -1,21 +1,25 @@
 from enum import IntEnum
 from typing import Any, Self, final
 
-from pyengine._core.layout import Layout
+from pyengine._core.symbols import Symbols
 
 class Origin(IntEnum):
     GLOBAL = 0
     CLOSURE = 1
     CLASS = 2
-    MANAGER = 3
+    SUPER = 3
+    MANAGER = 4
+    WORLD = 5
 
 class Expectation(IntEnum):
     A_FLOAT = 0
     AN_INT = 1
     A_BOOL = 2
-    THE_SAME = 3
-    OTHER_OBJECT = 4
-    UNREADABLE = 5
+    A_SYMBOL = 3
+    THE_SAME = 4
+    THE_METHOD = 5
+    OTHER_OBJECT = 6
+    UNREADABLE = 7
 
 @final
 class Input:
@@ -24,23 +28,18 @@ class Input:
         origin: Origin,
         holder: object,
         name: str,
-        attributes: tuple[str, ...],
+        attributes: tuple[str | int | None, ...],
+        arguments: tuple[object, ...] | None,
+        symbols: Symbols,
         manager: object,
-        pinned: bool = False,
+        world: object,
+        pinned: bool,
     ) -> Self: ...
     @property
     def expectation(self) -> Expectation: ...
     @property
     def seen(self) -> Any: ...
-    def value(self, manager: object) -> Any: ...
-
-@final
-class Source:
-    def __new__(
-        cls, layout: Layout, assumed: dict[str, object], unshadowed: tuple[str, ...], required: bool
-    ) -> Self: ...
-    @property
-    def layout(self) -> Layout: ...
+    def value(self, manager: object, world: object) -> Any: ...
 
 def class_attribute(cls: type, name: str) -> object: ...
 

@@ -2,6 +2,8 @@ from collections.abc import Callable
 from enum import Enum, IntEnum
 from typing import Any, Self, TypeAlias, final
 
+from pyengine._core.symbols import Symbols
+
 _Handler: TypeAlias = tuple[tuple[type | Enum, ...], str, bool]
 
 class Storage(IntEnum):
@@ -26,6 +28,7 @@ class Field:
         init: bool = True,
         kw_only: bool = False,
         required: bool = False,
+        symbolic: bool = False,
     ) -> Self: ...
     @property
     def name(self) -> str: ...
@@ -42,12 +45,15 @@ class Field:
     @property
     def kw_only(self) -> bool: ...
     @property
+    def symbolic(self) -> bool: ...
+    @property
     def required(self) -> bool: ...
 
 class Descriptor: ...
 
 @final
 class Layout:
+    symbols: Symbols | None
     def __new__(
         _cls,
         cls: type,

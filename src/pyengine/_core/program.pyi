@@ -1,7 +1,8 @@
 from collections.abc import Iterable
 from typing import Self, final
 
-from pyengine._core.inputs import Input, Source
+from pyengine._core.inputs import Input
+from pyengine._core.sources import Source
 
 @final
 class Program:
@@ -22,6 +23,8 @@ class Program:
         dt_register: int = -1,
         exit_register: int = -1,
         least_rows: int = 1,
+        inlined: Iterable[object] = (),
+        hazardous: bool = False,
     ) -> Self: ...
     @property
     def function(self) -> object: ...

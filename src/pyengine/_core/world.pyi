@@ -29,7 +29,7 @@ class WorldCore:
         self,
         tick_rate: float,
         transform_class: type[Transform],
-        compiler: Callable[[type, Any], Program] | None,
+        compiler: Callable[[type, Any, Any], Program] | None,
     ) -> None: ...
     @property
     def tick(self) -> int: ...

@@ -8,26 +8,26 @@ from types import FunctionType
 from pyengine._core.program import Program
 from pyengine.compiler.assemble import assemble
 from pyengine.compiler.graph import Graph
-from pyengine.compiler.source import find_definition
-from pyengine.compiler.statements import Translator
+from pyengine.compiler.methods import translate
 from pyengine.compiler.surroundings import Surroundings
 from pyengine.compiler.values import Leave
 
 
-def compile_method(cls: type, manager: object | None) -> Program:
+def compile_method(cls: type, manager: object | None, world: object) -> Program:
     """The program for `cls.update`, or for the manager's `each` over `cls`. No method is an error."""
     graph = Graph()
-    surroundings = Surroundings(graph, cls, manager)
+    surroundings = Surroundings(graph, cls, manager, world)
     function = surroundings.function
     try:
         if not isinstance(function, FunctionType):
             raise Leave("it is not a plain method")
         surroundings.check_plain(cls, "__getattribute__")
-        translator = Translator(graph, surroundings, find_definition(function))
-        return assemble(translator.translate(), surroundings)
+        return assemble(translate(surroundings, function), surroundings)
     except Leave as leave:
         refusal = leave.site
     except RecursionError:
         refusal = Leave("it is nested too deeply").site
     inputs = [(item, -1) for item, _ in surroundings.inputs()]
-    return Program(function, sources=surroundings.sources(), inputs=inputs, refusal=refusal)
+    return Program(
+        function, sources=surroundings.sources(), inputs=inputs, inlined=surroundings.inlined, refusal=refusal
+    )

@@ -95,7 +95,10 @@ class Arithmetic:
             return self._power(is_float, a, b)
         if kind is ast.Div or kind in _DIVISIONS:
             return self._divide(_DIVISIONS.get(kind), is_float, a, b)
-        raise Leave("it shifts bits or multiplies matrices")
+        if kind in (ast.LShift, ast.RShift):
+            self.flow.leave_if(is_float, "a bit operation is used on a float")
+            return self._shift(kind is ast.LShift, a.as_int, b.as_int)
+        raise Leave("it multiplies matrices")
 
     def compare(self, operator: ast.cmpop, a: Number, b: Number) -> Node:
         graph, name = self.graph, _ORDERINGS[type(operator)]
@@ -129,6 +132,15 @@ class Arithmetic:
         return self._either(
             is_float, as_int, graph.costly(f"f{name}", a.as_float, b.as_float, self.flow.path)
         )
+
+    def _shift(self, left: bool, a: Node, places: Node) -> Number:
+        graph = self.graph
+        beyond = graph.apply("ine", graph.apply("bit_and", places, graph.constant(~63)), graph.false)
+        self.flow.leave_if(beyond, "it shifts by a negative number, or by more than 63")
+        shifted = graph.apply("shift_left" if left else "shift_right", a, places)
+        if left:
+            self.flow.leave_if(graph.apply("ine", graph.apply("shift_right", shifted, places), a), _OVERFLOW)
+        return self.of_int(shifted)
 
     def _power(self, is_float: Node, a: Number, b: Number) -> Number:
         graph, path = self.graph, self.flow.path

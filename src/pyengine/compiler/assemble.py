@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from pyengine._core.program import Program
 from pyengine.compiler.graph import Node
-from pyengine.compiler.statements import Translation
+from pyengine.compiler.methods import Translation
 from pyengine.compiler.surroundings import Surroundings
+from pyengine.component import Transform
 
 # Rough costs in nanoseconds. They only decide how few entities are better left to Python.
 _PER_OPERATION, _PER_INPUT = 3, 10
 _PER_CALL, _PER_EXPRESSION = 100, 15
 
+_PROBES = ("alive", "reach", "fetch")
 _Instruction = tuple[str, int, tuple[int, ...], object]
 
 
@@ -41,13 +43,16 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
 
     def instruction(node: Node) -> _Instruction:
         operands = (*node.operands, node.operands[0], node.operands[0])[:3]
-        return node.operation, registers[node], tuple(registers[item] for item in operands), node.detail
+        detail = node.detail
+        if node.operation in _PROBES:
+            detail = surroundings.source_index(detail[0]), detail[1]
+        return node.operation, registers[node], tuple(registers[item] for item in operands), detail
 
     fixed_cost = _PER_OPERATION * (len(steps) + len(loads) + len(results)) + _PER_INPUT * len(inputs)
     return Program(
         surroundings.function,
         sources=surroundings.sources(),
-        inputs=[(item, registers.get(node, -1)) for item, node in inputs],
+        inputs=[(item, registers.get(node, -1) if node else -1) for item, node in inputs],
         sites=translation.sites,
         registers=max(registers.values(), default=-1) + 1,
         constants=[node.detail if node.operation == "constant" else 0 for node in uniforms],
@@ -57,8 +62,20 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
         stores=[transfer(column, node) for column, node in results.items()],
         dt_register=registers.get(graph.leaf("dt", uniform=True), -1),
         exit_register=registers[exits[0]] if exits else -1,
+        inlined=surroundings.inlined,
+        hazardous=any(
+            _may_meet(node.detail, column)
+            for node in steps
+            if node.operation == "fetch"
+            for column in results
+        ),
         least_rows=1 + fixed_cost // (_PER_CALL + _PER_EXPRESSION * translation.least_work),
     )
+
+
+def _may_meet(read: tuple[type, int], written: tuple[type, int]) -> bool:
+    """Whether they could be one cell, as they may for any two classes with a common subclass."""
+    return read[1] == written[1] and (read[0] is Transform) == (written[0] is Transform)
 
 
 def _needed(nodes: list[Node], outputs: Iterable[Node]) -> list[Node]:

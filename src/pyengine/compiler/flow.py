@@ -16,6 +16,7 @@ class Flow:
         self.graph = graph
         self.path = graph.true
         self.line = 0
+        self.calls: list[str] = []  # being inlined, outermost first
         self.exits: dict[Node, Site] = {}
 
     def leave_if(self, mask: Node, reason: str) -> None:
@@ -50,4 +51,6 @@ class Flow:
 
     def _exit(self, mask: Node, reason: str) -> None:
         if mask is not self.graph.false:
-            self.exits.setdefault(mask, Site(self.line, reason))
+            self.exits.setdefault(
+                mask, Site(self.line, f"it calls {self.calls[0]}(), where {reason}" if self.calls else reason)
+            )

@@ -2,7 +2,6 @@
 
 import ast
 import math
-from collections.abc import Callable
 from types import BuiltinFunctionType
 
 from pyengine.compiler.arithmetic import Arithmetic
@@ -25,11 +24,11 @@ _ONE_FLOAT = {
     "cbrt",
     "erf",
 }
-_TWO_FLOATS = {"hypot", "pow", "fmod", "remainder", "log"}
+_TWO_FLOATS = {"pow", "fmod", "remainder", "log"}
 _ROUNDINGS = {"int": None, "math.trunc": None, "round": "rint", "math.floor": "floor", "math.ceil": "ceil"}
 _FACTORS = {"math.degrees": 180.0 / math.pi, "math.radians": math.pi / 180.0}
 _OTHERS = {"abs", "min", "max", "float", "bool"} | {
-    f"math.{name}" for name in ("sqrt", "fabs", "copysign", "isnan", "isinf", "isfinite")
+    f"math.{name}" for name in ("sqrt", "hypot", "fabs", "copysign", "isnan", "isinf", "isfinite")
 }
 _KNOWN = {*_OTHERS, *_ROUNDINGS, *_FACTORS, *(f"math.{name}" for name in _DIRECT | _ONE_FLOAT | _TWO_FLOATS)}
 
@@ -44,7 +43,7 @@ def known_name(function: object) -> str | None:
     return name if name in _KNOWN else None
 
 
-def call(numbers: Arithmetic, name: str, function: Callable[..., object], arguments: list[Number]) -> Number:
+def call(numbers: Arithmetic, name: str, function: object, arguments: list[Number]) -> Number:
     """The result of the known function of this name."""
     result = None
     if name in ("min", "max") and len(arguments) > 1:
@@ -102,6 +101,10 @@ def _of_two(numbers: Arithmetic, name: str, function: object, a: Number, b: Numb
     failure = f"{name}() has no finite result"
     if short == "copysign":
         return numbers.of_float(graph.apply("copysign", a.as_float, b.as_float))
+    if short == "hypot":
+        return numbers.finite(
+            graph.apply("hypot", a.as_float, b.as_float), "hypot() is given extreme numbers"
+        )
     if short == "atan2":
         return numbers.finite(graph.costly("atan2", a.as_float, b.as_float, path), failure)
     if short in _TWO_FLOATS:

@@ -1,21 +1,31 @@
 """The operations of a method as a graph, with equal ones shared and the obvious ones folded away."""
 
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Any
+
+
+def _wrapped(operation: Callable[[int, int], int], a: int, b: int) -> int:
+    return (operation(a, b) + 2**63) % 2**64 - 2**63
+
+
+def _overflows(operation: Callable[[int, int], int], a: int, b: int) -> bool:
+    return _wrapped(operation, a, b) != operation(a, b)
+
 
 _FOLDS: dict[str, Callable[..., float]] = {
     "to_float": float,
     "inexact": lambda a: abs(a) > 2**53,
     "fneg": operator.neg,
-    "isub": lambda a, b: (a - b + 2**63) % 2**64 - 2**63,
-    "isub_leaves": lambda a, b: not -(2**63) <= a - b < 2**63,
-    "feq": operator.eq,
-    "fne": operator.ne,
-    "ieq": operator.eq,
-    "ine": operator.ne,
+    "bit_and": operator.and_,
+    "bit_xor": operator.xor,
+    **{f"{kind}{name}": getattr(operator, name) for kind in "if" for name in ("eq", "ne", "lt", "le")},
+    **{f"i{name}": partial(_wrapped, getattr(operator, name)) for name in ("add", "sub", "mul")},
+    **{f"i{name}_leaves": partial(_overflows, getattr(operator, name)) for name in ("add", "sub", "mul")},
 }
+_MASKS = {f"{kind}{name}" for kind in "if" for name in ("eq", "ne", "lt", "le")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +34,9 @@ class Node:
 
     operation: str
     operands: tuple["Node", ...]
-    detail: Any  # a constant's value, a load's (class, column), or a call's function
+    detail: Any  # a constant's value, a column as (class, index), or a call's function
     uniform: bool  # the same for every entity, so worked out once
+    most: int | None = None  # if it is known to be an integer from 0 to this
 
     def __repr__(self) -> str:
         return f"<Node {self.operation}>"
@@ -47,7 +58,8 @@ class Graph:
     def constant(self, value: float) -> Node:
         value = value if isinstance(value, float) else int(value)
         # By its text, since 0, 0.0 and -0.0 are all equal.
-        return self._nodes.setdefault(repr(value), Node("constant", (), value, True))
+        most = value if isinstance(value, int) and value >= 0 else None
+        return self._nodes.setdefault(repr(value), Node("constant", (), value, True, most))
 
     def leaf(self, operation: str, detail: Hashable = None, *, uniform: bool) -> Node:
         return self._nodes.setdefault((operation, detail), Node(operation, (), detail, uniform))
@@ -55,8 +67,22 @@ class Graph:
     def apply(self, operation: str, *operands: Node, function: object = None) -> Node:
         if operation in _FOLDS and all(node.operation == "constant" for node in operands):
             return self.constant(_FOLDS[operation](*(node.detail for node in operands)))
-        node = Node(operation, operands, function, all(node.uniform for node in operands))
+        if operation.endswith("_leaves") and _most(operation.removesuffix("_leaves"), operands) is not None:
+            return self.false
+        if operands[0].most is not None:
+            if operation == "inexact" and operands[0].most <= 2**53:
+                return self.false
+            if operation == "to_float" and operands[0].most < 2**52:
+                operation = "small_to_float"
+            elif operation == "shift_right":
+                operation = "shift_right_positive"
+        uniform = all(node.uniform for node in operands)
+        node = Node(operation, operands, function, uniform, _most(operation, operands))
         return self._nodes.setdefault((operation, operands, function), node)
+
+    def probe(self, operation: str, entity: Node, column: tuple[type, int]) -> Node:
+        """A read of another entity. Earlier blocks may have changed it, so it is never hoisted."""
+        return self._nodes.setdefault((operation, entity, column), Node(operation, (entity,), column, False))
 
     def costly(self, operation: str, a: Node, b: Node, where: Node, function: object = None) -> Node:
         """An operation that is skipped for the entities outside `where`."""
@@ -88,5 +114,31 @@ class Graph:
             return self.false if mask is self.true else self.true
         return self._negated(mask) or self.apply("bit_xor", mask, self.true, function="not")
 
+    def any(self, masks: Iterable[Node]) -> Node:
+        return reduce(self.either, masks, self.false)
+
     def _negated(self, mask: Node) -> Node | None:
         return mask.operands[0] if mask.operation == "bit_xor" and mask.detail == "not" else None
+
+
+def _most(operation: str, operands: tuple[Node, ...]) -> int | None:
+    """An upper bound for a result that cannot be negative, which spares hashes their overflow tests."""
+    a, b = operands[0].most, operands[min(1, len(operands) - 1)].most
+    most = None
+    if operation in _MASKS:
+        most = 1
+    elif operation == "bit_and" and (a is not None or b is not None):
+        most = min(bound for bound in (a, b) if bound is not None)
+    elif operation == "shift_right_positive" and a is not None:
+        most = a >> (operands[1].detail & 63 if operands[1].operation == "constant" else 0)
+    elif a is not None and b is not None:
+        every_bit = (1 << max(a, b).bit_length()) - 1
+        bounds = {
+            "iadd": a + b,
+            "imul": a * b,
+            "select": max(a, b),
+            "bit_or": every_bit,
+            "bit_xor": every_bit,
+        }
+        most = bounds.get(operation)
+    return most if most is not None and most < 2**63 else None

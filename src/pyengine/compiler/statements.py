@@ -1,76 +1,47 @@
-"""Translating statements: both sides of a branch are worked out, and each entity takes its own."""
+"""Translating the statements of one function. Every path is worked out, and each entity takes its own."""
 
 import ast
-from collections.abc import Sequence
-from dataclasses import dataclass
+import itertools
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from pyengine._core.layout import Storage
-from pyengine.compiler.expressions import Column, Expressions, State, quote
-from pyengine.compiler.flow import Flow
-from pyengine.compiler.graph import Graph, Node
-from pyengine.compiler.source import Definition
-from pyengine.compiler.surroundings import Surroundings
-from pyengine.compiler.values import MANAGER, Leave, Part, Site, Value
+from pyengine.compiler import comparisons, members
+from pyengine.compiler.context import Branch, Context, State, quote
+from pyengine.compiler.expressions import Expressions
+from pyengine.compiler.graph import Node
+from pyengine.compiler.values import NONE, Leave, Number, Value
 
-_STATEMENTS = {ast.For: "a loop", ast.While: "a loop", ast.Try: "try", ast.With: "with", ast.Match: "match"}
+RESULT = "return"  # the variable that holds a function's result; no real one has this name
+# Every entity pays for each turn that any might take, so few are unrolled unless their number is known.
+_KNOWN_TURNS, _FOR_TURNS, _WHILE_TURNS = members.MOST_ITEMS, 8, 4
 
-
-@dataclass(frozen=True)
-class Translation:
-    """A whole method, as the final value of each field that it may assign."""
-
-    results: dict[Column, Node]
-    exit_codes: Node
-    sites: tuple[Site, ...]
-    least_work: int  # about how many expressions Python evaluates on the shortest way through
+_Step = Callable[[int], tuple[Node, Value]]  # a turn's number -> who takes it, and with which item
 
 
-class Translator:
-    """Walks one method, once."""
+class Body:
+    """Each method returns whether any entity gets to the end of what it translated."""
 
-    def __init__(self, graph: Graph, surroundings: Surroundings, definition: Definition) -> None:
-        self.graph = graph
-        self.flow = Flow(graph)
-        self.expressions = Expressions(self.flow, surroundings, definition)
-        self.definition = definition
-        self._returns: list[tuple[Node, State]] = []
-        self._least_work = 0
+    def __init__(self, context: Context, expressions: Expressions) -> None:
+        self.context = context
+        self.graph = context.graph
+        self.flow = context.flow
+        self.expressions = expressions
+        self.returns: list[Branch] = []
+        self.least_work = 0  # the expressions visited before the first return
+        self._breaks: list[Branch] = []
+        self._continues: list[Branch] = []
 
-    def translate(self) -> Translation:
-        """Raises Leave if no entity could get through the method natively."""
-        self._bind_parameters()
-        tree = self.definition.tree
-        body = tree.body if isinstance(tree, ast.FunctionDef) else [ast.Expr(tree.body, lineno=tree.lineno)]
+    def run(self) -> None:
+        """Translate the whole function, filling `returns`."""
+        tree = self.expressions.definition.tree
+        body = tree.body if isinstance(tree, ast.FunctionDef) else [ast.Return(tree.body, lineno=tree.lineno)]
         if self._block(body):
-            self._return()
-        sites = tuple(self.flow.exits.values())
-        if not self._returns or self.graph.true in self.flow.exits:
-            line, reason = self.flow.exits.get(self.graph.true, sites[-1])
-            raise Leave(reason, line)
-        final = self._returns[-1][1]
-        for path, state in reversed(self._returns[:-1]):
-            final = State(fields=self._merge_fields(path, state, final))
-        return Translation(final.fields, self.flow.exit_codes(), sites, self._least_work)
-
-    def _bind_parameters(self) -> None:
-        surroundings, signature = self.expressions.surroundings, self.definition.tree.args
-        dt = self.expressions.numbers.of_float(self.graph.leaf("dt", uniform=True))
-        values: list[Value] = [Part(surroundings.cls, self.graph.true), dt]
-        if surroundings.manager is not None:
-            values.insert(0, MANAGER)
-        names = [self.definition.mangle(item.arg) for item in signature.posonlyargs + signature.args]
-        if len(names) != len(values) or signature.vararg or signature.kwonlyargs or signature.kwarg:
-            raise Leave("it takes other parameters than the hook's, as a decorator's wrapper does")
-        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(self.definition.tree)):
-            raise Leave("it has a yield")
-        for name, value in zip(names, values, strict=True):
-            self.expressions.state.variables[name] = (self.graph.true, value)
+            self._return(NONE)
 
     def _block(self, statements: Sequence[ast.stmt]) -> bool:
-        """Whether any entity gets to the end of them."""
         for statement in statements:
-            self.flow.line = statement.lineno
+            if not self.flow.calls:
+                self.flow.line = statement.lineno
             if not self.flow.attempt(partial(self._statement, statement)):
                 return False
         return True
@@ -78,83 +49,213 @@ class Translator:
     def _statement(self, node: ast.stmt) -> bool:
         expressions = self.expressions
         match node:
-            case ast.Pass() | ast.Global() | ast.Nonlocal() | ast.AnnAssign(ast.Name(), _, None):
+            case ast.Pass() | ast.Global() | ast.Nonlocal() | ast.Expr(ast.Constant()):
+                pass
+            case ast.AnnAssign(ast.Name(), _, None):
                 pass
             case ast.Expr(value):
                 expressions.value(value)
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(items)) if len(targets) == len(items):
-                for target, result in zip(targets, [expressions.value(item) for item in items], strict=True):
-                    self._assign(target, result)
             case ast.Assign(targets, value):
                 result = expressions.value(value)
                 for target in targets:
                     self._assign(target, result)
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self._assign(target, expressions.value(value))
-            case ast.AugAssign(target, operator, value):
-                left, right = expressions.number(target), expressions.number(value)
-                self._assign(target, expressions.numbers.binary(operator, left, right))
+            case ast.AugAssign():
+                self._augment(node)
             case ast.Assert(test):
-                self.flow.leave_if(self.graph.negate(expressions.condition(test)), "an assertion fails")
+                if __debug__:
+                    self.flow.leave_if(self.graph.negate(expressions.condition(test)), "an assertion fails")
             case ast.If(test, body, otherwise):
-                return self._branch(expressions.condition(test), body, otherwise)
+                mask = expressions.condition(test)
+                return self._branch(mask, partial(self._block, body), partial(self._block, otherwise))
+            case ast.Match(subject, cases):
+                return self._match(expressions.value(subject), cases)
+            case ast.While(test):
+                return self._loop(node, lambda turn: (expressions.condition(test), NONE), _WHILE_TURNS)
+            case ast.For(_, iterable):
+                return self._loop(node, *self._steps(iterable))
+            case ast.Break() | ast.Continue():
+                (self._breaks if isinstance(node, ast.Break) else self._continues).append(self.context.here())
+                return False
             case ast.Return(returned):
-                if returned is not None:
-                    expressions.value(returned)
-                self._return()
+                self._return(NONE if returned is None else expressions.value(returned))
                 return False
             case _:
-                raise Leave(f"it uses {_STATEMENTS.get(type(node), quote(node).split()[0])}")
+                raise Leave(f"it uses {quote(node).split()[0].rstrip(':')}")
         return True
 
-    def _return(self) -> None:
-        self._least_work = self._least_work or self.expressions.visited
-        self._returns.append((self.flow.path, self.expressions.state))
+    def _return(self, value: Value) -> None:
+        self.least_work = self.least_work or self.context.visited
+        state = State({RESULT: (self.graph.true, value)}, dict(self.context.state.fields))
+        self.returns.append(Branch(self.flow.path, state))
 
     def _assign(self, target: ast.expr, value: Value) -> None:
-        expressions = self.expressions
-        if isinstance(target, ast.Name) and expressions.is_local(name := self.definition.mangle(target.id)):
-            expressions.state.variables[name] = (self.graph.true, value)
-            return
-        if not isinstance(target, ast.Attribute):
-            raise Leave(f"it assigns {quote(target)}, which is not a local or a numeric field")
-        owner = expressions.value(target.value)
-        column, storage = expressions.field_of(owner, self.definition.mangle(target.attr), target)
-        number = expressions.as_number(value, target)
-        if storage is not Storage.FLOAT:
-            wrong = number.is_float if storage is Storage.INT else self.graph.negate(number.is_bool)
-            self.flow.leave_if(wrong, f"{quote(target)} is given a number of the wrong type")
-        expressions.state.fields[column] = number.as_float if storage is Storage.FLOAT else number.as_int
+        mangle = self.expressions.definition.mangle
+        match target:
+            case ast.Name(name) if self.expressions.is_local(mangle(name)):
+                self.context.state.variables[mangle(name)] = (self.graph.true, value)
+            case ast.Attribute(owner, name):
+                members.set_attribute(
+                    self.context, self.expressions.value(owner), mangle(name), value, target
+                )
+            case ast.Tuple(targets) | ast.List(targets):
+                items = members.items_of(self.context, value, target)
+                if len(items) != len(targets):
+                    raise Leave(f"it unpacks {len(items)} values into {quote(target)}")
+                for each, item in zip(targets, items, strict=True):
+                    self._assign(each, item)
+            case _:
+                raise Leave(f"it assigns {quote(target)}, which is not a local or a field")
 
-    def _branch(self, mask: Node, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt]) -> bool:
-        graph, flow, expressions = self.graph, self.flow, self.expressions
-        entry, path, returns = expressions.state, flow.path, len(self._returns)
-        ends: list[tuple[Node, State]] = []
-        for side, statements in ((mask, body), (graph.negate(mask), otherwise)):
-            flow.path, expressions.state = graph.both(path, side), entry.copy()
-            if flow.path is not graph.false and self._block(statements):
-                ends.append((flow.path, expressions.state))
+    def _augment(self, node: ast.AugAssign) -> None:
+        context, expressions, target = self.context, self.expressions, node.target
+        if not isinstance(target, ast.Attribute):
+            self._assign(
+                target,
+                context.numbers.binary(node.op, expressions.number(target), expressions.number(node.value)),
+            )
+            return
+        owner, name = expressions.value(target.value), expressions.definition.mangle(target.attr)
+        old = context.number(members.get_attribute(context, owner, name, target), target)
+        new = context.numbers.binary(node.op, old, expressions.number(node.value))
+        members.set_attribute(context, owner, name, new, target)
+
+    def _jumps(self) -> int:
+        return len(self.returns) + len(self._breaks) + len(self._continues)
+
+    def _branch(self, mask: Node, chosen: Callable[[], bool], otherwise: Callable[[], bool]) -> bool:
+        context, graph, flow = self.context, self.graph, self.flow
+        entry, jumps = context.here(), self._jumps()
+        ends: list[Branch] = []
+        for side, work in ((mask, chosen), (graph.negate(mask), otherwise)):
+            flow.path, context.state = graph.both(entry.path, side), entry.state.copy()
+            if flow.path is not graph.false and flow.attempt(work):
+                ends.append(context.here())
         if not ends:
             return False
-        expressions.state = ends[0][1] if len(ends) == 1 else self._merge(mask, ends[0][1], ends[1][1])
-        # Entities that exited may stay on the path, which keeps it simple; those that returned may not.
-        flow.path = path if len(self._returns) == returns else graph.either(ends[0][0], ends[-1][0])
+        context.state = (
+            ends[0].state if len(ends) == 1 else context.merge_states(mask, ends[0].state, ends[1].state)
+        )
+        # Entities that exited may stay on the path, which keeps it simple; those that jumped may not.
+        flow.path = entry.path if self._jumps() == jumps else graph.any(end.path for end in ends)
         return True
 
-    def _merge(self, mask: Node, first: State, second: State) -> State:
-        merged = State(fields=self._merge_fields(mask, first, second))
-        for name in first.variables | second.variables:
-            bound_a, a = first.variables.get(name, (self.graph.false, None))
-            bound_b, b = second.variables.get(name, (self.graph.false, None))
-            merged.variables[name] = (
-                self.graph.select(mask, bound_a, bound_b),
-                self.expressions.merge(mask, a, b),
-            )
-        return merged
+    def _match(self, subject: Value, cases: Sequence[ast.match_case]) -> bool:
+        if not cases:
+            return True
+        case = cases[0]
+        if not self.flow.calls:
+            self.flow.line = case.pattern.lineno
+        if isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None:
+            mask = self.graph.true
+            if case.pattern.name is not None:
+                self._assign(ast.Name(case.pattern.name), subject)
+        else:
+            mask = self._pattern(subject, case.pattern)
+        if case.guard is not None:
+            guard = self.context.where(mask, partial(self.expressions.condition, case.guard))
+            mask = self.graph.both(mask, guard or self.graph.false)
+        return self._branch(mask, partial(self._block, case.body), partial(self._match, subject, cases[1:]))
 
-    def _merge_fields(self, mask: Node, first: State, second: State) -> dict[Column, Node]:
-        current = self.expressions.current
-        return {
-            column: self.graph.select(mask, current(first, column), current(second, column))
-            for column in first.fields | second.fields
-        }
+    def _pattern(self, subject: Value, pattern: ast.pattern) -> Node:
+        match pattern:
+            case ast.MatchValue(value):
+                return comparisons.compare(
+                    self.context, ast.Eq(), subject, self.expressions.value(value), value
+                )
+            case ast.MatchSingleton(constant):
+                return comparisons.compare(
+                    self.context, ast.Is(), subject, self.context.constant(constant), pattern
+                )
+            case ast.MatchOr(patterns):
+                return self.graph.any([self._pattern(subject, each) for each in patterns])
+        raise Leave(f"it matches the pattern {quote(pattern)}")
+
+    def _steps(self, iterable: ast.expr) -> tuple[_Step, int]:
+        """The turns of a `for`, and how many to unroll if entities may differ in how many they take."""
+        context, graph = self.context, self.graph
+        match iterable:
+            case ast.Call(function, [_, *_] as given, []) if len(given) <= 3 and self.expressions.is_builtin(
+                function, range
+            ):
+                return self._range([self.expressions.number(argument) for argument in given])
+        items = members.items_of(context, self.expressions.sequence(iterable), iterable)
+        return (
+            lambda turn: (graph.true, items[turn]) if turn < len(items) else (graph.false, NONE),
+            _KNOWN_TURNS,
+        )
+
+    def _range(self, given: list[Number]) -> tuple[_Step, int]:
+        graph, numbers = self.graph, self.context.numbers
+        self.flow.leave_if(graph.any(number.is_float for number in given), "range() is given a float")
+        start, stop = (
+            (graph.false, given[0].as_int) if len(given) == 1 else (given[0].as_int, given[1].as_int)
+        )
+        stride = given[2].as_int if len(given) == 3 else graph.true
+        if stride.operation != "constant" or not 0 < abs(stride.detail) < 2**32:
+            raise Leave("the step of its range() is not a plain number")
+
+        def step(turn: int) -> tuple[Node, Value]:
+            item = numbers.binary(
+                ast.Add(), numbers.of_int(start), numbers.of_int(graph.constant(turn * stride.detail))
+            )
+            ordered = (item.as_int, stop) if stride.detail > 0 else (stop, item.as_int)
+            return graph.apply("ilt", *ordered), item
+
+        if stop.operation == "input" and start.operation == "constant":  # likely to stay as it is
+            return step, min(
+                len(range(start.detail, self.context.surroundings.peek(stop.detail), stride.detail)[:99]),
+                _KNOWN_TURNS,
+            )
+        return step, _KNOWN_TURNS if start.operation == stop.operation == "constant" else _FOR_TURNS
+
+    def _loop(self, node: ast.For | ast.While, step: _Step, most_turns: int) -> bool:
+        context, flow = self.context, self.flow
+        path, line, outer = flow.path, flow.line, (self._breaks, self._continues)
+        returns, finished = len(self.returns), list[Branch]()
+        self._breaks = breaks = list[Branch]()
+        try:
+            for turn in itertools.count():
+                flow.line = line
+                limit = _KNOWN_TURNS if flow.path is path else most_turns
+                if not flow.attempt(partial(self._turn, node, step, turn, limit, finished)):
+                    break
+        finally:
+            self._breaks, self._continues = outer
+        jumps = self._jumps() - (len(self.returns) - returns)
+        if finished:
+            context.join(finished)
+            if self._block(node.orelse):
+                breaks.append(context.here())
+        if not breaks:
+            return False
+        context.join(breaks)
+        if self._jumps() == jumps:
+            flow.path = path
+        return True
+
+    def _turn(
+        self, node: ast.For | ast.While, step: _Step, turn: int, limit: int, finished: list[Branch]
+    ) -> bool:
+        context, graph, flow = self.context, self.graph, self.flow
+        mask, item = step(turn)
+        if mask is not graph.true:
+            finished.append(Branch(graph.both(flow.path, graph.negate(mask)), context.state.copy()))
+        path = flow.path = graph.both(flow.path, mask)
+        if path is graph.false:
+            return False
+        if turn >= limit:
+            raise Leave(f"a loop runs more than {limit} times")
+        if isinstance(node, ast.For):
+            self._assign(node.target, item)
+        self._continues = []
+        jumps = self._jumps()
+        if self._block(node.body):
+            self._continues.append(context.here())
+        if not self._continues:
+            return False
+        context.join(self._continues)
+        if self._jumps() == jumps + len(self._continues):
+            flow.path = path
+        return True

@@ -8,44 +8,49 @@ from types import FunctionType, GetSetDescriptorType
 from typing import Any
 
 from pyengine._core.component import ComponentCore, FieldDescriptor
-from pyengine._core.inputs import Expectation, Input, Origin, Source, class_attribute
+from pyengine._core.inputs import Expectation, Input, Origin, class_attribute
 from pyengine._core.layout import Field, Layout, Storage
+from pyengine._core.sources import Source
+from pyengine._core.symbols import Symbols
 from pyengine.compiler.graph import Graph, Node
-from pyengine.compiler.values import Leave, Outside
+from pyengine.compiler.values import MANAGER, Leave, Outside
 
-PRESENCE = -1
-_NUMBER_TYPES = {Expectation.A_FLOAT: float, Expectation.AN_INT: int, Expectation.A_BOOL: bool}
-_BUILT_IN = {
-    name: Field(name, storage)
-    for name, storage in (("transform", Storage.TRANSFORM), ("entity", Storage.ENTITY))
-}
+PRESENCE, _FIRST_OBJECT = -1, -2
+_BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field("entity", Storage.ENTITY)}
 
 
 @dataclass
 class _Assumptions:
     attributes: dict[str, object] = field(default_factory=dict)
     unshadowed: set[str] = field(default_factory=set)
+    objects: list[str] = field(default_factory=list)
+    own: bool = False
     required: bool = False
 
 
 class Surroundings:
-    """The component classes, globals, closure and manager that one method can reach."""
+    """The component classes, globals, closures, manager and world that one method can reach."""
 
-    def __init__(self, graph: Graph, cls: type, manager: object | None) -> None:
+    def __init__(self, graph: Graph, cls: type, manager: object | None, world: object) -> None:
         self.graph = graph
         self.cls = cls
         self.manager = manager
-        self._classes = {cls: _Assumptions(required=True)}
-        self._inputs: dict[Outside, Input] = {}
+        self.inlined: list[FunctionType] = []
+        self.symbols = layout_of(cls).symbols = layout_of(cls).symbols or Symbols()
+        self._world = world
+        self._classes = {cls: _Assumptions(own=True, required=True)}
+        self._read: dict[Outside, Input] = {}
+        self._pinned: dict[Outside, Input] = {}
         self.function: object = None
         if manager is None:
-            self.function = self.assume(cls, "update")
-            self._classes[cls].unshadowed.add("update")
-        else:
-            self.function = self.pin(Outside(Origin.MANAGER, None, "each"))
+            self.function = self.assume(cls, "update", unshadowed=True)
+        elif (each := self.pin(MANAGER.then("each"))).expectation is Expectation.THE_METHOD:
+            self.function = each.seen
 
-    def assume(self, cls: type, name: str) -> object:
+    def assume(self, cls: type, name: str, *, unshadowed: bool = False) -> object:
         """What the class has under this name, which must stay so."""
+        if unshadowed:
+            self._classes[cls].unshadowed.add(name)
         return self._classes[cls].attributes.setdefault(name, class_attribute(cls, name))
 
     def check_plain(self, cls: type, method: str) -> None:
@@ -53,90 +58,117 @@ class Surroundings:
         if self.assume(cls, method) is not class_attribute(ComponentCore, method):
             raise Leave(f"{cls.__name__} defines {method}")
 
-    def presence(self, cls: object, *, required: bool) -> Node:
-        """The mask of the entities that have a component of exactly this class; with a subclass they exit."""
+    def use(self, cls: object) -> type:
+        """Take a component class into the program."""
         if not isinstance(cls, type) or not isinstance(vars(cls).get("__layout__"), Layout):
-            raise Leave("it looks a component up by something other than its class")
-        assumptions = self._classes.setdefault(cls, _Assumptions())
+            raise Leave("it looks a component up by something other than a component class")
+        self._classes.setdefault(cls, _Assumptions())
+        return cls
+
+    def presence(self, cls: type, *, required: bool) -> Node:
+        """The mask of the entities being updated that have this component."""
+        assumptions = self._classes[cls]
+        assumptions.own = True
         assumptions.required |= required
         return self.graph.true if assumptions.required else self.load(cls, PRESENCE)
 
     def load(self, cls: type, column: int) -> Node:
         return self.graph.leaf("load", (cls, column), uniform=False)
 
-    def member(self, cls: type, name: str) -> Field | Outside:
-        """What reading this attribute of a component gives: a field, or else a value from its class."""
+    def column(self, cls: type, member: Field) -> int:
+        """Where the executor finds a numeric or symbolic field."""
+        if member.storage is not Storage.OBJECT:
+            return layout_of(cls).columns.index(member)
+        self.check_plain(cls, "__setattr__")  # which might go round the mirror that is read in its place
+        objects = self._classes[cls].objects
+        if member.name not in objects:
+            objects.append(member.name)
+        return _FIRST_OBJECT - objects.index(member.name)
+
+    def member(self, cls: type, name: str) -> object:
+        """What an attribute of a component means: a Field, an Outside, or a descriptor of its class."""
         self.check_plain(cls, "__getattribute__")
         stored = class_attribute(cls, name)
         declared = _BUILT_IN.get(name) or next((f for f in layout_of(cls).fields if f.name == name), None)
-        ours = declared is not None and isinstance(stored, FieldDescriptor | GetSetDescriptorType)
-        if not ours and (hasattr(type(stored), "__set__") or hasattr(type(stored), "__delete__")):
-            self.assume(cls, name)
-            raise Leave(f"it uses {cls.__name__}.{name}, which is a property")
-        if declared is not None and declared.storage is Storage.OBJECT:
-            raise Leave(f"it uses {cls.__name__}.{name}, which is not a float, int or bool field")
+        overrides = hasattr(type(stored), "__set__") or hasattr(type(stored), "__delete__")
+        if overrides and not (declared and isinstance(stored, FieldDescriptor | GetSetDescriptorType)):
+            return self.assume(cls, name)
         if declared is not None:
+            if declared.storage is Storage.OBJECT and not declared.symbolic:
+                raise Leave(
+                    f"it uses {cls.__name__}.{name}, which is not a number, enum, string or entity field"
+                )
             self.assume(cls, name)
             return declared
         if stored is MISSING:
             self.assume(cls, name)
             raise Leave(f"it uses {cls.__name__}.{name}, which is not declared; annotate it in the class")
+        if hasattr(type(stored), "__get__") and not isinstance(stored, staticmethod):
+            return self.assume(cls, name, unshadowed=isinstance(stored, FunctionType))
         self._classes[cls].unshadowed.add(name)
         return Outside(Origin.CLASS, cls, name)
 
-    def read(self, outside: Outside) -> tuple[type, Node] | Expectation:
-        """A number's type and its node; for anything else, the sort of thing that it is."""
-        if outside not in self._inputs:
-            self._inputs[outside] = self._input(outside, pinned=False)
-        expectation = self._inputs[outside].expectation
-        if expectation in _NUMBER_TYPES:
-            return _NUMBER_TYPES[expectation], self._node(outside)
-        if expectation is Expectation.THE_SAME and self._inputs[outside].seen is not None:
-            return Expectation.OTHER_OBJECT
-        return expectation
+    def read(self, outside: Outside) -> tuple[Expectation, Node]:
+        """The sort of thing that it is, and must stay; and its node, if that is a number or a symbol."""
+        if outside not in self._read:
+            self._read[outside] = self._input(outside, pinned=False)
+        return self._read[outside].expectation, self._node(outside)
 
     def peek(self, outside: Outside) -> Any:
         """The object that it is now, with no promise that it stays so."""
-        return self._input(outside, pinned=False).value(self.manager)
+        return self._input(outside, pinned=False).value(self.manager, self._world)
 
-    def pin(self, outside: Outside) -> Any:
-        """The object that it is now, and must stay."""
-        self._inputs[outside] = self._input(outside, pinned=True)
-        return self._inputs[outside].seen
+    def pin(self, outside: Outside) -> Input:
+        """Have it stay the object, or the method, that it is now."""
+        return self._pinned.setdefault(outside, self._input(outside, pinned=True))
 
     def source_index(self, cls: type) -> int:
         return list(self._classes).index(cls)
 
     def sources(self) -> tuple[Source, ...]:
         return tuple(
-            Source(layout_of(cls), known.attributes, tuple(sorted(known.unshadowed)), known.required)
+            Source(
+                layout_of(cls),
+                self.symbols,
+                assumed=known.attributes,
+                unshadowed=sorted(known.unshadowed),
+                objects=known.objects,
+                own=known.own,
+                required=known.required,
+            )
             for cls, known in self._classes.items()
         )
 
-    def inputs(self) -> list[tuple[Input, Node]]:
-        """Each with its node, leaving out `math` when reading `math.pi` shows that it is there."""
-        implied = {
-            Outside(path.origin, path.holder, path.name, path.attributes[:-1])
-            for path, item in self._inputs.items()
-            if path.attributes and item.expectation is not Expectation.UNREADABLE
-        }
-        return [
+    def inputs(self) -> list[tuple[Input, Node | None]]:
+        """Each with its node, the pinned first; but not `math`, if `math.pi` shows that it is there."""
+        readable = [
+            path for path, item in self._read.items() if item.expectation is not Expectation.UNREADABLE
+        ]
+        implied = {*self._pinned, *(path.owner for path in readable if path.steps)}
+        return [(item, None) for item in self._pinned.values()] + [
             (item, self._node(path))
-            for path, item in self._inputs.items()
+            for path, item in self._read.items()
             if path not in implied or item.expectation is not Expectation.OTHER_OBJECT
         ]
 
     def _node(self, outside: Outside) -> Node:
         return self.graph.leaf("input", outside, uniform=True)
 
-    def _input(self, outside: Outside, *, pinned: bool) -> Input:
-        holder: object = outside.holder
-        if isinstance(self.function, FunctionType):
-            if outside.origin is Origin.GLOBAL:
-                holder = self.function
-            elif isinstance(holder, int) and self.function.__closure__:
-                holder = self.function.__closure__[holder]
-        return Input(outside.origin, holder, outside.name, outside.attributes, self.manager, pinned)
+    def _input(self, path: Outside, *, pinned: bool) -> Input:
+        holder: Any = path.holder
+        if path.origin is Origin.CLOSURE:
+            holder = holder[0].__closure__[holder[1]]
+        return Input(
+            path.origin,
+            holder,
+            path.name,
+            path.steps,
+            path.arguments,
+            self.symbols,
+            self.manager,
+            self._world,
+            pinned,
+        )
 
 
 def layout_of(cls: type) -> Layout:

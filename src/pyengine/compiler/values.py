@@ -1,6 +1,7 @@
 """What an expression can stand for while a method is being compiled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from types import FunctionType
 from typing import NamedTuple, TypeAlias
 
 from pyengine._core.inputs import Origin
@@ -35,21 +36,53 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Part:
-    """A component of the entity being updated, or None where it is not `present`."""
+class Outside:
+    """An object that is reached from outside the entity, by a name and then attributes or items."""
 
-    cls: type
-    present: Node
+    origin: Origin
+    holder: object = None  # a function (for a closure, with the cell's index), or classes
+    name: str = ""
+    steps: tuple[str | int | None, ...] = ()  # None gives a length
+    arguments: tuple[object, ...] | None = None  # with which the last step is called
+
+    def then(self, step: str | int | None) -> "Outside":
+        return replace(self, steps=(*self.steps, step))
+
+    @property
+    def owner(self) -> "Outside":
+        return replace(self, steps=self.steps[:-1], arguments=None)
 
 
 @dataclass(frozen=True)
-class Outside:
-    """An object that is reached by a name and attributes, from outside the entity."""
+class Symbol:
+    """None, an enum member, a string or an entity, as a code from the core's table of symbols."""
 
-    origin: Origin
-    holder: int | type | None  # the index of a closure's cell, or a component class
-    name: str
-    attributes: tuple[str, ...] = ()
+    code: Node
+    known: str | Outside | None = field(default=None, compare=False)  # a literal, or where it was read
+
+
+@dataclass(frozen=True)
+class Part:
+    """A component, or None where it is not `present`."""
+
+    cls: type
+    present: Node
+    entity: Node | None = None  # the code of its entity, if that is not the one being updated
+
+
+@dataclass(frozen=True)
+class Items:
+    """A tuple."""
+
+    values: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A Python function, with the value that it is bound to if it is."""
+
+    function: FunctionType
+    receiver: tuple["Value", ...]
 
 
 @dataclass(frozen=True)
@@ -60,9 +93,9 @@ class Marker:
 
 
 NONE = Marker("None")
-ENTITY = Marker("the entity")
-MANAGER = Marker("the manager")
-CONSTANT = Marker("a constant that is not a 64-bit number")
-MIXED = Marker("a value that is not a number on every path")
+ENTITY = Marker("the entity being updated")
+OPAQUE = Marker("a value that can only be passed on, such as one that differs in sort between paths")
+MANAGER = Outside(Origin.MANAGER)
+WORLD = Outside(Origin.WORLD)
 
-Value: TypeAlias = Number | Part | Outside | Marker
+Value: TypeAlias = Number | Symbol | Part | Items | Method | Outside | Marker

@@ -1,0 +1,341 @@
+"""Where the lanes of a block have one of a program's components, and moving values to and from there."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.stdint cimport uint8_t, uintptr_t
+from libc.string cimport memcmp, memset
+
+from pyengine._core.interpreter cimport (
+    PyObject_GenericGetDict, has_instance_dict, is_subclass, list_item, pause_gc, resume_gc, type_version,
+)
+from pyengine._core.layout cimport refresh
+from pyengine._core.memory cimport resize
+from pyengine._core.pool cimport LOOSE, SKIPPED, peek_record, row_of
+from pyengine._core.program cimport FIRST_OBJECT, PRESENCE
+from pyengine._core.store cimport pool_for
+from pyengine._core.symbols cimport UNUSABLE
+
+cdef enum:
+    REMEMBERED_KINDS = 16
+
+
+@cython.final
+cdef class Binding:
+    """A Source in one world. It keeps rows and not pointers, so Python may run between any two calls."""
+
+    def __cinit__(self, Store store not None, Source source not None, tuple rivals not None):
+        self.store = store
+        self.source = source
+        self.family = store.family(source.layout.cls)
+        self.rivals = rivals
+        self.usable = []
+        self.first = GATHERED
+        self.mirror_keys = tuple([(name, source.symbols) for name in source.objects])
+
+    def __dealloc__(self):
+        PyMem_Free(self.rows)
+        PyMem_Free(self.pools)
+
+    cdef int reserve(self, int width) except -1:
+        resize(&self.rows, width, sizeof(int32_t))
+        return resize(&self.pools, width, sizeof(PyObject*))
+
+    cdef bint rebind(self) except -1:
+        """Decide which pools are usable. Returns whether that may have changed."""
+        cdef unsigned long long versions = 0
+        cdef bint tagged = True
+        for pool in self.family.pools:
+            if pool is not self.family.exact:
+                versions += type_version(<PyObject*>(<Pool>pool).layout.cls)
+                tagged &= type_version(<PyObject*>(<Pool>pool).layout.cls) != 0
+        if self.judged is self.family.pools and versions == self.versions and tagged:
+            return False
+        self.judged, self.versions = self.family.pools, versions
+        self.usable = [pool for pool in self.judged if is_usable(self, <Pool>pool)]
+        return True
+
+    cdef void watch(self, bint on) noexcept:
+        for pool in self.family.pools:
+            (<Pool>pool).watched = (<Pool>pool).count if on else 0
+
+    cdef void locate_own(
+        self, Pool pool, Block* block, const int32_t* rows, Py_ssize_t start, int32_t* slots
+    ) noexcept:
+        """Describe the block of the component being updated. `slots` is room for gathering them."""
+        cdef int lane, count = block.count
+        cdef Py_ssize_t row, first = start if rows == NULL else rows[start]
+        cdef const uint8_t* flags = &pool.flags[first]
+        cdef int64_t* active = block.active
+        cdef uint8_t seen = 0
+        self.pool = pool
+        block.forcing = False
+        if rows == NULL or rows[start + count - 1] - first == count - 1:
+            self.first, block.slots = first, &pool.slots[first]
+            for lane in range(count):
+                seen |= flags[lane]
+            block.masked = seen & SKIPPED != 0
+            if block.masked:
+                for lane in range(count):
+                    active[lane] = flags[lane] & SKIPPED == 0
+            return
+        self.first, block.slots, block.masked = GATHERED, slots, True
+        for lane in range(count):
+            row = rows[start + lane]
+            active[lane] = pool.flags[row] & SKIPPED == 0
+            self.rows[lane] = <int32_t>row if active[lane] else -1
+            slots[lane] = pool.slots[row]
+
+    cdef int locate(self, Block* block) except -1:
+        """Find a sibling's rows: in place if they are the block's entities in order, else one by one."""
+        cdef Pool pool = only_pool(self.family)
+        cdef int lane, count = block.count
+        cdef int32_t row, lowest = 0
+        cdef int32_t* rows = self.rows
+        cdef const int32_t* slots = block.slots
+        if pool is not None and pool not in self.usable:
+            pool = None
+        self.pool = self.family.exact if pool is None else pool
+        if self.pool is not None and self.pool in self.usable and find_in_place(self, block):
+            return 0
+        self.pool, self.first = pool, GATHERED
+        if pool is None:
+            return locate_mixed(self, block)
+        for lane in range(count):
+            rows[lane] = row = <int32_t>row_of(pool, slots[lane])
+            lowest |= row
+        if block.masked:
+            lowest = 0
+            for lane in range(count):
+                lowest |= rows[lane] & -<int32_t>block.active[lane]
+                rows[lane] |= <int32_t>block.active[lane] - 1
+        if lowest < 0 and self.source.required:
+            for lane in range(count):
+                if rows[lane] < 0 and is_active(block, lane):
+                    force(block, lane)
+        return 0
+
+    cdef Cell* load(self, int column, int count, Cell* scratch) except NULL:
+        """Each lane's value: in `scratch`, or in the pool itself."""
+        cdef const int32_t* rows = self.rows
+        cdef const Cell* cells
+        cdef int lane
+        if column <= FIRST_OBJECT:
+            load_codes(self, FIRST_OBJECT - column, count, scratch)
+        elif column == PRESENCE:
+            for lane in range(count):
+                scratch[lane].i = self.first != GATHERED or rows[lane] >= 0
+        elif self.first != GATHERED:
+            return &self.pool.columns[column][self.first]
+        elif self.pool is not None:
+            cells = self.pool.columns[column]
+            for lane in range(count):  # a lane with no row reads the first, to no effect
+                scratch[lane] = cells[max(rows[lane], 0)]
+        else:
+            for lane in range(count):
+                if rows[lane] >= 0:
+                    scratch[lane] = (<Pool>self.pools[lane]).columns[column][rows[lane]]
+        return scratch
+
+    cdef int scatter(self, int column, const Cell* results, const Block* block, int start, int end) except -1:
+        """Write lanes that are not in place, or are an object field's."""
+        cdef const int32_t* rows = self.rows
+        cdef Cell* cells
+        cdef int lane
+        if column <= FIRST_OBJECT:
+            store_codes(self, FIRST_OBJECT - column, results, block, start, end)
+        elif self.pool is not None:
+            cells = self.pool.columns[column]
+            for lane in range(start, end):
+                if rows[lane] >= 0:
+                    cells[rows[lane]] = results[lane]
+        else:
+            for lane in range(start, end):
+                if rows[lane] >= 0:
+                    (<Pool>self.pools[lane]).columns[column][rows[lane]] = results[lane]
+        return 0
+
+    cdef int first_shadowed(self, const Block* block, int start, int end) except -1:
+        """Looked for as late as can be, since a kept `vars(component)` changes without notice."""
+        cdef Py_ssize_t row
+        cdef int lane
+        for pool in self.usable:
+            if may_shadow(self.source, <Pool>pool):
+                break
+        else:
+            return end
+        for lane in range(start, end):
+            row = row_at(self, lane)
+            if row >= 0 and is_active(block, lane):
+                if is_shadowed(self.source, <Pool>pool_at(self, lane), row):
+                    return lane
+        return end
+
+    cdef int reach(self, int32_t slot, int column, Cell* value) except -2:
+        """Read another entity's component: 1 if it has one, 0 if not, -1 if only Python can use it."""
+        cdef Pool pool = pool_for(self.store, self.family, slot)
+        if pool is None:
+            return 0
+        cdef Py_ssize_t row = row_of(pool, slot)
+        if pool not in self.usable or (pool.flags[row] & LOOSE and self.source.unshadowed):
+            return -1
+        if column >= 0:
+            value[0] = pool.columns[column][row]
+        return 1
+
+
+cdef bint is_usable(Binding binding, Pool pool) except -1:
+    if pool.layout is binding.source.layout:
+        return True
+    for rival in binding.rivals:  # or one row could be in two sources' registers
+        if is_subclass(pool.layout.cls, rival):
+            return False
+    return pool.layout.width >= binding.source.layout.width and binding.source.suits(pool.layout)
+
+
+cdef inline Pool only_pool(Family family):
+    """The one pool of the family that has any rows, else None."""
+    cdef Pool found = None
+    for pool in family.pools:
+        if (<Pool>pool).count > (<Pool>pool).tombstones:
+            if found is not None:
+                return None
+            found = <Pool>pool
+    return found
+
+
+cdef inline bint find_in_place(Binding binding, const Block* block) noexcept:
+    cdef int lane = 0
+    while lane < block.count - 1 and block.slots[lane] < 0:
+        lane += 1
+    binding.first = row_of(binding.pool, block.slots[lane]) - lane
+    if not 0 <= binding.first <= binding.pool.count - block.count:
+        return False
+    return memcmp(&binding.pool.slots[binding.first], block.slots, block.count * sizeof(int32_t)) == 0
+
+
+cdef int locate_mixed(Binding binding, Block* block) except -1:
+    """For lanes that have the component in different subclasses, or not at all."""
+    cdef (PyObject*)[REMEMBERED_KINDS] kinds, pools
+    cdef bint[REMEMBERED_KINDS] forced
+    cdef PyObject* kind
+    cdef int lane, entry
+    memset(kinds, 0, sizeof(kinds))
+    for lane in range(block.count):
+        binding.rows[lane] = -1
+        if not is_active(block, lane):
+            continue
+        kind = list_item(<PyObject*>binding.store.kind_by_slot, block.slots[lane])
+        entry = <int>((<uintptr_t>kind * 2654435761u >> 20) % REMEMBERED_KINDS)
+        if kinds[entry] != kind:
+            pool = pool_for(binding.store, binding.family, block.slots[lane])
+            kinds[entry] = kind
+            pools[entry] = <PyObject*>pool if pool in binding.usable else NULL
+            forced[entry] = pools[entry] == NULL and (pool is not None or binding.source.required)
+        if pools[entry] != NULL:
+            binding.pools[lane] = pools[entry]
+            binding.rows[lane] = <int32_t>row_of(<Pool>pools[entry], block.slots[lane])
+        elif forced[entry]:
+            force(block, lane)
+    return 0
+
+
+cdef inline bint is_active(const Block* block, int lane) noexcept:
+    return not block.masked or block.active[lane]
+
+
+cdef inline void force(Block* block, int lane) noexcept:
+    if not block.forcing:
+        memset(block.forced, 0, block.count * sizeof(int64_t))
+        block.forcing = True
+    block.forced[lane] = 1
+
+
+cdef inline Py_ssize_t row_at(Binding binding, int lane) noexcept:
+    return binding.rows[lane] if binding.first == GATHERED else binding.first + lane
+
+
+cdef inline PyObject* pool_at(Binding binding, int lane) noexcept:
+    return binding.pools[lane] if binding.pool is None else <PyObject*>binding.pool
+
+
+cdef dict attributes_of(Pool pool, Py_ssize_t row):
+    record = <object>peek_record(pool, row)
+    cdef int gc = pause_gc()
+    try:
+        return PyObject_GenericGetDict(record, NULL) if has_instance_dict(record) else {}
+    finally:
+        resume_gc(gc)
+
+
+cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except -1:
+    cdef PyObject* last = NULL
+    cdef PyObject* pool
+    cdef Cell* mirror = NULL
+    cdef Py_ssize_t row
+    cdef int lane
+    name = binding.source.objects[field]
+    for lane in range(count):
+        row = row_at(binding, lane)
+        if row < 0:
+            scratch[lane].i = UNUSABLE
+            continue
+        pool = pool_at(binding, lane)
+        if pool != last:
+            last, mirror = pool, mirror_of(binding, <Pool>pool, field)
+        if mirror[row].i == 0:
+            value = attributes_of(<Pool>pool, row).get(name, binding)
+            mirror[row].i = binding.source.symbols.encode(value, binding.store.world)
+        scratch[lane] = mirror[row]
+    return 0
+
+
+cdef int store_codes(
+    Binding binding, int field, const Cell* results, const Block* block, int start, int end
+) except -1:
+    """The compiler has seen to it that the old value is a symbol, so dropping it runs no finalizer."""
+    cdef PyObject* last = NULL
+    cdef PyObject* pool
+    cdef Cell* mirror = NULL
+    cdef Py_ssize_t row, column
+    cdef int lane
+    name = binding.source.objects[field]
+    for lane in range(start, end):
+        row = row_at(binding, lane)
+        if row < 0 or not is_active(block, lane):
+            continue
+        pool = pool_at(binding, lane)
+        if pool != last:
+            last, mirror = pool, mirror_of(binding, <Pool>pool, field)
+        if mirror[row].i != results[lane].i:
+            value = binding.source.symbols.objects[results[lane].i]
+            for key, column in (<Pool>pool).mirrors.items():  # other programs have their own codes
+                if key[0] == name:
+                    (<Pool>pool).columns[column][row].i = 0
+            mirror[row] = results[lane]
+            attributes_of(<Pool>pool, row)[name] = value
+            last = NULL
+    return 0
+
+
+cdef inline Cell* mirror_of(Binding binding, Pool pool, int field) except NULL:
+    cdef Py_ssize_t column = pool.mirror(binding.mirror_keys[field])
+    return pool.columns[column]
+
+
+cdef inline bint may_shadow(Source source, Pool pool) except -1:
+    refresh(pool.layout)
+    if not pool.layout.shadows:
+        return False
+    return pool.layout.exposed or not pool.layout.undeclared.isdisjoint(source.unshadowed)
+
+
+cdef bint is_shadowed(Source source, Pool pool, Py_ssize_t row) except -1:
+    if not pool.flags[row] & LOOSE:
+        return False
+    if source.objects and pool.layout.exposed:  # its mirrors cannot be trusted
+        return True
+    attributes = attributes_of(pool, row)
+    for name in source.unshadowed:
+        if name in attributes:
+            return True
+    return False

@@ -1,0 +1,28 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+
+cpdef enum Code:
+    UNUSABLE = -1             # any value that is no symbol
+    VARIANT_BITS = 28         # two codes differ above these bits exactly if the values are unequal
+    UNSURE = 1 << 27          # among them: `is` cannot be answered, and the object cannot be had back
+    NONE = 1 << VARIANT_BITS
+    ENTITY_BIT = 61           # an entity has its id above the variant bits, and its last known slot in them
+
+
+@cython.final
+cdef class Symbols:
+    cdef dict codes    # id of a symbol -> its code
+    cdef dict objects  # code -> the symbol, which this keeps alive
+    cdef dict classes  # an int or a string -> the first code of the symbols that equal it
+
+    cdef int64_t encode(self, object value, object world) except? -2
+
+
+cdef inline int64_t entity_id(int64_t code) noexcept:
+    """0 if it is not an entity's."""
+    return (code ^ (<int64_t>1 << ENTITY_BIT)) >> VARIANT_BITS if code >> ENTITY_BIT == 1 else 0
+
+
+cdef inline int entity_slot(int64_t code) noexcept:
+    return <int>(code & (UNSURE - 1))

@@ -1,0 +1,79 @@
+"""Calls: of known functions, of the engine's questions, and of Python functions, which are inlined."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from types import FunctionType
+
+from pyengine._core.inputs import Expectation
+from pyengine._core.world import WorldCore
+from pyengine.compiler import functions, members
+from pyengine.compiler.context import Context, quote
+from pyengine.compiler.values import Leave, Method, Outside, Symbol, Value
+
+# They change nothing, so their answer is read as a global is: once a pass, and again after each exit.
+_INPUT_QUESTIONS = {f"Actions.{name}" for name in ("held", "pressed", "released", "value", "axis")}
+
+
+def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[ast.expr], Value]) -> Value:
+    """The result of a call whose function has been evaluated, and whose arguments have not."""
+    function: object = None
+    if isinstance(callee, Outside):
+        callee, function = _resolve(context, callee)
+    name = functions.known_name(function)
+    is_question = isinstance(callee, Outside) and _is_question(function)
+    if not isinstance(callee, Method) and (node.keywords or not (name or is_question or function is len)):
+        raise Leave(f"it calls {quote(node.func)}()")
+    arguments = [evaluate(argument) for argument in node.args]
+    if isinstance(callee, Method):
+        if any(keyword.arg is None for keyword in node.keywords):
+            raise Leave(f"it calls {quote(node.func)}() with **")
+        return context.call(
+            callee, arguments, {str(keyword.arg): evaluate(keyword.value) for keyword in node.keywords}
+        )
+    if is_question and isinstance(callee, Outside):
+        asked = tuple(_fixed(context, argument, node) for argument in arguments)
+        return members.read_outside(context, replace(callee, arguments=asked), node)
+    if len(arguments) == 1 and (name in ("min", "max") or function is len):
+        arguments = list(members.items_of(context, arguments[0], node.args[0]))
+        if function is len:
+            return context.constant(len(arguments))
+    if name is None:
+        raise Leave(f"it calls {quote(node.func)}()")
+    numbers = [context.number(argument, node) for argument in arguments]
+    return functions.call(context.numbers, name, function, numbers)
+
+
+def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
+    """A Method if it is Python's to inline; and what it is, pinned if that is of any use."""
+    found = context.surroundings.peek(callee)
+    usable = isinstance(
+        getattr(found, "__func__", None) if type(found).__name__ == "method" else found, FunctionType
+    )
+    if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
+        return callee, None
+    pinned = context.surroundings.pin(callee)
+    is_bound = pinned.expectation is Expectation.THE_METHOD
+    if is_bound and _is_question(pinned.seen):
+        return callee, pinned.seen
+    if isinstance(pinned.seen, FunctionType):
+        return Method(pinned.seen, (callee.owner,) if is_bound else ()), None
+    return callee, None if is_bound or _is_question(pinned.seen) else pinned.seen
+
+
+def _is_question(function: object) -> bool:
+    if isinstance(function, FunctionType):
+        return (
+            function.__globals__.get("__name__") == "pyengine.actions"
+            and function.__qualname__ in _INPUT_QUESTIONS
+        )
+    return function is WorldCore.find
+
+
+def _fixed(context: Context, argument: Value, node: ast.Call) -> object:
+    """The name that an argument is for every entity."""
+    if not isinstance(argument, Symbol) or argument.known is None:
+        raise Leave(f"it calls {quote(node.func)}() with a name that may differ between entities")
+    if isinstance(argument.known, str):
+        return argument.known
+    return context.surroundings.pin(argument.known).seen

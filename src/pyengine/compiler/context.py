@@ -1,0 +1,113 @@
+"""The state of a method that is being translated, and how the states of different paths are joined."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from pyengine.compiler.arithmetic import Arithmetic
+from pyengine.compiler.flow import Flow
+from pyengine.compiler.graph import Node
+from pyengine.compiler.identities import Identities
+from pyengine.compiler.surroundings import Surroundings
+from pyengine.compiler.values import NONE, OPAQUE, Items, Leave, Method, Number, Symbol, Value
+
+Column: TypeAlias = tuple[type, int]
+Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
+_T = TypeVar("_T")
+
+
+@dataclass
+class State:
+    """A function's variables, and the fields that have been assigned, at one point."""
+
+    variables: dict[str, tuple[Node, Value]] = field(default_factory=dict)  # each with where it is bound
+    fields: dict[Column, Node] = field(default_factory=dict)
+
+    def copy(self) -> "State":
+        return State(dict(self.variables), dict(self.fields))
+
+
+class Branch(NamedTuple):
+    """Some entities, and their state."""
+
+    path: Node
+    state: State
+
+
+def quote(node: ast.AST) -> str:
+    """A short piece of source, for a reason."""
+    text = ast.unparse(node).partition("\n")[0]
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+class Context:
+    """What a method and all that it inlines have in common."""
+
+    def __init__(self, surroundings: Surroundings, inline: Inliner) -> None:
+        self.surroundings = surroundings
+        self.graph = surroundings.graph
+        self.flow = Flow(self.graph)
+        self.numbers = Arithmetic(self.flow)
+        self.identities = Identities(self.flow, surroundings.symbols)
+        self.state = State()
+        self.visited = 0  # expressions
+        self._inline = inline
+
+    def call(self, method: Method, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+        return self._inline(self, method, arguments, keywords)
+
+    def constant(self, value: object) -> Value:
+        if type(value) is float or (
+            type(value) in (int, bool) and isinstance(value, int) and abs(value) < 2**63
+        ):
+            return self.numbers.of_type(type(value), self.graph.constant(value))
+        return NONE if value is None else self.identities.constant(value)
+
+    def number(self, value: Value, node: ast.AST) -> Number:
+        if not isinstance(value, Number):
+            raise Leave(f"{quote(node)} is not a float, a 64-bit int or a bool")
+        return value
+
+    def field(self, column: Column, state: State | None = None) -> Node:
+        return (state or self.state).fields.get(column) or self.surroundings.load(*column)
+
+    def here(self) -> Branch:
+        return Branch(self.flow.path, self.state.copy())
+
+    def where(self, mask: Node, work: Callable[[], _T]) -> _T | None:
+        """Evaluate part of an expression for some entities alone. None if there are none, or all exit."""
+        before, self.state = self.state, self.state.copy()
+        result = self.flow.where(mask, work)
+        self.state = before if result is None else self.merge_states(mask, self.state, before)
+        return result
+
+    def join(self, branches: Sequence[Branch]) -> None:
+        """Go on with the entities of all these branches."""
+        self.state = branches[-1].state
+        for path, state in reversed(branches[:-1]):
+            self.state = self.merge_states(path, state, self.state)
+        self.flow.path = self.graph.any(branch.path for branch in branches)
+
+    def merge_states(self, mask: Node, first: State, second: State) -> State:
+        graph, merged = self.graph, State()
+        for column in first.fields | second.fields:
+            merged.fields[column] = graph.select(mask, self.field(column, first), self.field(column, second))
+        for name in first.variables | second.variables:
+            bound_a, a = first.variables.get(name, (graph.false, None))
+            bound_b, b = second.variables.get(name, (graph.false, None))
+            merged.variables[name] = (graph.select(mask, bound_a, bound_b), self.merge(mask, a, b))
+        return merged
+
+    def merge(self, mask: Node, first: Value | None, second: Value | None) -> Value:
+        """`first` where the mask holds and `second` elsewhere. None is a side that no entity takes."""
+        if first is None or second is None or first == second:
+            return first or second or OPAQUE
+        if isinstance(first, Number) and isinstance(second, Number):
+            return self.numbers.select(mask, first, second)
+        if isinstance(first, Items) and isinstance(second, Items) and len(first.values) == len(second.values):
+            return Items(
+                tuple(self.merge(mask, a, b) for a, b in zip(first.values, second.values, strict=True))
+            )
+        one, other = self.identities.code_of(first), self.identities.code_of(second)
+        return OPAQUE if one is None or other is None else Symbol(self.graph.select(mask, one, other))

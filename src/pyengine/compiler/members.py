@@ -1,0 +1,159 @@
+"""Attributes and items: of components, of entities, and of objects outside."""
+
+import ast
+from types import FunctionType
+
+from pyengine._core.component import ComponentCore
+from pyengine._core.inputs import Expectation
+from pyengine._core.layout import Field, Storage
+from pyengine.compiler.context import Context, quote
+from pyengine.compiler.graph import Node
+from pyengine.compiler.surroundings import PRESENCE
+from pyengine.compiler.values import ENTITY, NONE, WORLD, Items, Leave, Method, Outside, Part, Symbol, Value
+from pyengine.component import Transform
+
+MOST_ITEMS = 64
+_COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
+_NUMBER_TYPES = {Expectation.A_FLOAT: float, Expectation.AN_INT: int, Expectation.A_BOOL: bool}
+
+
+def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
+    expectation, value = context.surroundings.read(outside)
+    if expectation in _NUMBER_TYPES:
+        return context.numbers.of_type(_NUMBER_TYPES[expectation], value)
+    if expectation is Expectation.A_SYMBOL:
+        return Symbol(value, outside)
+    if expectation is Expectation.UNREADABLE or (
+        outside.arguments is not None and expectation is not Expectation.THE_SAME
+    ):
+        raise Leave(f"only Python can read {quote(node)}")
+    return NONE if expectation is Expectation.THE_SAME else outside
+
+
+def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]:
+    """The items of a tuple, or of a short tuple or list from outside."""
+    if isinstance(value, Items):
+        return value.values
+    if isinstance(value, Outside):
+        length = context.surroundings.peek(value.then(None))
+        if isinstance(length, int) and length <= MOST_ITEMS:
+            context.surroundings.pin(value.then(None))
+            return tuple(read_outside(context, value.then(index), node) for index in range(length))
+    raise Leave(f"{quote(node)} is not a tuple or list of at most {MOST_ITEMS} items")
+
+
+def is_entity(value: Value) -> bool:
+    """Whether it may be one."""
+    return value is ENTITY or isinstance(value, Symbol)
+
+
+def look_up(context: Context, entity: Value, named: Value, node: ast.AST) -> Part:
+    """The component that `entity.get(named)` gives."""
+    if not isinstance(named, Outside) or not isinstance(context.surroundings.peek(named), type):
+        raise Leave(f"it evaluates {quote(node)}")
+    return _part(context, _entity_code(context, entity), context.surroundings.pin(named).seen)
+
+
+def present(context: Context, part: Part) -> Part:
+    context.flow.leave_if(context.graph.negate(part.present), f"the entity has no {part.cls.__name__}")
+    return Part(part.cls, context.graph.true, part.entity)
+
+
+def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> Value:
+    if isinstance(owner, Part):
+        return _member(context, present(context, owner), name)
+    if isinstance(owner, Outside):
+        return read_outside(context, owner.then(name), node)
+    if is_entity(owner) and name in ("transform", "alive", "world"):
+        code = _entity_code(context, owner)
+        if name == "transform":
+            return _part(context, code, Transform, required=True)
+        if name == "world":
+            return WORLD
+        column = (context.surroundings.use(Transform), PRESENCE)
+        alive = context.graph.true if code is None else context.graph.probe("alive", code, column)
+        return context.numbers.of_bool(alive)
+    raise Leave(f"only Python can read {quote(node)}")
+
+
+def set_attribute(context: Context, owner: Value, name: str, value: Value, node: ast.AST) -> None:
+    surroundings = context.surroundings
+    if not isinstance(owner, Part) or owner.entity is not None:
+        raise Leave(f"it assigns {quote(node)}, which is not a field of its own entity")
+    owner = present(context, owner)
+    surroundings.check_plain(owner.cls, "__setattr__")
+    member = surroundings.member(owner.cls, name)
+    if type(member) is property and isinstance(member.fset, FunctionType):
+        context.call(Method(member.fset, (owner,)), [value], {})
+        return
+    if not isinstance(member, Field) or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
+        raise Leave(f"it assigns {quote(node)}, which is not a declared field")
+    column = (owner.cls, surroundings.column(owner.cls, member))
+    if member.storage is Storage.OBJECT:
+        stored = context.identities.check_store(context.field(column), value, quote(node))
+    elif member.storage is Storage.FLOAT:
+        stored = context.number(value, node).as_float
+    else:
+        number = context.number(value, node)
+        wrong = number.is_float if member.storage is Storage.INT else context.graph.negate(number.is_bool)
+        context.flow.leave_if(wrong, f"{quote(node)} is given a number of the wrong type")
+        stored = number.as_int
+    context.state.fields[column] = stored
+
+
+def _entity_code(context: Context, entity: Value) -> Node | None:
+    """None for the entity being updated."""
+    if not isinstance(entity, Symbol):
+        return None
+    other = context.graph.negate(context.identities.is_entity(entity.code))
+    context.flow.leave_if(other, "what it uses as an entity is not one")
+    context.surroundings.use(Transform)  # whose pool tells the executor of any entity's death
+    return entity.code
+
+
+def _part(context: Context, entity: Node | None, named: object, *, required: bool = False) -> Part:
+    graph, cls = context.graph, context.surroundings.use(named)
+    if entity is None:
+        return Part(cls, context.surroundings.presence(cls, required=required))
+    status = graph.probe("reach", entity, (cls, PRESENCE))
+    context.flow.leave_if(
+        graph.apply("ilt", status, graph.false),
+        f"the other entity is gone, or this very pass writes its {cls.__name__}",
+    )
+    part = Part(cls, graph.apply("ieq", status, graph.true), entity)
+    if cls is Transform:
+        return Part(cls, graph.true, entity)
+    return present(context, part) if required else part
+
+
+def _member(context: Context, part: Part, name: str) -> Value:
+    member = context.surroundings.member(part.cls, name)
+    if isinstance(member, Field):
+        return _field(context, part, member)
+    if isinstance(member, Outside):
+        return read_outside(context, member, ast.Name(f"{part.cls.__name__}.{name}"))
+    if isinstance(member, FunctionType):
+        return Method(member, (part,))
+    if type(member) is property and isinstance(member.fget, FunctionType):
+        return context.call(Method(member.fget, (part,)), [], {})
+    if member is vars(ComponentCore)["world"]:
+        return WORLD
+    raise Leave(f"only Python can read {part.cls.__name__}.{name}")
+
+
+def _field(context: Context, part: Part, member: Field) -> Value:
+    if member.storage is Storage.ENTITY:
+        return ENTITY if part.entity is None else Symbol(part.entity)
+    if member.storage is Storage.TRANSFORM:
+        return _part(context, part.entity, Transform, required=True)
+    if member.link is not None:
+        sibling, optional = member.link()
+        return _part(context, part.entity, sibling, required=not optional)
+    where = f"{part.cls.__name__}.{member.name}"
+    if member.storage is Storage.OBJECT and part.entity is not None:
+        raise Leave(f"it reads {where} of another entity, and that is not a number")
+    column = (part.cls, context.surroundings.column(part.cls, member))
+    node = context.field(column) if part.entity is None else context.graph.probe("fetch", part.entity, column)
+    if member.storage is Storage.OBJECT:
+        return context.identities.loaded(node, where)
+    return context.numbers.of_type(_COLUMN_TYPES[member.storage], node)

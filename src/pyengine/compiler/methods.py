@@ -1,0 +1,113 @@
+"""Whole functions: the method being compiled, and those that it calls, which are inlined."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+
+from pyengine.compiler.context import Column, Context, State
+from pyengine.compiler.expressions import Expressions
+from pyengine.compiler.graph import Node
+from pyengine.compiler.source import Definition, find_definition
+from pyengine.compiler.statements import RESULT, Body
+from pyengine.compiler.surroundings import Surroundings
+from pyengine.compiler.values import MANAGER, Leave, Method, Part, Site, Value
+
+_DEEPEST_CALL = 6
+_NOT_PLAIN = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A whole method, as the final value of each field that it may assign."""
+
+    results: dict[Column, Node]
+    exit_codes: Node
+    sites: tuple[Site, ...]
+    least_work: int  # about how many expressions Python evaluates on the shortest way through
+
+
+def translate(surroundings: Surroundings, function: FunctionType) -> Translation:
+    """Raises Leave if no entity could get through the method natively."""
+    context = Context(surroundings, _inline)
+    graph, flow = context.graph, context.flow
+    arguments: list[Value] = [] if surroundings.manager is None else [MANAGER]
+    arguments += [
+        Part(surroundings.cls, graph.true),
+        context.numbers.of_float(graph.leaf("dt", uniform=True)),
+    ]
+    body = _enter(context, function, arguments, {})
+    body.run()
+    sites = tuple(flow.exits.values())
+    if not body.returns or graph.true in flow.exits:
+        line, reason = flow.exits.get(graph.true, sites[-1])
+        raise Leave(reason, line)
+    context.join(body.returns)
+    return Translation(context.state.fields, flow.exit_codes(), sites, body.least_work)
+
+
+def _inline(
+    context: Context, method: Method, arguments: Sequence[Value], keywords: Mapping[str, Value]
+) -> Value:
+    flow, name = context.flow, method.function.__name__
+    caller, path = context.state, flow.path
+    if len(flow.calls) >= _DEEPEST_CALL:
+        raise Leave(f"calls nest more than {_DEEPEST_CALL} deep")
+    if method.function not in context.surroundings.inlined:
+        context.surroundings.inlined.append(method.function)
+    flow.calls.append(name)
+    try:
+        body = flow.attempt(
+            lambda: _enter(context, method.function, [*method.receiver, *arguments], keywords)
+        )
+        if body is not None:
+            body.run()
+    finally:
+        flow.calls.pop()
+    if body is None or not body.returns:
+        context.state, flow.path = caller, path
+        raise Leave(f"it calls {name}()")
+    context.join(body.returns)
+    result = context.state.variables[RESULT][1]
+    context.state, flow.path = State(caller.variables, context.state.fields), path
+    return result
+
+
+def _enter(
+    context: Context, function: FunctionType, arguments: Sequence[Value], keywords: Mapping[str, Value]
+) -> Body:
+    """Give the context the function's variables, as they are when it has just been called."""
+    if function.__code__.co_flags & _NOT_PLAIN:
+        raise Leave("it is a generator or a coroutine")
+    if function.__code__.co_flags & _VARIADIC:
+        raise Leave("it takes * or ** arguments, as a decorator's wrapper does")
+    definition = find_definition(function)
+    values = _bind(context, function, definition, arguments, keywords)
+    variables = {name: (context.graph.true, value) for name, value in values.items()}
+    context.state = State(variables, dict(context.state.fields))
+    return Body(context, Expressions(context, function, definition))
+
+
+def _bind(
+    context: Context,
+    function: FunctionType,
+    definition: Definition,
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
+) -> dict[str, Value]:
+    code = definition.code
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    values = dict(zip(names[: code.co_argcount], arguments, strict=False))
+    fits = len(values) == len(arguments) and all(
+        name in names[code.co_posonlyargcount :] and name not in values for name in keywords
+    )
+    values.update(keywords)
+    # Not the keyword-only defaults, which are in a dict that could change unseen.
+    for name, default in zip(
+        reversed(names[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False
+    ):
+        values.setdefault(name, context.constant(default))
+    if not fits or len(values) != len(names):
+        raise Leave("its arguments do not fit, or leave out a keyword-only one")
+    return values
