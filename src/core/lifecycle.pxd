@@ -18,7 +18,7 @@ cdef class Lifecycle:
     cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe)
     cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates)
     cdef int undo_spawn(self, Handle handle, object error) except -1
-    cdef int add(self, Handle handle, tuple components) except -1
+    cdef int add(self, Handle handle, tuple components, bint starts=*) except -1
     cdef int remove(self, Handle handle, object cls) except -1
     cdef int strip(self, Handle handle) except -1
     cdef int set_parent(self, Handle handle, object parent) except -1

@@ -91,7 +91,7 @@ cdef class Lifecycle:
             store.compact()
         return 0
 
-    cdef int add(self, Handle handle, tuple components) except -1:
+    cdef int add(self, Handle handle, tuple components, bint starts=True) except -1:
         cdef Store store = self.store
         cdef Kind old = None, kind = None
         cdef Pool pool
@@ -114,7 +114,7 @@ cdef class Lifecycle:
         store.reshape(handle.slot, kind)
         attach(store, handle, components, kind, len(old.pools))
         try:
-            for record in components:
+            for record in components if starts else ():
                 self.hooks.start(<Record>record)
         except BaseException as error:
             undo_add(self, handle, old, error)

@@ -82,13 +82,16 @@ __all__ = [
     "GridCollider",
     "Hit",
     "Image",
+    "ImageLayer",
     "Input",
     "Landed",
+    "Level",
     "LimitError",
     "Line",
     "Loaded",
     "Manager",
     "MapError",
+    "MapObject",
     "MissingComponentError",
     "Mouse",
     "Music",
@@ -117,6 +120,9 @@ __all__ = [
     "Subscription",
     "Task",
     "Text",
+    "Tile",
+    "TileLayer",
+    "TileSprite",
     "Touch",
     "Transform",
     "Unloaded",
@@ -158,8 +164,14 @@ _LAZY = {
     "Renderer": "pyengine.sdl.renderer",
     "run": "pyengine.sdl.game",
 }
+# And these need the map reader, which is slow to import for a game that has no maps.
+_LAZY |= dict.fromkeys(("ImageLayer", "Tile", "TileLayer", "TileSprite"), "pyengine.components.maps.layers")
+_LAZY |= {"Level": "pyengine.components.maps.level", "MapObject": "pyengine.components.maps.objects"}
 
 if _typing.TYPE_CHECKING:
+    from pyengine.components.maps.layers import ImageLayer, Tile, TileLayer, TileSprite
+    from pyengine.components.maps.level import Level
+    from pyengine.components.maps.objects import MapObject
     from pyengine.sdl.errors import DisplayError
     from pyengine.sdl.game import Game, run
     from pyengine.sdl.renderer import Renderer

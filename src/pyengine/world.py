@@ -1,13 +1,13 @@
 """The world: everything that one running game holds."""
 
 import os
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
-from typing import Any, Never, TypeVar
+from typing import TYPE_CHECKING, Any, Never, TypeVar
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
@@ -27,6 +27,10 @@ from pyengine.timing.script import Script
 from pyengine.timing.task import Task
 from pyengine.timing.timer import Timer
 from pyengine.timing.tween import Tween
+
+if TYPE_CHECKING:
+    from pyengine.components.maps.arguments import Prefabs
+    from pyengine.components.maps.level import Level
 
 _C = TypeVar("_C", bound=Component)
 
@@ -193,6 +197,27 @@ class World(WorldCore):
         from pyengine.components.camera import screen_to_world  # a layer above the world
 
         return screen_to_world(self, x, y)
+
+    def load_map(
+        self,
+        path: str | os.PathLike[str],
+        prefabs: "Prefabs" = (),
+        *,
+        x: float = 0.0,
+        y: float = 0.0,
+        solid: Iterable[str] | None = None,
+        strict: bool = False,
+        **unknown: Never,
+    ) -> "Level":
+        """Spawn a Tiled map with its origin at (x, y), or else raise `MapError` and spawn nothing.
+
+        An object's class picks one of `prefabs`, and its properties become the arguments. `solid` names the
+        layers that collide; by default the map says. With `strict`, what would be a warning is an error.
+        """
+        from pyengine.components.maps.loading import load_map
+
+        reject_keywords("load_map()", unknown, ("prefabs", "x", "y", "solid", "strict"))
+        return load_map(self, path, prefabs, (x, y), solid, strict)
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""

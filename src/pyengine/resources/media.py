@@ -73,6 +73,11 @@ def plug_in(decoders: Callable[[], Decoders]) -> None:
     _decoders = decoders
 
 
+def decode_image(data: bytes, suffix: str) -> Pixels:
+    """The pixels of an image file's bytes."""
+    return _decoders().decode_image(data, suffix)
+
+
 class Image(Resource[Pixels]):
     """A picture file, such as a PNG or JPEG. Its value has `width`, `height` and RGBA bytes in `data`."""
 

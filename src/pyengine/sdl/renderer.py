@@ -16,6 +16,7 @@ from pyengine.hooks import check_hooks
 from pyengine.sdl.batches import submit
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.library import sdl2
+from pyengine.sdl.maps import Maps
 from pyengine.sdl.painters import Painters
 from pyengine.sdl.screen import Screen
 from pyengine.sdl.textures import Textures
@@ -87,6 +88,7 @@ class Rendering:
         self._textures = textures
         # SDL's software renderer ignores a quarter turn, and lets an upright quad's tint leak into others.
         self._list = DrawList(world, turns_apart=screen.is_software)
+        Maps(world, self._list, textures)
         self._list.add_class(Shape, "_color")
         self._list.add_class(Sprite, "_tint", textures.frames_of)
         self._canvas = Painters(world, self._list, textures, lettering).canvas

@@ -10,14 +10,10 @@ from pyengine.tiled.model import ImageSource, LayerData, MapData, Reference
 
 def check_map(data: MapData) -> None:
     """Raise for what is broken, and add to the map's warnings what is only amiss."""
-    shown: set[ImageSource | None] = set()
-    for layer in data.layers:
-        shown.add(layer.image)
-        for gid in sorted({gid & TILE_BITS for gid in distinct_gids(layer.blocks)} - {0}):
-            shown.update(_images_of(data, gid, layer))
-        for item in layer.objects:
-            if item.gid & TILE_BITS:
-                shown.update(_images_of(data, item.gid & TILE_BITS, item.place))
+    shown: set[ImageSource | None] = {layer.image for layer in data.layers}
+    for gid, user in _uses(data):
+        _check_tile(data, gid, user)
+        shown.update(_images_of(data, gid))
     data.warnings.extend(tileset.problem for tileset in data.tilesets if tileset.problem)
     for image in all_images(data):
         if image.problem:
@@ -50,21 +46,42 @@ def references_in(value: Any) -> Iterator[int]:
             yield from references_in(member)
 
 
-def _images_of(data: MapData, gid: int, user: LayerData | str) -> list[ImageSource | None]:
-    found = data.find(gid)
-    if found is not None:
+def is_shown(data: MapData, image: ImageSource) -> bool:
+    in_layer = any(layer.image == image for layer in data.layers)
+    return in_layer or any(image in _images_of(data, gid) for gid, _ in _uses(data))
+
+
+def _uses(data: MapData) -> Iterator[tuple[int, LayerData | str]]:
+    """Gids, each with its tile layer or the place of its object."""
+    for layer in data.layers:
+        for gid in sorted({gid & TILE_BITS for gid in distinct_gids(layer.blocks)} - {0}):
+            yield gid, layer
+        for item in layer.objects:
+            if item.gid & TILE_BITS:
+                yield item.gid & TILE_BITS, item.place
+
+
+def _images_of(data: MapData, gid: int) -> list[ImageSource | None]:
+    if not data.has(gid):
+        return []
+    tileset, id = data.tileset_of(gid)
+    return [tileset.image_of(each) for each in (id, *(frame.id for frame in tileset.tile(id).frames))]
+
+
+def _check_tile(data: MapData, gid: int, user: LayerData | str) -> None:
+    if data.has(gid):
+        return
+    if (found := data.find(gid)) is not None:
         tileset, id = found
         if tileset.problem:
             raise MapError(tileset.problem)
-        if tileset.has(id):
-            return [tileset.image_of(each) for each in (id, *(frame.id for frame in tileset.tile(id).frames))]
         # Tiled keeps a tile that has since been cut from its tileset, and games have shipped with them.
         if tileset is not data.tilesets[-1] or id < (tileset.count or 0):
             place = user if isinstance(user, str) else user.place
             data.warnings.append(
                 f"{place}: tileset {tileset.name!r} no longer has tile {id}, so it is not drawn"
             )
-            return []
+            return
     if not isinstance(user, str):
         cell = next((x, y) for x, y, other in filled_cells(user.blocks) if other & TILE_BITS == gid)
         user = f"{user.place}, cell {cell}"

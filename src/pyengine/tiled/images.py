@@ -19,19 +19,17 @@ def read_image(owner: Element) -> ImageSource | None:
     width, height = (owner.integer(key, 0, high=limits.COORDINATE) for key in ("imagewidth", "imageheight"))
     noted = (width, height) if width > 0 and height > 0 else None
     transparent = owner.color("transparentcolor")
-    if owner.has("imagedata") and not owner.has("image"):
-        data = decode_base64(owner, owner.text("imagedata"))
-        return ImageSource(owner.file, _size(BytesIO(data)) or noted, transparent, data)
-    if not owner.has("image"):
+    source = owner.text("image")
+    if source.startswith("data:") or (owner.has("imagedata") and not source):
+        data = decode_base64(owner, source.partition(",")[2] if source else owner.text("imagedata"))
+        return ImageSource(owner.file, _size(BytesIO(data)) or noted, transparent, data, owner.place)
+    if not source:
         return None
-    if owner.text("image").startswith("data:"):
-        data = decode_base64(owner, owner.text("image").partition(",")[2])
-        return ImageSource(owner.file, _size(BytesIO(data)) or noted, transparent, data)
     file = locate(owner, "image")
     if os.path.isfile(file):
         try:
             with file.open("rb") as stream:
-                return ImageSource(file, _size(stream) or noted, transparent)
+                return ImageSource(file, _size(stream) or noted, transparent, place=owner.place)
         except OSError as error:
             cause = f"'{file}' cannot be read ({error.strerror})"
     else:

@@ -5,3 +5,4 @@ FILE_ELEMENTS = 2_000_000
 CELLS = 64 << 20  # of all layers together; decompressed, each takes four bytes
 NESTING = 64  # of groups, and of class properties
 COORDINATE = 1 << 24  # of a cell, and the side of a tile
+TEXT_SIZE = 4096  # pixels

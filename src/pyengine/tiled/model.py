@@ -34,6 +34,7 @@ class ImageSource:
     size: tuple[int, int] | None
     transparent: RGBA | None = None
     data: bytes | None = field(default=None, repr=False)  # if it is embedded; `file` is then the tileset's
+    place: str = field(default="", compare=False)
     problem: str | None = field(default=None, compare=False)  # if it is missing, a whole error message
 
 
@@ -135,6 +136,15 @@ class Tileset:
     def image_of(self, id: int) -> ImageSource | None:
         return self.tile(id).image or self.image
 
+    def region_of(self, id: int, image_width: int, image_height: int) -> tuple[int, int, int, int]:
+        """A tile's (x, y, width, height) in its image, cut short at that image's edges."""
+        x, y, width, height = self.tile(id).region
+        if self.tile(id).image is None:
+            row, column = divmod(id, self.layout(image_width, image_height)[0] or 1)
+            width, height = self.tile_width, self.tile_height
+            x, y = self.margin + column * (width + self.spacing), self.margin + row * (height + self.spacing)
+        return x, y, min(width or image_width, image_width - x), min(height or image_height, image_height - y)
+
     def size_of(self, id: int) -> tuple[int, int]:
         tile = self.tile(id)
         if tile.image is None:
@@ -193,6 +203,16 @@ class MapData:
         gid &= TILE_BITS
         index = bisect_right(self.tilesets, gid, key=lambda tileset: tileset.first_gid) - 1
         return None if index < 0 else (self.tilesets[index], gid - self.tilesets[index].first_gid)
+
+    def has(self, gid: int) -> bool:
+        found = self.find(gid)
+        return found is not None and found[0].has(found[1])
+
+    def tileset_of(self, gid: int) -> tuple[Tileset, int]:
+        """As `find`, for a gid that the map `has`."""
+        found = self.find(gid)
+        assert found is not None
+        return found
 
     def tile(self, gid: int) -> TileData:
         found = self.find(gid)

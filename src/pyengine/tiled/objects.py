@@ -1,5 +1,6 @@
 """Reading an object, over the values of its template."""
 
+from pyengine.tiled import limits
 from pyengine.tiled.element import Element
 from pyengine.tiled.model import Label, ObjectData, Point, Properties
 from pyengine.tiled.properties import read_properties
@@ -53,7 +54,7 @@ def _points(element: Element, key: str) -> tuple[Point, ...]:
 def _label(element: Element) -> Label:
     return Label(
         text=element.text("text"),
-        size=element.integer("pixelsize", 16),
+        size=element.integer("pixelsize", 16, high=limits.TEXT_SIZE),
         color=element.color("color") or (0, 0, 0, 255),
         wrap=element.truth("wrap"),
         align=element.choice("halign", ("left", "center", "right", "justify")),

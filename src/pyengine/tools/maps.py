@@ -3,8 +3,10 @@
 import argparse
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
+from pyengine._core.errors import BadValueError
 from pyengine.resources.paths import portable_path
 from pyengine.tiled.element import MapError
 
@@ -15,6 +17,7 @@ def add_command(commands: Any) -> None:
     parser.set_defaults(command=_map)
     parser.add_argument("file", metavar="FILE", help="a .tmx, .tmj or .json file")
     parser.add_argument("--json", action="store_true", help="print all that it holds, for a script")
+    parser.add_argument("--png", metavar="FILE", help="draw the whole of it, on a transparent ground")
     parser.add_argument("--strict", action="store_true", help="fail if there is any warning")
 
 
@@ -22,6 +25,11 @@ def _map(options: argparse.Namespace) -> None:
     from pyengine.tiled.description import as_json, describe
     from pyengine.tiled.reader import read_map
 
+    picture = Path(options.png or "")
+    if options.png is not None and (picture.suffix.lower() != ".png" or not picture.parent.is_dir()):
+        raise BadValueError(
+            f"cannot save a picture as {options.png!r}; name a .png file, in a folder that exists"
+        )
     data = read_map(portable_path(options.file, "map"))
     text = json.dumps(as_json(data)) if options.json else describe(data)
     encoding = sys.stdout.encoding or "utf-8"  # which may lack the letters of a layer's name
@@ -32,3 +40,7 @@ def _map(options: argparse.Namespace) -> None:
         print("warning: a game cannot load this map while an image that it shows is missing", file=sys.stderr)
     if options.strict and data.warnings:
         raise MapError(f"{data.file}: --strict allows no warnings, and there are {len(data.warnings)}")
+    if options.png is not None:
+        from pyengine.sdl.map_picture import save_picture
+
+        save_picture(data.file, picture)

@@ -1,0 +1,1 @@
+"""What a Tiled map becomes in a world."""

@@ -1,0 +1,27 @@
+"""What a map says of an object, kept on its entity."""
+
+from dataclasses import field
+from typing import Any
+
+from pyengine.component import Component
+
+
+class MapObject(Component):
+    """An object of a Tiled map. Every object's entity has one, whether or not a prefab made the rest."""
+
+    id: int = 0
+    """Tiled's, which is not the entity's. It is 0 in maps from before Tiled 0.11."""
+    type: str = ""
+    """Its class, or else its tile's."""
+    shape: str = "rectangle"
+    """Or "ellipse", "capsule", "point", "polygon", "polyline", "text" or "tile"."""
+    width: float = 0.0
+    height: float = 0.0
+    gid: int = 0
+    points: tuple[tuple[float, float], ...] = ()
+    """The corners of its outline, relative to its transform."""
+    text: str = ""
+    visible: bool = True
+    layer_name: str = ""
+    properties: dict[str, Any] = field(default_factory=dict)
+    """Its own, over its template's, over its tile's."""
