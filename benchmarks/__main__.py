@@ -18,6 +18,7 @@ WORKLOADS = (
     "memory",
     "hierarchy",
     "maps",
+    "startup",
 )
 
 

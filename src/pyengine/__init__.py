@@ -17,15 +17,19 @@ from pyengine.audio.audio import Audio
 from pyengine.audio.voice import Voice
 from pyengine.color import Color
 from pyengine.component import Component, Transform
+from pyengine.components import focus as _focus  # noqa: F401  (defining the buttons' manager registers it)
 from pyengine.components.animation import Animation, AnimationEnded, Clip
 from pyengine.components.backdrop import Backdrop
 from pyengine.components.body import Body, Hit, Landed
+from pyengine.components.button import Activated, Button, Focused
 from pyengine.components.camera import Camera
 from pyengine.components.canvas import Canvas, Drawing
 from pyengine.components.collider import Collider, Touch, Untouch
+from pyengine.components.controls import KeyMovement, MouseLook
 from pyengine.components.dice import Dice
 from pyengine.components.figures import Line, Polygon
 from pyengine.components.grid import CellShape, GridCollider
+from pyengine.components.label import Label
 from pyengine.components.particles import Particles
 from pyengine.components.shape import Shape
 from pyengine.components.speaker import Speaker
@@ -57,11 +61,13 @@ from pyengine.world import World
 
 __all__ = [
     "Actions",
+    "Activated",
     "Animation",
     "AnimationEnded",
     "Audio",
     "Backdrop",
     "Body",
+    "Button",
     "Camera",
     "Canvas",
     "CellShape",
@@ -77,6 +83,7 @@ __all__ = [
     "EngineError",
     "Entity",
     "Explanation",
+    "Focused",
     "Font",
     "Game",
     "GridCollider",
@@ -84,6 +91,8 @@ __all__ = [
     "Image",
     "ImageLayer",
     "Input",
+    "KeyMovement",
+    "Label",
     "Landed",
     "Level",
     "LimitError",
@@ -94,6 +103,7 @@ __all__ = [
     "MapObject",
     "MissingComponentError",
     "Mouse",
+    "MouseLook",
     "Music",
     "OrderError",
     "Particles",

@@ -29,6 +29,11 @@ class Mouse:
         return self._position
 
     @property
+    def world_position(self) -> tuple[float, float]:
+        """What it points at in the world, through the camera that is there."""
+        return self._input._world.screen_to_world(*self.position)
+
+    @property
     def motion(self) -> tuple[float, float]:
         """How far it moved since the last tick: in the game's pixels, or the desktop's while `relative`."""
         moved = self._input._impulse
