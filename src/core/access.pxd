@@ -1,14 +1,8 @@
-# The common cases of reading and writing a component's attributes.
-# They use bare pointers, to count no references; they run no Python, and leave all else to component.pyx.
-
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
-from pyengine._core.interpreter cimport cached_hash, class_of, tuple_item, type_version
-from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport BOOL, ENTITY, FLOAT, INT, SIBLING, TRANSFORM, Cell, Entry, Storage
-from pyengine._core.pool cimport Pool, Record, cell_of, peek_record, row_of, touch
-from pyengine._core.store cimport Handle
+from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell, Storage
+from pyengine._core.pool cimport Pool, Record, cell_of, touch
 
 
 cdef extern from "Python.h":
@@ -20,39 +14,7 @@ cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(PyObject* value, int* overflow)
 
 
-cdef inline Entry* entry_named(PyObject* record, PyObject* name) noexcept:
-    """The field whose name is this very string, or NULL."""
-    cdef Entry* table = (<Record>record).layout.table
-    cdef size_t mask = (<Record>record).layout.mask
-    cdef size_t bucket = <size_t>cached_hash(<object>name) & mask
-    while table[bucket].name != name:
-        if table[bucket].name == NULL:
-            return NULL
-        bucket = (bucket + 1) & mask
-    return &table[bucket]
-
-
-cdef inline bint is_confirmed(PyObject* record, Entry* entry) noexcept:
-    """Whether it is known that no property has taken the field's name over."""
-    return entry.version == type_version(class_of(record))
-
-
-cdef inline PyObject* peek_relative(PyObject* record, Entry* entry) noexcept:
-    """The object that a sibling, `transform` or `entity` stands for; None if that takes more finding."""
-    cdef PyObject* handle = <PyObject*>(<Record>record).handle
-    cdef PyObject* pool = <PyObject*>(<Record>record).pool
-    cdef Py_ssize_t row
-    if pool == <PyObject*>None:
-        return pool
-    if entry.storage == TRANSFORM:
-        return <PyObject*>(<Handle>handle).placement
-    if entry.storage == SIBLING:
-        pool = <PyObject*>(<Family>tuple_item(<PyObject*>(<Pool>pool).links, entry.index)).exact
-        if pool != <PyObject*>None:
-            row = row_of(<Pool>pool, (<Handle>handle).slot)
-            if row >= 0:
-                return peek_record(<Pool>pool, row)
-    return handle if entry.storage == ENTITY else <PyObject*>None
+cdef void install_accessors(object cls) noexcept
 
 
 cdef inline bint to_plain_cell(PyObject* value, Storage storage, Cell* cell) noexcept:

@@ -1,13 +1,18 @@
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF
 
 from pyengine._core.interpreter cimport (
-    PyFunction_Check, PyObject_VectorcallMethod, call_function, class_of, type_lookup, type_version,
+    PyFunction_Check, PyObject_VectorcallMethod, call_function, class_of, try_function, type_lookup,
+    type_version,
 )
 from pyengine._core.layout cimport refresh
 from pyengine._core.pool cimport LOOSE, Record
 
 
 cdef int blame(object error, object owner, object method, Record record) except -1
+cdef int finish_call(
+    Record record, object name, bint failed, size_t count, PyObject* first, PyObject* second
+) except -1
 
 
 cdef inline object call_method(Record record, object name, size_t count, PyObject* first, PyObject* second):
@@ -22,8 +27,20 @@ cdef inline object call_method(Record record, object name, size_t count, PyObjec
     return PyObject_VectorcallMethod(name, args, count + 1, NULL)
 
 
-cdef inline object call_update(Record record, PyObject* dt):
-    cdef (PyObject*)[2] args = [<PyObject*>record, dt]
-    if record.layout.version == type_version(class_of(<PyObject*>record)) and record.layout.updater != NULL:
-        return call_function(record.layout.updater, args, 2)
-    return call_method(record, "update", 1, dt, NULL)
+cdef inline int call_or_blame(
+    Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
+) except -1:
+    """`call_method` and `blame`. `function` is what the name is known to mean, or NULL."""
+    cdef (PyObject*)[3] args = [<PyObject*>record, first, second]
+    cdef PyObject* result = NULL
+    if function != NULL:
+        result = try_function(function, args, count + 1)
+        if result != NULL:
+            Py_XDECREF(result)
+            return 0
+    return finish_call(record, name, function != NULL, count, first, second)
+
+
+cdef inline int call_update(Record record, PyObject* dt) except -1:
+    cdef bint known = record.layout.version == type_version(class_of(<PyObject*>record))
+    return call_or_blame(record, "update", record.layout.updater if known else NULL, 1, dt, NULL)

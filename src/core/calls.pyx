@@ -4,6 +4,9 @@ from pyengine._core.store cimport Handle, describe
 
 from pyengine._core.errors import annotate
 
+cdef extern from "Python.h":
+    int raise_pending "!!PyErr_Occurred"() except 1
+
 
 cdef int blame(object error, object owner, object method, Record record) except -1:
     """Note on `error` that it came from `owner`'s method, run for `record` if that is not None."""
@@ -13,4 +16,19 @@ cdef int blame(object error, object owner, object method, Record record) except 
     if record is not None and record.handle is not None:
         note += f" on {describe(<Handle>record.handle)}"
     annotate(error, note)
+    return 0
+
+
+cdef int finish_call(
+    Record record, object name, bint failed, size_t count, PyObject* first, PyObject* second
+) except -1:
+    """The slow half of `call_or_blame`, apart because entering a `try` has a cost."""
+    try:
+        if failed:
+            raise_pending()
+        else:
+            call_method(record, name, count, first, second)
+    except BaseException as error:
+        blame(error, record, name, record)
+        raise
     return 0

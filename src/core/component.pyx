@@ -2,9 +2,8 @@
 
 cimport cython
 from cpython.object cimport PyObject, PyObject_GenericGetAttr
-from libc.string cimport memcpy
 
-from pyengine._core.access cimport entry_named, is_confirmed, peek_relative, put_cell, to_plain_cell
+from pyengine._core.access cimport install_accessors, put_cell, to_plain_cell
 from pyengine._core.copying cimport deep_copy, reduce_record
 from pyengine._core.holdings cimport any_unseen
 from pyengine._core.interpreter cimport (
@@ -12,13 +11,14 @@ from pyengine._core.interpreter cimport (
 )
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport (
-    BOOL, ENTITY, FLOAT, INT, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout,
+    BOOL, ENTITY, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout,
     field_error, find_entry, from_cell, layout_of, refresh, to_cell,
 )
 from pyengine._core.lifecycle cimport Lifecycle
-from pyengine._core.memory cimport resize
 from pyengine._core.messages cimport Mailbox
-from pyengine._core.pool cimport DISABLED, LOOSE, Pool, cell_of, forget_objects, set_flag
+from pyengine._core.pool cimport (
+    DISABLED, LOOSE, Pool, cell_of, forget_objects, give_cells, no_fields, set_flag,
+)
 from pyengine._core.store cimport Handle, check_reachable, describe, look_up, transform_of
 
 from dataclasses import MISSING
@@ -29,68 +29,33 @@ from pyengine._core.errors import (
 
 cdef extern from "Python.h":
     int generic_setattr "PyObject_GenericSetAttr"(object target, object name, PyObject* value) except -1
-    ctypedef PyObject* (*getattrofunc)(PyObject* target, PyObject* name) noexcept
-    ctypedef int (*setattrofunc)(PyObject* target, PyObject* name, PyObject* value) noexcept
-    PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
-    PyObject* Py_NewRef(PyObject* value)
-    PyObject* PyLong_FromLongLong(long long value)
-    PyObject* PyBool_FromLong(long value)
-    bint PyUnicode_CheckExact(PyObject* value)
-    bint PyUnicode_CHECK_INTERNED(PyObject* text)
-
-cdef extern from "floats.h":
-    PyObject* recycled_float(double value)
+    Py_ssize_t PyVectorcall_NARGS(size_t count)
+    PyObject** PySequence_Fast_ITEMS(object items)
+    int enter_call "!!Py_EnterRecursiveCall"(const char* where) except 1
+    void leave_call "Py_LeaveRecursiveCall"()
 
 cdef extern from "slots.h":
-    getattrofunc replace_getter(object cls, getattrofunc getter)
-    setattrofunc replace_setter(object cls, setattrofunc setter)
     void use_base_memory_slots(object cls)
+    void set_constructor(object cls, void* constructor)
+    bint is_made_like(object cls, object base)
+    object call_class(object cls, PyObject** values, Py_ssize_t count, PyObject* names)
+    object new_as(object base, object cls, tuple no_arguments)
+    int assign(object target, PyObject* name, PyObject* value) except -1
 
 
 cdef class ComponentCore(Record):
     def __cinit__(self):
+        self.layout = no_fields()  # for its finalizer, should the class be refused
         cdef Layout layout = layout_of(type(self))
-        resize(&self.cells, layout.width, sizeof(Cell))
-        memcpy(self.cells, layout.defaults, layout.width * sizeof(Cell))
-        self.layout = layout
+        give_cells(self, layout)
+        set_constructor(layout.cls, <void*>construct)
         if layout.computed and not same_init(layout.cls, ComponentCore):
             for field in layout.computed:
                 apply_default(self, <Field>field)
 
     def __init__(self, *args, **keywords):
-        cdef Layout layout = self.layout
-        cdef Py_ssize_t index, given = len(args)
-        cdef Field field
-        if given > len(layout.positional):
-            names = ", ".join([field.name for field in layout.positional]) or "none"
-            raise ArgumentError(
-                f"{type(self).__name__}() was given {given} positional arguments, but takes at most "
-                f"{len(layout.positional)} ({names}); annotate a field to make it a parameter"
-            )
-        for name in keywords:
-            if name not in layout.keywords:
-                reject_field(layout, name)
-        # Defaults first, as a property's setter may use them.
-        # With an __init__ of its own, the class got its defaults in __cinit__.
-        if layout.computed and same_init(layout.cls, ComponentCore):
-            for field in layout.computed:
-                if field.name not in keywords and field not in layout.positional[:given]:
-                    if field.required:
-                        raise ArgumentError(
-                            f"{type(self).__name__}() needs {field.name!r}; "
-                            "give it, or give the field a default"
-                        )
-                    apply_default(self, field)
-        for index in range(given):
-            field = <Field>layout.positional[index]
-            if keywords and field.name in keywords:
-                raise ArgumentError(f"{type(self).__name__}() was given {field.name!r} twice; give it once")
-            setattr(self, field.name, args[index])
-        for name, value in keywords.items():
-            setattr(self, name, value)
-        refresh(layout)
-        if layout.has_post_init:
-            self.__post_init__()
+        values = args + tuple(keywords.values()) if keywords else args
+        initialise(self, PySequence_Fast_ITEMS(values), len(args), tuple(keywords) if keywords else ())
 
     def __getattribute__(self, name):
         cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
@@ -166,44 +131,81 @@ cdef class ComponentCore(Record):
 
 cdef str DICT = "__dict__"
 
-# These two stand in the class's slots, and fall back on its `__getattribute__` and `__setattr__` above.
-cdef getattrofunc full_getter = replace_getter(ComponentCore, quick_getter)
-cdef setattrofunc full_setter = replace_setter(ComponentCore, quick_setter)
+install_accessors(ComponentCore)
 use_base_memory_slots(ComponentCore)
 
 
-cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept:
-    cdef PyObject* found
-    cdef Cell* cell
-    if not PyUnicode_CheckExact(name):
-        return full_getter(record, name)
-    cdef Entry* entry = entry_named(record, name)
-    if entry == NULL:
-        if PyUnicode_CHECK_INTERNED(name) and name != <PyObject*>DICT:  # as every field's name is
-            return generic_getattr(record, name)
-    elif is_confirmed(record, entry):
-        if entry.storage <= BOOL:
-            cell = cell_of(<Record>record, entry.index)
-            if entry.storage == FLOAT:
-                return recycled_float(cell.f)
-            if entry.storage == INT:
-                return PyLong_FromLongLong(cell.i)
-            return PyBool_FromLong(cell.i != 0)
-        if entry.storage == OBJECT:
-            return generic_getattr(record, name)
-        found = peek_relative(record, entry)
-        if found != <PyObject*>None:
-            return Py_NewRef(found)
-    return full_getter(record, name)
+cdef object construct(object cls, PyObject** values, size_t count, PyObject* names):
+    """Calling a class, with no tuple or dict of arguments if it has no `__new__` or `__init__` of its own."""
+    if not is_made_like(cls, ComponentCore):
+        return call_class(cls, values, PyVectorcall_NARGS(count), names)
+    cdef Layout layout = layout_of(cls)
+    cdef Record record = <Record>new_as(Record, cls, ())
+    give_cells(record, layout)
+    enter_call(" while making a component")
+    try:
+        initialise(record, values, PyVectorcall_NARGS(count), () if names == NULL else <tuple>names)
+    finally:
+        leave_call()
+    return record
 
 
-cdef int quick_setter(PyObject* record, PyObject* name, PyObject* value) noexcept:
-    cdef Cell cell
-    cdef Entry* entry = entry_named(record, name) if value != NULL and PyUnicode_CheckExact(name) else NULL
-    if entry != NULL and is_confirmed(record, entry) and to_plain_cell(value, entry.storage, &cell):
-        put_cell(record, entry.index, cell)
-        return 0
-    return full_setter(record, name, value)
+cdef inline int initialise(Record record, PyObject** values, Py_ssize_t given, tuple names) except -1:
+    """`values` has `given` positional arguments, then one for each name."""
+    cdef Layout layout = record.layout
+    cdef Py_ssize_t index
+    cdef PyObject* field
+    if names or given > len(layout.positional):
+        check_arguments(layout, given, names)
+    # Defaults first, as a property's setter may use them.
+    # With an __init__ of its own, the class got its defaults in __cinit__.
+    if layout.computed and same_init(layout.cls, ComponentCore):
+        apply_other_defaults(record, given, names)
+    for index in range(given):
+        field = tuple_item(<PyObject*>layout.positional, index)
+        assign(record, <PyObject*>(<Field>field).name, values[index])
+    for index in range(len(names)):
+        assign(record, tuple_item(<PyObject*>names, index), values[given + index])
+    refresh(layout)
+    if layout.has_post_init:
+        record.__post_init__()
+    return 0
+
+
+cdef inline bint is_among_first(Layout layout, object field, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index
+    for index in range(count):
+        if tuple_item(<PyObject*>layout.positional, index) == <PyObject*>field:
+            return True
+    return False
+
+
+cdef int check_arguments(Layout layout, Py_ssize_t given, tuple names) except -1:
+    if given > len(layout.positional):
+        listed = ", ".join([(<Field>field).name for field in layout.positional]) or "none"
+        raise ArgumentError(
+            f"{layout.cls.__name__}() was given {given} positional arguments, but takes at most "
+            f"{len(layout.positional)} ({listed}); annotate a field to make it a parameter"
+        )
+    for name in names:
+        field = layout.keywords.get(name)
+        if field is None:
+            reject_field(layout, name)
+        if is_among_first(layout, field, given):
+            raise ArgumentError(f"{layout.cls.__name__}() was given {name!r} twice; give it once")
+    return 0
+
+
+cdef int apply_other_defaults(Record record, Py_ssize_t given, tuple names) except -1:
+    cdef Field field
+    for field in record.layout.computed:
+        if not is_among_first(record.layout, field, given) and not (names and field.name in names):
+            if field.required:
+                raise ArgumentError(
+                    f"{type(record).__name__}() needs {field.name!r}; give it, or give the field a default"
+                )
+            apply_default(record, field)
+    return 0
 
 
 @cython.final

@@ -66,46 +66,14 @@ cdef class Hooks:
         return type(record).__name__ + entity
 
     cdef int start(self, Record record) except -1:
-        cdef tuple managers
-        cdef Py_ssize_t told = 0
         if any_exist():
             screen(self, record)
         if not can_start(record):
             return 0
-        managers = record.pool.managers
         refresh(record.layout)
-        if not managers and not record.layout.has_start:
-            set_idle(record.pool, record.row, False)
-            return 0
-        if self.depth >= MOST_NESTED_HOOKS:
-            raise LimitError(
-                f"{type(record).__name__}.start on {describe(<Handle>record.handle)} is inside "
-                f"{self.depth} other hooks; some start() spawns without end, so give it a way to stop"
-            )
-        if any_exist():
-            screen_siblings(self, record)
-        self.depth += 1
-        try:
-            while told < len(managers) and can_start(record):
-                tell(managers[told], "added", record)
-                told += 1
-            if can_start(record):
-                set_idle(record.pool, record.row, False)
-                run_start(record)
-                return 0
-            failure = None
-        except BaseException as error:
-            failure = error
-            if told == len(managers):
-                if record.pool is None or record.pool.flags[record.row] & IDLE:
-                    told = 0  # it stopped itself before it raised
-                else:
-                    set_idle(record.pool, record.row, True)
-        finally:
-            self.depth -= 1
-        failure = dismiss(self, record, managers[:told], failure)
-        if failure is not None:
-            raise failure
+        if record.pool.managers or record.layout.has_start:
+            return start_with_hooks(self, record)
+        set_idle(record.pool, record.row, False)
         return 0
 
     cdef int assigned(self, Record record, object value) except -1:
@@ -138,10 +106,10 @@ cdef class Hooks:
         cdef Py_ssize_t row
         for item in reversed(pools):
             pool = <Pool>item
-            row = row_of(pool, handle.slot)
-            if row >= 0:
-                refresh(pool.layout)
-                if pool.layout.has_stop or pool.managers:
+            refresh(pool.layout)
+            if pool.layout.has_stop or pool.managers:
+                row = row_of(pool, handle.slot)
+                if row >= 0:
                     failure = self.stop(record_at(self.store, pool, row), failure)
         return failure
 
@@ -173,6 +141,41 @@ cdef int screen_siblings(Hooks hooks, Record record) except -1:
             sibling = <object>peek_record(pool, row)
             if sibling is not None:
                 screen(hooks, <Record>sibling)
+    return 0
+
+
+cdef int start_with_hooks(Hooks hooks, Record record) except -1:
+    cdef tuple managers = record.pool.managers
+    cdef Py_ssize_t told = 0
+    if hooks.depth >= MOST_NESTED_HOOKS:
+        raise LimitError(
+            f"{type(record).__name__}.start on {describe(<Handle>record.handle)} is inside "
+            f"{hooks.depth} other hooks; some start() spawns without end, so give it a way to stop"
+        )
+    if any_exist():
+        screen_siblings(hooks, record)
+    hooks.depth += 1
+    try:
+        while told < len(managers) and can_start(record):
+            tell(managers[told], "added", record)
+            told += 1
+        if can_start(record):
+            set_idle(record.pool, record.row, False)
+            run_start(record)
+            return 0
+        failure = None
+    except BaseException as error:
+        failure = error
+        if told == len(managers):
+            if record.pool is None or record.pool.flags[record.row] & IDLE:
+                told = 0  # it stopped itself before it raised
+            else:
+                set_idle(record.pool, record.row, True)
+    finally:
+        hooks.depth -= 1
+    failure = dismiss(hooks, record, managers[:told], failure)
+    if failure is not None:
+        raise failure
     return 0
 
 

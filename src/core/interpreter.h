@@ -1,4 +1,4 @@
-/* What the core needs from CPython's type and thread structures. None of it runs Python code. */
+/* What the core needs from CPython's type and thread structures. None of it runs Python code unless it says so. */
 #ifndef PYENGINE_INTERPRETER_H
 #define PYENGINE_INTERPRETER_H
 #include <Python.h>
@@ -19,13 +19,43 @@ static inline PyObject *type_lookup(PyObject *cls, PyObject *name) {
 
 static inline PyObject *class_of(PyObject *value) { return (PyObject *)Py_TYPE(value); }
 
-/* For a function written in Python, which needs none of PyObject_Vectorcall's checks. */
+/* Calls a function written in Python, which needs none of PyObject_Vectorcall's checks. */
 static inline PyObject *call_function(PyObject *function, PyObject *const *arguments, size_t count) {
     PyObject *result;
     Py_INCREF(function); /* in case the call replaces it */
     result = ((PyFunctionObject *)function)->vectorcall(function, arguments, count, NULL);
     Py_DECREF(function);
     return result;
+}
+
+/* The index must be in range, and dropping the item that was there must be safe. */
+static inline void put_item(PyObject *list, Py_ssize_t index, PyObject *item) {
+    PyObject *old = PyList_GET_ITEM(list, index);
+    PyList_SET_ITEM(list, index, Py_NewRef(item));
+    Py_DECREF(old);
+}
+
+/* Make a tuple that nobody else holds like a new one. Dropping its items may run their finalizers. */
+static inline void empty_tuple(PyObject *tuple) {
+    for (Py_ssize_t index = 0; index < PyTuple_GET_SIZE(tuple); index++)
+        Py_CLEAR(((PyTupleObject *)tuple)->ob_item[index]);
+#if PY_VERSION_HEX >= 0x030E0000
+    ((PyTupleObject *)tuple)->ob_hash = -1;
+#endif
+}
+
+/* getattr() for an interned name that no data descriptor of the class has. It may run Python. */
+static inline PyObject *instance_attribute(PyObject *value, PyObject *name) {
+#if PY_VERSION_HEX < 0x030D0000 /* later versions keep attributes with no dict, and are quick to find them */
+    PyObject **place = _PyObject_GetDictPtr(value);
+    if (place != NULL && *place != NULL) {
+        PyObject *attributes = Py_NewRef(*place);
+        PyObject *found = Py_XNewRef(_PyDict_GetItem_KnownHash(attributes, name, ((PyASCIIObject *)name)->hash));
+        Py_DECREF(attributes);
+        if (found != NULL || PyErr_Occurred()) return found;
+    }
+#endif
+    return PyObject_GenericGetAttr(value, name);
 }
 
 static inline int is_subclass(PyObject *cls, PyObject *base) {

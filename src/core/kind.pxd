@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from pyengine._core.layout cimport Layout
 from pyengine._core.pool cimport Pool
 
 
@@ -22,6 +23,14 @@ cdef class Kind:
     cdef bint admitted   # known to be complete, and to have only classes that the world has admitted
     cdef dict neighbours  # Pool -> the kind that differs by that pool
     cdef dict handlers   # message class -> what to call, filled by the mailbox
+
+    # The latest answers of `plus`, `minus` and `handlers`, since the next question is usually the same.
+    cdef Layout last_added
+    cdef Kind after_adding
+    cdef Pool last_removed
+    cdef Kind after_removing
+    cdef object last_message
+    cdef tuple last_handlers
 
     cdef Pool find(self, Family family)
 

@@ -60,16 +60,20 @@ cdef class Kinds:
     cdef Kind plus(self, Kind kind, Pool pool):
         """None if the kind has the pool already."""
         cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
-        if neighbour is not None:
-            return neighbour if len(neighbour.pools) > len(kind.pools) else None
-        if pool in kind.pools:
+        if neighbour is None:
+            if pool in kind.pools:
+                return None
+            neighbour = Kind(kind.pools + (pool,))
+            self.link(kind, pool, neighbour)
+        elif len(neighbour.pools) < len(kind.pools):
             return None
-        neighbour = Kind(kind.pools + (pool,))
-        self.link(kind, pool, neighbour)
+        kind.last_added, kind.after_adding = pool.layout, neighbour
         return neighbour
 
     cdef Kind minus(self, Kind kind, Pool pool):
         """`pool` must be one of the kind's, and not its transforms."""
+        if pool is kind.last_removed:
+            return kind.after_removing
         cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
         if neighbour is None:
             neighbour = self.root
@@ -77,12 +81,15 @@ cdef class Kinds:
                 if other is not pool:
                     neighbour = self.plus(neighbour, <Pool>other)
             self.link(kind, pool, neighbour)
+        kind.last_removed, kind.after_removing = pool, neighbour
         return neighbour
 
     cdef int link(self, Kind kind, Pool pool, Kind neighbour) except -1:
+        cdef Kind old
         if self.link_count >= MOST_LINKS:
             for old in self.linked:
-                (<Kind>old).neighbours.clear()
+                old.last_added = old.after_adding = old.last_removed = old.after_removing = None
+                old.neighbours.clear()
             self.linked.clear()
             self.link_count = 0
         if not kind.neighbours:

@@ -63,12 +63,13 @@ cdef class Layout:
 
     cdef unsigned int version       # of the class, when the facts below were worked out
     cdef bint has_start, has_update, has_stop, has_post_init
-    cdef PyObject* updater          # `update`, borrowed, if every instance finds this same plain function
+    cdef PyObject* updater          # plain_method("update")
     cdef bint intercepts            # the class has a __getattribute__ of its own
     cdef bint shadows               # some instance may hide a class attribute
 
     cdef Entry* search(self, object name) noexcept
     cdef bint confirm(self, Entry* entry) noexcept
+    cdef PyObject* plain_method(self, object name) noexcept
     cdef int reread(self) except -1
     cdef int note_undeclared(self, object name) except -1
 

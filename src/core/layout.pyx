@@ -108,6 +108,13 @@ cdef class Layout:
         entry.version = version_stamp(self.cls)
         return True
 
+    cdef PyObject* plain_method(self, object name) noexcept:
+        """The function that every instance finds under this name, borrowed for this `version`; or NULL."""
+        cdef PyObject* found = type_lookup(self.cls, name)
+        if found == NULL or self.intercepts or self.shadows or not PyFunction_Check(found):
+            return NULL
+        return found
+
     cdef int reread(self) except -1:
         self.has_start = has_hook(self, "start")
         self.has_update = has_hook(self, "update")
@@ -118,9 +125,7 @@ cdef class Layout:
         self.shadows = self.exposed
         for name in self.undeclared:
             self.shadows |= type_lookup(self.cls, name) != NULL
-        self.updater = type_lookup(self.cls, "update")
-        if self.updater != NULL and (self.intercepts or self.shadows or not PyFunction_Check(self.updater)):
-            self.updater = NULL
+        self.updater = self.plain_method("update")
         self.version = version_stamp(self.cls)
         return 0
 

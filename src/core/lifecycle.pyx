@@ -1,21 +1,23 @@
 """Structural changes: spawning, adding, removing and destroying, each of them whole or not at all."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t
+from libc.string cimport memset
 
+from pyengine._core.checks cimport check_name, check_siblings, check_unattached, extend
 from pyengine._core.copying cimport is_only_numbers
 from pyengine._core.hierarchy cimport check_parent, link, living_subtree, unlink_all
 from pyengine._core.holdings cimport any_exist, resources_of
+from pyengine._core.interpreter cimport put_item, tuple_item
 from pyengine._core.kind cimport Family, Kind
-from pyengine._core.layout cimport Field, refresh
+from pyengine._core.layout cimport Cell, refresh
 from pyengine._core.pool cimport (
-    DISABLED, IDLE, LEAVING, Pool, Record, cell_of, peek_record, row_of, set_flag,
+    DISABLED, IDLE, LEAVING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
 )
 from pyengine._core.store cimport check_reachable, describe, kind_of, pool_for, record_at
 
-from enum import Enum
-
-from pyengine._core.errors import ArgumentError, BadValueError, MissingComponentError, OrderError, a_or_an
+from pyengine._core.errors import BadValueError, MissingComponentError
 
 
 @cython.final
@@ -33,11 +35,15 @@ cdef class Lifecycle:
 
     cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe):
         cdef Store store = self.store
-        cdef Handle handle = new_handle(store, name)
-        cdef Kind kind = extend(self, store.kinds.root, components, handle, "spawn")
+        if name is not None:
+            check_name(name)
+        cdef Handle handle = store.new_handle()
+        handle.label = name
+        cdef Kind kind = extend(self.roster, store.kinds.root, components, handle, "spawn")
         if order is not None:
             handle.order = self.schedule.check_order(order, kind, handle)
-        check_parent(handle, parent)
+        if parent is not None:
+            check_parent(handle, parent)
         store.check_unlocked("spawn")
         check_unattached(components, handle)
         store.reserve(kind, 1)
@@ -46,13 +52,14 @@ cdef class Lifecycle:
         handle.slot = store.occupy(kind)
         handle.living = True
         handle.recipe = recipe
-        store.handle_by_slot[handle.slot] = handle
+        put_item(store.handle_by_slot, handle.slot, handle)
         attach(store, handle, components, kind, 1)
         if handle.placement is None:
             store.transforms.append(handle.slot, store.transforms.layout.defaults, 0)
         self.schedule.own_orders += handle.order is not None
         try:
-            store.index_name(handle)
+            if name is not None:
+                store.index_name(handle)
             if parent is not None:
                 self.set_parent(handle, parent)
             for record in components:
@@ -65,7 +72,7 @@ cdef class Lifecycle:
     cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates):
         """Returns a range of ids; or None, if the entities need objects and must be spawned one by one."""
         cdef Store store = self.store
-        cdef Kind kind = extend(self, store.kinds.root, templates, store.new_handle(), "spawn_many")
+        cdef Kind kind = extend(self.roster, store.kinds.root, templates, store.new_handle(), "spawn_many")
         numbers_only = all([needs_no_object(store, item) for item in templates])
         store.check_unlocked("spawn")
         store.reserve(kind, count)
@@ -94,7 +101,7 @@ cdef class Lifecycle:
     cdef int add(self, Handle handle, tuple components, bint starts=True) except -1:
         cdef Store store = self.store
         cdef Kind old = None, kind = None
-        cdef Pool pool
+        cdef Py_ssize_t index
         while True:  # twice only if the checks ran code that changed this entity
             check_reachable(handle)
             if not handle.living:
@@ -102,14 +109,13 @@ cdef class Lifecycle:
             if old is kind_of(store, handle.slot):
                 break
             old = kind_of(store, handle.slot)
-            kind = extend(self, old, components, handle, "add")
-            self.schedule.check_order(handle.order, kind, handle)
+            kind = extend(self.roster, old, components, handle, "add")
+            if handle.order is not None:
+                self.schedule.check_order(handle.order, kind, handle)
         store.check_unlocked("add a component")
         check_unattached(components, handle)
-        for item in kind.pools:
-            pool = <Pool>item
-            pool.reserve(1)
-            pool.reserve_slot(handle.slot)
+        for index in range(len(old.pools), len(kind.pools)):
+            make_room(<Pool>tuple_item(<PyObject*>kind.pools, index), handle.slot)
 
         store.reshape(handle.slot, kind)
         attach(store, handle, components, kind, len(old.pools))
@@ -136,7 +142,9 @@ cdef class Lifecycle:
         if pool is store.transforms:
             raise BadValueError(f"the Transform of {describe(handle)} cannot be removed; destroy the entity")
         cdef Record record = record_at(store, pool, row_of(pool, handle.slot))
-        check_siblings(store.kinds.minus(kind_of(store, handle.slot), pool), handle, None)
+        cdef Kind kind = store.kinds.minus(kind_of(store, handle.slot), pool)
+        if not kind.complete:
+            check_siblings(kind, handle, None)
         if record.pool is None or pool.flags[record.row] & LEAVING:
             return 0
         set_flag(pool, record.row, LEAVING, True)
@@ -184,9 +192,14 @@ cdef class Lifecycle:
         if not handle.living:
             return 0
         self.store.check_unlocked("destroy an entity")
-        cdef list doomed = living_subtree(handle) if handle.offspring else [handle]
-        self.mailbox.dying.extend(doomed)
-        failure = kill(self, doomed, None)
+        if handle.offspring is None and handle.label is None:
+            self.mailbox.dying.append(handle)
+            self.store.mark_dead(handle)
+            failure = self.hooks.stop_pools(handle, kind_of(self.store, handle.slot).pools, None)
+        else:
+            doomed = living_subtree(handle)
+            self.mailbox.dying.extend(doomed)
+            failure = kill(self, doomed, None)
         if failure is not None:
             raise failure
         return 0
@@ -211,94 +224,6 @@ cdef class Lifecycle:
         while self.mailbox.mourned:
             erase(<Handle>self.mailbox.mourned.pop())
         return 0
-
-
-cdef inline int check_name(object name) except -1:
-    if name is not None and not isinstance(name, str) and not isinstance(name, Enum):
-        raise ArgumentError(f"an entity's name is a string or an enum member, not {name!r}")
-    return 0
-
-
-cdef Handle new_handle(Store store, object name):
-    check_name(name)
-    cdef Handle handle = store.new_handle()
-    handle.label = name
-    return handle
-
-
-cdef Kind extend(Lifecycle lifecycle, Kind kind, tuple components, Handle handle, str call):
-    """The kind that these components make, checked, with its classes admitted to the world."""
-    cdef Store store = lifecycle.store
-    cdef Pool pool
-    cdef bint has_transform = handle.slot >= 0
-    lifecycle.roster.catch_up()
-    for component in components:
-        if not isinstance(component, Record) or (<Record>component).layout is None:
-            raise not_a_component(component, handle, call)
-        pool = store.pool((<Record>component).layout)
-        if pool is store.transforms and not has_transform:
-            has_transform = True
-            continue
-        kind = store.kinds.plus(kind, pool)
-        if kind is None:
-            name = type(component).__name__
-            raise BadValueError(
-                f"{describe(handle)} cannot have two {name} components; change the fields of the first, "
-                "or put the second on another entity"
-            )
-    if not kind.admitted:
-        check_siblings(kind, handle, call)
-        try:
-            lifecycle.roster.admit(kind.pools)
-        except OrderError as error:
-            raise OrderError(f"cannot {call} for {describe(handle)}: {error}") from None
-        kind.admitted = True
-    return kind
-
-
-cdef object not_a_component(object value, Handle handle, str call):
-    if isinstance(value, type) and issubclass(value, Record):
-        found = f"the class {value.__name__}; write {value.__name__}() to make one"
-    elif getattr(value, "__prefab__", False):
-        found = f"the prefab {value.__name__}; call it: {value.__name__}()"
-    elif hasattr(value, "_combine"):
-        found = "a recipe; only spawn() takes those"
-    elif isinstance(value, (list, tuple)):
-        found = f"a {type(value).__name__}; unpack it with *"
-    elif isinstance(value, (str, Enum)) and call != "add":
-        found = f"{a_or_an(type(value).__name__)}; give a name as name="
-    else:
-        found = f"{a_or_an(type(value).__name__)}; subclass pe.Component"
-    return ArgumentError(f"{call}() for {describe(handle)} takes components, not {found}")
-
-
-cdef int check_siblings(Kind kind, Handle handle, str call) except -1:
-    """`call` is None for a removal."""
-    cdef Pool pool
-    cdef Field field
-    cdef Family family
-    if kind.complete:
-        return 0
-    for pool in kind.pools:
-        for field, family in zip(pool.layout.siblings, pool.links):
-            if not field.link()[1] and kind.find(family) is None:
-                needer = pool.layout.cls.__name__
-                fix = f"remove the {needer} first" if call is None else f"add one to the same {call}() call"
-                raise MissingComponentError(
-                    f"{needer} on {describe(handle)} needs {a_or_an(family.cls.__name__)}; {fix}"
-                )
-    kind.complete = True
-    return 0
-
-
-cdef int check_unattached(tuple components, Handle handle) except -1:
-    for record in components:
-        if (<Record>record).handle is not None:
-            raise BadValueError(
-                f"this {type(record).__name__} was attached to {describe(<Handle>(<Record>record).handle)}, "
-                f"and a component attaches once; make a new one for {describe(handle)}"
-            )
-    return 0
 
 
 cdef void attach(Store store, Handle handle, tuple components, Kind kind, Py_ssize_t position) noexcept:
@@ -385,19 +310,23 @@ cdef bint needs_no_object(Store store, Record template) except -1:
 cdef object fill_rows(Store store, Kind kind, Py_ssize_t count, tuple templates):
     cdef int64_t first = store.next_id
     cdef Py_ssize_t column, row, start
-    cdef int32_t slot
+    cdef Cell value
+    cdef Cell* cells
     cdef Pool pool
     cdef Record template
-    for _ in range(count):
-        slot = store.occupy(kind)
-        for item in kind.pools:
-            (<Pool>item).append(slot, (<Pool>item).layout.defaults, 0)
-    for template in templates:
-        pool = <Pool>store.pools[template.layout]
+    store.occupy_many(kind, count)
+    for item in kind.pools:
+        pool = <Pool>item
+        template = None
+        for given in templates:
+            if (<Record>given).layout is pool.layout:
+                template = <Record>given
         start = pool.count - count
         for column in range(pool.layout.width):
-            for row in range(start, pool.count):
-                pool.columns[column][row] = cell_of(template, column)[0]
-        for row in range(start, pool.count):
-            pool.flags[row] = template.marks & DISABLED
+            value = pool.layout.defaults[column] if template is None else cell_of(template, column)[0]
+            cells = pool.columns[column]
+            for row in range(start, start + count):
+                cells[row] = value
+        if count:
+            memset(&pool.flags[start], 0 if template is None else template.marks & DISABLED, count)
     return range(first, first + count)

@@ -5,9 +5,10 @@ from cpython.object cimport PyObject
 from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
 
-from pyengine._core.calls cimport blame, call_method
-from pyengine._core.interpreter cimport is_subclass
+from pyengine._core.calls cimport call_or_blame
+from pyengine._core.interpreter cimport NO_VERSION, is_subclass, type_version
 from pyengine._core.kind cimport Kind
+from pyengine._core.layout cimport refresh
 from pyengine._core.pool cimport SKIPPED, Pool, row_of
 from pyengine._core.store cimport describe, kind_of, record_at
 
@@ -53,6 +54,9 @@ cdef class Handler:
     cdef str method
     cdef tuple topics
     cdef bint takes_sender
+    cdef bint takes_all        # some topic is a class, so no message need be tested
+    cdef PyObject* function    # the layout's `plain_method`
+    cdef unsigned int version  # of the class, when that was found
 
 
 cdef tuple find_handlers(Kind kind, object message_class):
@@ -65,6 +69,8 @@ cdef tuple find_handlers(Kind kind, object message_class):
             handler.method = method
             handler.topics = tuple([topic for topic in topics if may_match(topic, message_class)])
             handler.takes_sender = takes_sender
+            handler.takes_all = any([isinstance(topic, type) for topic in handler.topics])
+            handler.version = NO_VERSION
             if handler.topics:
                 found.append(handler)
     handlers = kind.handlers[message_class] = tuple(found)
@@ -114,9 +120,13 @@ cdef class Mailbox:
 
     cdef int send(self, Handle handle, object message, Record sender) except -1:
         cdef Kind kind = kind_of(self.store, handle.slot)
-        cdef tuple handlers = <tuple>kind.handlers.get(type(message))
-        if handlers is None:
-            handlers = find_handlers(kind, type(message))
+        cdef tuple handlers = kind.last_handlers
+        if kind.last_message is not type(message):
+            message_class = type(message)
+            handlers = <tuple>kind.handlers.get(message_class)
+            if handlers is None:
+                handlers = find_handlers(kind, message_class)
+            kind.last_message, kind.last_handlers = message_class, handlers
         if not handlers:
             return 0
         if self.depth >= MOST_NESTED_SENDS:
@@ -206,22 +216,28 @@ cdef class Mailbox:
         return 0
 
 
-cdef int run_handler(Mailbox mailbox, Handler handler, Handle handle, message, Record sender) except -1:
-    cdef Py_ssize_t row = row_of(handler.pool, handle.slot)
-    if row < 0 or handler.pool.flags[row] & SKIPPED:
+cdef inline int run_handler(
+    Mailbox mailbox, Handler handler, Handle handle, object message, Record sender
+) except -1:
+    cdef Pool pool = handler.pool
+    cdef Py_ssize_t row = row_of(pool, handle.slot)
+    if row < 0 or pool.flags[row] & SKIPPED:
         return 0
-    for topic in handler.topics:
-        if matches(topic, message):
-            break
-    else:
-        return 0
-    cdef Record record = record_at(mailbox.store, handler.pool, row)
-    try:
-        call_method(record, handler.method, 1 + handler.takes_sender, <PyObject*>message, <PyObject*>sender)
-    except BaseException as error:
-        blame(error, record, handler.method, record)
-        raise
-    return 0
+    if not handler.takes_all:
+        for topic in handler.topics:
+            if topic is message:
+                break
+        else:
+            return 0
+    cdef Record record = record_at(mailbox.store, pool, row)
+    refresh(pool.layout)
+    if handler.version != type_version(<PyObject*>pool.layout.cls) or pool.layout.shadows:
+        handler.function = pool.layout.plain_method(handler.method)
+        handler.version = pool.layout.version
+    return call_or_blame(
+        record, handler.method, handler.function, 1 + handler.takes_sender, <PyObject*>message,
+        <PyObject*>sender,
+    )
 
 
 cdef object endless_sends(Mailbox mailbox, Handle handle, object message):

@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from pyengine._core.interpreter cimport list_item
 from pyengine._core.layout cimport Cell, Layout
+from pyengine._core.memory cimport resize
 
 
 cdef enum:  # a row's flags
@@ -20,6 +21,7 @@ cdef enum:  # a row's flags
 cdef enum:
     PAGE_BITS = 10
     PAGE_SIZE = 1 << PAGE_BITS
+    INLINE_CELLS = 5  # enough for a transform
 
 
 @cython.final
@@ -38,6 +40,7 @@ cdef class Record:
     cdef Cell* cells     # the numeric fields while not attached
     cdef object handle   # its entity; None until attached, and kept afterwards
     cdef uint8_t marks   # DISABLED and LOOSE, which a row mirrors
+    cdef Cell[INLINE_CELLS] few_cells  # what `cells` points at, if they fit
 
 
 @cython.final
@@ -66,11 +69,13 @@ cdef class Pool:
     cdef Py_ssize_t mirror(self, object key) except -1
     cdef int reserve_slot(self, int32_t slot) except -1
     cdef Py_ssize_t append(self, int32_t slot, const Cell* cells, uint8_t flags) noexcept
+    cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept
     cdef void adopt(self, Record record, Py_ssize_t row, object handle) noexcept
     cdef object release(self, Py_ssize_t row)
     cdef void compact(self) noexcept
 
 
+cdef Layout no_fields()
 cdef Record blank_record(Layout layout)
 
 
@@ -79,6 +84,27 @@ cdef inline Py_ssize_t row_of(Pool pool, int32_t slot) noexcept:
     if <size_t>(slot >> PAGE_BITS) >= <size_t>pool.page_count:
         return -1
     return pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
+
+
+cdef inline int make_room(Pool pool, int32_t slot) except -1:
+    """For one more row, of this slot."""
+    if pool.count == pool.capacity:
+        pool.reserve(1)
+    return pool.reserve_slot(slot)
+
+
+cdef inline int give_cells(Record record, Layout layout) except -1:
+    """Finish a new record, with default numbers. If that fails, its finalizer finds that it has no fields."""
+    cdef Py_ssize_t column
+    if layout.width <= INLINE_CELLS:
+        record.cells = record.few_cells
+    else:
+        record.layout = no_fields()
+        resize(&record.cells, layout.width, sizeof(Cell))
+    for column in range(layout.width):
+        record.cells[column] = layout.defaults[column]
+    record.layout = layout
+    return 0
 
 
 cdef inline PyObject* peek_record(Pool pool, Py_ssize_t row) noexcept:

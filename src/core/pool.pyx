@@ -5,7 +5,7 @@ from cpython.mem cimport PyMem_Free
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.string cimport memcpy, memmove, memset
 
-from pyengine._core.interpreter cimport allocate_as, put_list_item
+from pyengine._core.interpreter cimport allocate_as, pause_gc, put_item, put_list_item, resume_gc
 from pyengine._core.memory cimport grown_capacity, resize
 
 # Stands in for every page on which a pool has no entity.
@@ -22,22 +22,22 @@ cdef class Record:
     """The storage half of a component: a pool and a row, never a pointer into one."""
 
     def __dealloc__(self):
-        PyMem_Free(self.cells)
+        if self.cells != self.few_cells:
+            PyMem_Free(self.cells)
+
+
+cdef Layout NO_FIELDS = Layout(Record, (), (), ())
+
+
+cdef Layout no_fields():
+    """The layout of a record whose making failed."""
+    return NO_FIELDS
 
 
 cdef Record blank_record(Layout layout):
     """An instance with default numbers, made without running any of its class's code."""
-    cdef Cell* cells = NULL
-    cdef Record record
-    resize(&cells, layout.width, sizeof(Cell))
-    memcpy(cells, layout.defaults, layout.width * sizeof(Cell))
-    try:
-        record = <Record>allocate_as(Record, layout.cls)
-    except BaseException:
-        PyMem_Free(cells)
-        raise
-    record.cells = cells
-    record.layout = layout
+    cdef Record record = <Record>allocate_as(Record, layout.cls)
+    give_cells(record, layout)
     return record
 
 
@@ -81,8 +81,11 @@ cdef class Pool:
             resize(&self.columns[column], capacity, sizeof(Cell))
         resize(&self.slots, capacity, sizeof(int32_t))
         resize(&self.flags, capacity, sizeof(uint8_t))
-        for _ in range(len(self.records), capacity):
-            self.records.append(None)
+        cdef int gc = pause_gc()
+        try:
+            self.records += [None] * (capacity - len(self.records))
+        finally:
+            resume_gc(gc)
         self.capacity = capacity
         return 0
 
@@ -128,6 +131,19 @@ cdef class Pool:
         self.version += 1
         return row
 
+    cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept:
+        """`append` for many slots, the last first. The caller fills in the layout's columns and the flags."""
+        cdef Py_ssize_t index, first = self.count
+        if not count:
+            return
+        for index in range(self.layout.width, self.width):
+            memset(&self.columns[index][first], 0, count * sizeof(Cell))
+        for index in range(count):
+            self.slots[first + index] = slots[count - 1 - index]
+            set_row(self, slots[count - 1 - index], first + index)
+        self.count += count
+        self.version += 1
+
     cdef void adopt(self, Record record, Py_ssize_t row, object handle) noexcept:
         """Make `record` the object of a row that has none."""
         record.pool = self
@@ -146,7 +162,7 @@ cdef class Pool:
             for column in range(self.layout.width):
                 record.cells[column] = self.columns[column][row]
             record.pool = None
-            self.records[row] = None
+            put_item(self.records, row, None)
         set_row(self, self.slots[row], -1)
         self.slots[row] = -1
         self.flags[row] = GONE

@@ -1,12 +1,15 @@
 """Queries: loops over the entities that have some components and lack others."""
 
 cimport cython
-from cpython.ref cimport Py_INCREF
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_REFCNT
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int32_t
 
 from pyengine._core.arrays cimport ArrayBlock
+from pyengine._core.interpreter cimport empty_tuple, tuple_item
 from pyengine._core.kind cimport Family
+from pyengine._core.pool cimport Pool, peek_record, row_of
 from pyengine._core.store cimport look_up
 
 from types import GenericAlias
@@ -55,6 +58,7 @@ cdef class Query:
 cdef class Loop:
     cdef Selection selection
     cdef Py_ssize_t position
+    cdef tuple spare  # the last row, used again if the game has let go of it
 
     def __cinit__(self, Selection selection not None):
         self.selection = selection
@@ -66,18 +70,33 @@ cdef class Loop:
         cdef Selection selection = self.selection
         cdef Py_ssize_t index, width = len(selection.wanted)
         cdef int32_t slot
-        # Made first, because an allocation can run a finalizer that changes what matches.
-        cdef tuple row = PyTuple_New(width) if width > 1 else None
+        cdef tuple row = None
+        if width > 1:  # first, because a finalizer that this runs can change what matches
+            row, self.spare = self.spare, None
+            if row is not None and Py_REFCNT(row) == 1:
+                empty_tuple(row)
+            else:
+                row = PyTuple_New(width)
         while self.position < selection.count:
             slot = selection.slots[self.position]
             self.position += 1
             if selection.store_version != selection.store.version and not selection.still_matches(slot):
                 continue
             if row is None:
-                return look_up(selection.store, <Family>selection.wanted[0], slot)
+                return member(selection, 0, slot)
             for index in range(width):
-                record = look_up(selection.store, <Family>selection.wanted[index], slot)
+                record = member(selection, index, slot)
                 Py_INCREF(record)
                 PyTuple_SET_ITEM(row, index, record)
+            self.spare = row
             return row
         raise StopIteration
+
+
+cdef inline object member(Selection selection, Py_ssize_t index, int32_t slot):
+    cdef PyObject* family = tuple_item(<PyObject*>selection.wanted, index)
+    cdef PyObject* pool = <PyObject*>(<Family>family).exact
+    cdef Py_ssize_t row = -1 if pool == <PyObject*>None else row_of(<Pool>pool, slot)
+    if row >= 0 and peek_record(<Pool>pool, row) != <PyObject*>None:
+        return <object>peek_record(<Pool>pool, row)
+    return look_up(selection.store, <Family>family, slot)

@@ -91,19 +91,18 @@ cdef class Runner:
 
 cdef inline int call(Runner runner, Py_ssize_t row, object dt) except -1:
     cdef Record record = record_at(runner.store, runner.pool, row)
-    cdef (PyObject*)[3] args
     runner.python_calls += 1
+    if runner.manager is None:
+        return call_update(record, <PyObject*>dt)
+    return call_each(runner.manager, record, dt)
+
+
+cdef int call_each(object manager, Record record, object dt) except -1:
+    cdef (PyObject*)[3] args = [<PyObject*>manager, <PyObject*>record, <PyObject*>dt]
     try:
-        if runner.manager is None:
-            call_update(record, <PyObject*>dt)
-        else:
-            args = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
-            PyObject_VectorcallMethod("each", args, 3, NULL)
+        PyObject_VectorcallMethod("each", args, 3, NULL)
     except BaseException as error:
-        if runner.manager is None:
-            blame(error, record, "update", record)
-        else:
-            blame(error, runner.manager, "each", record)
+        blame(error, manager, "each", record)
         raise
     return 0
 

@@ -2,8 +2,10 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
 from libc.stdlib cimport qsort
 
+from pyengine._core.interpreter cimport tuple_item
 from pyengine._core.kind cimport Family
 from pyengine._core.memory cimport resize
 from pyengine._core.pool cimport ABSENT, Pool, row_of
@@ -52,12 +54,23 @@ cdef uint64_t version_of(Selection selection) noexcept:
     return total
 
 
+cdef inline bint has(Store store, PyObject* family, int32_t slot) except -1:
+    cdef PyObject* exact = <PyObject*>(<Family>family).exact
+    if exact != <PyObject*>None and row_of(<Pool>exact, slot) >= 0:
+        return True
+    return (<Family>family).has_subclasses and pool_for(store, <Family>family, slot) is not None
+
+
 cdef inline bint matches(Selection selection, int32_t slot, Family known) except -1:
-    for family in selection.wanted:
-        if family is not known and pool_for(selection.store, <Family>family, slot) is None:
+    cdef Store store = selection.store
+    cdef Py_ssize_t index
+    cdef PyObject* family
+    for index in range(len(selection.wanted)):
+        family = tuple_item(<PyObject*>selection.wanted, index)
+        if family != <PyObject*>known and not has(store, family, slot):
             return False
-    for family in selection.unwanted:
-        if pool_for(selection.store, <Family>family, slot) is not None:
+    for index in range(len(selection.unwanted)):
+        if has(store, tuple_item(<PyObject*>selection.unwanted, index), slot):
             return False
     return True
 

@@ -46,11 +46,36 @@ static inline void set_constructor(PyObject *cls, void *constructor) {
 static inline int is_made_like(PyObject *cls, PyObject *base) {
     PyTypeObject *type = (PyTypeObject *)cls, *other = (PyTypeObject *)base;
     return type->tp_new == other->tp_new && type->tp_init == other->tp_init
-        && Py_TYPE(cls)->tp_call == PyType_Type.tp_call;
+        && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT) && Py_TYPE(cls)->tp_call == PyType_Type.tp_call;
 }
 
-static inline PyObject *call_class(PyObject *cls, PyObject *arguments, PyObject *keywords) {
-    return Py_TYPE(cls)->tp_call(cls, arguments, keywords);
+/* The ordinary way to call a class, for a constructor that must decline. */
+static inline PyObject *call_class(PyObject *cls, PyObject *const *values, Py_ssize_t count, PyObject *names) {
+    Py_ssize_t index, named = names == NULL ? 0 : PyTuple_GET_SIZE(names);
+    PyObject *made = NULL, *keywords = named ? PyDict_New() : NULL;
+    PyObject *arguments = named && keywords == NULL ? NULL : PyTuple_New(count);
+    int failed = arguments == NULL;
+    for (index = 0; !failed && index < count; index++)
+        PyTuple_SET_ITEM(arguments, index, Py_NewRef(values[index]));
+    for (index = 0; !failed && index < named; index++)
+        failed = PyDict_SetItem(keywords, PyTuple_GET_ITEM(names, index), values[count + index]);
+    if (!failed && !Py_EnterRecursiveCall(" while calling a class")) {
+        made = Py_TYPE(cls)->tp_call(cls, arguments, keywords);
+        Py_LeaveRecursiveCall();
+    }
+    Py_XDECREF(arguments);
+    Py_XDECREF(keywords);
+    return made;
+}
+
+/* An instance of `cls` as its base class `base` makes it. This may collect garbage. */
+static inline PyObject *new_as(PyObject *base, PyObject *cls, PyObject *no_arguments) {
+    return ((PyTypeObject *)base)->tp_new((PyTypeObject *)cls, no_arguments, NULL);
+}
+
+/* setattr() for a name that is known to be a string. */
+static inline int assign(PyObject *target, PyObject *name, PyObject *value) {
+    return Py_TYPE(target)->tp_setattro(target, name, value);
 }
 
 #endif

@@ -52,6 +52,7 @@ cdef class Store:
     cdef dict pools       # Layout -> Pool
     cdef list pool_list
     cdef dict families    # class -> Family
+    cdef Family last_family  # the one last asked for
     cdef Kinds kinds
 
     cdef list kind_by_slot    # None in a free slot
@@ -75,6 +76,7 @@ cdef class Store:
     cdef int check_room(self, Py_ssize_t count) except -1
     cdef int reserve(self, Kind kind, Py_ssize_t count) except -1
     cdef int32_t occupy(self, Kind kind) noexcept
+    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept
     cdef void mark_dead(self, Handle handle) noexcept
     cdef int erase(self, Handle handle) except -1
     cdef void reshape(self, int32_t slot, Kind kind) noexcept
@@ -88,7 +90,13 @@ cdef class Store:
 
 
 cdef str describe(Handle handle)
-cdef int check_reachable(Handle handle) except -1
+cdef object unreachable(Handle handle)
+
+
+cdef inline int check_reachable(Handle handle) except -1:
+    if handle.slot < 0:
+        raise unreachable(handle)
+    return 0
 
 
 cdef inline Kind kind_of(Store store, int32_t slot):

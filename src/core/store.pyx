@@ -2,18 +2,20 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.string cimport memset
 
-from pyengine._core.interpreter cimport allocate_as, pause_gc, resume_gc
+from pyengine._core.interpreter cimport allocate_as, pause_gc, put_item, resume_gc, tuple_item
 from pyengine._core.layout cimport Cell, Field, layout_of
 from pyengine._core.memory cimport grown_capacity, resize
-from pyengine._core.pool cimport DEAD, DISABLED, blank_record, set_flag
+from pyengine._core.pool cimport DEAD, DISABLED, PAGE_BITS, blank_record, set_flag
 
 from pyengine._core.errors import ArgumentError, DeadEntityError, LimitError, StateError
 
 cdef enum:
     MOST_ENTITIES = 100000000
     MOST_ROWS = 2000000000  # a row number must fit 32 bits
+    FEW_COMPONENTS = 16
 
 
 cdef class Handle:
@@ -31,10 +33,8 @@ cdef str describe(Handle handle):
     return f"entity {name} (id {handle.serial})" if handle.serial else f"entity {name}"
 
 
-cdef int check_reachable(Handle handle) except -1:
-    if handle.slot < 0:
-        raise DeadEntityError(f"{describe(handle)} was destroyed; check entity.alive before using it")
-    return 0
+cdef object unreachable(Handle handle):
+    return DeadEntityError(f"{describe(handle)} was destroyed; check entity.alive before using it")
 
 
 @cython.final
@@ -66,12 +66,15 @@ cdef class Store:
         PyMem_Free(self.frames)
 
     cdef Family family(self, object cls):
+        if self.last_family is not None and self.last_family.cls is cls:
+            return self.last_family
         if not isinstance(cls, type):
             fix = "unpack it with *" if isinstance(cls, (list, tuple)) else "pass the class itself"
             raise ArgumentError(f"expected a component class, not {cls!r}; {fix}")
         family = self.families.get(cls)
         if family is None:
             family = self.families.setdefault(cls, Family(cls))
+        self.last_family = <Family>family
         return <Family>family
 
     cdef Pool pool(self, Layout layout):
@@ -106,7 +109,7 @@ cdef class Store:
 
     cdef int reserve(self, Kind kind, Py_ssize_t count) except -1:
         """Make sure that the next `count` entities of this kind can be stored without failing."""
-        cdef Py_ssize_t index, capacity = len(self.kind_by_slot)
+        cdef Py_ssize_t index, page, capacity = len(self.kind_by_slot)
         cdef Pool pool
         self.check_room(count)
         if count > self.free_count:
@@ -115,21 +118,40 @@ cdef class Store:
             pool = <Pool>item
             if pool.count + count > MOST_ROWS:
                 raise LimitError(f"too many {pool.layout.cls.__name__} components came and went in one tick")
-            pool.reserve(count)
+            if pool.count + count > pool.capacity:
+                pool.reserve(count)
+            page = -1
             for index in range(self.free_count - count, self.free_count):
-                pool.reserve_slot(self.free_slots[index])
+                if self.free_slots[index] >> PAGE_BITS != page:
+                    page = self.free_slots[index] >> PAGE_BITS
+                    pool.reserve_slot(self.free_slots[index])
         return 0
 
     cdef int32_t occupy(self, Kind kind) noexcept:
         """Take a reserved slot and the next id. The caller appends its rows before any Python runs."""
         self.free_count -= 1
         cdef int32_t slot = self.free_slots[self.free_count]
-        self.kind_by_slot[slot] = kind
+        put_item(self.kind_by_slot, slot, kind)
         self.transforms.columns[<int>ID][self.transforms.count].i = self.next_id
         self.next_id += 1
         self.living += 1
         self.version += 1
         return slot
+
+    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept:
+        """`occupy` for many, with their rows. The caller fills in the layouts' columns and the flags."""
+        cdef Cell* ids = self.transforms.columns[<int>ID]
+        cdef Py_ssize_t index
+        cdef Py_ssize_t first = self.transforms.count
+        self.free_count -= count
+        for pool in kind.pools:
+            (<Pool>pool).extend(&self.free_slots[self.free_count], count)
+        for index in range(count):
+            put_item(self.kind_by_slot, self.transforms.slots[first + index], kind)
+            ids[first + index].i = self.next_id + index
+        self.next_id += count
+        self.living += count
+        self.version += 1
 
     cdef void mark_dead(self, Handle handle) noexcept:
         handle.living = False
@@ -141,28 +163,45 @@ cdef class Store:
 
     cdef int erase(self, Handle handle) except -1:
         """Free the rows and slot of a dead entity that has no parent and no children."""
-        cdef list released = []  # kept to the end, since dropping a component may run its finalizer
+        # The objects are kept to the end, since dropping one may run its finalizer.
+        cdef (PyObject*)[FEW_COMPONENTS] few
+        cdef list many = None
         cdef int32_t slot = handle.slot
-        cdef Py_ssize_t row
+        cdef Py_ssize_t index
+        cdef PyObject* pool
         if slot < 0:
             return 0
         cdef Kind kind = kind_of(self, slot)
-        for pool in kind.pools:
-            released.append(<object>peek_record(<Pool>pool, row_of(<Pool>pool, slot)))
-        for pool in kind.pools:
-            row = row_of(<Pool>pool, slot)
-            (<Pool>pool).release(row)
+        cdef Py_ssize_t count = len(kind.pools)
+        cdef int gc
+        if count > FEW_COMPONENTS:
+            gc = pause_gc()
+            try:
+                many = [None] * count
+            finally:
+                resume_gc(gc)
+        for index in range(count):
+            pool = tuple_item(<PyObject*>kind.pools, index)
+            record = (<Pool>pool).release(row_of(<Pool>pool, slot))
+            if many is None:
+                Py_INCREF(record)
+                few[index] = <PyObject*>record
+            else:
+                put_item(many, index, record)
         handle.slot = -1
         handle.placement = None
-        self.kind_by_slot[slot] = None
-        self.handle_by_slot[slot] = None
+        put_item(self.kind_by_slot, slot, None)
+        put_item(self.handle_by_slot, slot, None)
         self.free_slots[self.free_count] = slot
         self.free_count += 1
         self.version += 1
+        if many is None:
+            for index in range(count):
+                Py_XDECREF(few[index])
         return 0
 
     cdef void reshape(self, int32_t slot, Kind kind) noexcept:
-        self.kind_by_slot[slot] = kind
+        put_item(self.kind_by_slot, slot, kind)
         self.version += 1
         if slot != self.watch.focus:
             self.watch.disturbed = True
@@ -185,7 +224,7 @@ cdef class Store:
             handle.slot = slot
             handle.serial = id_of(self, slot)
             handle.living = True
-            self.handle_by_slot[slot] = handle
+            put_item(self.handle_by_slot, slot, handle)
         return handle
 
     cdef Record make_record(self, Pool pool, Py_ssize_t row):

@@ -1,0 +1,17 @@
+from pyengine._core.kind cimport Kind
+from pyengine._core.pool cimport Record
+from pyengine._core.roster cimport Roster
+from pyengine._core.store cimport Handle
+
+
+cdef int check_name(object name) except -1
+cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str call)
+cdef int check_siblings(Kind kind, Handle handle, str call) except -1
+cdef object already_attached(Record record, Handle handle)
+
+
+cdef inline int check_unattached(tuple components, Handle handle) except -1:
+    for record in components:
+        if (<Record>record).handle is not None:
+            raise already_attached(<Record>record, handle)
+    return 0
