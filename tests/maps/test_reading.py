@@ -104,14 +104,20 @@ def test_an_image_is_measured_rather_than_believed(make, read):
     assert read(make.tmx(layer([4, 4], [4, 4]), tilesets=stale))["tilesets"][0]["tile_count"] == 4
 
 
+def test_a_tile_that_was_cropped_from_its_image_is_a_warning(make, read):
+    stale = COLORS.format("").replace('count="4"', 'count="40"')
+    assert "no longer has tile 39" in read(make.tmx(layer([40]), tilesets=stale))["warnings"][0]
+    assert "no longer has tile 5" in read(make.tmx(layer([6])))["warnings"][0]
+
+
 def test_groups_pass_their_effects_down_and_keep_the_order(make, read):
     inner = layer(*GIDS, name="in", offsetx=1.5, opacity=0.5, parallaxx=0.5, tintcolor="#80ff8000")
     group = tag("group", inner, name="g", offsetx=4, offsety=2, opacity=0.5, visible=0, parallaxx=0.5)
     layers = read(make.tmx(objects(name="low"), group, tag("imagelayer", name="top", x=3, y=4)))["layers"]
-    assert [each["name"] for each in layers] == ["low", "g", "in", "top"]
+    assert [each["name"] for each in layers] == ["low", "in", "top"]
     keys = ("groups", "offset", "opacity", "visible", "parallax", "tint")
-    assert [layers[2][key] for key in keys] == [["g"], [5.5, 2], 0.25, False, [0.25, 1], "#ff800080"]
-    assert layers[3]["offset"] == [3, 4]
+    assert [layers[1][key] for key in keys] == [["g"], [5.5, 2], 0.25, False, [0.25, 1], "#ff800080"]
+    assert layers[2]["offset"] == [3, 4]
 
 
 def test_properties_have_their_types_in_both_formats(make, read):

@@ -76,7 +76,8 @@ def _check_tile(data: MapData, gid: int, user: LayerData | str) -> None:
         if tileset.problem:
             raise MapError(tileset.problem)
         # Tiled keeps a tile that has since been cut from its tileset, and games have shipped with them.
-        if tileset is not data.tilesets[-1] or id < (tileset.count or 0):
+        # One far beyond the last tileset is more likely damage.
+        if tileset is not data.tilesets[-1] or id < max(2 * (tileset.count or 0), tileset.noted_count):
             place = user if isinstance(user, str) else user.place
             data.warnings.append(
                 f"{place}: tileset {tileset.name!r} no longer has tile {id}, so it is not drawn"

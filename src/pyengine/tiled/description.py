@@ -51,7 +51,8 @@ def as_json(data: MapData) -> dict[str, Any]:
         "background": _plain(data.background),
         "properties": _plain(data.properties),
         "tilesets": [_tileset(tileset) for tileset in data.tilesets],
-        "layers": [_layer(data, layer) for layer in data.layers],
+        "layers": [_layer(data, layer) for layer in data.layers if layer.kind != "group"],
+        "groups": [_layer(data, layer) for layer in data.layers if layer.kind == "group"],
         "warnings": data.warnings,
     }
 

@@ -16,14 +16,13 @@ def decode_cells(layer: Element, holder: Element, width: int, height: int) -> by
     """The data of `holder`, which is the layer or one of its chunks, as little-endian 32-bit gids."""
     data = holder.values.get("data")
     size = 4 * width * height
-    encoding = layer.choice("encoding", ("csv", "base64"))
     if isinstance(data, list):
         cells = _pack(holder, data)
     elif not isinstance(data, str):
         raise holder.error(f"it has no tile data; {_AGAIN}")
     elif not data.strip():
         return bytes(size)
-    elif encoding == "csv":
+    elif layer.choice("encoding", ("csv", "base64")) == "csv":
         if data.count(",") > width * height + height:
             raise holder.error(f"its data has more than the {width} x {height} cells of its size; {_AGAIN}")
         cells = _pack(holder, data.replace(",", " ").split())

@@ -95,6 +95,7 @@ class Tileset:
     file: Path | None = None  # None if it is embedded
     tile_width: int = 0
     tile_height: int = 0
+    noted_count: int = 0  # what the file says, which its image may no longer bear out
     margin: int = 0
     spacing: int = 0
     image: ImageSource | None = None  # None for a collection of images

@@ -43,7 +43,7 @@ def _read_grid(root: Element) -> Grid:
         render_order=root.choice("renderorder", ("right-down", "right-up", "left-down", "left-up")),
         stagger_axis=root.choice("staggeraxis", ("y", "x")),
         stagger_index=root.choice("staggerindex", ("odd", "even")),
-        hex_side=root.integer("hexsidelength", 0, 0, limits.COORDINATE),
+        hex_side=max(root.integer("hexsidelength", 0, high=limits.COORDINATE), 0),
     )
 
 

@@ -46,6 +46,7 @@ def read_tileset(
         file=file,
         tile_width=element.integer("tilewidth", grid.tile_width, least, limits.COORDINATE),
         tile_height=element.integer("tileheight", grid.tile_height, least, limits.COORDINATE),
+        noted_count=element.integer("tilecount"),
         margin=element.integer("margin", 0, 0, limits.COORDINATE),
         spacing=element.integer("spacing", 0, 0, limits.COORDINATE),
         image=image,
