@@ -35,8 +35,15 @@ cdef class Binding:
 
     cdef Pool pool         # of every lane of the block; None if they differ, or none has the component
     cdef Py_ssize_t first  # the row of lane 0 if the rows are consecutive, else GATHERED
-    cdef int32_t* rows     # else each lane's row, or -1
+    cdef int32_t* rows     # else each lane's row, or -1: in `room` or in `route`
+    cdef bint complete     # no lane's is -1
     cdef PyObject** pools  # and if `pool` is None, each lane's pool
+    cdef int32_t* room
+
+    cdef int32_t* route    # a cache between ticks: a row of the pool being updated -> its row in `routed`
+    cdef Py_ssize_t route_capacity, route_start, route_end
+    cdef Pool routed
+    cdef unsigned long long route_version  # the sum of the two pools' versions
 
     cdef int reserve(self, int width) except -1
     cdef bint rebind(self) except -1
@@ -44,7 +51,7 @@ cdef class Binding:
     cdef void locate_own(
         self, Pool pool, Block* block, const int32_t* rows, Py_ssize_t start, int32_t* slots
     ) noexcept
-    cdef int locate(self, Block* block) except -1
+    cdef int locate(self, Block* block, Binding own) except -1
     cdef Cell* load(self, int column, int count, Cell* scratch) except NULL
     cdef int scatter(self, int column, const Cell* results, const Block* block, int start, int end) except -1
     cdef int first_shadowed(self, const Block* block, int start, int end) except -1

@@ -15,6 +15,10 @@ from pyengine._core.program cimport FIRST_OBJECT, PRESENCE
 from pyengine._core.store cimport pool_for
 from pyengine._core.symbols cimport UNUSABLE
 
+cdef extern from "transfers.h":
+    void gather_cells(void* lanes, const void* column, const int32_t* rows, int count)
+    void scatter_cells(void* column, const void* lanes, const int32_t* rows, int count)
+
 cdef enum:
     REMEMBERED_KINDS = 16
 
@@ -33,11 +37,13 @@ cdef class Binding:
         self.mirror_keys = tuple([(name, source.symbols) for name in source.objects])
 
     def __dealloc__(self):
-        PyMem_Free(self.rows)
+        PyMem_Free(self.room)
+        PyMem_Free(self.route)
         PyMem_Free(self.pools)
 
     cdef int reserve(self, int width) except -1:
-        resize(&self.rows, width, sizeof(int32_t))
+        resize(&self.room, width, sizeof(int32_t))
+        self.rows = self.room
         return resize(&self.pools, width, sizeof(PyObject*))
 
     cdef bint rebind(self) except -1:
@@ -85,32 +91,38 @@ cdef class Binding:
             self.rows[lane] = <int32_t>row if active[lane] else -1
             slots[lane] = pool.slots[row]
 
-    cdef int locate(self, Block* block) except -1:
+    cdef int locate(self, Block* block, Binding own) except -1:
         """Find a sibling's rows: in place if they are the block's entities in order, else one by one."""
         cdef Pool pool = only_pool(self.family)
         cdef int lane, count = block.count
-        cdef int32_t row, lowest = 0
-        cdef int32_t* rows = self.rows
-        cdef const int32_t* slots = block.slots
+        cdef int32_t lowest = 0
+        cdef const int64_t* active = block.active
         if pool is not None and pool not in self.usable:
             pool = None
         self.pool = self.family.exact if pool is None else pool
         if self.pool is not None and self.pool in self.usable and find_in_place(self, block):
             return 0
-        self.pool, self.first = pool, GATHERED
+        self.pool, self.first, self.rows, self.complete = pool, GATHERED, self.room, False
         if pool is None:
             return locate_mixed(self, block)
-        for lane in range(count):
-            rows[lane] = row = <int32_t>row_of(pool, slots[lane])
-            lowest |= row
-        if block.masked:
-            lowest = 0
+        cdef int32_t* rows = self.room
+        cdef const int32_t* found = rows
+        if own.first == GATHERED:
             for lane in range(count):
-                lowest |= rows[lane] & -<int32_t>block.active[lane]
-                rows[lane] |= <int32_t>block.active[lane] - 1
+                rows[lane] = <int32_t>row_of(pool, block.slots[lane])
+        else:
+            found = follow_route(self, own.pool, own.first, count)
+        if block.masked:
+            for lane in range(count):
+                lowest |= found[lane] & -<int32_t>active[lane]
+                rows[lane] = found[lane] | (<int32_t>active[lane] - 1)
+        else:
+            for lane in range(count):
+                lowest |= found[lane]
+            self.rows, self.complete = <int32_t*>found, lowest >= 0
         if lowest < 0 and self.source.required:
             for lane in range(count):
-                if rows[lane] < 0 and is_active(block, lane):
+                if self.rows[lane] < 0 and is_active(block, lane):
                     force(block, lane)
         return 0
 
@@ -126,6 +138,8 @@ cdef class Binding:
                 scratch[lane].i = self.first != GATHERED or rows[lane] >= 0
         elif self.first != GATHERED:
             return &self.pool.columns[column][self.first]
+        elif self.complete:
+            gather_cells(scratch, self.pool.columns[column], rows, count)
         elif self.pool is not None:
             cells = self.pool.columns[column]
             for lane in range(count):  # a lane with no row reads the first, to no effect
@@ -143,6 +157,8 @@ cdef class Binding:
         cdef int lane
         if column <= FIRST_OBJECT:
             store_codes(self, FIRST_OBJECT - column, results, block, start, end)
+        elif self.complete:
+            scatter_cells(self.pool.columns[column], &results[start], &rows[start], end - start)
         elif self.pool is not None:
             cells = self.pool.columns[column]
             for lane in range(start, end):
@@ -211,6 +227,27 @@ cdef inline bint find_in_place(Binding binding, const Block* block) noexcept:
     if not 0 <= binding.first <= binding.pool.count - block.count:
         return False
     return memcmp(&binding.pool.slots[binding.first], block.slots, block.count * sizeof(int32_t)) == 0
+
+
+cdef const int32_t* follow_route(Binding binding, Pool own, Py_ssize_t first, int count) except NULL:
+    """The sibling's row for each of these own rows. They are looked up again only if a pool has changed."""
+    cdef Pool pool = binding.pool
+    cdef Py_ssize_t row
+    if binding.route_capacity < own.count:
+        resize(&binding.route, own.capacity, sizeof(int32_t))
+        binding.route_capacity = own.capacity
+    if (
+        binding.routed is not pool or binding.route_version != own.version + pool.version
+        or not binding.route_start <= first <= binding.route_end
+    ):
+        binding.routed, binding.route_version = pool, own.version + pool.version
+        binding.route_start = binding.route_end = first
+    cdef int32_t* route = binding.route
+    cdef const int32_t* slots = own.slots
+    for row in range(binding.route_end, first + count):
+        route[row] = <int32_t>row_of(pool, slots[row])
+    binding.route_end = max(binding.route_end, first + count)
+    return &route[first]
 
 
 cdef int locate_mixed(Binding binding, Block* block) except -1:

@@ -26,9 +26,13 @@ cdef extern from "lanes.h":
         int (*first_nonzero)(const int64_t*, int, int) noexcept
     const LaneTable* lane_table(bint portable)
 
+cdef extern from "transfers.h":
+    void prefetch_lines(uintptr_t address, int lines)
+
 cdef enum:
     CACHE_LINE = 64
     LINE_CELLS = 8
+    UNCACHED_ROWS = 20000  # about where a pass outgrows the second-level cache
 
 # The variable lets the tests run the loops that older processors get.
 cdef const LaneTable* lanes = lane_table("PYENGINE_NO_AVX2" in os.environ)
@@ -129,12 +133,14 @@ cdef class Executor:
             if index == 0:
                 binding.locate_own(self.pool, &self.block, rows, start, self.slots)
             elif binding.source.own:
-                binding.locate(&self.block)
+                binding.locate(&self.block, <Binding>self.bindings[0])
         for index in range(self.program.load_count):
             load = &self.program.transfers[index]
             binding = <Binding>self.bindings[load.source]
             self.registers[load.reg] = binding.load(load.column, count, home_of(self, load.reg))
-        return execute(self, self.program.prologue_length, self.program.length, count)
+        if self.pool.count < UNCACHED_ROWS:
+            return execute(self, self.program.prologue_length, self.program.length, count)
+        return execute_reading_ahead(self, count)
 
     cdef int next_exit(self, int start) except -1:
         """The first lane from `start` on that must go through Python, with its `reason`; else the count."""
@@ -214,6 +220,22 @@ cdef inline int execute(Executor executor, int start, int end, int count) except
             call_each(executor.program.functions[step.function], step, registers, count)
         else:
             read_others(executor, step, count)
+    return 0
+
+
+cdef int execute_reading_ahead(Executor executor, int count) except -1:
+    """Fetch the next block a little after each operation, or memory would idle while this one is computed."""
+    cdef Program program = executor.program
+    cdef int index, load, done = 0, lines = count // LINE_CELLS
+    cdef int share = lines // max(program.length - program.prologue_length, 1) + 1
+    cdef const Cell* cells
+    for index in range(program.prologue_length, program.length):
+        share = min(share, lines - done)
+        for load in range(program.load_count if share else 0):
+            cells = executor.registers[program.transfers[load].reg]
+            prefetch_lines(<uintptr_t>(cells + count) + done * CACHE_LINE, share)
+        done += share
+        execute(executor, index, index + 1, count)
     return 0
 
 

@@ -3,6 +3,7 @@
  * No operation traps or fails, whatever its input: where Python would raise or outgrow 64 bits, the
  * compiler adds a test and an exit. A mask is an integer, 0 or 1. Costly operations take the mask of
  * the lanes that need them as their third operand. A target never overlaps an operand.
+ * `add_product` saves a pass over memory, but still rounds twice.
  */
 #ifndef PYENGINE_LANES_H
 #define PYENGINE_LANES_H
@@ -103,6 +104,7 @@ static inline F small_int_to_float(U a) {
     X(fadd, F, F, a[i] + b[i]) \
     X(fsub, F, F, a[i] - b[i]) \
     X(fmul, F, F, a[i] * b[i]) \
+    X(add_product, F, F, a[i] * b[i] + ((const F *)c)[i]) \
     X(fdiv, F, F, a[i] / b[i]) \
     X(fneg, F, F, -a[i]) \
     X(fabs, F, F, fabs(a[i])) \

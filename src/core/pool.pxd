@@ -56,6 +56,7 @@ cdef class Pool:
     cdef Py_ssize_t count      # rows, tombstones included
     cdef Py_ssize_t capacity
     cdef Py_ssize_t tombstones
+    cdef Py_ssize_t tombstones_seen  # when `Store.compact` last looked closely
     cdef int32_t** pages       # entity slot -> row, or -1
     cdef Py_ssize_t page_count
     cdef uint64_t version      # grows when a row comes, goes, moves, starts or stops
@@ -72,7 +73,7 @@ cdef class Pool:
     cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept
     cdef void adopt(self, Record record, Py_ssize_t row, object handle) noexcept
     cdef object release(self, Py_ssize_t row)
-    cdef void compact(self) noexcept
+    cdef void compact(self, bint eagerly=*) noexcept
 
 
 cdef Layout no_fields()

@@ -170,10 +170,10 @@ cdef class Pool:
         self.version += 1
         return record
 
-    cdef void compact(self) noexcept:
-        """Close the gaps once a quarter of the rows are gaps, which keeps the cost per removal constant."""
+    cdef void compact(self, bint eagerly=False) noexcept:
+        """Close the gaps once they are a set share of the rows, which keeps the cost per removal constant."""
         cdef Py_ssize_t end, start = 0, kept = 0
-        if self.tombstones * 4 <= self.count:
+        if self.tombstones * (1000 if eagerly else 4) <= self.count:
             return
         while start < self.count:
             end = start

@@ -14,6 +14,7 @@ from pyengine._core.errors import ArgumentError, DeadEntityError, LimitError, St
 
 cdef enum:
     MOST_ENTITIES = 100000000
+    QUIET_TICKS = 16
     MOST_ROWS = 2000000000  # a row number must fit 32 bits
     FEW_COMPONENTS = 16
 
@@ -207,9 +208,15 @@ cdef class Store:
             self.watch.disturbed = True
 
     cdef void compact(self) noexcept:
-        for pool in self.pool_list:
-            if (<Pool>pool).tombstones:
-                (<Pool>pool).compact()
+        """Passes are quickest with no gaps at all, so a pool whose removals have stopped closes even a few."""
+        cdef bint looking = self.tick % QUIET_TICKS == 0
+        cdef Pool pool
+        for item in self.pool_list:
+            if (<Pool>item).tombstones:
+                pool = <Pool>item
+                pool.compact(looking and pool.tombstones == pool.tombstones_seen)
+                if looking:
+                    pool.tombstones_seen = pool.tombstones
 
     cdef Handle new_handle(self):
         cdef Handle handle = <Handle>allocate_as(self.handle_class, self.handle_class)

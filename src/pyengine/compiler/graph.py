@@ -67,6 +67,10 @@ class Graph:
     def apply(self, operation: str, *operands: Node, function: object = None) -> Node:
         if operation in _FOLDS and all(node.operation == "constant" for node in operands):
             return self.constant(_FOLDS[operation](*(node.detail for node in operands)))
+        if operation == "fadd":
+            for product, other in (operands, operands[::-1]):
+                if product.operation == "fmul" and not product.uniform:
+                    return self.apply("add_product", *product.operands, other)
         if operation.endswith("_leaves") and _most(operation.removesuffix("_leaves"), operands) is not None:
             return self.false
         if operands[0].most is not None:
