@@ -35,9 +35,6 @@ cdef tuple OTHER_SITES = (
 cdef class Native:
     """Whether the passes of a world may run natively."""
 
-    def __cinit__(self, compiler):
-        self.compiler = compiler
-
     cdef int begin_tick(self) except -1:
         if monitoring is not None and self.compiler is not None:
             self.monitored = (

@@ -50,9 +50,9 @@ cdef class Share:
 cdef class Schedule:
     """Runs the updates of a tick. What it will visit is settled when the tick begins."""
 
-    def __cinit__(self, Store store not None, compiler):
+    def __cinit__(self, Store store not None):
         self.store = store
-        self.native = Native(compiler)
+        self.native = Native()
         self.places = {}
         self.named = set()
         self.runners = []

@@ -29,13 +29,13 @@ cdef tuple SPAWN_KEYWORDS = ("name", "parent", "order")
 
 
 cdef class WorldCore:
-    def __init__(self, tick_rate, transform_class, compiler):
+    def __init__(self, tick_rate, transform_class):
         if self.store is not None:
             raise StateError("a World is initialised once; make another")
         if not isinstance(tick_rate, (int, float)) or not (tick_rate > 0 and isfinite(tick_rate)):
             raise BadValueError(f"tick_rate must be a positive number of ticks a second, not {tick_rate!r}")
         store = Store(self, transform_class, Entity)
-        self.lifecycle = Lifecycle(store, tick_rate, Schedule(store, compiler))
+        self.lifecycle = Lifecycle(store, tick_rate, Schedule(store))
         self.queries = {}
         self.rate = tick_rate
         self.seconds = 1.0 / <double>tick_rate
@@ -216,6 +216,9 @@ cdef class WorldCore:
         """The living entities of this name, the earliest first."""
         return list(store_of(self).named.get(name, {}).values())
 
+    def _use_compiler(self, compiler):
+        lifecycle_of(self).schedule.native.compiler = compiler
+
     def _places(self):
         return lifecycle_of(self).schedule.in_order()
 
@@ -225,14 +228,14 @@ cdef class WorldCore:
 
     def _within(self, entities, double left, double top, double right, double bottom):
         """Those of these entities that are alive, and whose world position is in this rectangle."""
-        cdef Handle handle
         cdef Pose pose
         cdef list found = []
-        for handle in entities:
-            if handle is not None and handle.living and handle.store is self.store:
-                pose = world_pose(self.store, handle.slot)
+        cdef Store store = store_of(self)
+        for entity in entities if type(entities) is list else list(entities):
+            if type(entity) is Entity and (<Handle>entity).living and (<Handle>entity).store is store:
+                pose = world_pose(store, (<Handle>entity).slot)
                 if left <= pose.x <= right and top <= pose.y <= bottom:
-                    found.append(handle)
+                    found.append(entity)
         return found
 
     def _version(self, cls):

@@ -54,8 +54,8 @@ class World(WorldCore):
         **unknown: Never,
     ) -> None:
         reject_keywords("World()", unknown, ("seed", "tick_rate", "compile", "assets"))
-        super().__init__(tick_rate, Transform, compile_method if compile else None)
-        self._compile = bool(compile)
+        super().__init__(tick_rate, Transform)
+        self.compile = compile
         self._resources = Tracker(self._hooks, assets)
         self.random = Random(seed)
         """The world's own random numbers; use these, and a seed replays the game exactly."""
@@ -82,6 +82,16 @@ class World(WorldCore):
             x, y, _, rotation = camera._shot()
             return x, y, rotation
         return self._screen_size[0] / 2, self._screen_size[1] / 2, 0.0
+
+    @property
+    def compile(self) -> bool:
+        """Whether methods run natively where they can. Changing it changes nothing but speed."""
+        return self._compile
+
+    @compile.setter
+    def compile(self, compile: bool) -> None:
+        self._compile = bool(compile)
+        self._use_compiler(compile_method if compile else None)
 
     @property
     def assets(self) -> Path:

@@ -4,6 +4,7 @@ from typing import final
 class Colliders: ...
 
 __pyx_capi__: dict[str, object]
+
 @final
 class Grid: ...
 
