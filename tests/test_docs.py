@@ -1,4 +1,4 @@
-"""The Python in the README, the manual and examples/ runs."""
+"""The Python in the README, the manual and examples/ runs, and prints what it says that it does."""
 
 import os
 import re
@@ -47,6 +47,8 @@ def assert_runs(script, folder):
     command = [sys.executable, "-c", DRIVER, script]
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120)
     assert result.returncode == 0, result.stderr
+    if promised := re.findall(r"^# Prints: (.*)", script.read_text(encoding="utf-8"), flags=re.MULTILINE):
+        assert result.stdout.splitlines() == promised
 
 
 def name_of(path):
