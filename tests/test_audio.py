@@ -100,9 +100,9 @@ def test_a_speaker_follows_its_fields_and_fades_after_its_entity(world, beep):
 def test_a_pause_holds_sounds_but_not_music_or_what_begins_in_it(world, beep):
     before, music = world.audio.play(beep), world.audio.play_music(beep.path)
     world.paused = True
-    during = world.audio.play(beep)
+    during, placed = world.audio.play(beep), world.audio.play(beep, at=(0, 0))
     world.step(15)
-    assert (before.seconds, music.seconds, during.seconds) == (0, 0.25, 0.25)
+    assert (before.seconds, placed.seconds, music.seconds, during.seconds) == (0, 0, 0.25, 0.25)
 
 
 def test_a_paused_voice_waits_where_it_is(world, beep):

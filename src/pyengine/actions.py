@@ -38,8 +38,11 @@ class _State:
             self.sources.pop(source, None)
         self.value = max(self.sources.values(), default=0.0)
         held = is_down(self.value, self.held) or any(key in IMPULSES for key, _ in self.sources)
-        if held and not self.held and not quietly:
-            self.pressed_at = tick
+        if held and not self.held:
+            if not quietly:
+                self.pressed_at = tick
+            elif self.released_at == tick:  # it stayed down all the while that another world had the input
+                self.released_at = -1
         elif held and quietly and self.released_at == tick:  # it stayed down while its world was frozen
             self.released_at = -1
         elif self.held and not held:

@@ -242,3 +242,13 @@ def test_typed_text_has_repeated_backspaces_and_pastes(world, windowed, events):
     world.post(">")
     windowed.frame()
     assert seen == [">é猫pasted"]
+
+
+def test_a_key_held_throughout_a_menu_is_neither_released_nor_pressed_again(world, windowed, events, seen):
+    events.key("Space", True)
+    windowed.frame()
+    world.scenes.push(lambda menu: None)
+    windowed.frame()
+    world.scenes.pop()
+    windowed.frame()
+    assert seen == ["Hp", "H"]

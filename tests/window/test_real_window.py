@@ -19,6 +19,9 @@ import pyengine as pe
 from pyengine.sdl.library import sdl2
 
 class Report(pe.Component):
+    name: str = ""
+    turned: float = 0
+
     def start(self):
         info = sdl2.SDL_SysWMinfo()
         sdl2.SDL_VERSION(info.version)
@@ -29,9 +32,26 @@ class Report(pe.Component):
         for edge in ("pressed", "released"):
             if getattr(self.world.input, edge)("jump"):
                 print(edge, flush=True)
+        actions = self.world.input
+        if actions.pressed("click"):
+            print("click", *actions.mouse.position, flush=True)
+        if actions.pressed("scroll"):
+            print("wheel", *actions.mouse.wheel, flush=True)
+        if actions.mouse.relative and any(actions.mouse.motion):
+            self.turned += actions.mouse.motion[0]
+            print("turned", self.turned, flush=True)
+        if actions.pressed("look"):
+            actions.mouse.relative = True
+            self.world.after(0.3, lambda: print("looking", flush=True))
+        self.name = actions.edit(self.name)
+        if actions.pressed("chat"):
+            actions.typing = not actions.typing
+            self.world.after(0.3, lambda: print("name:", self.name, flush=True))
 
 with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue") as game:
-    game.world.input.bind("jump", "space")
+    keys = {"jump": "space", "click": "mouse_left", "scroll": "wheel_down", "look": "f1", "chat": "enter"}
+    for action, key in keys.items():
+        game.world.input.bind(action, key)
     game.world.spawn(pe.Shape(1, 1, "red"), Report())
     game.run(ticks=3600)
 print("ended", game.running)
@@ -41,6 +61,7 @@ print("ended", game.running)
 class Desktop:
     def __init__(self, display, folder):
         self.environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11"}
+        self.environment["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # or a click just after the focus is dropped
         self.folder = folder
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.game = subprocess.Popen([sys.executable, "-c", GAME], env=self.environment, text=True, **pipes)
@@ -96,3 +117,24 @@ def test_a_resized_window_shows_whole_pixels_with_bars(desktop):
     while desktop.row(2, 30) != expected and time.monotonic() < deadline:
         time.sleep(0.05)
     assert desktop.row(2, 30) == expected
+
+
+def test_a_real_mouse_clicks_scrolls_and_turns_past_the_windows_edge(desktop):
+    window = desktop.line()
+    desktop.do("windowfocus", "--sync", window, "mousemove", "--window", window, 25, 5, "sleep", 0.3)
+    desktop.do("click", 1)
+    assert desktop.line() == "click 2.5 0.5"
+    desktop.do("click", 5)
+    assert desktop.line() == "wheel 0.0 1.0"
+    desktop.do("key", "F1")
+    assert desktop.line() == "looking"
+    for total in range(100, 500, 100):
+        desktop.do("mousemove_relative", 100, 0)
+        assert desktop.line() == f"turned {total}.0"
+
+
+def test_real_typing_gives_text_and_no_actions(desktop):
+    desktop.do("windowfocus", "--sync", desktop.line(), "key", "x", "Return")
+    assert desktop.line() == "name:"
+    desktop.do("key", "shift+a", "space", "b", "BackSpace", "exclam", "sleep", 0.3, "key", "Return")
+    assert desktop.line() == "name: A !"

@@ -237,3 +237,15 @@ def test_a_program_may_end_with_its_game_open_and_sounding(wav):
     command = [sys.executable, "-W", "error", "-c", program, wav("hum.wav", 2)]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_on_a_machine_with_no_sound_card_one_line_is_printed(tmp_path):
+    """Scenario 17, with ALSA, which has its own way of complaining."""
+    (tmp_path / "alsa.conf").write_text("")
+    drivers = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "alsa"}
+    environment = {**os.environ, **drivers, "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
+    command = [sys.executable, "-m", "pyengine", "demo", "space", "--ticks", "5"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 0
+    (line,) = result.stderr.splitlines()
+    assert "no audio device" in line

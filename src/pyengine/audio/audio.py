@@ -57,9 +57,10 @@ class Audio:
         world = self._world
         if isinstance(sound, str | PathLike):  # kept, so that the file is read once
             sound = self._by_path.get(fspath(sound)) or self._by_path.setdefault(fspath(sound), Sound(sound))
-        clock = partial(seconds_run, world) if world.paused else partial(getattr, world, "time")
+        ignores_pause = world.paused and at is None  # a menu's, then
+        clock = partial(seconds_run, world) if ignores_pause else partial(getattr, world, "time")
         voice = Voice(self, _checked(sound, Sound), clock, self._desk.check_group(group), bool(loop))
-        voice._ignores_pause = world.paused
+        voice._ignores_pause = ignores_pause
         voice.pan = pan
         self._place(voice, at, reach)
         self._begin(voice, volume, fade)

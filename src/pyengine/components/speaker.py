@@ -35,7 +35,7 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
     fade: float = 0.0
     """The seconds over which it fades in, and out when it stops."""
 
-    _sound: Sound | None = field(init=False)
+    _sound: Sound | None = field(default=None, init=False)
     _volume: float = field(default=1.0, init=False)
     _voice: Voice | None = field(default=None, init=False)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import atexit
 import ctypes
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -88,12 +89,13 @@ class Speakers:
         return bool(audio._voices or audio._desk.tracks or world._resources.cache.has((Sound, Music)))
 
     def _open(self) -> bool:
-        if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO):
-            return self._give_up(last_error())
-        if sdlmixer.Mix_OpenAudioDevice(RATE, sdl2.AUDIO_S16SYS, CHANNELS, _BUFFER, None, 0):
-            reason = last_error()
-            sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
-            return self._give_up(reason)
+        with _quiet_alsa():
+            if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO):
+                return self._give_up(last_error())
+            if sdlmixer.Mix_OpenAudioDevice(RATE, sdl2.AUDIO_S16SYS, CHANNELS, _BUFFER, None, 0):
+                reason = last_error()
+                sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
+                return self._give_up(reason)
         self._block = next(block for block in count() if block not in _blocks)
         _blocks[self._block] = self
         sdlmixer.Mix_AllocateChannels(_VOICES * (max(_blocks) + 1))
@@ -102,9 +104,7 @@ class Speakers:
 
     def _give_up(self, reason: str) -> bool:
         self._silent = True
-        warnings.warn(
-            f"there is no audio device ({reason}), so the game is silent", RuntimeWarning, stacklevel=1
-        )
+        _warn(f"there is no audio device ({reason}), so the game is silent")
         return False
 
     def _drop_ended(self, worlds: Sequence[World]) -> None:
@@ -190,7 +190,7 @@ class Speakers:
             Speakers._streaming, self._track = self, track
             self._stream = sdlmixer.Mix_LoadMUS_RW(sdl2.SDL_RWFromConstMem(data, len(data)), 1)
             if not self._stream or sdlmixer.Mix_PlayMusic(self._stream, -1 if track._loop else 0):
-                warnings.warn(f"cannot play {track._source!r} ({last_error()})", RuntimeWarning, stacklevel=1)
+                _warn(f"cannot play {track._source!r} ({last_error()})")
         (sdlmixer.Mix_PauseMusic if track.paused else sdlmixer.Mix_ResumeMusic)()
 
     def _halt_music(self) -> None:
@@ -199,6 +199,27 @@ class Speakers:
             if self._stream:
                 sdlmixer.Mix_FreeMusic(self._stream)
             Speakers._streaming = self._track = self._stream = None
+
+
+@contextmanager
+def _quiet_alsa() -> Iterator[None]:
+    """With no sound card, ALSA would print eight lines of its own before the one warning."""
+    try:
+        set_handler = ctypes.CDLL("libasound.so.2").snd_lib_error_set_local  # for this thread
+    except (OSError, AttributeError):
+        yield
+        return
+    set_handler.argtypes, set_handler.restype = [ctypes.c_void_p], ctypes.c_void_p
+    ignore = ctypes.CFUNCTYPE(None)(lambda: None)
+    before = set_handler(ignore)
+    try:
+        yield
+    finally:
+        set_handler(before)
+
+
+def _warn(message: str) -> None:
+    warnings.warn_explicit(message, RuntimeWarning, "pyengine", 0)  # no line of anyone's is at fault
 
 
 def _waits(voice: Voice, world: World, *, covered: bool) -> bool:
