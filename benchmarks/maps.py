@@ -13,7 +13,7 @@ from benchmarks.contest import Contender, Target, race
 
 TILE = 16
 KINDS = 64
-FRAMES = 20
+FRAMES = 4
 SIZE = (640, 360)
 
 
@@ -63,4 +63,4 @@ def run() -> bool:
         write_tiles(folder / "tiles.tga")
         contenders = {f"{side} x {side} map": contender(folder, side, games) for side in (100, 1000)}
         target = Target("1000 x 1000 map", "100 x 100 map", 1 / 1.2)
-        return race("Tile map, one frame of 640 x 360 in software", contenders, FRAMES, [target])
+        return race("Tile map, one frame of 640 x 360 in software", contenders, FRAMES, [target], rounds=60)

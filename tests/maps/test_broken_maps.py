@@ -77,7 +77,7 @@ def test_a_broken_element_is_named(make, world, capsys, inside, pattern):
         (b"\x89PNG\r\n\x1a\n\0\0", "neither XML nor JSON"),
         (b"<map width='2'", "XML is damaged"),
         (b"<map/>", "map: its tilewidth is missing"),
-        (b"<tileset/>", "it is a tileset, not a Tiled map"),
+        (b"<tileset/>", "it is of the type 'tileset', not a Tiled map"),
         (b'{"name": "package"}', "not a Tiled map"),
         (b'{"layers": [\n1,]}', "line 2, column 3: the JSON is damaged"),
         (b'{"layers": ' + b"[" * 200_000, "nest deeper"),

@@ -154,6 +154,11 @@ def test_properties_have_their_types_in_both_formats(make, read):
     assert read(tmj)["properties"] == expected
 
 
+def test_a_null_number_is_not_taken_for_zero(make, read):
+    file = make.json(properties=[{"name": "speed", "type": "float", "value": None}])
+    assert read(file)["properties"] == {"speed": None}
+
+
 def test_json_from_before_tiled_1_2_is_read(make, read):
     tileset = {"firstgid": 1, "name": "old", "tilewidth": 2, "tileheight": 2, "image": "colors.png"}
     tileset |= {"tiles": {"1": {"animation": [{"tileid": 2, "duration": 50}]}}}

@@ -37,9 +37,9 @@ def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
         state = "is neither XML nor JSON" if first else "is empty"
         raise MapError(f"{file}: it {state}; save the {kind} from Tiled, in one of those formats")
     # Before Tiled 1.0, JSON files did not say what they were.
-    found = values.get("type") or (kind if _MARKS_OF_KIND[kind] in values else None)
+    found = str(values.get("type") or "").strip().lower() or (_MARKS_OF_KIND[kind] in values and kind)
     if found != kind:
-        hint = f"a {found}, " if isinstance(found, str) and found in (*_MARKS_OF_KIND, "world") else ""
+        hint = f"of the type {found[:40]!r}, " if found else ""
         raise MapError(f"{file}: it is {hint}not a Tiled {kind}; name a {kind}'s file")
     return Element(values, file, kind, warnings)
 

@@ -26,6 +26,8 @@ def _value(element: Element, depth: int) -> Any:
         raise element.error(f"properties nest deeper than the limit of {limits.NESTING}")
     value = element.values.get("value")
     match element.text("type"):
+        case "int" | "float" | "double" | "bool" if value is None:
+            return None
         case "int":
             return element.integer("value")
         case "float" | "double":
