@@ -180,6 +180,8 @@ cdef class Executor:
             store = &self.program.transfers[index]
             binding = <Binding>self.bindings[store.source]
             results = self.registers[store.reg]
+            for pool in binding.usable:  # for the caches that follow it
+                (<Pool>pool).writes += 1
             if binding.first == GATHERED or store.column < 0:
                 binding.scatter(store.column, results, block, start, end)
                 continue

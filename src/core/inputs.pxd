@@ -34,5 +34,6 @@ cdef class Input:
     cdef readonly Expectation expectation
     cdef readonly object seen
 
+    cdef bint holds_a_world(self) noexcept
     cdef object peek(self, object manager, object world)
     cdef bint read(self, object manager, object world, Cell* cell) except -1

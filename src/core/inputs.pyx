@@ -128,6 +128,10 @@ cdef class Input:
         """What it reads now, or dataclasses.MISSING."""
         return self.peek(manager, world)
 
+    cdef bint holds_a_world(self) noexcept:
+        """Whether it may keep one alive, by pinning a callback that a world or its manager was given."""
+        return self.origin in (MANAGER, WORLD) and self.expectation == THE_SAME and callable(self.seen)
+
     cdef object peek(self, object manager, object world):
         value = follow(self, len(self.attributes), manager, world)
         if self.arguments is None or value is NOTHING:

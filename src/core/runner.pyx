@@ -7,7 +7,8 @@ from libc.string cimport memset
 
 from pyengine._core.calls cimport blame, call_update
 from pyengine._core.executor cimport BLOCK, SHADOWED, STALE, UNCHANGED, Freshness
-from pyengine._core.interpreter cimport PyObject_VectorcallMethod, is_tracing
+from pyengine._core.inputs cimport Input
+from pyengine._core.interpreter cimport PyObject_VectorcallMethod, is_tracing, pause_gc, resume_gc
 from pyengine._core.memory cimport resize
 from pyengine._core.pool cimport SKIPPED, Record, Watch
 from pyengine._core.program cimport Program
@@ -110,16 +111,21 @@ cdef Py_ssize_t run_natively(
     """Returns how many rows it dealt with: all of them, unless an exit changed the method itself."""
     cdef Watch watch = runner.store.watch
     cdef Py_ssize_t row, start = 0, gained = 0, lost = 0
-    cdef int lane, stop, lanes, updated, size = BLOCK
+    cdef int lane, stop, lanes, updated, gc, size = BLOCK
     cdef Freshness freshness
     while start < count:
         lanes = <int>min(size, count - start)
-        executor.compute(rows, start, lanes)
         size = min(2 * size, BLOCK)
         lane = 0
         while lane < lanes:
-            stop = executor.next_exit(lane)
-            updated = executor.commit(lane, stop)
+            gc = pause_gc()  # a finalizer could change what has been read, but not yet written back
+            try:
+                if lane == 0:
+                    executor.compute(rows, start, lanes)
+                stop = executor.next_exit(lane)
+                updated = executor.commit(lane, stop)
+            finally:
+                resume_gc(gc)
             runner.native_calls += updated
             gained += updated
             lane = min(stop + 1, lanes)
@@ -168,15 +174,25 @@ cdef Executor current_executor(Runner runner, Py_ssize_t count, object dt):
         runner.compilations += 1
         if runner.compilations > FREE_COMPILATIONS:  # what it depends on keeps changing
             runner.resting_until = runner.store.tick + min(runner.compilations, 1 << LONGEST_REST)
-    key = None if runner.manager is None else type(runner.manager)
-    cdef list programs = runner.pool.layout.programs.setdefault(key, [])
+    cdef list programs = kept_programs(runner)
     for program in programs[::-1]:
         if adopt(runner, program, count, dt):
             return runner.executor
     program = runner.native.compiler(runner.pool.layout.cls, runner.manager, runner.store.world)
-    programs.append(program)
-    del programs[:-KEPT_PROGRAMS]
+    if not any([(<Input>item).holds_a_world() for item in (<Program?>program).inputs]):
+        programs.append(program)
+        del programs[:-KEPT_PROGRAMS]
     return runner.executor if adopt(runner, program, count, dt) else None
+
+
+cdef list kept_programs(Runner runner):
+    """Those that all worlds share. A manager that is redefined takes the place of the old one."""
+    owner = type(runner.manager)
+    key = owner.__module__, owner.__qualname__
+    kept = runner.pool.layout.programs.get(key)
+    if kept is None or kept[0] is not owner:
+        kept = runner.pool.layout.programs[key] = owner, []
+    return kept[1]
 
 
 cdef bint adopt(Runner runner, Program program, Py_ssize_t count, object dt) except -1:
