@@ -4,7 +4,7 @@ import linecache
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from types import FunctionType
 from typing import Any, TypeAlias
@@ -91,7 +91,9 @@ def _absent_manager(cls: type[Manager[Any]], subject: type | None, compiler: _Co
     if subject is None or cls.each is Manager.each:
         return _remark(f"{cls.__name__} has no each")
     # Explaining must not change the world, so this one is neither initialised nor kept.
-    return _method(subject, cls.__new__(cls), None, compiler)
+    guess = _method(subject, object.__new__(cls), None, compiler)
+    caveat = f"  This world has no {cls.__name__} yet, so attributes that it sets on itself count as missing"
+    return replace(guess, _lines=(*guess._lines, caveat))
 
 
 def _remark(text: str) -> Explanation:
@@ -128,9 +130,8 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         lines += [f"  {count:,} exits{share}: {reason}", *_source(program, line, "    ")]
     if slow > exits.total():
         few = f"fewer than {program.least_rows} entities, " if program.least_rows > 1 else ""
-        lines.append(
-            f"  {slow - exits.total():,} were not tried natively: {few}too many exits, or a debugger"
-        )
+        causes = f"{few}too many exits, a value that keeps changing its type, or a debugger"
+        lines.append(f"  {slow - exits.total():,} were not tried natively: {causes}")
     return Explanation(True, fast, slow, tuple(lines))
 
 

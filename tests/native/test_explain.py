@@ -77,6 +77,20 @@ def test_a_data_class_stands_for_its_managers():
     assert str(world.explain(Burn)).startswith("Burn.each for Tank: native")
 
 
+def test_it_says_when_a_managers_attributes_are_unknown_because_it_is_not_made_yet():
+    class Boat(pe.Component):
+        pass
+
+    class Drag(pe.Manager[Boat]):
+        def __init__(self):
+            self.rate = 2.0
+
+        def each(self, boat, dt):
+            boat.transform.x -= self.rate
+
+    assert "This world has no Drag yet" in str(pe.World().explain(Drag))
+
+
 def test_the_whole_schedule_is_listed_by_phase_in_running_order():
     world = pe.World()
     world.spawn(Velocity(), Ball(), Talker())

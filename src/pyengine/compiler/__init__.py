@@ -1,6 +1,8 @@
 """Compiles a method's source into a program for the core's executor.
 
 The method stays the truth: a program gives exactly its results, or exits to it for that entity.
+Compiling runs none of the game's code, so its objects are judged by `type()`: `isinstance` asks for their
+`__class__`, which a proxy answers with that of whatever it wraps.
 """
 
 from types import FunctionType
@@ -19,7 +21,7 @@ def compile_method(cls: type, manager: object | None, world: object) -> Program:
     surroundings = Surroundings(graph, cls, manager, world)
     function = surroundings.function
     try:
-        if not isinstance(function, FunctionType):
+        if type(function) is not FunctionType:
             raise Leave("it is not a plain method")
         surroundings.check_plain(cls, "__getattribute__")
         return assemble(translate(surroundings, function), surroundings)
@@ -27,6 +29,8 @@ def compile_method(cls: type, manager: object | None, world: object) -> Program:
         refusal = leave.site
     except RecursionError:
         refusal = Leave("it is nested too deeply").site
+    except Exception as error:  # the method can always be run, so no fault of ours may stop a game
+        refusal = Leave(f"the compiler failed with {type(error).__name__}: {error}").site
     inputs = [(item, -1) for item, _ in surroundings.inputs()]
     return Program(
         function, sources=surroundings.sources(), inputs=inputs, inlined=surroundings.inlined, refusal=refusal

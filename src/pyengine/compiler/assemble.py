@@ -67,7 +67,7 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
             _may_meet(node.detail, column)
             for node in steps
             if node.operation == "fetch"
-            for column in results
+            for column in translation.results  # even one that ends as it began
         ),
         least_rows=1 + fixed_cost // (_PER_CALL + _PER_EXPRESSION * translation.least_work),
     )

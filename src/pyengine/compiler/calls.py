@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from types import FunctionType
+from types import FunctionType, MethodType
 
 from pyengine._core.inputs import Expectation
 from pyengine._core.world import WorldCore
@@ -47,22 +47,20 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
 def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
     """A Method if it is Python's to inline; and what it is, pinned if that is of any use."""
     found = context.surroundings.peek(callee)
-    usable = isinstance(
-        getattr(found, "__func__", None) if type(found).__name__ == "method" else found, FunctionType
-    )
+    usable = type(found.__func__ if type(found) is MethodType else found) is FunctionType
     if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
         return callee, None
     pinned = context.surroundings.pin(callee)
     is_bound = pinned.expectation is Expectation.THE_METHOD
     if is_bound and _is_question(pinned.seen):
         return callee, pinned.seen
-    if isinstance(pinned.seen, FunctionType):
+    if type(pinned.seen) is FunctionType:
         return Method(pinned.seen, (callee.owner,) if is_bound else ()), None
     return callee, None if is_bound or _is_question(pinned.seen) else pinned.seen
 
 
 def _is_question(function: object) -> bool:
-    if isinstance(function, FunctionType):
+    if type(function) is FunctionType:
         return (
             function.__globals__.get("__name__") == "pyengine.actions"
             and function.__qualname__ in _INPUT_QUESTIONS

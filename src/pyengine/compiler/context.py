@@ -15,6 +15,12 @@ from pyengine.compiler.values import NONE, OPAQUE, Items, Leave, Method, Number,
 Column: TypeAlias = tuple[type, int]
 Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
 _T = TypeVar("_T")
+# In the graph's units, with loops unrolled and calls inlined. They bound the pause that compiling makes.
+_MOST_EFFORT, _MOST_LOOP_EFFORT = 100_000, 20_000
+
+
+class _LongLoop(Exception):
+    """Unlike Leave, it passes through everything up to the outermost loop."""
 
 
 @dataclass
@@ -37,7 +43,10 @@ class Branch(NamedTuple):
 
 def quote(node: ast.AST) -> str:
     """A short piece of source, for a reason."""
-    text = ast.unparse(node).partition("\n")[0]
+    try:
+        text = ast.unparse(node).partition("\n")[0]
+    except ValueError:  # an integer with too many digits to print
+        return "an expression"
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
@@ -53,6 +62,31 @@ class Context:
         self.state = State()
         self.visited = 0  # expressions
         self._inline = inline
+        self._loop_limit: int | None = None
+
+    def spend(self) -> None:
+        """Count one step of translation, and give up if there have been too many."""
+        self.graph.effort += 1
+        if self._loop_limit is not None and self.graph.effort > self._loop_limit:
+            raise _LongLoop
+        if self.graph.effort > _MOST_EFFORT:
+            raise Leave("it is too long")
+
+    def unroll(self, loop: Callable[[], _T]) -> _T:
+        """Translate a loop. If it is too long, no entity pays for part of it: it is an exit as a whole."""
+        if self._loop_limit is not None:
+            return loop()
+        flow, entry = self.flow, self.here()
+        exits, line, visited = dict(flow.exits), flow.line, self.visited
+        self._loop_limit = self.graph.effort + _MOST_LOOP_EFFORT
+        try:
+            return loop()
+        except _LongLoop:
+            flow.path, self.state = entry
+            flow.exits, flow.line, self.visited = exits, line, visited
+            raise Leave("a loop is too long to unroll") from None
+        finally:
+            self._loop_limit = None
 
     def call(self, method: Method, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         return self._inline(self, method, arguments, keywords)

@@ -12,7 +12,7 @@ from pyengine.compiler.graph import Node
 from pyengine.compiler.source import Definition
 from pyengine.compiler.values import OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
 
-_MOST_EXPRESSIONS = 20_000  # with loops unrolled and calls inlined
+_LARGEST_TUPLE = 256
 
 
 class Expressions:
@@ -27,8 +27,7 @@ class Expressions:
     def value(self, node: ast.expr) -> Value:
         context, numbers = self.context, self.context.numbers
         context.visited += 1
-        if context.visited > _MOST_EXPRESSIONS:
-            raise Leave("it is too long")
+        context.spend()
         match node:
             case ast.Constant(constant):
                 return context.constant(constant)
@@ -41,7 +40,7 @@ class Expressions:
             case ast.Subscript(owner, key):
                 return self._item(self.value(owner), self.value(key), node)
             case ast.Tuple(items):
-                return Items(tuple(self.value(item) for item in items))
+                return self._tuple(items, node)
             case ast.UnaryOp(ast.Not(), operand):
                 return numbers.of_bool(self.graph.negate(self.condition(operand)))
             case ast.UnaryOp(operator, operand):
@@ -88,7 +87,7 @@ class Expressions:
         return mask
 
     def is_local(self, name: str) -> bool:
-        return name in self.definition.code.co_varnames or name in self.definition.code.co_cellvars
+        return name in self.definition.local_names
 
     def is_builtin(self, node: ast.expr, builtin: object) -> bool:
         """Whether a name means this object, which it then must go on meaning."""
@@ -109,6 +108,12 @@ class Expressions:
         self.context.flow.leave_if(self.graph.negate(bound), f"{name} has no value yet")
         return value
 
+    def _tuple(self, items: Sequence[ast.expr], node: ast.expr) -> Items:
+        result = Items(tuple(self.value(item) for item in items))
+        if result.size > _LARGEST_TUPLE:
+            raise Leave(f"{quote(node)} holds more than {_LARGEST_TUPLE} values")
+        return result
+
     def _inherited(self, builtin: ast.expr, name: str, node: ast.expr) -> Value:
         """`super().name`, on the component being updated, whose exact class is known."""
         surroundings, code = self.context.surroundings, self.definition.code
@@ -116,7 +121,7 @@ class Expressions:
             receiver, defining = self._name(code.co_varnames[0], node), self._name("__class__", node)
             if receiver == Part(surroundings.cls, self.graph.true) and isinstance(defining, Outside):
                 inherited = Outside(Origin.SUPER, (surroundings.cls, surroundings.pin(defining).seen), name)
-                if isinstance(function := surroundings.pin(inherited).seen, FunctionType):
+                if type(function := surroundings.pin(inherited).seen) is FunctionType:
                     return Method(function, (receiver,))
         raise Leave(f"only Python can read {quote(node)}")
 

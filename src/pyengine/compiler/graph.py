@@ -47,6 +47,7 @@ class Graph:
 
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
+        self.effort = 0  # the operations asked for, as a measure of time that does not vary
         self.false = self.constant(0)
         self.true = self.constant(1)
 
@@ -65,6 +66,7 @@ class Graph:
         return self._nodes.setdefault((operation, detail), Node(operation, (), detail, uniform))
 
     def apply(self, operation: str, *operands: Node, function: object = None) -> Node:
+        self.effort += 1
         if operation in _FOLDS and all(node.operation == "constant" for node in operands):
             return self.constant(_FOLDS[operation](*(node.detail for node in operands)))
         if operation == "fadd":

@@ -49,7 +49,7 @@ def is_entity(value: Value) -> bool:
 
 def look_up(context: Context, entity: Value, named: Value, node: ast.AST) -> Part:
     """The component that `entity.get(named)` gives."""
-    if not isinstance(named, Outside) or not isinstance(context.surroundings.peek(named), type):
+    if not isinstance(named, Outside) or not issubclass(type(context.surroundings.peek(named)), type):
         raise Leave(f"it evaluates {quote(node)}")
     return _part(context, _entity_code(context, entity), context.surroundings.pin(named).seen)
 
@@ -83,10 +83,10 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
     owner = present(context, owner)
     surroundings.check_plain(owner.cls, "__setattr__")
     member = surroundings.member(owner.cls, name)
-    if type(member) is property and isinstance(member.fset, FunctionType):
+    if type(member) is property and type(member.fset) is FunctionType:
         context.call(Method(member.fset, (owner,)), [value], {})
         return
-    if not isinstance(member, Field) or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
+    if type(member) is not Field or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
         raise Leave(f"it assigns {quote(node)}, which is not a declared field")
     column = (owner.cls, surroundings.column(owner.cls, member))
     if member.storage is Storage.OBJECT:
@@ -128,13 +128,13 @@ def _part(context: Context, entity: Node | None, named: object, *, required: boo
 
 def _member(context: Context, part: Part, name: str) -> Value:
     member = context.surroundings.member(part.cls, name)
-    if isinstance(member, Field):
+    if type(member) is Field:
         return _field(context, part, member)
-    if isinstance(member, Outside):
+    if type(member) is Outside:
         return read_outside(context, member, ast.Name(f"{part.cls.__name__}.{name}"))
-    if isinstance(member, FunctionType):
+    if type(member) is FunctionType:
         return Method(member, (part,))
-    if type(member) is property and isinstance(member.fget, FunctionType):
+    if type(member) is property and type(member.fget) is FunctionType:
         return context.call(Method(member.fget, (part,)), [], {})
     if member is vars(ComponentCore)["world"]:
         return WORLD

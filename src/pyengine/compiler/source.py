@@ -23,6 +23,12 @@ class Definition:
     tree: ast.FunctionDef | ast.Lambda
     class_name: str  # of the innermost class around it, or empty
 
+    @functools.cached_property
+    def local_names(self) -> frozenset[str]:
+        """From 3.12 the code lists its comprehensions' variables too, even one named as a global is."""
+        outer = {self.mangle(name) for name in _declared_outer(self.tree)}
+        return frozenset((*self.code.co_varnames, *self.code.co_cellvars)) - outer
+
     def mangle(self, name: str) -> str:
         """The name as Python sees it here, which differs for `__private` ones."""
         owner = self.class_name.lstrip("_")
@@ -78,6 +84,14 @@ def _functions(tree: ast.AST) -> Iterator[tuple[ast.FunctionDef | ast.Lambda, st
         for child in ast.iter_child_nodes(node):
             inside = isinstance(node, ast.ClassDef) and isinstance(child, ast.stmt)
             pending.append((child, getattr(node, "name", "") if inside else class_name))
+
+
+def _declared_outer(scope: ast.AST) -> Iterator[str]:
+    for child in ast.iter_child_nodes(scope):
+        if isinstance(child, ast.Global | ast.Nonlocal):
+            yield from child.names
+        elif not isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.expr):
+            yield from _declared_outer(child)
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

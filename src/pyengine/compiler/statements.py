@@ -169,7 +169,11 @@ class Body:
                     self.context, ast.Is(), subject, self.context.constant(constant), pattern
                 )
             case ast.MatchOr(patterns):
-                return self.graph.any([self._pattern(subject, each) for each in patterns])
+                mask = self.graph.false
+                for each in patterns:
+                    later = self.context.where(self.graph.negate(mask), partial(self._pattern, subject, each))
+                    mask = self.graph.either(mask, later or self.graph.false)
+                return mask
         raise Leave(f"it matches the pattern {quote(pattern)}")
 
     def _steps(self, iterable: ast.expr) -> tuple[_Step, int]:
@@ -204,13 +208,20 @@ class Body:
             return graph.apply("ilt", *ordered), item
 
         if stop.operation == "input" and start.operation == "constant":  # likely to stay as it is
-            return step, min(
-                len(range(start.detail, self.context.surroundings.peek(stop.detail), stride.detail)[:99]),
-                _KNOWN_TURNS,
-            )
+            turns = range(start.detail, self.context.surroundings.peek(stop.detail), stride.detail)
+            return step, len(turns[:_KNOWN_TURNS]) or _FOR_TURNS
         return step, _KNOWN_TURNS if start.operation == stop.operation == "constant" else _FOR_TURNS
 
     def _loop(self, node: ast.For | ast.While, step: _Step, most_turns: int) -> bool:
+        jumps = [(branches, len(branches)) for branches in (self.returns, self._breaks, self._continues)]
+        try:
+            return self.context.unroll(partial(self._unrolled, node, step, most_turns))
+        except Leave:
+            for branches, length in jumps:
+                del branches[length:]
+            raise
+
+    def _unrolled(self, node: ast.For | ast.While, step: _Step, most_turns: int) -> bool:
         context, flow = self.context, self.flow
         path, line, outer = flow.path, flow.line, (self._breaks, self._continues)
         returns, finished = len(self.returns), list[Branch]()
@@ -239,6 +250,7 @@ class Body:
         self, node: ast.For | ast.While, step: _Step, turn: int, limit: int, finished: list[Branch]
     ) -> bool:
         context, graph, flow = self.context, self.graph, self.flow
+        context.spend()
         mask, item = step(turn)
         if mask is not graph.true:
             finished.append(Branch(graph.both(flow.path, graph.negate(mask)), context.state.copy()))

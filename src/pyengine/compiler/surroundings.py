@@ -90,8 +90,8 @@ class Surroundings:
         self.check_plain(cls, "__getattribute__")
         stored = class_attribute(cls, name)
         declared = _BUILT_IN.get(name) or next((f for f in layout_of(cls).fields if f.name == name), None)
-        overrides = hasattr(type(stored), "__set__") or hasattr(type(stored), "__delete__")
-        if overrides and not (declared and isinstance(stored, FieldDescriptor | GetSetDescriptorType)):
+        overrides = _defines(stored, "__set__") or _defines(stored, "__delete__")
+        if overrides and not (declared and type(stored) in (FieldDescriptor, GetSetDescriptorType)):
             return self.assume(cls, name)
         if declared is not None:
             if declared.storage is Storage.OBJECT and not declared.symbolic:
@@ -103,8 +103,8 @@ class Surroundings:
         if stored is MISSING:
             self.assume(cls, name)
             raise Leave(f"it uses {cls.__name__}.{name}, which is not declared; annotate it in the class")
-        if hasattr(type(stored), "__get__") and not isinstance(stored, staticmethod):
-            return self.assume(cls, name, unshadowed=isinstance(stored, FunctionType))
+        if _defines(stored, "__get__") and type(stored) is not staticmethod:
+            return self.assume(cls, name, unshadowed=type(stored) is FunctionType)
         self._classes[cls].unshadowed.add(name)
         return Outside(Origin.CLASS, cls, name)
 
@@ -169,6 +169,10 @@ class Surroundings:
             self._world,
             pinned,
         )
+
+
+def _defines(value: object, method: str) -> bool:
+    return class_attribute(type(value), method) is not MISSING
 
 
 def layout_of(cls: type) -> Layout:

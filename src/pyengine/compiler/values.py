@@ -76,6 +76,11 @@ class Items:
 
     values: tuple["Value", ...]
 
+    @property
+    def size(self) -> int:
+        """Its items, with those of the tuples inside it."""
+        return sum(1 + (item.size if isinstance(item, Items) else 0) for item in self.values)
+
 
 @dataclass(frozen=True)
 class Method:
