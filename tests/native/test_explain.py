@@ -1,4 +1,5 @@
 import pytest
+from twins import Engine
 
 import pyengine as pe
 
@@ -35,7 +36,7 @@ def test_it_names_the_line_the_reason_and_the_count():
         "Ball.update: native",
         "  14 updates ran natively, and 2 in Python",
         "  2 exits (12.5%): it calls self.send()",
-        '    test_explain.py, line 16: self.send("landed")',
+        '    test_explain.py, line 17: self.send("landed")',
     ]
 
 
@@ -43,7 +44,19 @@ def test_a_method_that_always_needs_python_is_not_compiled_and_says_what_to_do()
     explanation = pe.World().explain(Talker)
     assert not explanation.compiled
     assert "Talker.volume, which is not declared; annotate it" in str(explanation)
-    assert "line 24: self.transform.x += self.volume" in str(explanation)
+    assert "line 25: self.transform.x += self.volume" in str(explanation)
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("self.enabled = False", "only Python can assign self.enabled"),
+        ("self.a = self.n if self.flag else None", "self.a is given what may not be a float"),
+        ("for i in range(60):\n for j in range(60):\n  self.a += i * j", "a loop is too long to unroll"),
+    ],
+)
+def test_the_reason_names_what_is_at_fault(line, reason):
+    assert reason in str(Engine(line, []).explain())
 
 
 def test_it_answers_before_the_class_is_in_the_world():

@@ -93,7 +93,13 @@ RISKY_FORMS = [
     *("math.copysign({}, {})", "math.fmod({}, {})", "(self.extra.w if self.extra else {})"),
 ]
 RISKY_FORMS += [
-    *("({} << ({} % 70))", "({} >> {})", "TABLE[{}]", "((self.flag or {}) is True)", "(self.word is self.mood or {})"),
+    *(
+        "({} << ({} % 70))",
+        "({} >> {})",
+        "TABLE[{}]",
+        "((self.flag or {}) is True)",
+        "(self.word is self.mood or {})",
+    ),
     *("(self.target.transform.x if self.target else {})", "(self.target[Other].v + {})"),
     *(
         "(self.target is not None and self.target.alive and Extra in self.target and {})",

@@ -9,7 +9,19 @@ from pyengine._core.layout import Field, Storage
 from pyengine.compiler.context import Context, quote
 from pyengine.compiler.graph import Node
 from pyengine.compiler.surroundings import PRESENCE
-from pyengine.compiler.values import ENTITY, NONE, WORLD, Items, Leave, Method, Outside, Part, Symbol, Value
+from pyengine.compiler.values import (
+    ENTITY,
+    NONE,
+    WORLD,
+    Items,
+    Leave,
+    Method,
+    Number,
+    Outside,
+    Part,
+    Symbol,
+    Value,
+)
 from pyengine.component import Transform
 
 MOST_ITEMS = 64
@@ -86,18 +98,21 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
     if type(member) is property and type(member.fset) is FunctionType:
         context.call(Method(member.fset, (owner,)), [value], {})
         return
+    if member is vars(ComponentCore)["enabled"]:
+        raise Leave(f"only Python can assign {quote(node)}")
     if type(member) is not Field or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
         raise Leave(f"it assigns {quote(node)}, which is not a declared field")
     column = (owner.cls, surroundings.column(owner.cls, member))
     if member.storage is Storage.OBJECT:
         stored = context.identities.check_store(context.field(column), value, quote(node))
+    elif not isinstance(value, Number):
+        raise Leave(f"{quote(node)} is given what may not be a float, a 64-bit int or a bool")
     elif member.storage is Storage.FLOAT:
-        stored = context.number(value, node).as_float
+        stored = value.as_float
     else:
-        number = context.number(value, node)
-        wrong = number.is_float if member.storage is Storage.INT else context.graph.negate(number.is_bool)
+        wrong = value.is_float if member.storage is Storage.INT else context.graph.negate(value.is_bool)
         context.flow.leave_if(wrong, f"{quote(node)} is given a number of the wrong type")
-        stored = number.as_int
+        stored = value.as_int
     context.state.fields[column] = stored
 
 
