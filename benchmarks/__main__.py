@@ -19,6 +19,7 @@ WORKLOADS = (
     "hierarchy",
     "maps",
     "startup",
+    "collision",
 )
 
 

@@ -10,7 +10,7 @@ cdef struct Rough:  # a box in single precision; rounding keeps order, so boxes 
 
 cdef struct Member:
     Rough box
-    int32_t item
+    int32_t item  # complemented in any bucket but that of its top
 
 
 cdef struct Couple:

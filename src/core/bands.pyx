@@ -13,7 +13,13 @@ from libc.string cimport memcpy, memset
 
 from pyengine._core.memory cimport grown_capacity, resize
 
+
+cdef extern from "prefetch.h":
+    void prefetch(const void* address)
+
 cdef enum:
+    AHEAD = 16  # how many boxes early their memory is asked for
+    WINDOW = 2  # boxes that are compared with another at a time
     DIGIT_BITS = 11
     DIGITS = 1 << DIGIT_BITS
     FEW = 48  # keys, which are quicker sorted by insertion
@@ -39,7 +45,7 @@ cdef class Bands:
         if count > self.capacity:
             resize(&self.boxes, capacity, sizeof(Rough))
             resize(&self.order, 2 * capacity, sizeof(uint64_t))
-            resize(&self.ends, buckets_for(capacity), sizeof(Py_ssize_t))
+            resize(&self.ends, buckets_for(capacity) + 1, sizeof(Py_ssize_t))
             self.capacity = capacity
         return 0
 
@@ -55,7 +61,7 @@ cdef class Bands:
         deal(self, sort_keys(self.order, self.order + self.capacity, self.count, 32, 64), buckets, scale)
         for bucket in range(buckets):
             if self.ends[bucket] - start > 1:
-                scan(self, start, self.ends[bucket], bucket, buckets, scale)
+                scan(self, start, self.ends[bucket])
             start = self.ends[bucket]
         return 0
 
@@ -131,56 +137,76 @@ cdef inline int64_t band_of(float y, double scale) noexcept:
 
 
 cdef int deal(Bands bands, const uint64_t* order, Py_ssize_t buckets, double scale) except -1:
-    """Put each box, from left to right, once into the bucket of each band that it lies in."""
-    cdef Py_ssize_t index, size, total = 0
+    """Put each box, from left to right, once into the bucket of each band that it lies in.
+
+    Whether a box has a second band is a toss-up, so that case has no branch: it is put in a spare bucket.
+    """
+    cdef Py_ssize_t index, size, second, more, total = 0, mask = buckets - 1
     cdef Py_ssize_t* ends = bands.ends
-    cdef int64_t band, first
+    cdef int64_t band, first, last
     cdef Member member
-    memset(ends, 0, buckets * sizeof(Py_ssize_t))
+    memset(ends, 0, (buckets + 1) * sizeof(Py_ssize_t))
     for index in range(bands.count):
         first = band_of(bands.boxes[index].top, scale)
-        for band in range(first, min(band_of(bands.boxes[index].bottom, scale) + 1, first + buckets)):
-            ends[band & (buckets - 1)] += 1
-    for index in range(buckets):
+        last = min(band_of(bands.boxes[index].bottom, scale), first + mask)
+        ends[first & mask] += 1
+        ends[(first + 1) & mask] += last > first
+        for band in range(first + 2, last + 1):
+            ends[band & mask] += 1
+    for index in range(buckets + 1):
         size, ends[index] = ends[index], total
         total += size
-    if total > bands.member_capacity:
-        resize(&bands.members, grown_capacity(bands.member_capacity, total), sizeof(Member))
-        bands.member_capacity = grown_capacity(bands.member_capacity, total)
+    if total + WINDOW > bands.member_capacity:
+        resize(&bands.members, grown_capacity(bands.member_capacity, total + WINDOW), sizeof(Member))
+        bands.member_capacity = grown_capacity(bands.member_capacity, total + WINDOW)
+    cdef Member* members = bands.members
+    memset(&members[total], 0, WINDOW * sizeof(Member))
     for index in range(bands.count):
+        if index + AHEAD < bands.count:
+            prefetch(&bands.boxes[<int32_t>order[index + AHEAD]])
         member.item = <int32_t>order[index]
         member.box = bands.boxes[member.item]
         first = band_of(member.box.top, scale)
-        for band in range(first, min(band_of(member.box.bottom, scale) + 1, first + buckets)):
-            bands.members[ends[band & (buckets - 1)]] = member
-            ends[band & (buckets - 1)] += 1
+        last = min(band_of(member.box.bottom, scale), first + mask)
+        members[ends[first & mask]] = member
+        ends[first & mask] += 1
+        member.item, more = ~member.item, last > first
+        second = buckets + more * (((first + 1) & mask) - buckets)
+        members[ends[second]] = member
+        ends[second] += more
+        for band in range(first + 2, last + 1):
+            members[ends[band & mask]] = member
+            ends[band & mask] += 1
     return 0
 
 
-cdef int scan(
-    Bands bands, Py_ssize_t start, Py_ssize_t end, Py_ssize_t bucket, Py_ssize_t buckets, double scale
-) except -1:
-    cdef Py_ssize_t index, later
+cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
+    cdef Py_ssize_t index, later, step, count = bands.couple_count
     cdef const Member* members = bands.members
-    cdef Rough box
-    cdef float top
+    cdef const Member* other
+    cdef Member one
+    cdef int lower
     for index in range(start, end - 1):
-        box = members[index].box
-        for later in range(index + 1, end):
-            if members[later].box.left > box.right:
+        one, later = members[index], index + 1
+        while True:
+            if count + WINDOW > bands.couple_capacity:
+                resize(&bands.couples, grown_capacity(bands.couple_capacity, count + WINDOW), sizeof(Couple))
+                bands.couple_capacity = grown_capacity(bands.couple_capacity, count + WINDOW)
+            for step in range(WINDOW):  # with no branch, since none could be predicted
+                other = &members[later + step]
+                bands.couples[count] = Couple(one.item, other.item)
+                # Two boxes may share several buckets. The one in which the lower box begins reports them.
+                lower = other.box.top > one.box.top
+                count += (
+                    <int>(later + step < end) & <int>(other.box.left <= one.box.right)
+                    & <int>(other.box.top <= one.box.bottom) & <int>(one.box.top <= other.box.bottom)
+                    & <int>((other.item & -lower | one.item & (lower - 1)) >= 0)
+                )
+            later += WINDOW
+            if later >= end or members[later].box.left > one.box.right:
                 break
-            top = max(box.top, members[later].box.top)
-            # Two boxes may share several bands; the one in which their overlap begins reports it.
-            if top <= min(box.bottom, members[later].box.bottom):
-                if band_of(top, scale) & (buckets - 1) == bucket:
-                    couple(bands, members[index].item, members[later].item)
-    return 0
-
-
-cdef inline int couple(Bands bands, int32_t first, int32_t second) except -1:
-    if bands.couple_count == bands.couple_capacity:
-        resize(&bands.couples, grown_capacity(bands.couple_capacity, 0), sizeof(Couple))
-        bands.couple_capacity = grown_capacity(bands.couple_capacity, 0)
-    bands.couples[bands.couple_count] = Couple(first, second)
-    bands.couple_count += 1
+    for index in range(bands.couple_count, count):
+        bands.couples[index].first ^= bands.couples[index].first >> 31
+        bands.couples[index].second ^= bands.couples[index].second >> 31
+    bands.couple_count = count
     return 0

@@ -5,8 +5,12 @@ from pyengine._core.box cimport Box, box_at
 from pyengine._core.figure cimport Figure
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport Cell, Storage
-from pyengine._core.pool cimport ABSENT, IDLE, SKIPPED, Pool
-from pyengine._core.store cimport Store, pool_for
+from pyengine._core.pool cimport ABSENT, IDLE, SKIPPED, Pool, row_of
+from pyengine._core.store cimport X, Y, Store, pool_for
+
+
+cdef struct Point:
+    double x, y
 
 
 cdef struct Shape:
@@ -52,6 +56,7 @@ cdef class Colliders:
 cdef Cell* column(Pool pool, str name, Storage storage) except NULL
 cdef object not_finite(Store store, int32_t slot, str field, double value, str fix)
 cdef object bad_position(Store store, int32_t slot)
+cdef Point position_of_child(Store store, int32_t slot) noexcept
 
 
 cdef inline bint in_use(Pool pool) noexcept:
@@ -72,6 +77,14 @@ cdef inline bint takes_part(Store store, Family family, Pool pool, Py_ssize_t ro
 cdef inline Shape* shape_in(Colliders colliders, int32_t slot) noexcept:
     cdef int32_t index = colliders.by_slot[slot]
     return NULL if index < 0 else &colliders.shapes[index]
+
+
+cdef inline Point position_of(Store store, int32_t slot) noexcept:
+    """As `world_pose`, but small enough to be inlined."""
+    cdef Py_ssize_t row = row_of(store.transforms, slot)
+    if store.parents != NULL and store.parents[slot] >= 0:
+        return position_of_child(store, slot)
+    return Point(store.transforms.columns[<int>X][row].f, store.transforms.columns[<int>Y][row].f)
 
 
 cdef inline bint interact(const Shape* a, const Shape* b) noexcept:

@@ -33,6 +33,11 @@ cdef object not_finite(Store store, int32_t slot, str field, double value, str f
     return BadValueError(f"{field} on {describe(store.handle(slot))} is {value}; {fix}")
 
 
+cdef Point position_of_child(Store store, int32_t slot) noexcept:
+    cdef Pose pose = world_pose(store, slot)
+    return Point(pose.x, pose.y)
+
+
 cdef object bad_position(Store store, int32_t slot):
     cdef Pose pose = world_pose(store, slot)
     fix = "give it a finite position, or destroy it"
@@ -133,7 +138,7 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
     cdef Store store = colliders.store
     cdef Py_ssize_t row
     cdef Shape* shape
-    cdef Pose pose
+    cdef Point pose
     cdef bint of_grids = find_entry(pool.layout, "_grid_edits") != NULL
     width, height = column(pool, "width", FLOAT), column(pool, "height", FLOAT)
     solid, one_way = column(pool, "solid", BOOL), column(pool, "one_way", BOOL)
@@ -145,7 +150,7 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
             continue
         shape = &colliders.shapes[colliders.count]
         shape.slot = pool.slots[row]
-        pose = world_pose(store, shape.slot)
+        pose = position_of(store, shape.slot)
         shape.half_width, shape.half_height = width[row].f / 2, height[row].f / 2
         shape.figure.form = usable_form(form[row].i, width[row].f, height[row].f)
         if form[row].i == CIRCLE and shape.half_width >= 0 and shape.half_height >= 0:

@@ -15,6 +15,10 @@ cdef struct Contact:
     bint passed            # they are apart again
 
 
+cdef struct Ids:
+    int64_t first, second
+
+
 @cython.final
 cdef class Contacts:
     cdef Colliders colliders
@@ -26,6 +30,9 @@ cdef class Contacts:
     cdef uint64_t* keys     # two arrays of `capacity`, for sorting
     cdef Py_ssize_t count, capacity
     cdef uint64_t edition   # of the colliders, when these were found
+    cdef list listed        # what `pairs` last returned
+    cdef Ids* listed_ids
+    cdef Ids* spare_ids
 
     cdef object find(self, bint swept)
     cdef list pairs(self)

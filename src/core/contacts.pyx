@@ -3,17 +3,26 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
 from pyengine._core.bands cimport add_box, sort_keys
-from pyengine._core.box cimport Box, box_at, hull, is_finite, overlaps, skin_of
+from pyengine._core.box cimport Box, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
 from pyengine._core.colliders cimport interact
 from pyengine._core.figure cimport GRID, Meeting, are_boxes, is_buried, sweep
+from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.motion cimport Path, path_of
 from pyengine._core.pool cimport row_of
 from pyengine._core.sliding cimport Turn
 from pyengine._core.store cimport Store
+
+
+cdef extern from "prefetch.h":
+    void prefetch(const void* address)
+
+cdef enum:
+    AHEAD = 12  # how many pairs early their memory is asked for; in a large world, none of it is in the cache
 
 
 @cython.final
@@ -23,11 +32,14 @@ cdef class Contacts:
         self.motion = motion
         self.bands = Bands()
         self.pieces = Pieces(self.colliders)
+        self.listed = []
 
     def __dealloc__(self):
         PyMem_Free(self.contacts)
         PyMem_Free(self.spare)
         PyMem_Free(self.keys)
+        PyMem_Free(self.listed_ids)
+        PyMem_Free(self.spare_ids)
 
     cdef object find(self, bint swept):
         """Fill `contacts`. Returns None, or the error for a collider that was left out."""
@@ -48,6 +60,12 @@ cdef class Contacts:
             self.bands.pair_up()
             couples = self.bands.couples
             for index in range(self.bands.couple_count):
+                if index + AHEAD < self.bands.couple_count:
+                    expect(&shapes[couples[index + AHEAD].first])
+                    expect(&shapes[couples[index + AHEAD].second])
+                if index + AHEAD // 2 < self.bands.couple_count:
+                    expect_path(self.motion, &shapes[couples[index + AHEAD // 2].first])
+                    expect_path(self.motion, &shapes[couples[index + AHEAD // 2].second])
                 examine(self, &shapes[couples[index].first], &shapes[couples[index].second], swept)
             sort_by_id(self, False)
             sort_by_id(self, True)
@@ -55,13 +73,49 @@ cdef class Contacts:
         return fault
 
     cdef list pairs(self):
-        """The entities of the contacts that still overlap."""
+        """The entities of the contacts that still overlap. A pair that was listed last time keeps its tuple."""
         cdef Store store = self.colliders.store
-        cdef Py_ssize_t index
-        return [
-            (store.handle(self.contacts[index].first_slot), store.handle(self.contacts[index].second_slot))
-            for index in range(self.count) if not self.contacts[index].passed
-        ]
+        cdef PyObject* handles = <PyObject*>store.handle_by_slot
+        cdef PyObject* pair
+        cdef const Contact* contact
+        cdef Py_ssize_t index, old = 0, old_count = len(self.listed)
+        cdef list pairs = []
+        resize(&self.spare_ids, self.count + 1, sizeof(Ids))
+        for index in range(self.count):
+            contact = &self.contacts[index]
+            if contact.passed:
+                continue
+            while old < old_count and comes_before(self.listed_ids[old], contact):
+                old += 1
+            if old + AHEAD < old_count:
+                prefetch(list_item(<PyObject*>self.listed, old + AHEAD))
+            self.spare_ids[len(pairs)] = Ids(contact.first, contact.second)
+            pair = list_item(<PyObject*>self.listed, old) if old < old_count else NULL
+            if pair != NULL and tuple_item(pair, 0) == list_item(handles, contact.first_slot) and (
+                tuple_item(pair, 1) == list_item(handles, contact.second_slot)
+            ):
+                pairs.append(<object>pair)
+            else:
+                pairs.append((store.handle(contact.first_slot), store.handle(contact.second_slot)))
+        self.listed_ids, self.spare_ids = self.spare_ids, self.listed_ids
+        self.listed = pairs  # last, since the old list may hold the last reference to something
+        return pairs[:]
+
+
+cdef inline bint comes_before(Ids ids, const Contact* contact) noexcept:
+    return ids.first < contact.first or (ids.first == contact.first and ids.second < contact.second)
+
+
+cdef inline void expect(const Shape* shape) noexcept:
+    prefetch(shape)
+    prefetch(&shape.last_x)
+    prefetch(&shape.one_way)
+
+
+cdef inline void expect_path(Motion motion, const Shape* shape) noexcept:
+    if shape.slot < motion.path_capacity:
+        prefetch(&motion.paths[shape.slot])
+        prefetch(&motion.paths[shape.slot].turn_count)
 
 
 cdef inline double median(double a, double b, double c) noexcept:
@@ -92,10 +146,11 @@ cdef inline Box reach(Motion motion, const Shape* shape) noexcept:
     if path == NULL:
         return shape.figure.box
     cdef Box box = hull(shape.figure.box, box_around(shape, path.from_x, path.from_y))
-    box = hull(box, box_around(shape, path.to_x, path.to_y))
+    if path.to_x != shape.x or path.to_y != shape.y:
+        box = hull(box, box_around(shape, path.to_x, path.to_y))
     for index in range(path.first_turn, path.first_turn + path.turn_count):
         box = hull(box, box_around(shape, motion.turns[index].x, motion.turns[index].y))
-    return box if is_finite(box) else shape.figure.box
+    return box
 
 
 cdef inline Box box_around(const Shape* shape, double x, double y) noexcept:
@@ -175,6 +230,29 @@ cdef inline Leg leg_at(Motion motion, const Shape* shape, const Path* path, doub
     return leg
 
 
+cdef inline bint is_straight(const Path* path) noexcept:
+    return path == NULL or path.turn_count == 0
+
+
+cdef inline double straight_meeting(
+    const Shape* a, const Path* path_a, const Shape* b, const Path* path_b, double skin
+) noexcept:
+    """`meeting_time` in the commonest case."""
+    cdef Box from_a = a.figure.box, from_b = b.figure.box
+    cdef double dx = 0, dy = 0
+    if path_a != NULL:
+        from_a = box_around(a, path_a.from_x, path_a.from_y)
+        dx, dy = path_a.to_x - path_a.from_x, path_a.to_y - path_a.from_y
+    if path_b != NULL:
+        from_b = box_around(b, path_b.from_x, path_b.from_y)
+        dx, dy = dx - (path_b.to_x - path_b.from_x), dy - (path_b.to_y - path_b.from_y)
+    if overlaps(from_a, padded(from_b, -skin)):
+        return 0
+    cdef Span across = span_x(from_a, from_b, dx, skin), down = span_y(from_a, from_b, dy, skin)
+    cdef double enter = max(across.enter, down.enter, 0.0)
+    return enter if enter < min(across.leave, down.leave, 1.0) else INFINITY
+
+
 cdef double meeting_time(Contacts contacts, Shape* a, Shape* b) except -1:
     """The fraction of the tick at which they first overlapped, or infinity. `b` may be a grid."""
     cdef Motion motion = contacts.motion
@@ -188,6 +266,8 @@ cdef double meeting_time(Contacts contacts, Shape* a, Shape* b) except -1:
     path_a, path_b = (
         NULL if a.blocks and path_b != NULL else path_a, NULL if b.blocks and path_a != NULL else path_b
     )
+    if are_boxes(&a.figure, &b.figure) and is_straight(path_a) and is_straight(path_b):
+        return straight_meeting(a, path_a, b, path_b, skin)
     while start < 1:  # between turns, each goes straight
         leg_a, leg_b = leg_at(motion, a, path_a, start), leg_at(motion, b, path_b, start)
         end = min(leg_a.end, leg_b.end)

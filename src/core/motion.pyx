@@ -6,7 +6,9 @@ from cpython.mem cimport PyMem_Free
 from libc.math cimport M_PI, cos, fabs, isfinite
 from libc.string cimport memcpy, memset
 
-from pyengine._core.colliders cimport bad_position, column, in_use, not_finite, place, shape_in, takes_part
+from pyengine._core.colliders cimport (
+    Point, bad_position, column, in_use, not_finite, place, position_of, shape_in, takes_part,
+)
 from pyengine._core.figure cimport GRID
 from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell
 from pyengine._core.memory cimport grown_capacity, resize
@@ -87,7 +89,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
     cdef Py_ssize_t row
     cdef int32_t slot
     cdef Shape* shape
-    cdef Pose pose
+    cdef Point pose
     cdef double falling, degrees = 0, upright = 1
     vx, vy, gravity = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT), column(pool, "gravity", FLOAT)
     max_slope, grounded = column(pool, "max_slope", FLOAT), column(pool, "grounded", BOOL)
@@ -96,7 +98,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
         if not takes_part(store, motion.family, pool, row) or first_tick[row].i > store.tick:
             continue
         slot, falling = pool.slots[row], vy[row].f + gravity[row].f * dt
-        pose = world_pose(store, slot)
+        pose = position_of(store, slot)
         if not isfinite(pose.x + vx[row].f * dt) or not isfinite(pose.y + falling * dt):
             if fault is None:
                 fault = reject(store, pool, row, &vx[row], &vy[row], gravity[row].f, dt)
@@ -134,7 +136,7 @@ cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, d
     return not_finite(store, slot, field, value, "it is now 0, so mend the code that set it")
 
 
-cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Pose pose, double dx, double dy) noexcept:
+cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Point pose, double dx, double dy) noexcept:
     put(motion.store, slot, pose.x, pose.y, pose.x + dx, pose.y + dy)
     if shape == NULL:
         return
@@ -240,19 +242,22 @@ cdef Shape* solid_with_id(Motion motion, int64_t serial) noexcept:
 
 cdef inline void put(Store store, int32_t slot, double from_x, double from_y, double x, double y) noexcept:
     """Move an entity between two places in the world. A child moves by that much within its parent."""
-    cdef const Frame* parent = parent_frame(store, slot)
     cdef Py_ssize_t row = row_of(store.transforms, slot)
     cdef Cell* own_x = &store.transforms.columns[<int>X][row]
     cdef Cell* own_y = &store.transforms.columns[<int>Y][row]
-    if parent == NULL:
+    if store.parents == NULL or store.parents[slot] < 0:
         own_x.f, own_y.f = x, y
     else:
-        x, y = x - from_x, y - from_y
-        if parent.pose.scale_x != 0:  # otherwise no offset would move it
-            own_x.f += (x * parent.cosine + y * parent.sine) / parent.pose.scale_x
-        if parent.pose.scale_y != 0:
-            own_y.f += (y * parent.cosine - x * parent.sine) / parent.pose.scale_y
+        shift_child(store, slot, own_x, own_y, x - from_x, y - from_y)
     touch(store.transforms, row)
+
+
+cdef void shift_child(Store store, int32_t slot, Cell* x, Cell* y, double dx, double dy) noexcept:
+    cdef const Frame* parent = parent_frame(store, slot)
+    if parent.pose.scale_x != 0:  # otherwise no offset would move it
+        x.f += (dx * parent.cosine + dy * parent.sine) / parent.pose.scale_x
+    if parent.pose.scale_y != 0:
+        y.f += (dy * parent.cosine - dx * parent.sine) / parent.pose.scale_y
 
 
 cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list impacts) except -1:

@@ -26,4 +26,5 @@ cdef class Probes:
     cdef list in_radius(self, double x, double y, double radius, Filter wanted)
     cdef object nearest(self, double x, double y, double within, Filter wanted)
     cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted)
+    cdef list pieces_in(self, Box area, Filter wanted)
     cdef list cells_under(self, int64_t grid, int64_t other)

@@ -85,6 +85,21 @@ cdef class Probes:
             return None
         return self.colliders.store.handle(best.slot), min(first.contact, 1.0), first.nx + 0.0, first.ny + 0.0
 
+    cdef list pieces_in(self, Box area, Filter wanted):
+        """For each piece near an area: its entity, form and edges from that entity, and if it is one-way."""
+        cdef Py_ssize_t index
+        cdef Piece* piece
+        cdef Box box
+        cdef list found = []
+        for index in range(search(self, area, 0, 0, wanted)):
+            piece = &self.pieces.items[index]
+            box = shifted(piece.figure.box, -piece.owner.x, -piece.owner.y)
+            found.append((
+                self.colliders.store.handle(piece.owner.slot), <int>piece.figure.form,
+                (box.left, box.top, box.right, box.bottom), piece.one_way,
+            ))
+        return found
+
     cdef list cells_under(self, int64_t grid, int64_t other):
         """The (column, row) of each of a grid's cells that another entity's collider overlaps."""
         cdef Py_ssize_t index

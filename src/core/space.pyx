@@ -78,6 +78,10 @@ cdef class SpaceCore:
         with Quiet():
             return self.probes.cast_ray(x, y, dx, dy, chosen)
 
+    def _solids_in(self, double left, double top, double right, double bottom):
+        with Quiet():
+            return self.probes.pieces_in(Box(left, top, right, bottom), Filter(-1, 0, True))
+
     def _cells_under(self, int64_t grid, int64_t other):
         with Quiet():
             return self.probes.cells_under(grid, other)

@@ -45,6 +45,9 @@ class SpaceCore:
     def _cast_ray(
         self, x: float, y: float, dx: float, dy: float, wanted: _Filter
     ) -> tuple[Entity, float, float, float] | None: ...
+    def _solids_in(
+        self, left: float, top: float, right: float, bottom: float
+    ) -> list[tuple[Entity, int, tuple[float, float, float, float], bool]]: ...
     def _cells_under(self, grid: int, other: int) -> list[tuple[int, int]]: ...
 
 __test__: dict[str, str]
