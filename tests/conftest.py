@@ -1,3 +1,6 @@
+import os
+import shutil
+import subprocess
 import wave
 from array import array
 
@@ -25,3 +28,28 @@ def wav(tmp_path):
         return tmp_path / name
 
     return write
+
+
+class Display:
+    """A virtual X display of 800 x 480, whose pixels are in the file `screen`."""
+
+    def __init__(self, number, folder):
+        self.screen = folder / "Xvfb_screen0"
+        self.environment = {**os.environ, "DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+
+    def do(self, *words):
+        """Run xdotool on it."""
+        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True, timeout=90)
+
+
+@pytest.fixture
+def display(tmp_path):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    options = ("-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp", "-noreset")
+    command = ["Xvfb", *options, "-fbdir", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield Display(int(server.stdout.readline()), tmp_path)
+        finally:
+            server.terminate()

@@ -73,7 +73,7 @@ cdef class Contacts:
         return fault
 
     cdef list pairs(self):
-        """The entities of the contacts that still overlap. A pair that was listed last time keeps its tuple."""
+        """The entities of the contacts that still overlap. A pair listed last time keeps its tuple."""
         cdef Store store = self.colliders.store
         cdef PyObject* handles = <PyObject*>store.handle_by_slot
         cdef PyObject* pair

@@ -27,13 +27,18 @@ from pyengine.components.canvas import Canvas, Drawing
 from pyengine.components.collider import Collider, Touch, Untouch
 from pyengine.components.controls import KeyMovement, MouseLook
 from pyengine.components.dice import Dice
+from pyengine.components.expiry import DestroyOutsideCamera, Lifetime
 from pyengine.components.figures import Line, Polygon
 from pyengine.components.grid import CellShape, GridCollider
+from pyengine.components.health import Damage, Died, Health, Hurt
 from pyengine.components.label import Label
+from pyengine.components.locomotion import Bounce, Patrol, Platformer, TopDown
 from pyengine.components.particles import Particles
+from pyengine.components.rigid_body import RigidBody
 from pyengine.components.shape import Shape
 from pyengine.components.speaker import Speaker
 from pyengine.components.sprite import Sprite
+from pyengine.components.steering import Controls
 from pyengine.components.streamed import Streamed
 from pyengine.components.text import Text
 from pyengine.explain import Explanation
@@ -67,6 +72,7 @@ __all__ = [
     "Audio",
     "Backdrop",
     "Body",
+    "Bounce",
     "Button",
     "Camera",
     "Canvas",
@@ -75,9 +81,13 @@ __all__ = [
     "Collider",
     "Color",
     "Component",
+    "Controls",
+    "Damage",
     "DeadEntityError",
+    "DestroyOutsideCamera",
     "Destroyed",
     "Dice",
+    "Died",
     "DisplayError",
     "Drawing",
     "EngineError",
@@ -87,7 +97,9 @@ __all__ = [
     "Font",
     "Game",
     "GridCollider",
+    "Health",
     "Hit",
+    "Hurt",
     "Image",
     "ImageLayer",
     "Input",
@@ -95,6 +107,7 @@ __all__ = [
     "Label",
     "Landed",
     "Level",
+    "Lifetime",
     "LimitError",
     "Line",
     "Loaded",
@@ -107,7 +120,9 @@ __all__ = [
     "Music",
     "OrderError",
     "Particles",
+    "Patrol",
     "Phase",
+    "Platformer",
     "Polygon",
     "Query",
     "Quit",
@@ -118,6 +133,7 @@ __all__ = [
     "Representation",
     "Resource",
     "ResourceError",
+    "RigidBody",
     "Scenes",
     "Shape",
     "Sheet",
@@ -133,6 +149,7 @@ __all__ = [
     "Tile",
     "TileLayer",
     "TileSprite",
+    "TopDown",
     "Touch",
     "Transform",
     "Unloaded",

@@ -162,18 +162,18 @@ def test_every_monster_patrols_its_ledge(game):
 
 
 def test_a_monster_falls_as_the_player_does_and_turns_at_a_wall(empty):
-    hero, monster = empty.find("player"), empty.spawn(*factories.monster(48, 100))
+    hero, monster = empty.find("player"), empty.spawn(factories.monster(48, 100))
     put(hero, 120, 99)
     empty.step()
     assert hero[pe.Body].vy == monster[pe.Body].vy > 0
     empty.step(60)
     assert monster[pe.Body].grounded
-    assert monster[movement.Facing].direction == 1
-    assert monster.transform.x > monster[movement.Patrol].left + 10
+    assert monster[pe.Patrol].direction == 1
+    assert monster.transform.x > monster[pe.Patrol].low + 10
 
 
 def test_a_bullet_destroys_one_monster_and_itself_and_scores(empty):
-    near, far = (empty.spawn(*factories.monster(x, GROUND - 7)) for x in (160, 200))
+    near, far = (empty.spawn(factories.monster(x, GROUND - 7)) for x in (160, 200))
     hold(empty, "shoot", 0)
     empty.step(40)
     assert far.alive and not near.alive
@@ -182,7 +182,7 @@ def test_a_bullet_destroys_one_monster_and_itself_and_scores(empty):
 
 
 def test_a_bullet_vanishes_as_it_leaves_the_camera_and_spares_what_is_beyond(empty):
-    unseen = empty.spawn(*factories.monster(385, GROUND - 7))
+    unseen = empty.spawn(factories.monster(385, GROUND - 7))
     hold(empty, "shoot", 1)
     bullet = empty.find("bullet")
     transform = bullet.transform
@@ -207,17 +207,17 @@ def test_a_held_trigger_fires_at_the_guns_rate(empty):
 
 
 def test_the_ball_bounces_only_because_it_hears_its_landing(empty):
-    ball = empty.spawn(*factories.ball(130, 100))
+    ball = empty.spawn(factories.ball(130, 100))
     seen = heights(empty, ball, 240)
     assert seen.count(0) == 5
     assert max(seen[-60:]) > 70
-    ball[movement.Bounce].enabled = False
+    ball[pe.Bounce].enabled = False
     assert heights(empty, ball, 120)[-30:] == [0] * 30
 
 
 def test_bullets_do_not_harm_the_ball(empty):
-    ball = empty.spawn(*factories.ball(130, GROUND - 6))
-    ball.remove(movement.Bounce)
+    ball = empty.spawn(factories.ball(130, GROUND - 6))
+    ball.remove(pe.Bounce)
     hold(empty, "shoot", 40)
     assert ball.alive
 
@@ -236,7 +236,7 @@ def test_touching_a_hazard_kills_the_player_and_stops_the_clock(game, hazard):
 
 
 def test_a_gem_scores_once_and_only_for_the_player(empty):
-    gem = empty.spawn(*factories.gem(110, GROUND - 8))
+    gem = empty.spawn(factories.gem(110, GROUND - 8))
     hold(empty, "shoot", 20)
     assert gem.alive
     hold(empty, "right", 40)
@@ -270,10 +270,8 @@ def test_reaching_the_rocket_wins_and_it_flies_away(game):
 @pytest.mark.parametrize("ending", [State.PLAYING, State.DEAD, State.WON])
 def test_restarting_leaves_nothing_behind(world, ending):
     def census():
-        lasting = (entity for entity in world if entity.name is not None or pe.Sprite not in entity)
-        return Counter(
-            (entity.name, *map(type, entity.components)) for entity in lasting
-        )  # shrubs are random
+        lasting = (entity for entity in world if entity.name != "shrub")  # those are random
+        return Counter((entity.name, *map(type, entity.components)) for entity in lasting)
 
     shooter.setup(world)
     world.step()
@@ -324,7 +322,7 @@ def test_the_bot_wins_and_the_world_is_the_same_natively_and_in_python():
         play(world)
         assert shooter.summary(world).startswith("won:")
     assert state(native) == state(python)
-    for cls in (movement.Gravity, movement.Patrol, player.PlayerMovement, player.Gun):
+    for cls in (movement.Gravity, pe.Patrol, pe.Platformer, pe.Damage, pe.Health, pe.Lifetime, player.Gun):
         assert native.explain(cls).compiled
 
 

@@ -1,7 +1,5 @@
 """A game in a process of its own, on a real X server, played with real key presses."""
 
-import os
-import shutil
 import signal
 import struct
 import subprocess
@@ -9,10 +7,6 @@ import sys
 import time
 
 import pytest
-
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
-)
 
 GAME = """
 import pyengine as pe
@@ -59,22 +53,20 @@ print("ended", game.running)
 
 
 class Desktop:
-    def __init__(self, display, folder):
-        self.environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11"}
-        self.environment["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # or a click just after the focus is dropped
-        self.folder = folder
+    def __init__(self, display):
+        self.screen, self.do = display.screen, display.do
+        display.environment["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # or a click just after focus is dropped
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.game = subprocess.Popen([sys.executable, "-c", GAME], env=self.environment, text=True, **pipes)
+        self.game = subprocess.Popen(
+            [sys.executable, "-c", GAME], env=display.environment, text=True, **pipes
+        )
 
     def line(self):
         return self.game.stdout.readline().strip()
 
-    def do(self, *command):
-        subprocess.run(["xdotool", *map(str, command)], env=self.environment, check=True, timeout=60)
-
     def row(self, y, width):
         """The start of a row of the desktop, as letters."""
-        dump = (self.folder / "Xvfb_screen0").read_bytes()
+        dump = self.screen.read_bytes()
         header = struct.unpack_from(">25I", dump)
         start = header[0] + 12 * header[19] + y * header[12]
         letters = {0: ".", 0xFF0000: "R", 0x0000FF: "B"}
@@ -84,18 +76,13 @@ class Desktop:
 
 
 @pytest.fixture
-def desktop(tmp_path):
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "200x100x24", "-fbdir", str(tmp_path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+def desktop(display):
+    desktop = Desktop(display)
+    with desktop.game:
         try:
-            desktop = Desktop(int(server.stdout.readline()), tmp_path)
-            with desktop.game:
-                try:
-                    yield desktop
-                finally:
-                    desktop.game.kill()
+            yield desktop
         finally:
-            server.terminate()
+            desktop.game.kill()
 
 
 def test_real_keys_drive_actions_and_ctrl_c_ends_cleanly(desktop):

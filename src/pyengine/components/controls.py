@@ -7,7 +7,7 @@ from pyengine.component import Component
 from pyengine.components.body import Body
 from pyengine.fields import sibling
 
-_USUAL_KEYS = {
+USUAL_KEYS = {
     way: (way, letter, f"pad_{way}", f"pad_left_stick_{way}")
     for way, letter in {"left": "a", "right": "d", "up": "w", "down": "s"}.items()
 }
@@ -41,8 +41,8 @@ class KeyMovement(Component):
         """Bind the usual keys where the game has bound none."""
         bound = self.world.input.bindings
         for action in (self.left, self.right, self.up, self.down):
-            if action in _USUAL_KEYS and action not in bound:
-                self.world.input.bind(action, *_USUAL_KEYS[action])
+            if action in USUAL_KEYS and action not in bound:
+                self.world.input.bind(action, *USUAL_KEYS[action])
 
     def update(self, dt: float) -> None:
         """Move."""

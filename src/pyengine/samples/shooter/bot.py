@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import pyengine as pe
 
-from .contact import Shootable
-from .movement import Bounce, Gravity
-from .player import PlayerMovement
+from .movement import Gravity
 
 _GUN_RANGE = 120
 _SAFE_DISTANCE = 44  # from a monster
@@ -51,17 +49,20 @@ def _box(entity: pe.Entity) -> pe.Rect:
     return pe.Rect(x - across, y - down, x + across, y + down)
 
 
+def _monsters(world: pe.World) -> list[pe.Rect]:
+    return [_box(health.entity) for health, _ in world.query(pe.Health, pe.Damage)]
+
+
 def _monsters_ahead(player: pe.Entity) -> Iterator[pe.Rect]:
     """Those in the line of fire."""
-    for monster in player.world.query(Shootable):
-        box = _box(monster.entity)
+    for box in _monsters(player.world):
         if box.right > player.transform.x and box.top - 2 < player.transform.y < box.bottom + 2:
             yield box
 
 
 def _ball_in_the_way(player: pe.Entity) -> bool:
     """Whether a ball just ahead would come down before the player could run under it."""
-    for _, transform, body in player.world.query(Bounce, pe.Transform, pe.Body):
+    for _, transform, body in player.world.query(pe.Bounce, pe.Transform, pe.Body):
         rising_overhead = body.vy < -100 and transform.y < player.transform.y - 12
         if 16 < transform.x - player.transform.x < 26 and not rising_overhead:
             return True
@@ -79,8 +80,8 @@ def _platforms_near(player: pe.Entity) -> Iterator[tuple[pe.Rect, float]]:
 
 def _jump_is_safe(player: pe.Entity, platforms: list[tuple[pe.Rect, float]]) -> bool:
     """Whether a full jump comes down well onto a platform, and not beside a monster."""
-    movement, gravity, feet = player[PlayerMovement], player[Gravity].strength, _box(player).bottom
-    monsters = [_box(monster.entity) for monster in player.world.query(Shootable)]
+    movement, gravity, feet = player[pe.Platformer], player[Gravity].strength, _box(player).bottom
+    monsters = _monsters(player.world)
     for box, speed in platforms:
         # The later time at which the jump is as high as this platform, if it ever is.
         square = movement.jump_speed**2 + 2 * gravity * (box.top - feet)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import pyengine as pe
 
 from .effects import Exhaust, burst, caption
-from .player import Controls
+
+HEROES, FOES = 1, 2  # teams: a `pe.Damage` spares a `pe.Health` of its own
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class Scored:
     points: int
 
 
-class Died:
+class Lost:
     """Posted when the player dies."""
 
 
@@ -22,36 +23,20 @@ class Escaped:
 
 
 class Claimed:
-    """Sent to an entity that has been shot or picked up."""
-
-
-class Deadly(pe.Component):
-    """Marks what kills a `Mortal`."""
-
-
-class Shootable(pe.Component):
-    """Marks what a `Bullet` destroys."""
+    """Sent to an entity that has been picked up."""
 
 
 class Mortal(pe.Component):
-    """Dies on touching anything `Deadly`."""
+    """Ends the game when its `pe.Health` runs out."""
 
-    @pe.on(pe.Touch)
-    def die(self, touch: pe.Touch) -> None:
-        if Deadly in touch.other:
-            burst(self.entity, "#f58a34", 28)
-            self.world.post(Died())
-            self.entity.destroy()
+    @pe.on(pe.Died)
+    def die(self, death: pe.Died) -> None:
+        burst(self.entity, "#f58a34", 28)
+        self.world.post(Lost())
 
 
-class Bullet(pe.Component):
-    """Destroys the first `Shootable` that it touches, and itself there or at a wall."""
-
-    @pe.on(pe.Touch)
-    def strike(self, touch: pe.Touch) -> None:
-        if Shootable in touch.other:
-            touch.other.send(Claimed())
-            self.entity.destroy()
+class Shatter(pe.Component):
+    """Breaks on a wall."""
 
     @pe.on(pe.Hit)
     def shatter(self, hit: pe.Hit) -> None:
@@ -64,20 +49,21 @@ class Pickup(pe.Component):
 
     @pe.on(pe.Touch)
     def collect(self, touch: pe.Touch) -> None:
-        if Controls in touch.other:
+        if pe.Controls in touch.other:
             self.send(Claimed())
 
 
 class Bounty(pe.Component):
-    """When claimed, it scores, and vanishes in sparks."""
+    """When claimed or killed, it scores, and vanishes in sparks."""
 
     points: int
     color: str
 
     @pe.on(Claimed)
-    def pay(self, claim: Claimed) -> None:
+    @pe.on(pe.Died)
+    def pay(self, message: Claimed | pe.Died) -> None:
         burst(self.entity, self.color, 10)
-        self.world.spawn(*caption(self.transform.x, self.transform.y - 10, f"+{self.points}"))
+        self.world.spawn(caption(self.transform.x, self.transform.y - 10, f"+{self.points}"))
         self.world.post(Scored(self.points))
         self.entity.destroy()
 
@@ -87,17 +73,7 @@ class Goal(pe.Component):
 
     @pe.on(pe.Touch)
     def board(self, touch: pe.Touch) -> None:
-        if Controls in touch.other:
+        if pe.Controls in touch.other:
             touch.other.destroy()
-            self.entity.add(pe.Body(gravity=-60), Exhaust(), DestroyOutsideCamera(margin=80))
+            self.entity.add(pe.Body(gravity=-60), Exhaust(), pe.DestroyOutsideCamera(margin=80))
             self.world.post(Escaped())
-
-
-class DestroyOutsideCamera(pe.Component):
-    """Removes its entity once it is out of sight, so that nothing is shot before it is seen."""
-
-    margin: float = 4.0
-
-    def update(self, dt: float) -> None:
-        if not self.world.one(pe.Camera).view.contains(self.transform.x, self.transform.y, self.margin):
-            self.entity.destroy()

@@ -5,8 +5,6 @@ from enum import IntEnum
 
 import pyengine as pe
 
-from .movement import Facing
-
 
 class Layer(IntEnum):
     """What is drawn over what."""
@@ -24,7 +22,7 @@ class Gait(pe.Component, phase=pe.Phase.LATE):
 
     sprite: pe.Sprite = pe.sibling()
     body: pe.Body = pe.sibling()
-    facing: Facing = pe.sibling()
+    platformer: pe.Platformer = pe.sibling()
     standing: pe.Image
     walking: tuple[pe.Image, ...]
     airborne: pe.Image
@@ -33,7 +31,7 @@ class Gait(pe.Component, phase=pe.Phase.LATE):
 
     def update(self, dt: float) -> None:
         self.distance += abs(self.body.vx) * dt
-        self.sprite.flip_x = self.facing.direction < 0
+        self.sprite.flip_x = self.platformer.facing < 0
         if not self.body.grounded:
             self.sprite.image = self.airborne
         elif self.body.vx == 0:
@@ -60,22 +58,11 @@ class Spin(pe.Component):
         self.transform.rotation = (self.transform.rotation + self.speed * dt) % 360
 
 
-class Lifetime(pe.Component):
-    """Destroys its entity after a while."""
-
-    seconds: float
-
-    def update(self, dt: float) -> None:
-        self.seconds -= dt
-        if self.seconds <= 0:
-            self.entity.destroy()
-
-
 class Fade(pe.Component):
     """Makes a shape vanish over the last quarter of a second of its life."""
 
     shape: pe.Shape = pe.sibling()
-    lifetime: Lifetime = pe.sibling()
+    lifetime: pe.Lifetime = pe.sibling()
 
     def update(self, dt: float) -> None:
         self.shape.alpha = min(self.lifetime.seconds * 4, 1.0)
@@ -88,7 +75,7 @@ class Exhaust(pe.Component):
         random = self.world.random
         x, y = self.transform.x + random.uniform(-3, 3), self.transform.y + 16
         color = random.choice(("#fff4e6", "#ffd95a", "#f58a34"))
-        self.world.spawn(*spark(x, y, random.uniform(-25, 25), 30, color, size=4, seconds=0.4))
+        self.world.spawn(spark(x, y, random.uniform(-25, 25), 30, color, size=4, seconds=0.4))
 
 
 class Parallax(pe.Component, phase=pe.Phase.LATE, after=pe.Camera):
@@ -105,6 +92,7 @@ class Parallax(pe.Component, phase=pe.Phase.LATE, after=pe.Camera):
         self.transform.x = eye + (self.x - eye) * self.share
 
 
+@pe.prefab
 def spark(
     x: float, y: float, vx: float, vy: float, color: str, *, size: float, seconds: float
 ) -> tuple[pe.Component, ...]:
@@ -112,13 +100,14 @@ def spark(
         pe.Transform(x, y),
         pe.Body(vx, vy, gravity=300),
         pe.Shape(size, size, color, layer=Layer.SPARKS),
-        Lifetime(seconds),
+        pe.Lifetime(seconds),
         Fade(),
     )
 
 
+@pe.prefab
 def caption(x: float, y: float, text: str) -> tuple[pe.Component, ...]:
-    return pe.Transform(x, y), pe.Body(vy=-24), pe.Text(text, "#fff4e6", layer=Layer.SPARKS), Lifetime(0.6)
+    return pe.Transform(x, y), pe.Body(vy=-24), pe.Text(text, "#fff4e6", layer=Layer.SPARKS), pe.Lifetime(0.6)
 
 
 def burst(source: pe.Entity, color: str, count: int) -> None:
@@ -127,4 +116,4 @@ def burst(source: pe.Entity, color: str, count: int) -> None:
     for _ in range(count):
         angle, speed = world.random.uniform(0, math.tau), world.random.uniform(20, 90)
         vx, vy = speed * math.cos(angle), speed * math.sin(angle) - 50
-        world.spawn(*spark(x, y, vx, vy, color, size=2, seconds=world.random.uniform(0.3, 0.7)))
+        world.spawn(spark(x, y, vx, vy, color, size=2, seconds=world.random.uniform(0.3, 0.7)))

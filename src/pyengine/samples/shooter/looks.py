@@ -4,7 +4,6 @@ import pyengine as pe
 
 from . import images
 from .effects import Layer
-from .movement import Facing
 
 STRIDE = 5  # pixels for each walking picture
 
@@ -13,7 +12,7 @@ class MonsterLook(pe.Representation):
     """Built for each entity named "monster". Compare `Gait`, which does the same for the player."""
 
     def start(self) -> None:
-        self.body, self.facing = self.entity[pe.Body], self.entity[Facing]
+        self.body, self.patrol = self.entity[pe.Body], self.entity[pe.Patrol]
         self.sprite = self.show(pe.Sprite(images.MONSTER[0], layer=Layer.ACTORS))
         self.distance = 0.0
 
@@ -21,4 +20,4 @@ class MonsterLook(pe.Representation):
         self.distance += abs(self.body.vx) * dt
         picture = int(self.distance / STRIDE) if self.body.grounded else 0
         self.sprite.image = images.MONSTER[picture % len(images.MONSTER)]
-        self.sprite.flip_x = self.facing.direction < 0
+        self.sprite.flip_x = self.patrol.direction < 0

@@ -5,7 +5,7 @@ from enum import Enum
 import pyengine as pe
 
 from . import hud, level
-from .contact import Died, Escaped, Scored
+from .contact import Escaped, Lost, Scored
 
 ESCAPE_POINTS = 1000
 
@@ -28,7 +28,7 @@ class Referee(pe.Component, phase=pe.Phase.INPUT):
     def start(self) -> None:
         self.subscriptions = [
             self.world.subscribe(Scored, lambda scored: self.award(scored.points)),
-            self.world.subscribe(Died, self.lose),
+            self.world.subscribe(Lost, self.lose),
             self.world.subscribe(Escaped, self.win),
         ]
         self.restart()
@@ -61,7 +61,7 @@ class Referee(pe.Component, phase=pe.Phase.INPUT):
         self.best = max(self.best, self.score)
         self.show_standing()
 
-    def lose(self, death: Died) -> None:
+    def lose(self, death: Lost) -> None:
         self.state = State.DEAD
         hud.announce(self.world, "YOU DIED", "#ff5068", f"Best score {self.best}\nPress R to try again")
 

@@ -1,0 +1,92 @@
+"""Rigid bodies, which tumble, stack and push each other. pymunk simulates them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, field
+from typing import TYPE_CHECKING
+
+from pyengine._core.errors import BadValueError, StateError
+from pyengine.components.body import Movement
+from pyengine.components.checked import Checked, CheckedComponent, choice
+from pyengine.components.collider import SHAPES, Untouch
+from pyengine.components.delivery import Delivery
+from pyengine.components.figures import Points, as_points
+from pyengine.manager import Manager
+from pyengine.order import Phase
+
+if TYPE_CHECKING:
+    pass
+
+GRAVITY = 900.0
+
+
+class RigidBody(CheckedComponent):
+    """Puts its entity into a pymunk simulation, which needs the `physics` extra.
+
+    Its shape is centred on the transform and turns with it; scale is ignored. Any field, and the transform,
+    may be set at any time. Solid colliders and grids stop it too.
+    """
+
+    width: float = 16.0
+    height: float = 16.0
+    _: KW_ONLY
+    shape: Checked[str, str] = choice(SHAPES)
+    """As a `Collider`'s."""
+    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    """If there are any, the shape is instead the convex polygon around these, measured from the transform."""
+    kind: Checked[str, str] = choice(("dynamic", "kinematic", "static"))
+    """Forces move a "dynamic" one; only its velocity, a "kinematic" one; nothing, a "static" one."""
+    mass: float = 1.0
+    friction: float = 0.7
+    elasticity: float = 0.0
+    """From 0 to 1. A contact has the product of its sides' frictions, and of their elasticities."""
+    gravity: float = GRAVITY
+    fixed_rotation: bool = False
+    trigger: bool = False
+    """Whether others pass through it, with a `Touch` and an `Untouch` in place of a `Hit`."""
+    layer: int = 1
+    mask: int = -1
+    vx: float = 0.0
+    vy: float = 0.0
+    spin: float = 0.0
+    """Degrees a second, clockwise."""
+
+    _shape: int = field(default=0, init=False, repr=False)
+    _points: Points = field(default=(), init=False, repr=False)
+    _kind: int = field(default=0, init=False, repr=False)
+
+    def push(self, impulse_x: float, impulse_y: float, at: tuple[float, float] | None = None) -> None:
+        """Give a dynamic body an impulse: mass times a change of velocity. `at` is a point of the world."""
+        if not all(map(math.isfinite, (impulse_x, impulse_y, *(at or ())))):
+            raise BadValueError(f"push() got ({impulse_x}, {impulse_y}) at {at}; give it finite numbers")
+        self.world.manager(RigidBodies)._simulation.push(self, impulse_x, impulse_y, at)
+
+
+class RigidBodies(Manager[RigidBody], phase=Phase.PHYSICS, after=Movement):
+    """Steps the simulation, and only then sends the messages, so that handlers see a settled world."""
+
+    def __init__(self) -> None:
+        try:
+            from pyengine.components.simulation import Simulation
+        except ModuleNotFoundError as error:
+            if error.name != "pymunk":
+                raise
+            raise StateError(
+                "RigidBody needs pymunk; install the 'physics' extra, as in pyengine-ecs[physics], "
+                "or run: pip install pymunk"
+            ) from None
+        self._simulation: Simulation = Simulation(self.world)
+
+    def added(self, component: RigidBody) -> None:
+        self._simulation.add(component)
+
+    def removed(self, component: RigidBody) -> None:
+        for other in self._simulation.remove(component):
+            self.world.post(Untouch(component.entity), to=other)
+            self.world.post(Untouch(other), to=component.entity)
+
+    def update(self, dt: float) -> None:
+        messages, fault = self._simulation.step(dt)
+        with Delivery(fault) as delivery:
+            for receiver, message in messages:
+                delivery.send(receiver, message)

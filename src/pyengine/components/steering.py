@@ -1,0 +1,51 @@
+"""Steering a `Platformer` or a `TopDown` by the player's input."""
+
+from dataclasses import KW_ONLY
+
+from pyengine._core.errors import MissingComponentError
+from pyengine.component import Component
+from pyengine.components.controls import USUAL_KEYS
+from pyengine.components.locomotion import Platformer, TopDown
+from pyengine.fields import sibling
+from pyengine.order import Phase
+
+
+class Controls(Component, phase=Phase.INPUT):
+    """Copies input actions to its entity's `Platformer` or `TopDown`, which then need know nothing of input.
+
+    If an action has its usual name and is not bound, it binds the usual keys and buttons.
+    """
+
+    _: KW_ONLY
+    left: str = "left"
+    right: str = "right"
+    up: str = "up"
+    down: str = "down"
+    jump: str = "jump"
+    player: int | None = None
+    """Whose input it follows; None is anyone's."""
+
+    _platformer: Platformer | None = sibling()
+    _top_down: TopDown | None = sibling()
+
+    def start(self) -> None:
+        """Bind the usual keys where the game has bound none."""
+        if self._platformer is None and self._top_down is None:
+            raise MissingComponentError(
+                f"{type(self).__name__} on {self.entity!r} needs a Platformer or a TopDown; "
+                "add one to the same spawn() call"
+            )
+        usual = {**USUAL_KEYS, "jump": ("space", "pad_a")}
+        for action in (self.left, self.right, self.up, self.down, self.jump):
+            if action in usual and action not in self.world.input.bindings:
+                self.world.input.bind(action, *usual[action])
+
+    def update(self, dt: float) -> None:
+        """Steer."""
+        actions = self.world.input if self.player is None else self.world.input.player(self.player)
+        if (platformer := self._platformer) is not None:
+            platformer.run = actions.axis(self.left, self.right)
+            platformer.jump_pressed |= actions.pressed(self.jump)
+            platformer.jump_held = actions.held(self.jump)
+        if (walker := self._top_down) is not None:
+            walker.move_x, walker.move_y = actions.vector(self.left, self.right, self.up, self.down)
