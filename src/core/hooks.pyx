@@ -1,9 +1,11 @@
 """Holding back, starting and stopping one component, with its managers' `added` and `removed`."""
 
 cimport cython
+from cpython.object cimport PyObject
 
 from pyengine._core.calls cimport blame, call_method
 from pyengine._core.holdings cimport any_exist, resources_in, resources_of
+from pyengine._core.interpreter cimport tuple_item
 from pyengine._core.layout cimport refresh
 from pyengine._core.pool cimport ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag
 from pyengine._core.roster cimport tell
@@ -102,15 +104,15 @@ cdef class Hooks:
 
     cdef object stop_pools(self, Handle handle, tuple pools, object failure):
         """Stop an entity's components in these pools, last first."""
-        cdef Pool pool
-        cdef Py_ssize_t row
-        for item in reversed(pools):
-            pool = <Pool>item
-            refresh(pool.layout)
-            if pool.layout.has_stop or pool.managers:
-                row = row_of(pool, handle.slot)
+        cdef PyObject* pool
+        cdef Py_ssize_t index, row
+        for index in reversed(range(len(pools))):
+            pool = tuple_item(<PyObject*>pools, index)
+            refresh((<Pool>pool).layout)
+            if (<Pool>pool).layout.has_stop or (<Pool>pool).managers:
+                row = row_of(<Pool>pool, handle.slot)
                 if row >= 0:
-                    failure = self.stop(record_at(self.store, pool, row), failure)
+                    failure = self.stop(record_at(self.store, <Pool>pool, row), failure)
         return failure
 
 

@@ -6,11 +6,11 @@ from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
 
 from pyengine._core.calls cimport call_or_blame
-from pyengine._core.interpreter cimport NO_VERSION, is_subclass, type_version
+from pyengine._core.interpreter cimport NO_VERSION, is_subclass, tuple_item, type_version
 from pyengine._core.kind cimport Kind
-from pyengine._core.layout cimport refresh
-from pyengine._core.pool cimport SKIPPED, Pool, row_of
-from pyengine._core.store cimport describe, kind_of, record_at
+from pyengine._core.layout cimport Layout, refresh
+from pyengine._core.pool cimport SKIPPED, Pool, peek_record, row_of
+from pyengine._core.store cimport describe, kind_of
 
 from collections import deque
 from enum import Enum
@@ -129,19 +129,9 @@ cdef class Mailbox:
             kind.last_message, kind.last_handlers = message_class, handlers
         if not handlers:
             return 0
-        if self.depth >= MOST_NESTED_SENDS:
-            raise endless_sends(self, handle, message)
-        self.depth += 1
-        try:
-            for handler in handlers:
-                run_handler(self, <Handler>handler, handle, message, sender)
-        except RecursionError as error:
-            if self.depth < DEEP_NESTING:
-                raise
-            raise endless_sends(self, handle, message) from error
-        finally:
-            self.depth -= 1
-        return 0
+        if self.depth + 1 >= DEEP_NESTING:
+            return run_deep_handlers(self, handlers, handle, message, sender)
+        return run_handlers(self, handlers, handle, message, sender)
 
     cdef int post(self, object message, object to, double delay) except -1:
         cdef Post post = Post.__new__(Post)
@@ -216,28 +206,55 @@ cdef class Mailbox:
         return 0
 
 
+cdef int run_handlers(Mailbox mailbox, tuple handlers, Handle handle, message, Record sender) except -1:
+    cdef Py_ssize_t index
+    cdef PyObject* handler
+    mailbox.depth += 1
+    try:
+        for index in range(len(handlers)):
+            handler = tuple_item(<PyObject*>handlers, index)
+            run_handler(mailbox, <Handler>handler, handle, message, sender)
+    finally:
+        mailbox.depth -= 1
+    return 0
+
+
+cdef int run_deep_handlers(Mailbox mailbox, tuple handlers, Handle handle, message, Record sender) except -1:
+    if mailbox.depth >= MOST_NESTED_SENDS:
+        raise endless_sends(mailbox, handle, message)
+    try:
+        return run_handlers(mailbox, handlers, handle, message, sender)
+    except RecursionError as error:
+        raise endless_sends(mailbox, handle, message) from error
+
+
 cdef inline int run_handler(
     Mailbox mailbox, Handler handler, Handle handle, object message, Record sender
 ) except -1:
-    cdef Pool pool = handler.pool
-    cdef Py_ssize_t row = row_of(pool, handle.slot)
-    if row < 0 or pool.flags[row] & SKIPPED:
+    cdef PyObject* pool = <PyObject*>handler.pool  # bare pointers, as the handler holds all of these
+    cdef PyObject* layout = <PyObject*>handler.pool.layout
+    cdef PyObject* method = <PyObject*>handler.method
+    cdef Py_ssize_t row = row_of(<Pool>pool, handle.slot)
+    if row < 0 or (<Pool>pool).flags[row] & SKIPPED or not (handler.takes_all or is_listed(handler, message)):
         return 0
-    if not handler.takes_all:
-        for topic in handler.topics:
-            if topic is message:
-                break
-        else:
-            return 0
-    cdef Record record = record_at(mailbox.store, pool, row)
-    refresh(pool.layout)
-    if handler.version != type_version(<PyObject*>pool.layout.cls) or pool.layout.shadows:
-        handler.function = pool.layout.plain_method(handler.method)
-        handler.version = pool.layout.version
+    record = <object>peek_record(<Pool>pool, row)
+    if record is None:
+        record = mailbox.store.make_record(<Pool>pool, row)
+    refresh(<Layout>layout)
+    if handler.version != type_version(<PyObject*>(<Layout>layout).cls) or (<Layout>layout).shadows:
+        handler.function = (<Layout>layout).plain_method(<object>method)
+        handler.version = (<Layout>layout).version
     return call_or_blame(
-        record, handler.method, handler.function, 1 + handler.takes_sender, <PyObject*>message,
+        <Record>record, <object>method, handler.function, 1 + handler.takes_sender, <PyObject*>message,
         <PyObject*>sender,
     )
+
+
+cdef bint is_listed(Handler handler, object message) noexcept:
+    for topic in handler.topics:
+        if topic is message:
+            return True
+    return False
 
 
 cdef object endless_sends(Mailbox mailbox, Handle handle, object message):
