@@ -21,8 +21,13 @@ def register_manager(cls):
 
 
 cdef list manager_classes(Pool pool):
+    return managers_of(pool.layout.cls)
+
+
+def managers_of(component_class):
+    """The manager classes that serve a component class, the earliest defined first."""
     found = [
-        cls for base in pool.layout.cls.__mro__ if "__layout__" in vars(base)
+        cls for base in component_class.__mro__ if "__layout__" in vars(base)
         for cls in layout_of(base).managers.values()
     ]
     return [pair[1] for pair in sorted([(rule_of(cls).serial, cls) for cls in found])]

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from pyengine._core.errors import ArgumentError
 from pyengine._core.program import Program
+from pyengine._core.roster import managers_of
 from pyengine._core.runner import Runner
 from pyengine._core.schedule import Place
 from pyengine.component import Component
@@ -53,13 +54,32 @@ def explain(places: Sequence[Place], cls: type | None, compiler: _Compiler) -> E
         return _join(parts)
     if issubclass(cls, Manager):
         return _absent_manager(cls, cls.__rule__.subject, compiler)
-    if cls.update is not Component.update:
-        return _method(cls, None, None, compiler)
-    runners = [runner for place in places for runner in place.runners if runner.pool.layout.cls is cls]
-    parts = [
-        _method(cls, runner.manager, runner, compiler) for runner in runners if _has_each(runner.manager)
+    return _join(_running(places, cls, compiler) or _absent(cls, compiler))
+
+
+def _running(places: Sequence[Place], cls: type, compiler: _Compiler) -> list[Explanation]:
+    """What runs for each component of the class, or else for those of its subclasses."""
+    runners = [
+        runner
+        for place in places
+        for runner in place.runners
+        if issubclass(runner.pool.layout.cls, cls) and (runner.manager is None or _has_each(runner.manager))
     ]
-    return _join(parts) if parts else _remark(f"{cls.__name__} has no update, so it costs nothing")
+    exact = [runner for runner in runners if runner.pool.layout.cls is cls]
+    return [_method(runner.pool.layout.cls, runner.manager, runner, compiler) for runner in exact or runners]
+
+
+def _absent(cls: type[Component], compiler: _Compiler) -> list[Explanation]:
+    """What would run for the class."""
+    if cls.update is not Component.update:
+        return [_method(cls, None, None, compiler)]
+    parts = []
+    for manager in managers_of(cls):
+        if manager.each is not Manager.each:
+            parts.append(_absent_manager(manager, cls, compiler))
+        elif manager.update is not Manager.update:
+            parts.append(_remark(f"{manager.__name__}.update: once a tick, for every {cls.__name__} at once"))
+    return parts or [_remark(f"{cls.__name__} has no update, so it costs nothing")]
 
 
 def _schedule(places: Sequence[Place], compiler: _Compiler) -> Explanation:

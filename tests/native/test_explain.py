@@ -116,3 +116,28 @@ def test_the_whole_schedule_is_listed_by_phase_in_running_order():
 def test_it_takes_a_class_and_not_an_instance():
     with pytest.raises(TypeError, match="takes a component or manager class"):
         pe.World().explain(Ball())
+
+
+def test_a_class_that_is_not_there_stands_for_its_subclasses_that_are():
+    class Tank(pe.Component):
+        fuel: float = 1.0
+
+    class BigTank(Tank):
+        pass
+
+    class Burn(pe.Manager[Tank]):
+        def each(self, tank, dt):
+            tank.fuel -= dt
+
+    class BeachBall(Ball):
+        pass
+
+    world = pe.World()
+    assert world.explain(Tank).compiled and "Burn.each for Tank" in str(world.explain(Tank))
+    world.spawn_many(8, BigTank(), BeachBall(), Velocity())
+    world.step()
+    assert [world.explain(cls).native_updates for cls in (Tank, Ball)] == [8, 8]
+
+
+def test_a_data_class_whose_manager_works_once_a_tick_is_not_called_free():
+    assert str(pe.World().explain(pe.Body)) == "Movement.update: once a tick, for every Body at once"
