@@ -44,6 +44,7 @@ cdef class Motion:
         fault = self.colliders.gather()
         self.colliders.stamp = 0
         make_room(self)
+        open_child_paths(self)
         pools = [pool for pool in self.family.pools if in_use(pool)]
         for pool in pools:
             fault = gather_pool(self, pool, dt, fault)
@@ -56,6 +57,7 @@ cdef class Motion:
         carry_children(self)
         for index in range(self.count):
             move(self, index, dt, 0)
+        close_child_paths(self)
         for pool, end in zip(pools, ends):
             commit(self, pool, first, end, impacts)
             first = end
@@ -161,6 +163,35 @@ cdef void carry_children(Motion motion) noexcept:
             motion.colliders.relocate(shape)
             if shape.blocks and (shape.x != x or shape.y != y):
                 motion.solids.tree.move(shape.leaf, shape.figure.box)
+
+
+cdef void open_child_paths(Motion motion) noexcept:
+    """Note where the triggers that are children begin, in paths that belong to no move yet."""
+    cdef Py_ssize_t index
+    cdef Shape* shape
+    for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
+        shape = &motion.colliders.shapes[index]
+        if is_carried_trigger(motion, shape):
+            motion.paths[shape.slot] = Path(shape.x, shape.y, shape.x, shape.y, shape.id, 0, 0, 0)
+
+
+cdef void close_child_paths(Motion motion) noexcept:
+    """Those that an ancestor's body has moved, and no body of their own, went straight there."""
+    cdef Py_ssize_t index
+    cdef Shape* shape
+    cdef Path* path
+    cdef Point end
+    for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
+        shape = &motion.colliders.shapes[index]
+        path = &motion.paths[shape.slot]
+        if is_carried_trigger(motion, shape) and path.round == 0:
+            end = position_of(motion.store, shape.slot)
+            if end.x != path.from_x or end.y != path.from_y:
+                path.to_x, path.to_y, path.round = end.x, end.y, motion.round
+
+
+cdef inline bint is_carried_trigger(Motion motion, const Shape* shape) noexcept:
+    return motion.store.parents[shape.slot] >= 0 and not shape.blocks and shape.figure.form != GRID
 
 
 cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1:

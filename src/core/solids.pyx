@@ -53,7 +53,9 @@ cdef class Solids:
         for index in range(self.tree.search(padded(reach, skin_of(reach)))):
             other = &self.colliders.shapes[self.tree.found[index]]
             if other != shape and other != self.ignored and interact(shape, other):
-                if other.mover < 0 or self.grounds[other.mover] != shape.id:
+                if other.mover >= 0 and self.grounds[other.mover] == shape.id:
+                    continue
+                if not descends(self.colliders.store.parents, other.slot, shape.slot):
                     self.found.add(other, figure.box, dx, dy)
         for index in range(self.found.count):
             if self.found.items[index].blocks:
@@ -134,6 +136,13 @@ cdef class Solids:
             ):
                 ground[0], widest = Face(piece.owner, met.nx, met.ny), width
         return 0
+
+
+cdef inline bint descends(const int32_t* parents, int32_t slot, int32_t ancestor) noexcept:
+    """A descendant moves with the body, which would flee from it for ever."""
+    while parents != NULL and slot >= 0 and slot != ancestor:
+        slot = parents[slot]
+    return slot == ancestor
 
 
 cdef double short_of(double face, double half) noexcept:

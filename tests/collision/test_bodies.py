@@ -453,3 +453,14 @@ def test_every_tick_ends_whatever_the_numbers(specimens):
         except pe.EngineError as error:
             assert " on entity " in str(error)
     assert world.tick == 4
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_body_is_not_stopped_by_a_solid_that_it_carries(depth):
+    world = pe.World()
+    knight = world.spawn(pe.Collider(10, 10), pe.Body(vx=60))
+    holder = knight if depth == 1 else world.spawn(parent=knight)
+    world.spawn(pe.Transform(8), pe.Collider(10, 10, solid=True), parent=holder)
+    world.spawn(pe.Transform(60), pe.Collider(10, 100, solid=True))
+    world.step(60)
+    assert (knight.transform.x, knight.transform.y) == (50, 0)

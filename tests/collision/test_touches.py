@@ -265,3 +265,34 @@ def test_a_world_with_touching_bodies_is_freed():
     del world
     gc.collect()
     assert alive() is None
+
+
+@pytest.mark.parametrize("ticks_between", [0, 1])
+def test_an_entity_that_loads_again_is_told_afresh_what_it_touches(ticks_between):
+    @pe.prefab
+    def crate():
+        return pe.Collider(10, 10), Log()
+
+    world = pe.World()
+    entity, other = world.spawn(crate()), box(world, 0, 0)
+    world.step()
+    entity.unload()
+    world.step(ticks_between)
+    entity.load()
+    world.step(2)
+    assert entity[Log].messages == [pe.Touch(other)]
+    assert other[Log].messages == [pe.Touch(entity), pe.Untouch(entity), pe.Touch(entity)]
+
+
+@pytest.mark.parametrize("among_solids", [False, True])
+def test_a_trigger_is_swept_by_its_parents_body_but_not_by_a_teleport(among_solids):
+    world = pe.World()
+    world.spawn(pe.Transform(0, 500), pe.Collider(1, 1, solid=among_solids))
+    rocket = world.spawn(pe.Collider(2, 2), pe.Body(vx=6000))
+    tip, wire = box(world, 0, 30, 2, 2), box(world, 250, 30, 1, 10)
+    tip.parent = rocket
+    world.step(6)
+    assert wire[Log].messages == [pe.Touch(tip), pe.Untouch(tip)]
+    rocket.transform.x = 0
+    world.step()
+    assert len(wire[Log].messages) == 2

@@ -68,6 +68,7 @@ class Touches(Manager[Collider], phase=Phase.LATE):
     def __init__(self) -> None:
         self._entries = bytearray()  # the core's record of those
         self._bare: list[Entity] = []  # which lost a collider since, and lived
+        self._owed: list[tuple[Entity, Entity]] = []  # who is due an Untouch, and of whom
 
     def added(self, component: Collider) -> None:
         component._placed = False  # it may be a copy of one that is elsewhere
@@ -75,18 +76,25 @@ class Touches(Manager[Collider], phase=Phase.LATE):
     def removed(self, component: Collider) -> None:
         # Posted at once rather than found next tick, when look-ups through a dead entity would fail.
         entity = component.entity
-        if entity.alive:
-            self._bare.append(entity)
-        else:
+        if not entity.alive:
             for other in self.world.space._part(self._entries, entity.id):
                 self.world.post(Untouch(entity), to=other)
+        elif entity.loaded:
+            self._bare.append(entity)
+        else:  # the components of its next load have heard of no touch
+            self._end_touches(entity)
 
     def update(self, dt: float) -> None:
         space = self.world.space
-        dead, self._bare = [entity for entity in self._bare if not entity.alive], []
-        owed = [(other, entity) for entity in dead for other in space._part(self._entries, entity.id)]
+        for entity in self._bare:
+            if not entity.alive:
+                self._end_touches(entity)
+        owed, self._owed, self._bare = self._owed, [], []
         self._entries, changes, fault = space._compare(self._entries)
         with Delivery(fault) as delivery:
             for other, entity in owed:
                 delivery.send(other, Untouch(entity))
             space._announce(self._entries, changes, Touch, Untouch, delivery.send)
+
+    def _end_touches(self, entity: Entity) -> None:
+        self._owed += [(other, entity) for other in self.world.space._part(self._entries, entity.id)]
