@@ -51,7 +51,8 @@ class Component(ComponentCore):
     @reprlib.recursive_repr()
     def __repr__(self) -> str:
         names = [field.name for field in self.__layout__.fields if field.storage is not Storage.SIBLING]
-        values = [f"{name}={getattr(self, name)!r}" for name in names if hasattr(self, name)]
+        shown = [name for name in names if not name.startswith("_") and hasattr(self, name)]
+        values = [f"{name}={getattr(self, name)!r}" for name in shown]
         return f"{type(self).__name__}({', '.join(values)})"
 
 

@@ -51,7 +51,8 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     import difflib
 
     names = sorted(valid)
-    if nearest := difflib.get_close_matches(name, names, n=1, cutoff=0.5):
+    same_letters = [other for other in names if other.casefold() == name.casefold()]
+    if nearest := same_letters or difflib.get_close_matches(name, names, n=1, cutoff=0.5):
         return f"did you mean {nearest[0]!r}?"
     return f"choose from {', '.join(map(repr, names))}" if names else "there are none"
 
