@@ -17,6 +17,7 @@ WORKLOADS = (
     "messages",
     "memory",
     "hierarchy",
+    "sprites",
     "maps",
     "startup",
     "collision",

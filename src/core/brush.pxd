@@ -1,7 +1,7 @@
 cimport cython
 from libc.math cimport M_PI, cos, fabs, floor, sin
 
-from pyengine._core.figures cimport Figures
+from pyengine._core.scanlines cimport Scanlines
 from pyengine._core.quads cimport Depth, Placement, Quads
 
 
@@ -14,7 +14,7 @@ cdef struct View:
 @cython.final
 cdef class Brush:
     cdef Quads quads
-    cdef Figures figures
+    cdef Scanlines scanlines
     cdef bint ready    # false outside the call that it was lent to
     cdef View view
     cdef Placement at  # of the entity that is being drawn

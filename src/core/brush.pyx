@@ -16,7 +16,7 @@ cdef class Brush:
 
     def __cinit__(self, Quads quads not None):
         self.quads = quads
-        self.figures = Figures(quads)
+        self.scanlines = Scanlines(quads)
 
     cdef int check(self) except -1:
         if not self.ready:
@@ -32,9 +32,9 @@ cdef class Brush:
         if not (width > 0 and height > 0):
             return
         if round:
-            self.figures.ellipse(&at, width, height, outline, faded(color, self.alpha), self.depth)
+            self.scanlines.ellipse(&at, width, height, outline, faded(color, self.alpha), self.depth)
         else:
-            self.figures.rectangle(&at, width, height, outline, faded(color, self.alpha), self.depth)
+            self.scanlines.rectangle(&at, width, height, outline, faded(color, self.alpha), self.depth)
 
     def picture(
         self, Picture picture not None, double x, double y, double rotation, double scale_x, double scale_y,
@@ -50,16 +50,16 @@ cdef class Brush:
         cdef Placement* at = &self.at
         cdef double x, y, last_x = 0, last_y = 0
         self.check()
-        self.figures.count = 0
+        self.scanlines.count = 0
         for index in range(count + (closed and count > 0)):
             x, y = points[index % count]
             x, y = at.x + x * at.xx + y * at.yx, at.y + x * at.xy + y * at.yy
             if index and width > 0:
-                self.figures.stroke(last_x, last_y, x, y, width * sqrt(abs(at.xx * at.yy - at.xy * at.yx)))
+                self.scanlines.stroke(last_x, last_y, x, y, width * sqrt(abs(at.xx * at.yy - at.xy * at.yx)))
             elif index:
-                self.figures.edge(last_x, last_y, x, y)
+                self.scanlines.edge(last_x, last_y, x, y)
             last_x, last_y = x, y
-        self.figures.fill(faded(color, self.alpha), self.depth)
+        self.scanlines.fill(faded(color, self.alpha), self.depth)
 
 
 cdef Placement placed(

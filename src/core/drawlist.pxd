@@ -38,4 +38,5 @@ cdef class DrawList:
     cdef View view, screen_view
     cdef double reach_x, reach_y  # from the view's center to the edges of what is near it, in the world
     cdef double leap    # pixels of the screen; a longer step in one tick is not interpolated
+    cdef double world_leap  # the same in the view's world
     cdef double lag     # the part of the last tick that this frame does not show yet

@@ -14,9 +14,11 @@ from pyengine._core.layout cimport INT, Cell, layout_of
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport Pool, row_of
 from pyengine._core.pose cimport compose, world_pose
-from pyengine._core.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, faded, shift
+from pyengine._core.quads cimport (
+    MULTIPLY, NORMAL, Depth, Frames, Item, Picture, Placement, add_upright, faded, overlaps, shift,
+)
 from pyengine._core.readers cimport UNSEEN, Reader, cell, column
-from pyengine._core.store cimport ID, SCALE_X, SCALE_Y, X, Y, Frame, describe, id_of, record_at
+from pyengine._core.store cimport ID, ROTATION, SCALE_X, SCALE_Y, X, Y, Frame, describe, id_of, record_at
 from pyengine._core.world cimport WorldCore
 
 from pyengine._core.errors import BadValueError, StateError, annotate
@@ -33,13 +35,13 @@ cdef class DrawList:
     A frame is `start_frame`, then `begin` and `finish` for each view, with `gather` and `paint` between.
     """
 
-    def __cinit__(self, WorldCore world not None, bint turns_apart):
+    def __cinit__(self, WorldCore world not None):
         if world.store is None:
             raise StateError(f"this {type(world).__name__} was not initialised; call super().__init__()")
         self.store = world.store
         self.sources = []
         self.readers = {}
-        self.quads = Quads(turns_apart)
+        self.quads = Quads()
         self.brush = Brush(self.quads)
 
     def __dealloc__(self):
@@ -111,10 +113,12 @@ cdef class DrawList:
         orient(&at, -rotation, zoom, zoom)
         at.x, at.y = width / 2.0, height / 2.0
         shift(&at, -x, -y)
-        self.view = View(at, x, y, zoom, rotation)
-        self.screen_view = View(unmoved, width / 2.0, height / 2.0, 1, 0)
-        self.reach_x = (fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + self.leap / zoom
-        self.reach_y = (fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + self.leap / zoom
+        self.view.at, self.view.x, self.view.y, self.view.zoom, self.view.rotation = at, x, y, zoom, rotation
+        self.screen_view.at, self.screen_view.zoom = unmoved, 1
+        self.screen_view.x, self.screen_view.y = width / 2.0, height / 2.0
+        self.world_leap = self.leap / zoom
+        self.reach_x = (fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + self.world_leap
+        self.reach_y = (fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + self.world_leap
         self.quads.begin(width, height)
 
     def gather(self, bint world, bint screen):
@@ -169,10 +173,22 @@ cdef int check_idle(DrawList frame) except -1:
 
 
 cdef inline void note_pose(DrawList frame, int32_t slot) noexcept:
-    if row_of(frame.store.transforms, slot) >= 0 and slot < frame.past_count:
-        frame.past[slot].serial = id_of(frame.store, slot)
-        frame.past[slot].era = frame.era
-        frame.past[slot].pose = world_pose(frame.store, slot)
+    cdef Py_ssize_t place = row_of(frame.store.transforms, slot)
+    cdef Cell** columns = frame.store.transforms.columns
+    if place < 0 or slot >= frame.past_count:
+        return
+    cdef Past* past = &frame.past[slot]
+    past.serial, past.era = columns[<int>ID][place].i, frame.era
+    if frame.store.parents != NULL and frame.store.parents[slot] >= 0:
+        past.pose = world_pose(frame.store, slot)
+    else:
+        read_pose(columns, place, &past.pose)
+
+
+cdef inline void read_pose(Cell** columns, Py_ssize_t place, Pose* pose) noexcept:
+    pose.x, pose.y = columns[<int>X][place].f, columns[<int>Y][place].f
+    pose.rotation = columns[<int>ROTATION][place].f
+    pose.scale_x, pose.scale_y = columns[<int>SCALE_X][place].f, columns[<int>SCALE_Y][place].f
 
 
 cdef inline bint is_shown(DrawList frame, Reader reader, Py_ssize_t row) noexcept:
@@ -207,10 +223,15 @@ cdef inline int locate(DrawList frame, Reader reader, Py_ssize_t row, Placement*
     return 0
 
 
+cdef inline int reserve_near(DrawList frame, Py_ssize_t count) except -1:
+    if frame.near_count + count > frame.near_capacity:
+        resize(&frame.near, grown_capacity(frame.near_capacity, frame.near_count + count), sizeof(int32_t))
+        frame.near_capacity = grown_capacity(frame.near_capacity, frame.near_count + count)
+    return 0
+
+
 cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose) except -1:
-    if frame.near_count == frame.near_capacity:
-        resize(&frame.near, grown_capacity(frame.near_capacity, 0), sizeof(int32_t))
-        frame.near_capacity = grown_capacity(frame.near_capacity, 0)
+    reserve_near(frame, 1)
     frame.near[frame.near_count] = slot
     frame.near_count += 1
     pose[0] = world_pose(frame.store, slot)
@@ -271,6 +292,11 @@ cdef int add_rows(DrawList frame, Reader reader) except -1:
     cdef double reach, x = frame.view.x, y = frame.view.y, reach_x = frame.reach_x, reach_y = frame.reach_y
     if reader.store is not frame.store:  # a part's own transform does not say where it is
         reach_x = reach_y = INFINITY
+    cdef bint may_be_plain = (
+        reader.frames_of is not None and reader.frame >= 0 and reader.parallax_x < 0
+        and reader.store is frame.store and frame.view.rotation == 0 and frame.shows_world
+    )
+    reserve_near(frame, reader.count)
     for row in range(min(reader.count, reader.pool.count)):
         place = row_of(transforms, slots[row])
         if place < 0:
@@ -279,6 +305,9 @@ cdef int add_rows(DrawList frame, Reader reader) except -1:
         if fabs(xs[place].f - x) - reach > reach_x or fabs(ys[place].f - y) - reach > reach_y:
             if parents == NULL or parents[slots[row]] < 0:
                 continue
+        if may_be_plain and (parents == NULL or parents[slots[row]] < 0):
+            if add_plain_sprite(frame, reader, row, place):
+                continue
         if not is_shown(frame, reader, row):
             continue
         if reader.frames_of is None:
@@ -286,6 +315,54 @@ cdef int add_rows(DrawList frame, Reader reader) except -1:
         else:
             add_picture(frame, reader, row)
     return 0
+
+
+cdef inline int add_plain_sprite(DrawList frame, Reader reader, Py_ssize_t row, Py_ssize_t place) except -1:
+    """What `add_picture` does, faster, for an upright sprite in the world with no parent; else False."""
+    cdef Cell** own = reader.pool.columns
+    cdef Cell** placed = frame.store.transforms.columns
+    cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
+    cdef int64_t serial = placed[<int>ID][place].i, index = own[reader.frame][row].i
+    cdef int32_t slot = reader.pool.slots[row]
+    cdef Pose pose
+    if (
+        reader.pool.flags[row] & UNSEEN or frames == <PyObject*>None
+        or own[reader.screen][row].i | own[reader.blend][row].i or not own[reader.visible][row].i
+        or not own[reader.alpha][row].f > 0 or not 0 <= index < len((<Frames>frames).pictures)
+    ):
+        return False
+    read_pose(placed, place, &pose)
+    if frame.lag > 0 and slot < frame.past_count:
+        if frame.past[slot].serial == serial and frame.past[slot].era == frame.era:
+            rewind(&pose, &frame.past[slot].pose, frame.lag, frame.world_leap)
+    cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
+    cdef double zoom = frame.view.zoom, y = -INFINITY
+    cdef double width = (<Picture>picture).width * pose.scale_x * zoom
+    cdef double height = (<Picture>picture).height * pose.scale_y * zoom
+    width = -width if own[reader.flip_x][row].i else width
+    height = -height if own[reader.flip_y][row].i else height
+    cdef double left = frame.view.at.x + pose.x * zoom - own[reader.origin_x][row].f * width
+    cdef double top = frame.view.at.y + pose.y * zoom - own[reader.origin_y][row].f * height
+    if own[reader.y_sort][row].i:
+        y = pose.y + own[reader.sort_offset][row].f
+    if pose.rotation != 0 or y != y or not fabs(left) + fabs(top) + fabs(width) + fabs(height) < 1e6:
+        return False
+    frame.near[frame.near_count] = slot
+    frame.near_count += 1
+    if not overlaps(frame.quads, left + width / 2, top + height / 2, fabs(width) / 2, fabs(height) / 2):
+        return True
+    cdef Item* item = add_upright(
+        frame.quads, <Picture>picture, snap_near(left), snap_near(top), snap_near(left + width),
+        snap_near(top + height), color_of(reader, row),
+    )
+    item.depth.screen, item.depth.layer, item.depth.y = False, own[reader.layer][row].i, y
+    item.depth.serial, item.depth.part, item.depth.blend = serial, 0, NORMAL
+    return True
+
+
+cdef inline float snap_near(double position) noexcept:
+    """As `snap`, within a million pixels."""
+    return <float>(<int32_t>(position + (0.5 + 1e-6 + 1048576)) - 1048576)
 
 
 cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
@@ -312,8 +389,8 @@ cdef int add_shape(DrawList frame, Reader reader, Py_ssize_t row) except -1:
         return 0
     apply_origin(reader, row, &at, width, height)
     if cell(reader, reader.kind, row).i == ELLIPSE:
-        return frame.brush.figures.ellipse(&at, width, height, outline, color_of(reader, row), depth)
-    return frame.brush.figures.rectangle(&at, width, height, outline, color_of(reader, row), depth)
+        return frame.brush.scanlines.ellipse(&at, width, height, outline, color_of(reader, row), depth)
+    return frame.brush.scanlines.rectangle(&at, width, height, outline, color_of(reader, row), depth)
 
 
 cdef int add_picture(DrawList frame, Reader reader, Py_ssize_t row) except -1:

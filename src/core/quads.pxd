@@ -4,6 +4,10 @@ from libc.math cimport fabs, floor
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 
+cdef extern from "Python.h":
+    const bint PY_LITTLE_ENDIAN
+
+
 cdef struct Vertex:
     float x, y
     uint32_t color  # red, green, blue and alpha, in that order in memory
@@ -29,15 +33,10 @@ cdef struct Depth:  # compared field by field, up to `part`; the greater is draw
     uint8_t blend
 
 
-cdef enum:
-    UPRIGHT, SIDEWAYS, OBLIQUE
-
-
 cdef struct Item:
     Depth depth
     PyObject* page        # None for plain color
     int32_t first, count  # its quads
-    uint8_t turn          # always UPRIGHT, unless it is a picture and turns are kept apart
     uint8_t has_white     # its page starts with a white pixel, so plain color can be drawn from it
 
 
@@ -66,19 +65,19 @@ cdef class Frames:
 
 @cython.final
 cdef class Quads:
-    cdef bint turns_apart
     cdef double width, height  # of the screen
     cdef Vertex* vertices      # four a quad, in order of arrival
     cdef Py_ssize_t count, capacity
     cdef Item* items
-    cdef Item* spare           # as many again, for sorting
-    cdef Py_ssize_t item_count, item_capacity
+    cdef Item* spare           # for sorting; each of these three has room for `capacity` quads
+    cdef Py_ssize_t item_count
     cdef list pages            # keeps alive those that items point to
     cdef PyObject* last_page
 
     cdef int begin(self, double width, double height) except -1
     cdef int box(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1
     cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1
+    cdef int prepare(self, object page) except -1
     cdef Vertex* add_quad(self, Corners* corners, uint32_t color, uint8_t blend) except NULL
     cdef Item* add_item(self, Depth* depth, Py_ssize_t count) except NULL
     cdef tuple finish(self)
@@ -107,3 +106,29 @@ cdef inline void shift(Placement* at, double x, double y) noexcept:
 cdef inline uint32_t faded(uint32_t color, double alpha) noexcept:
     """0xRRGGBBAA with its alpha multiplied."""
     return color >> 8 << 8 | <uint32_t>((color & 255) * (min(alpha, 1.0) if alpha > 0 else 0.0) + 0.5)
+
+
+cdef inline uint32_t in_memory_order(uint32_t color) noexcept:
+    if not PY_LITTLE_ENDIAN:
+        return color
+    return color >> 24 | (color >> 8 & 0xFF00) | (color & 0xFF00) << 8 | color << 24
+
+
+cdef inline Item* add_upright(
+    Quads quads, Picture picture, float left, float top, float right, float bottom, uint32_t color
+) except NULL:
+    """Add a picture by its snapped edges. The caller sets the item's depth, and not to multiply."""
+    if quads.count == quads.capacity or <PyObject*>picture.page != quads.last_page:
+        quads.prepare(picture.page)
+    cdef Vertex* quad = &quads.vertices[quads.count * 4]
+    cdef Item* item = &quads.items[quads.item_count]
+    quad[0].x, quad[0].y, quad[0].u, quad[0].v = left, top, picture.u[0], picture.v[0]
+    quad[1].x, quad[1].y, quad[1].u, quad[1].v = right, top, picture.u[1], picture.v[0]
+    quad[2].x, quad[2].y, quad[2].u, quad[2].v = right, bottom, picture.u[1], picture.v[1]
+    quad[3].x, quad[3].y, quad[3].u, quad[3].v = left, bottom, picture.u[0], picture.v[1]
+    quad[0].color = quad[1].color = quad[2].color = quad[3].color = in_memory_order(color)
+    item.page, item.has_white = <PyObject*>picture.page, picture.lease is not None
+    item.first, item.count = <int32_t>quads.count, 1
+    quads.count += 1
+    quads.item_count += 1
+    return item

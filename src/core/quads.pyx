@@ -72,14 +72,9 @@ cdef class Frames:
 
 @cython.final
 cdef class Quads:
-    """`turns_apart` suits a renderer that copies rectangles and rasterizes the rest.
+    """Collects between `begin` and `finish`. An item is one thing's quads, and has at least one."""
 
-    With it, pictures that are upright, sideways and oblique get batches of their own, as does plain color,
-    and the sideways ones are mapped for a transposed page.
-    """
-
-    def __cinit__(self, bint turns_apart):
-        self.turns_apart = turns_apart
+    def __cinit__(self):
         self.pages = []
 
     def __dealloc__(self):
@@ -111,82 +106,71 @@ cdef class Quads:
 
     cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1:
         cdef Corners corners
-        cdef int index, corner
         if not place(self, at, -picture.origin_x, -picture.origin_y, picture.width, picture.height, &corners):
             return 0
         if not is_near(&corners):
             return 0
-        if <PyObject*>picture.page != self.last_page:
-            self.pages.append(picture.page)
-            self.last_page = <PyObject*>picture.page
+        self.prepare(picture.page)
         cdef Vertex* quad = self.add_quad(&corners, color, depth.blend)
         cdef Item* item = self.add_item(&depth, 1)
-        cdef int first = first_corner(&corners)
-        item.page = <PyObject*>picture.page
-        item.has_white = picture.lease is not None and not self.turns_apart
-        for index in range(4):
-            corner = (first + index) & 3
-            quad[index].u = picture.u[corner == 1 or corner == 2]
-            quad[index].v = picture.v[corner >= 2]
-        if self.turns_apart and (at.xy != 0 or at.yx != 0):
-            item.turn = SIDEWAYS if is_aligned(at) else OBLIQUE
-            if item.turn == SIDEWAYS:
-                for index in range(4):
-                    quad[index].u, quad[index].v = quad[index].v, quad[index].u
+        item.page, item.has_white = <PyObject*>picture.page, picture.lease is not None
+        quad[0].u = quad[3].u = picture.u[0]
+        quad[1].u = quad[2].u = picture.u[1]
+        quad[0].v = quad[1].v = picture.v[0]
+        quad[2].v = quad[3].v = picture.v[1]
+        return 0
+
+    cdef int prepare(self, object page) except -1:
+        """Make room for a quad, and keep its page alive."""
+        if <PyObject*>page != self.last_page:
+            self.pages.append(page)
+            self.last_page = <PyObject*>page
+        if self.count == self.capacity:
+            grow(self)
         return 0
 
     cdef Vertex* add_quad(self, Corners* corners, uint32_t color, uint8_t blend) except NULL:
         """One of plain color, which `add_item` must then claim."""
-        cdef uint8_t[4] channels = [color >> 24, color >> 16 & 255, color >> 8 & 255, color & 255]
-        cdef int index, corner, first = first_corner(corners)
+        cdef uint32_t alpha = color & 255, given = color
+        cdef int index
         if self.count == self.capacity:
             grow(self)
         if blend == MULTIPLY:  # which takes its colors already multiplied by their alpha
-            for index in range(3):
-                channels[index] = (channels[index] * channels[3] + 127) // 255
-        memcpy(&color, channels, 4)
+            color = alpha
+            for index in range(1, 4):
+                color |= ((given >> 8 * index & 255) * alpha + 127) // 255 << 8 * index
         cdef Vertex* quad = &self.vertices[self.count * 4]
         self.count += 1
         for index in range(4):
-            corner = (first + index) & 3
-            quad[index].x = <float>corners.x[corner]
-            quad[index].y = <float>corners.y[corner]
-            quad[index].color = color
+            quad[index].x = <float>corners.x[index]
+            quad[index].y = <float>corners.y[index]
+            quad[index].color = in_memory_order(color)
             quad[index].u = quad[index].v = 0
         return quad
 
     cdef Item* add_item(self, Depth* depth, Py_ssize_t count) except NULL:
         """Make one item of the last `count` quads."""
-        cdef Py_ssize_t capacity
-        if self.item_count == self.item_capacity:
-            capacity = grown_capacity(self.item_capacity, 0)
-            resize(&self.items, capacity, sizeof(Item))
-            resize(&self.spare, capacity, sizeof(Item))
-            self.item_capacity = capacity
         cdef Item* item = &self.items[self.item_count]
         item.depth = depth[0]
-        item.page = <PyObject*>None
-        item.first = <int32_t>(self.count - count)
-        item.count = <int32_t>count
-        item.turn = UPRIGHT
-        item.has_white = False
+        item.page, item.has_white = <PyObject*>None, False
+        item.first, item.count = <int32_t>(self.count - count), <int32_t>count
         self.item_count += 1
         return item
 
     cdef tuple finish(self):
-        """The vertices in drawing order, and for each batch (page, is sideways, blend, first quad, count)."""
+        """The vertices in drawing order, and for each batch (page, blend, first quad, count)."""
         cdef Py_ssize_t index, count, start = 0, done = 0
         cdef Item* item
         cdef Item* lead = NULL  # the item whose page the batch is drawn from
         cdef list batches = []
-        sort(self)
+        cdef bint moved = sort(self)
         vertices = PyBytes_FromStringAndSize(NULL, self.count * 4 * sizeof(Vertex))
         cdef Vertex* out = <Vertex*>PyBytes_AS_STRING(vertices)
+        if not moved and self.count:
+            memcpy(out, self.vertices, self.count * 4 * sizeof(Vertex))
         for index in range(self.item_count):
             item = &self.items[index]
-            if item.count == 1:  # a size that is known is copied without a call
-                memcpy(&out[done * 4], &self.vertices[item.first * 4], 4 * sizeof(Vertex))
-            else:
+            if moved:
                 memcpy(&out[done * 4], &self.vertices[item.first * 4], item.count * 4 * sizeof(Vertex))
             done += item.count
             if lead == NULL or item.page != <PyObject*>None:
@@ -194,7 +178,7 @@ cdef class Quads:
             if index + 1 == self.item_count or not can_join(lead, &item[1]):
                 while start < done:
                     count = min(done - start, BATCH_LIMIT)
-                    batches.append((<object>lead.page, lead.turn == SIDEWAYS, lead.depth.blend, start, count))
+                    batches.append((<object>lead.page, lead.depth.blend, start, count))
                     start += count
                 lead = NULL
         self.begin(0, 0)
@@ -202,7 +186,7 @@ cdef class Quads:
 
 
 cdef inline bint can_join(Item* lead, Item* item) noexcept:
-    if lead.depth.blend != item.depth.blend or lead.turn != item.turn:
+    if lead.depth.blend != item.depth.blend:
         return False
     if lead.page == item.page:
         return True
@@ -214,13 +198,10 @@ cdef int grow(Quads quads) except -1:
     if quads.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
     resize(&quads.vertices, capacity, 4 * sizeof(Vertex))
+    resize(&quads.items, capacity, sizeof(Item))
+    resize(&quads.spare, capacity, sizeof(Item))
     quads.capacity = capacity
     return 0
-
-
-cdef inline int first_corner(Corners* corners) noexcept:
-    # A software renderer knows a rectangle, and copies it exactly, only if it is cut from the top left.
-    return (corners.x[2] < corners.x[0]) != (corners.y[2] < corners.y[0])
 
 
 cdef inline bint is_aligned(Placement* at) noexcept:
@@ -280,12 +261,12 @@ cdef inline Py_ssize_t end_of_run(Item* items, Py_ssize_t start, Py_ssize_t coun
     return end
 
 
-cdef void sort(Quads quads) noexcept:
-    """A stable merge of the runs that are in order already, as each pool's rows mostly are."""
+cdef bint sort(Quads quads) noexcept:
+    """A stable merge of the runs that are in order, as most of a pool's rows are. False if all are."""
     cdef Py_ssize_t left, middle, right, end, index, merges = 2, count = quads.item_count
     cdef Item* items
     if end_of_run(quads.items, 0, count) == count:
-        return
+        return False
     while merges > 1:
         items, end, merges = quads.items, 0, 0
         while end < count:
@@ -301,3 +282,4 @@ cdef void sort(Quads quads) noexcept:
                     left += 1
             merges += 1
         quads.items, quads.spare = quads.spare, items
+    return True

@@ -25,8 +25,8 @@ def paste(
             memcpy(out + 4 * width, start + 4 * (width - 1), 4)
 
 
-def extract(page, Py_ssize_t page_width, region, bint transposed, bint faded):
-    """A region as 0xAARRGGBB words: with rows for columns, and with colors multiplied by alpha, if asked."""
+def extract(page, Py_ssize_t page_width, region, bint faded):
+    """A region as 0xAARRGGBB words: if `faded`, with colors multiplied by alpha."""
     cdef Py_ssize_t x, y, left, top, width, height
     cdef const uint8_t* dot
     cdef uint32_t red, green, blue, alpha
@@ -42,7 +42,7 @@ def extract(page, Py_ssize_t page_width, region, bint transposed, bint faded):
             red, green, blue, alpha = dot[4 * x], dot[4 * x + 1], dot[4 * x + 2], dot[4 * x + 3]
             if faded:
                 red, green, blue = red * alpha // 255, green * alpha // 255, blue * alpha // 255
-            out[x * height + y if transposed else y * width + x] = alpha << 24 | red << 16 | green << 8 | blue
+            out[y * width + x] = alpha << 24 | red << 16 | green << 8 | blue
     return words
 
 

@@ -100,3 +100,83 @@ def test_tiles_leave_no_gaps_at_any_zoom(world, look, png, zoom):
 def test_a_bad_option_is_named_with_its_fix(options, words):
     with pytest.raises(pe.EngineError, match=words):
         pe.Camera(**options)
+
+
+def test_it_turns_with_its_entity_unless_it_is_upright(world, look):
+    world.spawn(At(101.5, 50.5), pe.Shape(1, 1, "red"))
+    camera = world.spawn(pe.Camera(size=(4, 4)))[pe.Camera]
+    camera.entity.parent = world.spawn(At(100, 50, 90))
+    assert look(4, 4).rows == ["..R.", "....", "....", "...."]
+    camera.upright = True
+    assert look().rows == ["....", "....", "...R", "...."]
+
+
+def test_a_turned_view_is_the_rectangle_around_it(world):
+    camera = world.spawn(At(0, 0, 90), pe.Camera(size=(40, 20)))[pe.Camera]
+    assert camera.view == (-10, -20, 10, 20)
+
+
+@pytest.mark.parametrize("rotation", [0, 37, 180])
+def test_world_to_screen_says_where_a_point_is_drawn(world, look, rotation):
+    world.spawn(At(103, 48), pe.Shape(2, 2, "red"))
+    camera = world.spawn(At(100, 50, rotation), pe.Camera(zoom=1.5, viewport=(0.5, 0, 1, 1)))[pe.Camera]
+    frame = look(32, 16)
+    x, y = camera.world_to_screen(103, 48)
+    assert frame[int(x), int(y)] == (255, 0, 0)
+    assert camera.screen_to_world(x, y) == pytest.approx((103, 48))
+
+
+def test_viewports_split_the_screen_under_one_hud(world, look):
+    assert world.screen_to_world(3, 4) == (3, 4)
+    world.spawn(At(100, 0), pe.Shape(99, 9, "red"), pe.Camera(viewport=(0, 0, 0.5, 1)))
+    world.spawn(At(900, 0), pe.Shape(2, 9, "blue"), pe.Camera(viewport=(0.5, 0, 1, 1)))
+    world.spawn(At(4, 0.5), pe.Shape(2, 1, screen=True))
+    assert look(8, 2).rows == ["RRRWWBB.", "RRRR.BB."]
+    assert [world.screen_to_world(x, 1) for x in (2, 7)] == [(100, 0), (901, 0)]
+
+
+def test_an_inset_covers_the_main_view(world, look):
+    world.spawn(At(900, 0), pe.Camera(viewport=(0.5, 0.5, 1, 1)))
+    world.spawn(pe.Shape(color="red"), pe.Camera())
+    assert look(2, 2, background="blue").rows == ["RR", "RB"]
+
+
+def test_a_shake_moves_only_the_picture_and_dies_away(world, look):
+    camera = world.spawn(pe.Shape(2, 2), pe.Camera())[pe.Camera]
+    still, state = look(16, 16).box, world.random.getstate()
+    camera.shake(4, 0.2)
+    boxes = [look().box for _ in range(5)]
+    assert len(set(boxes)) > 2
+    assert all(box == pytest.approx(still, abs=4) for box in boxes)
+    assert (camera.view, world.random.getstate()) == ((-8, -8, 8, 8), state)
+    world.step(8)
+    assert look().box == still
+
+
+def test_a_cut_skips_the_smoothing(world):
+    hero = world.spawn()
+    camera = world.spawn(pe.Camera(hero, smoothing=1))[pe.Camera]
+    world.teleport(hero, 500, 7)
+    camera.cut()
+    assert (camera.transform.x, camera.transform.y) == (500, 7)
+
+
+def test_a_camera_with_a_parent_still_finds_its_target(world):
+    eye = world.spawn(pe.Camera(world.spawn(At(30, 40))))
+    eye.parent = world.spawn(At(5, 5, 90, 2, 2))
+    world.step()
+    assert eye.world_transform[:2] == (30, 40)
+
+
+@pytest.mark.parametrize(("share", "row"), [(0, "RGBYRGBY"), (0.5, "GBYRGBYR"), (1, "BYRGBYRG")])
+def test_a_backdrop_repeats_and_scrolls_by_its_share(world, look, png, share, row):
+    world.add(pe.Backdrop(png("a.png", "RGBY"), share, repeat_y=False, origin_x=0, origin_y=0))
+    world.spawn(At(8_000_002, 77), pe.Camera())
+    assert look(8, 2).rows == ["........", row]
+
+
+@pytest.mark.parametrize("rotation", [0, 45, 90, 200])
+def test_a_backdrop_fills_a_turned_view_behind_everything(world, look, png, rotation):
+    world.spawn(At(-321.4, 77.7, rotation), pe.Camera(zoom=0.8), pe.Shape(5, 5, "red"))
+    world.add(pe.Backdrop(png("a.png", *["GGG"] * 5), 0.3, 0.3))
+    assert set("".join(look(40, 12).rows)) == {"G", "R"}

@@ -169,3 +169,54 @@ def test_a_screenshot_that_cannot_be_saved_says_why(world, tmp_path, name, words
 def test_a_bad_option_is_named_with_its_fix(options, words):
     with pytest.raises(pe.EngineError, match=words):
         pe.run(lambda world: None, headless=True, **options)
+
+
+@pytest.mark.parametrize("camera", [False, True])
+@pytest.mark.parametrize("distance", [20, 1000])
+def test_a_teleport_does_not_smear(world, windowed, play, png, distance, camera):
+    class Jump(pe.Component):
+        def update(self, dt):
+            if self.world.tick == 1 and distance < 64:
+                self.world.teleport(self.entity, 10, 0)
+            elif self.world.tick == 1:
+                self.transform.x = 10
+
+    hero = world.spawn(pe.Transform(10 + distance, 0), Jump(), pe.Sprite(png("dot.png", *"W" * 20)))
+    world.spawn(pe.Transform(2, 0), pe.Shape(1, 20)).parent = hero
+    if camera:
+        world.spawn(pe.Camera(hero))
+    world.wait_for_resources()
+    shown = set()
+
+    def frames():
+        for _ in range(10):
+            shown.add(tuple(lit(windowed)))
+            yield 1.001 / 240
+
+    play(frames())
+    assert shown == ({(32, 34)} if camera else {(10, 12), (30, 32) if distance < 64 else ()})
+
+
+def test_what_comes_into_view_is_interpolated_from_the_start(world, windowed, play, png):
+    world.spawn(pe.Transform(-200, 0), Slide(), pe.Sprite(png("dot.png", "W")))
+    world.wait_for_resources()
+    shown = []
+
+    def frames():
+        while len(shown) < 6:
+            shown.extend(lit(windowed))
+            yield 1.0001 / 240
+
+    play(frames())
+    assert shown == [0, 2, 4, 6, 8, 10]
+
+
+def test_the_full_screen_can_be_switched(windowed):
+    def covers():
+        windowed.frame()
+        return bool(sdl2.SDL_GetWindowFlags(windowed._screen._window) & sdl2.SDL_WINDOW_FULLSCREEN)
+
+    windowed.fullscreen = True
+    assert (windowed.fullscreen, covers()) == (True, True)
+    windowed.fullscreen = False
+    assert (windowed.fullscreen, covers()) == (False, False)

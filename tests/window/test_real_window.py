@@ -1,5 +1,6 @@
 """A game in a process of its own, on a real X server, played with real key presses."""
 
+import re
 import signal
 import struct
 import subprocess
@@ -9,6 +10,7 @@ import time
 import pytest
 
 GAME = """
+import os
 import pyengine as pe
 from pyengine.sdl.library import sdl2
 
@@ -42,7 +44,7 @@ class Report(pe.Component):
             actions.typing = not actions.typing
             self.world.after(0.3, lambda: print("name:", self.name, flush=True))
 
-with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue") as game:
+with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue", scaling=os.environ.get("SCALING", "whole")) as game:
     keys = {"jump": "space", "click": "mouse_left", "scroll": "wheel_down", "look": "f1", "chat": "enter"}
     for action, key in keys.items():
         game.world.input.bind(action, key)
@@ -125,3 +127,19 @@ def test_real_typing_gives_text_and_no_actions(desktop):
     assert desktop.line() == "name:"
     desktop.do("key", "shift+a", "space", "b", "BackSpace", "exclam", "sleep", 0.3, "key", "Return")
     assert desktop.line() == "name: A !"
+
+
+@pytest.fixture(params=["software", "opengl"])
+def filling(request, monkeypatch):
+    monkeypatch.setenv("SCALING", "fit")
+    monkeypatch.setenv("SDL_RENDER_DRIVER", request.param)
+
+
+def test_fitting_fills_the_window_and_blends_only_the_seams(filling, desktop):
+    window = desktop.line()
+    desktop.do("windowmove", window, 0, 0, "windowsize", window, 30, 15)
+    expected = re.compile(r"R{6,8}\?{0,2}B{21,23}")
+    deadline = time.monotonic() + 30
+    while not expected.fullmatch(desktop.row(0, 30)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert expected.fullmatch(desktop.row(0, 30))

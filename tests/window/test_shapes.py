@@ -3,7 +3,6 @@ import math
 import pytest
 
 import pyengine as pe
-from pyengine.sdl.library import sdl2
 
 At = pe.Transform
 
@@ -79,18 +78,15 @@ def test_a_vast_rectangle_fills_the_screen(world, look):
     assert look(3, 2).rows == ["WWW", "WWW"]
 
 
-def test_many_are_drawn_in_few_calls_and_the_unseen_are_culled(world, look, png, monkeypatch):
+def test_many_are_drawn_in_few_calls_and_the_unseen_are_culled(world, look, png):
     world.spawn_many(20_000, At(0, 0), pe.Shape(1, 1))
-    world.spawn_many(1_000, At(50, 0), pe.Shape(1, 1))
+    world.spawn_many(20_000, At(50, 0), pe.Shape(1, 1))
     world.spawn(At(1, 0), pe.Shape(1, 1, "red"))
     image = png("dot.png", "G")
     for x in (2, -9) * 500:
         world.spawn(At(x, 0), pe.Sprite(image))
-    quads, submit = [], sdl2.SDL_RenderGeometryRaw
-    monkeypatch.setattr(sdl2, "SDL_RenderGeometryRaw", lambda *a: quads.append(a[8] // 4) or submit(*a))
     assert look(3, 1).rows == ["WRG"]
-    rest = [20_001 - 16_384, 500] if look.renderer == "software" else [20_501 - 16_384]
-    assert quads == [16_384, *rest] * 2  # the frame, then the screenshot
+    assert look.games[0].renderer.draw_calls == 2  # of 16,384 at most; with the unseen, it would be more
 
 
 def test_a_subclass_has_its_own_defaults_and_is_drawn(world, look):

@@ -110,7 +110,8 @@ def test_a_texture_is_freed_once_nothing_uses_it(world, look, png, monkeypatch):
     assert not freed
     world.find("dot").destroy()
     look()
-    assert len(freed) == 1
+    assert len(freed) == (look.renderer == "opengl")
+    assert not look.games[0]._stage._textures._atlases
 
 
 def test_an_image_too_large_for_the_renderer_is_named(world, look, png):

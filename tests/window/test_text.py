@@ -1,9 +1,10 @@
+import gc
+import sys
 from pathlib import Path
 
 import pytest
 
 import pyengine as pe
-from pyengine.sdl.library import sdl2
 
 At = pe.Transform
 SQUARE = Path(__file__).parent.parent / "media" / "square.ttf"
@@ -67,18 +68,21 @@ def test_any_string_can_be_drawn(world, look, font):
     assert look(40, 40).box is not None
 
 
-def test_text_that_always_changes_holds_a_bounded_number_of_textures(world, monkeypatch):
-    alive, create, destroy = [], sdl2.SDL_CreateTexture, sdl2.SDL_DestroyTexture
-    monkeypatch.setattr(sdl2, "SDL_CreateTexture", lambda *a: alive.append(1) or create(*a))
-    monkeypatch.setattr(sdl2, "SDL_DestroyTexture", lambda texture: alive.pop() and destroy(texture))
-    text = world.spawn(pe.Text())[pe.Text]
-    counts = []
-    with pe.Game(world, size=(8, 8), headless=True) as game:
-        for tick in range(1000):
-            text.text = str(tick)
+def test_text_that_always_changes_levels_off(world, look):
+    text = world.spawn(At(1, 1), pe.Text(**CORNER))[pe.Text]
+    look(40, 10)
+    game, usage = look.games[0], []
+    for tick in range(20_000):
+        text.text = str(tick)
+        if look.renderer == "software" or tick % 10 == 9:  # OpenGL without a GPU is slow
             game.frame()
-            counts.append(len(alive))
-    assert 0 < counts[500] == counts[-1] == max(counts) < 500
+        if tick in (14_999, 19_999):
+            gc.collect()
+            pages = [atlas.filled for atlas in game._stage._textures._atlases]
+            usage.append((pages, game.renderer.draw_calls, sys.getallocatedblocks()))
+    assert usage[0][:2] == usage[1][:2]
+    assert usage[1][2] - usage[0][2] < 500
+    assert look().box == (1, 1, 30, 8)
 
 
 @pytest.mark.parametrize("options", [{"text": "x" * 20_000}, {"text": "A", "font": SQUARE, "size": 1e9}])
@@ -100,3 +104,52 @@ def test_text_too_large_to_draw_is_named(world, look, options):
 def test_a_bad_option_is_named_with_its_fix(options, words):
     with pytest.raises(pe.EngineError, match=words):
         pe.Text(**options)
+
+
+@pytest.mark.parametrize("options", [{}, CORNER, {"size": 16, "align": "right"}, {"wrap": 20}])
+def test_measuring_gives_the_edges_that_are_drawn(world, look, options):
+    text = pe.Text("H_ H_", **options)
+    edges = text.measure()
+    world.spawn(At(60, 20), text)
+    assert look(100, 40).box == (edges.left + 60, edges.top + 20, edges.right + 60, edges.bottom + 20)
+
+
+def test_a_font_file_is_measured_and_wrapped_with_no_game():
+    one = pe.Text("A", font=SQUARE, size=20).measure()
+    wrapped = pe.Text("AAAA", font=SQUARE, size=20, wrap=2.5 * one.width).measure()
+    assert wrapped.width == pytest.approx(2 * one.width, abs=2)
+    assert wrapped.height >= 2 * one.height > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("ab cd ef", "ab cd\nef"),
+        ("ab-cdef", "ab-\ncdef"),
+        ("a bcdefghi", "a\nbcdef\nghi"),
+        ("a\n\n b", "a\n\n b"),
+    ],
+)
+def test_lines_wrap_at_spaces_and_hyphens_and_else_anywhere(world, look, text, lines):
+    shown = world.spawn(pe.Text(lines, **CORNER))[pe.Text]
+    expected = look(60, 30).rows
+    shown.text, shown.wrap = text, 30
+    assert look().rows == expected
+
+
+@pytest.mark.parametrize(
+    "letters",
+    [
+        "aàáâãäåāăąæçćčďđeèéêëěęiìíîïłñňöőøœřßšşťüůűýžż",
+        "EÉÈÊËÅÄÖÜÑÇŁØ¿¡€£←→★♥",
+        "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
+    ],
+)
+def test_the_built_in_font_tells_the_letters_of_other_languages_apart(world, look, letters):
+    world.spawn(At(0, 2), pe.Text(letters + "日", **CORNER))
+    rows = look(6 * len(letters) + 6, 10).rows
+    assert len({tuple(row[x : x + 6] for row in rows) for x in range(0, len(rows[0]), 6)}) == len(letters) + 1
+
+
+def test_a_combining_accent_takes_no_room():
+    assert pe.Text("e\u0301\u200b").measure() == pe.Text("é").measure()

@@ -36,6 +36,6 @@ class Frames:
 
 @final
 class Quads:
-    def __new__(cls, turns_apart: bool) -> Self: ...
+    def __new__(cls) -> Self: ...
 
 __test__: dict[str, str]

@@ -12,8 +12,6 @@ def paste(
     region: _Region,
     border: bool,
 ) -> None: ...
-def extract(
-    page: bytes | bytearray, page_width: int, region: _Region, transposed: bool, faded: bool
-) -> bytes: ...
+def extract(page: bytes | bytearray, page_width: int, region: _Region, faded: bool) -> bytes: ...
 
 __test__: dict[str, str]

@@ -1,13 +1,18 @@
-"""Handing the core's batches to SDL, each in one call."""
+"""Drawing the core's batches, each in one call: through SDL on a GPU, or else in memory."""
 
 import ctypes
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyengine._core.quads import VERTEX_SIZE, quad_indices
+from pyengine._core.raster import rasterize
+from pyengine.color import RGBA
 from pyengine.sdl.errors import checked
 from pyengine.sdl.library import sdl2
+from pyengine.sdl.pages import Region
 from pyengine.sdl.screen import Screen
 from pyengine.sdl.textures import Textures
+
+_Batches: TypeAlias = list[tuple[Any, int, int, int]]
 
 _INDICES = quad_indices()
 _COLOR_OFFSET, _UV_OFFSET = 8, 12  # within a vertex
@@ -17,20 +22,40 @@ _BLENDS = (sdl2.SDL_BLENDMODE_BLEND, sdl2.SDL_BLENDMODE_ADD, sdl2.SDL_BLENDMODE_
 
 
 def submit(
-    screen: Screen, textures: Textures, vertices: bytes, batches: list[tuple[Any, bool, int, int, int]]
+    screen: Screen,
+    textures: Textures,
+    port: Region,
+    background: RGBA | None,
+    vertices: bytes,
+    batches: _Batches,
 ) -> None:
-    """Draw what `DrawList.finish` gave."""
+    """Draw what `DrawList.finish` gave on a part of the screen, over a background if given one."""
+    if background is not None:
+        sdl2.SDL_SetRenderDrawBlendMode(screen.renderer, sdl2.SDL_BLENDMODE_NONE)
+        sdl2.SDL_SetRenderDrawColor(screen.renderer, *background[:3], 255)
+        sdl2.SDL_RenderFillRect(screen.renderer, sdl2.SDL_Rect(*port))
+    if screen.memory is not None:
+        sdl2.SDL_RenderFlush(screen.renderer)
+        for page, blend, first, quads in batches:
+            source = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
+            rasterize(screen.memory, screen.size[0], port, *source, vertices, first, quads, blend)
+        return
+    sdl2.SDL_RenderSetViewport(screen.renderer, sdl2.SDL_Rect(*port))
+    try:
+        _send(screen, textures, vertices, batches)
+    finally:
+        sdl2.SDL_RenderSetViewport(screen.renderer, None)
+
+
+def _send(screen: Screen, textures: Textures, vertices: bytes, batches: _Batches) -> None:
     start = ctypes.cast(ctypes.c_char_p(vertices), ctypes.c_void_p).value or 0
-    for page, sideways, blend, first, quads in batches:
+    for page, blend, first, quads in batches:
         mode, texture = _BLENDS[blend], None
         if page is None:
             sdl2.SDL_SetRenderDrawBlendMode(screen.renderer, mode)
         else:
-            texture = textures.texture_of(page, sideways, faded=mode == sdl2.SDL_BLENDMODE_MUL)
+            texture = textures.texture_of(page, faded=mode == sdl2.SDL_BLENDMODE_MUL)
             sdl2.SDL_SetTextureBlendMode(texture, mode)
-            if screen.is_software:  # where the last upright quad has left its tint on the texture
-                sdl2.SDL_SetTextureColorMod(texture, 255, 255, 255)
-                sdl2.SDL_SetTextureAlphaMod(texture, 255)
         address = start + 4 * first * VERTEX_SIZE
         result = sdl2.SDL_RenderGeometryRaw(
             screen.renderer,

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from ctypes import create_string_buffer
 from pathlib import Path
-from typing import Any
 
 from pyengine._core.errors import LimitError
 from pyengine._core.opacity import unmultiply
@@ -28,7 +27,7 @@ _BAND_PIXELS = 1 << 22
 
 
 class _ClearScreen(Screen):
-    """One in memory that keeps alpha."""
+    """One in memory that can be cleared to nothing, and read with its alpha."""
 
     def clear(self) -> None:
         sdl2.SDL_SetRenderDrawColor(self.renderer, 0, 0, 0, 0)
@@ -42,13 +41,6 @@ class _ClearScreen(Screen):
         )
         checked(result, "read the picture")
         return unmultiply(pixels.raw)
-
-    def _open(self) -> Any:
-        surface = sdl2.SDL_CreateRGBSurfaceWithFormat(0, *self.size, 32, sdl2.SDL_PIXELFORMAT_ARGB8888)
-        self._owned.callback(sdl2.SDL_FreeSurface, checked(surface, f"make a picture of size {self.size}"))
-        renderer = checked(sdl2.SDL_CreateSoftwareRenderer(surface), "make a renderer")
-        self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
-        return renderer
 
 
 def save_picture(map_file: Path, file: Path) -> None:

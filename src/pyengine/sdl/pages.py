@@ -8,7 +8,8 @@ from pyengine._core.texels import paste
 
 Region: TypeAlias = tuple[int, int, int, int]  # x, y, width and height
 
-SIDE = 1024  # a power of two, or the software renderer samples the wrong pixels
+SIDE = 1024  # a power of two, so that every position on it is an exact share
+_STRIDE = SIDE + 16  # rows a power of two apart would evict each other from the processor's cache
 _SHELF_STEP = 4
 
 
@@ -16,12 +17,12 @@ class Page:
     """RGBA pixels, and the textures that have been made from them."""
 
     def __init__(self, width: int, height: int, data: bytes | bytearray, unwanted: list[Any]) -> None:
-        self.width = width
+        self.width = self.stride = width
         self.height = height
         self.data = data
         self.filled: Region = (0, 0, width, height)
-        self.textures: dict[tuple[bool, bool], Any] = {}  # by (transposed, multiplied by alpha)
-        self.stale: dict[tuple[bool, bool], Region] = {}  # what each of them has not been sent yet
+        self.textures: dict[bool, Any] = {}  # by whether their colors are multiplied by alpha
+        self.stale: dict[bool, Region] = {}  # what each of them has not been sent yet
         self._unwanted = unwanted
 
     def __del__(self) -> None:
@@ -33,8 +34,9 @@ class Atlas(Page):
     """A shared page, in shelves of a fixed height. Its top left pixel is white, to draw plain color from."""
 
     def __init__(self, unwanted: list[Any]) -> None:
-        self._canvas = bytearray(4 * SIDE * SIDE)
+        self._canvas = bytearray(4 * _STRIDE * SIDE)
         super().__init__(SIDE, SIDE, self._canvas, unwanted)
+        self.stride = _STRIDE
         self.tenants = 0
         self._shelves: dict[int, dict[int, list[tuple[int, int]]]] = {}  # height -> y -> free (left, right)
         self._top = 1  # of the next shelf
@@ -70,7 +72,7 @@ class Atlas(Page):
 
     def write(self, room: Region, data: bytes, stride: int, region: Region) -> None:
         """Copy a region of other pixels into a room, one pixel from its top and left."""
-        paste(self._canvas, SIDE, room[0] + 1, room[1] + 1, data, stride, region, True)
+        paste(self._canvas, _STRIDE, room[0] + 1, room[1] + 1, data, stride, region, True)
         self.filled = _around(self.filled, room)
         for variant in self.textures:
             self.stale[variant] = _around(self.stale.get(variant, room), room)

@@ -15,7 +15,6 @@ from pyengine.components.text import Text
 from pyengine.hooks import check_hooks
 from pyengine.sdl.batches import submit
 from pyengine.sdl.lettering import Lettering
-from pyengine.sdl.library import sdl2
 from pyengine.sdl.maps import Maps
 from pyengine.sdl.painters import Painters
 from pyengine.sdl.screen import Screen
@@ -86,8 +85,7 @@ class Rendering:
         self.screen = screen
         self.draw_calls = 0
         self._textures = textures
-        # SDL's software renderer ignores a quarter turn, and lets an upright quad's tint leak into others.
-        self._list = DrawList(world, turns_apart=screen.is_software)
+        self._list = DrawList(world)
         Maps(world, self._list, textures)
         self._list.add_class(Shape, "_color")
         self._list.add_class(Sprite, "_tint", textures.frames_of)
@@ -174,16 +172,7 @@ class Rendering:
         vertices, batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
-        target = self.screen.renderer
-        sdl2.SDL_RenderSetViewport(target, sdl2.SDL_Rect(*port))
-        try:
-            if background is not None:
-                sdl2.SDL_SetRenderDrawBlendMode(target, sdl2.SDL_BLENDMODE_NONE)
-                sdl2.SDL_SetRenderDrawColor(target, *background[:3], 255)
-                sdl2.SDL_RenderFillRect(target, None)
-            submit(self.screen, self._textures, vertices, batches)
-        finally:
-            sdl2.SDL_RenderSetViewport(target, None)
+        submit(self.screen, self._textures, port, background, vertices, batches)
         return len(batches)
 
     def _shot(self, camera: Camera, lag: float) -> Shot:

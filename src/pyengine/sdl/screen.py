@@ -3,7 +3,7 @@
 import os
 import sys
 from contextlib import ExitStack
-from ctypes import byref, c_int, create_string_buffer
+from ctypes import byref, c_char, c_int, create_string_buffer
 from typing import Any
 
 from pyengine.sdl.errors import DisplayError, checked, last_error
@@ -19,13 +19,14 @@ class Screen:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
+        self.memory: bytearray | None = None  # the frame's 0xAARRGGBB words, unless a GPU has them
         self._fullscreen = False
         with ExitStack() as self._owned:
             self.renderer = self._open()
             self._owned = self._owned.pop_all()
         info = sdl2.SDL_RendererInfo()
         sdl2.SDL_GetRendererInfo(self.renderer, byref(info))
-        self.is_software = bool(info.flags & sdl2.SDL_RENDERER_SOFTWARE)
+        self.is_software = self.memory is not None
         self.largest_texture: int = min(info.max_texture_width, info.max_texture_height) or 16384
         sdl2.SDL_SetRenderDrawBlendMode(self.renderer, sdl2.SDL_BLENDMODE_BLEND)
 
@@ -60,7 +61,11 @@ class Screen:
         """There is none."""
 
     def _open(self) -> Any:
-        surface = sdl2.SDL_CreateRGBSurfaceWithFormat(0, *self.size, 32, sdl2.SDL_PIXELFORMAT_RGB888)
+        self.memory = bytearray(4 * self.size[0] * self.size[1])
+        self._words = (c_char * len(self.memory)).from_buffer(self.memory)
+        surface = sdl2.SDL_CreateRGBSurfaceWithFormatFrom(
+            self._words, *self.size, 32, 4 * self.size[0], sdl2.SDL_PIXELFORMAT_ARGB8888
+        )
         self._owned.callback(sdl2.SDL_FreeSurface, checked(surface, f"make a frame of size {self.size}"))
         renderer = checked(sdl2.SDL_CreateSoftwareRenderer(surface), "make a renderer")
         self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
@@ -97,7 +102,10 @@ class Window(Screen):
         )
 
     def present(self) -> None:
-        renderer, place = self.renderer, self._placement()
+        renderer, place = self._shower, self._placement()
+        if self.is_software:
+            super().present()
+            sdl2.SDL_UpdateTexture(self._frame, None, self._words, 4 * self.size[0])
         picture = self._sharpened(place.w / self.size[0])
         sdl2.SDL_SetRenderTarget(renderer, None)
         sdl2.SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255)
@@ -114,14 +122,14 @@ class Window(Screen):
             sdl2.SDL_SetTextureScaleMode(self._frame, filtered)
             return self._frame
         if self._enlarged[0] != multiple:
-            texture = _target(self.renderer, self.size[0] * multiple, self.size[1] * multiple)
+            texture = _target(self._shower, self.size[0] * multiple, self.size[1] * multiple)
             sdl2.SDL_SetTextureScaleMode(texture, filtered)
             if self._enlarged[1] is not None:
                 sdl2.SDL_DestroyTexture(self._enlarged[1])
             self._enlarged = multiple, texture
         sdl2.SDL_SetTextureScaleMode(self._frame, sdl2.SDL_ScaleModeNearest)
-        sdl2.SDL_SetRenderTarget(self.renderer, self._enlarged[1])
-        sdl2.SDL_RenderCopy(self.renderer, self._frame, None, None)
+        sdl2.SDL_SetRenderTarget(self._shower, self._enlarged[1])
+        sdl2.SDL_RenderCopy(self._shower, self._frame, None, None)
         return self._enlarged[1]
 
     def _cover_display(self, on: bool) -> None:
@@ -154,7 +162,10 @@ class Window(Screen):
         self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
         self._frame = _target(renderer, *self.size)
         checked(sdl2.SDL_SetRenderTarget(renderer, self._frame), "draw on a texture")
-        return renderer
+        self._shower = renderer
+        info = sdl2.SDL_RendererInfo()
+        sdl2.SDL_GetRendererInfo(renderer, byref(info))
+        return super()._open() if info.flags & sdl2.SDL_RENDERER_SOFTWARE else renderer
 
     def _start_video(self) -> None:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")  # Ctrl-C stays Python's

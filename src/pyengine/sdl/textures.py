@@ -85,28 +85,20 @@ class Textures:
                 f"{self._screen.largest_texture} a side; make it smaller, or split it"
             )
 
-    def texture_of(self, page: Page, transposed: bool, faded: bool) -> Any:
+    def texture_of(self, page: Page, faded: bool) -> Any:
         """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
-        variant = transposed, faded
-        if variant not in page.textures:
-            size = (page.height, page.width) if transposed else (page.width, page.height)
-            texture = sdl2.SDL_CreateTexture(
-                self._screen.renderer, sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC, *size
-            )
-            page.textures[variant] = checked(
-                texture, f"make a texture of {page.width} x {page.height} pixels"
-            )
+        if faded not in page.textures:
+            kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
+            texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
+            page.textures[faded] = checked(texture, f"make a texture of {page.width} x {page.height} pixels")
             sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
-            page.stale[variant] = page.filled
-        if variant in page.stale:
-            x, y, width, height = region = page.stale[variant]
-            place = sdl2.SDL_Rect(y, x, height, width) if transposed else sdl2.SDL_Rect(*region)
-            words = extract(page.data, page.width, region, transposed, faded)
-            checked(
-                sdl2.SDL_UpdateTexture(page.textures[variant], place, words, 4 * place.w), "fill a texture"
-            )
-            del page.stale[variant]
-        return page.textures[variant]
+            page.stale[faded] = page.filled
+        if faded in page.stale:
+            place = sdl2.SDL_Rect(*page.stale[faded])
+            words = extract(page.data, page.stride, page.stale[faded], faded)
+            checked(sdl2.SDL_UpdateTexture(page.textures[faded], place, words, 4 * place.w), "fill a texture")
+            del page.stale[faded]
+        return page.textures[faded]
 
     def sweep(self) -> None:
         """Between frames, free the room of the pictures that have gone, and the textures of the pages."""

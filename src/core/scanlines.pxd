@@ -15,7 +15,7 @@ cdef struct Crossing:
 
 
 @cython.final
-cdef class Figures:
+cdef class Scanlines:
     cdef Quads quads
     cdef Edge* edges          # of the outline that is being traced, on the screen
     cdef Crossing* crossings  # room for one an edge

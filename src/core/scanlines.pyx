@@ -15,7 +15,7 @@ cdef struct Oval:
 
 
 @cython.final
-cdef class Figures:
+cdef class Scanlines:
     """`edge` and `stroke` trace an outline, and `fill` draws what it winds around."""
 
     def __cinit__(self, Quads quads not None):
@@ -142,29 +142,29 @@ cdef inline bint cut(Oval* shape, double row, double* left, double* right) noexc
     return half > 0
 
 
-cdef int trace_box(Figures figures, Placement* at, double reach_x, double reach_y) except -1:
+cdef int trace_box(Scanlines scanlines, Placement* at, double reach_x, double reach_y) except -1:
     cdef double ax = at.xx * reach_x, ay = at.xy * reach_x, bx = at.yx * reach_y, by = at.yy * reach_y
     cdef double[4] x = [at.x - ax - bx, at.x + ax - bx, at.x + ax + bx, at.x - ax + bx]
     cdef double[4] y = [at.y - ay - by, at.y + ay - by, at.y + ay + by, at.y - ay + by]
     cdef int index
     for index in range(4):
-        figures.edge(x[index], y[index], x[(index + 1) % 4], y[(index + 1) % 4])
+        scanlines.edge(x[index], y[index], x[(index + 1) % 4], y[(index + 1) % 4])
     return 0
 
 
-cdef Py_ssize_t cross(Figures figures, double y) noexcept:
+cdef Py_ssize_t cross(Scanlines scanlines, double y) noexcept:
     """Find where the edges cross this height, from left to right, and say how many do."""
     cdef Py_ssize_t index, place, count = 0
     cdef Edge* edge
     cdef double x
-    for index in range(figures.count):
-        edge = &figures.edges[index]
+    for index in range(scanlines.count):
+        edge = &scanlines.edges[index]
         if edge.top <= y < edge.bottom:
             x, place = edge.x + (y - edge.top) * edge.slope, count
-            while place > 0 and figures.crossings[place - 1].x > x:
-                figures.crossings[place] = figures.crossings[place - 1]
+            while place > 0 and scanlines.crossings[place - 1].x > x:
+                scanlines.crossings[place] = scanlines.crossings[place - 1]
                 place -= 1
-            figures.crossings[place] = Crossing(x, edge.winding)
+            scanlines.crossings[place] = Crossing(x, edge.winding)
             count += 1
     return count
 

@@ -1,0 +1,14 @@
+def rasterize(
+    frame: bytearray,
+    stride: int,
+    port: tuple[int, int, int, int],
+    page: bytes | bytearray | None,
+    page_width: int,
+    page_stride: int,
+    vertices: bytes,
+    first: int,
+    count: int,
+    blend: int,
+) -> None: ...
+
+__test__: dict[str, str]
