@@ -89,6 +89,7 @@ class View:
 
     def _build(self, cls: type[Representation], entity: Entity, now: float) -> None:
         built = self._built[entity.id] = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now)
+        self.parts._carriers[built.root] = entity
         # In two steps, so that an __init__ can use the entity.
         instance = cls.__new__(cls)
         vars(instance).update(__entity__=entity, __root__=built.root)
@@ -114,6 +115,7 @@ class View:
             _blame(error, built, "stop")
             raise
         finally:
+            del self.parts._carriers[built.root]
             built.root.destroy()
 
 

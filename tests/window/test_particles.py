@@ -51,6 +51,16 @@ def test_a_burst_scatters_without_touching_the_worlds_random_numbers(world, look
     assert world.random.getstate() == state
 
 
+def test_a_representation_lets_them_out_at_its_entity(world, look):
+    class Smoke(pe.Representation):
+        def start(self):
+            self.show(pe.Particles(burst=1, speed=0, **STRAIGHT), x=1)
+
+    world.represent("stove", Smoke)
+    world.spawn(At(2.5, 0.5, 90), name="stove")
+    assert look(4, 2).rows == ["....", "..R."]
+
+
 def test_a_single_burst_destroys_its_entity_when_it_is_over(world):
     entity = world.spawn(pe.Particles(burst=5, lifetime=0.5, once=True))
     world.step(29)

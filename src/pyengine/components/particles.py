@@ -1,5 +1,7 @@
 """Sparks, smoke and rain. A particle is no entity, and is not stored: drawing works out where each is."""
 
+import cmath
+import math
 from dataclasses import KW_ONLY, field
 from operator import index
 from os import PathLike
@@ -99,7 +101,7 @@ class Particles(Drawable, phase=Phase.LATE):
 
     def emit(self, count: int) -> None:
         """Let out this many at once."""
-        x, y, rotation, *_ = self.entity.world_transform
+        x, y, rotation = self._place()
         self._puff(_as_count(count), 0.0, (x, y, x, y), rotation)
 
     def start(self) -> None:
@@ -116,8 +118,32 @@ class Particles(Drawable, phase=Phase.LATE):
             if self.once and self._time >= self._last_death:
                 self.entity.destroy()
 
+    def _place(self) -> tuple[float, float, float]:
+        """Its x, y and rotation in the world that is shown, which a representation's part is not in."""
+        root = self.entity
+        x, y, rotation, *_ = root.world_transform
+        if self.screen or not self.world._carriers:
+            return x, y, rotation
+        while root.parent is not None:
+            root = root.parent
+        carrier = self.world._carriers.get(root)
+        if carrier is None:
+            return x, y, rotation
+        if not carrier.alive:  # its parts go before the next frame is drawn
+            return self._x, self._y, rotation
+        base = carrier.world_transform
+        offset = complex(x * base.scale_x, y * base.scale_y) * cmath.rect(
+            1, math.radians(base.rotation % 360)
+        )
+        mirrored = (base.scale_x < 0) != (base.scale_y < 0)
+        return (
+            base.x + offset.real,
+            base.y + offset.imag,
+            base.rotation + (-rotation if mirrored else rotation),
+        )
+
     def _flow(self, dt: float) -> None:
-        x, y, rotation, *_ = self.entity.world_transform
+        x, y, rotation = self._place()
         count, self._owed = divmod(self._owed + self._rate * dt + 1e-9, 1)
         # Along the way that it came, so that a fast trail is even; but not along a jump.
         came = self._trailing and max(abs(x - self._x), abs(y - self._y)) <= 2000 * dt
