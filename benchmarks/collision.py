@@ -95,7 +95,7 @@ def run() -> bool:
     sizes = {
         "pyengine, 100,000": many,
         f"{unlisted}, 100,000": peer,
-        # The race above has checked this one's pairs, which are of other boxes.
+        # Its boxes are others, so its pairs cannot be compared here; the race above checks that workload.
         "pyengine, 10,000": Contender(few.run, many.result, units=few.units),
     }
     at_scale = race(

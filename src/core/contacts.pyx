@@ -22,7 +22,7 @@ cdef extern from "prefetch.h":
     void prefetch(const void* address)
 
 cdef enum:
-    AHEAD = 12  # how many pairs early their memory is asked for; in a large world, none of it is in the cache
+    AHEAD = 20  # how many pairs early their memory is asked for; in a large world, none of it is in the cache
 
 
 @cython.final
@@ -44,6 +44,7 @@ cdef class Contacts:
     cdef object find(self, bint swept):
         """Fill `contacts`. Returns None, or the error for a collider that was left out."""
         cdef Py_ssize_t index
+        cdef bint trails
         fault = self.colliders.gather()
         if not swept and self.edition == self.colliders.edition:
             return fault
@@ -55,8 +56,14 @@ cdef class Contacts:
                 count, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
                 median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
             )
+            trails = swept and self.motion.edition == self.colliders.edition
             for index in range(count):
-                add_box(self.bands, reach(self.motion, &shapes[index]) if swept else shapes[index].figure.box)
+                if trails and self.motion.trailed[index]:
+                    add_box(self.bands, self.motion.trails[index])
+                elif swept:
+                    add_box(self.bands, reach(self.motion, &shapes[index]))
+                else:
+                    add_box(self.bands, shapes[index].figure.box)
             self.bands.pair_up()
             couples = self.bands.couples
             for index in range(self.bands.couple_count):

@@ -1,6 +1,7 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from pyengine._core.box cimport Box
 from pyengine._core.colliders cimport Colliders, Shape
 from pyengine._core.kind cimport Family
 from pyengine._core.sliding cimport Turn
@@ -10,7 +11,7 @@ from pyengine._core.store cimport Store
 
 cdef struct Path:
     double from_x, from_y, to_x, to_y
-    int64_t id, round  # whose path it is, and of which move
+    int64_t round  # of the move that made it
     int32_t first_turn, turn_count
 
 
@@ -41,6 +42,10 @@ cdef class Motion:
     cdef Py_ssize_t path_capacity
     cdef Turn* turns        # of all paths
     cdef Py_ssize_t turn_count, turn_capacity
+    cdef Box* trails        # by shape: around a straight path, so that contacts need read nothing else
+    cdef uint8_t* trailed   # by shape: whether it has one
+    cdef Py_ssize_t trail_capacity
+    cdef uint64_t edition   # of the colliders, for which the trails hold
     cdef int64_t round      # counts the moves
     cdef int64_t tick       # of the latest
 
@@ -52,4 +57,4 @@ cdef inline Path* path_of(Motion motion, const Shape* shape) noexcept:
     if shape.slot >= motion.path_capacity or motion.tick != motion.store.tick:
         return NULL
     cdef Path* path = &motion.paths[shape.slot]
-    return path if path.id == shape.id and path.round == motion.round else NULL
+    return path if path.round == motion.round else NULL

@@ -6,6 +6,7 @@ from cpython.mem cimport PyMem_Free
 from libc.math cimport M_PI, cos, fabs, isfinite
 from libc.string cimport memcpy, memset
 
+from pyengine._core.box cimport box_at, hull
 from pyengine._core.colliders cimport (
     Point, bad_position, column, in_use, not_finite, place, position_of, shape_in, takes_part,
 )
@@ -35,6 +36,8 @@ cdef class Motion:
         PyMem_Free(self.grounds)
         PyMem_Free(self.paths)
         PyMem_Free(self.turns)
+        PyMem_Free(self.trails)
+        PyMem_Free(self.trailed)
 
     cdef tuple advance(self, double dt):
         """Returns the impacts, and the error for the first entity left out for its numbers, or None."""
@@ -62,6 +65,7 @@ cdef class Motion:
             commit(self, pool, first, end, impacts)
             first = end
         self.colliders.close_move(fault is None and self.store.parents == NULL)
+        self.edition = self.colliders.edition
         return impacts, fault
 
 
@@ -78,6 +82,12 @@ cdef int make_room(Motion motion) except -1:
         resize(&motion.outcomes, capacity, sizeof(Outcome))
         resize(&motion.grounds, capacity, sizeof(int64_t))
         motion.capacity = capacity
+    if motion.colliders.capacity > motion.trail_capacity:
+        resize(&motion.trails, motion.colliders.capacity, sizeof(Box))
+        resize(&motion.trailed, motion.colliders.capacity, sizeof(uint8_t))
+        motion.trail_capacity = motion.colliders.capacity
+    if motion.colliders.count:
+        memset(motion.trailed, 0, motion.colliders.count)
     if slots > motion.path_capacity:
         resize(&motion.paths, slots, sizeof(Path))
         memset(motion.paths, 0, slots * sizeof(Path))
@@ -139,6 +149,7 @@ cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, d
 
 
 cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Point pose, double dx, double dy) noexcept:
+    cdef Py_ssize_t index
     put(motion.store, slot, pose.x, pose.y, pose.x + dx, pose.y + dy)
     if shape == NULL:
         return
@@ -146,7 +157,12 @@ cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Point pose, do
         motion.colliders.relocate(shape)
     else:
         place(shape, pose.x + dx, pose.y + dy)
-        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, shape.id, motion.round, 0, 0)
+        index = shape - motion.colliders.shapes
+        motion.trails[index] = hull(
+            shape.figure.box, box_at(pose.x, pose.y, shape.half_width, shape.half_height)
+        )
+        motion.trailed[index] = True
+        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, motion.round, 0, 0)
 
 
 cdef void carry_children(Motion motion) noexcept:
@@ -231,7 +247,7 @@ cdef int note_path(Motion motion, const Shape* shape, double x, double y, const 
     if slide.turn_count:
         memcpy(&motion.turns[motion.turn_count], slide.turns, slide.turn_count * sizeof(Turn))
     motion.paths[shape.slot] = Path(
-        x, y, shape.x, shape.y, shape.id, motion.round, <int32_t>motion.turn_count, slide.turn_count
+        x, y, shape.x, shape.y, motion.round, <int32_t>motion.turn_count, slide.turn_count
     )
     motion.turn_count = needed
     return 0

@@ -229,3 +229,36 @@ def test_a_body_never_enters_a_solid_of_any_shape(rows, build, shape, size, max_
         world.step()
         assert 16 < box.transform.x < 128 and 16 < box.transform.y < 112
     assert not heard(box, pe.Touch)
+
+
+def test_every_tick_and_query_ends_whatever_the_numbers():
+    world = pe.World(seed=1)
+    choose = world.random.choice
+    numbers = [0.0, 5e-324, 1e-5, 8.0, 16.0, 37.3, 1e9, 1e17, 1e154, 1.7e308, math.inf, math.nan]
+
+    def wild():
+        return choose(numbers[: choose((6, 6, 12))]) * choose((1, -1))
+
+    for _ in range(300):
+        grid = as_grid(world, HILLS, wild(), wild())[pe.GridCollider]
+        grid.width, grid.height = choose(((16, 16), (abs(wild()), abs(wild()))))
+        for _ in range(6):
+            shape = choose(["box", "circle", "rising", "ceiling_falling"])
+            collider = pe.Collider(1, 1, choose((True, False)), choose((True, False, False)), shape=shape)
+            collider.width, collider.height = abs(wild()), abs(wild())
+            world.spawn(
+                pe.Transform(wild(), wild()), collider, pe.Body(wild(), wild(), wild(), max_slope=wild())
+            )
+        for call, count in (
+            (world.step, 0),
+            (world.step, 0),
+            (world.space.raycast, 4),
+            (world.space.nearest, 2),
+        ):
+            try:
+                call(*(wild() for _ in range(count)))
+            except pe.EngineError as error:
+                assert "give it" in str(error) or "it is now 0" in str(error)
+        for entity in world:
+            entity.destroy()
+    assert world.tick == 600
