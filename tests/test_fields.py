@@ -353,3 +353,12 @@ def test_private_fields_are_left_out_of_the_repr():
 def test_a_keyword_in_the_wrong_case_is_recognised():
     with pytest.raises(TypeError, match="did you mean 'x'"):
         pe.Transform(X=1)
+
+
+def test_repr_leaves_out_private_fields_and_those_that_ask():
+    class Vault(pe.Component):
+        gold: int = 3
+        code: str = field(default="1234", repr=False)
+        _opened: bool = False
+
+    assert repr(Vault()) == "Vault(gold=3)"

@@ -32,6 +32,7 @@ cdef class Field:
     cdef readonly object factory  # called for each instance, or None
     cdef readonly object link     # a sibling's: called to get (class, is optional)
     cdef readonly bint init, kw_only, required
+    cdef readonly bint shown      # in repr()
     cdef readonly bint symbolic   # an object that is likely an enum member, a string or an entity
 
 

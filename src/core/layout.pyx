@@ -34,6 +34,7 @@ cdef class Field:
     def __cinit__(
         self, str name not None, Storage storage, *, default=MISSING, factory=None, link=None,
         bint init=True, bint kw_only=False, bint required=False, bint symbolic=False,
+        bint shown=True,
     ):
         self.name = sys.intern(name)
         self.storage = storage
@@ -44,6 +45,7 @@ cdef class Field:
         self.kw_only = kw_only
         self.required = required
         self.symbolic = symbolic
+        self.shown = shown
 
 
 cdef class Descriptor:

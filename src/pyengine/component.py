@@ -6,7 +6,7 @@ from typing import Any, ClassVar, dataclass_transform, final
 
 from pyengine._core.component import ComponentCore
 from pyengine._core.errors import ArgumentError
-from pyengine._core.layout import Layout, Storage
+from pyengine._core.layout import Layout
 from pyengine._core.ordering import Rule
 from pyengine.annotations import own_annotations
 from pyengine.fields import collect_fields, sibling
@@ -50,9 +50,9 @@ class Component(ComponentCore):
 
     @reprlib.recursive_repr()
     def __repr__(self) -> str:
-        names = [field.name for field in self.__layout__.fields if field.storage is not Storage.SIBLING]
-        shown = [name for name in names if not name.startswith("_") and hasattr(self, name)]
-        values = [f"{name}={getattr(self, name)!r}" for name in shown]
+        fields = sorted(self.__layout__.fields, key=lambda field: field.kw_only)
+        names = [field.name for field in fields if field.shown]
+        values = [f"{name}={getattr(self, name)!r}" for name in names if hasattr(self, name)]
         return f"{type(self).__name__}({', '.join(values)})"
 
 

@@ -46,7 +46,7 @@ def collect_fields(cls: type) -> tuple[Field, ...]:
             )
         elif _is_sibling(vars(cls).get(name)):
             link = _Link(f"{cls.__name__}.{name}", annotation, scope)
-            fields[name] = Field(name, Storage.SIBLING, link=link, init=False)
+            fields[name] = Field(name, Storage.SIBLING, link=link, init=False, shown=False)
         else:
             storage = next((storage for kind, storage in _COLUMNS if meaning is kind), Storage.OBJECT)
             fields[name] = _redeclare(cls, name, storage, kw_only, _is_symbolic(meaning), fields.get(name))
@@ -116,6 +116,7 @@ def _redeclare(
         kw_only=kw_only,
         required=required,
         symbolic=symbolic,
+        shown=not name.startswith("_") and (not isinstance(value, dataclasses.Field) or value.repr),
     )
 
 

@@ -74,11 +74,6 @@ class CheckedComponent(Component):
                 )
         super().__init_subclass__(**options)
 
-    def __repr__(self) -> str:
-        fields = sorted(self.__layout__.fields, key=lambda field: field.kw_only)
-        names = [field.name for field in fields if field.init and hasattr(self, field.name)]
-        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
-
 
 def position_in(names: tuple[str, ...], name: str) -> int:
     """Where a name is among those that are allowed."""
