@@ -8,21 +8,26 @@ import tempfile
 from benchmarks.contest import Target, record
 
 ROUNDS = 20
-MODULES = {"pyengine": "pyengine", "pygame-ce": "pygame"}
-PROGRAM = "import time; start = time.perf_counter(); import {}; print(time.perf_counter() - start)"
+IMPORTS = {
+    "pyengine": "import pyengine",
+    "pyengine, with World": "from pyengine import World",
+    "pyengine, with every name and SDL": "from pyengine import *",
+    "pygame-ce": "import pygame",
+}
+PROGRAM = "import time; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
 
 
-def milliseconds(module: str, cache: str) -> float:
+def milliseconds(statement: str, cache: str) -> float:
     # Both get a bytecode cache, as an installed package has, whatever the environment says.
     environment = {**os.environ, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-c", PROGRAM.format(module)]
+    command = [sys.executable, "-c", PROGRAM.format(statement)]
     return 1000 * float(subprocess.check_output(command, env=environment).split()[-1])
 
 
 def run() -> bool:
-    best = dict.fromkeys(MODULES, float("inf"))
+    best = dict.fromkeys(IMPORTS, float("inf"))
     with tempfile.TemporaryDirectory() as cache:
         for _ in range(ROUNDS):
-            for name, module in MODULES.items():
-                best[name] = min(best[name], milliseconds(module, cache))
+            for name, statement in IMPORTS.items():
+                best[name] = min(best[name], milliseconds(statement, cache))
     return record("Importing, in a new process", "ms", best, [Target("pyengine", "pygame-ce")])

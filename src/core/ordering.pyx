@@ -81,7 +81,13 @@ cdef list sort_rules(list present):
 
 cdef tuple priority(Rule rule, dict wanted):
     # What takes no place goes as early as it can, so that it holds nothing else back.
-    return (rule.phase.value if rule in wanted and rule.acts() else -1, rule.serial, rule)
+    return (rule.phase.value if rule in wanted and rule.acts() else -1, origin(rule), rule.serial, rule)
+
+
+cdef tuple origin(Rule rule):
+    """Stock classes are imported when first used, so they go by module, and before all of a game's."""
+    module = str(rule.cls.__module__)
+    return (0, module) if module.startswith(("pyengine.components.", "pyengine.timing.")) else (1, "")
 
 
 cdef dict link_rules(list present):

@@ -12,57 +12,14 @@ from pyengine._core.events import Destroyed, Loaded, Spawned, Unloaded
 from pyengine._core.messages import Subscription
 from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
-from pyengine.actions import Actions
-from pyengine.audio.audio import Audio
-from pyengine.audio.voice import Voice
-from pyengine.color import Color
 from pyengine.component import Component, Transform
-from pyengine.components import focus as _focus  # noqa: F401  (defining the buttons' manager registers it)
-from pyengine.components.animation import Animation, AnimationEnded, Clip
-from pyengine.components.backdrop import Backdrop
-from pyengine.components.body import Body, Hit, Landed
-from pyengine.components.button import Activated, Button, Focused
-from pyengine.components.camera import Camera
-from pyengine.components.canvas import Canvas, Drawing
-from pyengine.components.collider import Collider, Touch, Untouch
-from pyengine.components.controls import KeyMovement, MouseLook
-from pyengine.components.dice import Dice
-from pyengine.components.expiry import DestroyOutsideCamera, Lifetime
-from pyengine.components.figures import Line, Polygon
-from pyengine.components.grid import CellShape, GridCollider
-from pyengine.components.health import Damage, Died, Health, Hurt
-from pyengine.components.label import Label
-from pyengine.components.locomotion import Bounce, Patrol, Platformer, TopDown
-from pyengine.components.particles import Particles
-from pyengine.components.rigid_body import RigidBody
-from pyengine.components.shape import Shape
-from pyengine.components.speaker import Speaker
-from pyengine.components.sprite import Sprite
-from pyengine.components.steering import Controls
-from pyengine.components.streamed import Streamed
-from pyengine.components.text import Text
-from pyengine.explain import Explanation
 from pyengine.fields import sibling
 from pyengine.handlers import on
-from pyengine.input import Input
 from pyengine.manager import Manager
-from pyengine.mouse import Mouse
 from pyengine.order import Phase
-from pyengine.prefabs import Recipe, prefab
-from pyengine.quit import Quit
-from pyengine.rect import Rect
-from pyengine.representation import Representation
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
-from pyengine.resources.sheet import Sheet
-from pyengine.scenes import Scenes
-from pyengine.space import RayHit, Space
-from pyengine.space import plug_in as _plug_in_collision
-from pyengine.tiled.element import MapError
-from pyengine.timing.task import Task
-from pyengine.timing.waits import next_tick, receive, sleep, until
-from pyengine.world import World
 
 __all__ = [
     "Actions",
@@ -182,34 +139,118 @@ def _sdl_face(font: Font, size: int) -> _typesetting.Face:
 
 _media.plug_in(_sdl_decoders)
 _typesetting.plug_in(_sdl_face)
-_plug_in_collision(Collider, Body)
 
-# These need SDL, which a world alone does not, so they are imported when first used.
+# The rest is imported when first used, so that a program waits only for what it needs, and a world alone
+# never loads SDL. Each name is here twice: for Python, and below for type checkers.
 _LAZY = {
-    "DisplayError": "pyengine.sdl.errors",
-    "Game": "pyengine.sdl.game",
-    "Renderer": "pyengine.sdl.renderer",
-    "run": "pyengine.sdl.game",
+    "actions": "Actions",
+    "audio.audio": "Audio",
+    "audio.voice": "Voice",
+    "color": "Color",
+    "components.animation": "Animation AnimationEnded Clip",
+    "components.backdrop": "Backdrop",
+    "components.body": "Body Hit Landed",
+    "components.button": "Activated Focused",
+    "components.camera": "Camera",
+    "components.canvas": "Canvas Drawing",
+    "components.collider": "Collider Touch Untouch",
+    "components.controls": "KeyMovement MouseLook",
+    "components.dice": "Dice",
+    "components.expiry": "DestroyOutsideCamera Lifetime",
+    "components.figures": "Line Polygon",
+    "components.focus": "Button",  # with its manager
+    "components.grid": "CellShape GridCollider",
+    "components.health": "Damage Died Health Hurt",
+    "components.label": "Label",
+    "components.locomotion": "Bounce Patrol Platformer TopDown",
+    "components.maps.layers": "ImageLayer Tile TileLayer TileSprite",
+    "components.maps.level": "Level",
+    "components.maps.objects": "MapObject",
+    "components.particles": "Particles",
+    "components.rigid_body": "RigidBody",
+    "components.shape": "Shape",
+    "components.speaker": "Speaker",
+    "components.sprite": "Sprite",
+    "components.steering": "Controls",
+    "components.streamed": "Streamed",
+    "components.text": "Text",
+    "explain": "Explanation",
+    "input": "Input",
+    "mouse": "Mouse",
+    "prefabs": "Recipe prefab",
+    "quit": "Quit",
+    "rect": "Rect",
+    "representation": "Representation",
+    "resources.sheet": "Sheet",
+    "scenes": "Scenes",
+    "sdl.errors": "DisplayError",
+    "sdl.game": "Game run",
+    "sdl.renderer": "Renderer",
+    "space": "RayHit Space",
+    "tiled.element": "MapError",
+    "timing.task": "Task",
+    "timing.waits": "next_tick receive sleep until",
+    "world": "World",
 }
-# And these need the map reader, which is slow to import for a game that has no maps.
-_LAZY |= dict.fromkeys(("ImageLayer", "Tile", "TileLayer", "TileSprite"), "pyengine.components.maps.layers")
-_LAZY |= {"Level": "pyengine.components.maps.level", "MapObject": "pyengine.components.maps.objects"}
 
 if _typing.TYPE_CHECKING:
+    from pyengine.actions import Actions
+    from pyengine.audio.audio import Audio
+    from pyengine.audio.voice import Voice
+    from pyengine.color import Color
+    from pyengine.components.animation import Animation, AnimationEnded, Clip
+    from pyengine.components.backdrop import Backdrop
+    from pyengine.components.body import Body, Hit, Landed
+    from pyengine.components.button import Activated, Button, Focused
+    from pyengine.components.camera import Camera
+    from pyengine.components.canvas import Canvas, Drawing
+    from pyengine.components.collider import Collider, Touch, Untouch
+    from pyengine.components.controls import KeyMovement, MouseLook
+    from pyengine.components.dice import Dice
+    from pyengine.components.expiry import DestroyOutsideCamera, Lifetime
+    from pyengine.components.figures import Line, Polygon
+    from pyengine.components.grid import CellShape, GridCollider
+    from pyengine.components.health import Damage, Died, Health, Hurt
+    from pyengine.components.label import Label
+    from pyengine.components.locomotion import Bounce, Patrol, Platformer, TopDown
     from pyengine.components.maps.layers import ImageLayer, Tile, TileLayer, TileSprite
     from pyengine.components.maps.level import Level
     from pyengine.components.maps.objects import MapObject
+    from pyengine.components.particles import Particles
+    from pyengine.components.rigid_body import RigidBody
+    from pyengine.components.shape import Shape
+    from pyengine.components.speaker import Speaker
+    from pyengine.components.sprite import Sprite
+    from pyengine.components.steering import Controls
+    from pyengine.components.streamed import Streamed
+    from pyengine.components.text import Text
+    from pyengine.explain import Explanation
+    from pyengine.input import Input
+    from pyengine.mouse import Mouse
+    from pyengine.prefabs import Recipe, prefab
+    from pyengine.quit import Quit
+    from pyengine.rect import Rect
+    from pyengine.representation import Representation
+    from pyengine.resources.sheet import Sheet
+    from pyengine.scenes import Scenes
     from pyengine.sdl.errors import DisplayError
     from pyengine.sdl.game import Game, run
     from pyengine.sdl.renderer import Renderer
+    from pyengine.space import RayHit, Space
+    from pyengine.tiled.element import MapError
+    from pyengine.timing.task import Task
+    from pyengine.timing.waits import next_tick, receive, sleep, until
+    from pyengine.world import World
 else:
 
     def __getattr__(name):
         import importlib
 
-        if name not in _LAZY:
-            raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
-        return getattr(importlib.import_module(_LAZY[name]), name)
+        for module, names in _LAZY.items():
+            if name in names.split():
+                value = globals()[name] = getattr(importlib.import_module(f"pyengine.{module}"), name)
+                return value
+        raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *_LAZY})
+        return sorted({*globals(), *__all__})

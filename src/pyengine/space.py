@@ -8,9 +8,6 @@ from numbers import Real
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine._core.space import SpaceCore
-from pyengine._core.world import WorldCore
-
-_classes: list[type] = []
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,15 +111,6 @@ class Space(SpaceCore):
             return None
         other, part, normal_x, normal_y = hit
         return RayHit(other, x + dx * part, y + dy * part, normal_x, normal_y, math.hypot(dx, dy) * part)
-
-
-def plug_in(collider_class: type, body_class: type) -> None:
-    """Name the components that spaces read, which are a layer above this one."""
-    _classes[:] = collider_class, body_class
-
-
-def space_of(world: WorldCore) -> Space:
-    return Space(world, *_classes)
 
 
 def _check_finite(call: str, **numbers: object) -> None:

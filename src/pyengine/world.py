@@ -21,7 +21,7 @@ from pyengine.representation import Representation, check_registration
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
 from pyengine.scenes import Scenes
-from pyengine.space import Space, space_of
+from pyengine.space import Space
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.script import Script
 from pyengine.timing.task import Task
@@ -73,7 +73,10 @@ class World(WorldCore):
     @cached_property
     def space(self) -> Space:
         """Where its colliders are."""
-        return space_of(self)
+        from pyengine.components.body import Body  # a layer above the world
+        from pyengine.components.collider import Collider
+
+        return Space(self, Collider, Body)
 
     def _view_center(self) -> tuple[float, float, float]:
         """The place and rotation of what the screen shows."""
