@@ -5,11 +5,6 @@
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 #define HAS_SSE2 1
-#define prefetch(address) _mm_prefetch((const char*)(address), _MM_HINT_T0)
-#elif defined(__GNUC__)
-#define prefetch(address) __builtin_prefetch(address)
-#else
-#define prefetch(address) ((void)0)
 #endif
 
 static inline uint32_t scaled(uint32_t product) { /* divided by 255, to the nearest */

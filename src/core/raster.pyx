@@ -13,6 +13,8 @@ from pyengine._core.quads cimport Vertex, snap
 
 cdef extern from "blending.h":
     void blend_row(uint32_t* out, const uint8_t* dots, int count, const uint8_t* tint, int mode) noexcept
+
+cdef extern from "prefetch.h":
     void prefetch(const void* address) noexcept
 
 cdef enum:

@@ -53,7 +53,8 @@ def _art() -> dict[str, list[str]]:
 @lru_cache(maxsize=512)
 def _glyph(character: str) -> list[bytes]:
     """A character that the font lacks is put together from a letter and its accents, or else is a box."""
-    letter, *marks = character if character in _art() else unicodedata.normalize("NFKD", character)
+    parts = character if character in _art() else unicodedata.normalize("NFKD", character)
+    letter, marks = parts[0], parts[1:]
     accents = [glyphs.ACCENTS[mark].split() for mark in marks if mark in glyphs.ACCENTS]
     art = _art().get(_DOTLESS.get(letter, letter) if accents else letter, _UNKNOWN)
     if not all(map(unicodedata.combining, marks)):  # a fraction or a ligature, whose first part would mislead

@@ -44,7 +44,8 @@ class Report(pe.Component):
             actions.typing = not actions.typing
             self.world.after(0.3, lambda: print("name:", self.name, flush=True))
 
-with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue", scaling=os.environ.get("SCALING", "whole")) as game:
+scaling = os.environ.get("SCALING", "whole")
+with pe.Game(pe.World(), size=(4, 2), scale=10, background="blue", scaling=scaling) as game:
     keys = {"jump": "space", "click": "mouse_left", "scroll": "wheel_down", "look": "f1", "chat": "enter"}
     for action, key in keys.items():
         game.world.input.bind(action, key)

@@ -37,8 +37,8 @@ def submit(
     if screen.memory is not None:
         sdl2.SDL_RenderFlush(screen.renderer)
         for page, blend, first, quads in batches:
-            source = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-            rasterize(screen.memory, screen.size[0], port, *source, vertices, first, quads, blend)
+            data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
+            rasterize(screen.memory, screen.size[0], port, data, width, stride, vertices, first, quads, blend)
         return
     sdl2.SDL_RenderSetViewport(screen.renderer, sdl2.SDL_Rect(*port))
     try:
