@@ -246,3 +246,19 @@ def test_a_world_runs_without_importing_sdl_or_numpy():
         "print({'sdl2', 'sdl2dll', 'numpy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_arguments_can_be_given_by_their_documented_names():
+    class Ear(pe.Component):
+        heard: int = 0
+
+        @pe.on(int)
+        def hear(self, message):
+            self.heard += message
+
+    world = pe.World()
+    ear = world.add(component=Ear())
+    ear.entity.name = "ear"
+    world.find(name="ear").send(message=1)
+    world.entity(id=ear.entity.id)[Ear].send(message=2)
+    assert ear.heard == 3

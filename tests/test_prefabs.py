@@ -202,3 +202,10 @@ def test_streamed_entities_are_loaded_only_near_a_camera(world):
     assert loaded_with_camera_at(440) == [False, False, True]
     row[0].destroy()
     assert loaded_with_camera_at(20) == [False, True, False]
+
+
+def test_a_look_up_that_fails_for_an_unloaded_entity_says_so():
+    rat = pe.World().spawn(monster())
+    rat.unload()
+    with pytest.raises(pe.MissingComponentError, match="it is unloaded, so load"):
+        rat[pe.Body]

@@ -116,7 +116,7 @@ cdef class ComponentCore(Record):
             raise TypeError(f"{where(self, 'enabled')} must be a bool; convert it with bool()") from None
         mark(self, DISABLED, not cell.i)
 
-    def send(self, message, /):
+    def send(self, message):
         """Give a message to the handlers of its entity's components, at once."""
         cdef Handle handle = handle_of(self, "send")
         if handle.living:

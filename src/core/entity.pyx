@@ -108,8 +108,9 @@ cdef class Entity(Handle):
     def __getitem__(self, cls):
         cdef Record record = find(self, cls)
         if record is None:
+            fix = "it is unloaded, so load() it" if self.unloaded else "add one"
             raise MissingComponentError(
-                f"{describe(self)} has no {cls.__name__}; add one, or use entity.get({cls.__name__})"
+                f"{describe(self)} has no {cls.__name__}; {fix}, or use entity.get({cls.__name__})"
             )
         return record
 
@@ -146,7 +147,7 @@ cdef class Entity(Handle):
         if self.living:
             lifecycle_of(self).destroy(self)
 
-    def send(self, message, /):
+    def send(self, message):
         """Give a message to its components' handlers, at once."""
         if self.living:
             (<Mailbox>self.store.mailbox).send(self, message, None)

@@ -160,12 +160,12 @@ cdef class WorldCore:
             return component
         raise MissingComponentError(f"the world has no {cls.__name__}; spawn one first")
 
-    def find(self, name, /):
+    def find(self, name):
         """The earliest living entity of this name, or None."""
         bearers = store_of(self).named.get(name)
         return next(iter(bearers.values())) if bearers else None
 
-    def entity(self, id, /):
+    def entity(self, id):
         """The entity with this id, until the end of the tick in which it dies."""
         cdef Store store = store_of(self)
         if not PyIndex_Check(id):

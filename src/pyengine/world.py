@@ -118,7 +118,7 @@ class World(WorldCore):
         """
         self._resources.wait(timeout)
 
-    def add(self, component: _C, /) -> _C:
+    def add(self, component: _C) -> _C:
         """Run a component on its own, such as a HUD. It gets an ordinary entity, and is returned."""
         if not isinstance(component, Component):
             raise ArgumentError(f"world.add() takes one component, not {component!r}; spawn() takes the rest")
