@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pyengine as pe
 from pyengine._core.errors import BadValueError, suggest
-from pyengine.tools import maps
+from pyengine.tools import maps, new
 
 _SAMPLES = "pyengine.samples"
 _SEED = 1
@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--ticks", type=_count, metavar="N", help="stop after N ticks")
     demo.add_argument("--screenshot", metavar="FILE", help="save the last frame, as a PNG, BMP or JPEG")
     maps.add_command(commands)
+    new.add_command(commands)
     return parser
 
 
