@@ -47,6 +47,7 @@ class Devices:
         self._window = window
         self._input = actions
         self._on_close = on_close
+        self.intercept: Callable[[Any], bool] | None = None  # sees each event first, and may keep it
         self._pushed: dict[tuple[str, int], float] = {}  # by key and player
         self._pointer: tuple[float, float] | None = None
         self._typing = self._relative = self._hidden = False  # what SDL has been told
@@ -95,6 +96,8 @@ class Devices:
 
     def _hear(self, event: Any) -> None:
         ours = event.window.windowID in (0, self._window.id)  # in the same place in all that have one
+        if self.intercept is not None and ours and self.intercept(event):
+            return
         match event.type:
             case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
                 self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)

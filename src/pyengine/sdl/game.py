@@ -4,11 +4,13 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Never, Self
 
 from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords, suggest
 from pyengine.color import RGBA, Color, pack_color, unpack_color
 from pyengine.scenes import Scenes
+from pyengine.sdl import launch
 from pyengine.sdl.devices import Devices
 from pyengine.sdl.renderer import Renderer
 from pyengine.sdl.screen import Screen, Window
@@ -57,6 +59,8 @@ class Game:
         self._ticks = 0
         self._devices: Devices | None = None
         self._speakers: Speakers | None = None
+        self._launch = launch.current.get() or launch.Launch()
+        headless = headless or self._launch.headless
         size = (size[0], size[1])
         with ExitStack() as owned:
             self._screen = Screen(size) if headless else Window(size, title, scale, scaling == "fit")
@@ -66,12 +70,19 @@ class Game:
             owned.callback(self._stage.close)
             if isinstance(self._screen, Window):
                 self._devices = Devices(self._screen, self.world.input, self._stop)
+                if self._launch.tools:
+                    self._devices.intercept = partial(self._launch.hear, self)
                 owned.callback(self._devices.close)
                 self._speakers = Speakers()
                 owned.callback(self._speakers.close)
             self._stage.follow()
             self._owned = owned.pop_all()
         self._running = self._open = True
+        try:
+            self._launch.open(self)
+        except BaseException:
+            self._close(failed=True)
+            raise
 
     @property
     def world(self) -> World:
@@ -86,7 +97,7 @@ class Game:
     @property
     def running(self) -> bool:
         """False after the window's close button, Ctrl-C in `run`, a `pe.Quit`, the last pop, or `close`."""
-        return self._running and len(self._scenes) > 0
+        return self._running and len(self._scenes) > 0 and not self._launch.spent
 
     @property
     def background(self) -> RGBA:
@@ -154,14 +165,20 @@ class Game:
 
     def close(self) -> None:
         """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
-        self._running = self._open = False
-        self._owned.close()
+        self._close(failed=False)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.close()
+        self._close(failed=any(isinstance(part, Exception) for part in exception))
+
+    def _close(self, *, failed: bool) -> None:
+        with self._owned:
+            try:
+                self._launch.close(self, failed=failed)
+            finally:
+                self._running = self._open = False
 
     def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
         owed = 1.0  # ticks
@@ -186,6 +203,8 @@ class Game:
         self._follow()
         if self._devices is not None:
             self._devices.poll()
+        for tool in self._launch.tools:
+            tool.frame(self)
 
     def _follow(self) -> None:
         if self._open:  # game code may have closed it
@@ -194,6 +213,9 @@ class Game:
             self._stage.follow()
 
     def _tick(self, *, remember: bool = False) -> None:
+        self._launch.tick(self, partial(self._step, remember))
+
+    def _step(self, remember: bool = False) -> None:
         if self._devices is None:  # headless, where a run must not depend on how fast files load
             self.world.wait_for_resources()
         self._follow()
@@ -209,6 +231,8 @@ class Game:
         if self._open:
             self._stage.draw(self._background, lag, patient=self._devices is None)
         if self._open:
+            for tool in self._launch.tools:
+                tool.draw(self)
             self._screen.present()
 
     def _stop(self) -> None:

@@ -1,0 +1,40 @@
+"""`pyengine demo`: play a sample game."""
+
+import argparse
+import importlib
+import pkgutil
+from typing import Any
+
+import pyengine as pe
+from pyengine._core.errors import BadValueError, suggest
+from pyengine.tools.launching import add_options, launched
+
+_SAMPLES = "pyengine.samples"
+_SEED = 1
+_MOST_HEADLESS_TICKS = 7200
+
+
+def add_command(commands: Any) -> None:
+    parser = commands.add_parser("demo", help="play a sample game", description="Play a sample game.")
+    parser.set_defaults(command=_demo)
+    parser.add_argument("name", nargs="?", default="shooter", metavar="NAME", help="default: %(default)s")
+    parser.add_argument("--autoplay", action="store_true", help="let a bot play")
+    add_options(parser)
+
+
+def _demo(options: argparse.Namespace) -> None:
+    found = pkgutil.iter_modules(importlib.import_module(_SAMPLES).__path__)
+    names = [module.name for module in found if module.ispkg]
+    if options.name not in names:
+        raise BadValueError(f"there is no demo {options.name!r}; {suggest(options.name, names)}")
+    sample = importlib.import_module(f"{_SAMPLES}.{options.name}")
+    with launched(options) as launch:
+        world = pe.World(_SEED)
+        with pe.Game(world, title=sample.TITLE, size=sample.SIZE) as game:
+            sample.setup(world, autoplay=options.autoplay)
+            world.wait_for_resources()
+            if launch.headless and launch.ticks is None:
+                game.run(ticks=_MOST_HEADLESS_TICKS, until=sample.finished)
+            else:
+                game.run()
+            print(sample.summary(world))

@@ -1,0 +1,98 @@
+"""`pyengine run`: run a game's script, with options that the script knows nothing of."""
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pyengine as pe
+from pyengine._core.errors import BadValueError, suggest
+from pyengine.sdl.launch import Launch
+from pyengine.tools.launching import add_options, launched
+
+# The modules through which a script is reached.
+_OURS = ("pyengine.", "contextlib", "importlib.", "_frozen_importlib", "pathlib")
+
+
+def add_command(commands: Any) -> None:
+    parser = commands.add_parser(
+        "run",
+        help="run a game's script",
+        description="Run a game's script.",
+        epilog="What follows '--' is given to the script, in sys.argv.",
+    )
+    parser.set_defaults(command=_run)
+    parser.add_argument("file", metavar="FILE", help="a Python script, or a folder that has a main.py")
+    add_options(parser)
+
+
+def _run(options: argparse.Namespace) -> int:
+    script = find_script(options.file)
+    try:
+        with launched(options) as launch:
+            play_script(script, launch, options.arguments)
+    except Exception as error:
+        if isinstance(error, pe.DisplayError) or not _show_traceback(error):
+            raise
+        return 1
+    return 0
+
+
+def find_script(path: str | os.PathLike[str]) -> Path:
+    """The absolute path of the script that this names."""
+    script = Path(path)
+    if script.is_dir():
+        script /= "main.py"
+    if not script.is_file():
+        others = [other.name for other in script.parent.glob("*.py")]
+        raise BadValueError(
+            f"there is no script '{script}'" + (f"; {suggest(script.name, others)}" if others else "")
+        )
+    return script.resolve()
+
+
+def play_script(script: Path, launch: Launch, arguments: Sequence[str] = ()) -> None:
+    """Run it as `python script` would. If that makes no game, play its `setup`."""
+    loader = SourceFileLoader("__main__", str(script))
+    main = ModuleType("__main__")
+    main.__file__, main.__loader__ = str(script), loader
+    with _as_main(main, script, arguments):
+        try:
+            exec(loader.source_to_code(script.read_bytes(), str(script)), vars(main))
+            if not launch.games_made:
+                if not callable(setup := getattr(main, "setup", None)):
+                    raise BadValueError(
+                        f"'{script.name}' ended without making a game; call pe.run(setup) in it"
+                    )
+                pe.run(setup, title=script.stem)
+        except SystemExit as leaving:
+            if leaving.code not in (None, 0):
+                raise
+
+
+@contextmanager
+def _as_main(main: ModuleType, script: Path, arguments: Sequence[str]) -> Iterator[None]:
+    before = sys.modules["__main__"], sys.argv, sys.path[:]
+    sys.modules["__main__"], sys.argv = main, [str(script), *arguments]
+    sys.path.insert(0, str(script.parent))
+    try:
+        yield
+    finally:
+        sys.modules["__main__"], sys.argv, sys.path[:] = before
+
+
+def _show_traceback(error: Exception) -> bool:
+    """Print it from the game's first frame on. False if the game's code had no part in it."""
+    trace = error.__traceback__
+    while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith(_OURS):
+        trace = trace.tb_next
+    if trace is None and not isinstance(error, SyntaxError):
+        return False
+    traceback.print_exception(type(error), error, trace)
+    return True
