@@ -4,7 +4,8 @@
 usage: python3 dev.py COMMAND [options]
 
   play [demo options]      play the sample game
-  test [pytest options]    run the tests
+  test [pytest options]    run the tests, on every core unless some are named
+  sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
   lint                     run ruff, cython-lint, mypy and stubtest
   wheel                    build an sdist, and a wheel from it, into wheels/
   bench [options]          run the benchmarks
@@ -38,6 +39,9 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
 CONFIG = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
+# CPython keeps memory at exit on purpose; and too large a request must be a MemoryError, as it is without.
+ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:quarantine_size_mb=64"
+
 GET_A_COMPILER = {
     "win32": "install Microsoft's C++ Build Tools",
     "darwin": "run 'xcode-select --install'",
@@ -48,9 +52,9 @@ def say(text: str) -> None:
     print(f"dev.py: {text}", file=sys.stderr, flush=True)
 
 
-def run(*command: str | Path, cwd: Path = ROOT) -> int:
+def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> int:
     """As if the environment were activated, since cython-lint finds its own tools by PATH."""
-    environment = {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
+    environment = {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()]), **variables}
     return subprocess.run(command, cwd=cwd, env=environment, check=False).returncode
 
 
@@ -95,11 +99,15 @@ def install(requirements: Iterable[str]) -> None:
         write_stamp("requirements", "\n".join(installed + missing))
 
 
+def compiler_command() -> list[str]:
+    return shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+
+
 def check_compiler() -> None:
     """Windows is left to setuptools, which knows where Visual Studio is."""
     if os.name == "nt":
         return
-    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")[0]
+    compiler = compiler_command()[0]
     if not shutil.which(compiler):
         sys.exit(f"dev.py: the core needs a C compiler, and there is no {compiler!r}; {GET_A_COMPILER}")
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
@@ -112,6 +120,12 @@ def core_state() -> str:
     return digest([ROOT / "setup.py", *(ROOT / "src/core").glob("*.*"), *built])
 
 
+def requirements(*extras: str) -> list[str]:
+    project = CONFIG["project"]
+    optional = [requirement for extra in extras for requirement in project["optional-dependencies"][extra]]
+    return list(dict.fromkeys([*CONFIG["build-system"]["requires"], *project["dependencies"], *optional]))
+
+
 def prepare(*extras: str) -> None:
     """Bring the environment up to date. Python sources are used in place, so only the core is ever built."""
     project = CONFIG["project"]
@@ -120,8 +134,7 @@ def prepare(*extras: str) -> None:
     is_built = is_installed and read_stamp("core") == core_state()
     if not is_built:
         check_compiler()
-    optional = [requirement for extra in extras for requirement in project["optional-dependencies"][extra]]
-    install(dict.fromkeys([*CONFIG["build-system"]["requires"], *project["dependencies"], *optional]))
+    install(requirements(*extras))
     if is_built:
         return
     advice = f"the core did not build, for the reason above; if that is a missing compiler, {GET_A_COMPILER}"
@@ -140,9 +153,63 @@ def play(options: list[str]) -> int:
     return run(SCRIPTS / "pyengine", "demo", *options, cwd=Path.cwd())
 
 
+def pytest(options: list[str], **variables: str) -> int:
+    """Workers take seconds to start, which a few named tests do not repay."""
+    is_named = any((ROOT / option.partition("::")[0]).is_file() for option in options)
+    workers = [] if is_named else ["--numprocesses=auto", "--dist=worksteal"]
+    return run(PYTHON, "-m", "pytest", *workers, *options, **variables)
+
+
 def test(options: list[str]) -> int:
     prepare("test")
-    return run(PYTHON, "-m", "pytest", *options)
+    return pytest(options)
+
+
+def sanitizer_runtime() -> str:
+    """Python itself is not built with AddressSanitizer, so its library has to be loaded first."""
+    if sys.platform == "linux":
+        check_compiler()
+        asked = [*compiler_command(), "-print-file-name=libasan.so"]
+        library = subprocess.run(asked, capture_output=True, text=True, check=False).stdout.strip()
+        if os.path.isabs(library):
+            return library
+    sys.exit("dev.py: sanitize needs Linux, and gcc with its libasan (on Debian: apt install gcc)")
+
+
+def build_sanitized(folder: Path) -> Path:
+    """A copy of the package with a checked core. Returns the folder to import it from."""
+    say(f"building a checked core in {folder.relative_to(ROOT)}, which takes a minute or two the first time")
+    built, package = folder / "built", folder / "import" / "pyengine"
+    command = ("build_ext", "--sanitize", f"--build-lib={built}", f"--build-temp={folder / 'objects'}")
+    must(PYTHON, "setup.py", "--quiet", *command, otherwise="the core did not build, for the reason above")
+    shutil.rmtree(package, ignore_errors=True)
+    shutil.copytree(ROOT / "src/pyengine", package, ignore=shutil.ignore_patterns("*.so"))
+    shutil.copytree(built / "pyengine", package, dirs_exist_ok=True)
+    return package.parent
+
+
+def sanitize(options: list[str]) -> int:
+    runtime = sanitizer_runtime()
+    install(requirements("test"))
+    folder = ROOT / "build/sanitize"
+    path = build_sanitized(folder)
+    # To files, since pytest swallows what a dying process prints, and a test may expect a child to fail.
+    reports = folder / "reports"
+    shutil.rmtree(reports, ignore_errors=True)
+    reports.mkdir()
+    status = pytest(
+        options,
+        PYTHONPATH=str(path),
+        PYTHONMALLOC="malloc",
+        LD_PRELOAD=runtime,
+        ASAN_OPTIONS=f"{ASAN_OPTIONS}:log_path='{reports / 'address'}'",
+        UBSAN_OPTIONS=f"print_stacktrace=1:log_path='{reports / 'undefined'}'",
+    )
+    texts = [report.read_text(encoding="utf-8", errors="replace") for report in sorted(reports.iterdir())]
+    faults = [text for text in texts if "ERROR: " in text or "runtime error: " in text]
+    print(*faults, sep="\n", end="", file=sys.stderr)
+    say(f"the sanitizers reported {len(faults) or 'no'} fault{'s' * (len(faults) != 1)}")
+    return 1 if faults else status
 
 
 def lint(options: list[str]) -> int:
@@ -179,7 +246,7 @@ def refuse(options: list[str]) -> None:
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    command.__name__: command for command in (play, test, lint, wheel, bench)
+    command.__name__: command for command in (play, test, sanitize, lint, wheel, bench)
 }
 
 

@@ -9,8 +9,15 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/core")
-STAGE = Path("build/cython")
-PACKAGE = STAGE / "pyengine" / "_core"
+MOST_WORKERS = 16
+
+DIRECTIVES = {
+    "language_level": 3,
+    "auto_pickle": False,
+    "binding": False,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+}
 
 # Native results must equal CPython's, so the compiler may not fuse or reorder float operations.
 MSVC_FLAGS = ["/fp:precise"]
@@ -24,45 +31,76 @@ GCC_FLAGS = [
 ]
 VECTORISED = {"pyengine._core.binding", "pyengine._core.executor"}
 
+CHECKED_DIRECTIVES = {"boundscheck": True, "initializedcheck": True, "nonecheck": True}
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+# -O0 compiles four times as fast as -O1. The last two undo Python's own flags, which hide faults.
+CHECKED_FLAGS = [*SANITIZERS, "-O0", "-g1", "-UNDEBUG", "-fno-wrapv"]
 
-def stage_sources() -> list[Path]:
+
+def stage_sources(root: Path) -> Path:
     """Mirror the flat core as a package, because Cython finds cimports by folder alone."""
-    PACKAGE.mkdir(parents=True, exist_ok=True)
-    for marker in (PACKAGE.parent / "__init__.pxd", PACKAGE / "__init__.pxd"):
+    package = root / "pyengine" / "_core"
+    package.mkdir(parents=True, exist_ok=True)
+    for marker in (package.parent / "__init__.pxd", package / "__init__.pxd"):
         if not marker.exists():
             marker.touch()
     for source in CORE.iterdir():
-        staged = PACKAGE / source.name
+        staged = package / source.name
         if not staged.exists() or staged.read_bytes() != source.read_bytes():
             shutil.copyfile(source, staged)
-    return [PACKAGE / source.name for source in sorted(CORE.glob("*.pyx"))]
+    return package
 
 
 class BuildCore(build_ext):
+    """Translates to C only when it builds, so that an sdist or the metadata costs no time."""
+
+    user_options = [*build_ext.user_options, ("sanitize", None, "build with checks, for dev.py sanitize")]
+    boolean_options = [*build_ext.boolean_options, "sanitize"]
+
+    def initialize_options(self) -> None:
+        super().initialize_options()
+        self.sanitize = False
+
     def build_extensions(self) -> None:
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = self.parallel or min(os.cpu_count() or 1, MOST_WORKERS)
+        self.translate()
         for extension in self.extensions:
             if self.compiler.compiler_type == "msvc":
                 extension.extra_compile_args = MSVC_FLAGS
+            elif self.sanitize:
+                extension.extra_compile_args = GCC_FLAGS + CHECKED_FLAGS
+                extension.extra_link_args = SANITIZERS
             else:
                 extension.extra_compile_args = GCC_FLAGS + ["-O3"] * (extension.name in VECTORISED)
         super().build_extensions()
 
+    def translate(self) -> None:
+        root = Path("build/sanitize/cython" if self.sanitize else "build/cython")
+        package = stage_sources(root)
+        staged = [
+            Extension(extension.name, [(package / Path(extension.sources[0]).name).as_posix()])
+            for extension in self.extensions
+        ]
+        translated = cythonize(
+            staged,
+            include_path=[str(root)],
+            compiler_directives=DIRECTIVES | (CHECKED_DIRECTIVES if self.sanitize else {}),
+            nthreads=self.parallel,
+            force=self.force,
+            quiet=not self.verbose,
+        )
+        by_name = {extension.name: extension for extension in translated}
+        for extension in self.extensions:
+            extension.sources = by_name[extension.name].sources
+            extension.depends = by_name[extension.name].depends
+            extension.include_dirs = [package.as_posix()]
 
-setup(
-    cmdclass={"build_ext": BuildCore},
-    ext_modules=cythonize(
-        [
-            Extension(f"pyengine._core.{path.stem}", [path.as_posix()], include_dirs=[PACKAGE.as_posix()])
-            for path in stage_sources()
+
+# Where processes are spawned, each of Cython's workers imports this file.
+if __name__ == "__main__":
+    setup(
+        cmdclass={"build_ext": BuildCore},
+        ext_modules=[
+            Extension(f"pyengine._core.{path.stem}", [path.as_posix()]) for path in sorted(CORE.glob("*.pyx"))
         ],
-        include_path=[str(STAGE)],
-        compiler_directives={
-            "language_level": 3,
-            "auto_pickle": False,
-            "binding": False,
-            "embedsignature": True,
-            "embedsignature.format": "clinic",
-        },
-    ),
-)
+    )
