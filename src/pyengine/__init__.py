@@ -154,13 +154,14 @@ _LAZY = {
     "components.camera": "Camera",
     "components.canvas": "Canvas Drawing",
     "components.collider": "Collider Touch Untouch",
-    "components.controls": "KeyMovement MouseLook",
+    "components.controls": "Controls",
     "components.dice": "Dice",
     "components.expiry": "DestroyOutsideCamera Lifetime",
     "components.figures": "Line Polygon",
     "components.focus": "Button",  # with its manager
     "components.grid": "CellShape GridCollider",
     "components.health": "Damage Died Health Hurt",
+    "components.key_movement": "KeyMovement MouseLook",
     "components.label": "Label",
     "components.locomotion": "Bounce Patrol Platformer TopDown",
     "components.maps.layers": "ImageLayer Tile TileLayer TileSprite",
@@ -171,7 +172,6 @@ _LAZY = {
     "components.shape": "Shape",
     "components.speaker": "Speaker",
     "components.sprite": "Sprite",
-    "components.steering": "Controls",
     "components.streamed": "Streamed",
     "components.text": "Text",
     "explain": "Explanation",
@@ -205,12 +205,13 @@ if _typing.TYPE_CHECKING:
     from pyengine.components.camera import Camera
     from pyengine.components.canvas import Canvas, Drawing
     from pyengine.components.collider import Collider, Touch, Untouch
-    from pyengine.components.controls import KeyMovement, MouseLook
+    from pyengine.components.controls import Controls
     from pyengine.components.dice import Dice
     from pyengine.components.expiry import DestroyOutsideCamera, Lifetime
     from pyengine.components.figures import Line, Polygon
     from pyengine.components.grid import CellShape, GridCollider
     from pyengine.components.health import Damage, Died, Health, Hurt
+    from pyengine.components.key_movement import KeyMovement, MouseLook
     from pyengine.components.label import Label
     from pyengine.components.locomotion import Bounce, Patrol, Platformer, TopDown
     from pyengine.components.maps.layers import ImageLayer, Tile, TileLayer, TileSprite
@@ -221,7 +222,6 @@ if _typing.TYPE_CHECKING:
     from pyengine.components.shape import Shape
     from pyengine.components.speaker import Speaker
     from pyengine.components.sprite import Sprite
-    from pyengine.components.steering import Controls
     from pyengine.components.streamed import Streamed
     from pyengine.components.text import Text
     from pyengine.explain import Explanation
@@ -253,4 +253,4 @@ else:
         raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *__all__})
+        return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -42,7 +42,7 @@ class Component(ComponentCore):
     def start(self) -> None:
         """Runs once, when it has been attached and its siblings can be used."""
 
-    def update(self, dt: float) -> None:
+    def update(self, dt: float, /) -> None:
         """Runs every tick, natively where it can. `dt` is the tick's length in seconds."""
 
     def stop(self) -> None:

@@ -67,16 +67,16 @@ class Manager(Generic[_C]):
         started: Sequence[_C] = vars(self)["__started__"]
         return started
 
-    def added(self, component: _C) -> None:
+    def added(self, component: _C, /) -> None:
         """Runs just before the component's `start`."""
 
-    def removed(self, component: _C) -> None:
+    def removed(self, component: _C, /) -> None:
         """Runs just after the component's `stop`."""
 
-    def update(self, dt: float) -> None:
+    def update(self, dt: float, /) -> None:
         """Runs once a tick, before `each`."""
 
-    def each(self, component: _C, dt: float) -> None:
+    def each(self, component: _C, dt: float, /) -> None:
         """Runs every tick for each enabled component, natively where it can."""
 
 

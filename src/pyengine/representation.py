@@ -64,7 +64,7 @@ class Representation:
     def start(self) -> None:
         """Runs once, before the first frame in which its entity is alive and loaded."""
 
-    def update(self, dt: float) -> None:
+    def update(self, dt: float, /) -> None:
         """Runs before each frame. `dt` is the game time since its last call, which may be 0."""
 
     def stop(self) -> None:

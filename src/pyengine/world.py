@@ -57,11 +57,11 @@ class World(WorldCore):
         super().__init__(tick_rate, Transform)
         self.compile = compile
         self._resources = Tracker(self._hooks, assets)
-        self.random = Random(seed)
+        self.random: Random = Random(seed)
         """The world's own random numbers; use these, and a seed replays the game exactly."""
-        self.input = Input(self)
+        self.input: Input = Input(self)
         """The named actions by which a player, a test or a bot plays."""
-        self.audio = Audio(self)
+        self.audio: Audio = Audio(self)
         """Its sounds, music and volumes."""
         self._screen_size = (320, 180)  # a Game sets its own
         self._teleported: set[int] | None = None  # ids, while a renderer wants to know

@@ -131,7 +131,7 @@ def test_a_vertical_patrol_is_a_lift(world):
 
 def test_a_bounce_keeps_its_height_or_dies_away(world):
     block(world, 0, 10, 100, 10)
-    fading = actor(world, 20, -100, pe.Bounce(0, restitution=0.7))
+    fading = actor(world, 20, -100, pe.Bounce(0, elasticity=0.7))
     _, ys = track(world, actor(world, 0, -100, pe.Bounce(300)), 400)
     assert min(ys[-60:]) == pytest.approx(-50, abs=3)
     assert fading[pe.Body].grounded and fading[pe.Body].vy == 0
@@ -185,7 +185,7 @@ def test_health_can_be_healed_kept_after_death_and_subclassed(world):
         def hurt(self, amount=1.0, source=None):
             return super().hurt(amount / 2, source)
 
-    knight = actor(world, 0, 0, Armoured(2, destroy=False), Log(), gravity=0)
+    knight = actor(world, 0, 0, Armoured(2, destroy_on_death=False), Log(), gravity=0)
     health, sword = knight[pe.Health], world.spawn(pe.Collider(4, 4), pe.Damage(2))
     world.step()
     assert health.hurt(math.inf) and not health.hurt(1)

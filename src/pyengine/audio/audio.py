@@ -105,7 +105,7 @@ class Audio:
         fade = number("fade", fade, 0)
         for voice in (*self._voices, *self._desk.tracks):
             if group in (MASTER, voice._group):
-                voice.stop(fade)
+                voice.stop(fade=fade)
 
     def add_group(self, group: str) -> None:
         """Make a volume group besides `"effects"` and `"music"`, unless it exists."""
@@ -156,7 +156,7 @@ class Audio:
         """Make it the music, after any that has `fade` seconds to end."""
         desk = self._desk
         for track in desk.tracks:
-            track.stop(fade)
+            track.stop(fade=fade)
         desk.tracks = [track for track in desk.tracks if track.playing]
         waits = [min(track._stop_at, track._length()) - track._time() for track in desk.tracks]
         voice._start = desk.now() + max(waits, default=0.0)

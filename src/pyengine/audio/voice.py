@@ -94,7 +94,7 @@ class Voice:
         volume, seconds = number("volume", volume, 0, 1), number("seconds", seconds, 0)
         self._volume = self._volume.towards(volume, self._time(), seconds)
 
-    def stop(self, fade: float = 0.0) -> None:
+    def stop(self, *, fade: float = 0.0) -> None:
         """End it, now or after fading out for this many seconds. Stopping again can only hasten that."""
         fade, time = number("fade", fade, 0), self._time()
         if self.paused or time < 0:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from os import PathLike
+from types import MappingProxyType
 from typing import Any, Self
 
 from pyengine._core.errors import ArgumentError, BadValueError, LimitError, suggest
-from pyengine.components.checked import Checked, CheckedComponent, positive
+from pyengine.components.checked import Checked, CheckedComponent, checked, positive
 from pyengine.components.delivery import Delivery
 from pyengine.components.sprite import Sprite
 from pyengine.fields import sibling
@@ -38,6 +39,7 @@ class Clip(tuple[Any, ...]):
         cls,
         frames: Iterable[int | Image | str | PathLike[str]],
         fps: float = 10.0,
+        *,
         loop: bool = True,
         messages: Mapping[int, object] | None = None,
     ) -> Self:
@@ -74,8 +76,13 @@ class Clip(tuple[Any, ...]):
         """Whether it starts again after its last frame, rather than stay on it."""
         return self[2]  # type: ignore[no-any-return]
 
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return tuple(self)
+    @property
+    def messages(self) -> Mapping[int, object]:
+        """What the entity is sent, by position in `frames`."""
+        return MappingProxyType(self[3])
+
+    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        return self[:2], {"loop": self[2], "messages": self[3]}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -107,7 +114,7 @@ class Animation(CheckedComponent, phase=Phase.LATE):
 
     clips: Checked[Mapping[str, Clip] | Clip, dict[str, Clip]] = Checked(_as_clips)
     """By name. A clip that is given alone is called `"default"`."""
-    clip: Checked[str, str] = Checked(str)
+    clip: str = checked(str)
     """The name of the one that is playing. Assigning it is `play`."""
     _: KW_ONLY
     speed: float = 1.0

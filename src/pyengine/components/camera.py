@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
-from pyengine.components.checked import Checked, CheckedComponent, not_negative, positive
+from pyengine.components.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.order import Phase
 from pyengine.rect import Rect
 from pyengine.world import World
@@ -63,7 +63,7 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     Of those that are enabled, the earliest spawned with no `viewport` is drawn, then all that have one.
     """
 
-    target: Checked[Entity | None, Entity | None] = Checked(_as_target)
+    target: Entity | None = checked(_as_target)
     """An entity to follow, by moving the camera's own. When it dies, the camera stays where it is."""
     _: KW_ONLY
     smoothing: float = 0.0
@@ -73,12 +73,12 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """Where it looks, relative to its target."""
     bounds: Checked[_Edges | None, Rect | None] = Checked(_as_bounds)
     """The (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
-    zoom: Checked[float, float] = Checked(positive)
+    zoom: float = checked(positive)
     upright: bool = False
     """Whether it ignores its entity's rotation."""
     viewport: Checked[_Edges | None, Rect | None] = Checked(_as_viewport)
     """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
-    size: Checked[_Pair | None, _Pair | None] = Checked(_as_size)
+    size: _Pair | None = checked(_as_size)
     """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
 
     _target: Entity | None = field(default=None, init=False)

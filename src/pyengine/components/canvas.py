@@ -120,5 +120,5 @@ class Drawing(Drawable):
         check_hooks(cls, {"draw": ("canvas",)})
         super().__init_subclass__(**options)
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, /) -> None:
         """Runs for each frame and camera, in its entity's coordinates. It should not change the world."""

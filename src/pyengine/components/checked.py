@@ -82,8 +82,16 @@ def position_in(names: tuple[str, ...], name: str) -> int:
     return names.index(name)
 
 
-def choice(names: tuple[str, ...], *, revises: bool = False) -> Checked[str, str]:
-    """A field that is one of `names`, kept as its position."""
+def checked(convert: Callable[[Any], object], *, revises: bool = False) -> Any:
+    """A `Checked` field that reads back as the type that it takes.
+
+    Annotate it with that type, since pyright lets no subclass give a descriptor another default.
+    """
+    return Checked(convert, revises=revises)
+
+
+def choice(names: tuple[str, ...], *, revises: bool = False) -> Any:
+    """A `str` field that is one of `names`, kept as its position."""
     return Checked(lambda name: position_in(names, name), names.__getitem__, revises=revises)
 
 

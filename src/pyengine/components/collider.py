@@ -5,7 +5,7 @@ from math import inf
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import BadValueError
-from pyengine.components.checked import Checked, CheckedComponent, choice
+from pyengine.components.checked import CheckedComponent, choice
 from pyengine.components.delivery import Delivery
 from pyengine.manager import Manager
 from pyengine.order import Phase
@@ -40,7 +40,7 @@ class Collider(CheckedComponent):
     solid: bool = False
     one_way: bool = False
     _: KW_ONLY
-    shape: Checked[str, str] = choice(SHAPES)
+    shape: str = choice(SHAPES)
     """One of "box"; "circle", the largest that fits; "rising" or "falling" from left to right, the half of
     the box under a diagonal; "ceiling_rising" or "ceiling_falling", the half over it."""
     layer: int = 1

@@ -1,108 +1,48 @@
-"""Moving and turning an entity by the player's input."""
+"""Steering a `Platformer` or a `TopDown` by the player's input."""
 
-import math
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY
 
+from pyengine._core.errors import MissingComponentError
 from pyengine.component import Component
-from pyengine.components.body import Body
+from pyengine.components.locomotion import Platformer, TopDown
+from pyengine.components.usual_keys import bind_usual_keys
 from pyengine.fields import sibling
-
-USUAL_KEYS = {
-    way: (way, letter, f"pad_{way}", f"pad_left_stick_{way}")
-    for way, letter in {"left": "a", "right": "d", "up": "w", "down": "s"}.items()
-}
+from pyengine.order import Phase
 
 
-class KeyMovement(Component):
-    """Moves its entity by four actions, at up to `speed` pixels a second; by its `Body`, if it has one.
+class Controls(Component, phase=Phase.INPUT):
+    """Copies input actions to its entity's `Platformer` or `TopDown`, which then need know nothing of input.
 
-    If `"left"`, `"right"`, `"up"` or `"down"` is not bound, it binds the arrow, WASD and the pad's like.
+    If an action has its usual name and is not bound, it binds the usual keys and buttons.
     """
 
-    speed: float = 100.0
     _: KW_ONLY
-    left: str | None = "left"
-    right: str | None = "right"
-    up: str | None = "up"
-    down: str | None = "down"
-    """The actions. With None for both of a pair, a body keeps its own velocity along that axis."""
-    smoothing: float = 0.0
-    """The seconds in which it makes 63% of a change in velocity; with 0 it starts and stops at once."""
-    relative: bool = False
-    """Whether the directions turn with the entity, so that up is ahead."""
+    left: str = "left"
+    right: str = "right"
+    up: str = "up"
+    down: str = "down"
+    jump: str = "jump"
     player: int | None = None
     """Whose input it follows; None is anyone's."""
 
-    vx: float = field(default=0.0, init=False)
-    vy: float = field(default=0.0, init=False)
-    _body: Body | None = sibling()
+    _platformer: Platformer | None = sibling()
+    _top_down: TopDown | None = sibling()
 
     def start(self) -> None:
         """Bind the usual keys where the game has bound none."""
-        bound = self.world.input.bindings
-        for action in (self.left, self.right, self.up, self.down):
-            if action in USUAL_KEYS and action not in bound:
-                self.world.input.bind(action, *USUAL_KEYS[action])
+        if self._platformer is None and self._top_down is None:
+            raise MissingComponentError(
+                f"{type(self).__name__} on {self.entity!r} needs a Platformer or a TopDown; "
+                "add one to the same spawn() call"
+            )
+        bind_usual_keys(self.world.input, self.left, self.right, self.up, self.down, self.jump)
 
     def update(self, dt: float) -> None:
-        """Move."""
-        x = self._value(self.right) - self._value(self.left)
-        y = self._value(self.down) - self._value(self.up)
-        scale = self.speed / max(math.hypot(x, y), 1.0)
-        if self.relative:
-            angle = math.radians(self.transform.rotation)
-            x, y = x * math.cos(angle) - y * math.sin(angle), x * math.sin(angle) + y * math.cos(angle)
-        lag = math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0
-        body = self._body
-        if body is not None:
-            self.vx, self.vy = body.vx, body.vy
-        if self.relative or self.left or self.right:
-            self.vx = x * scale + (self.vx - x * scale) * lag
-        if self.relative or self.up or self.down:
-            self.vy = y * scale + (self.vy - y * scale) * lag
-        if body is None:
-            self.transform.x += self.vx * dt
-            self.transform.y += self.vy * dt
-        else:
-            body.vx, body.vy = self.vx, self.vy
-
-    def _value(self, action: str | None) -> float:
+        """Steer."""
         actions = self.world.input if self.player is None else self.world.input.player(self.player)
-        return 0.0 if action is None else actions.value(action)
-
-
-class MouseLook(Component, before=KeyMovement):
-    """Turns its entity as the mouse moves sideways, and by the actions `"turn_left"` and `"turn_right"`.
-
-    If those are not bound, it binds the right stick to them.
-    """
-
-    sensitivity: float = 0.2
-    """Degrees for each pixel; negative to invert."""
-    _: KW_ONLY
-    turn_speed: float = 180.0
-    """Degrees a second, for the actions."""
-    capture: bool = True
-    """Whether the mouse is `relative` from its start until it stops."""
-
-    def start(self) -> None:
-        """Take the mouse."""
-        actions = self.world.input
-        for way in ("left", "right"):
-            if f"turn_{way}" not in actions.bindings:
-                actions.bind(f"turn_{way}", f"pad_right_stick_{way}")
-        if self.capture:
-            actions.mouse.relative = True
-
-    def update(self, dt: float) -> None:
-        """Turn."""
-        actions = self.world.input
-        if actions.mouse.relative or not self.capture:  # a pointer that the game has freed is not looking
-            self.transform.rotation += actions.mouse.motion[0] * self.sensitivity
-        self.transform.rotation += actions.axis("turn_left", "turn_right") * self.turn_speed * dt
-
-    def stop(self) -> None:
-        """Give the mouse back, unless another has it too."""
-        others = (look for look in self.world.query(MouseLook) if look is not self)
-        if self.capture and not any(look.capture for look in others):
-            self.world.input.mouse.relative = False
+        if (platformer := self._platformer) is not None:
+            platformer.run = actions.axis(self.left, self.right)
+            platformer.jump_pressed |= actions.pressed(self.jump)
+            platformer.jump_held = actions.held(self.jump)
+        if (walker := self._top_down) is not None:
+            walker.move_x, walker.move_y = actions.vector(self.left, self.right, self.up, self.down)

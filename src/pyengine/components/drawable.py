@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, field
 from typing import Any
 
 from pyengine._core.errors import ArgumentError
-from pyengine.components.checked import Checked, CheckedComponent, choice
+from pyengine.components.checked import CheckedComponent, choice
 
 
 class Drawable(CheckedComponent):
@@ -18,7 +18,7 @@ class Drawable(CheckedComponent):
     """From 0.0, unseen, to 1.0, opaque."""
     screen: bool = False
     """Whether its position is on the screen, as for a HUD: it ignores the camera, and covers the world."""
-    blend: Checked[str, str] = choice(("normal", "add", "multiply"))
+    blend: str = choice(("normal", "add", "multiply"))
     """How it combines with what is under it: `"normal"`, `"add"` to lighten, or `"multiply"` to darken."""
     y_sort: bool = False
     """Whether, within its layer, it is drawn over those that are further up, and those that do not sort."""

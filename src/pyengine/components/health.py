@@ -39,7 +39,7 @@ class Health(Component):
     """For how many seconds after being hurt it cannot be hurt again."""
     immunity: float = 0.0
     """The seconds of that which are left."""
-    destroy: bool = True
+    destroy_on_death: bool = True
     """With False, its entity is sent `Died` and stays, until healed, beyond further harm."""
 
     def start(self) -> None:
@@ -63,7 +63,7 @@ class Health(Component):
             if fatal and self.points <= 0:  # a handler may have healed it
                 self.send(Died(source))
         finally:
-            if fatal and self.points <= 0 and self.destroy:
+            if fatal and self.points <= 0 and self.destroy_on_death:
                 self.entity.destroy()
         return True
 

@@ -149,18 +149,18 @@ class Patrol(Component):
 
 
 class Bounce(Component):
-    """Jumps when its body lands: at `speed`, or `restitution` times the speed of its fall if that is more."""
+    """Jumps when its body lands: at `speed`, or `elasticity` times the speed of its fall if that is more."""
 
     body: Body = sibling()
     speed: float = 300.0
     _: KW_ONLY
-    restitution: float = 0.0
+    elasticity: float = 0.0
     rest_speed: float = 30.0
     """A rebound slower than this is none, so that a ball comes to rest."""
 
     @on(Landed)
     def _jump(self, landing: Landed) -> None:
-        rebound = self.restitution * landing.speed
+        rebound = self.elasticity * landing.speed
         speed = max(self.speed, rebound if rebound >= self.rest_speed else 0.0)
         if speed > 0:
             self.body.vy = -speed

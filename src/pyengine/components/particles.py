@@ -8,7 +8,7 @@ from os import PathLike
 
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
-from pyengine.components.checked import Checked, not_negative, positive
+from pyengine.components.checked import Checked, checked, not_negative, positive
 from pyengine.components.drawable import Drawable
 from pyengine.components.sprite import as_image
 from pyengine.order import Phase
@@ -49,19 +49,19 @@ class Particles(Drawable, phase=Phase.LATE):
     """
 
     _: KW_ONLY
-    rate: Checked[float, float] = Checked(_as_rate)
+    rate: float = checked(_as_rate)
     """How many it lets out a second."""
-    burst: Checked[int, int] = Checked(_as_count)
+    burst: int = checked(_as_count)
     """How many it lets out when it starts."""
     once: bool = False
     """Whether it destroys its entity when `rate` is 0 and the last particle has gone."""
-    lifetime: Checked[float, float] = Checked(positive)
+    lifetime: float = checked(positive)
     speed: float = 40.0
     angle: float = 0.0
     """The direction in which they fly, in degrees clockwise from its entity's x axis."""
     spread: float = 360.0
     """The width in degrees of the fan around `angle`."""
-    variation: Checked[float, float] = Checked(_as_share)
+    variation: float = checked(_as_share)
     """Each one's lifetime and speed are less by a random share, up to this."""
     radius: float = 0.0
     """They start anywhere within this distance."""

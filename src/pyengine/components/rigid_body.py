@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, field
-from typing import TYPE_CHECKING
 
 from pyengine._core.errors import BadValueError, StateError
 from pyengine.components.body import Movement
@@ -13,9 +12,6 @@ from pyengine.components.delivery import Delivery
 from pyengine.components.figures import Points, as_points
 from pyengine.manager import Manager
 from pyengine.order import Phase
-
-if TYPE_CHECKING:
-    pass
 
 GRAVITY = 900.0
 
@@ -30,11 +26,11 @@ class RigidBody(CheckedComponent):
     width: float = 16.0
     height: float = 16.0
     _: KW_ONLY
-    shape: Checked[str, str] = choice(SHAPES)
+    shape: str = choice(SHAPES)
     """As a `Collider`'s."""
     points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
     """If there are any, the shape is instead the convex polygon around these, measured from the transform."""
-    kind: Checked[str, str] = choice(("dynamic", "kinematic", "static"))
+    kind: str = choice(("dynamic", "kinematic", "static"))
     """Forces move a "dynamic" one; only its velocity, a "kinematic" one; nothing, a "static" one."""
     mass: float = 1.0
     friction: float = 0.7
@@ -55,7 +51,7 @@ class RigidBody(CheckedComponent):
     _points: Points = field(default=(), init=False, repr=False)
     _kind: int = field(default=0, init=False, repr=False)
 
-    def push(self, impulse_x: float, impulse_y: float, at: tuple[float, float] | None = None) -> None:
+    def push(self, impulse_x: float, impulse_y: float, *, at: tuple[float, float] | None = None) -> None:
         """Give a dynamic body an impulse: mass times a change of velocity. `at` is a point of the world."""
         if not all(map(math.isfinite, (impulse_x, impulse_y, *(at or ())))):
             raise BadValueError(f"push() got ({impulse_x}, {impulse_y}) at {at}; give it finite numbers")

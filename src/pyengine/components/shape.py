@@ -17,7 +17,7 @@ class Shape(Drawable):
     height: float = 16.0
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     _: KW_ONLY
-    kind: Checked[str, str] = choice(("rectangle", "ellipse"))
+    kind: str = choice(("rectangle", "ellipse"))
     outline: float = 0.0
     """The thickness of its rim, which is then all that is drawn. With 0 it is filled."""
     origin_x: float = 0.5

@@ -5,7 +5,7 @@ from os import PathLike
 
 from pyengine._core.errors import ArgumentError
 from pyengine.audio.voice import Voice
-from pyengine.components.checked import Checked, CheckedComponent
+from pyengine.components.checked import Checked, CheckedComponent, checked
 from pyengine.order import Phase
 from pyengine.ranges import number
 from pyengine.resources.media import Sound
@@ -27,7 +27,7 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
 
     sound: Checked[Sound | str | PathLike[str] | None, Sound | None] = Checked(_as_sound)
     _: KW_ONLY
-    volume: Checked[float, float] = Checked(lambda volume: number("it", volume, 0, 1))
+    volume: float = checked(lambda volume: number("it", volume, 0, 1))
     loop: bool = True
     group: str = "effects"
     reach: float | None = None
@@ -74,4 +74,4 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
         if (voice := self._voice) is not None:
             voice._locate()
             voice._entity = self._voice = None  # or the entity's death would cut the fade short
-            voice.stop(self.fade)
+            voice.stop(fade=self.fade)

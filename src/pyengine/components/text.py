@@ -5,7 +5,7 @@ from os import PathLike
 
 from pyengine._core.errors import ArgumentError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
-from pyengine.components.checked import Checked, choice, positive
+from pyengine.components.checked import Checked, checked, choice, positive
 from pyengine.components.drawable import Drawable
 from pyengine.rect import Rect
 from pyengine.resources.media import Font
@@ -39,18 +39,18 @@ def as_wrap(width: float | None) -> float | None:
 class Text(Drawable):
     """Lines of text: `pe.Text("Score 0", "gold", align="left", screen=True)`."""
 
-    text: Checked[str, str] = Checked(as_text, revises=True)
+    text: str = checked(as_text, revises=True)
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     _: KW_ONLY
-    size: Checked[float, float] = Checked(positive, revises=True)
+    size: float = checked(positive, revises=True)
     """In pixels. The built-in font takes the nearest multiple of 8, to stay crisp."""
     font: Checked[Font | str | PathLike[str] | None, Font | None] = Checked(as_font, revises=True)
     """A TrueType or OpenType font; None is the built-in one."""
-    align: Checked[str, str] = choice(ALIGNS, revises=True)
+    align: str = choice(ALIGNS, revises=True)
     """The part of each line that lies at the transform's x: `"left"`, `"center"` or `"right"`."""
-    valign: Checked[str, str] = choice(VALIGNS, revises=True)
+    valign: str = choice(VALIGNS, revises=True)
     """The part of the whole that lies at the transform's y: `"top"`, `"middle"` or `"bottom"`."""
-    wrap: Checked[float | None, float | None] = Checked(as_wrap, revises=True)
+    wrap: float | None = checked(as_wrap, revises=True)
     """The width in pixels at which lines are broken. With None, only a newline breaks one."""
 
     _text: str = field(default="", init=False)

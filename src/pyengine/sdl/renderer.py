@@ -56,13 +56,13 @@ class Renderer:
         """How many batches the last frame took."""
         return self._work.draw_calls
 
-    def draw_background(self, canvas: Canvas, camera: Camera | None) -> None:
+    def draw_background(self, canvas: Canvas, camera: Camera | None, /) -> None:
         """Runs for each camera, to draw in the world's coordinates under every layer."""
 
-    def draw_foreground(self, canvas: Canvas, camera: Camera | None) -> None:
+    def draw_foreground(self, canvas: Canvas, camera: Camera | None, /) -> None:
         """Runs for each camera, to draw in the world's coordinates over every layer."""
 
-    def draw_overlay(self, canvas: Canvas) -> None:
+    def draw_overlay(self, canvas: Canvas, /) -> None:
         """Runs once a frame, to draw in the screen's coordinates over everything."""
 
     _work: "Rendering"

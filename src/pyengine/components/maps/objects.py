@@ -1,6 +1,6 @@
 """What a map says of an object, kept on its entity."""
 
-from dataclasses import field
+from dataclasses import KW_ONLY, field
 from typing import Any
 
 from pyengine.component import Component
@@ -9,6 +9,7 @@ from pyengine.component import Component
 class MapObject(Component):
     """An object of a Tiled map. Every object's entity has one, whether or not a prefab made the rest."""
 
+    _: KW_ONLY
     id: int = 0
     """Tiled's, which is not the entity's. It is 0 in maps from before Tiled 0.11."""
     type: str = ""
