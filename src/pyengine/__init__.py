@@ -7,8 +7,15 @@ import typing as _typing
 
 from pyengine import typesetting as _typesetting
 from pyengine._core.entity import Entity
-from pyengine._core.errors import DeadEntityError, EngineError, LimitError, MissingComponentError, OrderError
-from pyengine._core.events import Destroyed, Loaded, Spawned, Unloaded
+from pyengine._core.errors import (
+    DeadEntityError,
+    EngineError,
+    LimitError,
+    MissingComponentError,
+    OrderError,
+    SaveError,
+)
+from pyengine._core.events import Destroyed, Loaded, Restored, Spawned, Unloaded
 from pyengine._core.messages import Subscription
 from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
@@ -90,7 +97,9 @@ __all__ = [
     "Representation",
     "Resource",
     "ResourceError",
+    "Restored",
     "RigidBody",
+    "SaveError",
     "Scenes",
     "Shape",
     "Sheet",

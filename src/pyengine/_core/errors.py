@@ -25,6 +25,10 @@ class LimitError(EngineError):
     """A stated limit was passed, as by messages that cause each other without end."""
 
 
+class SaveError(EngineError):
+    """State cannot be captured, or a save or a recording cannot be written or loaded."""
+
+
 class ArgumentError(EngineError, TypeError):
     """A call or a class definition was given the wrong kind of thing."""
 

@@ -35,3 +35,8 @@ class Loaded:
     """Posted to subscribers when `entity.load()` has given an entity its components again."""
 
     entity: Entity
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """Sent to every entity, and then to subscribers, when a snapshot or a save has been put in place."""

@@ -1,0 +1,1 @@
+"""A world's state: snapshots, digests and saved games."""
