@@ -158,5 +158,7 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
 def _source(program: Program, line: int | None, indent: str) -> list[str]:
     if line is None or not isinstance(program.function, FunctionType):
         return []
-    path = program.function.__code__.co_filename
+    from pyengine.compiler.source import source_file
+
+    path = source_file(program.function.__code__)
     return [f"{indent}{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"]

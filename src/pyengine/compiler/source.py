@@ -5,6 +5,8 @@ import __future__
 import ast
 import functools
 import linecache
+import os
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,17 +37,23 @@ class Definition:
         return f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
 
 
+def source_file(code: CodeType) -> str:
+    """Where its source is. PyInstaller names files from its bundle, not from the working folder."""
+    bundle = getattr(sys, "_MEIPASS", None)
+    return os.path.join(bundle, code.co_filename) if bundle else code.co_filename
+
+
 def find_definition(function: FunctionType) -> Definition:
     """Raises Leave if there is no source, or if it was edited after the function was made."""
     code = function.__code__
     text = ""
     for _ in range(2):  # the second time with the file read again, as after a reload
-        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+        text = "".join(linecache.getlines(source_file(code), function.__globals__))
         candidates = _definitions(text, code.co_filename, code.co_flags & _FUTURE_FLAGS)
         for definition in candidates.get((code.co_firstlineno, code.co_name), ()):
             if definition.code == code:
                 return definition
-        linecache.checkcache(code.co_filename)
+        linecache.checkcache(source_file(code))
     if not text:
         raise Leave("its source is not available; define it in a file")
     raise Leave("its source no longer matches the code that is loaded")

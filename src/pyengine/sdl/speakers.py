@@ -23,6 +23,7 @@ _VOICES = 32  # heard at once
 _BUFFER = 512  # samples: 12 ms
 _LATE = 0.25  # seconds; a sound first noticed later than this is joined part way
 _PATIENCE = 0.002  # seconds that a frame waits for a worker that is decoding
+_ALSA = "libasound.so.2"  # not in the call, or PyInstaller would ship a copy that suits no other system
 
 # SDL has one mixer for the process. Each open output has a block of its channels.
 _blocks: dict[int, Speakers] = {}
@@ -205,7 +206,7 @@ class Speakers:
 def _quiet_alsa() -> Iterator[None]:
     """With no sound card, ALSA would print eight lines of its own before the one warning."""
     try:
-        set_handler = ctypes.CDLL("libasound.so.2").snd_lib_error_set_local  # for this thread
+        set_handler = ctypes.CDLL(_ALSA).snd_lib_error_set_local  # for this thread
     except (OSError, AttributeError):
         yield
         return

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from pyengine._core.errors import EngineError
-from pyengine.tools import demo, maps, new, run
+from pyengine.tools import demo, maps, new, package, run
 
-_COMMANDS = (demo, new, run, maps)
+_COMMANDS = (demo, new, run, maps, package)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

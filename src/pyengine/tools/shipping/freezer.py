@@ -1,0 +1,76 @@
+"""The part of `pyengine package` that runs inside PyInstaller, in place of a spec file."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+
+from pyengine.tools.shipping import hook_folders
+from pyengine.tools.shipping.needs import game_modules
+from pyengine.tools.shipping.notices import gather
+from pyengine.tools.shipping.player import GAME_FOLDER
+
+
+def freeze(work: str) -> None:
+    """Build what `order.json` in this folder asks for, and write `report.json` beside it."""
+    order = json.loads(Path(work, "order.json").read_bytes())
+    root, script = Path(order["root"]), Path(order["script"])
+    files = {root / name for name in order["files"]}
+    entry = Path(work, "pyengine_player.py")
+    call = f"play({script.relative_to(root).as_posix()!a})"
+    entry.write_text(f"from pyengine.tools.shipping.player import play\nraise SystemExit({call})\n")
+
+    found = Analysis([str(script), str(entry)], hookspath=hook_folders())
+    report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph)))}
+    if not report["faults"]:
+        # The game's own modules run from the copy of its folder, so every path in it holds as it did.
+        pure = [item for item in found.pure if not _is_own(item, files, script.parent)]
+        skipped = {*files, entry}
+        datas = [
+            item
+            for item in found.datas
+            if Path(item[1]) not in skipped and not Path(item[1]).is_relative_to(script.parent / "assets")
+        ]
+        scripts = [item for item in found.scripts if Path(item[1]) != script]
+        game = [(str(Path(GAME_FOLDER, name)), str(root / name), "DATA") for name in order["files"]]
+        console = {"hide_console": "hide-early"} if sys.platform == "win32" else {}
+        program = EXE(PYZ(pure), scripts, exclude_binaries=True, name=order["name"], upx=False, **console)
+        folder = COLLECT(program, found.binaries, datas, game, name=order["name"], upx=False)
+        _strip_python(Path(folder.name, "_internal"))
+        report["notices"], report["unlicensed"] = gather(pure, found.binaries, files)
+    Path(work, "report.json").write_text(json.dumps(report))
+
+
+def _is_own(module: tuple[str, str, str], files: set[Path], folder: Path) -> bool:
+    name, source, _ = module
+    if source in ("-", None):  # a package with no __init__.py
+        return folder.joinpath(*name.split(".")).is_dir()
+    return Path(source) in files
+
+
+def _strip_python(bundle: Path) -> None:
+    """A Python that was built from source has some 25 MB of debugging records."""
+    libraries = [*bundle.glob("libpython*.so*"), *bundle.glob("python3*/lib-dynload/*.so")]
+    if sys.platform == "linux" and libraries and shutil.which("strip"):
+        subprocess.run(["strip", "--strip-debug", *libraries], check=False)
+
+
+def _broken_imports(graph: Any) -> Iterator[str]:
+    """Those that would stop the game at its start, and that PyInstaller passes over."""
+    own = {node.identifier: Path(node.filename).name for node in game_modules(graph)}
+    for node in list(graph.iter_graph()):
+        kind, name = type(node).__name__, node.identifier
+        if kind == "InvalidSourceModule" or (kind == "MissingModule" and "." not in name):
+            for importer, how in graph.get_importers(name):
+                if importer not in own:
+                    continue
+                if kind == "InvalidSourceModule":
+                    yield f"{own[importer]} imports {name}, which has a syntax error; run the game to see it"
+                elif not any(getattr(how, way, True) for way in ("conditional", "function", "tryexcept")):
+                    yield f"{own[importer]} imports {name}, which is not installed or in the game's folder"

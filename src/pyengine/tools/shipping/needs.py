@@ -1,0 +1,96 @@
+"""What PyInstaller must collect for a game, beyond the imports that it can see. The hook calls this."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from pyengine.tools.shipping.files import game_files
+
+EXTRAS = {"numpy": "arrays", "pymunk": "RigidBody"}
+"""Each optional library, and the name by which a game's code comes to need it."""
+
+_ENGINE = Path(__file__).parents[2]
+_ON_REQUEST = ("__main__", "samples", "tools")  # collected only if imported
+_WITH_SOURCE = "pyz+py"  # a method is compiled from its source
+
+# Extensions have no bytecode to read imports from, so they are imported and watched.
+_WATCH_IMPORTS = """
+import builtins, importlib, sys
+original = builtins.__import__
+def watch(name, scope=None, *rest, **options):
+    if str((scope or {}).get("__name__")).startswith("pyengine._core."):
+        print(name)
+    return original(name, scope, *rest, **options)
+builtins.__import__ = watch
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+"""
+
+
+def collect(api: Any) -> None:
+    """Add the engine, the extras that the game uses, the sources, and `assets` beside the script."""
+    modules = list(_engine_modules())
+    api.add_imports(*modules, *_imports_of([name for name in modules if name.startswith("pyengine._core.")]))
+    api.set_module_collection_mode("pyengine", _WITH_SOURCE)
+    mentioned: set[str] = set()
+    for node in game_modules(api.module_graph):
+        mentioned.update(_names(node.code))
+        file = Path(node.filename)
+        if type(node).__name__ == "Script":
+            _add_files(api, file.parent, [file, *game_files(file.parent / "assets")], Path())
+        else:
+            api.set_module_collection_mode(node.identifier, _WITH_SOURCE)
+        if file.parent.parent == _ENGINE / "samples" and file.name == "__init__.py":
+            _add_files(api, _ENGINE, game_files(file.parent), Path("pyengine"))
+    api.add_imports(*(extra for extra, name in EXTRAS.items() if name in mentioned and find_spec(extra)))
+
+
+def game_modules(graph: Any) -> Iterator[Any]:
+    """The nodes of the game's own code, and of installed libraries that use the engine."""
+    users = graph.get_code_using("pyengine")
+    installed = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
+    for node in list(graph.iter_graph()):
+        if getattr(node, "code", None) is None or not str(node.filename).endswith((".py", ".pyw")):
+            continue
+        file, name = Path(node.filename), node.identifier
+        if name.partition(".")[0] == "pyengine" and type(node).__name__ != "Script":
+            if name.startswith("pyengine.samples."):
+                yield node
+        elif name in users or not (
+            {"site-packages", "dist-packages"}.intersection(file.parts)
+            or any(map(file.is_relative_to, installed))
+        ):
+            yield node
+
+
+def _engine_modules() -> Iterator[str]:
+    for file in sorted(_ENGINE.rglob("*")):
+        *folders, name = file.relative_to(_ENGINE).parts
+        stem, dot, suffix = name.partition(".")
+        if dot + suffix in (".py", *EXTENSION_SUFFIXES) and [*folders, stem][0] not in _ON_REQUEST:
+            yield ".".join(["pyengine", *folders, stem]).removesuffix(".__init__")
+
+
+def _imports_of(extensions: list[str]) -> list[str]:
+    command = [sys.executable, "-P", "-c", _WATCH_IMPORTS, *extensions]
+    return sorted(set(subprocess.check_output(command, text=True).split()))
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+        elif isinstance(constant, str):  # as for getattr()
+            yield constant
+
+
+def _add_files(api: Any, root: Path, files: list[Path], into: Path) -> None:
+    api.add_datas([(os.fspath(file), os.fspath(into / file.parent.relative_to(root))) for file in files])

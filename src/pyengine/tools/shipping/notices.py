@@ -1,0 +1,86 @@
+"""The licences and notices of what a packaged game carries."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+
+_OURS = Path(__file__).parent / "licences"
+_NOTICE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
+_PYTHON_S = re.compile(r"(lib)?python[\d.]*|vcruntime|ucrtbase|api-ms-", re.IGNORECASE)
+_INTRODUCTION = "This game is made with the software below, each part under its own terms.\n"
+
+Item = tuple[str, str, str]
+"""As PyInstaller lists them: the name in the bundle, the file that it came from, and its kind."""
+
+
+def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) -> tuple[str, list[str]]:
+    """The text of them all, and the names of the parts for which none was found."""
+    parts: dict[str, list[Path]] = {"pyengine": [_OURS / "pyengine.txt"]}
+    parts[f"Python {sys.version.partition(' ')[0]}"] = _python_s()
+    claimed = set(own)
+    for distribution in _distributions([*modules, *binaries]):
+        files = {Path(str(file.locate())).resolve(): file for file in distribution.files or ()}
+        claimed.update(files)
+        if distribution.name == "pyengine-ecs":
+            continue
+        notices = [path for path, file in files.items() if _is_notice(file.parts) and path.is_file()]
+        extra = _OURS / f"{distribution.name}.txt"
+        parts[f"{distribution.name} {distribution.version}"] = sorted(notices) + [extra] * extra.exists()
+    for name, source, kind in binaries:
+        if kind == "BINARY" and Path(source).resolve() not in claimed and not _PYTHON_S.match(name):
+            parts[Path(name).name] = _system_s(Path(source))
+
+    text, seen = [_INTRODUCTION], dict[str, str]()
+    for part, paths in parts.items():
+        text.append(f"{'=' * 79}\n{part}\n{'=' * 79}\n")
+        for path in paths:
+            words = path.read_text(encoding="utf-8-sig", errors="replace").strip()
+            first = seen.setdefault(words, part)
+            heading = f"--- {path.parent.name}/{path.name}\n\n" if len(paths) > 1 else ""
+            text.append(heading + (words if first == part else f"As for {first}, above.") + "\n")
+    return "\n".join(text), [part for part, paths in parts.items() if not paths]
+
+
+def _distributions(items: Iterable[Item]) -> Iterator[metadata.Distribution]:
+    """Those that own a collected file, and PyInstaller, whose loader is the program."""
+    sources = {Path(source).resolve() for _, source, _ in items if source}
+    tops = {re.split(r"[./\\]", name)[0] for name, _, _ in items}
+    owners = metadata.packages_distributions()
+    names = {"pyinstaller", "pysdl2-dll"}
+    for top in tops & owners.keys():
+        for name in owners[top]:
+            shared = len(set(owners[top])) > 1  # as `backports` is
+            files = (metadata.files(name) or ()) if shared else ()
+            if not shared or any(Path(str(file.locate())).resolve() in sources for file in files):
+                names.add(name)
+    found = {distribution.name: distribution for distribution in map(metadata.distribution, names)}
+    return (found[name] for name in sorted(found, key=str.casefold))
+
+
+def _is_notice(parts: Sequence[str]) -> bool:
+    if parts[0].endswith((".dist-info", ".egg-info")):
+        return any(map(_NOTICE.match, parts[1:]))
+    return bool(_NOTICE.match(parts[-1])) and Path(parts[-1]).suffix in ("", ".txt", ".md", ".rst")
+
+
+def _python_s() -> list[Path]:
+    folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
+    return [path for folder in folders if (path := Path(folder, "LICENSE.txt")).is_file()][:1]
+
+
+def _system_s(library: Path) -> list[Path]:
+    """What Debian or a relative keeps for it."""
+    if not shutil.which("dpkg-query"):
+        return []
+    real = str(library.resolve())
+    command = ["dpkg-query", "--search", real, real.removeprefix("/usr")]  # it may know either
+    answer = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    packages = {line.partition(":")[0] for line in answer.splitlines()}
+    return [
+        path for name in sorted(packages) if (path := Path("/usr/share/doc", name, "copyright")).is_file()
+    ]

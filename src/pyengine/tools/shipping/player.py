@@ -1,0 +1,32 @@
+"""Where a packaged game begins."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from pyengine._core.errors import EngineError
+from pyengine.sdl.errors import DisplayError
+from pyengine.tools.launching import add_options, launched
+from pyengine.tools.run import play_script
+
+GAME_FOLDER = "game"
+"""In the bundle, the copy of the game's own folder."""
+
+
+def play(script: str) -> int:
+    """Run it as `pyengine run` would, and return the exit status. Other options are the script's."""
+    parser = argparse.ArgumentParser(prog=Path(sys.executable).stem, allow_abbrev=False)
+    add_options(parser)
+    options, others = parser.parse_known_args()
+    launch = None
+    try:
+        with launched(options) as launch:
+            play_script(Path(vars(sys)["_MEIPASS"], GAME_FOLDER, script), launch, others)
+    except EngineError as error:
+        if launch is not None and not isinstance(error, DisplayError):
+            raise  # the game's own fault, for which its author needs the traceback
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
