@@ -85,10 +85,15 @@ class Transform(Component):
     __slots__ = ("__weakref__",)
 
     x: float = 0.0
+    """Pixels to the right of its parent, or of the world's origin."""
     y: float = 0.0
+    """Pixels below that."""
     rotation: float = 0.0
+    """Degrees clockwise."""
     scale_x: float = 1.0
+    """Stretches its width and its children, for drawing. Below 0, it mirrors them."""
     scale_y: float = 1.0
+    """The same for its height."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         raise ArgumentError(f"{cls.__name__} cannot subclass Transform; make it a component of its own")

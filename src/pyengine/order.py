@@ -14,9 +14,13 @@ class Phase(IntEnum):
     """The parts of a tick, in the order in which they run."""
 
     INPUT = 0
+    """Reading input and steering. It is the only phase that runs in a pause."""
     UPDATE = 1
+    """A game's rules; the default."""
     PHYSICS = 2
+    """Bodies move."""
     LATE = 3
+    """What follows from where things ended up: touches, cameras and animation."""
 
 
 def check_class_keywords(cls: type, base: type, others: Iterable[str]) -> None:

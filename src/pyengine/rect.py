@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Rect(NamedTuple):
-    """A rectangle by its edges, in pixels with y down."""
+    """A rectangle, as a named tuple of its edges: `left`, `top`, `right` and `bottom`, with y down."""
 
     left: float
     top: float

@@ -16,9 +16,13 @@ class RayHit:
 
     other: Entity
     x: float
+    """Where it met, in the world."""
     y: float
+    """Where it met, in the world."""
     normal_x: float
+    """The normal's x."""
     normal_y: float
+    """The normal's y: -1 for a floor."""
     distance: float
 
 

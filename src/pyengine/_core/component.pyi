@@ -10,16 +10,21 @@ from pyengine.world import World
 class ComponentCore(Record):
     def __init__(self, *args: Any, **keywords: Any) -> None: ...
     @property
-    def entity(self) -> Entity: ...
+    def entity(self) -> Entity:
+        """The entity that it is, or was, attached to."""
     @property
-    def world(self) -> World: ...
+    def world(self) -> World:
+        """Its entity's world."""
     @property
-    def transform(self) -> Transform: ...
+    def transform(self) -> Transform:
+        """Its entity's position, rotation and scale."""
     @property
-    def enabled(self) -> bool: ...
+    def enabled(self) -> bool:
+        """While False, it gets no `update`, no manager's `each` and no message."""
     @enabled.setter
     def enabled(self, value: bool) -> None: ...
-    def send(self, message: object) -> None: ...
+    def send(self, message: object) -> None:
+        """Give a message to the handlers of its entity's components, at once."""
     def __deepcopy__(self, memo: dict[int, Any]) -> Self: ...
 
 @final

@@ -6,7 +6,11 @@ _MOST_NOTES = 8
 
 
 class EngineError(Exception):
-    """The base of every error that the engine raises for a reason of its own."""
+    """The base of every error that the engine raises for a reason of its own.
+
+    One for a wrong argument is also a `TypeError` or a `ValueError`, and one for a call at the wrong moment
+    is also a `RuntimeError`.
+    """
 
 
 class MissingComponentError(EngineError, LookupError):

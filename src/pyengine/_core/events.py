@@ -14,6 +14,7 @@ class Spawned:
     """Posted to subscribers for each new entity."""
 
     entity: Entity
+    """The new one. It may have died since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Destroyed:
     """Posted to subscribers for a batch of dead entities, while look-ups through them still work."""
 
     entities: tuple[Entity, ...]
+    """Each dead entity is in exactly one batch."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,7 @@ class Unloaded:
     """Posted to subscribers when `entity.unload()` has taken an entity's components."""
 
     entity: Entity
+    """The one that was unloaded."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,7 @@ class Loaded:
     """Posted to subscribers when `entity.load()` has given an entity its components again."""
 
     entity: Entity
+    """The one that was loaded."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ class Subscription:
     """Holds a callable that hears posted messages, until cancelled."""
 
     def __init__(self, *args: Never, **options: Never) -> None: ...
-    def cancel(self) -> None: ...
+    def cancel(self) -> None:
+        """Stop hearing messages, at once. Cancelling again does nothing."""
 
 @final
 class Mailbox: ...

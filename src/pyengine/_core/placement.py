@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class WorldTransform(NamedTuple):
-    """Where an entity is in the world at one moment. To move it, assign to its `transform`."""
+    """Where an entity is in the world at one moment. To move it, assign to its `transform`.
+
+    It is a named tuple of `x`, `y`, `rotation`, `scale_x` and `scale_y`.
+    """
 
     x: float
     y: float

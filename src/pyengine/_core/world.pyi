@@ -27,13 +27,20 @@ _Classes: TypeAlias = type | Sequence[type]
 class WorldCore:
     def __init__(self, tick_rate: float, transform_class: type[Transform]) -> None: ...
     @property
-    def tick(self) -> int: ...
+    def tick(self) -> int:
+        """How many ticks have ended."""
     @property
-    def tick_rate(self) -> float: ...
+    def tick_rate(self) -> float:
+        """Ticks in a second of game time. Every `update` is given its inverse as `dt`."""
     @property
-    def time(self) -> float: ...
+    def time(self) -> float:
+        """Seconds of game time, which a pause does not add to. During a tick, that of the tick's end."""
     @property
-    def paused(self) -> bool: ...
+    def paused(self) -> bool:
+        """While True, game time stands still: a tick runs `Phase.INPUT` and posts with no delay, and no more.
+
+        A change counts from the next tick to begin.
+        """
     @paused.setter
     def paused(self, paused: bool) -> None: ...
     def __len__(self) -> int: ...
@@ -46,7 +53,12 @@ class WorldCore:
         parent: Entity | None = None,
         order: Sequence[type[Component]] | None = None,
         **unknown: Never,
-    ) -> Entity: ...
+    ) -> Entity:
+        """Make an entity of these components, and start them. If anything raises, there is no entity.
+
+        Among them may be a prefab's recipe, whose components the others replace by class.
+        `order` lists classes that swap places in the tick for this entity alone.
+        """
     def spawn_many(
         self,
         n: int,
@@ -56,10 +68,16 @@ class WorldCore:
         parent: Entity | None = None,
         order: Sequence[type[Component]] | None = None,
         **unknown: Never,
-    ) -> Sequence[Entity]: ...
-    def step(self, n: int = 1) -> None: ...
+    ) -> Sequence[Entity]:
+        """Make `n` entities, each with deep copies of these components that share entities and resources."""
+    def step(self, n: int = 1) -> None:
+        """Run `n` ticks. If a component raises, the rest of that tick is skipped; the world stays usable."""
     @overload
-    def query(self, a: type[_A], /, *, without: _Classes = (), **unknown: Never) -> Query[_A]: ...
+    def query(self, a: type[_A], /, *, without: _Classes = (), **unknown: Never) -> Query[_A]:
+        """The entities with all of `classes` and none of `without`.
+
+        A loop over it gives the component for one class, and a tuple of them for several.
+        """
     @overload
     def query(
         self, a: type[_A], b: type[_B], /, *, without: _Classes = (), **unknown: Never
@@ -109,15 +127,22 @@ class WorldCore:
     ) -> Query[tuple[_A, _B, _C, _D, _E, _F]]: ...
     @overload
     def query(self, *classes: type, without: _Classes = (), **unknown: Never) -> Query[Any]: ...
-    def one(self, cls: type[_A], /) -> _A: ...
-    def find(self, name: str | Enum) -> Entity | None: ...
-    def entity(self, id: int) -> Entity: ...
-    def manager(self, cls: type[_Manager], /) -> _Manager: ...
-    def post(
-        self, message: object, to: Entity | None = None, delay: float = 0.0, **unknown: Never
-    ) -> None: ...
+    def one(self, cls: type[_A], /) -> _A:
+        """The component of this class, of which the world must have exactly one."""
+    def find(self, name: str | Enum) -> Entity | None:
+        """The earliest living entity of this name, or None."""
+    def entity(self, id: int) -> Entity:
+        """The entity with this id, until the end of the tick in which it dies."""
+    def manager(self, cls: type[_Manager], /) -> _Manager:
+        """This world's instance of a manager class, made now if none of its components has come yet."""
+    def post(self, message: object, to: Entity | None = None, delay: float = 0.0, **unknown: Never) -> None:
+        """Queue a message for the end of the tick nearest `delay` seconds from now.
+
+        It goes to the handlers of the entity `to`, or else to the subscribers.
+        """
     @overload
-    def subscribe(self, topic: type[_A], listener: Callable[[_A], object], /) -> Subscription: ...
+    def subscribe(self, topic: type[_A], listener: Callable[[_A], object], /) -> Subscription:
+        """Call `listener` with each posted message of this class or enum member, until cancelled."""
     @overload
     def subscribe(self, topic: _Member, listener: Callable[[_Member], object], /) -> Subscription: ...
     def __deepcopy__(self, memo: dict[int, Any]) -> Self: ...

@@ -24,6 +24,7 @@ class AnimationEnded:
     """Sent to an entity when a clip that does not loop has shown its last frame for its full time."""
 
     clip: str
+    """The clip's name."""
 
 
 class Clip(tuple[Any, ...]):

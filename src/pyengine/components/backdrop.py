@@ -13,11 +13,15 @@ class Backdrop(Sprite):
     """
 
     parallax_x: float = 0.0
+    """The share of a camera's sideways motion by which it scrolls: 0 stays in view, 1 in the world."""
     parallax_y: float = 0.0
-    """The share of the camera's motion by which it scrolls: with 0 it stays in view, with 1 in the world."""
+    """The same, up and down."""
     _: KW_ONLY
     repeat_x: bool = True
+    """Whether it repeats sideways."""
     repeat_y: bool = True
+    """Whether it repeats up and down."""
     layer: int = -1000
+    """By default, it is under everything else."""
 
     _is_backdrop: ClassVar[bool] = True

@@ -18,7 +18,9 @@ class Hit:
 
     other: Entity
     normal_x: float
+    """The normal's x: -1 for a wall on its right."""
     normal_y: float
+    """The normal's y: -1 for a floor."""
     speed: float = field(default=0.0, compare=False)
 
 
@@ -37,7 +39,9 @@ class Body(Component):
     """
 
     vx: float = 0.0
+    """Pixels a second, to the right. A wall sets it to 0."""
     vy: float = 0.0
+    """Pixels a second, downwards. A floor or a ceiling sets it to 0."""
     gravity: float = 0.0
     _: KW_ONLY
     max_slope: float = 50.0

@@ -16,6 +16,7 @@ class Activated:
     """Sent to a button's entity, and posted to subscribers, when it is clicked or chosen."""
 
     entity: Entity
+    """The button's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Focused:
     """Sent to a button's entity, and posted to subscribers, when the focus moves to it from another."""
 
     entity: Entity
+    """The button's."""
 
 
 class _RestingColor(Checked[Color, RGBA]):
@@ -44,7 +46,9 @@ class Button(Label):
     message: object = None
     """Posted to the world when it is activated, after the `Activated`."""
     focus_color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """The text's color while it has the focus."""
     focus_background: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """The background's color while it has the focus."""
     focusable: bool = True
     """If False, only the mouse works it: for a HUD, where the keys are the game's."""
 

@@ -69,11 +69,13 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     smoothing: float = 0.0
     """The seconds in which it closes 63% of the distance to its target; with 0 it keeps up."""
     offset_x: float = 0.0
+    """How far to the right of its target it looks."""
     offset_y: float = 0.0
-    """Where it looks, relative to its target."""
+    """How far below its target it looks."""
     bounds: Checked[_Edges | None, Rect | None] = Checked(_as_bounds)
     """The (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: float = checked(positive)
+    """Above 1, it magnifies."""
     upright: bool = False
     """Whether it ignores its entity's rotation."""
     viewport: Checked[_Edges | None, Rect | None] = Checked(_as_viewport)

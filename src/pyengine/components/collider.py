@@ -16,6 +16,7 @@ class Touch:
     """Sent to both entities when their colliders begin to overlap, or a body crosses one within a tick."""
 
     other: Entity
+    """The entity that it has begun to overlap."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,9 @@ class Collider(CheckedComponent):
     """
 
     width: float
+    """In pixels."""
     height: float
+    """In pixels."""
     solid: bool = False
     one_way: bool = False
     _: KW_ONLY

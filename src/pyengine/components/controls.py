@@ -18,10 +18,15 @@ class Controls(Component, phase=Phase.INPUT):
 
     _: KW_ONLY
     left: str = "left"
+    """The action that steers to the left."""
     right: str = "right"
+    """The action that steers to the right."""
     up: str = "up"
+    """The action that steers a `TopDown` up."""
     down: str = "down"
+    """The action that steers a `TopDown` down."""
     jump: str = "jump"
+    """The action that makes a `Platformer` jump."""
     player: int | None = None
     """Whose input it follows; None is anyone's."""
 

@@ -14,6 +14,7 @@ class Drawable(CheckedComponent):
     layer: int = 0
     """Higher layers are drawn over lower ones; within one, later entities over earlier ones."""
     visible: bool = True
+    """Whether it is drawn. `enabled` hides nothing."""
     alpha: float = 1.0
     """From 0.0, unseen, to 1.0, opaque."""
     screen: bool = False

@@ -24,7 +24,9 @@ class Line(Drawable):
     """A line through points that are relative to the transform: `pe.Line([(0, 0), (40, 10)], "red")`."""
 
     points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    """The (x, y) that it passes through. To change one, assign them all again."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """Its color."""
     _: KW_ONLY
     width: float = 1.0
     """It is never drawn thinner than a pixel of the screen. Its ends and bends are round."""
@@ -37,7 +39,9 @@ class Polygon(Drawable):
     """The area within points that are relative to the transform. It need not be convex."""
 
     points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    """The (x, y) of its corners. To change one, assign them all again."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """Its color."""
     _: KW_ONLY
     outline: float = 0.0
     """The width of a line along its edges, which is then all that is drawn. With 0 it is filled."""

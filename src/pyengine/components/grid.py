@@ -20,8 +20,9 @@ _FURTHEST_REACH = 256  # cells, from a shape's own
 
 @dataclass(frozen=True, slots=True)
 class CellShape:
-    """One shape of a grid's cell, by its edges in pixels from the cell's top left. It may overhang the cell.
+    """One shape of a grid's cell, which it may overhang.
 
+    `left`, `top`, `right` and `bottom` are its edges, in pixels from the cell's top left.
     `shape`, `solid` and `one_way` are as in a `Collider`, but it is solid unless told otherwise.
     """
 

@@ -24,12 +24,14 @@ class Died:
     """Sent after the `Hurt` that took an entity's last point, while the entity is still alive."""
 
     source: Entity | None
+    """What took the last point, if that is known."""
 
 
 class Health(Component):
     """Points that a `Damage` or `hurt` takes away. When none is left, its entity is destroyed."""
 
     points: float = 1.0
+    """How many are left."""
     _: KW_ONLY
     maximum: float = 0.0
     """The most that `heal` gives it. With 0, it is the points that it starts with."""
@@ -84,6 +86,7 @@ class Damage(Component):
     """Hurts any entity with a `Health` that it touches or hits, or that hits it."""
 
     amount: float = 1.0
+    """The points that it takes each time."""
     _: KW_ONLY
     team: int = 0
     """It spares a `Health` of the same team, unless that is 0."""

@@ -18,10 +18,13 @@ class KeyMovement(Component):
     speed: float = 100.0
     _: KW_ONLY
     left: str | None = "left"
+    """The action that moves it left. With None for this and `right`, a body keeps its own `vx`."""
     right: str | None = "right"
+    """The action that moves it right."""
     up: str | None = "up"
+    """The action that moves it up. With None for this and `down`, a body keeps its own `vy`."""
     down: str | None = "down"
-    """The actions. With None for both of a pair, a body keeps its own velocity along that axis."""
+    """The action that moves it down."""
     smoothing: float = 0.0
     """The seconds in which it makes 63% of a change in velocity; with 0 it starts and stops at once."""
     relative: bool = False
@@ -30,7 +33,9 @@ class KeyMovement(Component):
     """Whose input it follows; None is anyone's."""
 
     vx: float = field(default=0.0, init=False)
+    """Its velocity to the right, in pixels a second."""
     vy: float = field(default=0.0, init=False)
+    """Its velocity downwards."""
     _body: Body | None = sibling()
 
     def start(self) -> None:

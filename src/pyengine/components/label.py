@@ -20,12 +20,15 @@ class Label(Text):
 
     _: KW_ONLY
     background: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """The color behind the text."""
     padding: float = 4.0
     """The pixels between the text and the background's edges."""
     width: float = 0.0
+    """The background's least width."""
     height: float = 0.0
-    """The background's least size."""
+    """The background's least height."""
     screen: bool = True
+    """By default, a label is on the screen."""
 
     _background: int = field(default=0, init=False)
     _plate: Shape | None = field(default=None, init=False)

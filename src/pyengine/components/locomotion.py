@@ -18,12 +18,16 @@ class Platformer(Component):
     """
 
     body: Body = sibling()
+    """Its entity's body."""
     speed: float = 110.0
+    """Its top speed sideways."""
     jump_speed: float = 305.0
+    """Its speed upwards as a jump begins."""
     _: KW_ONLY
     hop_speed: float = 140.0
     """What is left of a jump once it is let go."""
     acceleration: float = 1400.0
+    """How much it can speed up or slow down in a second."""
     air_control: float = 1.0
     """The share of that acceleration which it has off the ground."""
     coyote_time: float = 0.09
@@ -36,6 +40,7 @@ class Platformer(Component):
     jump_pressed: bool = False
     """Set it to ask for one jump. The next update clears it."""
     jump_held: bool = False
+    """While it is True, a jump goes on to its full height."""
     facing: float = 1.0
     """The way that it last ran: -1.0 or 1.0."""
     jumping: bool = field(default=False, init=False)
@@ -73,9 +78,12 @@ class TopDown(Component):
     """
 
     body: Body = sibling()
+    """Its entity's body."""
     speed: float = 100.0
+    """Its top speed, in pixels a second."""
     _: KW_ONLY
     acceleration: float = 1200.0
+    """How much its velocity can change in a second."""
     move_x: float = 0.0
     move_y: float = 0.0
     facing: float = 0.0
@@ -104,9 +112,11 @@ class Patrol(Component):
     """Goes back and forth between `low` and `high`, values of its transform's x. It turns early at a wall."""
 
     body: Body = sibling()
+    """Its entity's body."""
     low: float = -math.inf
     high: float = math.inf
     speed: float = 30.0
+    """In pixels a second."""
     _: KW_ONLY
     direction: float = 1.0
     """1.0 towards `high`, or -1.0."""
@@ -152,6 +162,7 @@ class Bounce(Component):
     """Jumps when its body lands: at `speed`, or `elasticity` times the speed of its fall if that is more."""
 
     body: Body = sibling()
+    """Its entity's body."""
     speed: float = 300.0
     _: KW_ONLY
     elasticity: float = 0.0

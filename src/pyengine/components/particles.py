@@ -56,7 +56,9 @@ class Particles(Drawable, phase=Phase.LATE):
     once: bool = False
     """Whether it destroys its entity when `rate` is 0 and the last particle has gone."""
     lifetime: float = checked(positive)
+    """The seconds that each lasts, at most."""
     speed: float = 40.0
+    """The pixels a second at which each sets out, at most."""
     angle: float = 0.0
     """The direction in which they fly, in degrees clockwise from its entity's x axis."""
     spread: float = 360.0
@@ -66,6 +68,7 @@ class Particles(Drawable, phase=Phase.LATE):
     radius: float = 0.0
     """They start anywhere within this distance."""
     gravity: float = 0.0
+    """Added to their downward speed each second."""
     drag: float = 0.0
     """They slow down by 63% in 1 / `drag` seconds."""
     spin: float = 0.0
@@ -75,6 +78,7 @@ class Particles(Drawable, phase=Phase.LATE):
     end_scale: float = 1.0
     """Their width at death, as a multiple of `size`."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """Their color at birth."""
     end_color: Checked[Color | None, RGBA | None] = Checked(
         _as_end_color, lambda packed: None if packed < 0 else unpack_color(packed)
     )

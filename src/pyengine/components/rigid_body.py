@@ -24,7 +24,9 @@ class RigidBody(CheckedComponent):
     """
 
     width: float = 16.0
+    """In pixels."""
     height: float = 16.0
+    """In pixels."""
     _: KW_ONLY
     shape: str = choice(SHAPES)
     """As a `Collider`'s."""
@@ -33,17 +35,25 @@ class RigidBody(CheckedComponent):
     kind: str = choice(("dynamic", "kinematic", "static"))
     """Forces move a "dynamic" one; only its velocity, a "kinematic" one; nothing, a "static" one."""
     mass: float = 1.0
+    """Above 0, in any unit. The moment of inertia follows from this and the shape."""
     friction: float = 0.7
+    """With 0 it slides freely. A contact has the product of its two sides'."""
     elasticity: float = 0.0
-    """From 0 to 1. A contact has the product of its sides' frictions, and of their elasticities."""
+    """From 0 to 1, how well it bounces. A contact has the product of its two sides'."""
     gravity: float = GRAVITY
+    """Added to `vy` each second."""
     fixed_rotation: bool = False
+    """Whether nothing can make it turn."""
     trigger: bool = False
     """Whether others pass through it, with a `Touch` and an `Untouch` in place of a `Hit`."""
     layer: int = 1
+    """What it is, as bits."""
     mask: int = -1
+    """The layers that it meets; by default, all."""
     vx: float = 0.0
+    """Pixels a second, to the right."""
     vy: float = 0.0
+    """Pixels a second, downwards."""
     spin: float = 0.0
     """Degrees a second, clockwise."""
 

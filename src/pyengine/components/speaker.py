@@ -29,7 +29,9 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
     _: KW_ONLY
     volume: float = checked(lambda volume: number("it", volume, 0, 1))
     loop: bool = True
+    """Whether it repeats."""
     group: str = "effects"
+    """Its volume group."""
     reach: float | None = None
     """How far it carries, in pixels; None is one and a half screens' widths."""
     fade: float = 0.0

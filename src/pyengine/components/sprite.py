@@ -23,14 +23,18 @@ class Sprite(Drawable):
     """An image centered on the transform: `pe.Sprite("hero.png")`. A path becomes a `pe.Image`."""
 
     image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image, revises=True)
+    """What it shows; None for nothing. The old one is drawn until a new one has loaded."""
     _: KW_ONLY
     frame: int = 0
     """Which frame of a `pe.Sheet` it shows."""
     origin_x: float = 0.5
+    """The point that lies on the transform, from 0 at its left to 1 at its right."""
     origin_y: float = 0.5
-    """The point that lies on the transform, from 0 at its left or top to 1 at its right or bottom."""
+    """The same, from 0 at its top to 1 at its bottom."""
     flip_x: bool = False
+    """Whether it is mirrored from left to right."""
     flip_y: bool = False
+    """Whether it is mirrored from top to bottom."""
     tint: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     """Multiplies the image's colors; white leaves them as they are."""
 

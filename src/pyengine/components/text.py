@@ -40,7 +40,9 @@ class Text(Drawable):
     """Lines of text: `pe.Text("Score 0", "gold", align="left", screen=True)`."""
 
     text: str = checked(as_text, revises=True)
+    """Its words. A newline breaks a line."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """The color of its letters."""
     _: KW_ONLY
     size: float = checked(positive, revises=True)
     """In pixels. The built-in font takes the nearest multiple of 8, to stay crisp."""

@@ -18,9 +18,9 @@ class Pixels:
     __slots__ = ("__weakref__", "data", "height", "width")
 
     def __init__(self, width: int, height: int, data: bytes) -> None:
-        self.width = width
-        self.height = height
-        self.data = data
+        self.width: int = width
+        self.height: int = height
+        self.data: bytes = data
 
     def __repr__(self) -> str:
         return f"<{self.width} x {self.height} pixels>"
@@ -32,9 +32,9 @@ class Samples:
     __slots__ = ("__weakref__", "channels", "data", "rate")
 
     def __init__(self, rate: int, channels: int, data: bytes) -> None:
-        self.rate = rate
-        self.channels = channels
-        self.data = data
+        self.rate: int = rate
+        self.channels: int = channels
+        self.data: bytes = data
 
     @property
     def duration(self) -> float:
@@ -51,8 +51,8 @@ class Track:
     __slots__ = ("__weakref__", "data", "duration")
 
     def __init__(self, duration: float, data: bytes) -> None:
-        self.duration = duration
-        self.data = data
+        self.duration: float = duration
+        self.data: bytes = data
 
     def __repr__(self) -> str:
         return f"<{self.duration:.2f} s of music>"

@@ -39,14 +39,19 @@ class Tile:
     gid: int
     """The number that a cell holds, flips included."""
     tileset: str
+    """Its tileset's name."""
     id: int
     """Its number within the tileset."""
     type: str
     """Its class."""
     properties: dict[str, Any] = field(compare=False)
+    """The tile's own, from its tileset."""
     flip_x: bool
+    """Whether it is mirrored from left to right."""
     flip_y: bool
+    """Whether it is mirrored from top to bottom."""
     flip_diagonal: bool
+    """Whether its x and y are swapped, before the other flips."""
 
 
 def describe_tile(data: MapData, gid: int) -> Tile | None:
@@ -75,8 +80,9 @@ class MapDrawable(Drawable):
     tint: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     """Multiplies its colors; white leaves them as they are."""
     parallax_x: float = 1.0
+    """How fast it passes as the camera moves sideways: 1 is with the world, 0 is not at all."""
     parallax_y: float = 1.0
-    """How fast it passes as the camera moves: 1 is with the world, 0 is not at all."""
+    """The same, up and down."""
     _origin_x: float = 0.0
     _origin_y: float = 0.0  # where the camera looks when parallax shifts nothing
 
@@ -110,6 +116,7 @@ class TileLayer(MapDrawable):
     _one_way: bool
     _: KW_ONLY
     properties: dict[str, Any] = field(default_factory=dict)
+    """The layer's own, from the map."""
 
     def __getitem__(self, cell: tuple[int, int], /) -> int:
         return get_cell(self._blocks, *_as_cell(cell))
@@ -164,9 +171,12 @@ class ImageLayer(MapDrawable):
 
     _index: int  # among the map's layers
     repeat_x: bool
+    """Whether it repeats sideways."""
     repeat_y: bool
+    """Whether it repeats up and down."""
     _: KW_ONLY
     properties: dict[str, Any] = field(default_factory=dict)
+    """The layer's own, from the map."""
 
 
 class TileSprite(MapDrawable):
@@ -174,7 +184,9 @@ class TileSprite(MapDrawable):
 
     _gid: int
     width: float
+    """In pixels."""
     height: float
+    """In pixels."""
 
     @property
     def gid(self) -> int:

@@ -17,12 +17,18 @@ class MapObject(Component):
     shape: str = "rectangle"
     """Or "ellipse", "capsule", "point", "polygon", "polyline", "text" or "tile"."""
     width: float = 0.0
+    """In pixels; 0 for a point, polygon or polyline."""
     height: float = 0.0
+    """In pixels; 0 for a point, polygon or polyline."""
     gid: int = 0
+    """A tile object's tile, flips included; 0 for any other object."""
     points: tuple[tuple[float, float], ...] = ()
     """The corners of its outline, relative to its transform."""
     text: str = ""
+    """A text object's words."""
     visible: bool = True
+    """False if it is hidden in Tiled."""
     layer_name: str = ""
+    """The name of its object layer."""
     properties: dict[str, Any] = field(default_factory=dict)
     """Its own, over its template's, over its tile's."""
