@@ -11,7 +11,7 @@ from pyengine._core.interpreter cimport PyObject_GenericGetDict
 from pyengine._core.layout cimport BOOL, FLOAT, INT, Entry, find_entry
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport touch
-from pyengine._core.pose cimport Pose, world_pose
+from pyengine._core.pose cimport Pose, settle_parents, world_pose
 from pyengine._core.store cimport describe, id_of, record_at
 
 from pyengine._core.errors import ArgumentError, BadValueError
@@ -84,6 +84,7 @@ cdef class Colliders:
         fault = None
         for pool in self.family.pools:
             if in_use(<Pool>pool):
+                settle_parents(self.store, (<Pool>pool).slots, (<Pool>pool).count)
                 fault = gather_pool(self, <Pool>pool, fault)
         if fault is None:
             self.stamp = stamp_of(self)

@@ -13,7 +13,7 @@ from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport INT, Cell, layout_of
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport Pool, row_of
-from pyengine._core.pose cimport compose, world_pose
+from pyengine._core.pose cimport compose, settle_parents, world_pose
 from pyengine._core.quads cimport (
     MULTIPLY, NORMAL, Depth, Frames, Item, Picture, Placement, add_upright, faded, overlaps, shift,
 )
@@ -297,6 +297,7 @@ cdef int add_rows(DrawList frame, Reader reader) except -1:
         and reader.store is frame.store and frame.view.rotation == 0 and frame.shows_world
     )
     reserve_near(frame, reader.count)
+    settle_parents(reader.store, slots, min(reader.count, reader.pool.count))
     for row in range(min(reader.count, reader.pool.count)):
         place = row_of(transforms, slots[row])
         if place < 0:

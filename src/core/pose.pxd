@@ -5,7 +5,13 @@ from pyengine._core.pool cimport row_of
 from pyengine._core.store cimport ROTATION, SCALE_X, SCALE_Y, X, Y, Frame, Pose, Store
 
 
+cdef enum:
+    POSE_BLOCK = 128
+
+
 cdef void settle_frame(Store store, int32_t slot) noexcept
+cdef void settle_parents(Store store, const int32_t* slots, Py_ssize_t count) noexcept
+cdef void world_positions(Store store, const int32_t* slots, int count, double* xs, double* ys) noexcept
 
 
 cdef inline Pose local_pose(Store store, int32_t slot) noexcept:
