@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pyengine import circumstances
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.actions import ANYONE, Actions, is_down
 from pyengine.keys import TYPING_KEYS, WAYS
@@ -113,6 +114,13 @@ class Input(Actions):
         for actions in other._everyone():
             for action, keys in actions._bindings.items():
                 (self if actions is other else self.player(actions._player)).bind(action, *keys)
+
+    def _hear(self, event: Event) -> None:
+        """As `_feed`, but from a device: a recording keeps it, and a replay drops it."""
+        if (present := circumstances.current.get()) is None:
+            self._feed(event)
+        else:
+            present.hear(self, event)
 
     def _feed(self, event: Event) -> None:
         self._events.append((self._world.tick + self._world._stepping, event))

@@ -14,6 +14,7 @@ from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
 from pyengine.audio.audio import Audio
+from pyengine.circumstances import seed_for
 from pyengine.component import Component, Transform
 from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
@@ -57,7 +58,8 @@ class World(WorldCore):
         super().__init__(tick_rate, Transform)
         self.compile = compile
         self._resources = Tracker(self._hooks, assets)
-        self.random: Random = Random(seed)
+        self._seed = seed
+        self.random: Random = Random(seed_for(seed))
         """The world's own random numbers; use these, and a seed replays the game exactly."""
         self.input: Input = Input(self)
         """The named actions by which a player, a test or a bot plays."""

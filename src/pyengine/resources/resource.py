@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
+from pyengine import circumstances
 from pyengine._core.errors import ArgumentError, EngineError, StateError
 from pyengine._core.holdings import Loadable, find_resources
 from pyengine.resources.paths import default_folder, portable_path, why_missing
@@ -90,11 +91,13 @@ class Resource(Loadable, Generic[T]):
     def ready(self) -> bool:
         """Whether `value` is there. It stays False after a failure."""
         load = self._shared_load
-        if load is None or not load.succeeded:
+        if load is None:
             return False
         if not self._seen_ready and workers.current is None:
+            if not (load.has_ended() and load.succeeded):
+                return False
             self._seen_ready = load.seen = True
-        return True
+        return load.succeeded
 
     @property
     def value(self) -> T:
@@ -110,9 +113,11 @@ class Resource(Loadable, Generic[T]):
         load = self._shared_load
         if load is None or load.reported:
             load = (Cache(default_folder()) if load is None else load.cache).request(self)
-        if not workers.wait(lambda: load.done, PATIENCE):
+        if not load.finish():
             raise ResourceError(f"{self!r} is still loading after {PATIENCE:g} s; check 'ready' first")
-        if not self.ready:
+        if (present := circumstances.current.get()) is not None and not present.is_aside:
+            present.reveal(load)
+        if not (self.ready or load.succeeded):  # under a recording, drawing gets the value before the game
             load.reported = True
             raise load.error()
         return load
@@ -162,6 +167,15 @@ class Load(Job):
     @property
     def succeeded(self) -> bool:
         return self.done and self.problem is None
+
+    def has_ended(self) -> bool:
+        """As far as the game may know, which a recording decides."""
+        present = circumstances.current.get()
+        return self.done if present is None else present.has_ended(self)
+
+    def finish(self) -> bool:
+        """Wait for it. False if patience runs out."""
+        return self.done or workers.wait(lambda: self.done, PATIENCE)
 
     def run(self) -> None:
         with _binding:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections import deque
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
+from pyengine import circumstances
 from pyengine._core.errors import ArgumentError, BadValueError, StateError
 from pyengine._core.holdings import find_resources
 from pyengine.resources.paths import default_folder, portable_path
@@ -70,16 +72,16 @@ class Tracker:
         self.watch(None, find_resources(resources))
 
     def progress(self) -> float:
-        pending = sum(not load.done for load in self._survey())
+        pending = sum(not load.has_ended() for load in self._survey())
         if not self._claims:
             return 1.0
-        done = self._failures + sum(load.done for load in self._batch)
+        done = self._failures + sum(load.has_ended() for load in self._batch)
         # Only `settle` makes it 1, so that whatever waited has started by then.
         return min(done / (done + pending), 0.99) if pending else 0.99
 
     def settle(self) -> None:
         """Note the loads that have ended, and start the components that have all they need."""
-        ended = {load: claims for load, claims in self._survey().items() if load.done}
+        ended = {load: claims for load, claims in self._survey().items() if load.has_ended()}
         for load, claims in ended.items():
             if load.succeeded:
                 load.seen = True
@@ -114,7 +116,10 @@ class Tracker:
         self._hooks.check_unlocked("wait for resources")
         deadline = time.monotonic() + (1e9 if timeout is None else min(timeout, 1e9))
         while self._claims and not self._errors:  # again whenever a `start` asks for more
-            late = _wait_for(list(self._survey()), deadline)
+            late = _wait_for(loads := list(self._survey()), deadline)
+            if (present := circumstances.current.get()) is not None:
+                for load in filter(attrgetter("done"), loads):
+                    present.reveal(load)
             self.settle()
             if (late or time.monotonic() > deadline) and not self._errors and (pending := self._survey()):
                 raise self._overdue(pending, timeout)
@@ -124,6 +129,8 @@ class Tracker:
         """Returns those that are not known to be ready."""
         for resource in resources:
             load = self.cache.request(resource)
+            if not load.seen and (present := circumstances.current.get()) is not None:
+                present.has_ended(load)  # at once, if another of its name has been admitted
             resource._seen_ready = load.seen
             if not load.seen:
                 self._batch.add(load)

@@ -69,14 +69,14 @@ class Devices:
         if actions is self._input:
             return
         for key, player in self._pushed:
-            self._input._feed(("key", key, player, 0.0))
+            self._input._hear(("key", key, player, 0.0))
         self._input = actions
         for player in sorted({*actions._pads, *self._pads.players}):
-            actions._feed(("pad", player, player in self._pads.players))
+            actions._hear(("pad", player, player in self._pads.players))
         for (key, player), value in self._pushed.items():
-            actions._feed(("kept", key, player, value))
+            actions._hear(("kept", key, player, value))
         if self._pointer is not None:
-            actions._feed(("point", *self._pointer))
+            actions._hear(("point", *self._pointer))
 
     def close(self) -> None:
         """Stop listening, and release whatever is still down."""
@@ -110,7 +110,7 @@ class Devices:
                 if name := _BUTTON_NAMES.get(event.button.button):
                     self._set_key(name, ANYONE, float(event.type == sdl2.SDL_MOUSEBUTTONDOWN))
             case sdl2.SDL_MOUSEWHEEL if ours:
-                self._input._feed(("wheel", float(event.wheel.x), float(-event.wheel.y)))
+                self._input._hear(("wheel", float(event.wheel.x), float(-event.wheel.y)))
             case sdl2.SDL_WINDOWEVENT if ours:
                 if event.window.event == sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
                     self._release(ANYONE)
@@ -127,7 +127,7 @@ class Devices:
             self._set_key(name, ANYONE, float(down))
         if down and self._typing:
             if name == "backspace":
-                self._input._feed(("text", "\b"))
+                self._input._hear(("text", "\b"))
             # AltGr, which types characters, is Ctrl and Alt on Windows.
             elif (
                 key.sym == sdl2.SDLK_v
@@ -139,32 +139,32 @@ class Devices:
     def _type(self, encoded: bytes) -> None:
         text = encoded.decode(errors="replace")
         if text := "".join(character for character in text if character >= " " and character != "\x7f"):
-            self._input._feed(("text", text))
+            self._input._hear(("text", text))
 
     def _hear_motion(self, event: Any) -> None:
         if self._relative:
-            self._input._feed(("motion", float(event.xrel), float(event.yrel)))
+            self._input._hear(("motion", float(event.xrel), float(event.yrel)))
         else:
             x, y = self._point(event.x, event.y)
             from_x, from_y = self._window.to_frame(event.x - event.xrel, event.y - event.yrel)
-            self._input._feed(("motion", x - from_x, y - from_y))
+            self._input._hear(("motion", x - from_x, y - from_y))
 
     def _point(self, window_x: int, window_y: int) -> tuple[float, float]:
         place = self._window.to_frame(window_x, window_y)
         if place != self._pointer and not self._relative:
             self._pointer = place
-            self._input._feed(("point", *place))
+            self._input._hear(("point", *place))
         return place
 
     def _set_key(self, key: str, player: int, value: float) -> None:
         if value != self._pushed.pop((key, player), 0.0):
-            self._input._feed(("key", key, player, value))
+            self._input._hear(("key", key, player, value))
         if value:
             self._pushed[key, player] = value
 
     def _plug(self, player: int, plugged_in: bool) -> None:
         self._release(player)
-        self._input._feed(("pad", player, plugged_in))
+        self._input._hear(("pad", player, plugged_in))
 
     def _release(self, player: int) -> None:
         for key, owner in list(self._pushed):

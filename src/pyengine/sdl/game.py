@@ -8,6 +8,7 @@ from functools import partial
 from typing import Never, Self
 
 from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords, suggest
+from pyengine.circumstances import aside
 from pyengine.color import RGBA, Color, pack_color, unpack_color
 from pyengine.scenes import Scenes
 from pyengine.sdl import launch
@@ -69,7 +70,7 @@ class Game:
             self._stage = Stage(self._scenes, self._screen, renderer, self._stop)
             owned.callback(self._stage.close)
             if isinstance(self._screen, Window):
-                self._devices = Devices(self._screen, self.world.input, self._stop)
+                self._devices = Devices(self._screen, self.world.input, self._interrupt)
                 if self._launch.tools:
                     self._devices.intercept = partial(self._launch.hear, self)
                 owned.callback(self._devices.close)
@@ -152,14 +153,15 @@ class Game:
                 while goes_on():
                     self.frame()
         except KeyboardInterrupt:
-            self._stop()
+            self._interrupt()
 
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
         file = check_destination(path)
         self._check_open()
         self._follow()
-        self._stage.draw(self._background, patient=self._devices is None)
+        with aside():
+            self._stage.draw(self._background, patient=self._patient)
         self._check_open()
         save_screenshot(self._screen, file)
 
@@ -198,6 +200,7 @@ class Game:
             self._show(1 - owed)
             time.sleep(max(now + _SHORTEST_FRAME / window.refresh_rate - time.perf_counter(), 0))
 
+    @aside()
     def _listen(self) -> None:
         self._check_open()
         self._follow()
@@ -216,7 +219,7 @@ class Game:
         self._launch.tick(self, partial(self._step, remember))
 
     def _step(self, remember: bool = False) -> None:
-        if self._devices is None:  # headless, where a run must not depend on how fast files load
+        if self._patient:
             self.world.wait_for_resources()
         self._follow()
         if remember:
@@ -224,16 +227,26 @@ class Game:
         self._ticks += 1
         self._scenes.step()
 
+    @aside()
     def _show(self, lag: float) -> None:
         self._follow()
         if self._speakers is not None:
             self._speakers.update(list(self._scenes) or [self.world])
         if self._open:
-            self._stage.draw(self._background, lag, patient=self._devices is None)
+            self._stage.draw(self._background, lag, patient=self._patient)
         if self._open:
             for tool in self._launch.tools:
                 tool.draw(self)
             self._screen.present()
+
+    @property
+    def _patient(self) -> bool:
+        """Headless, a run must not depend on how fast files load."""
+        return self._devices is None and not self._launch.paced
+
+    def _interrupt(self) -> None:
+        self._launch.interrupted = True
+        self._stop()
 
     def _stop(self) -> None:
         self._running = False

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
+from pyengine.circumstances import aside
+
 if TYPE_CHECKING:
     from pyengine.sdl.game import Game
 
@@ -54,6 +56,8 @@ class Launch:
     tools: list[Tool] = field(default_factory=list)
     games_made: int = field(default=0, init=False)
     ticks_run: int = field(default=0, init=False)
+    paced: bool = field(default=False, init=False)  # a tool decides when the game waits for resources
+    interrupted: bool = field(default=False, init=False)  # by the window's close button, or Ctrl-C
     _games: list[Game] = field(default_factory=list, init=False)
 
     def __enter__(self) -> Self:
@@ -79,8 +83,9 @@ class Launch:
         self.games_made += 1
         if current.get() is self:
             self._games.append(game)
-        for tool in self.tools:
-            tool.open(game)
+        with aside():
+            for tool in self.tools:
+                tool.open(game)
 
     def hear(self, game: Game, event: Any) -> bool:
         return any(tool.hear(game, event) for tool in self.tools)
@@ -105,5 +110,6 @@ class Launch:
         with ExitStack() as all_of:
             for tool in self.tools:
                 all_of.callback(tool.close, game)
+            self.paced = False  # so that the screenshot waits for its images
             if self.screenshot is not None and not failed:
                 game.screenshot(self.screenshot)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from pyengine.circumstances import aside
 from pyengine.color import RGBA
 from pyengine.quit import Quit
 from pyengine.scenes import Scenes
@@ -71,6 +72,7 @@ class Stage:
             for world in self._renderers:
                 all_of.callback(self._dismiss, world)
 
+    @aside()
     def _admit(self, world: World) -> None:
         renderer = self._renderers[world] = Rendering(
             world, self._screen, self._textures, self._lettering, self._renderer_class
@@ -80,6 +82,7 @@ class Stage:
         owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)
         world._screen_size = self._screen.size
 
+    @aside()
     def _dismiss(self, world: World) -> None:
         del self._renderers[world]
         self._owned.pop(world).close()
