@@ -30,7 +30,7 @@ SHAPES = ("box", "circle", "rising", "falling", "ceiling_rising", "ceiling_falli
 
 
 class Collider(CheckedComponent):
-    """A box, circle or slope centred on the entity's world position. It ignores rotation and scale.
+    """A box, circle or slope centered on the entity's world position. It ignores rotation and scale.
 
     A `solid` one stops bodies; a `one_way` one stops only those that come from above. While it is not
     `enabled`, it is not there.

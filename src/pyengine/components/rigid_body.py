@@ -19,7 +19,7 @@ GRAVITY = 900.0
 class RigidBody(CheckedComponent):
     """Puts its entity into a pymunk simulation, which needs the `physics` extra.
 
-    Its shape is centred on the transform and turns with it; scale is ignored. Any field, and the transform,
+    Its shape is centered on the transform and turns with it; scale is ignored. Any field, and the transform,
     may be set at any time. Solid colliders and grids stop it too.
     """
 
