@@ -25,6 +25,26 @@ cdef enum:
     MOST_CASCADING_POSTS = 1000000
     REPLIES_PER_POST = 4  # allowed on top of that for each post that was waiting
 
+cdef dict taps = {}  # Mailbox -> the deque in which an open inspector is told of its messages
+cdef bint tapped = False
+
+
+def _tap(Mailbox mailbox not None, log):
+    global tapped
+    if log is not None and type(log) is not deque:
+        raise TypeError("messages are logged in a deque")
+    taps.pop(mailbox, None)
+    if log is not None:
+        taps[mailbox] = log
+    tapped = len(taps) > 0
+
+
+cdef int log_message(Mailbox mailbox, object message, Handle target) except -1:
+    log = taps.get(mailbox)
+    if log is not None:
+        log.append((mailbox.store.tick, message, target))
+    return 0
+
 
 def check_topic(topic, caller):
     """Raise unless `topic` is something that messages can be matched against."""
@@ -119,6 +139,10 @@ cdef class Mailbox:
         self.mourned = []
 
     cdef int send(self, Handle handle, object message, Record sender) except -1:
+        if tapped:
+            log_message(self, message, handle)
+            if handle.slot < 0:  # the message that this pushed out of the log had a finalizer
+                return 0
         cdef Kind kind = kind_of(self.store, handle.slot)
         cdef tuple handlers = kind.last_handlers
         if kind.last_message is not type(message):
@@ -337,6 +361,8 @@ cdef int publish(Mailbox mailbox, Post post) except -1:
     cdef tuple audience = post.audience or audience_of(mailbox, type(post.message))
     cdef Subscription subscription
     cdef Py_ssize_t index
+    if tapped and post.audience is None:
+        log_message(mailbox, post.message, None)
     for index in range(len(audience)):
         subscription = <Subscription>audience[index]
         listener = subscription.listener

@@ -14,7 +14,17 @@ from pyengine._core.pool cimport ABSENT
 from pyengine._core.runner cimport Runner
 from pyengine._core.store cimport describe, kind_of
 
+from time import perf_counter
+
 from pyengine._core.errors import ArgumentError, OrderError
+
+cdef dict stopwatches = {}  # Schedule -> seconds by class, while an inspector is open
+
+
+def _time(Schedule schedule not None, dict seconds):
+    stopwatches.pop(schedule, None)
+    if seconds is not None:
+        stopwatches[schedule] = seconds
 
 
 @cython.final
@@ -135,6 +145,7 @@ cdef class Schedule:
         cdef Place place
         cdef Share share
         cdef Runner runner
+        cdef dict seconds = stopwatches.get(self) if stopwatches else None
         self.native.begin_tick()
         for item in running:
             for runner in (<Place>item).runners:
@@ -145,6 +156,7 @@ cdef class Schedule:
             place = <Place>item
             if input_only and place.rule.phase.name != "INPUT":
                 break
+            began = None if seconds is None else perf_counter()
             if place.manager is not None and defines(place.manager, "update"):
                 update_manager(place.manager, dt)
             if place.shares is None:
@@ -155,6 +167,8 @@ cdef class Schedule:
                 for share in place.shares:
                     if has_method(share.runner):
                         share.runner.run(share.rows, share.count, dt)
+            if seconds is not None:
+                seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
         return 0
 
 

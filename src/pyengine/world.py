@@ -68,6 +68,7 @@ class World(WorldCore):
         self._screen_size = (320, 180)  # a Game sets its own
         self._teleported: set[int] | None = None  # ids, while a renderer wants to know
         self._carriers: dict[Entity, Entity] = {}  # among representations' parts: root -> whom it shows
+        self._map_options: dict[Path, Any] = {}  # how each map was loaded, for reloading it
         self._time_scale = 1.0
         self._scenes = Scenes(self)
         self._representations: dict[str | Enum, type[Representation]] = {}

@@ -1,5 +1,6 @@
 from typing import Never, final
 
+def _tap(mailbox: Mailbox, log: object) -> None: ...
 def check_topic(topic: object, caller: str) -> None: ...
 
 @final

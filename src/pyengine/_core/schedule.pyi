@@ -4,6 +4,8 @@ from pyengine._core.ordering import Rule
 from pyengine._core.runner import Runner
 from pyengine.manager import Manager
 
+def _time(schedule: Schedule, seconds: dict[type, float] | None) -> None: ...
+
 @final
 class Place:
     @property

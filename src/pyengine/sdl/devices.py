@@ -48,6 +48,7 @@ class Devices:
         self._input = actions
         self._on_close = on_close
         self.intercept: Callable[[Any], bool] | None = None  # sees each event first, and may keep it
+        self.mouse_lent = False  # to a tool, so the pointer stays free and visible
         self._pushed: dict[tuple[str, int], float] = {}  # by key and player
         self._pointer: tuple[float, float] | None = None
         self._typing = self._relative = self._hidden = False  # what SDL has been told
@@ -58,7 +59,8 @@ class Devices:
         """Act on all that has happened since the last call."""
         mouse = self._input.mouse
         relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
-        self._set_modes(self._input.typing, relative, not mouse.visible)
+        ours = not self.mouse_lent
+        self._set_modes(self._input.typing, relative and ours, not mouse.visible and ours)
         event = sdl2.SDL_Event()
         while sdl2.SDL_PollEvent(byref(event)):
             for devices in _listening:
@@ -77,6 +79,21 @@ class Devices:
             actions._hear(("kept", key, player, value))
         if self._pointer is not None:
             actions._hear(("point", *self._pointer))
+
+    def lend_mouse(self, lent: bool) -> None:
+        """Give the mouse to a tool, releasing its buttons in the game, or take it back."""
+        self.mouse_lent = lent
+        for name in MOUSE_BUTTONS:
+            self._set_key(name, ANYONE, 0.0)
+
+    def resume(self) -> None:
+        """Tell a world whose input has been rewound how the devices stand now."""
+        self._input._catch_up()
+        for key, player in [*self._input._down]:
+            if (key, player) not in self._pushed:
+                self._input._hear(("key", key, player, 0.0))
+        for (key, player), value in self._pushed.items():
+            self._input._hear(("kept", key, player, value))
 
     def close(self) -> None:
         """Stop listening, and release whatever is still down."""

@@ -233,7 +233,7 @@ class Game:
         if self._speakers is not None:
             self._speakers.update(list(self._scenes) or [self.world])
         if self._open:
-            self._stage.draw(self._background, lag, patient=self._patient)
+            self._launch.render(self, partial(self._stage.draw, self._background, lag, patient=self._patient))
         if self._open:
             for tool in self._launch.tools:
                 tool.draw(self)

@@ -35,8 +35,15 @@ class Tool:
         """A tick is due, and `step()` runs it. One that is left out does not count."""
         step()
 
+    def render(self, game: Game, draw: Callable[[], None]) -> None:
+        """A frame is due, and `draw()` draws the worlds on it."""
+        draw()
+
     def draw(self, game: Game) -> None:
         """The frame has been drawn, and is about to be shown. A screenshot is drawn without this."""
+
+    def changed(self, game: Game) -> None:
+        """Another tool has changed its code or files, so that no earlier state fits it any more."""
 
     def close(self, game: Game) -> None:
         """The game is about to close, whether it ended or raised."""
@@ -102,6 +109,11 @@ class Launch:
         for tool in reversed(self.tools):
             run = partial(tool.tick, game, run)
         run()
+
+    def render(self, game: Game, draw: Callable[[], None]) -> None:
+        for tool in reversed(self.tools):
+            draw = partial(tool.render, game, draw)
+        draw()
 
     def close(self, game: Game, *, failed: bool) -> None:
         if game not in self._games:

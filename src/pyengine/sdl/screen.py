@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from ctypes import byref, c_char, c_int, create_string_buffer
 from typing import Any
@@ -80,6 +81,9 @@ class Window(Screen):
         self._enlarged: tuple[int, Any] = 0, None  # a multiple of the frame, and its texture
         self._title = title
         self._scale = scale
+        self.margins = 0, 0  # dots at the right and the bottom that the frame leaves to a tool
+        self.pen: Any = None  # a tool's
+        self.over: list[Callable[[], None]] = []  # what draws on the window itself at the next `present`
         super().__init__(size)
         self.id: int = sdl2.SDL_GetWindowID(self._window)
 
@@ -111,6 +115,8 @@ class Window(Screen):
         sdl2.SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255)
         sdl2.SDL_RenderClear(renderer)
         sdl2.SDL_RenderCopy(renderer, picture, None, place)
+        while self.over:
+            self.over.pop(0)()
         sdl2.SDL_RenderPresent(renderer)
         sdl2.SDL_SetRenderTarget(renderer, self._frame)
 
@@ -139,8 +145,10 @@ class Window(Screen):
     def _placement(self) -> Any:
         room_x, room_y = c_int(), c_int()
         sdl2.SDL_GetWindowSizeInPixels(self._window, byref(room_x), byref(room_y))
+        room_x.value = max(room_x.value - self.margins[0], 1)
+        room_y.value = max(room_y.value - self.margins[1], 1)
         scale = min(room_x.value / self.size[0], room_y.value / self.size[1])
-        scale = scale if self._fill else int(scale) or scale
+        scale = scale if self._fill or any(self.margins) else int(scale) or scale
         width, height = (round(side * scale) for side in self.size)
         return sdl2.SDL_Rect((room_x.value - width) // 2, (room_y.value - height) // 2, width, height)
 

@@ -50,6 +50,10 @@ class Stage:
         self._moving = self._scenes._latest
         self._renderers[self._moving].remember()
 
+    def hold_still(self) -> None:
+        """Draw the world just as it is, until the next `remember`."""
+        self._moving = None
+
     def draw(self, background: RGBA, lag: float = 0.0, *, patient: bool) -> None:
         """Draw the top world as it was `lag` of a tick ago, over any that show through.
 

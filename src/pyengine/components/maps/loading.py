@@ -65,6 +65,7 @@ def load_map(
         if not isinstance(error, MapError):
             annotate(error, f"while loading {builder.place}")
         raise
+    world._map_options[source.path] = catalog, builder._solid
     return level
 
 
