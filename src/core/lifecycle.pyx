@@ -171,8 +171,7 @@ cdef class Lifecycle:
             for record in reversed(records):
                 failure = self.hooks.stop(record, failure)
             for record in reversed(records):
-                if record.pool is not None:
-                    detach(store, record)
+                detach(store, record)
         if failure is not None:
             raise failure
         return 0
@@ -241,18 +240,22 @@ cdef void attach(Store store, Handle handle, tuple components, Kind kind, Py_ssi
         pool.adopt(record, pool.append(handle.slot, record.cells, record.marks | IDLE), handle)
 
 
+cdef inline bint is_leaving(Record record) noexcept:
+    """False once a hook has detached it, even if it has been attached again since."""
+    return record.pool is not None and record.pool.flags[record.row] & LEAVING
+
+
 cdef int detach(Store store, Record record) except -1:
-    cdef Handle handle = <Handle>record.handle
     cdef Pool pool = record.pool
     cdef Kind old, kind
-    while record.pool is not None:
-        old = kind_of(store, handle.slot)
+    while is_leaving(record):
+        old = kind_of(store, pool.slots[record.row])
         kind = store.kinds.minus(old, pool)
-        if record.pool is not None and old is kind_of(store, handle.slot):
-            store.reshape(handle.slot, kind)
+        if is_leaving(record) and old is kind_of(store, pool.slots[record.row]):
+            store.reshape(pool.slots[record.row], kind)
             pool.release(record.row)
-    if not store.stepping:
-        pool.compact()
+            if not store.stepping:
+                pool.compact()
     return 0
 
 
@@ -293,7 +296,7 @@ cdef int undo_add(Lifecycle lifecycle, Handle handle, Kind old, object error) ex
     for record in reversed(added):
         lifecycle.hooks.stop(record, error)
     for record in reversed(added):
-        if record.pool is not None:
+        if is_leaving(record):
             detach(store, record)
             record.handle = None
     return 0

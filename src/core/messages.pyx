@@ -225,6 +225,7 @@ cdef class Mailbox:
     cdef int advance(self) except -1:
         """Queue the delayed posts of the tick that comes next."""
         if self.delayed:
+            queue_births(self)  # those of a tick that raised
             for post in self.delayed.pop(self.clock + 1, ()):
                 enqueue(self, <Post>post, 1)
         return 0
