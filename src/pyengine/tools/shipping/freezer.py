@@ -26,7 +26,8 @@ def freeze(work: str) -> None:
     call = f"play({script.relative_to(root).as_posix()!a})"
     entry.write_text(f"from pyengine.tools.shipping.player import play\nraise SystemExit({call})\n")
 
-    found = Analysis([str(script), str(entry)], hookspath=hook_folders())
+    # Debuggers would bring readline, which is under the GPL.
+    found = Analysis([str(script), str(entry)], hookspath=hook_folders(), excludes=["readline"])
     report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph)))}
     if not report["faults"]:
         # The game's own modules run from the copy of its folder, so every path in it holds as it did.
