@@ -1,13 +1,16 @@
-"""A game passes mypy --strict with precise types, and mypy finds its mistakes."""
+"""A game passes mypy --strict and pyright with precise types, and both find its mistakes."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import pyengine as pe
 
-# Under --strict an ignore that silences nothing is an error, so each one asserts that mypy objects.
+# An ignore that silences nothing is an error, so each one asserts that the checker objects.
 GAME = """
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -55,6 +58,21 @@ class Fuel(pe.Manager[Tank], before=(Ball, Velocity)):
     def each(self, tank: Tank, dt: float) -> None:
         tank.fuel -= self.rate * dt
 
+class Dot(pe.Shape):
+    kind = "ellipse"
+
+    def update(self, seconds: float) -> None:
+        self.color = "red"
+        assert_type(self.color, tuple[int, int, int, int])
+
+@pe.prefab
+def spark(rate: float = 5) -> list[pe.Component]:
+    return [Dot(2, 2, "gold", layer=1), pe.Particles(rate=rate), pe.Health(destroy_on_death=False)]
+
+async def wait(world: pe.World) -> None:
+    assert_type(await pe.receive(pe.Touch, timeout=1), pe.Touch | None)
+    assert_type(await world.after(1, print), bool)
+
 def mourn(batch: pe.Destroyed) -> None:
     assert_type(batch.entities[0], pe.Entity)
 
@@ -80,6 +98,7 @@ world.subscribe(pe.Destroyed, mourn).cancel()
 world.subscribe(Bounced, lambda message: print(message.speed))
 world.subscribe(Signal.GO, lambda message: print(message.name))
 world.post(Bounced(1), to=ball, delay=0.5)
+world.spawn(spark(rate=2), pe.Text("1", size=16))
 world.step(len({ball[Ball], ball[Tank]}))
 
 def mistakes() -> None:
@@ -98,15 +117,34 @@ def mistakes() -> None:
     world.subscribe(Bounced, lambda message: message.sped)  # type: ignore[attr-defined]
     world.manager(Tank)  # type: ignore[type-var]
     pe.World(tickrate=30)  # type: ignore[arg-type]
+    spark(rate="high")  # type: ignore[arg-type]
+    Dot(color=3)  # type: ignore[arg-type]
+    pe.Text("1", algin="left")  # type: ignore[call-arg]
+    pe.Text("1").size = "big"  # type: ignore[assignment]
+    pe.Body(grounded=True)  # type: ignore[call-arg]
+    pe.Sprites  # type: ignore[attr-defined]
 """
 
 
-def test_a_game_runs_and_passes_strict_checks(tmp_path):
+PYRIGHT = {
+    "typeCheckingMode": "standard",
+    "enableTypeIgnoreComments": True,
+    "reportUnnecessaryTypeIgnoreComment": "error",
+    "reportUnusedExpression": "none",
+}
+COMMANDS = {
+    "python": [],
+    "mypy": ["-m", "mypy", "--strict", "--config-file="],
+    "pyright": ["-m", "basedpyright", "--pythonpath", sys.executable],
+}
+
+
+@pytest.mark.parametrize("program", COMMANDS)
+def test_a_game_runs_and_passes_strict_checks(program, tmp_path):
     (tmp_path / "game.py").write_text(GAME)
+    (tmp_path / "pyrightconfig.json").write_text(json.dumps(PYRIGHT))
     # As an installed package: mypy then needs py.typed, and reports only the game's own errors.
     environment = {**os.environ, "PYTHONPATH": str(Path(pe.__file__).resolve().parent.parent)}
-    for command in (["game.py"], ["-m", "mypy", "--strict", "--config-file=", "game.py"]):
-        result = subprocess.run(
-            [sys.executable, *command], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert result.returncode == 0, result.stdout + result.stderr
+    command = [sys.executable, *COMMANDS[program], "game.py"]
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr

@@ -135,7 +135,7 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         f"{cls.__name__}.update" if manager is None else f"{type(manager).__name__}.each for {cls.__name__}"
     )
     fast, slow = (runner.native_calls, runner.python_calls) if runner else (0, 0)
-    counts = f"  {fast:,} updates ran natively, and {slow:,} in Python"
+    counts = f"  {_count(fast, 'update')} ran natively, and {slow:,} in Python"
     if compiler is None:
         return Explanation(False, fast, slow, (f"{title}: Python, because compile=False", counts))
     program = compiler(cls, manager)
@@ -147,7 +147,7 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
     exits = Counter({**dict.fromkeys(program.sites, 0), **(runner.exits() if runner else {})})
     for (line, reason), count in sorted(exits.items(), key=lambda item: item[0][0] or 0):
         share = f" ({count / (fast + exits.total()):.1%})" if count else ""
-        lines += [f"  {count:,} exits{share}: {reason}", *_source(program, line, "    ")]
+        lines += [f"  {_count(count, 'exit')}{share}: {reason}", *_source(program, line, "    ")]
     if slow > exits.total():
         few = f"fewer than {program.least_rows} entities, " if program.least_rows > 1 else ""
         causes = f"{few}too many exits, a value that keeps changing its type, or a debugger"
@@ -162,3 +162,7 @@ def _source(program: Program, line: int | None, indent: str) -> list[str]:
 
     path = source_file(program.function.__code__)
     return [f"{indent}{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
