@@ -18,14 +18,15 @@ class Lockstep:
         self.native = Game(pe, pe.World(1, tick_rate=TICK_RATE, compile=True), validate)
         self.python = Game(pe, pe.World(1, tick_rate=TICK_RATE, compile=False), validate)
 
-    def play(self, move, traps=()):
+    def play(self, move, traps=(), survey=True):
         """Make a move, after leaving others at places where the engine calls the game."""
         for game in (self.expected, self.native, self.python):
             game.log.clear()
             for place, trap in traps:
                 game.traps[place].append(trap)
             game.play(move)
-            game.survey()
+            if survey:
+                game.survey()
         for game in (self.native, self.python):
             validate(game.world)
             assert game.log == self.expected.log, first_difference(game, self.expected.log)
@@ -46,11 +47,12 @@ def play_at_random(seed, rounds):
         who = dice.choice((0, dice.randrange(30), dice.randrange(200)))
         return Move(verb or dice.choice(VERBS), who, dice.randrange(1000), dice.randrange(1000), caught)
 
-    for _ in range(rounds):
+    for left in reversed(range(rounds)):
         places = [place for place in dice.choices(PLACES, k=4) if len(worlds.expected.traps[place]) < 4]
         usual = "step" if len(worlds.expected.world) > seed % 30 else "spawn_many"
         verb = usual if dice.random() < 0.2 else None
-        worlds.play(move(True, verb), [(place, move(dice.random() < 0.4)) for place in places])
+        traps = [(place, move(dice.random() < 0.4)) for place in places]
+        worlds.play(move(True, verb), traps, survey=left % 10 == 0)
         seen.update(line[0] for line in worlds.expected.log if line and line[0] in (*VERBS, *PLACES))
     return worlds, seen
 

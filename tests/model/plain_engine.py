@@ -6,6 +6,7 @@ It has the names of `pyengine`, so one game runs on both. It leaves out resource
 import contextlib
 import copy
 import enum
+import functools
 import math
 import types
 import typing
@@ -45,6 +46,21 @@ class Restored:
 
 def matches(topic, message):
     return message is topic if isinstance(topic, enum.Enum) else isinstance(message, topic)
+
+
+@functools.cache
+def members(cls, test):
+    """The attributes of a class and its bases that pass a test, the bases' first."""
+    found = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+    return {name: value for name, value in found.items() if test(value)}
+
+
+def is_handler(value):
+    return hasattr(value, "topic")
+
+
+def is_needed(value):
+    return isinstance(value, sibling) and not value.optional
 
 
 def on(topic):
@@ -122,10 +138,6 @@ class Component(Scheduled):
     def _is_present(self):
         return self._place is not None and self._entity.alive and not self._leaving
 
-    def _attributes(self):
-        """Those of its class and bases, the bases' first."""
-        return {name: value for cls in type(self).__mro__[::-1] for name, value in vars(cls).items()}
-
     def _start(self):
         told = []
         try:
@@ -184,6 +196,7 @@ class Manager(Scheduled):
         return [part for part in parts if isinstance(part, self.subject) and part._started]
 
 
+@functools.cache
 def manager_classes(cls):
     return [each for each in DEFINED if hasattr(each, "each") and issubclass(cls, each.subject)]
 
@@ -201,8 +214,8 @@ def find(components, cls):
 
 def check_siblings(components):
     for part in components:
-        for link in part._attributes().values():
-            if isinstance(link, sibling) and not link.optional and find(components, link.cls) is None:
+        for link in members(type(part), is_needed).values():
+            if find(components, link.cls) is None:
                 raise MissingComponentError
 
 
@@ -400,10 +413,9 @@ class Entity:
 
     def send(self, message, sender=None):
         for cls in [type(part) for part in self._parts]:
-            for name, method in Component._attributes(cls()).items():
+            for name, method in members(cls, is_handler).items():
                 part = next((part for part in self._parts if type(part) is cls), None)
-                hears = hasattr(method, "topic") and matches(method.topic, message)
-                if hears and part and part._is_present() and part.enabled:
+                if matches(method.topic, message) and part and part._is_present() and part.enabled:
                     getattr(part, name)(*(message, sender)[: method.__code__.co_argcount - 1])
 
 

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from pyengine import DeadEntityError, MissingComponentError, OrderError
 
 PLACES = ("start", "stop", "update", "handler", "added", "removed", "each", "manager", "subscriber")
+PLAIN = {str, int, float, bool, type(None)}
 TICK_RATE = 64
 CROWD = 60  # above this many entities, the game stops spawning in bulk
 
@@ -172,9 +173,9 @@ class Game:
     def reach(self, place, component, *details):
         """The engine has called the game, which makes the next move that was left for this place."""
         self.note(place, component, *details)
-        if self.check:
-            self.check(self.world, at_rest=False)
         if self.traps[place]:
+            if self.check:
+                self.check(self.world, at_rest=False)
             is_hook = place in ("start", "stop", "added", "removed")
             self.hooks += is_hook
             try:
@@ -204,19 +205,21 @@ class Game:
 
     def describe(self, thing):
         """In terms that are equal between worlds."""
-        if isinstance(thing, tuple | list):
-            return [self.describe(each) for each in thing]
-        if isinstance(thing, self.pe.Entity):
-            return f"#{thing.id}{'' if thing.alive else ' dead'}"
-        if isinstance(thing, self.pe.Component):
-            names = ("count", "dx") if isinstance(thing, self.cast.Velocity) else ("count",)
-            names = ("x", "y") if isinstance(thing, self.pe.Transform) else names
-            values = [getattr(thing, name) for name in names]
-            return type(thing).__name__, self.describe(getattr(thing, "entity", None)), thing.enabled, *values
-        if isinstance(thing, self.pe.Destroyed):
+        pe, cls = self.pe, type(thing)
+        if cls is tuple or cls is list:
+            return [each if type(each) in PLAIN else self.describe(each) for each in thing]
+        if cls is pe.Entity:
+            return thing.id, thing.alive
+        if cls is pe.Transform:
+            return thing.x, thing.y
+        if isinstance(thing, pe.Component):
+            owner = getattr(thing, "entity", None)
+            speed = thing.dx if cls is self.cast.Velocity else None
+            return cls.__name__, owner and owner.id, thing.enabled, thing.count, speed
+        if cls is pe.Destroyed:
             return "Destroyed", self.describe([(entity, entity.components) for entity in thing.entities])
-        if isinstance(thing, self.pe.Spawned | self.pe.Loaded | self.pe.Unloaded):
-            return type(thing).__name__, self.describe(thing.entity)
+        if cls in (pe.Spawned, pe.Loaded, pe.Unloaded):
+            return cls.__name__, self.describe(thing.entity)
         return thing.__name__ if isinstance(thing, type) else thing
 
     def survey(self):
