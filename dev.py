@@ -7,6 +7,7 @@ usage: python3 dev.py COMMAND [options]
   test [pytest options]    run the tests, on every core unless some are named
   sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
   lint                     run ruff, cython-lint, mypy and stubtest
+  api [--breaking]         rewrite the API reference, and pin additions to the public API
   wheel                    build an sdist, and a wheel from it, into wheels/
   bench [options]          run the benchmarks
 
@@ -227,6 +228,11 @@ def lint(options: list[str]) -> int:
     return 1 if failed else 0
 
 
+def api(options: list[str]) -> int:
+    prepare()
+    return run(PYTHON, "-m", "api", *options)
+
+
 def wheel(options: list[str]) -> int:
     refuse(options)
     check_compiler()
@@ -246,7 +252,7 @@ def refuse(options: list[str]) -> None:
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    command.__name__: command for command in (play, test, sanitize, lint, wheel, bench)
+    command.__name__: command for command in (play, test, sanitize, lint, api, wheel, bench)
 }
 
 

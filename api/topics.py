@@ -1,0 +1,55 @@
+"""Where each public name stands in the reference."""
+
+# For each page: its title, the manual's pages on the same subject, and its names in order.
+TOPICS = {
+    "world": (
+        "Worlds, entities and components",
+        "components messages order managers native prefabs",
+        "World Entity Component Transform WorldTransform sibling on Phase Manager Query Subscription Spawned "
+        "Destroyed prefab Recipe Loaded Unloaded Streamed Explanation Dice",
+    ),
+    "game": (
+        "The game, scenes and time",
+        "game scenes time",
+        "run Game Quit Scenes Task sleep next_tick until receive",
+    ),
+    "input": ("Input and buttons", "input ui", "Input Actions Mouse Label Button Activated Focused"),
+    "drawing": (
+        "Drawing",
+        "drawing text animation particles camera rendering representations",
+        "Sprite Shape Line Polygon Text Particles Backdrop Color Animation Clip AnimationEnded Camera Rect "
+        "Drawing Canvas Renderer Representation",
+    ),
+    "collision": (
+        "Collision and rigid bodies",
+        "collision physics",
+        "Collider Body Hit Landed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
+    ),
+    "gameplay": (
+        "Stock gameplay components",
+        "gameplay",
+        "Platformer TopDown Controls KeyMovement MouseLook Patrol Bounce Health Damage Hurt Died Lifetime "
+        "DestroyOutsideCamera",
+    ),
+    "resources": (
+        "Resources and sound",
+        "resources sound",
+        "Resource Image Sheet Font Sound Music Audio Voice Speaker",
+    ),
+    "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
+    "saves": ("Snapshots and saves", "scenes", "Restored"),
+    "errors": (
+        "Errors",
+        "components",
+        "EngineError MissingComponentError DeadEntityError OrderError LimitError ResourceError MapError "
+        "SaveError DisplayError",
+    ),
+}
+
+# Their constructors are private.
+MADE_BY_THE_ENGINE = {
+    *("Entity", "WorldTransform", "Query", "Subscription", "Recipe", "Explanation", "Scenes", "Task"),
+    *("Input", "Actions", "Mouse", "Canvas", "Space", "RayHit", "Audio", "Voice"),
+    *("Level", "TileLayer", "Tile", "TileSprite", "ImageLayer"),
+    *("Manager", "Renderer", "Representation"),
+}
