@@ -15,6 +15,7 @@ class RayHit:
     """Where a ray met the collider of `other`, `distance` from its start. The normal points out of it."""
 
     other: Entity
+    """The entity that it met."""
     x: float
     """Where it met, in the world."""
     y: float
@@ -24,6 +25,7 @@ class RayHit:
     normal_y: float
     """The normal's y: -1 for a floor."""
     distance: float
+    """In pixels, from the ray's start."""
 
 
 class Space(SpaceCore):

@@ -13,15 +13,17 @@ from pyengine.order import Phase
 class Hit:
     """Sent to a body's entity when a solid stops it. The normal points away from `other`.
 
-    `speed` is the speed along the normal that it lost. Resting on the same ground is no new hit.
+    Resting on the same ground is no new hit.
     """
 
     other: Entity
+    """The solid."""
     normal_x: float
     """The normal's x: -1 for a wall on its right."""
     normal_y: float
     """The normal's y: -1 for a floor."""
     speed: float = field(default=0.0, compare=False)
+    """What it lost along the normal, in pixels a second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,24 +31,25 @@ class Landed:
     """Sent after the `Hit` when a body comes down on `other` from the air, falling at `speed`."""
 
     other: Entity
+    """The ground."""
     speed: float = field(default=0.0, compare=False)
+    """How fast it was falling, in pixels a second."""
 
 
 class Body(Component):
-    """Moves its entity in the `PHYSICS` phase, in pixels a second. With a `Collider`, solids stop it.
-
-    `gravity` is added to `vy` each second. `grounded` says whether it ended its last move on a solid.
-    """
+    """Moves its entity in the `PHYSICS` phase, in pixels a second. With a `Collider`, solids stop it."""
 
     vx: float = 0.0
     """Pixels a second, to the right. A wall sets it to 0."""
     vy: float = 0.0
     """Pixels a second, downwards. A floor or a ceiling sets it to 0."""
     gravity: float = 0.0
+    """Added to `vy` each second."""
     _: KW_ONLY
     max_slope: float = 50.0
     """In degrees, the steepest ground that it stands and walks on. With 0 it slides along every slant."""
     grounded: bool = field(default=False, init=False)
+    """Whether it ended its last move on top of a solid, and was not rising."""
     _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
     _first_tick: int = field(default=0, init=False, repr=False)
 

@@ -24,6 +24,7 @@ class Untouch:
     """Sent once for each `Touch`, when the overlap ends. `other` may have just died."""
 
     other: Entity
+    """The entity that it no longer overlaps."""
 
 
 SHAPES = ("box", "circle", "rising", "falling", "ceiling_rising", "ceiling_falling")
@@ -32,8 +33,7 @@ SHAPES = ("box", "circle", "rising", "falling", "ceiling_rising", "ceiling_falli
 class Collider(CheckedComponent):
     """A box, circle or slope centered on the entity's world position. It ignores rotation and scale.
 
-    A `solid` one stops bodies; a `one_way` one stops only those that come from above. While it is not
-    `enabled`, it is not there.
+    While it is not `enabled`, it is not there.
     """
 
     width: float
@@ -41,7 +41,9 @@ class Collider(CheckedComponent):
     height: float
     """In pixels."""
     solid: bool = False
+    """Whether it stops bodies. One that is neither this nor `one_way` is a trigger."""
     one_way: bool = False
+    """Whether it stops only bodies that come down on its top, whatever `solid` is."""
     _: KW_ONLY
     shape: str = choice(SHAPES)
     """One of "box"; "circle", the largest that fits; "rising" or "falling" from left to right, the half of

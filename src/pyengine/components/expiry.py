@@ -11,6 +11,7 @@ class Lifetime(Component):
     """Destroys its entity in the tick nearest to the end of `seconds`, which counts down."""
 
     seconds: float
+    """How many are left."""
 
     def update(self, dt: float) -> None:
         """Count down."""
@@ -26,6 +27,7 @@ class DestroyOutsideCamera(Component):
     """
 
     margin: float = 16.0
+    """In pixels."""
 
 
 class Lookout(Manager[DestroyOutsideCamera], phase=Phase.LATE, after=Camera):

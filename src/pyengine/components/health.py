@@ -16,7 +16,9 @@ class Hurt:
     """Sent to an entity whose `Health` has just lost `amount`, to `source` if that is known."""
 
     amount: float
+    """The points that it lost."""
     source: Entity | None
+    """What took them, if that is known."""
 
 
 @dataclass(frozen=True, slots=True)

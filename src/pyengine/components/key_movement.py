@@ -16,6 +16,7 @@ class KeyMovement(Component):
     """
 
     speed: float = 100.0
+    """Its top speed, in pixels a second."""
     _: KW_ONLY
     left: str | None = "left"
     """The action that moves it left. With None for this and `right`, a body keeps its own `vx`."""

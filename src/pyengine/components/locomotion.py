@@ -85,7 +85,9 @@ class TopDown(Component):
     acceleration: float = 1200.0
     """How much its velocity can change in a second."""
     move_x: float = 0.0
+    """From -1, full speed to the left, to 1."""
     move_y: float = 0.0
+    """From -1, full speed up, to 1."""
     facing: float = 0.0
     """The way that it last walked, in degrees clockwise from the right."""
 
@@ -114,7 +116,9 @@ class Patrol(Component):
     body: Body = sibling()
     """Its entity's body."""
     low: float = -math.inf
+    """Where it turns towards `high`."""
     high: float = math.inf
+    """Where it turns towards `low`."""
     speed: float = 30.0
     """In pixels a second."""
     _: KW_ONLY
@@ -164,8 +168,10 @@ class Bounce(Component):
     body: Body = sibling()
     """Its entity's body."""
     speed: float = 300.0
+    """The least speed of a jump, in pixels a second."""
     _: KW_ONLY
     elasticity: float = 0.0
+    """The share of its fall's speed with which it rebounds."""
     rest_speed: float = 30.0
     """A rebound slower than this is none, so that a ball comes to rest."""
 

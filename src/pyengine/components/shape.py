@@ -8,10 +8,7 @@ from pyengine.components.drawable import Drawable
 
 
 class Shape(Drawable):
-    """A shape centered on the transform: `pe.Shape(16, 8, "red")`.
-
-    `kind` is `"rectangle"` or `"ellipse"`; a circle is an ellipse as wide as it is high.
-    """
+    """A shape centered on the transform: `pe.Shape(16, 8, "red")`."""
 
     width: float = 16.0
     """In pixels."""
@@ -21,6 +18,7 @@ class Shape(Drawable):
     """Its color."""
     _: KW_ONLY
     kind: str = choice(("rectangle", "ellipse"))
+    """`"rectangle"` or `"ellipse"`. A circle is an ellipse as wide as it is high."""
     outline: float = 0.0
     """The thickness of its rim, which is then all that is drawn. With 0 it is filled."""
     origin_x: float = 0.5

@@ -26,8 +26,10 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
     """
 
     sound: Checked[Sound | str | PathLike[str] | None, Sound | None] = Checked(_as_sound)
+    """What it plays; None for silence."""
     _: KW_ONLY
     volume: float = checked(lambda volume: number("it", volume, 0, 1))
+    """From 0 to 1."""
     loop: bool = True
     """Whether it repeats."""
     group: str = "effects"
