@@ -188,7 +188,7 @@ cdef void open_child_paths(Motion motion) noexcept:
     for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
         shape = &motion.colliders.shapes[index]
         if is_carried_trigger(motion, shape):
-            motion.paths[shape.slot] = Path(shape.x, shape.y, shape.x, shape.y, shape.id, 0, 0, 0)
+            motion.paths[shape.slot] = Path(shape.x, shape.y, shape.x, shape.y, 0, 0, 0)
 
 
 cdef void close_child_paths(Motion motion) noexcept:
