@@ -79,7 +79,7 @@ def test_a_broken_element_is_named(make, world, capsys, inside, pattern):
         (b"<map/>", "map: its tilewidth is missing"),
         (b"<tileset/>", "it is of the type 'tileset', not a Tiled map"),
         (b'{"name": "package"}', "not a Tiled map"),
-        (b'{"layers": [\n1,]}', "line 2, column 3: the JSON is damaged"),
+        (b'{"layers": [\n1 2]}', "line 2, column 3: the JSON is damaged"),
         (b'{"layers": ' + b"[" * 200_000, "nest deeper"),
         (b'{"layers": ' + b"9" * 5000 + b"}", "thousands of digits"),
         (gzip.compress(bytes(65 << 20), 1), "limit of 64 MiB"),
