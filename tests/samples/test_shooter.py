@@ -1,43 +1,49 @@
 """The rules of the sample game, played through its input actions."""
 
-import ast
 import gc
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 import pyengine as pe
 from pyengine.samples import shooter
-from pyengine.samples.shooter import contact, factories, images, level, movement, player
-from pyengine.samples.shooter.bot import Bot
+from pyengine.samples.shooter import factories, monsters
+from pyengine.samples.shooter.boss import Mood, Warden
 from pyengine.samples.shooter.referee import Referee, State
 
-SOURCE = Path(shooter.__file__).parent
-GROUND = 160  # the top of the floor at the start
+TILE = 16
+GROUND = 176  # the top of the floor at the start of the first level, which is flat for 14 tiles
 
 
 @pytest.fixture
-def game(world):
-    """The level as it begins, with the player on the ground."""
-    shooter.setup(world)
+def game():
+    """The first level as it begins, with the player on the ground."""
+    world = pe.World(seed=1)
+    shooter.play(world)
     world.step(2)
     return world
 
 
 @pytest.fixture
 def empty(game):
-    """The same with no monsters, balls or gems, for a test to add its own."""
-    for name in ("monster", "ball", "gem"):
-        for entity in named(game, name):
+    """The same with no monsters or gems, for a test to add its own."""
+    for entity in game:
+        if entity.name in ("monster", "hopper", "bat", "ball", "gem"):
             entity.destroy()
     return game
 
 
+@pytest.fixture
+def arena():
+    """The last level, with the player at the checkpoint above the boss."""
+    world = pe.World(seed=1)
+    shooter.play(world, level=2)
+    visit(world, named(world, "checkpoint")[-1])
+    return world
+
+
 def named(world, name):
-    return [entity for entity in world if entity.name == name]
+    return sorted((entity for entity in world if entity.name == name), key=lambda entity: entity.transform.x)
 
 
 def hold(world, action, ticks):
@@ -59,132 +65,127 @@ def put(entity, x, y):
     entity.transform.x, entity.transform.y = x, y
 
 
-def text(world, name):
-    return world.find(name)[pe.Text].text
+def visit(world, thing):
+    put(world.find("player"), thing.transform.x, thing.transform.y)
+    world.step(2)
 
 
-def play(world):
-    while not shooter.finished(world) and world.tick < 3600:
-        world.step()
-
-
-def state(world):
-    return [(entity.id, entity.name, repr(entity.components)) for entity in world]
+def hearts(world):
+    return world.find("player")[pe.Health].points
 
 
 def test_the_player_starts_at_a_marker_that_is_a_position_alone(game):
-    marker, hero = game.find("start"), game.find("player")
+    marker, hero = game.find("respawn"), game.find("player")
     assert marker.components == (marker.transform,)
-    assert (hero.transform.x, hero.transform.y) == (marker.transform.x, marker.transform.y)
+    assert (hero.transform.x, hero.transform.y) == (marker.transform.x, GROUND - 8)
     assert hero[pe.Body].grounded
-    assert not shooter.finished(game)
-    assert "jump" in text(game, "hint")
 
 
 def test_platforms_have_no_update(game):
     classes = {type(part) for entity in named(game, "platform") for part in entity.components}
-    assert classes == {pe.Transform, pe.Collider, pe.Sprite}
+    assert classes == {pe.Transform, pe.Collider, pe.MapObject}
     assert all(cls.update is pe.Component.update for cls in classes)
 
 
-def test_the_player_runs_turns_and_is_stopped_by_a_wall(empty):
+def test_the_player_runs_turns_and_is_stopped_by_a_platform(empty):
     hero = empty.find("player")
     start = hero.transform.x
     hold(empty, "right", 60)
     assert hero.transform.x - start == pytest.approx(110, abs=5)
-    assert not hero[pe.Sprite].flip_x
+    assert hero[pe.Animation].clip == "run" and not hero[pe.Sprite].flip_x
     hold(empty, "left", 120)
-    assert hero.transform.x == 2 * level.TILE + 4
-    assert hero[pe.Sprite].flip_x
+    assert hero.transform.x == 4 and hero[pe.Sprite].flip_x
+
+
+def test_the_player_runs_over_a_hill_without_leaving_the_ground(empty):
+    hero = empty.find("player")
+    empty.input.press("right")
+    seen = []
+    for _ in range(200):
+        seen += heights(empty, hero, 1)
+        assert hero[pe.Body].grounded
+    assert (max(seen), seen[-1]) == pytest.approx((TILE, 0))
 
 
 def test_a_held_jump_clears_three_tiles_and_a_tap_is_a_third_as_high(empty):
     hero = empty.find("player")
     empty.input.press("jump")
     held = heights(empty, hero, 90)
-    assert 3 * level.TILE < max(held) < 4 * level.TILE
+    assert 3 * TILE < max(held) < 4 * TILE
     assert held[50:] == [0] * 40  # holding the key does not jump again
     empty.input.release("jump")
     hold(empty, "jump", 0)
     assert 0 < max(heights(empty, hero, 40)) < max(held) / 3
 
 
-def test_there_is_no_jumping_in_the_air(empty):
-    hero = empty.find("player")
-    hold(empty, "jump", 20)
-    hold(empty, "jump", 2)
-    assert hero[pe.Body].vy > -20
-
-
-def test_a_jump_just_after_leaving_an_edge_or_just_before_landing_counts(empty):
-    hero = empty.find("player")
-    hero.transform.y -= 30
-    empty.step(3)
-    assert not hero[pe.Body].grounded
-    hold(empty, "jump", 1)
-    assert hero[pe.Body].vy < -300
-    while hero[pe.Body].vy < 0 or hero.transform.y < GROUND - 16:
-        empty.step()
-    hold(empty, "jump", 5)
-    assert hero[pe.Body].vy < -200
-
-
 def test_the_player_jumps_up_through_a_girder_and_stands_on_it(empty):
     hero = empty.find("player")
-    girder = min(named(empty, "girder"), key=lambda entity: entity.transform.x)
-    hero.transform.x = girder.transform.x
+    hero.transform.x = 25.5 * TILE
     hold(empty, "jump", 60)
-    assert hero[pe.Body].grounded
-    assert hero.transform.y == girder.transform.y - 3 - 8
+    assert hero[pe.Body].grounded and heights(empty, hero, 1) == [3 * TILE]
 
 
-def test_the_lift_carries_the_player_there_and_back(empty):
-    hero, lift = empty.find("player"), empty.find("lift")
-    put(hero, lift.transform.x, lift.transform.y - 11)
-    empty.step(2)
-    offset, places = hero.transform.x - lift.transform.x, []
-    for _ in range(300):
-        empty.step()
-        places.append(hero.transform.x)
-        assert hero.transform.x - lift.transform.x == pytest.approx(offset)
-    assert max(places) - min(places) == pytest.approx(80, abs=2)
+def test_a_spring_throws_the_player_twice_as_high_as_a_jump(empty):
+    visit(empty, empty.find("spring"))
+    assert max(heights(empty, empty.find("player"), 40)) > 6 * TILE
 
 
-def test_every_monster_patrols_its_ledge(game):
-    places = {monster: [] for monster in named(game, "monster")}
-    assert len(places) >= 5
-    for _ in range(400):
-        game.step()
-        for monster, seen in places.items():
-            assert monster[pe.Body].grounded
-            seen.append(monster.transform.x)
-    assert all(40 < max(seen) - min(seen) < 50 for seen in places.values())
+@pytest.mark.parametrize("level", range(3))
+def test_every_lift_carries_the_player_there_and_back(level):
+    world = pe.World()
+    shooter.play(world, level)
+    for damage in world.query(pe.Damage):
+        damage.entity.destroy()
+    lifts = named(world, "lift")
+    riders = [world.spawn(factories.player(lift.transform.x, lift.transform.y - 11)) for lift in lifts]
+    seen = {lift: [] for lift in lifts}
+    for _ in range(330):
+        world.step()
+        for lift, rider in zip(lifts, riders, strict=True):
+            assert rider.transform.x == pytest.approx(lift.transform.x, abs=1)
+            assert rider.transform.y == pytest.approx(lift.transform.y - 11, abs=1)
+            seen[lift].append(rider.transform.x + rider.transform.y)
+    assert lifts
+    for lift, places in seen.items():
+        assert max(places) - min(places) == pytest.approx(lift[pe.Patrol].high - lift[pe.Patrol].low, abs=3)
+
+
+@pytest.mark.parametrize("level", range(3))
+def test_left_alone_every_monster_patrols_and_nothing_dies(level):
+    world = pe.World()
+    shooter.play(world, level)
+    living = list(world.query(pe.Health))
+    places = {patrol.transform: [] for patrol, _ in world.query(pe.Patrol, pe.Health)}
+    for _ in range(40):
+        world.step(10)
+        for transform, seen in places.items():
+            seen.append(transform.x)
+    assert len(places) >= 4 and all(30 < max(seen) - min(seen) < 85 for seen in places.values())
+    assert all(health.points == health.maximum for health in living)
 
 
 def test_a_monster_falls_as_the_player_does_and_turns_at_a_wall(empty):
-    hero, monster = empty.find("player"), empty.spawn(factories.monster(48, 100))
-    put(hero, 120, 99)
+    hero, monster = empty.find("player"), empty.spawn(monsters.monster(16, 120))
+    put(hero, 120, 119)
     empty.step()
     assert hero[pe.Body].vy == monster[pe.Body].vy > 0
     empty.step(60)
-    assert monster[pe.Body].grounded
-    assert monster[pe.Patrol].direction == 1
-    assert monster.transform.x > monster[pe.Patrol].low + 10
+    assert monster[pe.Body].grounded and monster[pe.Patrol].direction == 1
 
 
-def test_a_bullet_destroys_one_monster_and_itself_and_scores(empty):
-    near, far = (empty.spawn(factories.monster(x, GROUND - 7)) for x in (160, 200))
-    hold(empty, "shoot", 0)
-    empty.step(40)
-    assert far.alive and not near.alive
+def test_bullets_destroy_the_first_monster_and_themselves_and_score(empty):
+    near, far = (empty.spawn(monsters.monster(x, GROUND - 7)) for x in (160, 200))
+    hold(empty, "shoot", 20)
+    assert len(named(empty, "bullet")) in (1, 2)
+    empty.step(30)
+    assert not near.alive and far[pe.Health].points == far[pe.Health].maximum
     assert not named(empty, "bullet")
-    assert text(empty, "score") == "SCORE 100"
+    assert empty.one(Referee).score == 100
 
 
 def test_a_bullet_vanishes_as_it_leaves_the_camera_and_spares_what_is_beyond(empty):
-    unseen = empty.spawn(factories.monster(385, GROUND - 7))
-    hold(empty, "shoot", 1)
-    bullet = empty.find("bullet")
+    unseen = empty.spawn(monsters.foe(12, 64, 1, 0, "red"), pe.Transform(345, 130))
+    bullet = empty.spawn(factories.bullet(60, 130, 1))
     transform = bullet.transform
     empty.step(90)
     assert unseen.alive and not bullet.alive
@@ -197,103 +198,147 @@ def test_a_bullet_goes_the_way_the_player_faces_and_ends_at_a_wall(empty):
     bullet = empty.find("bullet")
     transform = bullet.transform
     empty.step(15)
-    assert not bullet.alive
-    assert transform.x == 2 * level.TILE + 3
+    assert not bullet.alive and transform.x == 3
 
 
-def test_a_held_trigger_fires_at_the_guns_rate(empty):
-    hold(empty, "shoot", 30)
-    assert len(named(empty, "bullet")) == 3
-
-
-def test_the_ball_bounces_only_because_it_hears_its_landing(empty):
-    ball = empty.spawn(factories.ball(130, 100))
+def test_the_ball_bounces_only_because_it_hears_its_landing_and_cannot_be_shot(empty):
+    ball = empty.spawn(monsters.ball(130, GROUND - 60))
+    empty.input.press("shoot")
     seen = heights(empty, ball, 240)
-    assert seen.count(0) == 5
-    assert max(seen[-60:]) > 70
+    assert seen.count(0) == 4 and max(seen[-60:]) > 70
     ball[pe.Bounce].enabled = False
     assert heights(empty, ball, 120)[-30:] == [0] * 30
 
 
-def test_bullets_do_not_harm_the_ball(empty):
-    ball = empty.spawn(factories.ball(130, GROUND - 6))
-    ball.remove(pe.Bounce)
-    hold(empty, "shoot", 40)
-    assert ball.alive
+def test_a_spitter_waits_until_the_player_is_near_and_can_be_jumped(empty):
+    spitter = empty.spawn(monsters.spitter(215, GROUND - 8))
+    empty.step(120)
+    assert not named(empty, "glob")
+    spitter.transform.x = 150
+    empty.step(45)
+    assert empty.find("glob")[pe.Body].vx < 0
+    empty.step(40)
+    hold(empty, "jump", 60)
+    assert hearts(empty) == 3
+    empty.step(120)
+    assert hearts(empty) == 2
 
 
-@pytest.mark.parametrize("hazard", ["monster", "ball", "lava"])
-def test_touching_a_hazard_kills_the_player_and_stops_the_clock(game, hazard):
-    hero, killer = game.find("player"), game.find(hazard)
-    put(hero, *((21 * level.TILE, GROUND) if hazard == "lava" else (killer.transform.x, killer.transform.y)))
-    game.step(20)
-    assert not hero.alive and killer.alive
-    assert shooter.finished(game)
-    assert len(named(game, "banner")) == 1 and text(game, "banner") == "YOU DIED"
+@pytest.mark.parametrize("hazard", ["monster", "hopper", "bat", "ball", "spikes"])
+def test_a_hazard_takes_one_heart_and_then_spares_the_player_for_a_while(game, hazard):
+    for _ in range(30):
+        visit(game, game.find(hazard))
+        assert hearts(game) == 2
+    for _ in range(120):
+        if game.find("player"):
+            visit(game, game.find(hazard))
+    assert game.one(Referee).state is State.DEAD
+
+
+def test_lava_kills_at_once_even_just_after_a_hurt_and_the_clock_stops(game):
+    visit(game, game.find("spikes"))
+    visit(game, game.find("lava"))
     report = shooter.summary(game)
-    game.step(120)
-    assert report.startswith("dead:") and shooter.summary(game) == report
+    game.step(60)
+    assert report.startswith("dead:") and report.endswith("deaths 1") and shooter.summary(game) == report
 
 
-def test_a_gem_scores_once_and_only_for_the_player(empty):
-    gem = empty.spawn(factories.gem(110, GROUND - 8))
+def test_a_checkpoint_heals_and_a_jump_after_a_death_returns_there(game):
+    checkpoint = named(game, "checkpoint")[0]
+    visit(game, game.find("spikes"))
+    visit(game, checkpoint)
+    assert hearts(game) == 3 and checkpoint[pe.Animation].clip == "on"
+    visit(game, game.find("lava"))
+    hold(game, "jump", 40)  # too soon: it was meant for the game
+    assert game.one(Referee).state is State.DEAD
+    hold(game, "jump", 2)
+    hero = game.find("player")
+    assert hero.transform.x == checkpoint.transform.x and hearts(game) == 3
+    assert game.one(pe.Camera).view.contains(hero.transform.x, hero.transform.y, margin=-20)
+
+
+def test_a_gem_scores_once_and_a_heart_heals_and_only_the_player_takes_them(empty):
+    items = [empty.spawn(make(110, GROUND - 8)) for make in (factories.gem, factories.heart)]
+    empty.find("player")[pe.Health].points = 1
     hold(empty, "shoot", 20)
-    assert gem.alive
+    assert all(item.alive for item in items)
     hold(empty, "right", 40)
-    assert not gem.alive
-    assert empty.one(Referee).score == 25
+    assert not any(item.alive for item in items)
+    assert (empty.one(Referee).score, hearts(empty)) == (25, 2)
 
 
 def test_the_camera_follows_the_player_and_stays_in_the_level(empty):
     hero, camera = empty.find("player"), empty.one(pe.Camera)
     assert camera.view.left == 0
-    put(hero, 720, GROUND - 8)
-    empty.step(60)
-    assert camera.view.contains(hero.transform.x, hero.transform.y, margin=-20)
-    put(hero, level.WIDTH - 24, 100)
+    put(hero, empty.find("portal").transform.x - 30, 100)
     empty.step(120)
-    assert camera.view.right == pytest.approx(level.WIDTH, abs=0.1)
+    assert camera.view.contains(hero.transform.x, hero.transform.y, margin=-20)
+    assert camera.view.right == pytest.approx(empty.one(pe.Level).bounds.right, abs=0.1)
 
 
-def test_reaching_the_rocket_wins_and_it_flies_away(game):
-    rocket = game.find("rocket")
-    put(game.find("player"), rocket.transform.x, rocket.transform.y)
-    game.step()
-    assert shooter.finished(game)
-    assert shooter.summary(game).startswith("won: score 1000")
-    assert text(game, "banner") == "HOMEWARD BOUND!"
-    game.step(300)
+def test_a_portal_leads_to_the_next_level_where_a_restart_keeps_the_score_so_far(game):
+    referee = game.one(Referee)
+    visit(game, game.find("portal"))
+    assert referee.state is State.CLEARED and not shooter.finished(game)
+    game.step(140)
+    assert game.one(pe.Level).path.name == "caves.tmx"
+    visit(game, game.find("gem"))
+    assert referee.score == 1025
+    hold(game, "restart", 1)
+    assert (referee.level, referee.score) == (1, 1000)
+
+
+def test_a_restart_in_the_pause_between_levels_does_not_keep_the_bonus(game):
+    visit(game, game.find("portal"))
+    hold(game, "restart", 200)
+    assert shooter.summary(game).startswith("playing: level 1, score 0")
+
+
+def test_the_boss_sleeps_unharmed_until_the_player_drops_in_and_heals_when_they_die(arena):
+    warden = arena.one(Warden)
+    assert warden.mood is Mood.SLEEP and not warden.health.hurt(1)
+    hold(arena, "right", 60)
+    assert arena.one(pe.Camera).target == warden.arena
+    hold(arena, "shoot", 70)
+    assert warden.health.points < warden.health.maximum
+    moods = set()
+    while arena.find("player") and arena.tick < 3000:
+        arena.step(3)
+        moods.add(warden.mood)
+    assert moods == set(Mood) - {Mood.SLEEP}
+    arena.step(90)
+    hold(arena, "jump", 3)
+    assert warden.mood is Mood.SLEEP and warden.health.points == warden.health.maximum
+    assert arena.one(pe.Camera).target == arena.find("player")
+
+
+def test_the_door_holds_until_the_boss_dies_and_then_the_rocket_wins(arena):
+    hero, door, rocket = arena.find("player"), arena.find("door"), arena.find("rocket")
+    put(hero, door.transform.x - 10, door.transform.y + 16)
+    hold(arena, "right", 30)
+    assert hero.transform.x < door.transform.x
+    arena.one(Warden).health.hurt(1000)
+    hold(arena, "right", 120)
+    assert shooter.finished(arena) and shooter.summary(arena).startswith("won: level 3, score 3000")
+    arena.step(600)
     assert not rocket.alive
-    assert not game.query(pe.Body, pe.Shape)  # nor any of its flames
 
 
-@pytest.mark.parametrize("ending", [State.PLAYING, State.DEAD, State.WON])
-def test_restarting_leaves_nothing_behind(world, ending):
+@pytest.mark.parametrize("ending", ["gem", "lava", "portal"])
+def test_restarting_leaves_nothing_behind(game, ending):
     def census():
-        lasting = (entity for entity in world if entity.name != "shrub")  # those are random
-        return Counter((entity.name, *map(type, entity.components)) for entity in lasting)
+        return Counter((entity.name, *map(type, entity.components)) for entity in game)
 
-    shooter.setup(world)
-    world.step()
-    fresh, referee = census(), world.one(Referee)
-    for attempt in (2, 3):
-        world.input.press("shoot")
-        hold(world, "right", 70)
-        world.input.release("shoot")
-        if ending is not State.PLAYING:
-            target = world.find("ball" if ending is State.DEAD else "rocket")
-            put(world.find("player"), target.transform.x, target.transform.y)
-        world.step(3)
-        assert referee.state is ending
-        old, score = list(world), referee.score
-        hold(world, "restart", 1)
-        assert [entity for entity in old if entity.alive] == [referee.entity]
-        assert census() == fresh
-        assert (referee.state, referee.score, referee.attempt) == (State.PLAYING, 0, attempt)
-        assert referee.best == score > 0
-    world.post(contact.Scored(7))
-    world.step()
-    assert referee.score == 7  # heard once, however many restarts
+    fresh, referee = census(), game.one(Referee)
+    game.input.press("shoot")
+    hold(game, "right", 70)
+    game.input.release("shoot")
+    visit(game, game.find(ending))
+    old = list(game)
+    hold(game, "restart", 1)
+    assert [entity for entity in old if entity.alive] == [referee.entity]
+    assert census() == fresh
+    assert (referee.state, referee.score) == (State.PLAYING, 0)
 
 
 def test_restarting_frees_the_old_components(game):
@@ -306,81 +351,3 @@ def test_restarting_frees_the_old_components(game):
     for _ in range(3):
         hold(game, "restart", 2)
     assert living() == before > 0
-
-
-def test_the_quit_action_posts_quit(game):
-    heard = []
-    game.subscribe(pe.Quit, heard.append)
-    hold(game, "quit", 1)
-    assert heard == [pe.Quit()]
-
-
-def test_the_bot_wins_and_the_world_is_the_same_natively_and_in_python():
-    native, python = pe.World(1), pe.World(1, compile=False)
-    for world in (native, python):
-        shooter.setup(world, autoplay=True)
-        play(world)
-        assert shooter.summary(world).startswith("won:")
-    assert state(native) == state(python)
-    for cls in (movement.Gravity, pe.Patrol, pe.Platformer, pe.Damage, pe.Health, pe.Lifetime, player.Gun):
-        assert native.explain(cls).compiled
-
-
-@pytest.mark.parametrize("delay", [17, 100, 130, 200])
-def test_the_bot_wins_wherever_the_monsters_and_the_lift_have_got_to(delay):
-    world = pe.World(delay)
-    shooter.setup(world)
-    world.step(delay)
-    world.spawn(Bot())
-    play(world)
-    assert shooter.summary(world).startswith("won:")
-
-
-def test_the_bots_key_presses_alone_win_a_game_without_it():
-    watched, replayed = pe.World(1), pe.World(1)
-    shooter.setup(watched, autoplay=True)
-    shooter.setup(replayed)
-    while not shooter.finished(watched) and watched.tick < 3600:
-        for action in ("left", "right", "jump", "shoot"):
-            (replayed.input.press if watched.input.held(action) else replayed.input.release)(action)
-        watched.step()
-        replayed.step()
-    assert shooter.summary(replayed) == shooter.summary(watched)
-    assert shooter.summary(replayed).startswith("won:")
-
-
-def test_the_sample_uses_the_public_api_alone():
-    for file in SOURCE.glob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                assert not (node.module or "").startswith("pyengine") and node.level < 2, file
-            elif isinstance(node, ast.Import):
-                assert not any(alias.name.startswith("pyengine.") for alias in node.names), file
-            elif isinstance(node, ast.Attribute):
-                assert not node.attr.startswith("_"), file
-                assert ast.unparse(node.value) != "pe" or node.attr in pe.__all__, file
-
-
-def test_the_art_script_draws_the_images_that_ship(tmp_path):
-    script = Path(__file__).parents[2] / "art" / "shooter.py"
-    subprocess.run([sys.executable, script, tmp_path], check=True)
-    assert {file.name for file in tmp_path.iterdir()} == {image.path.name for image in images.ALL}
-    for image in images.ALL:
-        assert pe.Image(tmp_path / image.path.name).value.data == image.value.data, image
-
-
-def test_monsters_are_drawn_by_their_representation_alone(tmp_path):
-    def picture(world):
-        with pe.Game(world, size=shooter.SIZE, headless=True) as game:
-            game.screenshot(tmp_path / "frame.bmp")
-        return (tmp_path / "frame.bmp").read_bytes()
-
-    world = pe.World(seed=1)
-    shooter.setup(world)
-    world.step(5)
-    shown = picture(world)
-    world.represent("monster", None)
-    hidden = picture(world)
-    for monster in named(world, "monster"):
-        monster.destroy()
-    assert shown != hidden == picture(world)

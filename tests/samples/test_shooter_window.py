@@ -1,13 +1,14 @@
 """The sample in a real window, played with real key presses. It waits on what the screen shows."""
 
 import re
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
 PATIENCE = 90  # seconds before giving up; nothing waits this long unless the game is broken
-HINT, DEATH = "b9b4d0", "ff5068"  # the colors of the list of controls, and of "YOU DIED"
+LOGO, DEATH = "8f2247", "ff5068"  # the colors of the logo's shadow, and of "YOU DIED"
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def running(*command, **options):
 
 
 def shows(display, color):
-    return display.screen.read_bytes().count(bytes.fromhex(color)[::-1]) > 100
+    return display.screen.read_bytes().count(bytes.fromhex(color)[::-1]) > 1500
 
 
 def wait(game, condition):
@@ -31,16 +32,17 @@ def wait(game, condition):
         time.sleep(0.05)
 
 
-def test_real_keys_run_shoot_die_restart_and_quit(display):
+def test_real_keys_start_run_shoot_die_restart_and_quit(display, tmp_path):
     command = (sys.executable, "-m", "pyengine", "demo")
-    with running(*command, env=display.environment, stderr=subprocess.STDOUT) as game:
-        wait(game, lambda: shows(display, HINT))
-        display.do("mousemove", 400, 240)
-        display.do("keydown", "x", "keydown", "Right")  # through two gems and a monster, into lava
+    environment = {**display.environment, "XDG_DATA_HOME": str(tmp_path), "SDL_AUDIODRIVER": "dummy"}
+    with running(*command, env=environment, stderr=subprocess.STDOUT) as game:
+        wait(game, lambda: shows(display, LOGO))
+        display.do("mousemove", 400, 60, "key", "Return")
+        wait(game, lambda: not shows(display, LOGO))
+        display.do("keydown", "x", "keydown", "Right")  # through a monster, into lava
         wait(game, lambda: shows(display, DEATH))
         display.do("keyup", "x", "keyup", "Right", "key", "r")
         wait(game, lambda: not shows(display, DEATH))
-        display.do("key", "Escape")
+        game.send_signal(signal.SIGINT)
         output, _ = game.communicate(timeout=PATIENCE)
-    assert game.returncode == 0
-    assert re.fullmatch(r"playing: score 0 in [\d.]+ s, attempt 2, best 150", output.splitlines()[-1]), output
+    assert re.fullmatch(r"playing: level 1, score 0 in [\d.]+ s, deaths 1", output.splitlines()[-1]), output

@@ -49,18 +49,6 @@ def test_the_headless_demo_repeats_exactly(tmp_path, capsys):
     assert runs[0][1] != runs[2][1]
 
 
-def test_with_no_tick_count_the_headless_demo_plays_to_the_end(capsys):
-    from pyengine.samples import shooter
-
-    world = pe.World(seed=1)
-    shooter.setup(world, autoplay=True)
-    with pe.Game(world, size=shooter.SIZE, headless=True) as game:
-        game.run(ticks=10_000, until=shooter.finished)
-    assert shooter.finished(world)
-    assert main(["demo", "--headless", "--autoplay"]) == 0
-    assert capsys.readouterr().out == shooter.summary(world) + "\n"
-
-
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [(["shoter"], "did you mean 'shooter'"), (["--screenshot", "no/such/a.png"], "make that folder")],

@@ -58,6 +58,7 @@ class Game:
             world.audio._take_over(world.audio)
         self._scenes = world.scenes
         self._ticks = 0
+        self._ticks_a_frame = 1  # of a headless run; a tool that nobody watches may raise it
         self._devices: Devices | None = None
         self._speakers: Speakers | None = None
         self._launch = launch.current.get() or launch.Launch()
@@ -151,7 +152,11 @@ class Game:
                 self._keep_time(self._screen, goes_on)
             else:
                 while goes_on():
-                    self.frame()
+                    if self._ticks % self._ticks_a_frame:
+                        self._listen()
+                        self._tick()
+                    else:
+                        self.frame()
         except KeyboardInterrupt:
             self._interrupt()
 

@@ -11,7 +11,8 @@ from pyengine.tools.launching import add_options, launched
 
 _SAMPLES = "pyengine.samples"
 _SEED = 1
-_MOST_HEADLESS_TICKS = 7200
+_MOST_HEADLESS_TICKS = 10_800
+_TICKS_A_FRAME = 10  # in software, drawing costs far more than playing
 
 
 def add_command(commands: Any) -> None:
@@ -34,6 +35,7 @@ def _demo(options: argparse.Namespace) -> None:
             sample.setup(world, autoplay=options.autoplay)
             world.wait_for_resources()
             if launch.headless and launch.ticks is None:
+                game._ticks_a_frame = _TICKS_A_FRAME
                 game.run(ticks=_MOST_HEADLESS_TICKS, until=sample.finished)
             else:
                 game.run()

@@ -1,96 +1,139 @@
-"""A player that is a program. It looks at the world, and acts only by pressing and releasing actions."""
+"""A player that is a program. It looks at the world, and acts only by pressing and releasing actions.
 
+Every few ticks it imagines some moves, the most welcome first, and makes the first that looks safe.
+"""
+
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pyengine as pe
 
+from .boss import Mood, Warden
+from .contact import FOES, Deadly, Spring
 from .movement import Gravity
 
-_GUN_RANGE = 120
-_SAFE_DISTANCE = 44  # from a monster
-_FOOTING = 6  # how far onto a platform a jump must land
+STEP = 1 / 30  # of imagined time
+FORESIGHT = 0.6
+
+
+class Move(NamedTuple):
+    run: float
+    seconds: float = 0.1  # of running, once on the ground
+    jump: bool = False
 
 
 class Bot(pe.Component, phase=pe.Phase.LATE):
-    """Heads right: it shoots monsters, waits for balls and lifts, and jumps walls and gaps."""
-
     def update(self, dt: float) -> None:
+        if self.world.tick % 3:
+            return
         player = self.world.find("player")
-        wanted = set() if player is None else _decide(player)
-        for action in ("right", "jump", "shoot"):
-            if action in wanted:
-                self.world.input.press(action)
-            else:
-                self.world.input.release(action)
+        # A key must come up before it can be pressed again.
+        may_jump = not self.world.input.held("jump")
+        wanted = decide(player, may_jump) if player else {"jump"} if may_jump else set()
+        for action in ("left", "right", "jump", "shoot"):
+            (self.world.input.press if action in wanted else self.world.input.release)(action)
 
 
-def _decide(player: pe.Entity) -> set[str]:
-    me, body = _box(player), player[pe.Body]
-    monster = min((box.left - me.right for box in _monsters_ahead(player)), default=_GUN_RANGE)
-    wanted = {"shoot"} if monster < _GUN_RANGE else set()
-    if not body.grounded:
-        return wanted | ({"right", "jump"} if body.vy < 0 else {"right"} if body.vx > 0 else set())
-    if monster < _SAFE_DISTANCE or _ball_in_the_way(player):
-        return wanted
+def decide(player: pe.Entity, may_jump: bool) -> set[str]:
+    x, y, body = player.transform.x, player.transform.y, player[pe.Body]
+    near = player.world.space.in_area(x - 170, y - 120, x + 170, y + 120)
+    foes = [entity for entity in near if pe.Damage in entity and entity[pe.Damage].team == FOES]
+    dangers = [list(course(foe)) for foe in foes if abs(foe.transform.x - x) < 130 or Warden in foe]
 
-    platforms = list(_platforms_near(player))
-    wall = any(box.contains(me.right + 10, me.bottom - 8) for box, _ in platforms)
-    floor = any(box.left < me.right + 2 < box.right and box.top > me.top for box, _ in platforms)
-    if floor and not wall:
-        return wanted | {"right"}
-    if _jump_is_safe(player, platforms):
-        return wanted | {"right", "jump"}
-    return wanted
-
-
-def _box(entity: pe.Entity) -> pe.Rect:
-    x, y, collider = entity.transform.x, entity.transform.y, entity[pe.Collider]
-    across, down = collider.width / 2, collider.height / 2
-    return pe.Rect(x - across, y - down, x + across, y + down)
-
-
-def _monsters(world: pe.World) -> list[pe.Rect]:
-    return [_box(health.entity) for health, _ in world.query(pe.Health, pe.Damage)]
-
-
-def _monsters_ahead(player: pe.Entity) -> Iterator[pe.Rect]:
-    """Those in the line of fire."""
-    for box in _monsters(player.world):
-        if box.right > player.transform.x and box.top - 2 < player.transform.y < box.bottom + 2:
-            yield box
-
-
-def _ball_in_the_way(player: pe.Entity) -> bool:
-    """Whether a ball just ahead would come down before the player could run under it."""
-    for _, transform, body in player.world.query(pe.Bounce, pe.Transform, pe.Body):
-        rising_overhead = body.vy < -100 and transform.y < player.transform.y - 12
-        if 16 < transform.x - player.transform.x < 26 and not rising_overhead:
-            return True
-    return False
-
-
-def _platforms_near(player: pe.Entity) -> Iterator[tuple[pe.Rect, float]]:
-    """Each with its speed to the right."""
-    x = player.transform.x
-    for transform, collider in player.world.query(pe.Transform, pe.Collider):
-        if -40 < transform.x - x < 160 and collider.solid:
-            body = collider.entity.get(pe.Body)
-            yield _box(collider.entity), body.vx if body else 0.0
-
-
-def _jump_is_safe(player: pe.Entity, platforms: list[tuple[pe.Rect, float]]) -> bool:
-    """Whether a full jump comes down well onto a platform, and not beside a monster."""
-    movement, gravity, feet = player[pe.Platformer], player[Gravity].strength, _box(player).bottom
-    monsters = _monsters(player.world)
-    for box, speed in platforms:
-        # The later time at which the jump is as high as this platform, if it ever is.
-        square = movement.jump_speed**2 + 2 * gravity * (box.top - feet)
-        if square < 0:
+    way = heading(player, near)
+    onward = [Move(way), Move(way, 0.5), Move(way, 0, jump=True)] if way else []
+    roomy = math.copysign(1, player.world.one(pe.Camera).transform.x - x)
+    dodges = [
+        Move(0),
+        Move(0, jump=True),
+        *(Move(run, 0.5, jump) for jump in (False, True) for run in (roomy, -roomy)),
+    ]
+    chosen = Move(0 if body.grounded else way)
+    for move in (*onward, *dodges):
+        if move.jump and not (may_jump and body.grounded):
             continue
-        seconds = (movement.jump_speed + square**0.5) / gravity
-        x = player.transform.x + movement.speed * seconds
-        footing = _FOOTING if speed else 0
-        buried = any(other.contains(x, box.top - 1) for other, _ in platforms)
-        if box.left + footing <= x - speed * seconds <= box.right - footing and not buried:
-            return not any(monster.contains(x, box.top, margin=14) for monster in monsters)
-    return False
+        path = imagine(player, move)
+        if (
+            path
+            and (move not in onward or not body.grounded or (path[-1][0] - x) * way > 3)
+            and is_clear(path, dangers)
+        ):
+            chosen = move
+            break
+
+    facing = player[pe.Platformer].facing
+    wishes = {
+        "left": chosen.run < 0,
+        "right": chosen.run > 0,
+        "jump": chosen.jump or player[pe.Platformer].jumping,
+        "shoot": any(pe.Health in foe and (foe.transform.x - x) * facing > 0 for foe in foes),
+    }
+    return {action for action, wanted in wishes.items() if wanted}
+
+
+def heading(player: pe.Entity, near: list[pe.Entity]) -> float:
+    """To the right; or to face the boss, or back to a spring that it has missed."""
+    x = player.transform.x
+    for warden in player.world.query(Warden):
+        if warden.mood is not Mood.SLEEP:
+            across = warden.transform.x - x
+            return (
+                0
+                if abs(across) < 150 and across * player[pe.Platformer].facing > 0
+                else math.copysign(1, across)
+            )
+    springs = [entity.transform for entity in near if Spring in entity]
+    return -1 if any(spring.x < x and abs(spring.y - player.transform.y) < 8 for spring in springs) else 1
+
+
+def imagine(player: pe.Entity, move: Move) -> list[tuple[float, float]]:
+    """Where its feet would be at each step; nothing if it would not end up on firm ground."""
+    space, legs, body = player.world.space, player[pe.Platformer], player[pe.Body]
+    x, y, vx = player.transform.x, player.transform.y + 8, body.vx
+    vy, grounded = (-legs.jump_speed, False) if move.jump else (body.vy, body.grounded)
+    path: list[tuple[float, float]] = []
+    running = move.seconds
+    while len(path) * STEP < FORESIGHT or not grounded:
+        speed = move.run * legs.speed if running > 0 or not grounded else 0
+        vx += max(-legs.acceleration * STEP, min(speed - vx, legs.acceleration * STEP))
+        running -= STEP
+        if grounded and vx == 0:
+            path.append((x, y))
+            continue
+        knee = y - (10 if grounded else 1)
+        if not space.raycast(x, knee, x + vx * STEP + math.copysign(4, vx), knee, solid=True):
+            x += vx * STEP
+        vy += player[Gravity].strength * STEP
+        floor = space.raycast(x, y - 6, x, y + (9 if grounded else vy * STEP), solid=True) if vy > 0 else None
+        if floor and pe.Body in floor.other and not grounded:  # a lift, which will have moved
+            middle = floor.other.transform.x + floor.other[pe.Body].vx * len(path) * STEP
+            floor = floor if abs(x - middle) < 16 else None
+        grounded = floor is not None
+        y, vy = (floor.y, 0) if floor else (y + vy * STEP, vy)
+        path.append((x, y))
+        if len(path) > 60 or (vy > 0 and any(Deadly in entity for entity in space.at_point(x, y))):
+            return []
+    return path
+
+
+def course(foe: pe.Entity) -> Iterator[pe.Rect]:
+    """Where the player's feet must not be, at each step."""
+    x, y, box, body = foe.transform.x, foe.transform.y, foe[pe.Collider], foe.get(pe.Body)
+    vx, vy = (body.vx, body.vy) if body else (0.0, 0.0)
+    gravity = foe[Gravity].strength if Gravity in foe else body.gravity if body else 0.0
+    across, down = box.width / 2 + 7, box.height / 2 + 2
+    ground = foe.world.space.raycast(x, y, x, y + 200, solid=True)
+    lowest = (ground.y if ground else math.inf) - box.height / 2
+    for _ in range(30):
+        vy += gravity * STEP
+        x, y = x + vx * STEP, y + vy * STEP
+        if y > lowest:
+            y, vy = lowest, -foe[pe.Bounce].speed if pe.Bounce in foe else 0
+        yield pe.Rect(x - across, y - down, x + across, y + down + 16)
+
+
+def is_clear(path: list[tuple[float, float]], dangers: list[list[pe.Rect]]) -> bool:
+    return not any(
+        box.contains(x, y) for danger in dangers for (x, y), box in zip(path, danger, strict=False)
+    )

@@ -1,54 +1,37 @@
-"""What is only for the eye: animation, sparks and scenery. None of it changes the outcome."""
-
-import math
-from enum import IntEnum
+"""What is only for the eye and the ear. None of it changes the outcome."""
 
 import pyengine as pe
 
-
-class Layer(IntEnum):
-    """What is drawn over what."""
-
-    BACKDROP = 0
-    LAVA = 1
-    GROUND = 2
-    ITEMS = 3
-    ACTORS = 4
-    SPARKS = 5
+from .media import INK, SOUNDS, Layer
 
 
-class Gait(pe.Component, phase=pe.Phase.LATE):
-    """Shows the picture that suits how its body moves."""
+class Blink(pe.Component):
+    """Flickers for as long as it cannot be hurt again."""
 
     sprite: pe.Sprite = pe.sibling()
+    health: pe.Health = pe.sibling()
+
+    def update(self, dt: float) -> None:
+        self.sprite.alpha = 0.3 if self.health.immunity % 0.14 > 0.05 else 1.0
+
+
+class FaceAhead(pe.Component):
+    sprite: pe.Sprite = pe.sibling()
     body: pe.Body = pe.sibling()
-    platformer: pe.Platformer = pe.sibling()
-    standing: pe.Image
-    walking: tuple[pe.Image, ...]
-    airborne: pe.Image
-    stride: float = 10.0  # pixels for each walking picture
-    distance: float = 0.0
 
     def update(self, dt: float) -> None:
-        self.distance += abs(self.body.vx) * dt
-        self.sprite.flip_x = self.platformer.facing < 0
-        if not self.body.grounded:
-            self.sprite.image = self.airborne
-        elif self.body.vx == 0:
-            self.sprite.image = self.standing
-        else:
-            self.sprite.image = self.walking[int(self.distance / self.stride) % len(self.walking)]
+        if self.body.vx != 0:
+            self.sprite.flip_x = self.body.vx < 0
 
 
-class Hover(pe.Component):
-    """Bobs up and down around the height `y`."""
+class Replay(pe.Component):
+    """Plays its animation again at each landing."""
 
-    y: float
-    angle: float = 0.0
+    animation: pe.Animation = pe.sibling()
 
-    def update(self, dt: float) -> None:
-        self.angle += 4 * dt
-        self.transform.y = self.y + 1.5 * math.sin(self.angle)
+    @pe.on(pe.Landed)
+    def replay(self, landing: pe.Landed) -> None:
+        self.animation.play(self.animation.clip, restart=True)
 
 
 class Spin(pe.Component):
@@ -58,62 +41,31 @@ class Spin(pe.Component):
         self.transform.rotation = (self.transform.rotation + self.speed * dt) % 360
 
 
-class Fade(pe.Component):
-    """Makes a shape vanish over the last quarter of a second of its life."""
-
-    shape: pe.Shape = pe.sibling()
-    lifetime: pe.Lifetime = pe.sibling()
-
-    def update(self, dt: float) -> None:
-        self.shape.alpha = min(self.lifetime.seconds * 4, 1.0)
+def sound(source: pe.Entity, name: str) -> None:
+    source.world.audio.play(SOUNDS[name], at=(source.transform.x, source.transform.y))
 
 
-class Exhaust(pe.Component):
-    """Blows flames from under a rocket."""
-
-    def update(self, dt: float) -> None:
-        random = self.world.random
-        x, y = self.transform.x + random.uniform(-3, 3), self.transform.y + 16
-        color = random.choice(("#fff4e6", "#ffd95a", "#f58a34"))
-        self.world.spawn(spark(x, y, random.uniform(-25, 25), 30, color, size=4, seconds=0.4))
+def shake(world: pe.World, strength: float, seconds: float = 0.3) -> None:
+    world.one(pe.Camera).shake(strength, seconds)
 
 
-class Parallax(pe.Component, phase=pe.Phase.LATE, after=pe.Camera):
-    """Scrolls at a share of the camera's speed, which makes it look far away."""
-
-    x: float  # where it is when the camera looks straight at it
-    share: float
-
-    def start(self) -> None:
-        self.update(0.0)
-
-    def update(self, dt: float) -> None:
-        eye = self.world.one(pe.Camera).transform.x
-        self.transform.x = eye + (self.x - eye) * self.share
-
-
-@pe.prefab
-def spark(
-    x: float, y: float, vx: float, vy: float, color: str, *, size: float, seconds: float
-) -> tuple[pe.Component, ...]:
-    return (
-        pe.Transform(x, y),
-        pe.Body(vx, vy, gravity=300),
-        pe.Shape(size, size, color, layer=Layer.SPARKS),
-        pe.Lifetime(seconds),
-        Fade(),
+def burst(source: pe.Entity, color: str, count: int, *, speed: float = 90, below: float = 0) -> None:
+    """Throw sparks from where an entity is. They have an entity of their own, and so outlive it."""
+    sparks = pe.Particles(
+        burst=count,
+        speed=speed,
+        lifetime=0.6,
+        gravity=160,
+        drag=2,
+        color=color,
+        once=True,
+        layer=Layer.SPARKS,
     )
+    source.world.spawn(pe.Transform(source.transform.x, source.transform.y + below), sparks, name="sparks")
 
 
-@pe.prefab
-def caption(x: float, y: float, text: str) -> tuple[pe.Component, ...]:
-    return pe.Transform(x, y), pe.Body(vy=-24), pe.Text(text, "#fff4e6", layer=Layer.SPARKS), pe.Lifetime(0.6)
-
-
-def burst(source: pe.Entity, color: str, count: int) -> None:
-    """Throw sparks in all directions from where an entity is."""
-    world, x, y = source.world, source.transform.x, source.transform.y
-    for _ in range(count):
-        angle, speed = world.random.uniform(0, math.tau), world.random.uniform(20, 90)
-        vx, vy = speed * math.cos(angle), speed * math.sin(angle) - 50
-        world.spawn(spark(x, y, vx, vy, color, size=2, seconds=world.random.uniform(0.3, 0.7)))
+def caption(source: pe.Entity, text: str) -> None:
+    """Words that float up from an entity."""
+    place = pe.Transform(source.transform.x, source.transform.y - 12)
+    words = pe.Text(text, INK, layer=Layer.SPARKS)
+    source.world.spawn(place, words, pe.Body(vy=-24), pe.Lifetime(0.7), name="caption")

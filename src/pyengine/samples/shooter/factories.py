@@ -1,17 +1,20 @@
-"""Each thing in the game, as a prefab: `world.spawn(monster(x, y))` makes an entity named "monster".
+"""The player and the furniture of a level, as prefabs: `world.spawn(gem(x, y))` makes an entity named "gem".
 
-`x` and `y` are the thing's centre. A `pe.Body` with a `pe.Collider` is what clips it against platforms.
+In a map, an object's class picks the prefab, which is given its center, its size and its properties.
+A `pe.Body` with a `pe.Collider` is what clips a thing against the ground and the platforms.
 """
 
 import pyengine as pe
 
-from . import images
-from .contact import FOES, HEROES, Bounty, Goal, Mortal, Pickup, Shatter
-from .effects import Gait, Hover, Layer, Parallax, Spin
-from .movement import Gravity
-from .player import Gun
+from . import media
+from .contact import FOES, HEROES, Checkpoint, Deadly, Exit, Launch, Medicine, Shatter, Spring, Treasure
+from .effects import Blink
+from .media import Layer
+from .monsters import Parts
+from .movement import Gravity, Hover
+from .player import Gait, Gun, Mortal
 
-Parts = tuple[pe.Component | pe.Recipe, ...]
+HEARTS = 3
 
 
 @pe.prefab
@@ -21,21 +24,33 @@ def marker(x: float, y: float) -> Parts:
 
 
 @pe.prefab
-def platform(
-    x: float, y: float, width: float, height: float, image: pe.Image, one_way: bool = False
-) -> Parts:
+def sign(x: float, y: float) -> Parts:
+    """`looks.py` shows the text that it has in the map."""
+    return (marker(x, y),)
+
+
+@pe.prefab
+def platform(x: float, y: float, width: float, height: float, one_way: bool = False) -> Parts:
     """A position and a size. Nothing in it has an update."""
+    return pe.Transform(x, y), pe.Collider(width, height, solid=True, one_way=one_way)
+
+
+@pe.prefab
+def lift(x: float, y: float, right: float = 0, up: float = 0) -> Parts:
+    """A platform that patrols as a monster does, so many pixels to the right or up."""
     return (
-        pe.Transform(x, y),
-        pe.Collider(width, height, solid=True, one_way=one_way),
-        pe.Sprite(image, layer=Layer.GROUND),
+        platform(x, y, 48, 6, one_way=True),
+        pe.Body(),
+        pe.Patrol(y - up, y, 40, vertical=True) if up else pe.Patrol(x, x + right, 45),
+        pe.Sprite(media.LIFT, layer=Layer.ITEMS),
+        pe.Animation(pe.Clip([0, 1], fps=12)),
     )
 
 
 @pe.prefab
-def lift(x: float, y: float) -> Parts:
-    """A platform that moves as a monster does."""
-    return platform(x, y, 48, 6, images.LIFT, one_way=True), pe.Body(), pe.Patrol(x - 40, x + 40, 40)
+def door(x: float, y: float, width: float, height: float) -> Parts:
+    glow = pe.Particles(rate=20, radius=height / 3, speed=12, size=1, color=media.CYAN, layer=Layer.SPARKS)
+    return platform(x, y, width, height), pe.Shape(width, height, media.CYAN, alpha=0.7), glow
 
 
 @pe.prefab
@@ -46,27 +61,14 @@ def player(x: float, y: float) -> Parts:
         pe.Body(),
         Gravity(),
         pe.Controls(),
-        pe.Platformer(),
+        pe.Platformer(jump_speed=315),
         Gun(bullet),
-        pe.Health(team=HEROES),
+        pe.Health(HEARTS, team=HEROES, grace=1.5),
         Mortal(),
-        pe.Sprite(images.HERO_STANDING, layer=Layer.ACTORS),
-        Gait(images.HERO_STANDING, images.HERO_RUNNING, images.HERO_JUMPING),
-    )
-
-
-@pe.prefab
-def monster(x: float, y: float) -> Parts:
-    """Nothing in it is drawn: `looks.py` shows each entity named "monster"."""
-    return (
-        pe.Transform(x, y),
-        pe.Collider(12, 14),
-        pe.Body(),
-        Gravity(),
-        pe.Patrol(x - 24, x + 24, direction=-1),
-        pe.Damage(team=FOES),
-        pe.Health(team=FOES),
-        Bounty(100, "#b4e84c"),
+        pe.Sprite(media.THINGS, layer=Layer.ACTORS),
+        pe.Animation(media.HERO),
+        Gait(),
+        Blink(),
     )
 
 
@@ -77,60 +79,66 @@ def bullet(x: float, y: float, direction: float) -> Parts:
         pe.Collider(6, 4),
         pe.Body(vx=300 * direction),
         pe.Damage(team=HEROES, single_use=True),
-        Shatter(),
+        Shatter(media.GOLD),
         pe.DestroyOutsideCamera(margin=4),  # so that nothing is shot before it is seen
-        pe.Sprite(images.BULLET, flip_x=direction < 0, layer=Layer.ITEMS),
+        pe.Sprite(media.THINGS, frame=media.BULLET, flip_x=direction < 0, layer=Layer.ITEMS),
     )
 
 
 @pe.prefab
-def ball(x: float, y: float) -> Parts:
-    """It has no health, so it cannot be shot."""
-    return (
-        pe.Transform(x, y),
-        pe.Collider(12, 12),
-        pe.Body(),
-        Gravity(),
-        pe.Bounce(380),
-        pe.Damage(team=FOES),
-        Spin(),
-        pe.Sprite(images.BALL, layer=Layer.ACTORS),
-    )
+def item(x: float, y: float, frame: int = 0) -> Parts:
+    """Something that floats, waiting to be taken."""
+    sprite = pe.Sprite(media.THINGS, frame=frame, layer=Layer.ITEMS)
+    return pe.Transform(x, y), pe.Collider(12, 12), Hover(y, angle=x / 20), sprite
 
 
 @pe.prefab
 def gem(x: float, y: float) -> Parts:
-    return (
-        pe.Transform(x, y),
-        pe.Collider(12, 12),
-        Pickup(),
-        Bounty(25, "#7ff0ff"),
-        Hover(y, angle=x / 20),
-        pe.Sprite(images.GEM, layer=Layer.ITEMS),
-    )
+    return item(x, y), Treasure(25), pe.Animation(media.GEM)
+
+
+@pe.prefab
+def heart(x: float, y: float) -> Parts:
+    return item(x, y, media.HEART), Medicine()
+
+
+@pe.prefab
+def checkpoint(x: float, y: float) -> Parts:
+    """Its collider is tall, so that nobody jumps past it."""
+    sprite = pe.Sprite(media.THINGS, layer=Layer.ITEMS)
+    return pe.Transform(x, y), pe.Collider(12, 160), Checkpoint(), sprite, pe.Animation(media.BEACON)
+
+
+@pe.prefab
+def spring(x: float, y: float) -> Parts:
+    sprite = pe.Sprite(media.THINGS, origin_y=0.75, layer=Layer.ITEMS)
+    return pe.Transform(x, y + 4), pe.Collider(12, 8), Spring(), sprite, pe.Animation(media.SPRING)
+
+
+@pe.prefab
+def spikes(x: float, y: float) -> Parts:
+    sprite = pe.Sprite(media.THINGS, frame=media.SPIKES, origin_y=14 / 16, layer=Layer.ITEMS)
+    return pe.Transform(x, y + 6), pe.Collider(12, 4), pe.Damage(team=FOES, repeat=0.2), sprite
+
+
+@pe.prefab
+def lava(x: float, y: float, width: float, height: float) -> Parts:
+    """The map's tiles show it."""
+    return pe.Transform(x, y), pe.Collider(width, height), Deadly()
+
+
+@pe.prefab
+def portal(x: float, y: float) -> Parts:
+    swirl = pe.Animation(pe.Clip([0, 1, 2, 3]))
+    return pe.Transform(x, y), pe.Collider(8, 40), Exit(), pe.Sprite(media.PORTAL, layer=Layer.ITEMS), swirl
 
 
 @pe.prefab
 def rocket(x: float, y: float) -> Parts:
-    return pe.Transform(x, y), pe.Collider(8, 32), Goal(), pe.Sprite(images.ROCKET, layer=Layer.ITEMS)
-
-
-@pe.prefab
-def lava(x: float, y: float, width: float, height: float, color: str) -> Parts:
-    shape = pe.Shape(width, height, color, layer=Layer.LAVA)
-    return pe.Transform(x, y), pe.Collider(width, height), pe.Damage(team=FOES), shape
-
-
-@pe.prefab
-def shrub(x: float, y: float, image: pe.Image) -> Parts:
-    return pe.Transform(x, y), pe.Sprite(image, layer=Layer.GROUND)
-
-
-@pe.prefab
-def sign(x: float, y: float, text: str, size: int) -> Parts:
-    return pe.Transform(x, y), pe.Text(text, "#fff4e6", size=size, layer=Layer.GROUND)
-
-
-@pe.prefab
-def backdrop(x: float, y: float, image: pe.Image, share: float) -> Parts:
-    return pe.Transform(x, y), Parallax(x, share), pe.Sprite(image, layer=Layer.BACKDROP)
+    return (
+        pe.Transform(x, y),
+        pe.Collider(4, 64),
+        Exit(),
+        Launch(),
+        pe.Sprite(media.ROCKET, layer=Layer.ITEMS),
+    )

@@ -1,32 +1,72 @@
-"""The text that stays on the screen while the world scrolls."""
+"""What stays on the screen while the world scrolls. It only reads the game, so it is no part of a save."""
 
 import pyengine as pe
 
-SIZE = WIDTH, HEIGHT = 320, 180
-HINT = "ARROWS run   SPACE jump   X shoot   R restart"
+from . import media
+from .boss import Mood, Warden
+from .controls import named
+from .factories import HEARTS
+from .media import HEIGHT, WIDTH
+from .referee import CHEER_SECONDS, Referee, State
 
-_INK = "#fff4e6"
-_PAPER = "#1a1028"
-
-
-def build(world: pe.World) -> None:
-    """Spawn the score, the clock and the list of controls."""
-    world.spawn(pe.Transform(6, 9), pe.Text("", "#ffd95a", align="left", screen=True), name="score")
-    world.spawn(pe.Transform(WIDTH - 6, 9), pe.Text("", _INK, align="right", screen=True), name="clock")
-    world.spawn(pe.Transform(WIDTH / 2, HEIGHT - 6), pe.Shape(WIDTH, 12, _PAPER, alpha=0.9, screen=True))
-    world.spawn(pe.Transform(WIDTH / 2, HEIGHT - 6), pe.Text(HINT, "#b9b4d0", screen=True), name="hint")
+FADE_SECONDS = 0.4
+BAR_WIDTH = 120
 
 
-def show(world: pe.World, name: str, text: str) -> None:
-    """Change the text of that name."""
-    if label := world.find(name):
-        label[pe.Text].text = text
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
-def announce(world: pe.World, headline: str, color: str, detail: str) -> None:
-    """Spawn a banner across the screen, in place of any signs that would show through it."""
-    while sign := world.find("sign"):
-        sign.destroy()
-    world.spawn(pe.Transform(WIDTH / 2, 50), pe.Shape(WIDTH, 56, _PAPER, alpha=0.8, screen=True))
-    world.spawn(pe.Transform(WIDTH / 2, 37), pe.Text(headline, color, size=16, screen=True), name="banner")
-    world.spawn(pe.Transform(WIDTH / 2, 61), pe.Text(detail, _INK, screen=True))
+class Hud(pe.Representation):
+    """Built for the entity named "referee"."""
+
+    def start(self) -> None:
+        middle = WIDTH / 2
+        self.hearts = [
+            self.show(pe.Sprite(media.THINGS, screen=True), x=9 + 10 * n, y=10) for n in range(HEARTS)
+        ]
+        self.score = self.show(pe.Text("", media.GOLD, align="left", screen=True), x=42, y=10)
+        self.clock = self.show(pe.Text("", media.INK, align="right", screen=True), x=WIDTH - 6, y=10)
+        self.slot = self.show(pe.Shape(BAR_WIDTH + 4, 8, media.PAPER, screen=True), x=middle, y=10)
+        bar = pe.Shape(0, 4, media.RED, origin_x=0, screen=True)
+        self.bar = self.show(bar, x=middle - BAR_WIDTH / 2, y=10)
+        self.band = self.show(pe.Shape(WIDTH, 44, media.PAPER, alpha=0.75, screen=True), x=middle, y=46)
+        self.headline = self.show(pe.Text("", size=16, screen=True), x=middle, y=39)
+        self.detail = self.show(pe.Text("", media.INK, screen=True), x=middle, y=58)
+        self.curtain = self.show(pe.Shape(WIDTH, HEIGHT, media.PAPER, screen=True), x=middle, y=HEIGHT / 2)
+
+    def update(self, dt: float) -> None:
+        referee, player = self.entity[Referee], self.world.find("player")
+        health = player[pe.Health].points if player else 0 if referee.state is State.DEAD else HEARTS
+        for number, heart in enumerate(self.hearts):
+            heart.frame = media.HEART if number < health else media.NO_HEART
+        self.score.text, self.clock.text = f"{referee.score:05}", clock(referee.seconds)
+
+        awake = [warden.health for warden in self.world.query(Warden) if warden.mood is not Mood.SLEEP]
+        self.slot.visible = self.bar.visible = bool(awake)
+        for boss in awake:
+            self.bar.width = BAR_WIDTH * boss.points / boss.maximum
+
+        self.headline.text, self.headline.color, self.detail.text = self.banner(referee)
+        self.band.visible = bool(self.headline.text)
+        light = {State.PLAYING: referee.since, State.CLEARED: CHEER_SECONDS - referee.since}
+        self.curtain.alpha = 1 - max(0, min(light.get(referee.state, FADE_SECONDS) / FADE_SECONDS, 1))
+        self.curtain.visible = self.curtain.alpha > 0
+
+    def banner(self, referee: Referee) -> tuple[str, str, str]:
+        """A headline, its color, and a line under it."""
+        tally = f"Score {referee.score}   Time {clock(referee.seconds)}   Deaths {referee.deaths}"
+        match referee.state:
+            case State.PLAYING if referee.since < 2:
+                return self.world.one(pe.Level).properties["title"], media.GOLD, f"Level {referee.level + 1}"
+            case State.DEAD:
+                return (
+                    "YOU DIED",
+                    media.RED,
+                    named(self.world, "Hold {rewind} to rewind, or {jump} to try again"),
+                )
+            case State.CLEARED:
+                return "LEVEL CLEAR", media.CYAN, tally
+            case State.WON:
+                return "HOMEWARD BOUND!", media.LIME, tally
+        return "", media.INK, ""

@@ -2,22 +2,27 @@
 
 import pyengine as pe
 
-from . import images
-from .effects import Layer
-
-STRIDE = 5  # pixels for each walking picture
+from . import media
+from .controls import named
 
 
 class MonsterLook(pe.Representation):
-    """Built for each entity named "monster". Compare `Gait`, which does the same for the player."""
+    """Built for each entity named "monster". Compare the hopper, whose sprite is one of its components."""
 
     def start(self) -> None:
-        self.body, self.patrol = self.entity[pe.Body], self.entity[pe.Patrol]
-        self.sprite = self.show(pe.Sprite(images.MONSTER[0], layer=Layer.ACTORS))
-        self.distance = 0.0
+        sprite = pe.Sprite(media.THINGS, origin_y=9 / 16, layer=media.Layer.ACTORS)
+        self.sprite = self.show(sprite, pe.Animation(media.MONSTER))
 
     def update(self, dt: float) -> None:
-        self.distance += abs(self.body.vx) * dt
-        picture = int(self.distance / STRIDE) if self.body.grounded else 0
-        self.sprite.image = images.MONSTER[picture % len(images.MONSTER)]
-        self.sprite.flip_x = self.patrol.direction < 0
+        self.sprite.flip_x = self.entity[pe.Patrol].direction < 0
+        self.sprite.tint = media.RED if self.entity[pe.Health].immunity else "white"
+
+
+class SignLook(pe.Representation):
+    """Its words name keys, or the buttons of a pad."""
+
+    def start(self) -> None:
+        self.words = self.show(pe.Text("", media.INK))
+
+    def update(self, dt: float) -> None:
+        self.words.text = named(self.world, self.entity[pe.MapObject].text or "")

@@ -1,10 +1,15 @@
-"""The game's own way to move. The rest are stock: `pe.Platformer`, `pe.Patrol` and `pe.Bounce`."""
+"""The game's own ways to move. The rest are stock: `pe.Platformer`, `pe.Patrol` and `pe.Bounce`.
+
+These updates are plain arithmetic over fields, so they run natively.
+"""
+
+import math
 
 import pyengine as pe
 
 
 class Gravity(pe.Component, before=pe.Platformer):
-    """Falls ever faster, up to a limit. It is plain arithmetic over fields, which runs natively."""
+    """Falls ever faster, up to a limit."""
 
     body: pe.Body = pe.sibling()
     strength: float = 900.0
@@ -12,3 +17,16 @@ class Gravity(pe.Component, before=pe.Platformer):
 
     def update(self, dt: float) -> None:
         self.body.vy = min(self.body.vy + self.strength * dt, self.fastest_fall)
+
+
+class Hover(pe.Component):
+    """Bobs up and down around the height `y`."""
+
+    y: float
+    reach: float = 1.5
+    speed: float = 4.0  # radians a second
+    angle: float = 0.0
+
+    def update(self, dt: float) -> None:
+        self.angle += self.speed * dt
+        self.transform.y = self.y + self.reach * math.sin(self.angle)

@@ -1,0 +1,103 @@
+"""The title and the pause menu. Each is a scene: a world of its own."""
+
+from collections.abc import Callable
+
+import pyengine as pe
+
+from . import controls, factories, levels, media
+from .hud import Hud
+from .looks import MonsterLook, SignLook
+from .media import HEIGHT, WIDTH
+from .referee import Referee, State
+
+HINT = "{run} run  {jump} jump  {shoot} shoot  {rewind} rewind  {pause} pause"
+
+
+class Shortcuts(pe.Component, phase=pe.Phase.INPUT):
+    """Leads from the game to the menus."""
+
+    referee: Referee = pe.sibling()
+
+    def update(self, dt: float) -> None:
+        if self.world.input.pressed("pause"):
+            self.world.scenes.push(pause, overlay=True)
+        elif (
+            self.referee.state is State.WON
+            and self.referee.since > 3
+            and self.world.input.pressed("ui_accept")
+        ):
+            self.world.scenes.replace(title)
+
+
+class Resume(pe.Component):
+    def update(self, dt: float) -> None:
+        if self.world.input.pressed("pause") and self.world.scenes.top is self.world:
+            self.world.scenes.pop()
+
+
+class Hint(pe.Label):
+    """The controls, which change when a pad is plugged in."""
+
+    def update(self, dt: float) -> None:
+        self.text = controls.named(self.world, HINT)
+
+
+def prepare(world: pe.World) -> None:
+    """Give a world what no save holds."""
+    controls.bind(world)
+    media.preload(world)
+    world.represent("monster", MonsterLook)
+    world.represent("sign", SignLook)
+    world.represent("referee", Hud)
+
+
+def play(world: pe.World, level: int = 0) -> pe.Entity:
+    """Begin the game in an empty world, with no saving or rewinding. Returns the referee's entity."""
+    prepare(world)
+    return world.spawn(Referee(level), Shortcuts(), name="referee")
+
+
+def new_game(world: pe.World) -> None:
+    play(world)
+
+
+def title(world: pe.World) -> None:
+    prepare(world)
+    start = levels.load(world, "title")
+    world.spawn(factories.marker(start.x, start.y), pe.Sprite(media.THINGS), pe.Animation(media.HERO))
+    camera = world.one(pe.Camera).entity
+    world.teleport(camera, WIDTH / 2 + 24, world.one(pe.Level).bounds.bottom - HEIGHT / 2)
+    camera.add(pe.Body(), pe.Patrol(WIDTH / 2, WIDTH / 2 + 44, 4))
+    world.audio.play_music(media.MUSIC["title"], volume=0.6, fade=0.4)
+    world.spawn(pe.Transform(WIDTH / 2, 38), pe.Sprite(media.LOGO, screen=True))
+    menu(
+        world, 84, {"New game": lambda: world.scenes.replace(new_game), "Quit": lambda: world.post(pe.Quit())}
+    )
+
+
+def pause(world: pe.World) -> None:
+    def restart() -> None:
+        world.scenes.pop()
+        world.scenes.top.one(Referee).restart()
+
+    def leave() -> None:
+        world.scenes.pop()
+        world.scenes.replace(title)
+
+    world.spawn(
+        pe.Transform(WIDTH / 2, HEIGHT / 2), pe.Shape(WIDTH, HEIGHT, media.PAPER, alpha=0.7), Resume()
+    )
+    world.spawn(pe.Transform(WIDTH / 2, 44), pe.Label("PAUSED", media.GOLD, size=16))
+    menu(world, 74, {"Resume": world.scenes.pop, "Restart level": restart, "Quit to title": leave})
+
+
+def menu(world: pe.World, top: float, choices: dict[str, Callable[[], object]]) -> None:
+    """A column of buttons, over the list of controls."""
+    for row, text in enumerate(choices):
+        button = pe.Button(text, media.INK, width=104, padding=3, background="#1a1028c0")
+        world.spawn(pe.Transform(WIDTH / 2, top + 17 * row), button, name=text)
+    world.subscribe(pe.Activated, lambda choice: choices[str(choice.entity.name)]())
+    for message in (pe.Activated, pe.Focused):
+        world.subscribe(message, lambda _: world.audio.play(media.SOUNDS["blip"]))
+    hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH + 2, padding=3, background="#1a1028e0")
+    world.spawn(pe.Transform(WIDTH / 2, HEIGHT - 7), hint, name="hint")
