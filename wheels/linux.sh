@@ -23,17 +23,21 @@ export CC=${CC:-gcc} LDSHARED="${CC:-gcc} -shared"
 
 stage() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 
+# One pip serves every environment, which saves installing it in each.
+"${pythons[0]}" -m venv "$work/tools"
+tools=$work/tools/bin
+pip_install() { "$tools/pip" --python "$1/bin/python" install --no-compile "${@:2}"; }
+
 # All are made first, since the core is translated again if a Cython is newer than the C.
 stage "Build environments"
 for number in "${!pythons[@]}"; do
-    "${pythons[number]}" -m venv "$work/build$number"
-    "$work/build$number/bin/pip" install build 'setuptools>=77' 'Cython>=3.1,<4'
+    "${pythons[number]}" -m venv --without-pip "$work/build$number"
+    pip_install "$work/build$number" build 'setuptools>=77' 'Cython>=3.1,<4'
 done
-tools=$work/build0/bin
-"$tools/pip" install auditwheel patchelf
+pip_install "$work/tools" auditwheel patchelf
 
 stage "The sdist"
-"$tools/python" -m build --quiet --sdist --no-isolation --outdir "$work/sdist"
+"$work/build0/bin/python" -m build --quiet --sdist --no-isolation --outdir "$work/sdist"
 mkdir "$work/source"
 tar --extract --file "$work"/sdist/*.tar.gz --directory "$work/source" --strip-components 1
 cp "$work"/sdist/*.tar.gz wheels/
@@ -56,14 +60,14 @@ for number in "${!pythons[@]}"; do
     [[ -z $missing ]] || { printf 'The wheel lacks:\n%s\n' "$missing" >&2; exit 1; }
 
     stage "$version: install and test"
-    "${pythons[number]}" -m venv "$work/test$number"
+    "${pythons[number]}" -m venv --without-pip "$work/test$number"
     if (
         cd "$work/source"
         unset CC LDSHARED
         PATH=$work/test$number/bin:$work/path
-        pip install --only-binary :all: "$wheel" &&
+        pip_install "$work/test$number" --only-binary :all: "$wheel" &&
             pyengine demo --headless --autoplay --ticks 600 &&
-            pip install --only-binary :all: "${wheel}[test]" &&
+            pip_install "$work/test$number" --only-binary :all: "${wheel}[test]" &&
             python -m pytest -q "${pytest_options[@]}"
     ); then
         cp "$wheel" "$root/wheels/"
