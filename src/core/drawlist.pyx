@@ -90,6 +90,12 @@ cdef class DrawList:
             row -= 1
             note_pose(self, pool.slots[row])
 
+    def reset(self):
+        """Drop all that it knows of the components, whose revisions a restore has rewound."""
+        check_idle(self)
+        self.readers = {}
+        self.past_tick, self.unmet = -2, 0
+
     def forget(self, int64_t serial):
         """Draw the entity with this id where it is, until the next `remember`."""
         cdef int32_t slot = self.store.slot_with_id(serial)

@@ -158,6 +158,8 @@ cdef class Entity(Handle):
     def __eq__(self, other):
         if not isinstance(other, Entity):
             return NotImplemented
+        if self is other or self.slot >= 0 or (<Entity>other).slot >= 0:  # a restore gives ids out again
+            return self is other
         return self.serial == (<Entity>other).serial and self.store is (<Entity>other).store
 
     def __repr__(self):

@@ -159,6 +159,7 @@ cdef class Lifecycle:
         cdef Store store = self.store
         cdef Record record
         failure = None
+        store.version += 1
         while handle.living and handle.unloaded:
             records = [
                 record_at(store, <Pool>pool, row_of(<Pool>pool, handle.slot))
@@ -183,6 +184,7 @@ cdef class Lifecycle:
             return 0
         self.store.check_unlocked("change a parent")
         link(handle, <Handle>parent)
+        self.store.version += 1
         if parent is not None and not (<Handle>parent).living:
             self.destroy(handle)  # as it would have been, a moment earlier
         return 0
@@ -207,6 +209,7 @@ cdef class Lifecycle:
         check_reachable(handle)
         handle.order = self.schedule.check_order(order, kind_of(self.store, handle.slot), handle)
         self.schedule.own_orders += 1
+        self.store.version += 1
         return 0
 
     cdef int rename(self, Handle handle, object name) except -1:
@@ -214,6 +217,7 @@ cdef class Lifecycle:
         check_reachable(handle)
         self.store.forget_name(handle)
         handle.label = name
+        self.store.version += 1
         self.store.index_name(handle)
         if name in self.store.named:  # find() gives the earliest spawned
             self.store.named[name] = dict(sorted(self.store.named[name].items()))

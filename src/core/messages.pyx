@@ -138,6 +138,32 @@ cdef class Mailbox:
         self.dying = []
         self.mourned = []
 
+    def pending(self):
+        """Its state: (clock, resting, announced, dying, mourned, queued posts, (due, posts) for the rest)."""
+        return (
+            self.clock, self.resting, self.announced, tuple(self.dying), tuple(self.mourned),
+            entries_of(self.queue),
+            tuple([(due, entries_of(self.delayed[due])) for due in sorted(self.delayed)]),
+        )
+
+    def resume(self, clock, resting, announced, dying, mourned, queued, delayed):
+        """Take on what `pending` gave."""
+        self.clock, self.resting, self.announced = clock, resting, announced
+        self.dying, self.mourned, self.queue = list(dying), list(mourned), deque()
+        self.delayed = {due: [post_of(entry) for entry in entries] for due, entries in delayed}
+        for entry in queued:
+            enqueue(self, post_of(entry), max(entry[3] - entry[2], 1))
+
+    def listeners(self):
+        """Each subscription, with its callable."""
+        return [(item, (<Subscription>item).listener) for item in list(self.subscriptions)]
+
+    def publish_now(self, message):
+        """Give a message to the subscribers without queueing it."""
+        for subscription in audience_of(self, type(message)):
+            if (<Subscription>subscription).listener is not None:
+                (<Subscription>subscription).listener(message)
+
     cdef int send(self, Handle handle, object message, Record sender) except -1:
         if tapped:
             log_message(self, message, handle)
@@ -229,6 +255,17 @@ cdef class Mailbox:
             for post in self.delayed.pop(self.clock + 1, ()):
                 enqueue(self, <Post>post, 1)
         return 0
+
+
+cdef tuple entries_of(object posts):
+    cdef Post post
+    return tuple([(post.message, post.target, post.first, post.end, post.timed) for post in list(posts)])
+
+
+cdef Post post_of(object entry):
+    cdef Post post = Post.__new__(Post)
+    post.message, post.target, post.first, post.end, post.timed = entry
+    return post
 
 
 cdef int run_handlers(Mailbox mailbox, tuple handlers, Handle handle, message, Record sender) except -1:

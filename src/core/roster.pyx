@@ -86,6 +86,7 @@ cdef class Roster:
             managers = tuple([instance(self, cls) for cls in manager_classes(pool)])
             if pool.managers is None:  # a manager's __init__ may have spawned one
                 pool.managers = managers
+                move_last(self.store, pool)
                 self.schedule.serve(rule_of(pool.layout.cls), pool, None)
                 for manager in managers:
                     self.schedule.serve(rule_of(type(manager)), pool, manager)
@@ -119,6 +120,16 @@ cdef class Roster:
         if cls not in self.managers:
             self.schedule.admit([rule], [])
         return instance(self, cls)
+
+
+cdef int move_last(Store store, Pool pool) except -1:
+    """A family's pools go in order of admission, which a restore rewinds, and not of their making."""
+    cdef Family family
+    for base in pool.layout.cls.__mro__:
+        family = store.family(base)
+        if pool in family.pools and family.pools[-1] is not pool:
+            family.pools = tuple([other for other in family.pools if other is not pool]) + (pool,)
+    return 0
 
 
 cdef bint is_registered(object cls) except -1:

@@ -39,6 +39,11 @@ cdef class SpaceCore:
         with Quiet():
             return self.motion.advance(dt)
 
+    def _forget(self):
+        """Drop what is known of the latest move, after a restore."""
+        self.motion.tick = -1
+        self.ledger.indexed = None
+
     def _pairs(self):
         with Quiet():
             fault = self.contacts.find(False)

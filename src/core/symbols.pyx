@@ -37,6 +37,10 @@ cdef class Symbols:
             handle = <Handle>value
             if handle.store is None or handle.store.world is not world or handle.serial >> 33:
                 return UNUSABLE
+            if handle.slot < 0 and (  # a restore has taken its id back
+                handle.serial >= handle.store.next_id or handle.store.slot_with_id(handle.serial) >= 0
+            ):
+                return UNUSABLE
             return (<int64_t>1 << ENTITY_BIT) | handle.serial << VARIANT_BITS | UNSURE | max(handle.slot, 0)
         if type(value) is not str and not is_subclass(type(value), ENUM):
             return UNUSABLE

@@ -127,6 +127,8 @@ cdef class WorldCore:
         for _ in range(ticks):
             PyErr_CheckSignals()
             run_tick(lifecycle, self.seconds, self.pausing)
+            while self._deferred:
+                self._deferred.popleft()()
 
     def query(self, *classes, without=(), **unknown):
         """The entities with all of `classes` and none of `without`.

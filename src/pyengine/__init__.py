@@ -27,6 +27,7 @@ from pyengine.order import Phase
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
+from pyengine.transients import transient
 
 __all__ = [
     "Actions",
@@ -103,6 +104,7 @@ __all__ = [
     "Scenes",
     "Shape",
     "Sheet",
+    "Snapshot",
     "Sound",
     "Space",
     "Spawned",
@@ -130,6 +132,7 @@ __all__ = [
     "run",
     "sibling",
     "sleep",
+    "transient",
     "until",
 ]
 
@@ -191,6 +194,7 @@ _LAZY = {
     "rect": "Rect",
     "representation": "Representation",
     "resources.sheet": "Sheet",
+    "saves.snapshot": "Snapshot",
     "scenes": "Scenes",
     "sdl.errors": "DisplayError",
     "sdl.game": "Game run",
@@ -241,6 +245,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.rect import Rect
     from pyengine.representation import Representation
     from pyengine.resources.sheet import Sheet
+    from pyengine.saves.snapshot import Snapshot
     from pyengine.scenes import Scenes
     from pyengine.sdl.errors import DisplayError
     from pyengine.sdl.game import Game, run

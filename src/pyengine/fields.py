@@ -15,6 +15,7 @@ from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError
 from pyengine._core.layout import Field, Storage
 from pyengine.annotations import Scope, own_annotations
+from pyengine.transients import TRANSIENT, is_transient
 
 _COLUMNS = ((float, Storage.FLOAT), (int, Storage.INT), (bool, Storage.BOOL))
 _SIBLING = "pyengine.sibling"
@@ -34,6 +35,8 @@ def collect_fields(cls: type) -> tuple[Field, ...]:
     scope = Scope(cls)
     annotations = own_annotations(cls)
     kw_only = False
+    if transient := {name: value for name, value in vars(cls).items() if is_transient(value)}:
+        setattr(cls, TRANSIENT, transient)
     for name, annotation in annotations.items():
         meaning = scope.outline(annotation)
         if meaning is KW_ONLY:
@@ -98,6 +101,8 @@ def _redeclare(
     if old is not None and old.storage is Storage.SIBLING and (value is MISSING or storage is old.storage):
         raise ArgumentError(f"{cls.__name__}.{name} is a sibling; write '{name}: SomeClass = pe.sibling()'")
     default, factory, init = value, None, True
+    if is_transient(value):  # columns are copied whole
+        storage = Storage.OBJECT
     if isinstance(value, dataclasses.Field):
         default, init = value.default, value.init
         factory = None if value.default_factory is MISSING else value.default_factory

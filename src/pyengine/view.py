@@ -25,6 +25,7 @@ class _Built:
     entity: Entity
     root: Entity
     shown_at: float  # game time
+    components: tuple[Component, ...] = ()  # its entity's, when it was built
     instance: Representation | None = None  # None unless it is running
 
 
@@ -37,6 +38,7 @@ class View:
         self._open = True
         self._built: dict[int, _Built] = {}  # by the entity's id
         self._clock = model._clock
+        self._restores = model._restores
         # An entity may unload and load again between two frames, and then has new components.
         self._reloaded: set[int] = set()
         self._subscription = model.subscribe(Unloaded, lambda message: self._reloaded.add(message.entity.id))
@@ -79,6 +81,13 @@ class View:
             for entity in self._model._named(name)
             if entity.loaded
         }
+        if self._restores != self._model._restores:  # it may hold an entity or components that are gone
+            self._restores = self._model._restores
+            for key, built in self._built.items():
+                if not built.entity.alive or not set(map(id, built.entity.components)) >= {
+                    *map(id, built.components)
+                }:
+                    self._reloaded.add(key)
         for key, built in list(self._built.items()):
             if key not in wanted or wanted[key][0] is not built.cls or key in self._reloaded:
                 self._drop(key)
@@ -89,6 +98,7 @@ class View:
 
     def _build(self, cls: type[Representation], entity: Entity, now: float) -> None:
         built = self._built[entity.id] = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now)
+        built.components = entity.components
         self.parts._carriers[built.root] = entity
         # In two steps, so that an __init__ can use the entity.
         instance = cls.__new__(cls)

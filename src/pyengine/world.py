@@ -1,6 +1,7 @@
 """The world: everything that one running game holds."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
@@ -32,6 +33,7 @@ from pyengine.timing.tween import Tween
 if TYPE_CHECKING:
     from pyengine.components.maps.arguments import Prefabs
     from pyengine.components.maps.level import Level
+    from pyengine.saves.snapshot import Keeper, Snapshot
 
 _C = TypeVar("_C", bound=Component)
 
@@ -70,6 +72,8 @@ class World(WorldCore):
         self._carriers: dict[Entity, Entity] = {}  # among representations' parts: root -> whom it shows
         self._map_options: dict[Path, Any] = {}  # how each map was loaded, for reloading it
         self._time_scale = 1.0
+        self._deferred: deque[Callable[[], object]] = deque()  # the core calls them
+        self._restores = 0  # counts them, for whatever keeps its own picture of the state
         self._scenes = Scenes(self)
         self._representations: dict[str | Enum, type[Representation]] = {}
 
@@ -235,6 +239,38 @@ class World(WorldCore):
 
         reject_keywords("load_map()", unknown, ("prefabs", "x", "y", "solid", "strict"))
         return load_map(self, path, prefabs, (x, y), solid, strict)
+
+    def defer(self, action: Callable[[], object], /) -> None:
+        """Call `action` just after the present or next tick has ended, when it may save or restore."""
+        if not callable(action):
+            raise ArgumentError(f"defer() takes a function, not {action!r}; pass it without calling it")
+        self._deferred.append(action)
+
+    @cached_property
+    def _keeper(self) -> "Keeper":
+        from pyengine.saves.snapshot import Keeper
+
+        return Keeper(self)
+
+    def snapshot(self, *, exact: bool = True) -> "Snapshot":
+        """Its state, for `restore`. Call it between ticks, or through `defer`.
+
+        A running script, a rigid body or a value that is no state raises `SaveError`. With `exact=False`, a
+        restore instead ends the script, rebuilds the body, and leaves the value as it finds it.
+        """
+        return self._keeper.take(exact=exact)
+
+    def restore(self, state: "Snapshot", /) -> None:
+        """Go back, or forward, to a snapshot of this world. No `start` or `stop` runs; `Restored` is sent."""
+        from pyengine.saves.snapshot import Snapshot
+
+        if not isinstance(state, Snapshot):
+            raise ArgumentError(f"restore() takes what snapshot() returned, not {state!r}")
+        self._keeper.restore(state)
+
+    def digest(self) -> str:
+        """A hash of its state, as 16 hexadecimal digits. Worlds that run in lockstep have the same."""
+        return self._keeper.digest()
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Never, TypeVar
@@ -182,6 +184,15 @@ class Audio:
                 self._queue(music, 0.0)
         if (music := self.music) is not None:
             self._world.preload(music._source)  # the world that asked for it may not step again
+
+    @contextmanager
+    def _playing_on(self) -> Iterator[None]:
+        """Around a jump of the world's clocks, which sounds and music take no notice of."""
+        desk, now, times = self._desk, self._desk.now(), [voice._clock() for voice in self._voices]
+        yield
+        desk._offset += now - desk.now()
+        for voice, time in zip(self._voices, times, strict=False):
+            voice._start += voice._clock() - time
 
     def _ears(self) -> Ears:
         """A listener lends its place alone, since left and right are the screen's."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, field
+from typing import TYPE_CHECKING
 
 from pyengine._core.errors import BadValueError, StateError
 from pyengine.components.body import Movement
@@ -12,6 +13,11 @@ from pyengine.components.delivery import Delivery
 from pyengine.components.figures import Points, as_points
 from pyengine.manager import Manager
 from pyengine.order import Phase
+from pyengine.transients import transient
+
+if TYPE_CHECKING:
+    from pyengine._core.entity import Entity
+    from pyengine.components.simulation import Simulation
 
 GRAVITY = 900.0
 
@@ -71,7 +77,10 @@ class RigidBody(CheckedComponent):
 class RigidBodies(Manager[RigidBody], phase=Phase.PHYSICS, after=Movement):
     """Steps the simulation, and only then sends the messages, so that handlers see a settled world."""
 
+    _simulation: "Simulation" = transient()
+
     def __init__(self) -> None:
+        self._contacts: dict[tuple[Entity, Entity], bool] = {}
         try:
             from pyengine.components.simulation import Simulation
         except ModuleNotFoundError as error:
@@ -81,7 +90,20 @@ class RigidBodies(Manager[RigidBody], phase=Phase.PHYSICS, after=Movement):
                 "RigidBody needs pymunk; install the 'physics' extra, as in pyengine-ecs[physics], "
                 "or run: pip install pymunk"
             ) from None
-        self._simulation: Simulation = Simulation(self.world)
+        self._simulation = Simulation(self.world, self._contacts)
+
+    def __inexact__(self) -> str | None:
+        for rigid in self.components:
+            return (
+                f"{rigid.entity!r} has a RigidBody, and as pymunk's space cannot be copied, a restore builds "
+                "it afresh from positions and velocities, so the bodies will not repeat their paths exactly"
+            )
+        return None
+
+    def __restored__(self) -> None:
+        self._simulation = type(self._simulation)(self.world, self._contacts)
+        for rigid in self.components:
+            self._simulation._twins[rigid] = None
 
     def added(self, component: RigidBody) -> None:
         self._simulation.add(component)

@@ -35,7 +35,7 @@ class _Twin:
 
 
 class Simulation:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, known: dict[_Pair, bool]) -> None:
         self._world = world
         self._space = pymunk.Space()
         self._space.gravity = 0, GRAVITY
@@ -47,7 +47,7 @@ class Simulation:
         self._scenery = Scenery(world, self._space, self._roles)
         self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
         self._met: dict[_Pair, list[_Message]] = {}  # in this tick, with what to say if that is news
-        self._known: dict[_Pair, bool] = {}  # in contact after the last tick; whether as a touch
+        self._known = known  # in contact after the last tick; whether as a touch
 
     def add(self, rigid: RigidBody) -> None:
         _check_build(rigid)

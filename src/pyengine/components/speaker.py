@@ -9,6 +9,7 @@ from pyengine.components.checked import Checked, CheckedComponent, checked
 from pyengine.order import Phase
 from pyengine.ranges import number
 from pyengine.resources.media import Sound
+from pyengine.transients import transient
 
 
 def _as_sound(sound: Sound | str | PathLike[str] | None) -> Sound | None:
@@ -41,7 +42,8 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
 
     _sound: Sound | None = field(default=None, init=False)
     _volume: float = field(default=1.0, init=False)
-    _voice: Voice | None = field(default=None, init=False)
+    _begun: Sound | None = field(default=None, init=False)
+    _voice: Voice | None = transient()
 
     @property
     def playing(self) -> bool:
@@ -50,6 +52,7 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
 
     def start(self) -> None:
         """Begin the sound."""
+        self._begun = self._sound
         if self._sound is not None:
             self._voice = self.world.audio.play(
                 self._sound,
@@ -64,7 +67,10 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
     def update(self, dt: float) -> None:
         """Follow changes to `sound` and `volume`."""
         voice = self._voice
-        if self._sound is not (voice and voice._source):
+        heard = self._begun if voice is None and not self.loop else voice and voice._source
+        if (
+            self._sound is not heard or self._sound is not self._begun
+        ):  # after a load, only a loop begins again
             self._silence()
             Speaker.start(self)
         elif voice is not None and voice._volume.target != self._volume:

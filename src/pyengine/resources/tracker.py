@@ -71,6 +71,24 @@ class Tracker:
                 raise ArgumentError(f"preload() takes resources, such as pe.Image(path), not {item!r}")
         self.watch(None, find_resources(resources))
 
+    def waiting(self) -> tuple[Any, ...]:
+        """The components that are to start when their resources are ready."""
+        claims = [claim for claim in self._claims.values() if claim.waiting]
+        return tuple(
+            claim.component for claim in claims if self._hooks.resources(claim.component) is not None
+        )
+
+    def wait_again(self, components: tuple[Any, ...]) -> None:
+        """After a restore, these are the ones that wait."""
+        for claim in self._claims.values():
+            claim.waiting = False
+        for component in components:
+            resources = self._hooks.resources(component) or []
+            self._request(resources)
+            self._claims.pop(id(component), None)
+            self._claims[id(component)] = _Claim(component, resources, waiting=True)
+            self._hooks.loading = True
+
     def progress(self) -> float:
         pending = sum(not load.has_ended() for load in self._survey())
         if not self._claims:

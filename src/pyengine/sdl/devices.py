@@ -46,6 +46,7 @@ class Devices:
     def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:
         self._window = window
         self._input = actions
+        self._restores = actions._world._restores
         self._on_close = on_close
         self.intercept: Callable[[Any], bool] | None = None  # sees each event first, and may keep it
         self.mouse_lent = False  # to a tool, so the pointer stays free and visible
@@ -68,11 +69,15 @@ class Devices:
 
     def redirect(self, actions: Input) -> None:
         """Feed another world. What is down comes up in the old, and is held but not pressed in the new."""
-        if actions is self._input:
+        restores = actions._world._restores
+        if actions is self._input and restores == self._restores:
             return
-        for key, player in self._pushed:
-            self._input._hear(("key", key, player, 0.0))
-        self._input = actions
+        if actions is not self._input:
+            for key, player in self._pushed:
+                self._input._hear(("key", key, player, 0.0))
+        self._input, self._restores = actions, restores
+        if restores:  # its keys are as they were then, and the player's hands are not
+            self.resume()
         for player in sorted({*actions._pads, *self._pads.players}):
             actions._hear(("pad", player, player in self._pads.players))
         for (key, player), value in self._pushed.items():

@@ -94,6 +94,7 @@ class Rendering:
         self._leap = max(_LEAP * max(screen.size), _LEAST_LEAP)
         self._past: dict[Entity, Shot] = {}
         self._past_tick = 0
+        self._restores = world._restores
         self._view: View | None = None
         self._open = True
         self._drawing = False
@@ -101,10 +102,16 @@ class Rendering:
 
     def remember(self) -> None:
         """Call just before a tick, part way through which frames are to be drawn."""
+        self._follow_restores()
         self._list.remember()
         self._past = {camera.entity: camera._shaken_shot() for camera in shown_cameras(self.world)}
         self._past_tick = self.world.tick
         self.world._teleported = set()
+
+    def _follow_restores(self) -> None:
+        if self._restores != self.world._restores:
+            self._restores, self._past_tick = self.world._restores, -2
+            self._list.reset()
 
     def prepare(self, lag: float, *, patient: bool) -> None:
         """Run the representations for the frame that `draw` is to draw. If `patient`, wait for resources."""
@@ -124,6 +131,7 @@ class Rendering:
         """Draw the world as it was `lag` of a tick ago, from 0 to 1."""
         if not self._open:
             return
+        self._follow_restores()
         self._drawing = True
         try:
             self._textures.sweep()

@@ -11,6 +11,7 @@ from pyengine._core.roster import is_started
 from pyengine.component import Component
 from pyengine.manager import Manager
 from pyengine.timing.task import Task, describe, whole_ticks
+from pyengine.transients import transient
 
 if TYPE_CHECKING:
     from pyengine.timing.tween import Tween
@@ -37,9 +38,11 @@ class Tether(Component):
 class Agenda(Manager[Tether]):
     """A world has none until its first task. It is defined before any class of a game, so it runs first."""
 
+    tweened: dict[tuple[int, str], Tween] = transient({})  # by the id of the target, and the field
+
     def __init__(self) -> None:
         self.tweens: dict[Tween, None] = {}
-        self.tweened: dict[tuple[int, str], Tween] = {}  # by the id of the target, and the field
+        self.scripts: dict[Task, None] = {}
         self._later: dict[int, dict[Task, None]] = {}  # by the clock at which they are due
         self._ready: OrderedDict[Task, None] = OrderedDict()
         self._clock = self.world._clock  # that of the latest update
@@ -58,6 +61,28 @@ class Agenda(Manager[Tether]):
             task = self._ready.popitem(last=False)[0]
             task._due = None
             task._take_turn()
+
+    def __inexact__(self) -> str | None:
+        for script in self.scripts:
+            where = "" if script._entity is None else f" on {describe(script._entity)}"
+            return (
+                f"{script._title()}{where} is running, and as a coroutine cannot be copied, a restore ends it"
+            )
+        return None
+
+    def abandon(self) -> None:
+        """Before a restore, which makes active again the timers and tweens that it knows."""
+        for _ in range(2):  # a `finally` block may start another
+            for script in list(self.scripts):
+                script.cancel()
+        for tasks in (self.tweens, self.scripts, self._ready, *self._later.values()):
+            for task in tasks:
+                task._active, task._due = False, None
+
+    def __restored__(self) -> None:
+        self.tweened = {(id(tween._target), name): tween for tween in self.tweens for name in tween._spans}
+        for script in list(self.scripts):
+            script.cancel()
 
     def ticks(self, seconds: float) -> int:
         return whole_ticks(seconds * self.world.tick_rate)

@@ -15,6 +15,7 @@ from pyengine.handlers import on
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, name_of
 from pyengine.timing.waits import Wait
+from pyengine.transients import transient
 
 
 class Ear(Component):
@@ -34,14 +35,17 @@ class Ear(Component):
 class Script(Task):
     """Between turns, its coroutine waits for a `Wait` or for another task."""
 
+    _coroutine: Coroutine[Any, Any, object] = transient()  # None in one that was loaded
+    _awaited: Wait | Task | None = transient()
+    _subscription: Subscription | None = transient()
+
     def __init__(self, agenda: Agenda, entity: Entity | None, coroutine: Coroutine[Any, Any, object]) -> None:
         super().__init__(agenda, entity)
         _check_coroutine(coroutine)
         self._coroutine = coroutine
+        self._name = name_of(coroutine)
         self._running = False
-        self._awaited: Wait | Task | None = None
         self._deadline: int | None = None
-        self._subscription: Subscription | None = None
         self._ear: Ear | None = None
         try:
             self._begin()
@@ -49,6 +53,7 @@ class Script(Task):
             if not self._active:
                 coroutine.close()
         if self._active:
+            agenda.scripts[self] = None
             self._resume(None)
 
     def _take_turn(self) -> None:
@@ -134,8 +139,9 @@ class Script(Task):
         self._awaited = self._subscription = self._ear = None
 
     def _let_go(self) -> None:
+        self._agenda.scripts.pop(self, None)
         self._stop_waiting()
-        if not self._running:
+        if not self._running and self._coroutine is not None:
             self._close()
 
     def _close(self) -> None:
@@ -157,7 +163,7 @@ class Script(Task):
             raise
 
     def _title(self) -> str:
-        return f"the script {name_of(self._coroutine)}"
+        return f"the script {self._name}"
 
 
 def _check_coroutine(coroutine: object) -> None:

@@ -1,0 +1,511 @@
+"""A world's entities and numeric columns at one moment, and putting them back."""
+
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.object cimport PyObject
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from pyengine._core.checks cimport check_siblings
+from pyengine._core.interpreter cimport list_item, pause_gc, put_item, resume_gc
+from pyengine._core.kind cimport Kind
+from pyengine._core.layout cimport Cell, layout_of
+from pyengine._core.memory cimport resize
+from pyengine._core.pool cimport (
+    ABSENT, DEAD, DISABLED, GONE, LOOSE, PAGE_BITS, PAGE_SIZE, Pool, Record, peek_record, row_of,
+)
+from pyengine._core.store cimport Frame, Handle, Store, record_at
+from pyengine._core.world cimport WorldCore
+
+from pyengine._core.errors import StateError
+
+cdef enum:
+    BYTES_HEADER = 33
+    TRAITS_SIZE = 104
+
+
+@cython.final
+cdef class Rows:
+    """Who has the rows of one pool. Snapshots share it until a row comes, goes or moves."""
+    cdef Pool pool
+    cdef bytes slots
+    cdef list records  # None where no object had been asked for
+    cdef Py_ssize_t tombstones
+
+
+@cython.final
+cdef class Census:
+    """All that only a structural change alters."""
+    cdef list kinds, handles  # by slot
+    cdef list traits          # of the entities that have any: see `traits_of`
+    cdef dict rows            # Pool -> Rows
+    cdef int64_t next_id
+    cdef Py_ssize_t living
+
+
+@cython.final
+cdef class Tables:
+    """It never changes, except to learn of the objects that rows were given later."""
+    cdef Store store
+    cdef Census census
+    cdef dict cells  # Pool -> its flags and then its columns, each as bytes
+    cdef readonly int64_t tick
+    cdef readonly Py_ssize_t nbytes  # roughly, of what it does not share with the one before
+
+    def __len__(self):
+        return self.census.living
+
+    @property
+    def next_id(self):
+        return self.census.next_id
+
+    @property
+    def has_orders(self):
+        return any([traits[2] is not None for traits in self.census.traits])
+
+    def recipes(self):
+        """Each entity that has one, with its recipe."""
+        return [(traits[0], traits[3]) for traits in self.census.traits if traits[3] is not None]
+
+    def entities(self):
+        """For each slot, None or (entity, its classes, name, order, recipe, is unloaded, children)."""
+        cdef Census census = self.census
+        classes = {
+            kind: tuple([(<Pool>pool).layout.cls for pool in (<Kind>kind).pools[1:]])
+            for kind in set(census.kinds) if kind is not None
+        }
+        found = [
+            None if kind is None else (handle, classes[kind], None, None, None, False, ())
+            for kind, handle in zip(census.kinds, census.handles)
+        ]
+        for traits in census.traits:
+            slot = (<Handle>traits[0]).slot
+            found[slot] = (*found[slot][:2], *traits[1:5], traits[5:])
+        return found
+
+    def pools(self):
+        """For each pool, (class, slots as 32-bit ints with -1 for a gap, flags, columns)."""
+        return [
+            ((<Pool>pool).layout.cls, (<Rows>self.census.rows[pool]).slots, cells[0], cells[1:])
+            for pool, cells in self.cells.items()
+        ]
+
+
+@cython.final
+cdef class Archive:
+    """Takes one world's tables, sharing what has not changed since it last took or restored any."""
+    cdef Store store
+    cdef Tables latest
+    cdef uint64_t stamp  # the store's, when it last matched the latest census
+    cdef dict versions   # Pool -> its version, when it last matched the latest rows
+
+    def __cinit__(self, WorldCore world not None):
+        if world.store is None:
+            raise StateError("this world was not initialised; call super().__init__()")
+        self.store = world.store
+        self.versions = {}
+
+    def capture(self):
+        cdef Tables tables = Tables.__new__(Tables)
+        cdef int gc = pause_gc()
+        try:
+            tables.store, tables.tick, tables.cells = self.store, self.store.tick, {}
+            tables.census = self.latest.census if is_current(self) else take_census(self, tables)
+            for pool in tables.census.rows:
+                before = None if self.latest is None else self.latest.cells.get(pool)
+                tables.cells[pool] = copy_cells(tables, <Pool>pool, before)
+            settle(self, tables)
+        finally:
+            resume_gc(gc)
+        return tables
+
+    def holders(self, has_objects):
+        """The components that may have attributes outside the columns. Follows `capture` at once."""
+        cdef Py_ssize_t row
+        cdef Pool pool
+        cdef bint all_do
+        cdef list found = []
+        for pool in list(self.store.pool_list):
+            all_do = pool.count and has_objects(pool.layout.cls)
+            if all_do or pool.layout.exposed or pool.layout.undeclared:
+                for row in range(pool.count):
+                    if row < pool.count and not pool.flags[row] & GONE:
+                        if all_do or pool.flags[row] & LOOSE:
+                            found.append(record_at(self.store, pool, row))
+        return found
+
+    def note(self, list records not None):
+        """Make sure that restoring the latest tables gives these attached components their rows."""
+        cdef Record record
+        if not is_current(self):
+            raise StateError("the world changed while its state was being taken; take it again")
+        for record in records:
+            rows = None if record is None else self.latest.census.rows.get(record.pool)
+            if rows is not None:
+                (<Rows>rows).records[record.row] = record
+
+    def restore(self, Tables tables not None, set unattached not None):
+        """`unattached` has the ids of components that must get no row.
+
+        Returns the components that are back from death or removal, those that had no undeclared attributes
+        then but may have now, and things to keep until it is safe for finalizers to run.
+        """
+        cdef list revived = [], strays = [], garbage = [self.latest]
+        cdef dict named = None, moved = {}
+        if tables.store is not self.store:
+            raise StateError("these tables are another world's")
+        cdef list dead = None
+        if not is_current(self) or self.latest.census is not tables.census:
+            dead = dead_in(tables)
+            named = names_in(tables.census, dead)
+        cdef int gc = pause_gc()
+        try:
+            if dead is not None:
+                moved = reshape(self, tables.census, named, unattached, revived, garbage)
+                for handle in dead:
+                    (<Handle>handle).living = False
+            for pool, cells in tables.cells.items():
+                put_cells(<Pool>pool, <tuple>cells, pool not in moved, strays)
+            self.store.tick = tables.tick
+            settle(self, tables)
+        finally:
+            resume_gc(gc)
+        return revived, strays, garbage
+
+    def blank_entity(self, int64_t serial, name):
+        """A dead entity, which `assemble` may give a place."""
+        cdef Handle handle = self.store.new_handle()
+        handle.serial, handle.label = serial, name
+        return handle
+
+    def assemble(self, list entities not None, list pools not None, int64_t next_id, int64_t tick):
+        """Tables from what `entities` and `pools` give, with no gaps, and with components added to `pools`.
+
+        The caller has checked that the two agree.
+        """
+        cdef Store store = self.store
+        cdef Tables tables = Tables.__new__(Tables)
+        cdef Census census = Census.__new__(Census)
+        cdef Rows rows
+        cdef Kind kind
+        cdef dict kinds = {}
+        tables.store, tables.census, tables.tick, tables.cells = store, census, tick, {}
+        census.kinds, census.handles, census.traits, census.rows, census.next_id = [], [], [], {}, next_id
+        for handle, classes, name, order, recipe, unloaded, children in entities:
+            kind = kinds.get(classes)
+            if kind is None:
+                kind = store.kinds.root
+                for cls in classes:
+                    kind = store.kinds.plus(kind, store.pool(layout_of(cls)))
+                check_siblings(kind, <Handle?>handle, "spawn")
+                kinds[classes] = kind
+            census.kinds.append(kind)
+            census.handles.append(handle)
+            if name is not None or order is not None or recipe is not None or children:
+                census.traits.append((handle, name, order, recipe, unloaded, *children))
+        for cls, slots, given, columns, records in pools:
+            rows = Rows.__new__(Rows)
+            rows.pool, rows.slots, rows.records = store.pool(layout_of(cls)), slots, records
+            flags = bytearray(given)
+            for row, record in enumerate(records):
+                if record is not None:
+                    flags[row] |= (<Record?>record).marks & LOOSE
+            census.rows[rows.pool] = rows
+            tables.cells[rows.pool] = (bytes(flags), *columns)
+        census.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
+        return tables
+
+
+cdef uint64_t stamp_of(Store store) noexcept:
+    cdef uint64_t stamp = store.version
+    for pool in store.pool_list:
+        stamp += (<Pool>pool).version
+    return stamp
+
+
+cdef inline bint is_current(Archive archive) noexcept:
+    return archive.latest is not None and archive.stamp == stamp_of(archive.store)
+
+
+cdef int settle(Archive archive, Tables tables) except -1:
+    archive.versions = {pool: (<Pool>pool).version for pool in tables.census.rows}
+    archive.stamp = stamp_of(archive.store)
+    archive.latest = tables
+    return 0
+
+
+cdef Rows present_rows(Archive archive, Pool pool):
+    """The latest rows, if the pool still has just those."""
+    if archive.latest is not None and archive.versions.get(pool) == pool.version:
+        return <Rows>archive.latest.census.rows[pool]
+    return None
+
+
+cdef Census take_census(Archive archive, Tables tables):
+    cdef Store store = archive.store
+    cdef Census census = Census.__new__(Census)
+    cdef Py_ssize_t slot, end = len(store.kind_by_slot)
+    cdef Pool pool
+    cdef Rows rows
+    cdef dict before = {}
+    if archive.latest is not None:
+        before = {<size_t><PyObject*>traits[0]: traits for traits in archive.latest.census.traits}
+    while end and list_item(<PyObject*>store.kind_by_slot, end - 1) == <PyObject*>None:
+        end -= 1
+    census.traits, census.rows, census.next_id, census.living = [], {}, store.next_id, store.living
+    for slot in range(end):
+        # Every entity gets its handle now, since one that is made later could not be found once dead.
+        if list_item(<PyObject*>store.kind_by_slot, slot) != <PyObject*>None:
+            traits = traits_of(store.handle(<int32_t>slot))
+            if traits is not None:
+                old = before.get(<size_t><PyObject*>traits[0])
+                if old is not None and same_items(<tuple>old, traits):
+                    traits = old
+                else:
+                    tables.nbytes += TRAITS_SIZE
+                census.traits.append(traits)
+    census.kinds, census.handles = store.kind_by_slot[:end], store.handle_by_slot[:end]
+    tables.nbytes += (2 * end + len(census.traits)) * sizeof(PyObject*)
+    for pool in store.pool_list:
+        if pool.count or pool is store.transforms:
+            rows = present_rows(archive, pool)
+            if rows is None:
+                rows = Rows.__new__(Rows)
+                rows.pool, rows.records, rows.tombstones = pool, pool.records[:pool.count], pool.tombstones
+                rows.slots = PyBytes_FromStringAndSize(<char*>pool.slots, pool.count * sizeof(int32_t))
+                tables.nbytes += 160 + pool.count * (sizeof(int32_t) + sizeof(PyObject*))
+            census.rows[pool] = rows
+    return census
+
+
+cdef tuple traits_of(Handle handle):
+    """(entity, name, order, recipe, is unloaded, *children), or None if there is nothing to say."""
+    if handle.label is None and handle.order is None and handle.recipe is None and not handle.offspring:
+        return None
+    cdef tuple own = (handle, handle.label, handle.order, handle.recipe, handle.unloaded)
+    return own + tuple(handle.offspring) if handle.offspring else own
+
+
+cdef bint same_items(tuple one, tuple other) noexcept:
+    cdef Py_ssize_t index
+    if len(one) != len(other):
+        return False
+    for index in range(len(one)):
+        if one[index] is not other[index]:
+            return False
+    return True
+
+
+cdef tuple copy_cells(Tables tables, Pool pool, tuple before):
+    cdef Py_ssize_t index, size
+    cdef const char* source
+    cdef list cells = []
+    for index in range(1 + pool.first_mirror):
+        source = <const char*>pool.columns[index - 1] if index else <const char*>pool.flags
+        size = pool.count * sizeof(Cell) if index else pool.count
+        if before is not None and len(<bytes>before[index]) == size and (
+            not size or memcmp(PyBytes_AS_STRING(before[index]), source, size) == 0
+        ):
+            cells.append(before[index])
+        else:
+            cells.append(PyBytes_FromStringAndSize(source, size))
+            tables.nbytes += BYTES_HEADER + size
+    cdef tuple now = tuple(cells)
+    if before is not None and same_items(before, now):
+        return before
+    tables.nbytes += 80 + len(now) * sizeof(PyObject*)
+    return now
+
+
+cdef list dead_in(Tables tables):
+    cdef Pool pool = tables.store.transforms
+    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING((<Rows>tables.census.rows[pool]).slots)
+    cdef bytes flags = tables.cells[pool][0]
+    cdef const uint8_t* flag = <const uint8_t*>PyBytes_AS_STRING(flags)
+    cdef Py_ssize_t row
+    return [tables.census.handles[slots[row]] for row in range(len(flags)) if flag[row] & DEAD]
+
+
+cdef dict names_in(Census census, list dead):
+    """Hashing a name may run Python."""
+    cdef dict named = {}
+    cdef set gone = {(<Handle>handle).serial for handle in dead}
+    bearers = [((<Handle>traits[0]).serial, traits) for traits in census.traits if traits[1] is not None]
+    for serial, traits in sorted(bearers):
+        if serial not in gone:
+            named.setdefault(traits[1], {})[serial] = traits[0]
+    return named
+
+
+cdef dict reshape(Archive archive, Census census, dict named, set unattached, list revived, list garbage):
+    """Give the store the census's entities and rows. Returns the pools that changed, as keys."""
+    cdef Store store = archive.store
+    cdef Pool pool
+    cdef Rows rows
+    cdef dict moved = {}  # Pool -> the objects that it had
+    for pool in store.pool_list:
+        rows = <Rows>census.rows.get(pool)
+        if pool.count if rows is None else rows is not present_rows(archive, pool):
+            moved[pool] = pool.records[:pool.count]
+            if rows is not None:
+                make_room(store, pool, rows, revived)
+    cdef list families = prepare_slots(store, census, garbage)
+    garbage += (moved, store.named)
+
+    # From here nothing can fail, and no Python runs.
+    for pool in moved:
+        vacate(pool)
+    seat_entities(store, census, families)
+    for pool in moved:
+        if pool in census.rows:
+            fill(store, pool, <Rows>census.rows[pool])
+    for pool, records in moved.items():
+        if pool in census.rows:
+            keep_later_objects(pool, records, unattached)
+    store.named = named
+    return moved
+
+
+cdef int make_room(Store store, Pool pool, Rows rows, list revived) except -1:
+    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING(rows.slots)
+    cdef Py_ssize_t row, page = -1
+    cdef Record record
+    pool.reserve(len(rows.records) - pool.count)
+    for row in range(len(rows.records)):
+        if slots[row] >= 0 and slots[row] >> PAGE_BITS != page:
+            page = slots[row] >> PAGE_BITS
+            pool.reserve_slot(slots[row])
+        record = <Record>rows.records[row]
+        if record is None:
+            continue
+        if record.pool is not None and record.pool is not pool:
+            raise StateError(f"a {type(record).__name__} of this snapshot has been given to another world")
+        if record.pool is None or pool.flags[record.row] & ABSENT:
+            revived.append(record)
+    return 0
+
+
+cdef list prepare_slots(Store store, Census census, list garbage):
+    """All that may fail of `seat_entities`. Returns the children of each of the traits, or None."""
+    cdef Py_ssize_t capacity = len(store.kind_by_slot)
+    cdef list families = [dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in census.traits]
+    if len(census.kinds) > capacity:
+        store.reserve(Kind(()), len(census.kinds) - capacity + store.free_count)
+        capacity = len(store.kind_by_slot)
+    if store.parents == NULL and any(families):
+        resize(&store.frames, capacity, sizeof(Frame))
+        resize(&store.parents, capacity, sizeof(int32_t))
+        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
+    garbage += (store.handle_by_slot[:], store.kind_by_slot[:])
+    for handle in store.handle_by_slot:
+        if handle is not None and ((<Handle>handle).recipe is not None or (<Handle>handle).label is not None):
+            garbage += ((<Handle>handle).recipe, (<Handle>handle).label)
+    return families
+
+
+cdef inline void set_row(Pool pool, int32_t slot, Py_ssize_t row) noexcept:
+    pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)] = <int32_t>row
+
+
+cdef void vacate(Pool pool) noexcept:
+    cdef Py_ssize_t row
+    for row in range(pool.count):
+        if peek_record(pool, row) != <PyObject*>None:
+            pool.release(row)
+        elif pool.slots[row] >= 0:
+            set_row(pool, pool.slots[row], -1)
+    pool.count = pool.tombstones = 0
+    pool.version += 1
+    pool.writes += 1
+
+
+cdef int seat_entities(Store store, Census census, list families) except -1:
+    cdef Py_ssize_t slot, index, end = len(census.kinds), capacity = len(store.kind_by_slot)
+    cdef Handle handle
+    for slot in range(capacity):
+        handle = <Handle>list_item(<PyObject*>store.handle_by_slot, slot)
+        if handle is not None:
+            handle.slot, handle.living = -1, False
+            handle.placement = handle.guardian = handle.offspring = None
+    store.free_count = 0
+    for slot in reversed(range(capacity)):
+        handle = <Handle>list_item(<PyObject*>census.handles, slot) if slot < end else None
+        put_item(store.handle_by_slot, slot, handle)
+        if handle is None:
+            put_item(store.kind_by_slot, slot, None)
+            store.free_slots[store.free_count] = <int32_t>slot
+            store.free_count += 1
+        else:
+            put_item(store.kind_by_slot, slot, <object>list_item(<PyObject*>census.kinds, slot))
+            handle.slot, handle.living, handle.unloaded = <int32_t>slot, True, False
+            handle.label = handle.order = handle.recipe = None
+    if store.parents != NULL:
+        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
+    for index in range(len(families)):
+        traits = <tuple>census.traits[index]
+        handle = <Handle>traits[0]
+        handle.label, handle.order, handle.recipe = traits[1], traits[2], traits[3]
+        handle.unloaded = traits[4]
+        handle.offspring = families[index]
+        if handle.offspring is not None:
+            store.frames[handle.slot].writes = store.transforms.writes
+            store.frames[handle.slot].pose.rotation = NAN  # as `link` does
+            for child in handle.offspring:
+                (<Handle>child).guardian = handle
+                store.parents[(<Handle>child).slot] = handle.slot
+    store.next_id, store.living = census.next_id, census.living
+    store.version += 1
+    return 0
+
+
+cdef void fill(Store store, Pool pool, Rows rows) noexcept:
+    cdef Py_ssize_t row
+    cdef PyObject* record
+    cdef int32_t slot
+    pool.count, pool.tombstones = len(rows.records), rows.tombstones
+    if pool.count:
+        memcpy(pool.slots, PyBytes_AS_STRING(rows.slots), pool.count * sizeof(int32_t))
+    for row in range(pool.count):
+        slot = pool.slots[row]
+        if slot >= 0:
+            set_row(pool, slot, row)
+            record = list_item(<PyObject*>rows.records, row)
+            if record != <PyObject*>None:
+                pool.adopt(<Record>record, row, <object>list_item(<PyObject*>store.handle_by_slot, slot))
+
+
+cdef int keep_later_objects(Pool pool, list records, set unattached) except -1:
+    """An object that was first asked for after the census stays that of its entity's row."""
+    cdef Py_ssize_t row
+    for record in records:
+        if record is not None and (<Record>record).pool is None:
+            row = row_of(pool, (<Handle>(<Record>record).handle).slot)
+            if row >= 0 and peek_record(pool, row) == <PyObject*>None:
+                if not unattached or <size_t><PyObject*>record not in unattached:
+                    pool.adopt(<Record>record, row, (<Record>record).handle)
+    return 0
+
+
+cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -1:
+    cdef const uint8_t* flags = <const uint8_t*>PyBytes_AS_STRING(cells[0])
+    cdef Py_ssize_t row, column
+    cdef Record record
+    pool.writes += 1
+    if not pool.count:
+        return 0
+    for column in range(pool.first_mirror):
+        memcpy(pool.columns[column], PyBytes_AS_STRING(cells[1 + column]), pool.count * sizeof(Cell))
+    for column in range(pool.first_mirror, pool.width):
+        memset(pool.columns[column], 0, pool.count * sizeof(Cell))
+    if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
+        return 0
+    memcpy(pool.flags, flags, pool.count)
+    for row in range(pool.count):
+        record = <Record>peek_record(pool, row)
+        if record is not None:
+            record.marks = flags[row] & DISABLED | record.marks & LOOSE
+            if record.marks & LOOSE and not flags[row] & LOOSE:
+                pool.flags[row] |= LOOSE
+                strays.append(record)
+    return 0

@@ -1,0 +1,218 @@
+"""The library types that state may hold, each as a tuple of plainer values and back."""
+
+import struct
+import sys
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from random import Random
+from types import SimpleNamespace
+from typing import Any, TypeAlias
+
+Parts: TypeAlias = tuple[Any, ...]
+
+_TWISTER = struct.Struct("<625I")
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """One with no `write` is of a type that never changes.
+
+    One with `make` is built from its parts. Any other is made blank by `cls` and then written, so that it
+    can be part of a cycle.
+    """
+
+    name: str
+    """In a save."""
+    read: Callable[[Any], Parts]
+    write: Callable[[Any, Parts], object] | None = None
+    make: Callable[..., object] | None = None
+    cls: type | None = None
+    keys: slice | None = None
+    """The parts that it hashes."""
+
+
+def _items(mapping: Any) -> Parts:
+    base: Any = OrderedDict if isinstance(mapping, OrderedDict) else dict
+    return tuple(chain.from_iterable(base.items(mapping)))
+
+
+def _write_items(mapping: Any, parts: Parts) -> None:
+    base: Any = OrderedDict if isinstance(mapping, OrderedDict) else dict
+    base.clear(mapping)
+    for key, value in zip(parts[::2], parts[1::2], strict=True):
+        base.__setitem__(mapping, key, value)
+
+
+def _write_defaultdict(mapping: Any, parts: Parts) -> None:
+    mapping.default_factory = parts[0]
+    _write_items(mapping, parts[1:])
+
+
+def _write_bytearray(target: bytearray, parts: Parts) -> None:
+    (target[:],) = _bytes(*parts)
+
+
+def _bytes(data: object) -> tuple[bytes]:
+    if not isinstance(data, bytes):
+        raise TypeError("expected bytes")
+    return (data,)
+
+
+def _little_endian(numbers: "array[Any]") -> "array[Any]":
+    if sys.byteorder == "big":
+        numbers = numbers[:]
+        numbers.byteswap()
+    return numbers
+
+
+def _make_array(code: str, data: bytes) -> "array[Any]":
+    return _little_endian(array(code, *_bytes(data)))
+
+
+def _write_array(target: "array[Any]", parts: Parts) -> None:
+    target[:] = _make_array(*parts)
+
+
+def read_random(generator: Random) -> Parts:
+    """The Mersenne Twister's words, and the spare normal variate."""
+    _, words, spare = Random.getstate(generator)
+    return _TWISTER.pack(*words), spare
+
+
+def write_random(generator: Random, parts: Parts) -> None:
+    """The reverse of `read_random`."""
+    words, spare = parts
+    Random.setstate(generator, (3, _TWISTER.unpack(words), None if spare is None else float(spare)))
+
+
+def _read_ndarray(numbers: Any) -> Parts:
+    return numbers.dtype.str, numbers.shape, numbers.tobytes()
+
+
+def _make_ndarray(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
+    import numpy
+
+    if not isinstance(dtype, str) or len(dtype) > 12 or numpy.dtype(dtype).kind not in "biufcSU":
+        raise TypeError("an array holds numbers or text")
+    return numpy.frombuffer(data, dtype).reshape(shape).copy()
+
+
+def _write_ndarray(numbers: Any, parts: Parts) -> None:
+    old = _make_ndarray(*parts)
+    if numbers.shape != old.shape:
+        numbers.shape = old.shape
+    numbers[...] = old
+
+
+def holds_numbers(numbers: Any) -> bool:
+    """Whether the bytes of a numpy array or scalar are all there is to it."""
+    return numbers.dtype.kind in "biufcSU"
+
+
+def _make_partial(function: Any, arguments: Parts, *keywords: Any) -> object:
+    return partial(
+        function, *tuple.__iter__(arguments), **dict(zip(keywords[::2], keywords[1::2], strict=True))
+    )
+
+
+def _make_fraction(numerator: int, denominator: int) -> object:
+    from fractions import Fraction
+
+    if max(int.bit_length(numerator), int.bit_length(denominator)) > 1 << 16:
+        raise ValueError("a fraction is too long")
+    return Fraction(numerator, denominator)
+
+
+def _make_decimal(text: str) -> object:
+    from decimal import Decimal
+
+    return Decimal(str.__str__(text))
+
+
+def _make_uuid(data: bytes) -> object:
+    from uuid import UUID
+
+    return UUID(bytes=data)
+
+
+def _make_time(name: str, *parts: Any) -> object:
+    import datetime
+
+    cls = getattr(datetime, name)
+    return cls(*parts) if name == "timedelta" else cls.fromisoformat(*parts)
+
+
+def _posix(path: PurePath) -> Parts:
+    return (path.as_posix(),)
+
+
+_KEYS, _ALL = slice(0, None, 2), slice(None)
+_LISTED = (
+    Adapter("list", lambda items: tuple(list.__iter__(items)), list.__init__, cls=list),
+    Adapter("dict", _items, _write_items, cls=dict, keys=_KEYS),
+    Adapter("set", lambda items: tuple(set.__iter__(items)), set.__init__, cls=set, keys=_ALL),
+    Adapter("OrderedDict", _items, _write_items, cls=OrderedDict, keys=_KEYS),
+    Adapter("Counter", _items, _write_items, cls=Counter, keys=_KEYS),
+    Adapter(
+        "defaultdict",
+        lambda mapping: (mapping.default_factory, *_items(mapping)),
+        _write_defaultdict,
+        cls=defaultdict,
+        keys=slice(1, None, 2),
+    ),
+    Adapter(
+        "deque",
+        lambda items: (items.maxlen, *deque.__iter__(items)),
+        lambda items, parts: deque.__init__(items, parts[1:], parts[0]),
+        cls=deque,
+    ),
+    Adapter(
+        "namespace",
+        lambda space: _items(vars(space)),
+        lambda space, parts: _write_items(vars(space), parts),
+        cls=SimpleNamespace,
+        keys=_KEYS,
+    ),
+    Adapter("bytearray", lambda data: (bytes(data),), _write_bytearray, cls=bytearray),
+    Adapter("Random", read_random, write_random, cls=Random),
+    Adapter("array", lambda a: (a.typecode, _little_endian(a).tobytes()), _write_array, _make_array, array),
+    Adapter("tuple", lambda items: tuple(tuple.__iter__(items)), make=lambda *items: items, cls=tuple),
+    Adapter("frozenset", tuple, make=lambda *items: frozenset(items), cls=frozenset, keys=_ALL),
+    Adapter("complex", lambda number: (number.real, number.imag), make=complex, cls=complex),
+    Adapter("range", lambda span: (span.start, span.stop, span.step), make=range, cls=range),
+    Adapter("partial", lambda p: (p.func, p.args, *_items(p.keywords)), make=_make_partial, cls=partial),
+    Adapter("Path", _posix, make=Path, cls=type(Path())),
+    Adapter("PurePosixPath", _posix, make=PurePosixPath, cls=PurePosixPath),
+    Adapter("PureWindowsPath", _posix, make=PureWindowsPath, cls=PureWindowsPath),
+)
+# By module and name, so that none is imported for a game that does not use it.
+_UNIMPORTED = {
+    "fractions.Fraction": Adapter("Fraction", lambda f: f.as_integer_ratio(), make=_make_fraction),
+    "decimal.Decimal": Adapter("Decimal", lambda number: (str(number),), make=_make_decimal),
+    "uuid.UUID": Adapter("UUID", lambda uuid: (uuid.bytes,), make=_make_uuid),
+    "datetime.timedelta": Adapter(
+        "timedelta", lambda t: (t.days, t.seconds, t.microseconds), make=partial(_make_time, "timedelta")
+    ),
+    **{
+        f"datetime.{name}": Adapter(name, lambda time: (time.isoformat(),), make=partial(_make_time, name))
+        for name in ("date", "time", "datetime")
+    },
+    "numpy.ndarray": Adapter("ndarray", _read_ndarray, _write_ndarray, _make_ndarray),
+    "numpy.generic": Adapter("numpy scalar", _read_ndarray, make=lambda *parts: _make_ndarray(*parts)[()]),
+}
+_BY_CLASS = {adapter.cls: adapter for adapter in _LISTED}
+
+ADAPTERS = {adapter.name: adapter for adapter in (*_LISTED, *_UNIMPORTED.values())}
+"""By name."""
+
+
+def adapter_of(cls: type) -> Adapter | None:
+    """That of exactly this class."""
+    if cls.__module__ == "numpy" and issubclass(cls, sys.modules["numpy"].generic):
+        return ADAPTERS["numpy scalar"]
+    return _BY_CLASS.get(cls) or _UNIMPORTED.get(f"{cls.__module__}.{cls.__qualname__}")

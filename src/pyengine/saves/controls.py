@@ -1,0 +1,62 @@
+"""A world's input as plain tuples, which are the same whatever has merely been asked of it."""
+
+from collections import deque
+from typing import Any
+
+from pyengine.actions import Actions, _State
+from pyengine.input import Input
+from pyengine.saves.adapters import Parts
+
+_AT_REST = _State()
+
+
+def read_input(whole: Input) -> Parts:
+    """Its state."""
+    whole._catch_up()
+    mouse = whole._mouse
+    players = [_read_actions(actions) for actions in whole._everyone()]
+    return (
+        tuple(sorted(player for player in players if player[1:] != ((), (), (-1, ())))),
+        tuple(whole._events),
+        tuple(whole._down.items()),
+        tuple(sorted(whole._pads)),
+        (whole._impulses_at, tuple(whole._impulses.items())),
+        whole._text,
+        (whole._typing, whole._dead_zone),
+        (mouse._position, mouse._relative, mouse._visible),
+    )
+
+
+def _read_actions(actions: Actions) -> Parts:
+    states = [
+        (action, tuple(state.sources.items()), state.value, state.held, state.pressed_at, state.released_at)
+        for action, state in actions._states.items()
+        if state != _AT_REST
+    ]
+    return actions._player, tuple(actions._bindings.items()), tuple(sorted(states)), actions._new_keys
+
+
+def write_input(whole: Input, parts: Parts) -> None:
+    """The reverse of `read_input`."""
+    players, events, down, pads, (whole._impulses_at, impulses), whole._text, settings, pointer = parts
+    for actions in whole._everyone():
+        actions._bindings, actions._states, actions._new_keys = {}, {}, (-1, ())
+    for number, bindings, states, new_keys in players:
+        actions = whole.player(number) if number else whole
+        actions._bindings, actions._new_keys = dict(bindings), new_keys
+        actions._states = {action: _State(dict(sources), *rest) for action, sources, *rest in states}
+    whole._events, whole._down, whole._pads = deque(events), dict(down), set(pads)
+    whole._impulses = dict(impulses)
+    whole._typing, whole._dead_zone = settings
+    whole._mouse._position, whole._mouse._relative, whole._mouse._visible = pointer
+
+
+def with_newer_actions(parts: Parts, whole: Input) -> Parts:
+    """A save's input, with the actions that the game has bound and the save does not know."""
+    players: dict[int, Any] = {player[0]: player for player in parts[0]}
+    known = dict(players[0][1]) if 0 in players else {}
+    for actions in whole._everyone():
+        if newer := tuple(item for item in actions._bindings.items() if item[0] not in known):
+            number, bindings, *rest = players.get(actions._player, (actions._player, (), (), (-1, ())))
+            players[number] = number, bindings + newer, *rest
+    return tuple(players.values()), *parts[1:]

@@ -1,0 +1,45 @@
+"""Telling a game's own modules from the engine's, the standard library's and other libraries'."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from pyengine.component import Component
+from pyengine.manager import Manager
+
+# What a packaged game may hold beside its own modules, where no folder tells them apart.
+_LIBRARIES = frozenset({"numpy", "pymunk", "cffi", "pycparser", "sdl2", "sdl2dll", "PyInstaller"})
+_STANDARD = os.path.dirname(os.__file__ or "") + os.sep
+
+
+def is_engines(module: str) -> bool:
+    """Whether it is pyengine's, the sample games aside."""
+    return module.partition(".")[0] == "pyengine" and not module.startswith("pyengine.samples.")
+
+
+def is_games(module: str) -> bool:
+    """Whether it is not installed as a library, or else is in a package that defines a component."""
+    top = module.partition(".")[0]
+    if top == "pyengine" or top in _LIBRARIES:
+        return module.startswith("pyengine.samples.")
+    file = getattr(sys.modules.get(module), "__file__", None)
+    file = file if isinstance(file, str) else ""
+    if {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep)):
+        is_frozen = getattr(sys, "frozen", False)
+        # A game's module may hide one of the standard library's, as `code.py` would.
+        if top not in sys.stdlib_module_names or (file and not is_frozen and not file.startswith(_STANDARD)):
+            return not file.endswith((".so", ".pyd"))
+    defined = (*subclasses(Component), *subclasses(Manager))
+    return any(str(cls.__module__).partition(".")[0] == top for cls in defined)
+
+
+def subclasses(cls: type) -> Iterator[type]:
+    """At any depth, each once. Among those of one base, the earliest defined comes first."""
+    queue, seen = [cls], {id(cls)}
+    for base in queue:
+        found: list[type] = type.__subclasses__(base)
+        for subclass in found:
+            if id(subclass) not in seen:
+                seen.add(id(subclass))
+                queue.append(subclass)
+                yield subclass

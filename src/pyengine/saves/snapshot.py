@@ -1,0 +1,275 @@
+"""Snapshots: a world's state in memory, and the keeper that takes and restores them."""
+
+from __future__ import annotations
+
+import contextlib
+from functools import cached_property, partial
+from types import FunctionType, MethodType
+from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
+
+from pyengine._core.digests import Digester
+from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError, BadValueError, SaveError, a_or_an
+from pyengine._core.events import Restored
+from pyengine._core.hooks import Hooks
+from pyengine._core.mementos import Forms, Mementos, put_attributes
+from pyengine._core.seating import Seating, is_present
+from pyengine._core.tables import Archive, Tables
+from pyengine.component import Component
+from pyengine.manager import Manager
+from pyengine.saves.adapters import Parts, read_random, write_random
+from pyengine.saves.controls import read_input, write_input
+from pyengine.saves.forms import Unsavable, classify
+from pyengine.timing.agenda import Agenda
+from pyengine.timing.task import describe
+from pyengine.transients import default_of
+
+if TYPE_CHECKING:
+    from pyengine.world import World
+
+
+class Frame(NamedTuple):
+    """The state that is neither in the pools nor in mutable objects."""
+
+    classes: tuple[type, ...]  # of components, in order of admission
+    managers: tuple[Manager[Any], ...]
+    mail: Parts
+    input: Parts
+    random: Parts
+    paused: bool
+    time_scale: float
+    waiting: tuple[Component, ...]  # for resources, in order of asking
+
+
+@final
+class Snapshot:
+    """A world's state between two ticks, for `world.restore()`. `world.snapshot()` makes one."""
+
+    __slots__ = ("__weakref__", "_frame", "_mementos", "_nbytes", "_tables", "_world")
+    _world: World
+    _tables: Tables
+    _mementos: Mementos
+    _frame: Frame
+    _nbytes: int
+
+    def __init__(self, *args: Never, **options: Never) -> None:
+        raise ArgumentError("a Snapshot is made by world.snapshot()")
+
+    @property
+    def tick(self) -> int:
+        """The world's tick when it was taken."""
+        return self._tables.tick
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, the memory that it added: what it shares with the snapshot before it is not counted."""
+        return self._nbytes
+
+    def __deepcopy__(self, memo: object) -> Snapshot:
+        return self
+
+    def __reduce__(self) -> Never:
+        raise TypeError("a Snapshot cannot be pickled; to leave the process, use world.save()")
+
+    def __repr__(self) -> str:
+        return f"<Snapshot at tick {self.tick}, {len(self._tables)} entities>"
+
+
+class Keeper:
+    """A world has one from its first snapshot, digest or save. It holds on to the latest, to share with."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.forms = Forms(classify)
+        self.archive = Archive(world)
+        self.seating = Seating(world)
+        self._latest: Snapshot | None = None
+
+    @cached_property
+    def _digester(self) -> Digester:
+        return Digester(self.world, self.forms)
+
+    def digest(self) -> str:
+        self.seating.check_at_rest("digest", False)
+        frame = self.frame()
+        managers = sorted(frame.managers, key=lambda manager: type(manager).__qualname__)
+        rest = managers, frame.mail, frame.input, frame.random, frame.paused, frame.waiting
+        try:
+            return f"{self._digester.digest(rest):016x}"
+        except Unsavable as error:
+            raise refusal("The world", "", error.args[0]) from None
+
+    def frame(self) -> Frame:
+        world, seating = self.world, self.seating
+        return Frame(
+            seating.classes(),
+            tuple(seating.managers.values()),
+            seating.mailbox.pending(),
+            read_input(world.input),
+            read_random(world.random),
+            world.paused,
+            world.time_scale,
+            world._resources.waiting(),
+        )
+
+    def check_exact(self, call: str) -> None:
+        for manager in self.seating.managers.values():
+            if hasattr(manager, "__inexact__") and (reason := manager.__inexact__()):
+                raise SaveError(f"{reason}; to accept that, call {call}(exact=False)")
+
+    def take(self, *, exact: bool) -> Snapshot:
+        self.seating.check_at_rest("snapshot", False)
+        if exact:
+            self.check_exact("snapshot")
+        before = self._latest
+        frame = self.frame()
+        nbytes = 1200
+        if before is not None:
+            shared = {name: getattr(before._frame, name) for name in ("classes", "input", "random")}
+            frame = frame._replace(
+                **{name: old for name, old in shared.items() if old == getattr(frame, name)}
+            )
+        nbytes += 2600 * (before is None or frame.random is not before._frame.random)
+        nbytes += 2000 * (before is None or frame.input is not before._frame.input)
+        tables = self.archive.capture()
+        earlier = None if before is None else before._mementos
+        mementos = Mementos(self.forms, earlier, _refuse if exact else _tolerate)
+        try:
+            mementos.add([*self.archive.holders(self._has_objects), *frame.managers])
+            for entity, recipe in tables.recipes():
+                mementos.add_value(recipe, entity, "recipe")
+            for posts in (frame.mail[5], *(posts for _, posts in frame.mail[6])):
+                nbytes += 100 * len(posts)
+                for message, *_ in posts:
+                    mementos.add_value(message, "A queued post", "")
+        except Unsavable as error:
+            raise refusal(*mementos.place(), error.args[0]) from None
+        self.archive.note(mementos.attached)
+        mementos.close(earlier)
+        self._latest = self.wrap(tables, mementos, frame, nbytes + tables.nbytes + mementos.nbytes)
+        return self._latest
+
+    def wrap(self, tables: Tables, mementos: Mementos, frame: Frame, nbytes: int = 0) -> Snapshot:
+        snapshot = Snapshot.__new__(Snapshot)
+        snapshot._world, snapshot._tables, snapshot._mementos = self.world, tables, mementos
+        snapshot._frame, snapshot._nbytes = frame, nbytes
+        return snapshot
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if snapshot._world is not self.world:
+            raise BadValueError(
+                "this snapshot is of another world; to carry state across, use save() and pe.World.load()"
+            )
+        self.seating.check_at_rest("restore", True)
+        self.put_back(snapshot)
+        self.announce()
+
+    def put_back(self, snapshot: Snapshot) -> None:
+        world, frame, seating = self.world, snapshot._frame, self.seating
+        owned = [
+            (subscription, owner)
+            for subscription, listener in seating.mailbox.listeners()
+            for owner in _owners(listener)
+            if self._is_here(owner)
+        ]
+        for manager in frame.managers:
+            if not self._is_here(manager):
+                self._revive(manager)
+        if Agenda in seating.managers:
+            seating.managers[Agenda].abandon()
+        with world.audio._playing_on():
+            revived, strays, garbage = self.archive.restore(
+                snapshot._tables, snapshot._mementos.unattached_ids()
+            )
+            seating.mailbox.resume(*frame.mail)
+        seating.seat(frame.classes, frame.managers, snapshot._tables.has_orders)
+        for component in strays:
+            put_attributes(component, self.forms.of(type(component)), ())
+        snapshot._mementos.restore()
+        write_input(world.input, frame.input)
+        write_random(world.random, frame.random)
+        world.paused, world.time_scale = frame.paused, frame.time_scale
+        world._resources.wait_again(frame.waiting)
+        world._restores += 1
+        if "space" in vars(world):
+            world.space._forget()
+        self._latest = snapshot
+        for subscription, owner in owned:
+            if not self._is_here(owner):
+                subscription.cancel()
+        for component in revived:
+            for name, field in self.forms.of(type(component)).transient.items():
+                setattr(component, name, default_of(field))
+        for manager in frame.managers:
+            if hasattr(manager, "__restored__"):
+                manager.__restored__()
+        del garbage
+
+    def announce(self) -> None:
+        """Everyone hears it, whoever raises."""
+        message = Restored()
+        with contextlib.ExitStack() as all_of:
+            all_of.callback(self.seating.mailbox.publish_now, message)
+            for entity in reversed(self.seating.hearers(Restored)):
+                all_of.callback(entity.send, message)
+
+    def _has_objects(self, cls: type) -> bool:
+        return self.forms.of(cls).has_objects
+
+    def _is_here(self, owner: Component | Manager[Any]) -> bool:
+        if isinstance(owner, Manager):
+            return self.seating.managers.get(type(owner)) is owner
+        return is_present(owner) and owner.world is self.world
+
+    def _revive(self, manager: Manager[Any]) -> None:
+        """As in a load, its `__init__` runs again, for its subscriptions and its transient fields."""
+        managers, cls = self.seating.managers, type(manager)
+        other, managers[cls] = managers.get(cls), manager
+        vars(manager).clear()
+        vars(manager)["__world__"] = self.world
+        try:
+            manager.__init__()  # type: ignore[misc]
+        finally:
+            del managers[cls]
+            if other is not None:
+                managers[cls] = other
+
+
+def _owners(listener: object) -> list[Component | Manager[Any]]:
+    """The component or manager whose method it is, or which it knows as `self`."""
+    while isinstance(listener, partial):
+        listener = listener.func
+    owner = listener.__self__ if isinstance(listener, MethodType) else None
+    if isinstance(listener, FunctionType) and listener.__closure__:
+        cell = dict(zip(listener.__code__.co_freevars, listener.__closure__, strict=True)).get("self")
+        with contextlib.suppress(ValueError):
+            owner = cell and cell.cell_contents
+    return [owner] if isinstance(owner, Component | Manager) else []
+
+
+def place_of(owner: object, field: str) -> str:
+    """Where in the state a value is, for a message."""
+    if isinstance(owner, Component):
+        return Hooks.describe(owner).replace(type(owner).__name__, f"{type(owner).__name__}.{field}", 1)
+    if isinstance(owner, Entity):
+        return f"The {field} of {describe(owner)}"
+    if isinstance(owner, Agenda):
+        return "A timer or tween"
+    return owner if isinstance(owner, str) else f"{type(owner).__name__}.{field}"
+
+
+def refusal(owner: object, field: str, value: object) -> SaveError:
+    """The error for a value that is no state."""
+    kind = type(value)
+    name = kind.__name__ if kind.__module__ == "builtins" else f"{kind.__module__}.{kind.__name__}"
+    is_field = isinstance(owner, Component | Manager) and not isinstance(owner, Agenda)
+    fix = "declare the field with pe.transient(), or keep plain data" if is_field else "give it plain data"
+    return SaveError(f"{place_of(owner, field)} holds {a_or_an(name)}, which cannot be saved; {fix}")
+
+
+def _refuse(owner: object, field: str, value: object) -> None:
+    raise refusal(owner, field, value)
+
+
+def _tolerate(owner: object, field: str, value: object) -> None:
+    """It is kept by reference."""
