@@ -21,6 +21,7 @@ WORKLOADS = (
     "maps",
     "startup",
     "collision",
+    "growth",
 )
 
 

@@ -69,8 +69,6 @@ def test_classes_are_freed_with_the_last_world_that_used_them(compile):
         return [weakref.ref(cls) for cls in (Shout, Runner, Coach)]
 
     references = play()
-    for _ in range(200):  # typing keeps its last 128 subscripts, such as Manager[Runner]
-        pe.Manager[type("Other", (), {})]
     assert all(map(is_freed, references))
 
 

@@ -24,6 +24,7 @@ cdef enum:
     DIGITS = 1 << DIGIT_BITS
     FEW = 48  # keys, which are quicker sorted by insertion
     FLOAT_BIAS = 127
+    CROWDED = 16  # couples for each box, above which it gives up
 
 
 @cython.final
@@ -50,6 +51,7 @@ cdef class Bands:
         return 0
 
     cdef int pair_up(self) except -1:
+        """Returns 1, with `couples` unfinished, if the boxes are crowded."""
         if self.count < 2:
             return 0
         cdef Py_ssize_t index, bucket, start = 0, buckets = buckets_for(self.count)
@@ -60,8 +62,8 @@ cdef class Bands:
         cdef double scale = choose_scale(self, buckets)
         deal(self, sort_keys(self.order, self.order + self.capacity, self.count, 32, 64), buckets, scale)
         for bucket in range(buckets):
-            if self.ends[bucket] - start > 1:
-                scan(self, start, self.ends[bucket])
+            if self.ends[bucket] - start > 1 and scan(self, start, self.ends[bucket]):
+                return 1
             start = self.ends[bucket]
         return 0
 
@@ -186,7 +188,10 @@ cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
     cdef const Member* other
     cdef Member one
     cdef int lower
+    cdef Py_ssize_t steps = 0, most = CROWDED * bands.count
     for index in range(start, end - 1):
+        if count > most or steps > 4 * most:  # a heap's lower bucket takes steps and finds no couples
+            return 1
         one, later = members[index], index + 1
         while True:
             if count + WINDOW > bands.couple_capacity:
@@ -205,6 +210,7 @@ cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
             later += WINDOW
             if later >= end or members[later].box.left > one.box.right:
                 break
+        steps += later - index
     for index in range(bands.couple_count, count):
         bands.couples[index].first ^= bands.couples[index].first >> 31
         bands.couples[index].second ^= bands.couples[index].second >> 31

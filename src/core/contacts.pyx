@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 from pyengine._core.bands cimport add_box, sort_keys
 from pyengine._core.box cimport Box, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
 from pyengine._core.colliders cimport interact
+from pyengine._core.crowds cimport pair_crowd
 from pyengine._core.figure cimport GRID, Meeting, are_boxes, is_buried, sweep
 from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.memory cimport grown_capacity, resize
@@ -64,7 +65,8 @@ cdef class Contacts:
                     add_box(self.bands, reach(self.motion, &shapes[index]))
                 else:
                     add_box(self.bands, shapes[index].figure.box)
-            self.bands.pair_up()
+            if self.bands.pair_up():
+                pair_crowd(self.bands, self.colliders)
             couples = self.bands.couples
             for index in range(self.bands.couple_count):
                 if index + AHEAD < self.bands.couple_count:

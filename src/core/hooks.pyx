@@ -15,6 +15,8 @@ from pyengine._core.errors import LimitError, annotate
 
 cdef enum:
     MOST_NESTED_HOOKS = 400
+    # Below this depth, a RecursionError is more likely the hook's own than the cascade's.
+    DEEP_NESTING = 32
 
 
 cdef inline bint can_start(Record record) noexcept:
@@ -61,6 +63,11 @@ cdef class Hooks:
     def check_unlocked(self, str action not None):
         self.store.check_unlocked(action)
 
+    def check_depth(self, str call not None, Handle handle not None):
+        """Refuse a call whose hooks would nest too deeply."""
+        if self.depth >= MOST_NESTED_HOOKS:
+            raise endless_hooks(self, call, handle)
+
     @staticmethod
     def describe(Record record not None):
         """A component and its entity, as messages name them."""
@@ -96,7 +103,7 @@ cdef class Hooks:
             try:
                 call_method(record, "stop", 0, NULL, NULL)
             except BaseException as error:
-                failure = first_of(failure, error)
+                failure = first_of(failure, as_limit(self, error, record, "stop"))
                 blame(error, record, "stop", record)
             finally:
                 self.depth -= 1
@@ -150,10 +157,7 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
     cdef tuple managers = record.pool.managers
     cdef Py_ssize_t told = 0
     if hooks.depth >= MOST_NESTED_HOOKS:
-        raise LimitError(
-            f"{type(record).__name__}.start on {describe(<Handle>record.handle)} is inside "
-            f"{hooks.depth} other hooks; some start() spawns without end, so give it a way to stop"
-        )
+        raise endless_hooks(hooks, f"{type(record).__name__}.start", <Handle>record.handle)
     if any_exist():
         screen_siblings(hooks, record)
     hooks.depth += 1
@@ -167,7 +171,7 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
             return 0
         failure = None
     except BaseException as error:
-        failure = error
+        failure = as_limit(hooks, error, record, "start")
         if told == len(managers):
             if record.pool is None or record.pool.flags[record.row] & IDLE:
                 told = 0  # it stopped itself before it raised
@@ -179,6 +183,22 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
     if failure is not None:
         raise failure
     return 0
+
+
+cdef object endless_hooks(Hooks hooks, str what, Handle handle):
+    return LimitError(
+        f"{what} on {describe(handle)} is inside {hooks.depth} other hooks; some start() or stop() "
+        "causes another without end, so give it a way to stop, or have it post a message instead"
+    )
+
+
+cdef object as_limit(Hooks hooks, object error, Record record, str hook):
+    """The error; or a LimitError, if nested hooks reached Python's recursion limit before their own."""
+    if hooks.depth < DEEP_NESTING or not isinstance(error, RecursionError) or record.handle is None:
+        return error
+    limit = endless_hooks(hooks, f"{type(record).__name__}.{hook}", <Handle>record.handle)
+    limit.__cause__ = error
+    return limit
 
 
 cdef int run_start(Record record) except -1:

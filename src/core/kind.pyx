@@ -6,6 +6,7 @@ from pyengine._core.interpreter cimport is_subclass
 
 cdef enum:
     MOST_LINKS = 20000
+    LONGEST_WALK = 128  # from the root, to find an equal kind
 
 
 @cython.final
@@ -75,7 +76,10 @@ cdef class Kinds:
         if pool is kind.last_removed:
             return kind.after_removing
         cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
-        if neighbour is None:
+        if neighbour is None and len(kind.pools) > LONGEST_WALK:
+            neighbour = Kind(tuple([other for other in kind.pools if other is not pool]))
+            self.link(kind, pool, neighbour)
+        elif neighbour is None:
             neighbour = self.root
             for other in kind.pools[1:]:
                 if other is not pool:

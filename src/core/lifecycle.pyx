@@ -12,12 +12,16 @@ from pyengine._core.holdings cimport any_exist, resources_of
 from pyengine._core.interpreter cimport put_item, tuple_item
 from pyengine._core.kind cimport Family, Kind
 from pyengine._core.layout cimport Cell, refresh
+from pyengine._core.names cimport note_renamed
 from pyengine._core.pool cimport (
     DISABLED, IDLE, LEAVING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
 )
 from pyengine._core.store cimport check_reachable, describe, kind_of, pool_for, record_at
 
-from pyengine._core.errors import BadValueError, MissingComponentError
+from pyengine._core.errors import BadValueError, LimitError, MissingComponentError
+
+cdef enum:
+    MOST_STRIPPINGS = 400  # of one entity, whose `stop` hooks keep adding components
 
 
 @cython.final
@@ -134,6 +138,8 @@ cdef class Lifecycle:
         if not handle.living:
             return 0
         store.check_unlocked("remove a component")
+        if self.hooks.depth:
+            self.hooks.check_depth("remove()", handle)
         cdef Pool pool = pool_for(store, family, handle.slot)
         if pool is None:
             raise MissingComponentError(
@@ -158,6 +164,7 @@ cdef class Lifecycle:
         """Stop and detach every component but the transform, and any that their hooks add meanwhile."""
         cdef Store store = self.store
         cdef Record record
+        cdef int rounds = 0
         failure = None
         store.version += 1
         while handle.living and handle.unloaded:
@@ -167,6 +174,13 @@ cdef class Lifecycle:
             ]
             if not records:
                 break
+            rounds += 1
+            if rounds > MOST_STRIPPINGS:
+                self.destroy(handle)  # after which nothing can be added
+                raise LimitError(
+                    f"{describe(handle)} could not be unloaded, and was destroyed; some stop() adds a "
+                    f"{type(records[0]).__name__} without end, so give it a way to stop"
+                )
             for record in records:
                 set_flag(record.pool, record.row, LEAVING, True)
             for record in reversed(records):
@@ -193,6 +207,8 @@ cdef class Lifecycle:
         if not handle.living:
             return 0
         self.store.check_unlocked("destroy an entity")
+        if self.hooks.depth:
+            self.hooks.check_depth("destroy()", handle)
         if handle.offspring is None and handle.label is None:
             self.mailbox.dying.append(handle)
             self.store.mark_dead(handle)
@@ -219,9 +235,7 @@ cdef class Lifecycle:
         handle.label = name
         self.store.version += 1
         self.store.index_name(handle)
-        if name in self.store.named:  # find() gives the earliest spawned
-            self.store.named[name] = dict(sorted(self.store.named[name].items()))
-        return 0
+        return note_renamed(self.store, handle)
 
     cdef int reap(self) except -1:
         while self.mailbox.mourned:

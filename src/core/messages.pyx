@@ -14,6 +14,7 @@ from pyengine._core.store cimport describe, kind_of
 
 from collections import deque
 from enum import Enum
+from itertools import count
 
 from pyengine._core.errors import ArgumentError, BadValueError, LimitError, annotate
 from pyengine._core.events import Destroyed, Spawned
@@ -25,6 +26,7 @@ cdef enum:
     MOST_CASCADING_POSTS = 1000000
     REPLIES_PER_POST = 4  # allowed on top of that for each post that was waiting
 
+cdef object SUBSCRIPTION_NUMBERS = count()
 cdef dict taps = {}  # Mailbox -> the deque in which an open inspector is told of its messages
 cdef bint tapped = False
 
@@ -50,6 +52,11 @@ def check_topic(topic, caller):
     """Raise unless `topic` is something that messages can be matched against."""
     if not isinstance(topic, (type, Enum)):
         raise ArgumentError(f"{caller} takes a message class or an enum member, not {topic!r}")
+
+
+cdef inline object class_heard(object topic):
+    """A subscription is filed under this, with its number, so that a message looks at no others."""
+    return topic if isinstance(topic, type) else type(topic)
 
 
 cdef bint may_match(object topic, object message_class) noexcept:
@@ -118,7 +125,11 @@ cdef class Subscription:
     def cancel(self):
         """Stop hearing messages, at once. Cancelling again does nothing."""
         if self.listener is not None:
-            del self.mailbox.subscriptions[self]
+            heard = class_heard(self.topic)
+            fellows = self.mailbox.subscriptions[heard]
+            del fellows[self]
+            if not fellows:
+                del self.mailbox.subscriptions[heard]
             self.mailbox.audiences = {}
             self.listener = None
 
@@ -211,7 +222,7 @@ cdef class Mailbox:
         subscription.mailbox = self
         subscription.topic = topic
         subscription.listener = listener
-        self.subscriptions[subscription] = None
+        self.subscriptions.setdefault(class_heard(topic), {})[subscription] = next(SUBSCRIPTION_NUMBERS)
         self.audiences = {}
         return subscription
 
@@ -388,8 +399,11 @@ cdef tuple audience_of(Mailbox mailbox, object message_class):
     cdef dict audiences = mailbox.audiences
     audience = audiences.get(message_class)
     if audience is None:
+        numbers = {}
+        for base in message_class.__mro__:
+            numbers.update(mailbox.subscriptions.get(base, ()))
         audience = audiences[message_class] = tuple([
-            subscription for subscription in list(mailbox.subscriptions)
+            subscription for subscription in sorted(numbers, key=numbers.get)
             if may_match((<Subscription>subscription).topic, message_class)
         ])
     return <tuple>audience

@@ -103,8 +103,14 @@ cdef dict link_rules(list present):
             if other not in successors:
                 successors[other] = {}
                 rules.append(other)
+    cdef dict heirs = {}, servers = {}  # by class: the rules of its subclasses and of their managers; its own
+    for other in rules if covered else ():
+        for base in other.cls.__mro__ + (() if other.subject is None else other.subject.__mro__):
+            heirs.setdefault(base, []).append(other)
+        servers.setdefault(other.subject, []).append(other)
     for named in covered:
-        covered[named] = [other for other in rules if other.stands_for(named)]
+        near = heirs.get(named, []) + [other for base in named.__mro__ for other in servers.get(base, ())]
+        covered[named] = {other: None for other in near if other.stands_for(named)}
     for rule in rules:
         # Classes that share a constraint on their own kind are not ordered against each other by it,
         # so `class Boss(Enemy, after=Enemy)` is no cycle.
@@ -119,6 +125,34 @@ cdef dict link_rules(list present):
                     check_phases(other, rule)
                     successors[other][rule] = None
     return successors
+
+
+def is_loose_end(Rule rule not None, list others not None):
+    """Whether it is plain that the rule cannot upset the others' order.
+
+    It is so if it follows some, or else precedes some, and all of those act in a phase that allows it.
+    """
+    cdef Rule other
+    cdef bint follows = False, precedes = False
+    for other in others:
+        if other is rule:
+            continue
+        if names(rule.after, other) or names(other.before, rule):
+            follows = True
+            if not other.acts() or other.phase > rule.phase:
+                return False
+        if names(rule.before, other) or names(other.after, rule):
+            precedes = True
+            if not other.acts() or other.phase < rule.phase:
+                return False
+    return not (follows and precedes)
+
+
+cdef inline bint names(tuple classes, Rule rule) except -1:
+    for named in classes:
+        if rule.stands_for(named):
+            return True
+    return False
 
 
 cdef int check_phases(Rule first, Rule second) except -1:

@@ -20,7 +20,10 @@ cdef class Probes:
     cdef Pieces pieces
     cdef Box bounds        # around every collider
     cdef uint64_t edition  # of the colliders, at the latest search
-    cdef int searches      # since they last changed
+    cdef int searches      # since they were last gathered
+    cdef uint64_t stamp    # the world's, at the latest search
+    cdef uint64_t ticket   # of the journal that was opened then
+    cdef Py_ssize_t moves  # of single shapes, since they were last gathered
 
     cdef list in_area(self, Box area, Filter wanted)
     cdef list in_radius(self, double x, double y, double radius, Filter wanted)

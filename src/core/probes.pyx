@@ -2,15 +2,19 @@
 """What is at a point, in an area, along a ray or nearest to a place."""
 
 cimport cython
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, isfinite
 from libc.stdint cimport int32_t
 
-from pyengine._core.box cimport hull, meets, padded, shifted, skin_of
-from pyengine._core.colliders cimport Shape, shape_in
+from pyengine._core.box cimport hull, is_finite, meets, padded, shifted, skin_of
+from pyengine._core.colliders cimport Point, Shape, position_of, shape_in
 from pyengine._core.contacts cimport overlap
 from pyengine._core.figure cimport BOX, CIRCLE, GRID, Figure, Gap, Meeting
 from pyengine._core.figure cimport figure_of, gap_between, is_buried, sweep
+from pyengine._core.hierarchy cimport living_subtree
+from pyengine._core.journal cimport journal, open_journal
 from pyengine._core.pieces cimport Piece
+from pyengine._core.pool cimport Pool
+from pyengine._core.store cimport Handle, Store
 
 cdef enum:
     SCANS_BEFORE_A_TREE = 24  # which together cost about as much as building it
@@ -98,6 +102,7 @@ cdef class Probes:
                 self.colliders.store.handle(piece.owner.slot), <int>piece.figure.form,
                 (box.left, box.top, box.right, box.bottom), piece.one_way,
             ))
+        found.sort(key=owner_id)  # so that whether a tree was used never shows
         return found
 
     cdef list cells_under(self, int64_t grid, int64_t other):
@@ -115,6 +120,10 @@ cdef class Probes:
             if is_buried(&shape.figure, &self.pieces.items[index].figure):
                 found.add((self.pieces.items[index].column, self.pieces.items[index].row))
         return sorted(found)
+
+
+def owner_id(tuple piece not None):
+    return piece[0].id
 
 
 cdef Shape* shape_with_id(Probes probes, int64_t serial) noexcept:
@@ -136,12 +145,61 @@ cdef list entities(Probes probes, dict slots_by_id):
 
 
 cdef int refresh(Probes probes) except -1:
-    fault = probes.colliders.gather()
-    if fault is not None:
-        raise fault
-    if probes.edition != probes.colliders.edition:
-        probes.edition, probes.searches = probes.colliders.edition, 0
+    cdef uint64_t stamp = stamp_now(probes.colliders)
+    if not follow_moves(probes, stamp):
+        probes.ticket = 0
+        fault = probes.colliders.gather()
+        if fault is not None:
+            raise fault
+        if probes.edition != probes.colliders.edition:
+            probes.edition, probes.searches, probes.moves = probes.colliders.edition, 0, 0
+    probes.stamp, probes.ticket = stamp, open_journal(probes.colliders.store.transforms)
     return 0
+
+
+cdef uint64_t stamp_now(Colliders colliders) noexcept:
+    """Grows by 1 with each write to a transform, and by at least 1 with any other change to a shape."""
+    cdef uint64_t changes = colliders.store.transforms.writes + colliders.store.version
+    for pool in colliders.family.pools:
+        changes += (<Pool>pool).writes + (<Pool>pool).version
+    return changes
+
+
+cdef bint follow_moves(Probes probes, uint64_t stamp) except -1:
+    """If a few transforms are all that changed since the last question, move just their shapes.
+
+    The colliders' own stamp stays out of date, so motion and contacts still gather them afresh.
+    """
+    cdef Store store = probes.colliders.store
+    cdef Handle handle
+    cdef int index
+    if not probes.ticket or probes.ticket != journal.ticket or probes.edition != probes.colliders.edition:
+        return False
+    if stamp != probes.stamp + journal.count:
+        return False
+    for index in range(journal.count):
+        handle = store.handle(journal.slots[index])
+        for moved in living_subtree(handle) if handle.offspring else (handle,):
+            if not follow_move(probes, shape_in(probes.colliders, (<Handle>moved).slot)):
+                return False
+    if probes.moves > probes.colliders.count:  # the tree's hulls have only grown
+        probes.searches = probes.moves = 0
+    return True
+
+
+cdef bint follow_move(Probes probes, Shape* shape) noexcept:
+    """False if its numbers no longer make sense."""
+    if shape == NULL:
+        return True
+    cdef Point place = position_of(probes.colliders.store, shape.slot)
+    if place.x == shape.x and place.y == shape.y:
+        return True
+    probes.colliders.relocate(shape)
+    probes.moves += 1
+    probes.bounds = hull(probes.bounds, shape.figure.box)
+    if probes.searches > SCANS_BEFORE_A_TREE:
+        probes.tree.move(<int32_t>(shape - probes.colliders.shapes), shape.figure.box)
+    return isfinite(place.x) and isfinite(place.y) and is_finite(shape.figure.box)
 
 
 cdef Py_ssize_t search(Probes probes, Box box, double dx, double dy, Filter wanted) except -1:

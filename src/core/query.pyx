@@ -9,10 +9,14 @@ from libc.stdint cimport int32_t
 from pyengine._core.arrays cimport ArrayBlock
 from pyengine._core.interpreter cimport empty_tuple, tuple_item
 from pyengine._core.kind cimport Family
+from pyengine._core.messages cimport Mailbox
 from pyengine._core.pool cimport Pool, peek_record, row_of
-from pyengine._core.store cimport look_up
+from pyengine._core.store cimport Handle, look_up
 
 from types import GenericAlias
+
+cdef enum:
+    FEW_DEATHS = 64
 
 
 @cython.final
@@ -39,7 +43,11 @@ cdef class Query:
         return self.latest
 
     def __len__(self):
-        return self.select().count
+        cdef Py_ssize_t count = -1
+        if len(self.classes) == 1 and not self.without:
+            if self.latest is None or not self.latest.is_current():
+                count = head_count(self.store, self.store.family(self.classes[0]))
+        return self.select().count if count < 0 else count
 
     def __iter__(self):
         return Loop(self.select())
@@ -51,6 +59,20 @@ cdef class Query:
     def arrays(self):
         """A `with` block that gives each class's numeric fields as row-aligned numpy arrays."""
         return ArrayBlock(self.store, self.classes, self.without)
+
+
+cdef Py_ssize_t head_count(Store store, Family family) except -2:
+    """How many living entities have one class, or -1 if that cannot be told without visiting them."""
+    cdef Pool pool = family.exact
+    if pool is None or family.has_subclasses:
+        return -1
+    cdef list dying = (<Mailbox>store.mailbox).dying
+    cdef Py_ssize_t count = pool.count - pool.tombstones
+    if len(dying) > FEW_DEATHS or len(dying) != len(store.kind_by_slot) - store.free_count - store.living:
+        return -1
+    for handle in dying:
+        count -= row_of(pool, (<Handle>handle).slot) >= 0
+    return count
 
 
 @cython.final

@@ -4,9 +4,13 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, M_PI, cos, fabs, floor, sin, sqrt
+from libc.stdlib cimport qsort
 
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.quads cimport Corners, Vertex, overlaps, snap
+
+cdef enum:
+    FEW_CROSSINGS = 64  # of one row, which are quicker sorted by insertion
 
 
 cdef struct Oval:
@@ -161,12 +165,19 @@ cdef Py_ssize_t cross(Scanlines scanlines, double y) noexcept:
         edge = &scanlines.edges[index]
         if edge.top <= y < edge.bottom:
             x, place = edge.x + (y - edge.top) * edge.slope, count
-            while place > 0 and scanlines.crossings[place - 1].x > x:
+            while place > 0 and count < FEW_CROSSINGS and scanlines.crossings[place - 1].x > x:
                 scanlines.crossings[place] = scanlines.crossings[place - 1]
                 place -= 1
             scanlines.crossings[place] = Crossing(x, edge.winding)
             count += 1
+    if count > FEW_CROSSINGS:
+        qsort(scanlines.crossings, count, sizeof(Crossing), compare_crossings)
     return count
+
+
+cdef int compare_crossings(const void* one, const void* two) noexcept nogil:
+    cdef double first = (<const Crossing*>one).x, second = (<const Crossing*>two).x
+    return (first > second) - (first < second)
 
 
 cdef int add_row(

@@ -17,6 +17,7 @@ from pyengine._core.store cimport describe, kind_of
 from time import perf_counter
 
 from pyengine._core.errors import ArgumentError, OrderError
+from pyengine._core.ordering import is_loose_end
 
 cdef dict stopwatches = {}  # Schedule -> seconds by class, while an inspector is open
 
@@ -71,7 +72,7 @@ cdef class Schedule:
         """Give places to `rules` instead of `leaving`; or raise OrderError, and change nothing."""
         cdef Rule rule
         for rule in rules:
-            if rule.before or rule.after or rule.subject or not self.named.isdisjoint(rule.cls.__mro__):
+            if may_upset(self, rule, rules):
                 sort_rules([rule for rule in self.places if rule not in leaving] + rules)
                 break
         for rule in leaving:
@@ -79,7 +80,7 @@ cdef class Schedule:
                 self.runners.remove(runner)
         for rule in rules:
             self.places.setdefault(rule, Place(rule))
-            self.named.update(rule.before, rule.after)
+            note_named(self.named, rule)
         self.running = None
         return 0
 
@@ -170,6 +171,27 @@ cdef class Schedule:
             if seconds is not None:
                 seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
         return 0
+
+
+cdef int note_named(set named, Rule rule) except -1:
+    """Add the classes that it names, and those that they name in turn."""
+    cdef list rules = [rule]
+    for rule in rules:  # grows as it goes
+        for cls in rule.before + rule.after:
+            if cls not in named:
+                named.add(cls)
+                rules.append(rule_of(cls))
+    return 0
+
+
+cdef bint may_upset(Schedule schedule, Rule rule, list newcomers) except -1:
+    """Whether all must be sorted now, to see that there is still an order with this rule among them."""
+    if not (rule.before or rule.after):
+        if not schedule.named or (rule.subject is None and schedule.named.isdisjoint(rule.cls.__mro__)):
+            return False
+    elif not all([rule_of(cls) in schedule.places for cls in rule.before + rule.after]):
+        return True
+    return not is_loose_end(rule, [*schedule.places, *newcomers, *[rule_of(cls) for cls in schedule.named]])
 
 
 cdef bint defines(object manager, str hook) except -1:

@@ -10,6 +10,7 @@ from pyengine._core.copying cimport copy_templates
 from pyengine._core.entity cimport Entities, Entity
 from pyengine._core.interpreter cimport list_item
 from pyengine._core.kind cimport Family
+from pyengine._core.names cimport bearers_of, earliest_bearer
 from pyengine._core.pose cimport POSE_BLOCK, world_positions
 from pyengine._core.prefabs cimport has_recipe, spawn_prefab
 from pyengine._core.query cimport Query
@@ -21,7 +22,8 @@ import sys
 from operator import index as as_int
 
 from pyengine._core.errors import (
-    ArgumentError, BadValueError, DeadEntityError, MissingComponentError, StateError, reject_keywords,
+    ArgumentError, BadValueError, DeadEntityError, MissingComponentError, RangeError, StateError,
+    reject_keywords,
 )
 
 cdef enum:
@@ -36,6 +38,8 @@ cdef class WorldCore:
             raise StateError("a World is initialised once; make another")
         if not isinstance(tick_rate, (int, float)) or not (tick_rate > 0 and isfinite(tick_rate)):
             raise BadValueError(f"tick_rate must be a positive number of ticks a second, not {tick_rate!r}")
+        if not 0.01 <= tick_rate <= 1000000:
+            raise RangeError(f"tick_rate is from 0.01 to 1,000,000 ticks a second, not {tick_rate!r}")
         store = Store(self, transform_class, Entity)
         self.lifecycle = Lifecycle(store, tick_rate, Schedule(store))
         self.queries = {}
@@ -166,8 +170,7 @@ cdef class WorldCore:
 
     def find(self, name):
         """The earliest living entity of this name, or None."""
-        bearers = store_of(self).named.get(name)
-        return next(iter(bearers.values())) if bearers else None
+        return earliest_bearer(store_of(self), name)
 
     def entity(self, id):
         """The entity with this id, until the end of the tick in which it dies."""
@@ -218,7 +221,7 @@ cdef class WorldCore:
 
     def _named(self, name):
         """The living entities of this name, the earliest first."""
-        return list(store_of(self).named.get(name, {}).values())
+        return bearers_of(store_of(self), name)
 
     def _use_compiler(self, compiler):
         lifecycle_of(self).schedule.native.compiler = compiler

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Iterator, Sequence
-from types import FunctionType
+from types import FunctionType, GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
 from pyengine._core.errors import ArgumentError, UnavailableError
@@ -49,6 +49,9 @@ class Manager(Generic[_C]):
         cls.__rule__ = make_rule(cls, phase, before, after, subject)
         if subject is not None:
             register_manager(cls)
+
+    def __class_getitem__(cls, item: object) -> GenericAlias:
+        return GenericAlias(cls, item)  # Generic's own would keep the class alive, in typing's cache
 
     @property
     def world(self) -> World:
@@ -97,7 +100,7 @@ def _subject_of(cls: type[Manager[Any]]) -> type | None:
     for base in vars(cls).get("__orig_bases__", ()):
         origin = typing.get_origin(base)
         if isinstance(origin, type) and issubclass(origin, Manager) and origin.__dict__.get("__parameters__"):
-            subject = typing.get_args(base)[0]
+            subject = next(iter(typing.get_args(base)), None)
             if isinstance(subject, TypeVar):
                 return None
             if not isinstance(subject, type) or not issubclass(subject, Component):

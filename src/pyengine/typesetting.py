@@ -1,13 +1,15 @@
 """Breaking text into lines and placing them. The built-in font needs no SDL for it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from pyengine._core.errors import RangeError
 from pyengine.pixel_font import PixelFont
 from pyengine.rect import Rect
 from pyengine.resources.media import Font
 
+_MOST_CHARACTERS = 100_000
 _HALVES = {"left": 0, "center": 1, "right": 2, "top": 0, "middle": 1, "bottom": 2}
 _WORD = re.compile(r" *[^ -]*-+| *[^ -]+")  # with the spaces before it, and any hyphen after
 
@@ -46,6 +48,11 @@ class Block:
     """Text that has been set. Lengths are in the face's pixels, each of which is `scale` of the world's."""
 
     def __init__(self, text: str, style: Style) -> None:
+        if len(text) > _MOST_CHARACTERS:
+            raise RangeError(
+                f"the text {text[:20]!r}... is over the limit of {_MOST_CHARACTERS:,} characters; "
+                "show a page of it at a time"
+            )
         self.face: Face
         if style.font is None:
             self.face, self.scale = PixelFont(), max(int(style.size / PixelFont.height + 0.5), 1)
@@ -71,17 +78,31 @@ class Block:
 
 def _wrap(paragraph: str, room: float, measure: Callable[[str], int]) -> Iterator[str]:
     """Breaks at spaces and after hyphens; a word that is too long by itself, anywhere."""
-    line = ""
-    for word in _WORD.findall(paragraph):
-        if measure(line + word) <= room:
-            line += word
-            continue
+    words = _WORD.findall(paragraph)
+    line, at = _fill("", words, 0, room, measure)
+    while at < len(words):
         if line:
             yield line
-        line = ""
-        for letter in word.lstrip(" "):
-            if line and measure(line + letter) > max(room, measure(line)):
+        letters = words[at].lstrip(" ")
+        line, taken = _fill("", letters, 0, room, measure)
+        while taken < len(letters):
+            if line and measure(line + letters[taken]) > max(room, measure(line)):
                 yield line
                 line = ""
-            line += letter
+            line, taken = _fill(line + letters[taken], letters, taken + 1, room, measure)
+        line, at = _fill(line, words, at + 1, room, measure)
     yield line
+
+
+def _fill(
+    line: str, parts: Sequence[str], at: int, room: float, measure: Callable[[str], int]
+) -> tuple[str, int]:
+    """Add the parts that fit, from `at`, in ever longer strides. Returns the line and the first left out."""
+    stride = 1
+    while at < len(parts) and stride:
+        longer = line + "".join(parts[at : at + stride])
+        if measure(longer) <= room:
+            line, at, stride = longer, min(at + stride, len(parts)), 2 * stride
+        else:
+            stride //= 2
+    return line, at

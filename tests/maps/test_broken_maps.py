@@ -58,6 +58,7 @@ def assert_refused(world, file, pattern, blamed=None):
     with pytest.raises(pe.MapError, match=pattern) as caught:
         world.load_map(file)
     assert str(caught.value).startswith(str(blamed or file))
+    assert isinstance(caught.value, pe.LimitError) or "limit of" not in str(caught.value)
     assert len(world) == 0
     world.step()
 

@@ -41,6 +41,10 @@ class BadValueError(EngineError, ValueError):
     """An argument is of the right kind but cannot be used."""
 
 
+class RangeError(LimitError, BadValueError):
+    """An argument is past a stated limit."""
+
+
 class StateError(EngineError, RuntimeError):
     """A call is not allowed at this moment."""
 

@@ -23,5 +23,7 @@ class Rule:
     @property
     def subject(self) -> type | None: ...
 
+def is_loose_end(rule: Rule, others: list[Rule]) -> bool: ...
+
 __pyx_capi__: dict[str, object]
 __test__: dict[str, str]

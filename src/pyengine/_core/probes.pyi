@@ -1,6 +1,8 @@
-from typing import final
+from typing import Any, final
 
 @final
 class Probes: ...
+
+def owner_id(piece: tuple[Any, ...]) -> int: ...
 
 __test__: dict[str, str]

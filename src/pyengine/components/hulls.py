@@ -7,9 +7,12 @@ from typing import NamedTuple, TypeAlias
 import pymunk
 
 from pyengine._core.entity import Entity
+from pyengine._core.errors import LimitError
 from pyengine.components.collider import SHAPES, Collider
 from pyengine.components.rigid_body import RigidBody
 from pyengine.world import World
+
+_MOST_PIECES = 50_000  # of colliders, within one body's reach
 
 Edges: TypeAlias = tuple[float, float, float, float]
 _Piece: TypeAlias = tuple[int, Edges, bool, int, int]  # its form, edges, if one-way, its layer and mask
@@ -61,7 +64,13 @@ class Scenery:
     def _survey(self, areas: Iterable[Edges]) -> dict[Entity, dict[_Piece, None]]:
         wanted: dict[Entity, dict[_Piece, None]] = {}
         for area in areas:
-            for entity, form, edges, one_way in self._world.space._solids_in(*area):
+            pieces = self._world.space._solids_in(*area)
+            if len(pieces) > _MOST_PIECES:
+                raise LimitError(
+                    f"the rigid body at ({(area[0] + area[2]) / 2:g}, {(area[1] + area[3]) / 2:g}) can reach "
+                    f"over {_MOST_PIECES:,} solids or tiles in one tick; make it slower or smaller"
+                )
+            for entity, form, edges, one_way in pieces:
                 if RigidBody not in entity:
                     # Rounded, so that a piece stays the same piece as its entity moves.
                     left, top, right, bottom = (round(edge, 4) for edge in edges)

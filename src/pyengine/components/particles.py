@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, field
 from operator import index
 from os import PathLike
 
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.errors import ArgumentError, BadValueError, LimitError, RangeError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked, checked, not_negative, positive
 from pyengine.components.drawable import Drawable
@@ -15,6 +15,7 @@ from pyengine.order import Phase
 from pyengine.resources.media import Image
 
 _MOST = 1_000_000  # at once, or a second
+_MOST_IN_FLIGHT = 4_000_000
 
 
 def _as_count(count: int) -> int:
@@ -23,7 +24,7 @@ def _as_count(count: int) -> int:
     except TypeError:
         raise ArgumentError(f"{count!r} is not a number of particles; give a whole number") from None
     if not 0 <= count <= _MOST:
-        raise BadValueError(f"{count!r} particles cannot be let out; give from 0 to {_MOST:,}")
+        raise RangeError(f"{count!r} particles cannot be let out; give from 0 to {_MOST:,}")
     return count
 
 
@@ -160,6 +161,11 @@ class Particles(Drawable, phase=Phase.LATE):
         puffs, time = self._puffs, self._time
         while puffs and puffs[0][0] + puffs[0][2] < time - duration:
             del puffs[0]
+        if puffs and self._emitted + count - puffs[0][3] > _MOST_IN_FLIGHT:
+            raise LimitError(
+                f"the Particles on {self.entity!r} would have over {_MOST_IN_FLIGHT:,} in flight; "
+                "let out fewer, or shorten their lifetime"
+            )
         aim = self.angle + rotation, self.spread, self.speed
         puffs.append((time, duration, self._lifetime, self._emitted, count, *way, *aim))
         self._emitted += count

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import pymunk
 
 from pyengine._core.entity import Entity
-from pyengine._core.errors import BadValueError
+from pyengine._core.errors import BadValueError, RangeError
 from pyengine.components.body import Hit
 from pyengine.components.collider import Touch, Untouch
 from pyengine.components.hulls import Edges, Role, Scenery, make_shape
@@ -48,6 +48,7 @@ class Simulation:
         self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
         self._met: dict[_Pair, list[_Message]] = {}  # in this tick, with what to say if that is news
         self._known = known  # in contact after the last tick; whether as a touch
+        self._pairs_of: dict[Entity, list[_Pair]] | None = None  # the same by entity, once a removal asks
 
     def add(self, rigid: RigidBody) -> None:
         _check_build(rigid)
@@ -60,8 +61,13 @@ class Simulation:
         self._twins.pop(rigid, None)
         self._newcomers.pop(rigid, None)
         entity = rigid.entity
-        ended = [pair for pair in self._known if entity in pair]
-        return [pair[pair[0] == entity] for pair in ended if self._known.pop(pair)]
+        if self._pairs_of is None:
+            self._pairs_of = {}
+            for pair in self._known:
+                for member in pair:
+                    self._pairs_of.setdefault(member, []).append(pair)
+        ended = self._pairs_of.pop(entity, ())
+        return [pair[pair[0] == entity] for pair in ended if self._known.pop(pair, False)]
 
     def push(self, rigid: RigidBody, x: float, y: float, at: tuple[float, float] | None) -> None:
         if rigid in self._twins and rigid.enabled and rigid.kind == "dynamic":
@@ -162,7 +168,7 @@ class Simulation:
 
     def _news(self) -> Iterator[_Message]:
         """Contacts are between entities, so rolling from one tile to the next is no news."""
-        met, self._met = self._met, {}
+        met, self._met, self._pairs_of = self._met, {}, None
         for pair in sorted(met, key=lambda pair: (pair[0].id, pair[1].id)):
             if pair not in self._known:
                 self._known[pair] = isinstance(met[pair][0][1], Touch)
@@ -212,7 +218,7 @@ def _write(rigid: RigidBody, twin: _Twin) -> None:
 
 def _refuse(rigid: RigidBody, name: str, value: object, fix: str) -> BadValueError:
     where = name if "." in name else f"{type(rigid).__name__}.{name}"
-    return BadValueError(f"{where} on {rigid.entity!r} is {value}; {fix}")
+    return RangeError(f"{where} on {rigid.entity!r} is {value}; {fix}")
 
 
 def _check_build(rigid: RigidBody) -> None:

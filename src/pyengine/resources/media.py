@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Protocol
 
 from pyengine.resources.formats import check_duration, check_font, check_whole
-from pyengine.resources.resource import Resource
+from pyengine.resources.resource import OversizedFile, Resource
+from pyengine.resources.sizes import FILE_BYTES
 
 
 class Pixels:
@@ -114,8 +115,11 @@ class Font(Resource[bytes]):
 
 
 def _read(file: Path) -> bytes:
-    if not stat.S_ISREG(file.stat().st_mode):  # reading a pipe or a device might never end
+    status = file.stat()
+    if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
         raise OSError(errno.EINVAL, "it is not an ordinary file", str(file))
+    if status.st_size > FILE_BYTES:
+        raise OversizedFile(f"the file is over the limit of {FILE_BYTES >> 30} GiB; compress it, or split it")
     data = file.read_bytes()
     check_whole(data, file.suffix.lower())
     return data

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 from pyengine import circumstances
-from pyengine._core.errors import ArgumentError, EngineError, StateError
+from pyengine._core.errors import ArgumentError, EngineError, LimitError, StateError
 from pyengine._core.holdings import Loadable, find_resources
 from pyengine.resources.paths import default_folder, portable_path, why_missing
 from pyengine.resources.workers import Cycle, Job, workers
@@ -39,8 +39,16 @@ class ResourceError(EngineError):
     """The first component that asked for it, or None."""
 
 
+class ResourceLimitError(ResourceError, LimitError):
+    """A file is past a stated limit."""
+
+
 class UnusableFile(Exception):
     """Raised by a stock `load`, with words that are fit to show as they are."""
+
+
+class OversizedFile(UnusableFile):
+    """The same, for a file that is past a stated limit."""
 
 
 class Resource(Loadable, Generic[T]):
@@ -158,6 +166,7 @@ class Load(Job):
         self.value: Any = None
         self.problem: str | None = None
         self.cause: BaseException | None = None
+        self._oversized = False
         self.seen = False  # the game has been shown that it succeeded
         self.reported = False  # or that it failed; the next request tries again
         self.owners: list[weakref.ref[Resource]] = []  # until it runs
@@ -196,6 +205,7 @@ class Load(Job):
                 self.need(part)
             self.value = value
         except BaseException as error:
+            self._oversized = isinstance(error, (OversizedFile, ResourceLimitError))
             self.problem = self._explain(error)
             self.cause = None if isinstance(error, UnusableFile) else error
         self.owners = []
@@ -216,7 +226,8 @@ class Load(Job):
         return load
 
     def error(self, requester: str = "", component: object = None) -> ResourceError:
-        error = ResourceError(f"cannot load {self.title}{requester and ' for '}{requester}: {self.problem}")
+        kind = ResourceLimitError if self._oversized else ResourceError
+        error = kind(f"cannot load {self.title}{requester and ' for '}{requester}: {self.problem}")
         error.path, error.component, error.__cause__ = self.file, component, self.cause
         return error
 

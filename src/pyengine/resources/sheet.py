@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.resources.media import Image, Pixels
-from pyengine.resources.resource import UnusableFile
+from pyengine.resources.resource import OversizedFile, UnusableFile
+from pyengine.resources.sizes import SHEET_FRAMES
 
 
 class Sheet(Image):
@@ -61,11 +62,14 @@ class Sheet(Image):
         if self._listed is not None:
             return list(self._listed)
         width, height, margin, spacing = self._grid
-        return [
-            (x, y, width, height)
-            for y in range(margin, pixels.height - height + 1, height + spacing)
-            for x in range(margin, pixels.width - width + 1, width + spacing)
-        ]
+        across = range(margin, pixels.width - width + 1, width + spacing)
+        down = range(margin, pixels.height - height + 1, height + spacing)
+        if len(across) * len(down) > SHEET_FRAMES:
+            raise OversizedFile(
+                f"it has {len(across)} x {len(down)} frames, over the limit of {SHEET_FRAMES:,}; "
+                "give the size of one frame, in pixels"
+            )
+        return [(x, y, width, height) for y in down for x in across]
 
 
 def _whole(name: str, value: object, least: int) -> int:

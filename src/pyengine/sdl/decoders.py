@@ -4,10 +4,12 @@ import contextlib
 import ctypes
 import math
 from collections.abc import Iterator
+from io import BytesIO
 from typing import Any
 
 from pyengine.resources.media import Pixels, Samples
 from pyengine.resources.resource import UnusableFile
+from pyengine.resources.sizes import check_pixels, check_seconds, image_size
 from pyengine.sdl.library import sdl2, sdlimage, sdlmixer, subsystem_lock
 
 RATE = 44100
@@ -21,6 +23,7 @@ sdlimage.IMG_Init(
 
 def decode_image(data: bytes, suffix: str) -> Pixels:
     """The format is told by the content; `suffix` matters only for TGA, which has no signature."""
+    check_pixels(*image_size(BytesIO(data)) or (0, 0))
     sdl2.SDL_ClearError()
     surface = sdlimage.IMG_Load_RW(_stream(data), 1)
     if not surface and suffix == ".tga":
@@ -28,6 +31,7 @@ def decode_image(data: bytes, suffix: str) -> Pixels:
     if not surface:
         raise _unusable("image", "PNG")
     try:
+        check_pixels(surface.contents.w, surface.contents.h)  # of a format whose header is not read
         converted = sdl2.SDL_ConvertSurfaceFormat(surface, sdl2.SDL_PIXELFORMAT_RGBA32, 0)
         if not converted:
             raise _unusable("image", "PNG")
@@ -43,6 +47,7 @@ def decode_image(data: bytes, suffix: str) -> Pixels:
 def decode_sound(data: bytes) -> Samples:
     """Needs no audio device."""
     with subsystem_lock, _mixer() as (rate, channels):
+        check_seconds(_stated_seconds(data) or 0.0)
         sdl2.SDL_ClearError()
         chunk = sdlmixer.Mix_LoadWAV_RW(_stream(data), 1)
         if not chunk:
@@ -57,16 +62,23 @@ def measure_music(data: bytes) -> float:
     """Its length in seconds, or infinity if the format does not say. Needs no audio device."""
     with subsystem_lock, _mixer():
         sdl2.SDL_ClearError()
-        music = sdlmixer.Mix_LoadMUS_RW(_stream(data), 1)
-        if not music:
+        duration = _stated_seconds(data)
+        if duration is None:
             raise _unusable("music", "Ogg Vorbis")
-        try:
-            duration = float(sdlmixer.Mix_MusicDuration(music))
-        finally:
-            sdlmixer.Mix_FreeMusic(music)
     if duration == 0:  # SDL would loop on it for ever
         raise UnusableFile("the music has no length; export it again")
     return duration if duration > 0 else math.inf
+
+
+def _stated_seconds(data: bytes) -> float | None:
+    """Found without decoding. Negative if the format does not say, and None if SDL cannot stream it."""
+    music = sdlmixer.Mix_LoadMUS_RW(_stream(data), 1)
+    if not music:
+        return None
+    try:
+        return float(sdlmixer.Mix_MusicDuration(music))
+    finally:
+        sdlmixer.Mix_FreeMusic(music)
 
 
 @contextlib.contextmanager

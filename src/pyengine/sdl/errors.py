@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from pyengine._core.errors import EngineError
+from pyengine._core.errors import EngineError, LimitError
 from pyengine.sdl.library import sdl2
 
 
 class DisplayError(EngineError):
     """There is no display, or it cannot do what was asked."""
+
+
+class DisplayLimitError(DisplayError, LimitError):
+    """Something is larger than can be drawn."""
 
 
 def last_error() -> str:

@@ -1,13 +1,14 @@
 """Font files at a size, through SDL_ttf. They need no window, so a world can measure its text."""
 
 import threading
+from collections.abc import Callable
 from ctypes import byref, c_int, string_at
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
-from weakref import finalize
+from weakref import WeakKeyDictionary, finalize
 
 from pyengine.resources.media import Font
-from pyengine.sdl.errors import DisplayError, checked
+from pyengine.sdl.errors import DisplayLimitError, checked
 from pyengine.sdl.library import sdl2, sdlttf
 
 _LARGEST_SIZE = 8192
@@ -20,7 +21,7 @@ class TrueTypeFace:
 
     headroom = 0
 
-    def __init__(self, data: bytes, size: int, name: str) -> None:
+    def __init__(self, data: bytes, name: str, size: int) -> None:
         self._action = f"draw with {name} at size {size}"
         with _lock:
             if not sdlttf.TTF_WasInit():
@@ -50,14 +51,19 @@ class TrueTypeFace:
         return rows
 
 
-_recent_face = lru_cache(maxsize=32)(TrueTypeFace)
+_KEPT_SIZES = 32
+# By the font's load, so that its faces close when the last Font of that file goes.
+_faces: WeakKeyDictionary[object, Callable[[int], TrueTypeFace]] = WeakKeyDictionary()
 
 
 def open_face(font: Font, size: int) -> TrueTypeFace:
     """It waits for the font."""
     if size > _LARGEST_SIZE:
-        raise DisplayError(f"{font!r} cannot be set at size {size}; make it smaller than {_LARGEST_SIZE}")
-    return _recent_face(font.value, size, repr(font))
+        raise DisplayLimitError(f"{font!r} cannot be set at size {size}; the limit is {_LARGEST_SIZE}")
+    data, load = font.value, font._shared_load
+    if load not in _faces:
+        _faces[load] = lru_cache(_KEPT_SIZES)(partial(TrueTypeFace, data, repr(font)))
+    return _faces[load](size)
 
 
 def _close(font: Any, data: bytes) -> None:

@@ -7,7 +7,14 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Never, Self
 
-from pyengine._core.errors import ArgumentError, BadValueError, StateError, reject_keywords, suggest
+from pyengine._core.errors import (
+    ArgumentError,
+    BadValueError,
+    RangeError,
+    StateError,
+    reject_keywords,
+    suggest,
+)
 from pyengine.circumstances import aside
 from pyengine.color import RGBA, Color, pack_color, unpack_color
 from pyengine.scenes import Scenes
@@ -22,6 +29,7 @@ from pyengine.world import World
 
 _LARGEST_SIDE = 16384
 _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
+_LONGEST_FRAME = 0.25  # seconds of ticks, after which it draws and listens whatever is still owed
 _SHORTEST_FRAME = 0.9  # of the display's period, so that sleeping never misses a vertical sync that works
 _SCALINGS = ("whole", "fit")
 _GAME_KEYWORDS = ("title", "size", "background", "scale", "scaling", "fullscreen", "renderer", "headless")
@@ -199,6 +207,8 @@ class Game:
             self._listen()
             while (going := goes_on()) and owed >= 1:
                 owed -= 1
+                if time.perf_counter() - now > _LONGEST_FRAME:  # the ticks cannot keep up with the clock
+                    owed %= 1
                 self._tick(remember=owed < 1)
             if not going:
                 return
@@ -309,7 +319,7 @@ def _check_options(world: object, title: object, size: object, scale: object) ->
     if not isinstance(title, str):
         raise ArgumentError(f"title is a string, not {title!r}")
     if not isinstance(size, tuple | list) or len(size) != 2 or not all(map(_is_side, size)):
-        raise BadValueError(f"size is (width, height), whole pixels from 1 to {_LARGEST_SIDE}, not {size!r}")
+        raise RangeError(f"size is (width, height), whole pixels from 1 to {_LARGEST_SIDE}, not {size!r}")
     if scale is not None and not (isinstance(scale, int) and _is_side(scale * max(size))):
         most = _LARGEST_SIDE // max(size)
         raise BadValueError(f"scale is a whole number from 1 to {most}, or None to fit, not {scale!r}")

@@ -9,7 +9,7 @@ from pyengine._core.texels import extract, paste
 from pyengine.components.sprite import Sprite
 from pyengine.resources.media import Image, Pixels
 from pyengine.resources.sheet import Sheet
-from pyengine.sdl.errors import DisplayError, checked
+from pyengine.sdl.errors import DisplayLimitError, checked
 from pyengine.sdl.library import sdl2
 from pyengine.sdl.pages import SIDE, Atlas, Lease, Page, Region
 from pyengine.sdl.screen import Screen
@@ -80,7 +80,7 @@ class Textures:
     def check_size(self, width: int, height: int, title: str) -> None:
         """Raise if no texture can be this large."""
         if max(width, height) > self._screen.largest_texture:
-            raise DisplayError(
+            raise DisplayLimitError(
                 f"{title} is {width} x {height} pixels, but this renderer takes at most "
                 f"{self._screen.largest_texture} a side; make it smaller, or split it"
             )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.errors import EngineError, suggest
+from pyengine._core.errors import EngineError, LimitError, suggest
 from pyengine.color import RGBA
 
 LINE = "@line"  # the key under which an XML element keeps its line
@@ -20,6 +20,10 @@ _HEX = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 
 class MapError(EngineError):
     """A Tiled map cannot be used. The message names the file, the element and the cause."""
+
+
+class MapLimitError(MapError, LimitError):
+    """A map is past a stated limit."""
 
 
 def as_truth(value: object) -> bool | None:
@@ -65,8 +69,8 @@ class Element:
         line = self.values.get(LINE)
         return f"{self.file}{f', line {line}' if isinstance(line, int) else ''}: {self.title}"
 
-    def error(self, problem: str) -> MapError:
-        return MapError(f"{self.place}: {problem}")
+    def error(self, problem: str, kind: type[MapError] = MapError) -> MapError:
+        return kind(f"{self.place}: {problem}")
 
     def warn(self, problem: str) -> None:
         self.warnings.append(f"{self.place}: {problem}")
@@ -119,7 +123,8 @@ class Element:
         if number is None:
             raise self._wrong(key, "a whole number")
         if not low <= number <= high:
-            raise self._wrong(key, f"at least {low:,}" if number < low else f"at most {high:,}")
+            kind = MapError if low >= 0 and number < low else MapLimitError
+            raise self._wrong(key, f"at least {low:,}" if number < low else f"at most {high:,}", kind)
         return number
 
     def truth(self, key: str, default: bool = False) -> bool:
@@ -139,6 +144,6 @@ class Element:
         alpha, red, green, blue = bytes.fromhex(digits.rjust(8, "f"))
         return red, green, blue, alpha
 
-    def _wrong(self, key: str, wanted: str) -> MapError:
+    def _wrong(self, key: str, wanted: str, kind: type[MapError] = MapError) -> MapError:
         found = reprlib.repr(self.values[key]) if self.has(key) else "missing"
-        return self.error(f"its {key} is {found}, but must be {wanted}")
+        return self.error(f"its {key} is {found}, but must be {wanted}", kind)

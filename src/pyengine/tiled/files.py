@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from pyengine.resources.paths import twin_of, why_missing
 from pyengine.tiled import limits
-from pyengine.tiled.element import Element, MapError
+from pyengine.tiled.element import Element, MapError, MapLimitError
 from pyengine.tiled.tmx import parse_xml
 
 _MARKS = (  # UTF-32's begins as UTF-16's does
@@ -77,7 +77,7 @@ def _read(file: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
             raise MapError(f"{file}: it is not an ordinary file; name one that Tiled saved")
         if status.st_size > limits.FILE_BYTES:
-            raise MapError(f"{too_large}; save it with a compressed tile layer format")
+            raise MapLimitError(f"{too_large}; save it with a compressed tile layer format")
         data = file.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         raise MapError(f"{file}: {why_absent(file)}") from None
@@ -89,7 +89,7 @@ def _read(file: Path) -> bytes:
         except zlib.error as error:
             raise MapError(f"{file}: its gzip data is damaged ({error}); save it again") from None
         if len(data) > limits.FILE_BYTES:
-            raise MapError(f"{too_large} once decompressed")
+            raise MapLimitError(f"{too_large} once decompressed")
     return data
 
 
@@ -111,14 +111,14 @@ def _decode(data: bytes, file: Path) -> str:
 
 def _parse_json(text: str, file: Path) -> dict[str, object]:
     if text.count("{") + text.count("[") > limits.FILE_ELEMENTS:
-        raise MapError(f"{file}: it has more than the limit of {limits.FILE_ELEMENTS:,} elements")
+        raise MapLimitError(f"{file}: it has more than the limit of {limits.FILE_ELEMENTS:,} elements")
     try:
         values: dict[str, object] = json.loads(text.lstrip("\ufeff"), strict=False)
     except json.JSONDecodeError as error:
         place = f"{file}, line {error.lineno}, column {error.colno}"
         raise MapError(f"{place}: the JSON is damaged ({error.msg}); correct it, or save it again") from None
     except RecursionError:
-        raise MapError(f"{file}: its elements nest deeper than the limit of {limits.NESTING}") from None
+        raise MapLimitError(f"{file}: its elements nest deeper than the limit of {limits.NESTING}") from None
     except ValueError:
         raise MapError(f"{file}: it has a number with thousands of digits; correct it") from None
     return values

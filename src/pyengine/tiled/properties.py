@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyengine.tiled import limits
-from pyengine.tiled.element import Element
+from pyengine.tiled.element import Element, MapLimitError
 from pyengine.tiled.files import path_in
 from pyengine.tiled.model import Properties, Reference
 
@@ -23,7 +23,7 @@ def read_properties(owner: Element, depth: int = 0) -> Properties:
 def _value(element: Element, depth: int) -> Any:
     if depth > limits.NESTING:
         element.title = element.title[:200]
-        raise element.error(f"properties nest deeper than the limit of {limits.NESTING}")
+        raise element.error(f"properties nest deeper than the limit of {limits.NESTING}", MapLimitError)
     value = element.values.get("value")
     match element.text("type"):
         case "int" | "float" | "double" | "bool" if value is None:

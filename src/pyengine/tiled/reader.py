@@ -8,7 +8,7 @@ from pathlib import Path
 from pyengine.tiled import limits
 from pyengine.tiled.cells import TILE_BITS, Blocks, paste, room_for
 from pyengine.tiled.checks import check_map
-from pyengine.tiled.element import Element
+from pyengine.tiled.element import Element, MapLimitError
 from pyengine.tiled.encodings import decode_cells
 from pyengine.tiled.files import locate, open_document, why_absent
 from pyengine.tiled.grid import Grid
@@ -88,7 +88,7 @@ class _Reader:
         self, parent: Element, above: LayerData, groups: tuple[LayerData, ...]
     ) -> Iterator[LayerData]:
         if len(groups) > limits.NESTING:
-            raise parent.error(f"groups nest deeper than the limit of {limits.NESTING}")
+            raise parent.error(f"groups nest deeper than the limit of {limits.NESTING}", MapLimitError)
         for element in parent.parts("layers", "layer"):
             layer = self._layer(element, above, groups)
             yield layer
@@ -142,7 +142,8 @@ class _Reader:
             if max(room_for(column, row, width, height), len(blocks)) > self._room:
                 raise holder.error(
                     f"its {width} x {height} cells take the map past the limit of {limits.CELLS:,}; "
-                    "split the map"
+                    "split the map",
+                    MapLimitError,
                 )
             before = len(blocks)
             paste(blocks, column, row, width, decode_cells(layer, holder, width, height))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from pyengine.tiled import limits
-from pyengine.tiled.element import LINE, MapError
+from pyengine.tiled.element import LINE, MapError, MapLimitError
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -62,20 +62,22 @@ class _Parser:
             raise self._error(f"the XML is damaged ({cause}); correct it, or save it again") from None
         return self._open[0].values
 
-    def _error(self, problem: str) -> MapError:
+    def _error(self, problem: str, kind: type[MapError] = MapError) -> MapError:
         tag = self._open[-1].tag
         line = self._expat.CurrentLineNumber + self._skipped_lines
-        return MapError(f"{self._file}, line {line}: {f'<{tag}>: ' if tag else ''}{problem}")
+        return kind(f"{self._file}, line {line}: {f'<{tag}>: ' if tag else ''}{problem}")
 
     def _refuse_entity(self, name: str, *details: object) -> None:
         raise self._error(f"the XML entity {name!r} is not expanded; write its text out, and remove it")
 
     def _start(self, tag: str, attributes: dict[str, Any]) -> None:
         if len(self._open) > _DEEPEST:
-            raise self._error(f"elements nest deeper than the limit of {limits.NESTING}")
+            raise self._error(f"elements nest deeper than the limit of {limits.NESTING}", MapLimitError)
         self._count += not self._is_cell(tag)
         if self._count > limits.FILE_ELEMENTS:
-            raise self._error(f"the file has more than the limit of {limits.FILE_ELEMENTS:,} elements")
+            raise self._error(
+                f"the file has more than the limit of {limits.FILE_ELEMENTS:,} elements", MapLimitError
+            )
         attributes[LINE] = self._expat.CurrentLineNumber + self._skipped_lines
         self._open.append(_Open(tag, attributes, []))
 

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from typing import TYPE_CHECKING
 
 from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, annotate
+from pyengine._core.errors import ArgumentError, BadValueError, LimitError, annotate
 from pyengine._core.roster import is_started
 from pyengine.component import Component
 from pyengine.manager import Manager
@@ -16,6 +16,8 @@ from pyengine.transients import transient
 if TYPE_CHECKING:
     from pyengine.timing.tween import Tween
 
+_MOST_ROUNDS = 100_000  # in one tick, of tasks that the round before woke
+
 
 class Tether(Component):
     """Ends an entity's tasks when it stops, whether the entity died, unloaded or had its spawn undone."""
@@ -24,9 +26,9 @@ class Tether(Component):
 
     def stop(self) -> None:
         failure = None
-        while self.tasks:
+        for task in reversed(list(self.tasks)):  # none can be tied to it now
             try:
-                next(reversed(self.tasks)).cancel()
+                task.cancel()
             except BaseException as error:
                 if failure is not None:
                     annotate(failure, f"a later script raised {type(error).__name__} too")
@@ -57,9 +59,19 @@ class Agenda(Manager[Tether]):
         for tween in list(self.tweens):
             if tween.active:
                 tween._take_turn()
+        rounds = left = 0
         while self._ready:
+            if not left:
+                rounds, left = rounds + 1, len(self._ready)
+            left -= 1
             task = self._ready.popitem(last=False)[0]
             task._due = None
+            if rounds > _MOST_ROUNDS:
+                task.cancel()
+                raise LimitError(
+                    f"{task._title()} was cancelled, after scripts woke each other {_MOST_ROUNDS:,} times "
+                    "in one tick; have one of them await pe.next_tick()"
+                )
             task._take_turn()
 
     def __inexact__(self) -> str | None:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 
 from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.errors import ArgumentError, BadValueError, RangeError
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, checked_seconds, name_of, whole_ticks
 
@@ -29,7 +29,7 @@ class Timer(Task):
         if times is not None and (type(times) is not int or times < 1):
             raise BadValueError(f"times is a whole number, 1 or more, or None for no limit, not {times!r}")
         if times != 1 and self._period * _MOST_CALLS_A_TICK < 1:
-            raise BadValueError(
+            raise RangeError(
                 f"every {seconds} seconds is over {_MOST_CALLS_A_TICK} calls a tick; "
                 "for one a tick, give 1 / world.tick_rate"
             )

@@ -10,7 +10,7 @@ from operator import index
 from typing import Any
 
 from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.errors import ArgumentError, BadValueError, RangeError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked
 from pyengine.components.drawable import Drawable
@@ -131,7 +131,7 @@ class TileLayer(MapDrawable):
         if min(area[2:]) < 0:
             raise BadValueError(f"{width} x {height} is not a size; give a width and a height of 0 or more")
         if max(map(abs, area)) > limits.COORDINATE or room_for(*area) > limits.CELLS:
-            raise BadValueError(
+            raise RangeError(
                 f"a layer's cells lie within {limits.COORDINATE:,} of its origin, and at most "
                 f"{limits.CELLS:,} are set at once; {area} is beyond that"
             )
