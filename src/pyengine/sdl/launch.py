@@ -80,6 +80,12 @@ class Launch:
         for game in self._games[::-1]:  # that the script left open
             game.__exit__(*exception)
 
+    def start_afresh(self, error: Exception) -> None:
+        """Close the games of a script that has failed, and is to run again."""
+        for game in self._games[::-1]:
+            game.__exit__(error)
+        self.games_made = 0
+
     @property
     def spent(self) -> bool:
         return self.ticks is not None and self.ticks_run >= self.ticks

@@ -29,14 +29,22 @@ def add_command(commands: Any) -> None:
     )
     parser.set_defaults(command=_run)
     parser.add_argument("file", metavar="FILE", help="a Python script, or a folder that has a main.py")
+    parser.add_argument("--reload", action="store_true", help="apply code, images and maps as they are saved")
     add_options(parser)
 
 
 def _run(options: argparse.Namespace) -> int:
+    # Here, since a packaged game has this module but not that one.
+    from pyengine.tools.developing import check_reload, play_reloading
+
+    check_reload(options)
     script = find_script(options.file)
     try:
         with launched(options) as launch:
-            play_script(script, launch, options.arguments)
+            if options.reload:
+                play_reloading(script, launch, lambda: play_script(script, launch, options.arguments))
+            else:
+                play_script(script, launch, options.arguments)
     except Exception as error:
         if isinstance(error, pe.DisplayError) or not _show_traceback(error):
             raise

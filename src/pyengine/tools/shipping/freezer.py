@@ -27,7 +27,8 @@ def freeze(work: str) -> None:
     entry.write_text(f"from pyengine.tools.shipping.player import play\nraise SystemExit({call})\n")
 
     # Debuggers would bring readline, which is under the GPL.
-    found = Analysis([str(script), str(entry)], hookspath=hook_folders(), excludes=["readline"])
+    excludes = ["readline", "pyengine.tools.developing"]
+    found = Analysis([str(script), str(entry)], hookspath=hook_folders(), excludes=excludes)
     report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph)))}
     if not report["faults"]:
         # The game's own modules run from the copy of its folder, so every path in it holds as it did.

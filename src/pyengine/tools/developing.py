@@ -1,0 +1,37 @@
+"""The tools that `run` and `demo` add to a game: the inspector, and reloading."""
+
+import argparse
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from pyengine._core.errors import BadValueError
+from pyengine.sdl.launch import Launch
+
+
+def check_reload(options: argparse.Namespace) -> None:
+    """Before anything is opened or written."""
+    if options.reload and (flag := _recording_flag(options)):
+        raise BadValueError(f"--reload cannot go with {flag}, since a recording holds no edits; drop one")
+
+
+def play_reloading(script: Path, launch: Launch, play: Callable[[], None]) -> None:
+    """Call `play`, and again after each save for as long as it fails before its first tick."""
+    from pyengine.sdl.errors import DisplayError
+    from pyengine.tools.reload.tool import Reloader
+    from pyengine.tools.reload.watcher import Watcher
+
+    with closing(Watcher()) as watcher:
+        launch.tools.append(reloader := Reloader(script, watcher))
+        while True:
+            try:
+                return play()
+            except Exception as error:
+                if launch.ticks_run or isinstance(error, DisplayError):
+                    raise
+                launch.start_afresh(error)
+                reloader.wait_for_mending(error)
+
+
+def _recording_flag(options: argparse.Namespace) -> str:
+    return next((f"--{name}" for name in ("record", "replay") if getattr(options, name, None)), "")

@@ -1,0 +1,1 @@
+"""`pyengine run --reload`: saved files change the game while it runs."""

@@ -1,0 +1,303 @@
+"""One of the game's modules, and applying a new version of its file: only what changed runs again."""
+
+import __future__
+
+import ast
+import copy
+import dataclasses
+import linecache
+import os
+import sys
+import warnings
+import weakref
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, field
+from enum import Enum, EnumType
+from functools import partial
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from pyengine._core.entity import Entity
+from pyengine._core.inspection import census
+from pyengine.component import Component
+from pyengine.manager import Manager
+from pyengine.sdl.game import Game
+from pyengine.tools.reload import classes, functions, instances
+from pyengine.tools.reload.statements import FUNCTIONS, Statement, attributes_set, imports_in, variables_in
+from pyengine.world import World
+
+_GRAFT = "__graft__"
+_SET_UP = ("__init__", "__post_init__", "start")
+_PLAIN = (int, float, complex, str, bytes, tuple, frozenset, range, Enum)
+
+
+@dataclass
+class Changes:
+    """What the modules have done so far. It outlasts a failure, since a mended file carries on from there."""
+
+    say: Callable[[str], None]
+    unfinished: bool = False
+    values: set[str] = field(default_factory=set)  # names that now hold something else
+    functions: set[str] = field(default_factory=set)  # names of those that were edited
+    classes: set[type] = field(default_factory=set)  # whose statements ran again
+    stuck: "weakref.WeakSet[FunctionType]" = field(default_factory=weakref.WeakSet)  # on their old code
+    later: list[Callable[[], None]] = field(default_factory=list)  # for when all storage has been refitted
+
+
+class Version:
+    """A file's text, compiled as a whole. Making one raises `SyntaxError`."""
+
+    def __init__(self, data: bytes, filename: str) -> None:
+        self.data = data
+        self.code: CodeType = compile(data, filename, "exec", dont_inherit=True)
+        self.text = decode_source(data)
+        with warnings.catch_warnings(action="ignore"):
+            self.tree = ast.parse(data, filename)
+        self.statements = [Statement(node) for node in self.tree.body]
+
+
+class Module:
+    """A module with the version of its file that it is running."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self.module = module
+        self.filename = str(module.__file__)
+        self.path = Path(os.path.realpath(self.filename))
+        with warnings.catch_warnings(action="ignore"):  # the import has shown them
+            self.version = self._latest = Version(self.path.read_bytes(), self.filename)
+        self._scope = vars(module)
+        self._unsure: set[str] = set()  # names that a version bound before it failed
+        self._show_source()
+
+    def read(self) -> Version:
+        """The file as it is now. One that is missing or empty is taken to be in the middle of a save."""
+        try:
+            data = self.path.read_bytes()
+        except FileNotFoundError:
+            data = b""
+        if not data or data == self._latest.data:
+            return self._latest
+        linecache.cache.pop(self.filename, None)  # a SyntaxError takes its line from there
+        try:
+            return Version(data, self.filename)
+        except (ValueError, LookupError) as error:  # null bytes, or an encoding that it is not in
+            raise SyntaxError(str(error), (self.filename, 1, None, None)) from None
+        finally:
+            self._show_source()
+
+    def edits(self, version: Version) -> list[Statement]:
+        """The statements that are new or changed."""
+        known = {statement.text for statement in self.version.statements}
+        return [each for each in version.statements if each.text not in known or each.binds & self._unsure]
+
+    def apply(self, version: Version, changes: Changes) -> None:
+        """Run its edits, and whatever they or `changes` have outdated."""
+        if version is not self._latest:
+            changes.stuck.update(functions.swap_code(self._latest.code, version.code))
+            self._latest = version
+            self._show_source()
+        edits, variables = self.edits(version), variables_in(version.tree)
+        earlier = {name: each for each in self.version.statements for name in each.binds}
+        fresh: set[str] = set()
+        for statement in version.statements:
+            if statement.is_inert:
+                continue
+            edited = statement in edits
+            if isinstance(statement.node, ast.ImportFrom) and not edited:
+                self._import_again(statement, changes)
+            elif edited or self._is_outdated(statement, changes, variables, fresh):
+                self._consider(statement, edited, earlier, changes, fresh)
+        self._drop_missing(earlier, changes)
+        self.version, self._unsure = version, set()
+
+    def _show_source(self) -> None:
+        """Tracebacks and the compiler see the text that runs, whatever is being typed into the file."""
+        lines = [line + "\n" for line in self._latest.text.split("\n")]
+        linecache.cache[self.filename] = len(self._latest.data), None, lines, self.filename
+
+    def _where(self, node: ast.stmt) -> str:
+        return f"{self.path.name}, line {node.lineno}"
+
+    def _is_outdated(
+        self, statement: Statement, changes: Changes, variables: set[str], fresh: set[str]
+    ) -> bool:
+        if isinstance(statement.node, ast.ClassDef):
+            cls = self._scope.get(statement.node.name)
+            if isinstance(cls, type) and not changes.classes.isdisjoint(cls.__mro__[1:]):
+                return True
+        if statement.is_definition or not statement.binds:
+            return bool(statement.uses & changes.values or statement.alters & fresh)
+        if statement.alters & fresh:
+            return True
+        if not statement.uses & (changes.values | changes.functions) or statement.binds & variables:
+            return False
+        # Anything else may be the state of the game.
+        return all(name.isupper() or isinstance(self._scope.get(name), _PLAIN) for name in statement.binds)
+
+    def _consider(
+        self,
+        statement: Statement,
+        edited: bool,
+        earlier: dict[str, Statement],
+        changes: Changes,
+        fresh: set[str],
+    ) -> None:
+        node = statement.node
+        if not statement.is_definition and (self._is_live(statement) or not statement.is_safe(fresh)):
+            cause = (
+                "was edited"
+                if edited
+                else f"uses {min(statement.uses & (changes.values | fresh), default='a change')}"
+            )
+            changes.say(f"{self._where(node)} {cause}, but does not run again; restart for that")
+            return
+        before = {name: self._scope.get(name, MISSING) for name in statement.binds}
+        was_unsure = bool(self._unsure & statement.binds)
+        self._unsure |= statement.binds
+        if isinstance(node, ast.ClassDef):
+            old = earlier.get(node.name)
+            self._note_set_up(node, old, changes)
+            only_bodies = old is not None and old.outline == statement.outline and not was_unsure
+            outdated = self._is_outdated(statement, changes, set(), set())
+            if outdated or not only_bodies or len(changes.stuck):
+                self._run_class(node, old, changes)
+        else:
+            self._run(node)
+        for name, value in before.items():
+            self._settle(name, value, changes, fresh)
+        if isinstance(node, FUNCTIONS) and edited:
+            changes.functions.add(node.name)
+            if before[node.name] is not MISSING and (node.name == "setup" or self._is_running(node.name)):
+                changes.say(f"{node.name}() has run already; its edit counts only if it is called again")
+
+    def _is_live(self, statement: Statement) -> bool:
+        """Whether it would start a game, or let go of a part of this one."""
+        held = [self._scope.get(name) for name in statement.binds]
+        attached = any(isinstance(value, Component) and hasattr(value, "entity") for value in held)
+        parts = attached or any(isinstance(value, World | Game | Entity | Manager) for value in held)
+        return parts or bool(statement.uses & {"run", "Game", "World"} and "(" in ast.unparse(statement.node))
+
+    def _is_running(self, name: str) -> bool:
+        frame: Any = sys._getframe()
+        while frame and not (frame.f_globals is self._scope and frame.f_code.co_qualname == name):
+            frame = frame.f_back
+        return frame is not None
+
+    def _settle(self, name: str, old: object, changes: Changes, fresh: set[str]) -> None:
+        """Keep the old object under a name wherever it can stand for the new one."""
+        new = self._scope.get(name, MISSING)
+        if new is old or new is MISSING:
+            return
+        if (
+            isinstance(old, EnumType)
+            and isinstance(new, EnumType)
+            and self._defines(old, name)
+            and self._defines(new, name)
+        ):
+            self._scope[name] = old
+            classes.merge_enums(old, new)  # type: ignore[arg-type]
+            return
+        self._scope[name] = new = functions.merge_functions(old, new)
+        if new is not old and not (isinstance(new, _PLAIN) and instances.same(old, new)):
+            changes.values.add(name)
+            fresh.add(name)
+            if isinstance(old, type) and isinstance(new, type) and self._defines(old, name):
+                changes.say(
+                    f"{name} is a new class now; objects and subscriptions that exist keep the old one"
+                )
+
+    def _defines(self, cls: type, name: str) -> bool:
+        return (cls.__module__, cls.__qualname__) == (self._scope["__name__"], name)
+
+    def _run(self, node: ast.stmt, scope: dict[str, Any] | None = None) -> None:
+        # A function's bytecode depends on which names its module imports, and must be that of the whole file.
+        imports = ast.If(ast.Constant(False), [ast.Pass(), *imports_in(self._latest.tree)], [])
+        tree = ast.fix_missing_locations(ast.Module([imports, node], []))
+        flags = self._latest.code.co_flags & __future__.annotations.compiler_flag
+        with warnings.catch_warnings(action="ignore"):
+            code = compile(tree, self.filename, "exec", flags, dont_inherit=True)
+        exec(code, self._scope if scope is None else scope)
+
+    def _run_class(self, node: ast.ClassDef, old: Statement | None, changes: Changes) -> None:
+        cls = self._scope.get(node.name)
+        if not (isinstance(cls, type) and self._defines(cls, node.name) and classes.can_graft(cls)):
+            self._run(node)
+            return
+        known = {Statement(part).text for part in getattr(old and old.node, "body", ())}
+        kept: set[str] = set()
+        redone = set(changes.values)
+        for part in map(Statement, node.body):
+            if part.text not in known or part.uses & redone or node.name in changes.values:
+                redone |= part.binds
+            elif isinstance(part.node, ast.Assign | ast.AnnAssign) and not callable(
+                vars(cls).get(min(part.binds, default=""))
+            ):
+                kept |= part.binds  # a counter or a registry, perhaps
+        grafted = copy.copy(node)
+        hook = ast.keyword("metaclass", ast.Name(_GRAFT, ast.Load()))
+        grafted.keywords = [*(each for each in node.keywords if each.arg != "metaclass"), hook]
+        self._scope[_GRAFT] = partial(classes.graft, cls, kept)
+        try:
+            self._run(grafted)
+        finally:
+            del self._scope[_GRAFT]
+        changes.classes.add(cls)
+        if dataclasses.is_dataclass(cls) and self._scope[node.name] is cls:
+            instances.fill_dataclass(cls)
+
+    def _note_set_up(self, node: ast.ClassDef, old: Statement | None, changes: Changes) -> None:
+        """Instances that exist have missed what an edit adds to the methods that run once."""
+        cls = self._scope.get(node.name)
+        earlier = {
+            part.name: part
+            for part in getattr(old and old.node, "body", ())
+            if isinstance(part, ast.FunctionDef)
+        }
+        for method in node.body if isinstance(cls, type) and old is not None else ():
+            if isinstance(method, ast.FunctionDef) and method.name in _SET_UP and isinstance(cls, type):
+                was = earlier.get(method.name)
+                if was is None or ast.dump(was) != ast.dump(method):
+                    known = attributes_set(was) if was else {}
+                    lines = [item for item in attributes_set(method).items() if item[0] not in known]
+                    owner = method.args.args[0].arg if lines else ""
+                    changes.later.append(
+                        partial(instances.add_attributes, cls, owner, lines, self._scope, changes.say)
+                    )
+                    if not lines or len(method.body) != len(lines) + len(was.body if was else ()):
+                        changes.say(f"{node.name}.{method.name}() does not run again for those that exist")
+
+    def _import_again(self, statement: Statement, changes: Changes) -> None:
+        """Take the new values of what an unchanged `from ... import` names."""
+        node = statement.node
+        assert isinstance(node, ast.ImportFrom)
+        origins = {alias.asname or alias.name: alias.name for alias in node.names}
+        if (
+            not changes.values
+            or node.module == "__future__"
+            or not ("*" in origins or statement.uses & changes.values)
+        ):
+            return
+        taken = {key: self._scope.get(key) for key in ("__name__", "__package__", "__spec__")}
+        self._run(node, taken)
+        later = {
+            name for each in self._latest.statements if each.node.lineno > node.lineno for name in each.binds
+        }
+        for name, value in taken.items():
+            if origins.get(name, name) in changes.values and name not in later:
+                self._scope[name] = value
+                changes.values.add(name)
+
+    def _drop_missing(self, earlier: dict[str, Statement], changes: Changes) -> None:
+        """A name that has left the file stays, since what exists may need it; but a manager must stop."""
+        present = {name for statement in self._latest.statements for name in statement.binds}
+        for name in sorted((earlier.keys() | self._unsure) - present):
+            cls = self._scope.get(name)
+            if isinstance(cls, type) and self._defines(cls, name):
+                if issubclass(cls, Manager):
+                    classes.retire(self._scope.pop(name))
+                elif issubclass(cls, Component) and any(
+                    cls in census(world) for world in instances.every(World)
+                ):
+                    changes.say(f"{name} has left {self.path.name}, but the entities that have one keep it")

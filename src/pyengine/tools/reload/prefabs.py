@@ -1,0 +1,94 @@
+"""Passing an edit of a prefab on to the entities that it made."""
+
+import ast
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import MISSING
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import StateError, annotate
+from pyengine._core.layout import Storage
+from pyengine._core.refitting import call_frozen, recipe_of
+from pyengine.component import Component, Transform
+from pyengine.prefabs import Recipe
+from pyengine.tools.reload.instances import same
+from pyengine.tools.reload.statements import Statement
+from pyengine.world import World
+
+
+def reached_by(edits: Iterable[Statement], statements: Sequence[Statement]) -> set[str]:
+    """The functions and constants that these edits may change, directly or through others."""
+    reached = {name for edit in edits if not isinstance(edit.node, ast.ClassDef) for name in edit.binds}
+    others = [
+        (
+            each.binds,
+            {getattr(part, "id", None) or getattr(part, "attr", None) for part in ast.walk(each.node)},
+        )
+        for each in (statements if reached else ())
+        if not isinstance(each.node, ast.ClassDef)
+    ]
+    while more := {name for binds, mentions in others if mentions & reached for name in binds} - reached:
+        reached |= more
+    return reached
+
+
+class Offspring:
+    """Entities, with what their prefabs made before an edit. They are given what differs after it."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._made: dict[tuple[World, Entity], list[Component]] = {}
+
+    def remember(self, worlds: Iterable[World], names: set[str]) -> None:
+        """Before an edit that reaches the functions of these names."""
+        for world in worlds if names else ():
+            for entity in world:
+                recipe = recipe_of(entity)
+                if recipe and entity.loaded and recipe._name in names and (world, entity) not in self._made:
+                    try:
+                        self._made[world, entity] = _make(entity, recipe)
+                    except StateError:
+                        self._say(f"{recipe._name}() changes the world, so its edit is only for new entities")
+                    except Exception:  # the edit may be what mends it
+                        self._say(f"{recipe._name}() raised before, so its edit is only for new entities")
+
+    def update(self) -> None:
+        for (world, entity), before in list(self._made.items()):
+            recipe = recipe_of(entity)
+            if recipe and entity.alive and entity.loaded:
+                try:
+                    _follow(entity, before, _make(entity, recipe))
+                except StateError:
+                    self._say(f"{recipe._name}() changes the world, so its edit is only for new entities")
+                except Exception as error:
+                    annotate(error, f"while passing the edit of {recipe._name}() on to {entity!r}")
+                    raise
+            del self._made[world, entity]
+
+
+def _make(entity: Entity, recipe: Recipe) -> list[Component]:
+    """As a trial, which leaves the world and its random numbers as they were."""
+    own, shared = entity.world.random.getstate(), random.getstate()
+    try:
+        return call_frozen(entity, recipe._make)
+    finally:
+        entity.world.random.setstate(own)
+        random.setstate(shared)
+
+
+def _follow(entity: Entity, before: list[Component], after: list[Component]) -> None:
+    old, new = ({type(part): part for part in parts} for parts in (before, after))
+    for parts in (old, new):
+        parts.setdefault(Transform, Transform())
+    live = {type(part): part for part in entity.components}
+    for cls in new.keys() & old.keys() & live.keys():
+        for field in cls.__layout__.fields:
+            if field.storage is not Storage.SIBLING and field.name != "_revision":
+                was, wanted = getattr(old[cls], field.name, MISSING), getattr(new[cls], field.name, MISSING)
+                untouched = same(getattr(live[cls], field.name, MISSING), was)
+                if untouched and wanted is not MISSING and not same(was, wanted):
+                    setattr(live[cls], field.name, wanted)
+    entity.add(*(part for cls, part in new.items() if cls not in old and cls not in live))
+    for cls in reversed(old):
+        if cls not in new and cls in live:
+            entity.remove(cls)

@@ -1,0 +1,140 @@
+"""A game's code and files, and applying those that have been saved."""
+
+import gc
+import importlib
+import linecache
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+from pyengine.component import Component
+from pyengine.components.maps.level import Level
+from pyengine.tools.reload import assets, instances, levels, prefabs
+from pyengine.tools.reload.modules import Changes, Module
+from pyengine.world import World
+
+_KINDS = (".py", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".png", ".jpg", ".wav", ".ogg", ".ttf")
+_INSTALLED = ("site-packages", "dist-packages")
+
+
+class Project:
+    """The modules under a folder, and the files that worlds have loaded."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = assets.real(folder)
+        self.applied: list[str] = []  # the names of the files that the last `apply` took in
+        self.notes: list[str] = []  # and what it could not do
+        self._modules: dict[ModuleType, Module | None] = {}
+        self._module_count = 0
+        self._pending: set[Path] = set()  # saved, but not yet applied without an error
+        self._changes = Changes(self._say)
+        self._offspring = prefabs.Offspring(self._say)
+
+    def survey(self) -> None:
+        """Note the text of the modules that have been imported since the last call."""
+        if len(sys.modules) != self._module_count:
+            self._module_count = len(sys.modules)
+            for module in list(sys.modules.values()):
+                if type(module) is ModuleType and module not in self._modules:
+                    self._modules[module] = self._adopt(module)
+
+    def apply(self, files: set[Path], worlds: Sequence[World]) -> None:
+        """Raises what is wrong with any file, as it will at every call until that one is mended."""
+        self.applied = []
+        self._pending |= set(map(assets.real, files))
+        self.survey()
+        self._apply_code(worlds)
+        assets.reload_resources(self._pending, self._note_applied)
+        for level in [level for world in worlds for level in world.query(Level)]:
+            if level.entity.alive and (used := [file for file in self._pending if levels.reads(level, file)]):
+                self.notes += levels.reload_level(level)
+                self._note_applied(min(used))
+        self._pending.clear()
+
+    def concerns(self, files: set[Path]) -> bool:
+        """Whether saving these, which have been applied, can have mended anything."""
+        known = {module.path for module in self.modules}
+        return bool(self.applied) or any(assets.real(file) in known or is_game_file(file) for file in files)
+
+    def forget(self) -> None:
+        """Have the game's modules imported afresh, after a start that failed."""
+        self._module_count = 0
+        self.survey()
+        for module in self.modules:
+            name = module.module.__name__
+            if sys.modules.get(name) is module.module and name != "__main__":
+                del sys.modules[name]
+            linecache.cache.pop(module.filename, None)
+        self._modules.clear()
+        self._module_count = 0
+        importlib.invalidate_caches()
+
+    def _adopt(self, module: ModuleType) -> Module | None:
+        name, file = vars(module).get("__name__"), vars(module).get("__file__")
+        if not isinstance(file, str) or not file.endswith(".py") or str(name).partition(".")[0] == "pyengine":
+            return None
+        path = Path(os.path.abspath(file))
+        path = path if path.is_relative_to(self.folder) else assets.real(path)
+        if not path.is_relative_to(self.folder) or path.is_relative_to(sysconfig.get_path("stdlib")):
+            return None
+        try:
+            return None if set(path.relative_to(self.folder).parts) & set(_INSTALLED) else Module(module)
+        except (OSError, SyntaxError, ValueError):
+            self._say(f"{path.name} changed while it was being imported, so it is not reloaded")
+            return None
+
+    @property
+    def modules(self) -> list[Module]:
+        """Each after those that it imports, which is the order that Python leaves them in."""
+        found = [module for module in self._modules.values() if module is not None]
+        return sorted(found, key=lambda module: module.module.__name__ == "__main__")
+
+    def _apply_code(self, worlds: Sequence[World]) -> None:
+        versions = {
+            each: each.read() if each.path in self._pending else each.version for each in self.modules
+        }
+        saved = [module for module, version in versions.items() if version is not module.version]
+        changes = self._changes
+        if not saved and not changes.unfinished:
+            return
+        changes.unfinished = True
+        edits = [edit for module in saved for edit in module.edits(versions[module])]
+        statements = [statement for version in versions.values() for statement in version.statements]
+        self._offspring.remember(worlds, prefabs.reached_by(edits, statements))
+        for module in saved:
+            self._note_applied(module.path)
+        for module, version in versions.items():
+            module.apply(version, changes)
+        instances.refit_components(self._say)
+        while changes.later:
+            changes.later.pop(0)()
+        self._offspring.update()
+        self._report(changes)
+        self._changes = Changes(self._say)
+
+    def _report(self, changes: Changes) -> None:
+        gc.collect()  # so that only the functions and classes which are still in use are mentioned
+        for function in changes.stuck:
+            self._say(f"{function.__qualname__} is in use and cannot take this edit; only new ones have it")
+        for cls in changes.classes:
+            for subclass in type.__subclasses__(cls) if issubclass(cls, Component) else ():
+                if subclass not in changes.classes and "<locals>" in subclass.__qualname__:
+                    self._say(
+                        f"{subclass.__name__} is defined in a function, so it keeps its fields and handlers"
+                    )
+
+    def _note_applied(self, file: Path) -> None:
+        if file.name not in self.applied:
+            self.applied.append(file.name)
+
+    def _say(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+
+def is_game_file(file: Path) -> bool:
+    """Whether a file that nothing has read may be one that was missing. An editor's own files are not."""
+    return file.suffix.lower() in _KINDS and not file.name.startswith((".", "#")) and file.is_file()

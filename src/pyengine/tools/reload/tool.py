@@ -1,0 +1,136 @@
+"""Reloading in a game's loop: it applies what is saved, and holds the game while something is wrong."""
+
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from pyengine._core.errors import EngineError
+from pyengine.resources.resource import ResourceError
+from pyengine.sdl.game import Game
+from pyengine.sdl.launch import Tool
+from pyengine.sdl.pen import Pen
+from pyengine.sdl.screen import Window
+from pyengine.tiled.element import MapError
+from pyengine.tools.reload import assets, instances, notices
+from pyengine.tools.reload.classes import NeedsRestart
+from pyengine.tools.reload.project import Project, is_game_file
+from pyengine.tools.reload.watcher import Watcher
+
+_BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
+_ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
+_NAP = 0.05  # seconds that a held game with no window waits for a save
+
+
+class Reloader(Tool):
+    """Watches a script's folder, and the asset folders of its worlds."""
+
+    def __init__(self, script: Path, watcher: Watcher) -> None:
+        self.problem = ""  # the traceback for which the game is held
+        self.watcher = watcher
+        self._project = Project(script.parent)
+        self._notice: tuple[str, list[str], float] = "", [], 0.0  # a title, notes, and when it goes
+        self._applying = False
+        self._drawable = True
+        self._folders: set[str] = set()
+        self.watcher.watch(self._project.folder)
+
+    def wait_for_mending(self, error: Exception) -> None:
+        """After a start that failed, block until it is worth trying again."""
+        print(
+            describe(error),
+            "The game could not start; save a file to try again.",
+            sep="\n",
+            file=sys.stderr,
+            flush=True,
+        )
+        while not any(is_game_file(file) for file in self.watcher.saved(wait=_NAP)):
+            pass
+        self._project.forget()
+        self.problem, self._drawable = "", True
+
+    def open(self, game: Game) -> None:
+        if self._applying:
+            raise NeedsRestart("this line would start another game; undo the edit, or restart")
+        self._project.survey()
+
+    def frame(self, game: Game) -> None:
+        self._project.survey()
+        if (folder := game.world._resources.cache.folder) not in self._folders:
+            self._folders.add(folder)
+            self.watcher.watch(assets.real(Path(folder)))
+        held_unseen = self.problem and not isinstance(game._screen, Window)
+        if files := self.watcher.saved(wait=_NAP if held_unseen else 0.0):
+            self.apply(game, files)
+
+    def apply(self, game: Game, files: set[Path]) -> None:
+        """Take in these files, and resume if any of them is the game's and all are sound."""
+        project, self._applying = self._project, True
+        try:
+            project.apply(files, list(game._scenes))
+            if self.problem and project.concerns(files):
+                instances.retry_waiting()
+                self.problem = ""
+        except (Exception, SystemExit) as error:
+            self._hold(error)
+            self._drawable = self._drawable and isinstance(error, SyntaxError | ResourceError | MapError)
+            return
+        finally:
+            self._applying = False
+            for tool in game._launch.tools if project.applied else ():
+                tool.changed(game)
+        self._drawable = self._drawable or not self.problem
+        if project.applied:
+            title, notes, project.notes = f"Reloaded {', '.join(project.applied)}", project.notes, []
+            self._notice = title, notes, time.monotonic() + (_LONG if notes else _BRIEF)
+            print(title, *notes, sep="\n  ", file=sys.stderr, flush=True)
+
+    def tick(self, game: Game, step: Callable[[], None]) -> None:
+        if not self.problem:
+            try:
+                step()
+            except Exception as error:
+                self._hold(error)
+
+    def render(self, game: Game, draw: Callable[[], None]) -> None:
+        if self.problem:
+            game._stage.hold_still()
+        if self._drawable:
+            try:
+                draw()
+            except Exception as error:
+                self._drawable = False
+                if not self.problem:
+                    self._hold(error)
+
+    def draw(self, game: Game) -> None:
+        if isinstance(game._screen, Window):
+            if self.problem:
+                notices.show_problem(Pen.of(game._screen), self.problem)
+            elif time.monotonic() < self._notice[2]:
+                notices.show_notice(Pen.of(game._screen), *self._notice[:2])
+
+    def _hold(self, error: BaseException) -> None:
+        report = describe(error)
+        if report != self.problem:
+            print(
+                report, "The game is paused; save a file to resume it.", sep="\n", file=sys.stderr, flush=True
+            )
+        self.problem = report
+
+
+def describe(error: BaseException) -> str:
+    """Its traceback, without the engine's frames unless the fault may be the engine's."""
+    if isinstance(error, NeedsRestart):
+        return str(error)
+    report = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in report.stack if not _is_engines(frame.filename)]
+    if own or isinstance(error, EngineError | SyntaxError):
+        report.stack = traceback.StackSummary.from_list(own)
+    return "".join(report.format()).rstrip()
+
+
+def _is_engines(filename: str) -> bool:
+    return filename.endswith((".pyx", ".pxd")) or filename.startswith((_ENGINE, "<frozen importlib"))

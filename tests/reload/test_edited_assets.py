@@ -1,0 +1,115 @@
+"""Edits of images and maps."""
+
+import struct
+
+import pyengine as pe
+
+RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
+
+
+def bmp(*colors):
+    """A row of squares of 4 x 4 pixels."""
+    data = b"".join(bytes(color[::-1]) * 4 for color in colors) * 4
+    sizes = 54 + len(data), 0, 54, 40, 4 * len(colors), 4, 1, 24, 0, len(data), 0, 0, 0, 0
+    return b"BM" + struct.pack("<IIIIiiHHIIiiII", *sizes) + data
+
+
+SPRITES = """
+def setup(world):
+    world.spawn(pe.Transform(2, 2), pe.Sprite("a.bmp"))
+    world.spawn(pe.Transform(6, 6), pe.Sprite(pe.Sheet("a.bmp", 4)))
+"""
+
+
+def test_an_image_changes_in_sprites_and_sheets(session):
+    (session.folder / "a.bmp").write_bytes(bmp(RED))
+    session.start(SPRITES)
+    assert session.save("a.bmp", bmp(BLUE)) == "Reloaded a.bmp\n"
+    assert (session.pixel(2, 2), session.pixel(6, 6)) == (BLUE, BLUE)
+
+
+def test_a_broken_image_holds_the_game_and_keeps_the_old_picture(session):
+    (session.folder / "a.bmp").write_bytes(bmp(RED))
+    session.start(SPRITES)
+    session.save("a.bmp", b"not a picture")
+    assert "a.bmp" in session.problem
+    assert (session.pixel(2, 2), session.world.tick) == (RED, 1)
+    session.save("a.bmp", bmp(GREEN))
+    assert (session.pixel(2, 2), session.world.tick) == (GREEN, 2)
+
+
+def test_an_image_that_was_missing_appears_when_it_is_saved(session):
+    session.start(SPRITES.rsplit("    world", 1)[0])
+    assert "a.bmp" in session.problem
+    session.save("a.bmp", bmp(GREEN))
+    assert (session.pixel(2, 2), session.problem) == (GREEN, "")
+
+
+MAP = """<map version="1.10" orientation="orthogonal" width="2" height="2" tilewidth="4" tileheight="4">
+<tileset firstgid="1" name="t" tilewidth="4" tileheight="4" tilecount="2" columns="2">
+<image source="t.bmp" width="8" height="4"/></tileset>
+<layer id="1" name="ground" width="2" height="2"><data encoding="csv">1,0,0,0</data></layer>
+<objectgroup id="2" name="things">
+<object id="1" name="hero" type="thing" x="1" y="1"/>
+<object id="2" name="eaten" type="thing" x="2" y="2"/>
+<object id="3" name="door" type="thing" x="3" y="3"/>
+<object id="4" name="trap" type="thing" x="4" y="4"/>
+</objectgroup></map>"""
+
+LEVEL = """
+@pe.prefab
+def thing():
+    return pe.Health(3)
+def setup(world):
+    world.load_map("m.tmx", [thing], solid=["ground"])
+"""
+
+
+def start_level(session):
+    (session.folder / "t.bmp").write_bytes(bmp(RED, BLUE))
+    (session.folder / "m.tmx").write_text(MAP)
+    session.start(LEVEL)
+    return session.world.one(pe.Level)
+
+
+def test_edited_cells_are_drawn_and_collide_and_the_games_own_edits_stay(session):
+    ground = start_level(session).layer("ground")
+    ground[0, 1] = 2
+    assert session.edit("1,0,0,0", "0,2,0,0", file="m.tmx") == "Reloaded m.tmx\n"
+    assert list(ground.cells()) == [(1, 0, 2), (0, 1, 2)]
+    assert [session.pixel(*at) for at in ((1, 1), (5, 1), (1, 5))] == [BLACK, BLUE, BLUE]
+    assert [bool(session.world.space.at_point(*at)) for at in ((1, 1), (5, 1), (1, 5))] == [False, True, True]
+
+
+def test_only_the_edited_objects_of_a_map_are_made_again(session):
+    level, world = start_level(session), session.world
+    hero = world.find("hero")
+    hero.transform.x = 40
+    world.find("eaten").destroy()
+    for _ in range(2):
+        session.edit("1,0,0", "1,0,0 ", file="m.tmx")
+    session.edit('x="3"', 'x="7"', 'id="4" name="trap"', 'id="5" name="key"', file="m.tmx")
+    session.play()
+    assert [entity.name for entity in level.entities] == ["ground", "hero", "door", "key"]
+    assert (level.object(1), hero.transform.x, world.find("door").transform.x) == (hero, 40, 7)
+    assert pe.Health in world.find("key")
+    level.destroy()
+    assert len(world) == 0
+
+
+def test_a_tilesets_image_changes_the_map(session):
+    start_level(session)
+    session.save("t.bmp", bmp(GREEN, BLUE))
+    assert session.pixel(1, 1) == GREEN
+
+
+def test_a_broken_map_holds_the_game_and_changes_nothing(session):
+    level = start_level(session)
+    entities = level.entities
+    wrong = 'y="3"><properties><property name="size" value="1"/></properties></object>'
+    for old, new in (("</map>", "</mop>"), ('y="3"/>', wrong)):
+        session.edit(old, new, file="m.tmx")
+        assert "m.tmx" in session.problem
+        assert (level.entities, len(session.world)) == (entities, 6)
+        session.edit(new, old, file="m.tmx")
+        assert (level.entities, session.problem) == (entities, "")
