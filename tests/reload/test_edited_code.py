@@ -441,3 +441,18 @@ def test_a_file_reads_as_python_reads_it(session, encode):
     assert session.save("game.py", encode(text.replace("* PACE", "* PACE + 1"))) == "Reloaded game.py\n"
     assert moved(session) == {3.0}
     assert runs_natively(session)
+
+
+def test_a_snapshot_outlasts_a_new_method_but_not_new_fields(session):
+    session.start(BALLS)
+    world, snapshot = session.world, session.world.snapshot()
+    session.edit("* PACE", "* PACE + 1")
+    world.restore(snapshot)
+    assert moved(session) == {3.0}
+    session.edit("    hits:", "    more: int = 1\n    hits:")
+    with pytest.raises(pe.EngineError, match="before a reload"):
+        world.restore(snapshot)
+    digest, snapshot = world.digest(), world.snapshot()
+    session.play()
+    world.restore(snapshot)
+    assert world.digest() == digest

@@ -45,8 +45,9 @@ class Frame(NamedTuple):
 class Snapshot:
     """A world's state between two ticks, for `world.restore()`. `world.snapshot()` makes one."""
 
-    __slots__ = ("__weakref__", "_frame", "_mementos", "_nbytes", "_tables", "_world")
+    __slots__ = ("__weakref__", "_archive", "_frame", "_mementos", "_nbytes", "_tables", "_world")
     _world: World
+    _archive: Archive
     _tables: Tables
     _mementos: Mementos
     _frame: Frame
@@ -152,7 +153,7 @@ class Keeper:
     def wrap(self, tables: Tables, mementos: Mementos, frame: Frame, nbytes: int = 0) -> Snapshot:
         snapshot = Snapshot.__new__(Snapshot)
         snapshot._world, snapshot._tables, snapshot._mementos = self.world, tables, mementos
-        snapshot._frame, snapshot._nbytes = frame, nbytes
+        snapshot._archive, snapshot._frame, snapshot._nbytes = self.archive, frame, nbytes
         return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -160,6 +161,8 @@ class Keeper:
             raise BadValueError(
                 "this snapshot is of another world; to carry state across, use save() and pe.World.load()"
             )
+        if snapshot._archive is not self.archive:
+            raise BadValueError("this snapshot is from before a reload changed a class; take another")
         self.seating.check_at_rest("restore", True)
         self.put_back(snapshot)
         self.announce()

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyengine as pe
 from pyengine._core.errors import BadValueError, suggest
+from pyengine.tools.developing import add_inspector
 from pyengine.tools.launching import add_options, launched
 
 _SAMPLES = "pyengine.samples"
@@ -30,6 +31,7 @@ def _demo(options: argparse.Namespace) -> None:
         raise BadValueError(f"there is no demo {options.name!r}; {suggest(options.name, names)}")
     sample = importlib.import_module(f"{_SAMPLES}.{options.name}")
     with launched(options) as launch:
+        add_inspector(options, launch)
         world = pe.World(_SEED)
         with pe.Game(world, title=sample.TITLE, size=sample.SIZE) as game:
             sample.setup(world, autoplay=options.autoplay)

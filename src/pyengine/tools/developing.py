@@ -9,6 +9,14 @@ from pyengine._core.errors import BadValueError
 from pyengine.sdl.launch import Launch
 
 
+def add_inspector(options: argparse.Namespace, launch: Launch) -> None:
+    """Outside all other tools, so that they never learn of a tick that it holds back."""
+    from pyengine.tools.inspector.tool import Inspector
+
+    flag = _recording_flag(options)
+    launch.tools.insert(0, Inspector(f"{flag} needs every tick to run once" if flag else ""))
+
+
 def check_reload(options: argparse.Namespace) -> None:
     """Before anything is opened or written."""
     if options.reload and (flag := _recording_flag(options)):

@@ -35,12 +35,13 @@ def add_command(commands: Any) -> None:
 
 def _run(options: argparse.Namespace) -> int:
     # Here, since a packaged game has this module but not that one.
-    from pyengine.tools.developing import check_reload, play_reloading
+    from pyengine.tools.developing import add_inspector, check_reload, play_reloading
 
     check_reload(options)
     script = find_script(options.file)
     try:
         with launched(options) as launch:
+            add_inspector(options, launch)
             if options.reload:
                 play_reloading(script, launch, lambda: play_script(script, launch, options.arguments))
             else:

@@ -64,8 +64,8 @@ def graft(
     try:
         _fill(cls, wanted)
         for key, value in wanted.items():
-            if value is body.get(key) and hasattr(type(value), "__set_name__"):
-                value.__set_name__(cls, key)
+            if value is body.get(key) and (name_it := getattr(type(value), "__set_name__", None)):
+                name_it(value, cls, key)
         super(cls, cls).__init_subclass__(**options)  # type: ignore[arg-type]
         _carry_over(cls, before)
     except BaseException:

@@ -23,6 +23,7 @@ from pyengine._core.store import Store
 from pyengine.component import Component
 from pyengine.components.checked import Checked
 from pyengine.resources.resource import Resource
+from pyengine.world import World
 
 _T = TypeVar("_T")
 _NUMBERS: dict[Storage, type] = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
@@ -45,7 +46,7 @@ def same(one: object, other: object) -> bool:
         return False
 
 
-def refit_components(say: Callable[[str], None]) -> None:
+def refit_components(say: Callable[[str], None], *, reshaped: bool) -> None:
     """Give every component its class's present fields, and have every method compiled again."""
     stores = every(Store)
     for store in stores:
@@ -56,6 +57,8 @@ def refit_components(say: Callable[[str], None]) -> None:
     values = [plans[layout_in_use(component)].values_for(component) for component in outdated]
     for layout in every(Layout):
         layout.programs.clear()
+    for world in every(World) if reshaped else ():
+        vars(world).pop("_keeper", None)  # and with it the right to restore snapshots of the old columns
     for store in stores:
         refit_store(store)
     lacking: Counter[str] = Counter()

@@ -108,7 +108,7 @@ class Project:
             self._note_applied(module.path)
         for module, version in versions.items():
             module.apply(version, changes)
-        instances.refit_components(self._say)
+        instances.refit_components(self._say, reshaped=bool(changes.classes))
         while changes.later:
             changes.later.pop(0)()
         self._offspring.update()

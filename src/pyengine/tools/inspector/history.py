@@ -1,0 +1,127 @@
+"""The last seconds of a world, as snapshots, within a budget of time and one of memory."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from typing import TYPE_CHECKING
+
+from pyengine._core.errors import EngineError
+from pyengine.world import World
+
+if TYPE_CHECKING:
+    from pyengine.saves.snapshot import Snapshot
+
+SECONDS = 10
+MOST_BYTES = 64 << 20
+# While the inspector is closed, and while it is open:
+_MOST_ENTITIES = 2000, 100_000
+_SHARES = 0.005, 0.25  # of the game's time, that snapshots may take
+_LONGEST = 0.003, 0.05  # seconds of one snapshot
+_LEAST_GAPS = 0.25, 0.0  # seconds between two
+_PATIENCE = 3  # slow snapshots in a row; the first of a world has more to do than the others
+_RETRIES = 5.0, 1.0  # seconds before a world that could not be captured is tried again
+
+
+class History:
+    """`refusal` is why it must keep none, if so."""
+
+    def __init__(self, world: World, refusal: str = "") -> None:
+        self.world = world
+        self.problem = self._refusal = refusal
+        self.nbytes = 0
+        self._moments: deque[Snapshot] = deque()
+        self._shown: int | None = None  # the one that the world was last put back to, until it plays on
+        self._taken_at = -1_000_000_000
+        self._cost = 0.0
+        self._slow = [0, 0]
+        self._failed = False
+
+    @property
+    def rewound(self) -> bool:
+        """Whether it has later moments than the one shown."""
+        return self._shown is not None and self._shown < len(self._moments) - 1
+
+    def note(self, *, closely: bool) -> None:
+        """A tick has run. It takes a snapshot if one is due."""
+        gap = max((_RETRIES if self._failed else _LEAST_GAPS)[closely], self._cost / _SHARES[closely])
+        if not 0 <= self.world.tick - self._taken_at < gap * self.world.tick_rate:
+            self._take(closely)
+
+    def move(self, steps: int) -> None:
+        """Show an earlier or a later moment."""
+        if self._begin() and self._shown is not None:
+            self._show(max(min(self._shown + steps, len(self._moments) - 1), 0))
+
+    def seek(self, share: float) -> None:
+        """Show the moment nearest to a place on the timeline, from 0 to 1."""
+        if self._begin():
+            tick = self._moments[-1].tick - (1 - share) * SECONDS * self.world.tick_rate
+            ticks = [moment.tick for moment in self._moments]
+            self._show(min(range(len(ticks)), key=lambda index: abs(ticks[index] - tick)))
+
+    def shares(self) -> tuple[float, float]:
+        """Where on the timeline the earliest moment is, and the present."""
+        now, span = self.world.tick, SECONDS * self.world.tick_rate
+        first, last = (self._moments[0].tick, self._moments[-1].tick) if self._moments else (now, now)
+        earliest, present = (min(max(1 - (max(last, now) - tick) / span, 0), 1) for tick in (first, now))
+        return earliest, present
+
+    def resume(self) -> None:
+        """A tick is about to run, so what came after the moment shown never happened."""
+        if self._shown is not None:
+            self._drop_after(self.world.tick)
+            self._shown = None
+
+    def _begin(self) -> bool:
+        """Keep the present, to come back to. False if there is no going back."""
+        if self._shown is None:
+            if not self._take(True):
+                return False
+            self._shown = len(self._moments) - 1
+        return True
+
+    def _show(self, index: int) -> None:
+        if index != self._shown:
+            self._shown = index
+            try:
+                self.world.restore(self._moments[index])
+            except EngineError as error:
+                self._give_up(str(error))
+
+    def _take(self, closely: bool) -> bool:
+        world = self.world
+        if self._refusal:
+            return False
+        if len(world) > _MOST_ENTITIES[closely] or self._slow[closely] >= _PATIENCE:
+            if closely:
+                self._give_up(f"this world is too large to copy as it runs ({len(world):,} entities)")
+            return False
+        self._taken_at, began = world.tick, time.thread_time()
+        try:
+            moment = world.snapshot()
+        except Exception as error:  # which the game did not ask for, so it must not meet it
+            self._give_up(str(error).partition("; to accept")[0])
+            return False
+        finally:
+            self._cost = time.thread_time() - began
+        self._slow[closely] = self._slow[closely] + 1 if self._cost > _LONGEST[closely] else 0
+        if moment.nbytes > MOST_BYTES / 2:
+            self._slow = [_PATIENCE, _PATIENCE]
+            return self._take(closely)
+        self._drop_after(world.tick - 1)  # the game may have restored a snapshot of its own
+        self._moments.append(moment)
+        self.nbytes += moment.nbytes
+        oldest = world.tick - SECONDS * world.tick_rate
+        while self.nbytes > MOST_BYTES or self._moments[0].tick < oldest:
+            self.nbytes -= self._moments.popleft().nbytes
+        self.problem, self._failed = "", False
+        return True
+
+    def _drop_after(self, tick: int) -> None:
+        while self._moments and self._moments[-1].tick > tick:
+            self.nbytes -= self._moments.pop().nbytes
+
+    def _give_up(self, problem: str) -> None:
+        self._moments.clear()
+        self.problem, self.nbytes, self._shown, self._failed = problem, 0, None, True

@@ -1,0 +1,91 @@
+"""What each class of a world costs, and what messages pass in it."""
+
+from collections import Counter, deque
+from typing import NamedTuple
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import OrderError
+from pyengine._core.inspection import census, tap_messages, time_places
+from pyengine.world import World
+
+_MOST_MESSAGES = 1000
+
+
+class Cost(NamedTuple):
+    """One class over the ticks of the last reading."""
+
+    cls: type
+    number: int  # of its components, or of those that it manages
+    seconds: float | None  # a tick; None for a class that has no turn
+    way: str
+
+
+class Meter:
+    """Attached to a world from its making until `close`."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.messages: deque[tuple[int, object, Entity | None]] = deque(maxlen=_MOST_MESSAGES)
+        self.costs: list[Cost] = []
+        self.tick_seconds = 0.0
+        self._seconds: dict[type, float] = {}
+        self._whole = 0.0
+        self._ticks = 0
+        self._calls: dict[type, tuple[int, int]] = {}
+        self.read()
+        time_places(world, self._seconds)
+        tap_messages(world, self.messages)
+
+    def close(self) -> None:
+        time_places(self.world, None)
+        tap_messages(self.world, None)
+
+    def count_tick(self, seconds: float) -> None:
+        self._ticks += 1
+        self._whole += seconds
+
+    def forget_after(self, tick: int) -> None:
+        """Drop the messages of this tick and later ones, which are about to be played again."""
+        while self.messages and self.messages[-1][0] >= tick:
+            self.messages.pop()
+
+    def read(self) -> None:
+        """Average the ticks since the last reading. With none, only the counts change."""
+        counts = Counter(census(self.world))
+        earlier = {cost.cls: cost for cost in self.costs}
+        costs: dict[type, Cost] = {}
+        try:
+            places = self.world._places()
+        except OrderError:  # the next tick reports it
+            places = ()
+        for place in places:
+            cls, runners = place.rule.cls, place.runners
+            number = sum(counts[runner.pool.layout.cls] for runner in runners)
+            calls = sum(r.native_calls for r in runners), sum(r.python_calls for r in runners)
+            before, self._calls[cls] = self._calls.get(cls, (0, 0)), calls
+            if self._ticks or cls not in earlier:
+                seconds = self._seconds.get(cls, 0.0) / max(self._ticks, 1)
+                way = _way(cls, place.manager is not None, calls[0] - before[0], calls[1] - before[1])
+                costs[cls] = Cost(cls, number, seconds, way)
+            else:
+                costs[cls] = earlier[cls]._replace(number=number)
+        # By rough size, so that rows do not trade places at every reading.
+        timed = sorted(costs.values(), key=lambda cost: -int((cost.seconds or 0) * 1e5).bit_length())
+        data = [Cost(cls, number, None, "data") for cls, number in counts.most_common() if cls not in costs]
+        self.costs = [cost for cost in timed if cost.number or cost.way != "idle"] + data
+        if self._ticks:
+            self.tick_seconds = self._whole / self._ticks
+        self._seconds.clear()
+        self._ticks, self._whole = 0, 0.0
+
+
+def _way(cls: type, is_manager: bool, native: int, python: int) -> str:
+    if native and python:
+        return f"{min(max(100 * native // (native + python), 1), 99)}% native"
+    if native or python:
+        return "native" if native else "Python"
+    if is_manager:
+        return (
+            "engine" if cls.__module__.startswith(("pyengine.components.", "pyengine.timing.")) else "Python"
+        )
+    return "idle"

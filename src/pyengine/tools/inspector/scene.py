@@ -1,0 +1,194 @@
+"""Where a world's things are on the screen: the outlines of colliders, and what lies under a click."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import EngineError
+from pyengine.components.camera import Shot, _turned, shown_cameras
+from pyengine.components.collider import SHAPES, Collider
+from pyengine.components.drawable import Drawable
+from pyengine.components.grid import _PART, GridCollider
+from pyengine.components.shape import Shape
+from pyengine.components.sprite import Sprite
+from pyengine.components.text import Text
+from pyengine.resources.sheet import Sheet
+from pyengine.sdl.pen import Box
+from pyengine.tiled.cells import SIDE, gids_of
+from pyengine.typesetting import Block
+from pyengine.world import World
+
+Point: TypeAlias = tuple[float, float]
+Edges: TypeAlias = tuple[float, float, float, float]
+
+MOST_OUTLINES = 1500  # in one view
+_REACH = 12  # dots from a click, within which an entity's position counts as under it
+_CIRCLE = [(math.cos(turn * math.pi / 10), math.sin(turn * math.pi / 10)) for turn in range(21)]
+# Corners, as shares of the way from left to right and from top to bottom.
+_CORNERS = {
+    "box": ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0)),
+    "rising": ((0, 1), (1, 0), (1, 1), (0, 1)),
+    "falling": ((0, 0), (1, 1), (0, 1), (0, 0)),
+    "ceiling_rising": ((0, 0), (1, 0), (0, 1), (0, 0)),
+    "ceiling_falling": ((0, 0), (1, 0), (1, 1), (0, 0)),
+}
+
+
+class Sight(NamedTuple):
+    """One camera's view, in the window's dots."""
+
+    box: Box
+    shot: Shot  # whose zoom is dots to a pixel of the world
+
+    def show(self, points: list[Point]) -> list[Point]:
+        (x, y, zoom, rotation), box = self.shot, self.box
+        cosine, sine = zoom * math.cos(math.radians(rotation)), zoom * math.sin(math.radians(rotation))
+        left, top = box.x + box.width / 2, box.y + box.height / 2
+        return [
+            (left + (px - x) * cosine + (py - y) * sine, top - (px - x) * sine + (py - y) * cosine)
+            for px, py in points
+        ]
+
+    def under(self, x: float, y: float) -> Point:
+        shot, box = self.shot, self.box
+        x, y = _turned(x - box.x - box.width / 2, y - box.y - box.height / 2, shot.rotation)
+        return shot.x + x / shot.zoom, shot.y + y / shot.zoom
+
+    @property
+    def edges(self) -> Edges:
+        x, y, width, height = self.box
+        xs, ys = zip(*(self.under(a, b) for a in (x, x + width) for b in (y, y + height)), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+def screen_sight(world: World, frame: Box) -> Sight:
+    """That of the things which ignore the camera."""
+    width, height = world._screen_size
+    return Sight(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
+
+
+def sights(world: World, frame: Box) -> list[Sight]:
+    """Those of the world, in the order of drawing. `frame` is where the game's picture is."""
+    whole = screen_sight(world, frame)
+    scale, found = whole.shot.zoom, []
+    for camera in shown_cameras(world):
+        x, y, width, height = (round(side * scale) for side in camera._port())
+        shot = camera._shaken_shot()
+        if all(map(math.isfinite, shot)):
+            box = Box(frame.x + x, frame.y + y, width, height)
+            found.append(Sight(box, shot._replace(zoom=shot.zoom * scale)))
+    return found or [whole]
+
+
+def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
+    """The colliders in view, each as "solid", "one_way" or "trigger", and a path in dots."""
+    if not len(world.query(Collider)):
+        return []
+    edges = sight.edges
+    try:
+        entities = world.space.in_area(*edges)
+    except EngineError:  # a collider is not fit to use, which the next tick reports
+        return []
+    shapes = (shape for entity in entities for shape in _shapes(entity, edges))
+    return [(kind, sight.show(path)) for kind, path in islice(shapes, MOST_OUTLINES)]
+
+
+def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
+    collider, (x, y, *_) = entity[Collider], entity.world_transform
+    if not isinstance(collider, GridCollider):
+        yield _kind(collider.solid, collider.one_way), _path(collider.shape, _around(collider, x, y))
+        return
+    width, height, spread = collider.width, collider.height, collider._spread
+    columns = range(int((view[0] - x - spread[2]) // width), int((view[2] - x - spread[0]) // width) + 1)
+    rows = range(int((view[1] - y - spread[3]) // height), int((view[3] - y - spread[1]) // height) + 1)
+    for (across, down), block in collider._blocks.items():
+        near_columns = range(max(columns.start, across * SIDE), min(columns.stop, (across + 1) * SIDE))
+        near_rows = range(max(rows.start, down * SIDE), min(rows.stop, (down + 1) * SIDE))
+        cells = gids_of(block) if near_columns and near_rows else ()
+        for row in near_rows if cells else ():
+            for column in near_columns:
+                parts = collider._table.get(cells[row % SIDE * SIDE + column % SIDE], b"")
+                at_x, at_y = x + column * width, y + row * height
+                for left, top, right, bottom, shape, solid, one_way in _PART.iter_unpack(parts):
+                    edges = at_x + left, at_y + top, at_x + right, at_y + bottom
+                    kind = _kind(solid, one_way) if collider.solid else "trigger"
+                    yield kind, _path(SHAPES[shape], edges)
+
+
+def _kind(solid: bool, one_way: bool) -> str:
+    return "one_way" if one_way else "solid" if solid else "trigger"
+
+
+def _around(collider: Collider, x: float, y: float) -> Edges:
+    return x - collider.width / 2, y - collider.height / 2, x + collider.width / 2, y + collider.height / 2
+
+
+def _path(shape: str, edges: Edges) -> list[Point]:
+    left, top, right, bottom = edges
+    if shape == "circle":
+        radius = min(right - left, bottom - top) / 2
+        return [((left + right) / 2 + x * radius, (top + bottom) / 2 + y * radius) for x, y in _CIRCLE]
+    return [(right if x else left, bottom if y else top) for x, y in _CORNERS[shape]]
+
+
+def is_on_screen(entity: Entity) -> bool:
+    """Whether its position is on the screen, rather than in the world."""
+    return any(isinstance(part, Drawable) and part.screen for part in entity.components)
+
+
+def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
+    """The entities at a dot of the window: the smallest first, then those whose position is only near."""
+    sight = next((each for each in reversed(sights(world, frame)) if each.box.holds(x, y)), None)
+    if sight is None:
+        return []
+    point, on_screen = sight.under(x, y), screen_sight(world, frame).under(x, y)
+    areas: dict[Entity, float] = {}
+    for cls in (Sprite, Shape, Text):
+        for drawable in world.query(cls):
+            if drawable.visible and (area := _cover(drawable, on_screen if drawable.screen else point)):
+                areas[drawable.entity] = area
+    if len(world.query(Collider)):
+        for entity in world.space.at_point(*point):
+            collider = entity[Collider]
+            areas[entity] = (
+                math.inf if isinstance(collider, GridCollider) else collider.width * collider.height
+            )
+    reach = _REACH / sight.shot.zoom
+    edges = point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
+    near = [entity for entity in world._within(list(world), *edges) if entity not in areas]
+    near.sort(key=lambda entity: math.dist(entity.world_transform[:2], point))
+    # A backdrop is under every click, so what is merely near comes before anything that large.
+    large = (sight.box.width * sight.box.height) / sight.shot.zoom**2 / 8
+    covering = sorted(areas, key=lambda entity: (areas[entity], -entity.id))
+    return [e for e in covering if areas[e] < large] + near + [e for e in covering if areas[e] >= large]
+
+
+def _cover(drawable: Drawable, point: Point) -> float:
+    """The area of its picture if that holds the point, or else 0."""
+    width, height, origin_x, origin_y = _picture(drawable)
+    place = drawable.entity.world_transform
+    width, height = width * place.scale_x, height * place.scale_y
+    if not (width and height and math.isfinite(place.rotation)):
+        return 0.0
+    x, y = _turned(point[0] - place.x, point[1] - place.y, -place.rotation)
+    return abs(width * height) * (0 <= x / width + origin_x <= 1 and 0 <= y / height + origin_y <= 1)
+
+
+def _picture(drawable: Drawable) -> tuple[float, float, float, float]:
+    """Its width, height and origin."""
+    if isinstance(drawable, Shape):
+        return drawable.width, drawable.height, drawable.origin_x, drawable.origin_y
+    if isinstance(drawable, Text) and (drawable.font is None or drawable.font.ready):
+        block = Block(drawable.text, drawable._style)
+        width, height = max(block.width, 1), max(block.height, 1)
+        return width * block.scale, height * block.scale, block.origin[0] / width, block.origin[1] / height
+    if isinstance(drawable, Sprite) and drawable.image is not None and drawable.image.ready:
+        pixels = drawable.image.value
+        width, height = pixels.width, pixels.height
+        if isinstance(drawable.image, Sheet):
+            regions = drawable.image._regions(pixels)
+            width, height = regions[drawable.frame % len(regions)][2:]
+        return width, height, drawable.origin_x, drawable.origin_y
+    return 0, 0, 0, 0

@@ -1,0 +1,81 @@
+"""The inspector's place in a game's loop: its keys, its clicks, and holding the ticks back."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from pyengine.sdl.game import Game
+from pyengine.sdl.launch import Tool
+from pyengine.sdl.library import sdl2
+from pyengine.sdl.screen import Window
+from pyengine.tools.inspector.history import History
+
+if TYPE_CHECKING:
+    from pyengine.tools.inspector.desk import Desk
+
+
+class Inspector(Tool):
+    """While it is closed it only keeps some history. `no_rewind` is why there must be none, if so."""
+
+    def __init__(self, no_rewind: str = "") -> None:
+        self._no_rewind = no_rewind
+        self._histories: dict[Game, History] = {}
+        self.desks: dict[Game, Desk] = {}  # of the games in which it is open
+
+    def history(self, game: Game) -> History:
+        if game not in self._histories or self._histories[game].world is not game.world:
+            self._histories[game] = History(game.world, self._no_rewind)
+        return self._histories[game]
+
+    def hear(self, game: Game, event: Any) -> bool:
+        if event.type == sdl2.SDL_KEYDOWN and event.key.keysym.scancode == sdl2.SDL_SCANCODE_F1:
+            if not event.key.repeat:
+                self._toggle(game)
+            return True
+        return game in self.desks and self.desks[game].hear(event)
+
+    def frame(self, game: Game) -> None:
+        if game in self.desks:
+            self.desks[game].act()
+
+    def tick(self, game: Game, step: Callable[[], None]) -> None:
+        if not isinstance(game._screen, Window):
+            step()
+            return
+        desk, history = self.desks.get(game), self.history(game)
+        if desk is not None and not desk.lets_tick_run():
+            return
+        history.resume()
+        tick, began = history.world.tick, time.perf_counter()
+        step()
+        if history.world.tick != tick:
+            if desk is not None:
+                desk.ticked(time.perf_counter() - began)
+            history.note(closely=desk is not None)
+
+    def render(self, game: Game, draw: Callable[[], None]) -> None:
+        if game in self.desks:
+            game._stage.hold_still()  # so that the picture, the outlines and the fields agree
+        draw()
+
+    def draw(self, game: Game) -> None:
+        if game in self.desks:
+            self.desks[game].draw()
+
+    def changed(self, game: Game) -> None:
+        self._histories.pop(game, None)
+
+    def close(self, game: Game) -> None:
+        self._histories.pop(game, None)
+        if game in self.desks:
+            self.desks.pop(game).close()
+
+    def _toggle(self, game: Game) -> None:
+        if game in self.desks:
+            self.desks.pop(game).close()
+        else:
+            from pyengine.tools.inspector.desk import Desk
+
+            self.desks[game] = Desk(game, lambda: self.history(game))
