@@ -23,17 +23,19 @@ WORKLOADS = (
     "collision",
     "growth",
 )
+ON_REQUEST = ("soak",)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Run the benchmarks.")
+    names = ", ".join(WORKLOADS + ON_REQUEST)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(WORKLOADS)}; default: all"
+        "names", nargs="*", metavar="NAME", help=f"any of {names}; default: all but {ON_REQUEST[0]}"
     )
     parser.add_argument("--write", action="store_true", help="put the results in docs/benchmarks.md")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(WORKLOADS):
-        parser.error(f"no benchmark is called {unknown.pop()!r}; choose from {', '.join(WORKLOADS)}")
+    if unknown := set(options.names) - {*WORKLOADS, *ON_REQUEST}:
+        parser.error(f"no benchmark is called {unknown.pop()!r}; choose from {names}")
     if options.write and options.names:
         parser.error("--write replaces the whole table, so it runs every benchmark; give it no names")
     print(publish.machine(), flush=True)

@@ -144,6 +144,11 @@ def test_a_rigid_body_that_reaches_too_many_tiles(world):
     world.step()
 
 
+def test_a_rigid_body_with_a_number_out_of_range(world):
+    with pytest.raises(pe.LimitError, match="mass"):
+        world.spawn(pe.RigidBody(8, 8, mass=1e13))
+
+
 def test_a_grid_cell_too_far_out_or_too_long():
     grid = pe.GridCollider(8, 8)
     with pytest.raises(pe.LimitError, match="too far out"):
@@ -173,6 +178,23 @@ def test_too_many_particles(world):
     world.step(235)
     with pytest.raises(pe.LimitError, match="4,000,000 in flight"):
         world.step(10)
+
+
+def test_too_many_rectangles_in_one_view(world):
+    sprays = world.spawn_many(5, pe.Transform(9, 9), pe.Particles(burst=810_000))
+    with pe.Game(world, headless=True) as game:
+        with pytest.raises(pe.LimitError, match="4,000,000 rectangles"):
+            game.frame()
+        for entity in sprays:
+            entity.destroy()
+        game.frame()
+
+
+def test_an_animation_that_is_too_fast(world):
+    clips = {"spin": pe.Clip([0, 2, 1], fps=60)}
+    world.spawn(pe.Sprite(), pe.Animation(clips, speed=10_001))
+    with pytest.raises(pe.LimitError, match="10,000 frames"):
+        world.step(2)
 
 
 def test_a_text_that_is_too_long():

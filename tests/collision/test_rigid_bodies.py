@@ -211,3 +211,16 @@ def test_the_crates_stand_until_they_are_shot_and_the_game_replays_exactly():
 def test_the_bot_wins_the_crates_demo(capsys):
     assert main(["demo", "crates", "--headless", "--autoplay"]) == 0
     assert capsys.readouterr().out.startswith("won: 0 crates")
+
+
+def test_ctrl_c_while_pymunk_reports_a_contact_is_not_lost(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    world = pe.World()
+    world.spawn_many(2, pe.RigidBody(8, 8))
+    monkeypatch.setattr("pyengine.components.simulation._interact", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        world.step()
+    monkeypatch.undo()
+    world.step()

@@ -220,3 +220,18 @@ def test_the_full_screen_can_be_switched(windowed):
     assert (windowed.fullscreen, covers()) == (True, True)
     windowed.fullscreen = False
     assert (windowed.fullscreen, covers()) == (False, False)
+
+
+def test_ticks_that_cannot_keep_up_still_leave_room_for_frames(world, windowed, monkeypatch):
+    now, frames = [0.0], []
+
+    class Slow(pe.Component):
+        def update(self, dt):
+            now[0] += 0.1
+
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
+    monkeypatch.setattr("time.sleep", lambda _: frames.append(world.tick))
+    world.add(Slow())
+    world.time_scale = 100
+    windowed.run(ticks=12)
+    assert frames == [1, 5, 9]

@@ -139,3 +139,9 @@ def test_a_color_reads_back_as_four_numbers(color, expected):
 def test_a_bad_option_is_named_with_its_fix(options, words):
     with pytest.raises(pe.EngineError, match=words):
         pe.Shape(**options)
+
+
+def test_a_row_with_hundreds_of_crossings_is_filled_like_any_other(world, look):
+    teeth = [(x + dx, y) for x in range(0, 200, 2) for dx, y in ((0, 2), (0, 0), (1, 0), (1, 2))]
+    world.spawn(pe.Polygon(teeth[::-1]))
+    assert look(200, 2).rows == ["W." * 100] * 2

@@ -1,7 +1,7 @@
 """A world's pymunk space, kept in step with its rigid bodies. It returns messages, and sends none."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -21,6 +21,7 @@ _KINDS = {"dynamic": pymunk.Body.DYNAMIC, "kinematic": pymunk.Body.KINEMATIC, "s
 _MOTION = ("Transform.x", "Transform.y", "Transform.rotation", "vx", "vy", "spin")
 
 _Pair: TypeAlias = tuple[Entity, Entity]
+_Callback: TypeAlias = Callable[[pymunk.Arbiter, pymunk.Space, object], None]
 _Message: TypeAlias = tuple[Entity | RigidBody, object]
 
 
@@ -40,7 +41,8 @@ class Simulation:
         self._space = pymunk.Space()
         self._space.gravity = 0, GRAVITY
         self._space.iterations = 15
-        self._space.on_collision(begin=self._begin, separate=self._separate)
+        self._space.on_collision(begin=self._guarded(self._begin), separate=self._guarded(self._separate))
+        self._swallowed: list[BaseException] = []
         self._twins: dict[RigidBody, _Twin | None] = {}  # None while it is left out
         self._newcomers: dict[RigidBody, int] = {}  # the tick in which each first moves
         self._roles: dict[pymunk.Shape, Role] = {}
@@ -98,6 +100,9 @@ class Simulation:
             self._space.step(dt / steps)
         for rigid, twin in moving:
             _write(rigid, twin)
+        if self._swallowed:
+            error, self._swallowed = self._swallowed[0], []
+            raise error
         return list(self._news()), fault
 
     def _read(self, rigid: RigidBody) -> _Twin:
@@ -139,6 +144,17 @@ class Simulation:
             self._space.remove(twin.shape, twin.body)
             del self._roles[twin.shape]
             self._twins[rigid] = None
+
+    def _guarded(self, callback: _Callback) -> _Callback:
+        """pymunk only prints what a callback raises, Ctrl-C included, so keep it for `step` to raise."""
+
+        def guarded(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+            try:
+                callback(arbiter, space, data)
+            except BaseException as error:
+                self._swallowed.append(error)
+
+        return guarded
 
     def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         shapes, normal = arbiter.shapes, arbiter.normal  # which points from the first to the second

@@ -123,6 +123,8 @@ class Devices:
         match event.type:
             case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
                 self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)
+            case sdl2.SDL_RENDER_DEVICE_RESET:  # which names no window
+                self._window.recover()
             case sdl2.SDL_TEXTINPUT if ours:
                 self._type(event.text.text)
             case sdl2.SDL_MOUSEMOTION if ours:

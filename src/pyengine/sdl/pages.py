@@ -23,6 +23,7 @@ class Page:
         self.filled: Region = (0, 0, width, height)
         self.textures: dict[bool, Any] = {}  # by whether their colors are multiplied by alpha
         self.stale: dict[bool, Region] = {}  # what each of them has not been sent yet
+        self.resets = 0  # the screen's, when they were made
         self._unwanted = unwanted
 
     def __del__(self) -> None:

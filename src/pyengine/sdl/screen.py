@@ -21,6 +21,7 @@ class Screen:
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
         self.memory: bytearray | None = None  # the frame's 0xAARRGGBB words, unless a GPU has them
+        self.resets = 0  # of the device, each of which ruins every texture
         self._fullscreen = False
         with ExitStack() as self._owned:
             self.renderer = self._open()
@@ -119,6 +120,15 @@ class Window(Screen):
             self.over.pop(0)()
         sdl2.SDL_RenderPresent(renderer)
         sdl2.SDL_SetRenderTarget(renderer, self._frame)
+
+    def recover(self) -> None:
+        """Make its own textures again, after the device was reset, as by a driver's crash or update."""
+        self.resets += 1
+        ruined = self._frame, self._enlarged[1]
+        self._frame, self._enlarged = _target(self._shower, *self.size), (0, None)
+        checked(sdl2.SDL_SetRenderTarget(self._shower, self._frame), "draw on a texture")
+        for texture in filter(None, ruined):
+            sdl2.SDL_DestroyTexture(texture)
 
     def _sharpened(self, scale: float) -> Any:
         """The texture to show at this scale. Between whole multiples, only the seams of pixels blend."""

@@ -87,6 +87,9 @@ class Textures:
 
     def texture_of(self, page: Page, faded: bool) -> Any:
         """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
+        if page.resets != self._screen.resets:
+            self._unwanted.extend(page.textures.values())
+            page.textures, page.resets = {}, self._screen.resets
         if faded not in page.textures:
             kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
             texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
