@@ -9,6 +9,7 @@ from .hud import Hud
 from .looks import MonsterLook, SignLook
 from .media import HEIGHT, WIDTH
 from .referee import Referee, State
+from .rewind import Recorder
 
 HINT = "{run} run  {jump} jump  {shoot} shoot  {rewind} rewind  {pause} pause"
 
@@ -58,7 +59,7 @@ def play(world: pe.World, level: int = 0) -> pe.Entity:
 
 
 def new_game(world: pe.World) -> None:
-    play(world)
+    play(world).add(Recorder())
 
 
 def title(world: pe.World) -> None:

@@ -1,0 +1,177 @@
+"""The sample as a player meets it: the title, the pause menu, rewinding and saves, by keys and by pad."""
+
+import pytest
+
+import pyengine as pe
+from pyengine.samples import shooter
+from pyengine.samples.shooter import media, rewind
+from pyengine.samples.shooter.referee import Referee, State
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for variable in ("XDG_DATA_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+
+
+def launch():
+    world = pe.World(seed=1)
+    shooter.setup(world)
+    world.step()
+    return world.scenes
+
+
+@pytest.fixture
+def scenes():
+    """A new game, half a second old."""
+    scenes = launch()
+    choose(scenes, "New game")
+    scenes.step(30)
+    return scenes
+
+
+def tap(scenes, key, ticks=1):
+    world = scenes.top
+    world.input.press_key(key)
+    scenes.step(ticks)
+    world.input.release_key(key)
+    scenes.step()
+
+
+def buttons(scenes):
+    return [button.text for button in scenes.top.query(pe.Button)]
+
+
+def choose(scenes, text, down="down", accept="enter"):
+    for _ in range(buttons(scenes).index(text)):
+        tap(scenes, down)
+    tap(scenes, accept)
+
+
+def visit(scenes, name):
+    thing, hero = scenes.top.find(name), scenes.top.find("player")
+    hero.transform.x, hero.transform.y = thing.transform.x, thing.transform.y
+    scenes.step(2)
+
+
+def rewind_for(scenes, ticks):
+    """A window would hand the held key on to the new scene."""
+    game = scenes.top
+    game.input.press_key("c")
+    scenes.step()
+    game.input.release_key("c")
+    tap(scenes, "c", ticks)
+    assert scenes.top is game
+
+
+def picture(game, file):
+    game.screenshot(file)
+    return file.read_bytes()
+
+
+def test_the_title_has_music_and_the_controls_and_quits():
+    scenes, heard = launch(), []
+    assert buttons(scenes) == ["New game", "Quit"] and shooter.summary(scenes.top) == "at the title"
+    assert scenes.top.audio.music.playing and "SPACE jump" in scenes.top.find("hint")[pe.Text].text
+    scenes.top.subscribe(pe.Quit, heard.append)
+    choose(scenes, "Quit")
+    assert heard == [pe.Quit()]
+
+
+def test_a_pause_freezes_the_game_until_it_is_resumed_either_way(scenes):
+    game = scenes.top
+    for resume in ("escape", "enter"):
+        tap(scenes, "escape")
+        tick = game.tick
+        scenes.step(20)
+        assert game.tick == tick and buttons(scenes)[0] == "Resume"
+        tap(scenes, resume)
+        assert scenes.top is game
+
+
+def test_resuming_both_ways_in_one_tick_does_not_end_the_game(scenes):
+    game = scenes.top
+    tap(scenes, "escape")
+    scenes.top.input.press_key("escape")
+    tap(scenes, "enter")
+    assert list(scenes) == [game]
+
+
+def test_the_pause_menu_restarts_the_level_and_quits_to_the_title(scenes):
+    visit(scenes, "gem")
+    assert scenes.top.one(Referee).score == 25
+    tap(scenes, "escape")
+    choose(scenes, "Restart level")
+    assert scenes.top.one(Referee).score == 0
+    tap(scenes, "escape")
+    choose(scenes, "Quit to title")
+    assert len(scenes) == 1 and "New game" in buttons(scenes)
+
+
+def test_a_pad_alone_starts_runs_jumps_shoots_and_pauses():
+    scenes = launch()
+    choose(scenes, "New game", "pad_down", "pad_a")
+    hero = scenes.top.find("player")
+    x, y = hero.transform.x, hero.transform.y
+    for key in ("pad_left_stick_right", "pad_a", "pad_x"):
+        tap(scenes, key, 8)
+    assert hero.transform.x > x + 10 and hero.transform.y < y - 10 and scenes.top.find("bullet")
+    tap(scenes, "pad_start")
+    choose(scenes, "Quit to title", "pad_down", "pad_a")
+    assert "New game" in buttons(scenes)
+
+
+def test_the_ending_leads_back_to_the_title(scenes):
+    referee = scenes.top.one(Referee)
+    referee.level = 2
+    referee.restart()
+    visit(scenes, "rocket")
+    tap(scenes, "space")
+    assert shooter.finished(scenes.top)
+    scenes.step(200)
+    tap(scenes, "space")
+    assert "New game" in buttons(scenes)
+
+
+def test_rewinding_undoes_a_death_however_long_ago_and_a_score(scenes):
+    game = scenes.top
+    hero, gem, referee = game.find("player"), game.find("gem"), game.one(Referee)
+    x = hero.transform.x
+    visit(scenes, "gem")
+    visit(scenes, "lava")
+    scenes.step(rewind.KEPT * rewind.EVERY + 10)
+    assert (referee.state, referee.score) == (State.DEAD, 25)
+    rewind_for(scenes, 6)
+    assert (referee.state, referee.score, referee.deaths) == (State.PLAYING, 0, 0)
+    assert hero.alive and gem.alive and hero.transform.x == x
+    tap(scenes, "right", 20)
+    assert hero.transform.x > x + 20
+
+
+def test_rewinding_stops_ten_seconds_back(scenes):
+    scenes.step(700)
+    now = scenes.top.time
+    rewind_for(scenes, 400)
+    assert now - scenes.top.time == pytest.approx(10, abs=0.1)
+
+
+def test_rewinding_goes_back_through_a_portal(scenes):
+    visit(scenes, "portal")
+    scenes.step(150)
+    assert scenes.top.one(pe.Level).path.name == "caves.tmx"
+    rewind_for(scenes, 15)
+    scenes.step(30)
+    assert scenes.top.one(pe.Level).path.name == "marsh.tmx" and scenes.top.find("player")[pe.Body].grounded
+
+
+def test_monsters_are_drawn_by_their_representation_alone(tmp_path):
+    world, file = pe.World(seed=1), tmp_path / "frame.bmp"
+    shooter.play(world)
+    world.teleport(world.find("monster"), 120, 160)
+    world.step(30)
+    with pe.Game(world, size=media.SIZE, headless=True) as game:
+        shown = picture(game, file)
+        world.represent("monster", None)
+        hidden = picture(game, file)
+        world.find("monster").destroy()
+        assert shown != hidden == picture(game, file)
