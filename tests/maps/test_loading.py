@@ -121,6 +121,13 @@ def test_a_prefab_with_a_picture_of_its_own_gets_no_tile_picture(make, world):
     assert (entity.transform.x, entity.transform.scale_x) == (1, 2)
 
 
+def test_an_object_with_a_representation_gets_no_tile_picture(make, world):
+    world.represent("slime", type("Look", (pe.Representation,), {}))
+    shown, plain = item(1, type="slime", gid=1), item(2, type="slime", gid=1, name="king")
+    level = world.load_map(make.tmx(objects(shown, plain)), [slime])
+    assert pe.TileSprite not in level.object(1) and pe.TileSprite in level.object(2)
+
+
 def test_parameters_may_ask_for_the_objects_own_facts_but_a_property_comes_first(make, world):
     def factory(width, height, name, text="none"):
         return width, height, name, text

@@ -228,7 +228,7 @@ class _Builder:
         )
         looks = self._looks(layer, depth, item)
         picture: list[Component] = []
-        if data.has(item.gid):
+        if data.has(item.gid) and entity.name not in self._world._representations:
             picture = [TileSprite(self._source, item.gid, width, height, **looks)]
         prefab = self._prefab(item)
         if prefab is None:

@@ -32,7 +32,7 @@ class Shortcuts(pe.Component, phase=pe.Phase.INPUT):
 
 class Resume(pe.Component):
     def update(self, dt: float) -> None:
-        if self.world.input.pressed("pause") and self.world.scenes.top is self.world:
+        if self.world.input.pressed("pause"):
             self.world.scenes.pop()
 
 
@@ -97,7 +97,12 @@ def menu(world: pe.World, top: float, choices: dict[str, Callable[[], object]]) 
     for row, text in enumerate(choices):
         button = pe.Button(text, media.INK, width=104, padding=3, background="#1a1028c0")
         world.spawn(pe.Transform(WIDTH / 2, top + 17 * row), button, name=text)
-    world.subscribe(pe.Activated, lambda choice: choices[str(choice.entity.name)]())
+
+    def choose(choice: pe.Activated) -> None:
+        if world.scenes.top is world:  # a key may have closed it in this same tick
+            choices[str(choice.entity.name)]()
+
+    world.subscribe(pe.Activated, choose)
     for message in (pe.Activated, pe.Focused):
         world.subscribe(message, lambda _: world.audio.play(media.SOUNDS["blip"]))
     hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH + 2, padding=3, background="#1a1028e0")
