@@ -167,7 +167,8 @@ cdef class Mailbox:
 
     def listeners(self):
         """Each subscription, with its callable."""
-        return [(item, (<Subscription>item).listener) for item in list(self.subscriptions)]
+        cdef list found = [item for fellows in list(self.subscriptions.values()) for item in list(fellows)]
+        return [(item, (<Subscription?>item).listener) for item in found]
 
     def publish_now(self, message):
         """Give a message to the subscribers without queueing it."""
