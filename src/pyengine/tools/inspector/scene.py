@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
 from pyengine._core.entity import Entity
@@ -11,9 +11,11 @@ from pyengine.components.camera import Shot, _turned, shown_cameras
 from pyengine.components.collider import SHAPES, Collider
 from pyengine.components.drawable import Drawable
 from pyengine.components.grid import _PART, GridCollider
+from pyengine.components.rigid_body import RigidBody
 from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
 from pyengine.components.text import Text
+from pyengine.rect import Rect
 from pyengine.resources.sheet import Sheet
 from pyengine.sdl.pen import Box
 from pyengine.tiled.cells import SIDE, gids_of
@@ -84,15 +86,13 @@ def sights(world: World, frame: Box) -> list[Sight]:
 
 def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
     """The colliders in view, each as "solid", "one_way" or "trigger", and a path in dots."""
-    if not len(world.query(Collider)):
-        return []
     edges = sight.edges
     try:
-        entities = world.space.in_area(*edges)
+        entities = world.space.in_area(*edges) if len(world.query(Collider)) else []
     except EngineError:  # a collider is not fit to use, which the next tick reports
         return []
     shapes = (shape for entity in entities for shape in _shapes(entity, edges))
-    return [(kind, sight.show(path)) for kind, path in islice(shapes, MOST_OUTLINES)]
+    return [(kind, sight.show(path)) for kind, path in islice(chain(shapes, _rigid_shapes(world, edges)), MOST_OUTLINES)]
 
 
 def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
@@ -117,11 +117,21 @@ def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
                     yield kind, _path(SHAPES[shape], edges)
 
 
+def _rigid_shapes(world: World, view: Edges) -> Iterator[tuple[str, list[Point]]]:
+    for body in world.query(RigidBody):
+        x, y, rotation, *_ = body.entity.world_transform
+        points = [*body.points, *body.points[:1]] or _path(body.shape, _around(body, 0, 0))
+        reach = max(math.hypot(*point) for point in points)
+        if body.enabled and math.isfinite(rotation) and Rect(*view).contains(x, y, reach):
+            turned = (_turned(*point, rotation) for point in points)
+            yield _kind(not body.trigger, False), [(x + across, y + down) for across, down in turned]
+
+
 def _kind(solid: bool, one_way: bool) -> str:
     return "one_way" if one_way else "solid" if solid else "trigger"
 
 
-def _around(collider: Collider, x: float, y: float) -> Edges:
+def _around(collider: Collider | RigidBody, x: float, y: float) -> Edges:
     return x - collider.width / 2, y - collider.height / 2, x + collider.width / 2, y + collider.height / 2
 
 
