@@ -10,8 +10,8 @@ TOPICS = {
     ),
     "game": (
         "The game, scenes and time",
-        "game scenes time",
-        "run Game Quit Scenes Task sleep next_tick until receive",
+        "game scenes time replay",
+        "run replay Game Quit Scenes Task sleep next_tick until receive",
     ),
     "input": ("Input and buttons", "input ui", "Input Actions Mouse Label Button Activated Focused"),
     "drawing": (
@@ -42,7 +42,7 @@ TOPICS = {
         "Errors",
         "components",
         "EngineError MissingComponentError DeadEntityError OrderError LimitError ResourceError MapError "
-        "SaveError DisplayError",
+        "SaveError DivergenceError DisplayError",
     ),
 }
 

@@ -54,6 +54,7 @@ __all__ = [
     "Dice",
     "Died",
     "DisplayError",
+    "DivergenceError",
     "Drawing",
     "EngineError",
     "Entity",
@@ -129,6 +130,7 @@ __all__ = [
     "on",
     "prefab",
     "receive",
+    "replay",
     "run",
     "sibling",
     "sleep",
@@ -191,6 +193,7 @@ _LAZY = {
     "mouse": "Mouse",
     "prefabs": "Recipe prefab",
     "quit": "Quit",
+    "recordings.player": "DivergenceError replay",
     "rect": "Rect",
     "representation": "Representation",
     "resources.sheet": "Sheet",
@@ -242,6 +245,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.mouse import Mouse
     from pyengine.prefabs import Recipe, prefab
     from pyengine.quit import Quit
+    from pyengine.recordings.player import DivergenceError, replay
     from pyengine.rect import Rect
     from pyengine.representation import Representation
     from pyengine.resources.sheet import Sheet

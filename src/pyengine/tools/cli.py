@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyengine._core.errors import EngineError
 from pyengine.tools import demo, maps, new, package, run
+from pyengine.version import version
 
 _COMMANDS = (demo, new, run, maps, package)
 
@@ -32,18 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pyengine", description="A 2D game engine for Python.")
-    parser.add_argument("--version", action="version", version=f"pyengine {_version()}")
+    parser.add_argument("--version", action="version", version=f"pyengine {version()}")
     parser.set_defaults(command=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in _COMMANDS:
         module.add_command(commands)
     return parser
-
-
-def _version() -> str:
-    from importlib import metadata
-
-    try:
-        return metadata.version("pyengine-ecs")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"

@@ -9,6 +9,7 @@ import pyengine as pe
 from pyengine._core.errors import BadValueError, suggest
 from pyengine.tools.developing import add_inspector
 from pyengine.tools.launching import add_options, launched
+from pyengine.tools.recording import add_recording_options, recorded
 
 _SAMPLES = "pyengine.samples"
 _SEED = 1
@@ -22,6 +23,7 @@ def add_command(commands: Any) -> None:
     parser.add_argument("name", nargs="?", default="shooter", metavar="NAME", help="default: %(default)s")
     parser.add_argument("--autoplay", action="store_true", help="let a bot play")
     add_options(parser)
+    add_recording_options(parser)
 
 
 def _demo(options: argparse.Namespace) -> None:
@@ -30,7 +32,8 @@ def _demo(options: argparse.Namespace) -> None:
     if options.name not in names:
         raise BadValueError(f"there is no demo {options.name!r}; {suggest(options.name, names)}")
     sample = importlib.import_module(f"{_SAMPLES}.{options.name}")
-    with launched(options) as launch:
+    name = f"demo {options.name}{' --autoplay' * options.autoplay}"
+    with launched(options) as launch, recorded(options, launch, name):
         add_inspector(options, launch)
         world = pe.World(_SEED)
         with pe.Game(world, title=sample.TITLE, size=sample.SIZE) as game:

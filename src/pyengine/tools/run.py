@@ -15,6 +15,7 @@ import pyengine as pe
 from pyengine._core.errors import BadValueError, suggest
 from pyengine.sdl.launch import Launch
 from pyengine.tools.launching import add_options, launched
+from pyengine.tools.recording import add_recording_options, recorded
 
 # The modules through which a script is reached.
 _OURS = ("pyengine.", "contextlib", "importlib.", "_frozen_importlib", "pathlib")
@@ -31,6 +32,7 @@ def add_command(commands: Any) -> None:
     parser.add_argument("file", metavar="FILE", help="a Python script, or a folder that has a main.py")
     parser.add_argument("--reload", action="store_true", help="apply code, images and maps as they are saved")
     add_options(parser)
+    add_recording_options(parser)
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -39,15 +41,16 @@ def _run(options: argparse.Namespace) -> int:
 
     check_reload(options)
     script = find_script(options.file)
+    name = " ".join([script.name, *options.arguments])
     try:
-        with launched(options) as launch:
+        with launched(options) as launch, recorded(options, launch, name):
             add_inspector(options, launch)
             if options.reload:
                 play_reloading(script, launch, lambda: play_script(script, launch, options.arguments))
             else:
                 play_script(script, launch, options.arguments)
     except Exception as error:
-        if isinstance(error, pe.DisplayError) or not _show_traceback(error):
+        if isinstance(error, pe.DisplayError | pe.DivergenceError) or not _show_traceback(error):
             raise
         return 1
     return 0

@@ -1,0 +1,143 @@
+"""Playing a recording back, and noticing when the game no longer does what it did."""
+
+import inspect
+import os
+from collections.abc import Callable
+from typing import Never
+
+from pyengine._core.errors import ArgumentError, BadValueError, EngineError, reject_keywords
+from pyengine.circumstances import Circumstances
+from pyengine.input import Event, Input
+from pyengine.recordings.format import Opening, Recording, platform
+from pyengine.recordings.recorder import mark_of
+from pyengine.resources.paths import default_folder, portable_path
+from pyengine.resources.resource import Load
+from pyengine.world import World
+
+
+class DivergenceError(EngineError):
+    """A replay is no longer the game that was recorded."""
+
+    tick: int = 0
+    """The first tick that differs, counting the run's first as 1."""
+
+
+class Player(Circumstances):
+    """`name` says what is being played, if that is known."""
+
+    def __init__(self, recording: Recording, *, check: bool, name: str | None = None) -> None:
+        super().__init__(recording.chance)
+        self.recording = recording
+        self.check = check
+        self.divergence: DivergenceError | None = None
+        self._lines = recording.lines()
+        next(self._lines)
+        self._headless = False
+        self._listener: Input | None = None
+        self._hints: list[str] = []
+        if name is not None and name != recording.name:
+            self._hints.append(f"it was recorded from {recording.name!r}, and this is {name!r}")
+        if recording.platform != platform():
+            self._hints.append(f"it was recorded with {recording.platform!r}, and this is {platform()!r}")
+
+    def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
+        """A game has been made for this world."""
+        line = self._feed(world)
+        if line[0] != "game":
+            raise self.diverge(self.ticks + 1, "the script makes a new game, where the recorded one went on")
+        opening = Opening(*line[1:])
+        self._headless = opening.headless
+        if opening.seed is not None and opening.seed != world._seed:
+            self._hints.append(f"the world's seed was {opening.seed!r}, and is now {world._seed!r}")
+
+    def tick(self, world: World, step: Callable[[], None]) -> None:
+        """Give this world what it was given for the next tick, have `step` run that, and compare."""
+        line = self._feed(world)
+        self.begin_tick()
+        if line[0] != "tick":
+            raise self.diverge(self.ticks, "the game goes on, where the recorded one had ended")
+        if self._headless:
+            world.wait_for_resources()
+        step()
+        if self.check and line[1] is not None and line[1] != mark_of(world):
+            raise self.diverge(self.ticks, "the world is not as it was")
+
+    def finish(self, ticks: int) -> None:
+        """The game has ended by itself, and should have run so many ticks."""
+        if self.divergence is not None:  # which the game caught
+            raise self.divergence
+        if self.check and self.ticks < ticks:
+            raise self.diverge(self.ticks + 1, "the game has ended, where the recorded one went on")
+
+    def diverge(self, tick: int, how: str) -> DivergenceError:
+        if self.divergence is None:
+            usual = "the game has changed, or it reads a clock, a file or the order of a set"
+            self.divergence = DivergenceError(
+                f"the replay of '{self.recording.path}' diverges at tick {tick:,} of "
+                f"{self.recording.ticks:,}: {how}; {'; '.join(self._hints) or usual}"
+            )
+            self.divergence.tick = tick
+        return self.divergence
+
+    def hear(self, actions: Input, event: Event) -> None:
+        """The real devices go unheard."""
+
+    def withholds(self, load: Load, name: str) -> bool:
+        return name in self.recording.loads  # any other is new to the game, and would never be admitted
+
+    def _feed(self, world: World) -> Event:
+        """Act on the lines up to the next game or tick, and return that one."""
+        for line in self._lines:
+            if line[0] in ("game", "tick"):
+                return line
+            if line[0] == "ready":
+                self.admit(line[1])
+            elif line[0] == "top":
+                self._listener = world.input
+            elif line[0] != "load":
+                (self._listener or world.input)._feed(line)
+        return ("end",)
+
+
+def replay(
+    path: str | os.PathLike[str],
+    setup: Callable[[World], object],
+    *,
+    check: bool = True,
+    ticks: int | None = None,
+    compile: bool = True,
+    assets: str | os.PathLike[str] | None = None,
+    **unknown: Never,
+) -> World:
+    """Play a recording of the game that `setup` builds, at full speed and with no drawing. Returns the world.
+
+    Raises `DivergenceError` at the first tick that differs, unless `check` is false, and `SaveError` for a
+    bad file. `ticks` stops it early. `assets` is taken from the folder of the file that defines `setup`.
+    """
+    reject_keywords("replay()", unknown, ("check", "ticks", "compile", "assets"))
+    if not callable(setup):
+        raise ArgumentError(f"replay() takes a recording, then a function of the world, not {setup!r}")
+    if ticks is not None and (not isinstance(ticks, int) or ticks < 0):
+        raise BadValueError(f"ticks is a whole number, 0 or more, or None for them all, not {ticks!r}")
+    folder = os.path.join(_folder_of(setup), portable_path(assets or "", "replay(assets=...)"))
+    recording = Recording(path)
+    last = recording.ticks if ticks is None else min(ticks, recording.ticks)
+    opening = recording.opening
+    player = Player(recording, check=bool(check))
+    with player.installed():
+        world = World(opening.seed, tick_rate=opening.tick_rate, compile=compile, assets=folder)
+        world._screen_size = opening.width, opening.height
+        scenes = world.scenes
+        player.open(world, world._screen_size, True)
+        setup(world)
+        while player.ticks < last and len(scenes):
+            player.tick(scenes.top, scenes.step)
+    player.finish(last)
+    return world
+
+
+def _folder_of(setup: object) -> str:
+    while hasattr(setup, "func"):  # a partial
+        setup = setup.func
+    file = getattr(inspect.getmodule(setup), "__file__", None)
+    return os.path.dirname(os.path.realpath(file)) if file else default_folder()

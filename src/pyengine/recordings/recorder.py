@@ -1,0 +1,172 @@
+"""Writing a recording while a game is played."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from weakref import WeakSet
+
+from pyengine._core.errors import SaveError
+from pyengine.circumstances import Circumstances, name_of
+from pyengine.input import Event, Input
+from pyengine.recordings.format import (
+    CONTAINER,
+    LONGEST_TEXT,
+    MARK_DIGITS,
+    Opening,
+    encode,
+    is_seed,
+    platform,
+)
+from pyengine.resources.resource import Load
+from pyengine.saves.container import as_path
+from pyengine.world import World
+
+_INTERVAL = 1.0  # seconds between copies on disk, at the least
+_SHARE = 0.05  # of the time that writing them may take
+_TICK_BYTES = len(encode(("tick", "0" * MARK_DIGITS)))
+_UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # with room for its mark
+
+
+def mark_of(world: World) -> str:
+    """As much of a world's digest as a recording keeps."""
+    return world.digest()[:MARK_DIGITS]
+
+
+class Recorder(Circumstances):
+    """`name` says what is being played, for the message when a replay is of something else."""
+
+    def __init__(self, path: str | os.PathLike[str], name: str) -> None:
+        super().__init__(os.urandom(16).hex())
+        self._file = _check_destination(path)
+        self._content = bytearray(encode(("start", self.chance, name[:LONGEST_TEXT], platform())))
+        self._headless: bool | None = None  # until there is a game
+        self._stopped = False
+        self._warned = False
+        self._listener: Input | None = None
+        self._late: list[tuple[Input, Event]] | None = None  # what is heard during a tick
+        self._asked: set[str] = set()
+        self._withheld: WeakSet[Load] = WeakSet()
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        """The file is written however the block ends, and now and then before, in case the process dies."""
+        ended = threading.Event()
+        keeper = threading.Thread(target=self._keep, args=(ended,), name="pyengine-recorder", daemon=True)
+        with super().installed():
+            keeper.start()
+            try:
+                yield
+            finally:
+                ended.set()
+                keeper.join()
+                self._write()
+
+    def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
+        """A game has been made for this world."""
+        seed = world._seed if is_seed(world._seed) else None
+        self._note(("game", *Opening(seed, world.tick_rate, *size, headless)))
+        self._headless = headless
+
+    def tick(self, world: World, step: Callable[[], None]) -> None:
+        """Note the tick that `step` runs in this world."""
+        for load in sorted((load for load in self._withheld if load.done), key=name_of):
+            self._withheld.discard(load)
+            self.reveal(load)
+        place = len(self._content)
+        self._append(_UNMARKED)  # first, so that a tick that never ends is kept too
+        self.begin_tick()
+        self._late = []
+        try:
+            if self._headless:
+                world.wait_for_resources()
+            step()
+            if not self._stopped and (mark := self._mark(world)):
+                self._content[place : place + _TICK_BYTES] = encode(("tick", mark))
+        finally:
+            late, self._late = self._late, None
+            for actions, event in late:
+                self.hear(actions, event)
+
+    def hear(self, actions: Input, event: Event) -> None:
+        if self._late is not None:
+            self._late.append((actions, event))
+            return
+        if actions is not self._listener:
+            self._listener = actions
+            self._note(("top",))
+        if event[0] == "text":
+            for start in range(0, len(event[1]), LONGEST_TEXT):
+                self._note(("text", event[1][start : start + LONGEST_TEXT]))
+        else:
+            self._note(event)
+        actions._feed(event)
+
+    def withholds(self, load: Load, name: str) -> bool:
+        self._withheld.add(load)
+        if name not in self._asked:
+            self._asked.add(name)
+            self._note(("load", name))
+        return True
+
+    def admit(self, name: str) -> None:
+        if name not in self._admitted:
+            self._note(("ready", name))
+        super().admit(name)
+
+    def _mark(self, world: World) -> str | None:
+        try:
+            return mark_of(world)
+        except SaveError as error:
+            if not self._warned:
+                self._warned = True
+                print(
+                    f"warning: a replay cannot check tick {self.ticks:,}, nor others like it: {error}",
+                    file=sys.stderr,
+                )
+            return None
+
+    def _note(self, line: Event) -> None:
+        self._append(encode(line))
+
+    def _append(self, text: bytes) -> None:
+        if self._stopped:
+            return
+        if len(self._content) + len(text) <= CONTAINER.limit:
+            self._content += text
+        else:
+            self._stopped = True
+            why = f"it has reached the limit of {CONTAINER.limit:,} bytes"
+            print(f"warning: the recording ends at tick {self.ticks:,}, since {why}", file=sys.stderr)
+
+    def _keep(self, ended: threading.Event) -> None:
+        written, took = 0, 0.0
+        while not ended.wait(max(_INTERVAL, took / _SHARE)):
+            if (size := len(self._content)) != written:
+                began = time.thread_time()
+                with suppress(SaveError):  # the last write reports it
+                    self._write()
+                    written = size
+                took = time.thread_time() - began
+
+    def _write(self) -> None:
+        if self._headless is not None:
+            CONTAINER.write(self._file, bytes(self._content))
+
+
+def _check_destination(path: str | os.PathLike[str]) -> Path:
+    """So that nobody plays for an hour in vain, and a slip such as `--record main.py` loses nothing."""
+    file = as_path(path).absolute()  # the game may change folder
+    folder = next(parent for parent in file.parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise SaveError(f"cannot record to '{file}': '{folder}' is not a folder that can be written to")
+    if file.exists():
+        if file.is_file():
+            with file.open("rb") as stream:
+                if CONTAINER.magic.startswith(stream.read(len(CONTAINER.magic))):
+                    return file
+        raise SaveError(f"cannot record to '{file}': it exists, and is not a recording; name another file")
+    return file

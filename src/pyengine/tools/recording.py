@@ -1,0 +1,82 @@
+"""`--record` and `--replay`, for any command that launches a game."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from pyengine._core.errors import BadValueError
+from pyengine.sdl.launch import Launch, Tool
+
+if TYPE_CHECKING:
+    from pyengine.recordings.player import Player
+    from pyengine.recordings.recorder import Recorder
+    from pyengine.sdl.game import Game
+
+
+def add_recording_options(parser: argparse.ArgumentParser) -> None:
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--record", metavar="FILE", help="keep all input, so that the game can be replayed")
+    either.add_argument("--replay", metavar="FILE", help="play a recording, and report any divergence")
+    parser.add_argument(
+        "--no-check", action="store_true", help="replay the input though the game has changed"
+    )
+
+
+@contextmanager
+def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator[None]:
+    """Record or replay the games of the block, as the options say."""
+    if options.no_check and options.replay is None:
+        raise BadValueError("--no-check is for a replay; give --replay FILE too")
+    if options.record is not None:
+        from pyengine.recordings.recorder import Recorder
+
+        recorder = Recorder(options.record, name)
+        launch.tools.append(_Deck(recorder, launch))
+        with recorder.installed():
+            yield
+    elif options.replay is not None:
+        from pyengine.recordings.format import Recording
+        from pyengine.recordings.player import Player
+
+        player = Player(Recording(options.replay), check=not options.no_check, name=name)
+        length = player.recording.ticks
+        launch.ticks = length if launch.ticks is None else min(launch.ticks, length)
+        launch.tools.append(_Projector(player, launch))
+        with player.installed():
+            yield
+        player.finish(0 if launch.interrupted else launch.ticks)
+        print(_report(player), file=sys.stderr)
+    else:
+        yield
+
+
+class _Deck(Tool):
+    def __init__(self, head: Recorder | Player, launch: Launch) -> None:
+        self._head = head
+        self._launch = launch
+
+    def open(self, game: Game) -> None:
+        self._launch.paced = True
+        self._head.open(game.world, game.size, game._devices is None)
+
+    def tick(self, game: Game, step: Callable[[], None]) -> None:
+        game._follow()  # what the devices tell a new top world belongs before the tick
+        self._head.tick(game.world, step)
+
+
+class _Projector(_Deck):
+    def frame(self, game: Game) -> None:
+        if game._devices is not None:  # or a game that turns by the mouse would trap the watcher's pointer
+            game._devices.mouse_lent = True
+
+
+def _report(player: Player) -> str:
+    ticks = f"replayed {player.ticks:,} of {player.recording.ticks:,} ticks"
+    if not player.check:
+        return f"{ticks}, unchecked"
+    unmarked = player.recording.unmarked
+    return f"{ticks} with no divergence" + (f"; {unmarked:,} had no digest to check" if unmarked else "")
