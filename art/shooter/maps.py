@@ -6,7 +6,7 @@ A sketch is stretches of level from left to right, with empty lines between, all
     L  a lift that goes along the - to its right            V  one that goes up the | above it
     S  start       E  portal          R  rocket             W  warden  D its door  A its arena's top left
 
-The other letters are in `THINGS`.
+Plants may grow in a . but not in a comma. The other letters are in `THINGS`.
 """
 
 import re

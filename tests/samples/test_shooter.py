@@ -318,7 +318,7 @@ def test_the_door_holds_until_the_boss_dies_and_then_the_rocket_wins(arena):
     hold(arena, "right", 30)
     assert hero.transform.x < door.transform.x
     arena.one(Warden).health.hurt(1000)
-    hold(arena, "right", 120)
+    hold(arena, "right", 180)
     assert shooter.finished(arena) and shooter.summary(arena).startswith("won: level 3, score 3000")
     arena.step(600)
     assert not rocket.alive

@@ -164,6 +164,23 @@ def test_rewinding_goes_back_through_a_portal(scenes):
     assert scenes.top.one(pe.Level).path.name == "marsh.tmx" and scenes.top.find("player")[pe.Body].grounded
 
 
+def test_the_screen_shows_the_past_after_a_rewind(scenes, tmp_path):
+    file, level = tmp_path / "frame.bmp", scenes.top
+    with pe.Game(level, size=media.SIZE, headless=True) as game:
+        game.run(until=lambda world: world.tick % rewind.EVERY == 1)
+        tick, before = level.tick, picture(game, file)
+        visit(scenes, "gem")
+        visit(scenes, "lava")
+        game.run(ticks=5)
+        assert picture(game, file) != before
+        level.input.press_key("c")
+        game.frame()
+        scenes.top.input.press_key("c")
+        game.run(ticks=20, until=lambda _: level.tick == tick)
+        scenes.pop()
+        assert picture(game, file) == before
+
+
 def test_monsters_are_drawn_by_their_representation_alone(tmp_path):
     world, file = pe.World(seed=1), tmp_path / "frame.bmp"
     shooter.play(world)

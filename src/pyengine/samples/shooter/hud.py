@@ -33,6 +33,7 @@ class Hud(pe.Representation):
         self.band = self.show(pe.Shape(WIDTH, 44, media.PAPER, alpha=0.75, screen=True), x=middle, y=46)
         self.headline = self.show(pe.Text("", size=16, screen=True), x=middle, y=39)
         self.detail = self.show(pe.Text("", media.INK, screen=True), x=middle, y=58)
+        self.farewell = self.show(pe.Text("", media.INK, screen=True), x=middle, y=HEIGHT - 10)
         self.curtain = self.show(pe.Shape(WIDTH, HEIGHT, media.PAPER, screen=True), x=middle, y=HEIGHT / 2)
 
     def update(self, dt: float) -> None:
@@ -49,6 +50,7 @@ class Hud(pe.Representation):
 
         self.headline.text, self.headline.color, self.detail.text = self.banner(referee)
         self.band.visible = bool(self.headline.text)
+        self.farewell.text = named(self.world, "Thanks for playing! Press {jump}") if referee.over else ""
         light = {State.PLAYING: referee.since, State.CLEARED: CHEER_SECONDS - referee.since}
         self.curtain.alpha = 1 - max(0, min(light.get(referee.state, FADE_SECONDS) / FADE_SECONDS, 1))
         self.curtain.visible = self.curtain.alpha > 0

@@ -8,7 +8,7 @@ from . import controls, factories, levels, media
 from .hud import Hud
 from .looks import MonsterLook, SignLook
 from .media import HEIGHT, WIDTH
-from .referee import Referee, State
+from .referee import Referee
 from .rewind import Recorder
 
 HINT = "{run} run  {jump} jump  {shoot} shoot  {rewind} rewind  {pause} pause"
@@ -22,11 +22,7 @@ class Shortcuts(pe.Component, phase=pe.Phase.INPUT):
     def update(self, dt: float) -> None:
         if self.world.input.pressed("pause"):
             self.world.scenes.push(pause, overlay=True)
-        elif (
-            self.referee.state is State.WON
-            and self.referee.since > 3
-            and self.world.input.pressed("ui_accept")
-        ):
+        elif self.referee.over and self.world.input.pressed("ui_accept"):
             self.world.scenes.replace(title)
 
 
@@ -95,7 +91,7 @@ def pause(world: pe.World) -> None:
 def menu(world: pe.World, top: float, choices: dict[str, Callable[[], object]]) -> None:
     """A column of buttons, over the list of controls."""
     for row, text in enumerate(choices):
-        button = pe.Button(text, media.INK, width=104, padding=3, background="#1a1028c0")
+        button = pe.Button(text, media.INK, width=104, padding=3, background=media.PAPER)
         world.spawn(pe.Transform(WIDTH / 2, top + 17 * row), button, name=text)
 
     def choose(choice: pe.Activated) -> None:
@@ -105,5 +101,5 @@ def menu(world: pe.World, top: float, choices: dict[str, Callable[[], object]]) 
     world.subscribe(pe.Activated, choose)
     for message in (pe.Activated, pe.Focused):
         world.subscribe(message, lambda _: world.audio.play(media.SOUNDS["blip"]))
-    hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH + 2, padding=3, background="#1a1028e0")
+    hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH + 2, padding=3, background=media.PAPER)
     world.spawn(pe.Transform(WIDTH / 2, HEIGHT - 7), hint, name="hint")

@@ -36,6 +36,11 @@ class Referee(pe.Component, phase=pe.Phase.INPUT):
     seconds: float = 0.0
     deaths: int = 0
 
+    @property
+    def over(self) -> bool:
+        """Whether the game is won, and the rocket has had its moment."""
+        return self.state is State.WON and self.since > 3
+
     def start(self) -> None:
         self.restart()
 
