@@ -16,7 +16,7 @@ cd "$(dirname "$0")/.."
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-unset PYTHONPATH
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE
 export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_QUIET=1
 # Python's own link command would leave its library folder in the wheel, as an RPATH.
 export CC=${CC:-gcc} LDSHARED="${CC:-gcc} -shared"

@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -39,3 +40,10 @@ def test_it_writes_nothing_if_anything_is_in_the_way(tmp_path, capsys, taken):
     assert main(["new", str(tmp_path / "game")]) == 1
     assert contents(tmp_path) == {tmp_path / taken: b"mine"}
     assert Path(taken).name in capsys.readouterr().err
+
+
+def test_a_name_that_the_console_cannot_show_is_escaped(tmp_path, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr(sys, "stdout", console)
+    assert main(["new", str(tmp_path / "été")]) == 0
+    assert rb"\xe9t\xe9" in console.buffer.getvalue()

@@ -117,19 +117,8 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     assert max(array("h", (elsewhere / "heard.raw").read_bytes())) > 1000
 
     shipped = listing(moved)
-    unwanted = (
-        "numpy",
-        "pymunk",
-        "samples",
-        "template",
-        "pip/",
-        ".env",
-        ".psd",
-        "test_main",
-        "stale",
-        "asound",
-        "stdc++",
-    )
+    unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "watchfiles", "pip/")
+    unwanted = (*unused, ".env", ".psd", "test_main", "stale", "asound", "stdc++")
     assert [name for name in shipped if any(word in name for word in unwanted)] == []
     assert sum((moved / name).lstat().st_size for name in shipped) <= 70e6
     notices = (moved / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")

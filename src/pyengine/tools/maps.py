@@ -9,6 +9,7 @@ from typing import Any
 from pyengine._core.errors import BadValueError
 from pyengine.resources.paths import portable_path
 from pyengine.tiled.element import MapError
+from pyengine.tools.console import say
 
 
 def add_command(commands: Any) -> None:
@@ -32,8 +33,7 @@ def _map(options: argparse.Namespace) -> None:
         )
     data = read_map(portable_path(options.file, "map"))
     text = json.dumps(as_json(data)) if options.json else describe(data)
-    encoding = sys.stdout.encoding or "utf-8"  # which may lack the letters of a layer's name
-    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    say(text)
     for warning in data.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if data.missing:

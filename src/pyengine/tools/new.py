@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyengine._core.errors import BadValueError
+from pyengine.tools.console import say
 
 _TEMPLATE = Path(__file__).parent / "template"
 _FILES = ("main.py", "test_main.py", "assets/chime.wav", "assets/gem.png", "assets/player.png")
@@ -31,5 +32,5 @@ def _new(options: argparse.Namespace) -> None:
         with open(folder / name, "xb") as file:
             file.write((_TEMPLATE / name).read_bytes())
     quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
-    print(f"Made a game in {folder}. To play it, and to test it:\n")
-    print(f"    cd {quoted}\n    python main.py\n    python test_main.py")
+    say(f"Made a game in {folder}. To play it, and to test it:\n")
+    say(f"    cd {quoted}\n    python main.py\n    python test_main.py")

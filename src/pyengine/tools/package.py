@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from pyengine._core.errors import BadValueError, EngineError
+from pyengine.tools.console import say
 from pyengine.tools.run import find_script
 from pyengine.tools.shipping.files import MANIFEST, game_files
 
@@ -58,7 +59,7 @@ def _package(options: argparse.Namespace) -> None:
             "packaging needs PyInstaller, the extra 'package'; run: python -m pip install pyinstaller"
         )
     files = sorted({script, *game_files(root, options.exclude, None if out in script.parents else out)})
-    print(f"Packaging {script.name} as '{name}', with {_summary(root, files)}", flush=True)
+    say(f"Packaging {script.name} as '{name}', with {_summary(root, files)}")
 
     out.mkdir(parents=True, exist_ok=True)
     # On the same disk as the result, so that the old package is replaced only by a whole new one.
@@ -78,7 +79,7 @@ def _package(options: argparse.Namespace) -> None:
         print(f"warning: found no licence for {parts}; add theirs before you publish", file=sys.stderr)
     size = sum((out / name / file).lstat().st_size for file in _contents(out / name))
     program = out / name / (name + ".exe" * (os.name == "nt"))
-    print(f"Made {program}\nGive players the whole folder, which is {_amount(size)}.")
+    say(f"Made {program}\nGive players the whole folder, which is {_amount(size)}.")
 
 
 def _root(given: str | None, script: Path) -> Path:
@@ -158,7 +159,7 @@ def _freeze(work: Path, order: dict[str, Any]) -> Any:
         for line in process.stdout or ():
             log.append(line)
             for words in [words for words in steps if words in line]:
-                print(f"{time.monotonic() - began:4.0f} s  {steps.pop(words)}", flush=True)
+                say(f"{time.monotonic() - began:4.0f} s  {steps.pop(words)}")
     if process.returncode:
         raise EngineError("PyInstaller failed. It ended with:\n" + "".join(log).rstrip())
     return json.loads((work / "report.json").read_bytes())

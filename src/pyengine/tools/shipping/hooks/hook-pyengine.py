@@ -1,5 +1,5 @@
 from pyengine.tools.shipping.needs import EXTRAS, collect
 
-# The engine's own imports of these do not count; `collect` adds those that the game uses.
-excludedimports = [*EXTRAS, "typing_extensions"]
+# The engine's own imports of these do not count; `collect` adds the extras that the game uses.
+excludedimports = [*EXTRAS, "typing_extensions", "pyengine.tools.developing"]
 hook = collect
