@@ -61,7 +61,7 @@ class Session:
 
 
 class _Deaf:
-    def watch(self, folder):
+    def watch(self, folder, deep):
         pass
 
     def saved(self, wait=0.0):

@@ -239,3 +239,15 @@ def test_a_field_that_cannot_be_shown_harms_nothing(user, world):
     user.press("F1")
     user.click(*user.place("Coach"))
     assert user.row("itself") == ["itself", "[<Coach>,", "coach", "#1]"]
+
+
+def test_a_floor_of_any_length_is_outlined_in_a_window_of_any_size(user, world):
+    world.spawn(pe.Transform(0, 30), pe.Collider(1e9, 2, solid=True))
+    user.press("F1")
+    assert len(user.paths) == 2
+    assert max(abs(x) for path in user.paths for x, _ in path) < 2000
+    for size in ((1, 1), (250, 30), (30, 700)):
+        sdl2.SDL_SetWindowSize(user.game._screen._window, *size)
+        user.click(0, 0)
+        user.press("F3")
+    assert world.tick == 1

@@ -280,6 +280,11 @@ class Cache:
                 workers.submit(load)
         return load
 
+    def loads(self) -> list[Load]:
+        """Those that are still in use."""
+        with _binding:
+            return list(self._loads.values())
+
     def has(self, classes: tuple[type, ...]) -> bool:
         """Whether a resource of one of these classes has been asked for."""
         return any(issubclass(cls, classes) for cls in tuple(self._classes))

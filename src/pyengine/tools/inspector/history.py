@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
+import traceback
 from collections import deque
 from typing import TYPE_CHECKING
 
-from pyengine._core.errors import EngineError
 from pyengine.world import World
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ _SHARES = 0.005, 0.25  # of the game's time, that snapshots may take
 _LONGEST = 0.003, 0.05  # seconds of one snapshot
 _LEAST_GAPS = 0.25, 0.0  # seconds between two
 _PATIENCE = 3  # slow snapshots in a row; the first of a world has more to do than the others
+_STALL = 0.5  # seconds of one, after which there is no other
 _RETRIES = 5.0, 1.0  # seconds before a world that could not be captured is tried again
 
 
@@ -86,8 +87,9 @@ class History:
             self._shown = index
             try:
                 self.world.restore(self._moments[index])
-            except EngineError as error:
-                self._give_up(str(error))
+            except Exception as error:  # from a handler of Restored, most likely
+                traceback.print_exception(error)
+                self._give_up(f"going back raised {type(error).__name__}: {error}")
 
     def _take(self, closely: bool) -> bool:
         world = self.world
@@ -106,7 +108,7 @@ class History:
         finally:
             self._cost = time.thread_time() - began
         self._slow[closely] = self._slow[closely] + 1 if self._cost > _LONGEST[closely] else 0
-        if moment.nbytes > MOST_BYTES / 2:
+        if moment.nbytes > MOST_BYTES / 2 or self._cost > _STALL:
             self._slow = [_PATIENCE, _PATIENCE]
             return self._take(closely)
         self._drop_after(world.tick - 1)  # the game may have restored a snapshot of its own

@@ -92,13 +92,20 @@ def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
     except EngineError:  # a collider is not fit to use, which the next tick reports
         return []
     shapes = (shape for entity in entities for shape in _shapes(entity, edges))
-    return [(kind, sight.show(path)) for kind, path in islice(chain(shapes, _rigid_shapes(world, edges)), MOST_OUTLINES)]
+    return [
+        (kind, sight.show(path))
+        for kind, path in islice(chain(shapes, _rigid_shapes(world, edges)), MOST_OUTLINES)
+    ]
 
 
 def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
     collider, (x, y, *_) = entity[Collider], entity.world_transform
     if not isinstance(collider, GridCollider):
-        yield _kind(collider.solid, collider.one_way), _path(collider.shape, _around(collider, x, y))
+        left, top, right, bottom = _around(collider, x, y)
+        if collider.shape == "box":  # a floor may be far longer than a line can be
+            left, right = max(left, 2 * view[0] - view[2]), min(right, 2 * view[2] - view[0])
+            top, bottom = max(top, 2 * view[1] - view[3]), min(bottom, 2 * view[3] - view[1])
+        yield _kind(collider.solid, collider.one_way), _path(collider.shape, (left, top, right, bottom))
         return
     width, height, spread = collider.width, collider.height, collider._spread
     columns = range(int((view[0] - x - spread[2]) // width), int((view[2] - x - spread[0]) // width) + 1)

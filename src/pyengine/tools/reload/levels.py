@@ -27,15 +27,16 @@ from pyengine.tools.reload.assets import real
 _TEMPLATES = (".tx", ".tj")  # a map does not remember which it used
 
 
+def files_of(level: Level) -> set[Path]:
+    """Its map, tilesets and images."""
+    data = level._source.value.data
+    parts = [*(tileset.file for tileset in data.tilesets), *(image.file for image in all_images(data))]
+    return {data.file, *filter(None, parts)}
+
+
 def reads(level: Level, file: Path) -> bool:
     """Whether a file may be one of those that make up a level."""
-    data = level._source.value.data
-    own = [
-        data.file,
-        *(tileset.file for tileset in data.tilesets),
-        *(image.file for image in all_images(data)),
-    ]
-    return file.suffix.lower() in _TEMPLATES or any(path and real(path) == file for path in own)
+    return file.suffix.lower() in _TEMPLATES or file in map(real, files_of(level))
 
 
 def reload_level(level: Level) -> list[str]:

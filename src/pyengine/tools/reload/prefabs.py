@@ -49,8 +49,8 @@ class Offspring:
                         self._made[world, entity] = _make(entity, recipe)
                     except StateError:
                         self._say(f"{recipe._name}() changes the world, so its edit is only for new entities")
-                    except Exception:  # the edit may be what mends it
-                        self._say(f"{recipe._name}() raised before, so its edit is only for new entities")
+                    except Exception as error:  # the edit may be what mends it
+                        self._say(f"the edit of {recipe._name}() is only for new entities: {error}")
 
     def update(self) -> None:
         for (world, entity), before in list(self._made.items()):

@@ -16,7 +16,7 @@ from pyengine.tools.reload import assets, instances, levels, prefabs
 from pyengine.tools.reload.modules import Changes, Module
 from pyengine.world import World
 
-_KINDS = (".py", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".png", ".jpg", ".wav", ".ogg", ".ttf")
+_KINDS = (".py", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".png", ".jpg", ".bmp", ".wav", ".ogg", ".ttf")
 _INSTALLED = ("site-packages", "dist-packages")
 
 
@@ -54,10 +54,21 @@ class Project:
                 self._note_applied(min(used))
         self._pending.clear()
 
-    def concerns(self, files: set[Path]) -> bool:
-        """Whether saving these, which have been applied, can have mended anything."""
-        known = {module.path for module in self.modules}
-        return bool(self.applied) or any(assets.real(file) in known or is_game_file(file) for file in files)
+    def files(self, worlds: Sequence[World]) -> set[Path]:
+        """The modules, and what these worlds have loaded."""
+        found = {module.path for module in self.modules}
+        for world in worlds:
+            found.update(load.file for load in world._resources.cache.loads())
+            for level in world.query(Level):
+                found.update(levels.files_of(level))
+        return found
+
+    def concerns(self, files: set[Path], worlds: Sequence[World]) -> bool:
+        """Whether any of these may be the game's, rather than a log, a save or an editor's own."""
+        if any(map(is_game_file, files)):
+            return True
+        names = {file.name for file in files}
+        return any(file.name in names for file in self.files(worlds))
 
     def forget(self) -> None:
         """Have the game's modules imported afresh, after a start that failed."""

@@ -1,5 +1,6 @@
 """Reloading in a game's loop: it applies what is saved, and holds the game while something is wrong."""
 
+import math
 import os
 import sys
 import time
@@ -21,11 +22,12 @@ from pyengine.tools.reload.watcher import Watcher
 
 _BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
 _ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
+_SURVEY = 0.5  # seconds between looks for files that the game has begun to use
 _NAP = 0.05  # seconds that a held game with no window waits for a save
 
 
 class Reloader(Tool):
-    """Watches a script's folder, and the asset folders of its worlds."""
+    """Watches a script's folder, and the folder of any file of the game's that lies outside it."""
 
     def __init__(self, script: Path, watcher: Watcher) -> None:
         self.problem = ""  # the traceback for which the game is held
@@ -34,8 +36,9 @@ class Reloader(Tool):
         self._notice: tuple[str, list[str], float] = "", [], 0.0  # a title, notes, and when it goes
         self._applying = False
         self._drawable = True
-        self._folders: set[str] = set()
-        self.watcher.watch(self._project.folder)
+        self._files: set[Path] = set()  # those that are watched, as the game names them
+        self._surveyed_at = -math.inf
+        self.watcher.watch(self._project.folder, deep=True)
 
     def wait_for_mending(self, error: Exception) -> None:
         """After a start that failed, block until it is worth trying again."""
@@ -58,19 +61,24 @@ class Reloader(Tool):
 
     def frame(self, game: Game) -> None:
         self._project.survey()
-        if (folder := game.world._resources.cache.folder) not in self._folders:
-            self._folders.add(folder)
-            self.watcher.watch(assets.real(Path(folder)))
+        if time.monotonic() - self._surveyed_at > _SURVEY:
+            self._surveyed_at = time.monotonic()
+            for file in self._project.files(list(game._scenes)) - self._files:
+                self._files.add(file)
+                self.watcher.watch(assets.real(file).parent, deep=False)
         held_unseen = self.problem and not isinstance(game._screen, Window)
         if files := self.watcher.saved(wait=_NAP if held_unseen else 0.0):
             self.apply(game, files)
 
     def apply(self, game: Game, files: set[Path]) -> None:
         """Take in these files, and resume if any of them is the game's and all are sound."""
-        project, self._applying = self._project, True
+        project = self._project
+        if not project.concerns(files, list(game._scenes)):
+            return
+        self._applying = True
         try:
             project.apply(files, list(game._scenes))
-            if self.problem and project.concerns(files):
+            if self.problem:
                 instances.retry_waiting()
                 self.problem = ""
         except (Exception, SystemExit) as error:
@@ -81,7 +89,7 @@ class Reloader(Tool):
             self._applying = False
             for tool in game._launch.tools if project.applied else ():
                 tool.changed(game)
-        self._drawable = self._drawable or not self.problem
+        self._drawable = True
         if project.applied:
             title, notes, project.notes = f"Reloaded {', '.join(project.applied)}", project.notes, []
             self._notice = title, notes, time.monotonic() + (_LONG if notes else _BRIEF)

@@ -7,11 +7,11 @@ from pathlib import Path
 from pyengine._core.errors import EngineError
 
 _QUIET = 80  # milliseconds without a change, after which a save is taken to be over
-_LONGEST_SAVE = 2000
+_LONGEST_SAVE = 800  # so that a log which never rests holds nothing up
 
 
 class Watcher:
-    """Watches folders, with all that is in them, until `close`."""
+    """Watches folders until `close`."""
 
     def __init__(self) -> None:
         try:
@@ -24,15 +24,18 @@ class Watcher:
         self._watchfiles = watchfiles
         self._saved: queue.SimpleQueue[set[Path] | Exception] = queue.SimpleQueue()
         self._stop = threading.Event()
-        self._threads: dict[Path, threading.Thread] = {}
+        self._threads: dict[tuple[Path, bool], threading.Thread] = {}
 
-    def watch(self, folder: Path) -> None:
+    def watch(self, folder: Path, *, deep: bool) -> None:
         """Returns once nothing that is saved there can be missed."""
-        if any(map(folder.is_relative_to, self._threads)) or not folder.is_dir():
+        covered = any(whole and folder.is_relative_to(other) for other, whole in self._threads)
+        if covered or (folder, deep) in self._threads or not folder.is_dir():
             return
         ready = threading.Event()
-        thread = threading.Thread(target=self._run, args=(folder, ready), name="pyengine-reload", daemon=True)
-        self._threads[folder] = thread
+        thread = threading.Thread(
+            target=self._run, args=(folder, deep, ready), name="pyengine-reload", daemon=True
+        )
+        self._threads[folder, deep] = thread
         thread.start()
         ready.wait()
 
@@ -54,10 +57,11 @@ class Watcher:
         for thread in self._threads.values():
             thread.join()
 
-    def _run(self, folder: Path, ready: threading.Event) -> None:
+    def _run(self, folder: Path, deep: bool, ready: threading.Event) -> None:
         # No filter of watchfiles' own, which would hide a game that lives under a folder such as ".tox".
         batches = self._watchfiles.watch(
             folder,
+            recursive=deep,
             watch_filter=None,
             debounce=_LONGEST_SAVE,
             step=_QUIET,
