@@ -22,6 +22,12 @@ cdef struct Block:
     int64_t* forced
 
 
+cdef struct Match:  # rows of the pool being updated, found to hold the same entities as a sibling's rows
+    unsigned long long version  # the sum of the two pools' versions then; 0 if there is none
+    Py_ssize_t own_first, first
+    int count
+
+
 @cython.final
 cdef class Binding:
     cdef Store store
@@ -32,6 +38,8 @@ cdef class Binding:
     cdef tuple judged      # the family's pools when that was decided
     cdef unsigned long long versions  # the sum of their classes' versions then
     cdef tuple mirror_keys  # for each object field
+    cdef bint exact_usable  # the pool of the class itself is among the usable
+    cdef bint shadowable   # an instance in one of them may hide something that the program uses
 
     cdef Pool pool         # of every lane of the block; None if they differ, or none has the component
     cdef Py_ssize_t first  # the row of lane 0 if the rows are consecutive, else GATHERED
@@ -39,6 +47,9 @@ cdef class Binding:
     cdef bint complete     # no lane's is -1
     cdef PyObject** pools  # and if `pool` is None, each lane's pool
     cdef int32_t* room
+
+    cdef Match* matches    # a cache between ticks, by own row >> MATCH_BITS
+    cdef Py_ssize_t match_count
 
     cdef int32_t* route    # a cache between ticks: a row of the pool being updated -> its row in `routed`
     cdef Py_ssize_t route_capacity, route_start, route_end

@@ -21,6 +21,7 @@ cdef extern from "transfers.h":
 
 cdef enum:
     REMEMBERED_KINDS = 16
+    MATCH_BITS = 8  # a whole block's rows
 
 
 @cython.final
@@ -39,6 +40,7 @@ cdef class Binding:
     def __dealloc__(self):
         PyMem_Free(self.room)
         PyMem_Free(self.route)
+        PyMem_Free(self.matches)
         PyMem_Free(self.pools)
 
     cdef int reserve(self, int width) except -1:
@@ -54,11 +56,16 @@ cdef class Binding:
             if pool is not self.family.exact:
                 versions += type_version(<PyObject*>(<Pool>pool).layout.cls)
                 tagged &= type_version(<PyObject*>(<Pool>pool).layout.cls) != 0
-        if self.judged is self.family.pools and versions == self.versions and tagged:
-            return False
-        self.judged, self.versions = self.family.pools, versions
-        self.usable = [pool for pool in self.judged if is_usable(self, <Pool>pool)]
-        return True
+        cdef bint changed = self.judged is not self.family.pools or versions != self.versions or not tagged
+        if changed:
+            judged = self.family.pools
+            self.usable = [pool for pool in judged if is_usable(self, <Pool>pool)]
+            self.judged, self.versions = judged, versions
+            self.exact_usable = self.family.exact in self.usable
+        self.shadowable = False
+        for pool in self.usable:
+            self.shadowable |= may_shadow(self.source, <Pool>pool)
+        return changed
 
     cdef void watch(self, bint on) noexcept:
         for pool in self.family.pools:
@@ -93,6 +100,8 @@ cdef class Binding:
 
     cdef int locate(self, Block* block, Binding own) except -1:
         """Find a sibling's rows: in place if they are the block's entities in order, else one by one."""
+        if self.exact_usable and recall_match(self, own, block.count):
+            return 0
         cdef Pool pool = only_pool(self.family)
         cdef int lane, count = block.count
         cdef int32_t lowest = 0
@@ -101,7 +110,7 @@ cdef class Binding:
             pool = None
         self.pool = self.family.exact if pool is None else pool
         if self.pool is not None and self.pool in self.usable and find_in_place(self, block):
-            return 0
+            return note_match(self, own, count)
         self.pool, self.first, self.rows, self.complete = pool, GATHERED, self.room, False
         if pool is None:
             return locate_mixed(self, block)
@@ -174,11 +183,6 @@ cdef class Binding:
         """Looked for as late as can be, since a kept `vars(component)` changes without notice."""
         cdef Py_ssize_t row
         cdef int lane
-        for pool in self.usable:
-            if may_shadow(self.source, <Pool>pool):
-                break
-        else:
-            return end
         for lane in range(start, end):
             row = row_at(self, lane)
             if row >= 0 and is_active(block, lane):
@@ -227,6 +231,33 @@ cdef inline bint find_in_place(Binding binding, const Block* block) noexcept:
     if not 0 <= binding.first <= binding.pool.count - block.count:
         return False
     return memcmp(&binding.pool.slots[binding.first], block.slots, block.count * sizeof(int32_t)) == 0
+
+
+cdef inline bint recall_match(Binding binding, Binding own, int count) noexcept:
+    if own.first == GATHERED or own.first >> MATCH_BITS >= binding.match_count:
+        return False
+    cdef const Match* match = &binding.matches[own.first >> MATCH_BITS]
+    if match.version != own.pool.version + binding.family.exact.version:
+        return False
+    if match.own_first != own.first or match.count != count:
+        return False
+    binding.pool, binding.first = binding.family.exact, match.first
+    return True
+
+
+cdef int note_match(Binding binding, Binding own, int count) except -1:
+    """Only in the class's own pool, since that wins a look-up whatever the other pools come to hold."""
+    cdef Py_ssize_t needed = (own.pool.capacity >> MATCH_BITS) + 1
+    if own.first == GATHERED or binding.pool is not binding.family.exact:
+        return 0
+    if binding.match_count < needed:
+        resize(&binding.matches, needed, sizeof(Match))
+        memset(binding.matches, 0, needed * sizeof(Match))
+        binding.match_count = needed
+    binding.matches[own.first >> MATCH_BITS] = Match(
+        own.pool.version + binding.pool.version, own.first, binding.first, count
+    )
+    return 0
 
 
 cdef const int32_t* follow_route(Binding binding, Pool own, Py_ssize_t first, int count) except NULL:

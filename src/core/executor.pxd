@@ -37,6 +37,7 @@ cdef class Executor:
     cdef Block block
     cdef int32_t* slots    # room for the block's, when its rows are listed
     cdef Py_ssize_t first_row, last_row
+    cdef bint watching     # the pools that the block read report changes
     cdef bint entangled    # some lane has read an entity of the same block
     cdef int64_t reason    # why the lane that `next_exit` gave must exit
 

@@ -2,13 +2,14 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
 from libc.math cimport NAN
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memset
 
 from pyengine._core.binding cimport GATHERED, Binding
 from pyengine._core.inputs cimport Input
-from pyengine._core.interpreter cimport pause_gc, resume_gc
+from pyengine._core.interpreter cimport pause_gc, resume_gc, tuple_item
 from pyengine._core.memory cimport resize
 from pyengine._core.pool cimport ABSENT, row_of
 from pyengine._core.program cimport ALIVE, CALL_ONE, CALL_TWO, FETCH, NO_REGISTER, Instruction, Transfer
@@ -121,23 +122,23 @@ cdef class Executor:
     cdef int compute(self, const int32_t* rows, Py_ssize_t start, int count) except -1:
         """Work out the results for `count` rows from `start`, or for those listed from `rows[start]` on."""
         cdef Transfer* load
-        cdef Binding binding
+        cdef PyObject* binding
+        cdef PyObject* own = tuple_item(<PyObject*>self.bindings, 0)
         cdef int index
         self.block.count = count
         self.entangled = False
         self.first_row = start if rows == NULL else rows[start]
         self.last_row = start + count - 1 if rows == NULL else rows[start + count - 1]
-        for index in range(len(self.bindings)):
-            binding = <Binding>self.bindings[index]
-            binding.watch(True)
-            if index == 0:
-                binding.locate_own(self.pool, &self.block, rows, start, self.slots)
-            elif binding.source.own:
-                binding.locate(&self.block, <Binding>self.bindings[0])
+        self.watching = False
+        (<Binding>own).locate_own(self.pool, &self.block, rows, start, self.slots)
+        for index in range(1, len(self.bindings)):
+            binding = tuple_item(<PyObject*>self.bindings, index)
+            if (<Binding>binding).source.own:
+                (<Binding>binding).locate(&self.block, <Binding>own)
         for index in range(self.program.load_count):
             load = &self.program.transfers[index]
-            binding = <Binding>self.bindings[load.source]
-            self.registers[load.reg] = binding.load(load.column, count, home_of(self, load.reg))
+            binding = tuple_item(<PyObject*>self.bindings, load.source)
+            self.registers[load.reg] = (<Binding>binding).load(load.column, count, home_of(self, load.reg))
         if self.pool.count < UNCACHED_ROWS:
             return execute(self, self.program.prologue_length, self.program.length, count)
         return execute_reading_ahead(self, count)
@@ -159,10 +160,14 @@ cdef class Executor:
             if lane <= end and lane < block.count:
                 end, self.reason = lane, OTHER_CLASS
         for binding in self.bindings:
-            if start < end and (<Binding>binding).source.own:
+            if (<Binding>binding).shadowable and start < end and (<Binding>binding).source.own:
                 lane = (<Binding>binding).first_shadowed(block, start, end)
                 if lane < end:
                     end, self.reason = lane, SHADOWED
+        if end < block.count and not self.watching:  # Python is about to run
+            self.watching = True
+            for binding in self.bindings:
+                (<Binding>binding).watch(True)
         return end
 
     cdef int commit(self, int start, int end) except -1:
