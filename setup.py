@@ -29,7 +29,7 @@ GCC_FLAGS = [
     "-fno-trapping-math",
     "-fno-strict-aliasing",
 ]
-VECTORISED = {"pyengine._core.binding", "pyengine._core.executor", "pyengine._core.pose"}
+VECTORISED = {f"pyengine._core.{name}" for name in ("binding", "executor", "pose", "regions")}
 
 CHECKED_DIRECTIVES = {"boundscheck": True, "initializedcheck": True, "nonecheck": True}
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]

@@ -8,7 +8,11 @@ from benchmarks import logic
 from benchmarks.contest import Contender, Target, race
 
 CHILDREN = 10_000
-NOWHERE = (1e9, 1e9, 1e9, 1e9)
+EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
+
+
+class Part(pe.Component):
+    pass
 
 
 class Spin(pe.Component):
@@ -21,14 +25,14 @@ def family(per_parent: int, *, read: bool) -> Contender:
     world = pe.World()
     parents = [world.spawn(Spin()) for _ in range(CHILDREN // per_parent)]
     children = [
-        world.spawn(pe.Transform(x=5), parent=parent) for parent in parents for _ in range(per_parent)
+        world.spawn(pe.Transform(x=5), Part(), parent=parent) for parent in parents for _ in range(per_parent)
     ]
 
     def run() -> None:
         for _ in range(logic.TICKS):
             world.step()
-            if read:  # in the core, as drawing and collision read them
-                world._within(children, *NOWHERE)
+            if read:  # in the core, a pool at a time, as streaming, drawing and collision do
+                world._beyond(Part, *EVERYWHERE)
 
     def correct() -> bool:
         spin = parents[0].transform

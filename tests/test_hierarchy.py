@@ -187,3 +187,22 @@ def test_any_reparenting_agrees_with_complex_arithmetic(changes):
                 angle = math.radians(t.rotation)
                 point = complex(t.x, t.y) + point * t.scale_x * complex(math.cos(angle), math.sin(angle))
             assert complex(*entity.world_transform[:2]) == pytest.approx(point, abs=1e-8)
+
+
+def test_a_crowd_is_placed_as_each_child_is_alone():
+    def grow(world):
+        entities = []
+        for index in range(700):
+            place = pe.Transform(index % 17 * 30, index % 5 * 40, index * 45 - 9000, 1 - index % 3 * 0.75)
+            parent = world.random.choice([None, *entities[-3:]])
+            entities.append(world.spawn(place, pe.Collider(1e-6, 1e-6), parent=parent))
+        return entities
+
+    world = pe.World(seed=3)
+    crowd, alone = grow(world), grow(pe.World(seed=3))
+    for turn in (0, 12.5):
+        for entity in (*crowd[::2], *alone[::2]):
+            entity.transform.rotation += turn
+        for entity, twin in zip(crowd, alone, strict=True):
+            assert entity in world.space.at_point(*twin.world_transform[:2])
+            assert entity.world_transform == twin.world_transform

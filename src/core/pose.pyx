@@ -45,18 +45,25 @@ cdef void world_positions(Store store, const int32_t* slots, int count, double* 
     cdef const Cell* local_x = store.transforms.columns[<int>X]
     cdef const Cell* local_y = store.transforms.columns[<int>Y]
     cdef const int32_t* parents = store.parents
-    cdef const Frame* frames = store.frames
+    cdef Frame frame  # a copy, which stays in registers through a run of siblings
     cdef Pose pose
-    cdef int index
-    cdef int32_t slot, row
+    cdef int index = 0
+    cdef int32_t slot, row, parent
     settle_parents(store, slots, count)
-    for index in range(count):
-        slot = slots[index]
-        row = pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
-        pose = Pose(local_x[row].f, local_y[row].f, 0, 1, 1)
-        if parents != NULL and parents[slot] >= 0:
-            pose = compose(&frames[parents[slot]], pose)
-        xs[index], ys[index] = pose.x, pose.y
+    while index < count:
+        parent = -1 if parents == NULL else parents[slots[index]]
+        if parent >= 0:
+            frame = store.frames[parent]
+        while True:
+            slot = slots[index]
+            row = pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
+            pose = Pose(local_x[row].f, local_y[row].f, 0, 1, 1)
+            if parent >= 0:
+                pose = compose(&frame, pose)
+            xs[index], ys[index] = pose.x, pose.y
+            index += 1
+            if index == count or (parents != NULL and parents[slots[index]] != parent):
+                break
 
 
 cdef void settle_block(Store store, const int32_t* slots, int count) noexcept:
@@ -67,13 +74,14 @@ cdef void settle_block(Store store, const int32_t* slots, int count) noexcept:
     cdef Frame* frames = store.frames
     cdef uint64_t writes = store.transforms.writes
     cdef int index, turns = 0, waiting = 0
-    cdef int32_t parent, last = -1
+    cdef int32_t parent = -1
     cdef double before
     for index in range(count):
-        parent = parents[slots[index]] if slots[index] >= 0 else -1
-        if parent == last or parent < 0 or frames[parent].writes == writes:
+        if slots[index] < 0 or parents[slots[index]] == parent:
             continue
-        last = parent
+        parent = parents[slots[index]]
+        if parent < 0 or frames[parent].writes == writes:
+            continue
         if parents[parent] >= 0:
             nested[waiting] = parent
             waiting += 1

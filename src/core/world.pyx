@@ -2,18 +2,17 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check, PyNumber_Check
-from cpython.object cimport PyObject
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
+from pyengine._core.box cimport Box
 from pyengine._core.copying cimport copy_templates
 from pyengine._core.entity cimport Entities, Entity
-from pyengine._core.interpreter cimport list_item
 from pyengine._core.kind cimport Family
 from pyengine._core.names cimport bearers_of, earliest_bearer
-from pyengine._core.pose cimport POSE_BLOCK, world_positions
 from pyengine._core.prefabs cimport has_recipe, spawn_prefab
 from pyengine._core.query cimport Query
+from pyengine._core.regions cimport entities_within, records_beyond
 from pyengine._core.roster cimport started_records
 from pyengine._core.schedule cimport Schedule
 from pyengine._core.store cimport Handle
@@ -236,7 +235,11 @@ cdef class WorldCore:
     def _within(self, entities, double left, double top, double right, double bottom):
         """Those of these entities that are alive, and whose world position is in this rectangle."""
         listed = entities if type(entities) is list else list(entities)
-        return entities_within(store_of(self), listed, left, top, right, bottom)
+        return entities_within(store_of(self), listed, Box(left, top, right, bottom))
+
+    def _beyond(self, cls, double left, double top, double right, double bottom):
+        """The started components of a class whose entity's world position is outside this rectangle."""
+        return records_beyond(store_of(self), store_of(self).family(cls), Box(left, top, right, bottom))
 
     def _version(self, cls):
         """A number that changes whenever `_started(cls)` would."""
@@ -252,30 +255,6 @@ cdef inline Store store_of(WorldCore world):
 cdef inline Lifecycle lifecycle_of(WorldCore world):
     store_of(world)
     return world.lifecycle
-
-
-cdef list entities_within(Store store, list entities, double left, double top, double right, double bottom):
-    cdef int32_t[POSE_BLOCK] slots
-    cdef double[POSE_BLOCK] xs, ys
-    cdef PyObject* entity
-    cdef list found = []
-    cdef Py_ssize_t place, start = 0
-    cdef int index, count
-    while start < len(entities):
-        count = 0
-        for place in range(start, min(start + POSE_BLOCK, len(entities))):
-            entity = list_item(<PyObject*>entities, place)
-            if entity.ob_type != <void*>Entity:
-                continue
-            if (<Handle>entity).living and (<Handle>entity).store is store:
-                slots[count] = (<Handle>entity).slot
-                count += 1
-        world_positions(store, slots, count, xs, ys)
-        for index in range(count):
-            if left <= xs[index] <= right and top <= ys[index] <= bottom:
-                found.append(store.handle(slots[index]))
-        start += POSE_BLOCK
-    return found
 
 
 cdef inline Handle spawn(Lifecycle lifecycle, tuple items, object name, object order, object parent):

@@ -38,7 +38,7 @@ class _Streaming(Manager[Streamed], phase=Phase.LATE, after=Camera):
         views = [camera.view for camera in self.world.query(Camera) if camera.enabled]
         if not views:
             return
-        for streamed in self.components:
+        for streamed in self.world._beyond(Streamed, *views[0]):
             entity, reach = streamed.entity, streamed.margin + streamed.slack
             x, y, *_ = entity.world_transform
             if streamed.enabled and not any(
