@@ -26,7 +26,7 @@ class Theme(NamedTuple):
 
 
 GRASS = "...g.... g..G.... G..G..g. .G.t.G.. .t.tG... .tttt..."
-CRYSTAL = "...w.... ..wpP... ..wpP... ..ppP..w w.ppv.pP pPppv.pv pPpPvpPv .PpPvPv."
+CRYSTAL = "..Pv.... .PPvD... .PvvD... .PvvD.Pv .vvvDPvD PvDvDvvD vvDvDvD. .vDvDvD."
 THEMES = {
     "marsh": Theme(
         ("g", "G", "t"),
@@ -46,13 +46,13 @@ THEMES = {
         ("3a4580", "29305e", "1a1e42"),
         (
             CRYSTAL,
-            "..w.. .wpP. .ppv. .pPv.",
+            ".Pv.. .vvD. .vvD.",
             ".ggg.... gwggG... GGGGG.g. ..s..gGG ..s...s. ..S...S.",
-            "...s... ...sS.. ..ssS.. ..sSS.. ..sSD.. .ssSDD. .sSSDD. sSSSDDD",
+            "..SSSS... .SSSDDD.. SSSDDDDD. SSDDDDDDD",
             "..ssS... .sSSSD.s SSSDDDSD",
             "g....g G.g..G t.G.t.",
         ),
-        ("sSSSDDD .sSSDD. .sSSD.. ..sSD.. ..sS... ..sS... ...S...", "pPv.pv pPv.p. .pv... .p...."),
+        ("sSSSDDD .sSSDD. .sSSD.. ..sSD.. ..sS... ..sS... ...S...", "PvD.Pv PvD.v. .vD... .v...."),
     ),
     "works": Theme(
         ("w", "s", "S"),

@@ -25,7 +25,7 @@ def load(world: pe.World, name: str) -> pe.Transform:
     level = world.load_map(ASSETS / f"{name}.tmx", PREFABS, strict=True)
     motes = pe.Particles(rate=14, radius=240, speed=8, lifetime=4, size=1, layer=Layer.SPARKS)
     motes.color = level.properties["motes"]
-    camera = pe.Camera(smoothing=0.16, offset_y=-16, bounds=level.bounds, size=SIZE)
+    camera = pe.Camera(smoothing=0.16, bounds=level.bounds, size=SIZE)
     world.spawn(camera, motes, name="camera")
     start = world.find("start")
     if start is None:
