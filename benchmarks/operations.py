@@ -197,6 +197,14 @@ def deep_hierarchy(size: int) -> Work:
     return work
 
 
+@measured("branches, each adopted by the last", 1000)
+def adopted_branches(size: int) -> Work:
+    world, links = crowd(size)
+    for link in links:
+        world.spawn(parent=link)
+    return for_each(itertools.pairwise(links), lambda pair: setattr(pair[1], "parent", pair[0]), world)
+
+
 @measured("posts to entities", 2000)
 def posts(size: int) -> Work:
     world, entities = crowd(size)
@@ -327,3 +335,55 @@ def move_and_look(size: int) -> Work:
 def destroy_rigid_bodies(size: int) -> Work:
     world, entities = in_a_row(size, pe.RigidBody(8, 8))
     return for_each(entities, pe.Entity.destroy, world)
+
+
+class Value(pe.Resource[int]):
+    def load(self) -> int:
+        return 1
+
+
+class Holder(pe.Component):
+    held: object = None
+
+
+@measured("resources", 100)
+def resources(size: int) -> Work:
+    world = pe.World()
+    spawning = for_each(range(size), lambda number: world.spawn(Holder(Value(str(number)))), world)
+    return lambda: (spawning(), world.wait_for_resources())
+
+
+@measured("snapshot, restore and digest", 500)
+def snapshots(size: int) -> Work:
+    world = pe.World()
+    entities = [world.spawn(Tag(), Holder([number]), name=str(number)) for number in range(size)]
+
+    def work() -> None:
+        snapshot = world.snapshot()
+        for_each(entities, pe.Entity.destroy, world)()
+        world.restore(snapshot)
+        world.digest()
+
+    return work
+
+
+def drawn(size: int, make: Callable[[int], pe.Component]) -> Work:
+    world = pe.World()
+
+    def work() -> None:
+        with pe.Game(world, size=(8, 8), headless=True) as game:
+            for number in range(size):
+                world.add(make(number))
+            game.run(ticks=2)
+
+    return work
+
+
+@measured("shapes, each in its own layer", 1000)
+def shapes(size: int) -> Work:
+    return drawn(size, lambda number: pe.Shape(2, 2, layer=-number))
+
+
+@measured("distinct texts", 200)
+def texts(size: int) -> Work:
+    return drawn(size, lambda number: pe.Text(str(number)))

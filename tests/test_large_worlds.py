@@ -31,6 +31,20 @@ def test_a_hierarchy_of_any_depth_is_built_read_and_freed():
     gc.collect()
 
 
+def test_a_cycle_is_told_from_an_adoption_at_any_depth(world):
+    chain = [world.spawn()]
+    for _ in range(500):
+        world.spawn(parent=chain[-1])
+        chain.append(world.spawn(parent=chain[-1]))
+    for top in (0, 300, 436, 499):
+        with pytest.raises(ValueError, match="its own ancestor"):
+            chain[top].parent = chain[-1]
+    branch = world.spawn()
+    world.spawn(parent=world.spawn(parent=branch))
+    branch.parent = chain[-1]
+    assert chain[-1].children == (branch,)
+
+
 def test_a_class_has_any_number_of_fields(world):
     wide = type("Wide", (pe.Component,), {"__annotations__": {f"f{n}": int for n in range(2000)}})
     assert world.spawn(wide(*range(2000)))[wide].f1999 == 1999

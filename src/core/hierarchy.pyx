@@ -4,10 +4,14 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.memory cimport resize
 from pyengine._core.store cimport Frame, Store, check_reachable, describe
 
 from pyengine._core.errors import ArgumentError, BadValueError
+
+cdef enum:
+    STEPS_FOR_EACH_COUNTED = 64  # up the hierarchy, which are much cheaper than those down it
 
 
 cdef int check_parent(Handle child, object parent) except -1:
@@ -20,14 +24,38 @@ cdef int check_parent(Handle child, object parent) except -1:
     check_reachable(ancestor)
     if ancestor.store is not child.store:
         raise BadValueError(f"{describe(ancestor)} is in another world, so it cannot be a parent here")
-    while ancestor is not None and ancestor is not child and child.offspring:
-        ancestor = ancestor.guardian
-    if ancestor is child:
+    cdef int gc = pause_gc() if child.offspring else 0  # a finalizer could move a descendant
+    try:
+        loops = is_within(ancestor, child)
+    finally:
+        resume_gc(gc)
+    if loops:
         raise BadValueError(
             f"{describe(<Handle>parent)} cannot be the parent of {describe(child)}, "
             "which would then be its own ancestor; set that entity's parent to None first"
         )
     return 0
+
+
+cdef bint is_within(Handle handle, Handle root) except -1:
+    """Whether it is the root or a descendant. It costs its depth or the root's descendants, if fewer."""
+    cdef list branches = None  # iterators over the root's descendants, of which some have been counted
+    if not root.offspring:
+        return handle is root
+    while True:
+        for _ in range(STEPS_FOR_EACH_COUNTED):
+            if handle is None or handle is root:
+                return handle is root
+            handle = handle.guardian
+        if branches is None:
+            branches = [iter(root.offspring)]
+        descendant = next(branches[-1], None)
+        if descendant is None:
+            branches.pop()
+            if not branches:  # it has climbed further than any descendant lies
+                return False
+        elif (<Handle>descendant).offspring:
+            branches.append(iter((<Handle>descendant).offspring))
 
 
 cdef int link(Handle child, Handle parent) except -1:
