@@ -126,6 +126,7 @@ __all__ = [
     "Voice",
     "World",
     "WorldTransform",
+    "evolved",
     "next_tick",
     "on",
     "prefab",
@@ -136,6 +137,7 @@ __all__ = [
     "sleep",
     "transient",
     "until",
+    "user_folder",
 ]
 
 
@@ -197,6 +199,8 @@ _LAZY = {
     "rect": "Rect",
     "representation": "Representation",
     "resources.sheet": "Sheet",
+    "saves.evolution": "evolved",
+    "saves.folders": "user_folder",
     "saves.snapshot": "Snapshot",
     "scenes": "Scenes",
     "sdl.errors": "DisplayError",
@@ -249,6 +253,8 @@ if _typing.TYPE_CHECKING:
     from pyengine.rect import Rect
     from pyengine.representation import Representation
     from pyengine.resources.sheet import Sheet
+    from pyengine.saves.evolution import evolved
+    from pyengine.saves.folders import user_folder
     from pyengine.saves.snapshot import Snapshot
     from pyengine.scenes import Scenes
     from pyengine.sdl.errors import DisplayError

@@ -5,6 +5,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ParamSpec, TypeAlias, final
+from weakref import WeakValueDictionary
 
 from pyengine._core.copying import copy_templates
 from pyengine._core.errors import ArgumentError, annotate, reject_keywords
@@ -13,6 +14,9 @@ from pyengine.component import Component, Transform
 
 _P = ParamSpec("_P")
 _Parts: TypeAlias = "Component | Recipe | Iterable[Component | Recipe]"
+
+FACTORIES: WeakValueDictionary[tuple[str, str], Callable[..., Any]] = WeakValueDictionary()
+"""By module and qualified name, which is how a save knows them."""
 
 
 @final
@@ -86,6 +90,8 @@ def prefab(factory: Callable[_P, _Parts], /) -> Callable[_P, Recipe]:
         return Recipe(factory, arguments, keywords)
 
     vars(recipe)["__prefab__"] = True
+    if inspect.isfunction(factory):
+        FACTORIES[factory.__module__, factory.__qualname__] = factory
     return recipe
 
 

@@ -43,7 +43,7 @@ def transient(
     else:
         options["default"] = default
     field, marker = dataclasses.field(**options), object.__new__(_Marker)
-    for name in dataclasses.Field.__slots__:  # type: ignore[attr-defined]
+    for name in dataclasses.Field.__slots__:
         setattr(marker, name, getattr(field, name))
     return marker
 

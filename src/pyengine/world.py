@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, Never, TypeVar
+from typing import TYPE_CHECKING, Any, Never, Self, TypeVar
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
@@ -260,13 +260,47 @@ class World(WorldCore):
         """
         return self._keeper.take(exact=exact)
 
-    def restore(self, state: "Snapshot", /) -> None:
-        """Go back, or forward, to a snapshot of this world. No `start` or `stop` runs; `Restored` is sent."""
+    def restore(self, state: "Snapshot | str | os.PathLike[str]", /) -> None:
+        """Take on the state of one of its snapshots, or of the save at a path.
+
+        No `start` or `stop` runs; `Restored` is sent. Its window, subscribers and representations stay.
+        """
         from pyengine.saves.snapshot import Snapshot
 
-        if not isinstance(state, Snapshot):
-            raise ArgumentError(f"restore() takes what snapshot() returned, not {state!r}")
-        self._keeper.restore(state)
+        if isinstance(state, Snapshot):
+            self._keeper.restore(state)
+        elif isinstance(state, str | os.PathLike):
+            from pyengine.saves.reader import SaveFile
+
+            SaveFile(state).restore(self)
+        else:
+            raise ArgumentError(f"restore() takes what snapshot() returned, or a save's path, not {state!r}")
+
+    def save(self, path: str | os.PathLike[str], *, exact: bool = True) -> None:
+        """Write its state to a file, whole or not at all, or raise `SaveError`. Call it as `snapshot`.
+
+        With `exact=False`, running scripts are saved as ended, and rigid bodies by position and velocity.
+        """
+        from pyengine.saves.writer import save
+
+        save(self, path, exact=exact)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        compile: bool = True,
+        assets: str | os.PathLike[str] | None = None,
+    ) -> Self:
+        """A new world from a save, or else `SaveError`. The game's classes must have been imported."""
+        from pyengine.saves.reader import SaveFile
+
+        file = SaveFile(path)
+        world = cls.__new__(cls)
+        World.__init__(world, tick_rate=file.tick_rate, compile=compile, assets=assets or file.assets)
+        file.restore(world)
+        return world
 
     def digest(self) -> str:
         """A hash of its state, as 16 hexadecimal digits. Worlds that run in lockstep have the same."""

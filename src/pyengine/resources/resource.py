@@ -285,6 +285,12 @@ class Cache:
         with _binding:
             return list(self._loads.values())
 
+    def ready(self) -> list[tuple[type, Path, dict[str, Any]]]:
+        """The class, file and settings of each shared load that the game has seen succeed."""
+        with _binding:
+            keys: list[Any] = [key for key, load in self._loads.items() if load.seen and type(key) is tuple]
+        return [(cls, file, {name: value for name, _, value in settings}) for cls, file, *settings in keys]
+
     def has(self, classes: tuple[type, ...]) -> bool:
         """Whether a resource of one of these classes has been asked for."""
         return any(issubclass(cls, classes) for cls in tuple(self._classes))

@@ -63,7 +63,8 @@ def _bytes(data: object) -> tuple[bytes]:
     return (data,)
 
 
-def _little_endian(numbers: "array[Any]") -> "array[Any]":
+def little_endian(numbers: "array[Any]") -> "array[Any]":
+    """To or from the byte order of a file."""
     if sys.byteorder == "big":
         numbers = numbers[:]
         numbers.byteswap()
@@ -71,7 +72,7 @@ def _little_endian(numbers: "array[Any]") -> "array[Any]":
 
 
 def _make_array(code: str, data: bytes) -> "array[Any]":
-    return _little_endian(array(code, *_bytes(data)))
+    return little_endian(array(code, *_bytes(data)))
 
 
 def _write_array(target: "array[Any]", parts: Parts) -> None:
@@ -180,7 +181,7 @@ _LISTED = (
     ),
     Adapter("bytearray", lambda data: (bytes(data),), _write_bytearray, cls=bytearray),
     Adapter("Random", read_random, write_random, cls=Random),
-    Adapter("array", lambda a: (a.typecode, _little_endian(a).tobytes()), _write_array, _make_array, array),
+    Adapter("array", lambda a: (a.typecode, little_endian(a).tobytes()), _write_array, _make_array, array),
     Adapter("tuple", lambda items: tuple(tuple.__iter__(items)), make=lambda *items: items, cls=tuple),
     Adapter("frozenset", tuple, make=lambda *items: frozenset(items), cls=frozenset, keys=_ALL),
     Adapter("complex", lambda number: (number.real, number.imag), make=complex, cls=complex),

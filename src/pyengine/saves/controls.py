@@ -4,10 +4,11 @@ from collections import deque
 from typing import Any
 
 from pyengine.actions import Actions, _State
-from pyengine.input import Input
+from pyengine.input import MOST_PLAYERS, Input
 from pyengine.saves.adapters import Parts
 
 _AT_REST = _State()
+_LONGEST = 10_000
 
 
 def read_input(whole: Input) -> Parts:
@@ -60,3 +61,33 @@ def with_newer_actions(parts: Parts, whole: Input) -> Parts:
             number, bindings, *rest = players.get(actions._player, (actions._player, (), (), (-1, ())))
             players[number] = number, bindings + newer, *rest
     return tuple(players.values()), *parts[1:]
+
+
+def is_input(parts: object) -> bool:
+    """Whether something from a file has the shape that `read_input` gives."""
+    return _fits(parts, _SHAPE) and all(0 <= player[0] <= MOST_PLAYERS for player in parts[0])  # type: ignore[index]
+
+
+_NUMBER = int | float
+_KEY = (str, int)
+_ACTIONS = (int, [(str, [str])], [(str, [(_KEY, _NUMBER)], _NUMBER, bool, int, int)], (int, [str]))
+_SHAPE = (
+    [_ACTIONS],
+    [(int, [str | _NUMBER])],
+    [(_KEY, bool)],
+    [int],
+    (int, [(str, _NUMBER)]),
+    (int, str),
+    (bool, _NUMBER),
+    ((_NUMBER, _NUMBER), bool, bool),
+)
+
+
+def _fits(value: object, shape: Any) -> bool:
+    """In a shape, a list stands for a tuple of any length."""
+    if not isinstance(shape, list | tuple):
+        return isinstance(value, shape)
+    if type(value) is not tuple or len(value) > _LONGEST:
+        return False
+    shapes = shape * len(value) if isinstance(shape, list) else shape
+    return len(value) == len(shapes) and all(map(_fits, value, shapes))

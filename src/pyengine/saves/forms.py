@@ -4,7 +4,7 @@ import dataclasses
 from enum import Enum, Flag
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
-from typing import Any
+from typing import Any, Generic
 
 from pyengine._core.entity import Entities, Entity
 from pyengine._core.layout import Storage
@@ -22,6 +22,7 @@ from pyengine.transients import transient_fields
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _STATELESS_BASES = ("abc", "typing", "collections.abc")
 _MANAGER_TIES = {"__world__": None, "__started__": None}
+_SCALARS = (type(None), bool, int, float, str, bytes)
 _BUILT_IN = {list: Mode.LIST, dict: Mode.DICT, tuple: Mode.TUPLE}
 
 
@@ -32,6 +33,8 @@ class Unsavable(Exception):
 def classify(cls: type) -> Form:
     """The form of a class's instances."""
     name = cls.__qualname__
+    if cls in _SCALARS:
+        return Form(Mode.ATOM, name)
     if cls in _BUILT_IN:
         return Form(_BUILT_IN[cls], name)
     if issubclass(cls, Component):
@@ -60,10 +63,11 @@ def classify(cls: type) -> Form:
         if (adapter := adapter_of(base)) is not None and adapter.write and not adapter.make:
             own = _object_form(Mode.OBJECT, cls)
             read, write = partial(_read_both, own, adapter), partial(_write_both, own, adapter)
-            return Form(Mode.ADAPTED, name, read=read, write=write)
+            return Form(Mode.ADAPTED, name, read=read, write=write, slots=own.slots, transient=own.transient)
     if cls in (object, ModuleType) or issubclass(cls, WorldCore):
         return Form(Mode.ATOM, "object")
-    return Form(Mode.ATOM if is_engines(cls.__module__) else Mode.REFUSED, name)
+    is_service = any(is_engines(base.__module__) for base in cls.__mro__)
+    return Form(Mode.ATOM if is_service else Mode.REFUSED, name)
 
 
 def library_base(cls: type) -> type:
@@ -72,15 +76,16 @@ def library_base(cls: type) -> type:
         is_python = base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
         if base.__module__ in _STATELESS_BASES or base.__name__ == "RecipeCore":
             continue
-        if not is_python or not (
-            dataclasses.is_dataclass(base) or is_engines(base.__module__) or is_games(base.__module__)
-        ):
+        is_stock = is_engines(base.__module__) and issubclass(base, Manager | Task | Recipe)
+        if not is_python or not (is_stock or dataclasses.is_dataclass(base) or is_games(base.__module__)):
             return base
     return object
 
 
 def _object_form(mode: Mode, cls: type) -> Form:
     transient: dict[str, Any] = transient_fields(cls) | (_MANAGER_TIES if issubclass(cls, Manager) else {})
+    if issubclass(cls, Generic):
+        transient["__orig_class__"] = None
     slots = {
         name: slot
         for base in reversed(cls.__mro__)

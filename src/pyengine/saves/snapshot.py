@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 from functools import cached_property, partial
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
@@ -84,6 +85,7 @@ class Keeper:
         self.forms = Forms(classify)
         self.archive = Archive(world)
         self.seating = Seating(world)
+        self.loaded: list[object] = []  # resources that a save's world had ready, kept so that they stay so
         self._latest: Snapshot | None = None
 
     @cached_property
@@ -167,17 +169,18 @@ class Keeper:
         self.put_back(snapshot)
         self.announce()
 
-    def put_back(self, snapshot: Snapshot) -> None:
+    def put_back(self, snapshot: Snapshot, fill: Callable[[], None] | None = None) -> None:
+        """`fill` gives managers their attributes, for a save, which has no mementos."""
         world, frame, seating = self.world, snapshot._frame, self.seating
+        for manager in frame.managers:
+            if not self._is_here(manager):
+                self._revive(manager)
         owned = [
             (subscription, owner)
             for subscription, listener in seating.mailbox.listeners()
             for owner in _owners(listener)
             if self._is_here(owner)
         ]
-        for manager in frame.managers:
-            if not self._is_here(manager):
-                self._revive(manager)
         if Agenda in seating.managers:
             seating.managers[Agenda].abandon()
         with world.audio._playing_on():
@@ -189,6 +192,8 @@ class Keeper:
         for component in strays:
             put_attributes(component, self.forms.of(type(component)), ())
         snapshot._mementos.restore()
+        if fill is not None:
+            fill()
         write_input(world.input, frame.input)
         write_random(world.random, frame.random)
         world.paused, world.time_scale = frame.paused, frame.time_scale
@@ -200,9 +205,10 @@ class Keeper:
         for subscription, owner in owned:
             if not self._is_here(owner):
                 subscription.cancel()
-        for component in revived:
+        for component in revived if fill is None else ():
             for name, field in self.forms.of(type(component)).transient.items():
-                setattr(component, name, default_of(field))
+                if field is not None:
+                    setattr(component, name, default_of(field))
         for manager in frame.managers:
             if hasattr(manager, "__restored__"):
                 manager.__restored__()
@@ -233,9 +239,9 @@ class Keeper:
         try:
             manager.__init__()  # type: ignore[misc]
         finally:
-            del managers[cls]
-            if other is not None:
-                managers[cls] = other
+            managers[cls] = other
+            if other is None:
+                del managers[cls]
 
 
 def _owners(listener: object) -> list[Component | Manager[Any]]:

@@ -87,9 +87,9 @@ class Agenda(Manager[Tether]):
         for _ in range(2):  # a `finally` block may start another
             for script in list(self.scripts):
                 script.cancel()
-        for tasks in (self.tweens, self.scripts, self._ready, *self._later.values()):
-            for task in tasks:
-                task._active, task._due = False, None
+        waiting = [task for tasks in self._later.values() for task in tasks]
+        for task in (*self.tweens, *self.scripts, *self._ready, *waiting):
+            task._active, task._due = False, None
 
     def __restored__(self) -> None:
         self.tweened = {(id(tween._target), name): tween for tween in self.tweens for name in tween._spans}

@@ -1,0 +1,147 @@
+"""The fields of a class, and fitting saved attributes to them as they are now."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import MISSING
+from functools import partial
+from typing import Any
+
+from pyengine._core.component import ComponentCore
+from pyengine._core.layout import Storage
+from pyengine._core.mementos import Form, declare_loose, put_attributes
+from pyengine.component import Component
+from pyengine.saves.evolution import histories, renames
+from pyengine.saves.forms import is_property
+from pyengine.transients import default_of, transient_fields
+
+
+class Unloadable(Exception):
+    """The cause for which a save is refused, in words that follow the file's name."""
+
+
+def declared_fields(cls: type) -> dict[str, Callable[[], Any] | None]:
+    """Those that hold state, each with what makes its default; None if it must be given."""
+    found: dict[str, Callable[[], Any] | None] = {}
+    if issubclass(cls, Component):
+        for field in cls.__layout__.fields:
+            if field.storage is not Storage.SIBLING and not is_property(cls, field.name):
+                unset = field.default is MISSING and field.required
+                found[field.name] = field.factory or (None if unset else partial(_same, field.default))
+    elif dataclasses.is_dataclass(cls):
+        for item in dataclasses.fields(cls):
+            if item.default_factory is not MISSING:
+                found[item.name] = item.default_factory
+            else:
+                found[item.name] = (
+                    None if item.default is MISSING and item.init else partial(_same, item.default)
+                )
+    elif issubclass(cls, tuple):
+        defaults = getattr(cls, "_field_defaults", {})
+        for name in getattr(cls, "_fields", ()):
+            found[name] = partial(_same, defaults[name]) if name in defaults else None
+    transient = transient_fields(cls)
+    return {name: maker for name, maker in found.items() if name not in transient}
+
+
+def versions_of(cls: type) -> dict[str, int]:
+    """By the name of each class that has declared one."""
+    return {base.__name__: history.version for base, history in histories(cls) if history.version > 1}
+
+
+def _same(value: object) -> object:
+    return value
+
+
+class Fitting:
+    """From a class as it was saved to the class as it is."""
+
+    def __init__(
+        self, cls: type, form: Form, saved_fields: list[str], saved_versions: dict[str, int]
+    ) -> None:
+        self.cls: Any = cls
+        self.fields = declared_fields(cls)
+        self._form = form
+        self._renames = {old: new for old, new in renames(cls).items() if new not in saved_fields}
+        self._saved = {self._renames.get(name, name) for name in saved_fields}
+        self.added = [name for name in self.fields if name not in self._saved]
+        self._setters = {name for name in self._saved if name not in self.fields and is_property(cls, name)}
+        self._setters -= (
+            {field.name for field in cls.__layout__.siblings} if issubclass(cls, Component) else set()
+        )
+        self._dropped = {*(self._saved - self.fields.keys() - self._setters), *form.transient}
+        self._columns = {field.name for field in cls.__layout__.columns} if issubclass(cls, Component) else ()
+        self.migrations = []
+        versions = dict(saved_versions)
+        for base, history in histories(cls):
+            names = (base.__name__, *(name.rpartition(".")[2] for name in history.formerly))
+            saved = max(versions.pop(name, 1) for name in names)
+            if saved > history.version:
+                raise self._too_new(saved, history.version)
+            if saved < history.version and history.migrate is not None:
+                self.migrations.append((history.migrate, saved))
+        if cls.__name__ in versions:
+            raise self._too_new(versions[cls.__name__], 1)
+
+    @property
+    def has_setters(self) -> bool:
+        """Whether a saved field has since become a property."""
+        return bool(self._setters)
+
+    def name_of(self, saved: str) -> str | None:
+        """An attribute's present name; None if it is not needed."""
+        name = self._renames.get(saved, saved)
+        return None if name in self._dropped and not self.migrations else name
+
+    def complete(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Migrate, drop what has gone, and give defaults to what is new."""
+        for migrate, version in self.migrations:
+            try:
+                result = migrate(values, version)
+            except Exception as error:
+                raise Unloadable(
+                    f"migrating {self.cls.__name__} from version {version} raised {error!r}"
+                ) from error
+            values = result if isinstance(result, dict) else values
+        values = {name: value for name, value in values.items() if name not in self._dropped}
+        for name in self.added:
+            if name not in values and (default := self.default(name)) is not MISSING:
+                values[name] = default
+        return values
+
+    def default(self, name: str) -> Any:
+        """That of a field which the save lacks; `MISSING` if it is to stay unset."""
+        if (maker := self.fields[name]) is None:
+            raise Unloadable(
+                f"it has no {self.cls.__name__}.{name}; give that field a default, or declare a rename or a "
+                "migration with @pe.evolved()"
+            )
+        return maker()
+
+    def fill(self, target: Any, values: dict[str, Any]) -> None:
+        """Give a blank object its completed values, running none of its code but new properties'."""
+        plain = {n: v for n, v in values.items() if n not in self._columns and n not in self._setters}
+        if isinstance(target, Component):
+            declare_loose(target, [n for n in plain if n not in self.fields and n not in self._form.slots])
+        put_attributes(target, self._form, tuple(part for pair in plain.items() for part in pair), False)
+        assign = ComponentCore.__setattr__ if isinstance(target, Component) else object.__setattr__
+        for name in sorted(values.keys() - plain.keys(), key=lambda name: (name in self._setters, name)):
+            try:
+                assign(target, name, values[name])
+            except (TypeError, OverflowError, AttributeError, ValueError) as error:
+                raise Unloadable(
+                    f"its {self.cls.__name__}.{name} no longer fits ({error}); "
+                    "declare a migration with @pe.evolved()"
+                ) from error
+
+    def reset_transients(self, target: object) -> None:
+        defaults = {
+            name: default_of(field) for name, field in self._form.transient.items() if field is not None
+        }
+        assign = ComponentCore.__setattr__ if isinstance(target, Component) else object.__setattr__
+        for name, value in defaults.items():
+            assign(target, name, value)
+
+    def _too_new(self, saved: int, present: int) -> Unloadable:
+        return Unloadable(
+            f"a newer version of the game wrote it: its {self.cls.__name__} is version {saved}, not {present}"
+        )

@@ -1,0 +1,299 @@
+"""Loading a save. All of it is checked and built before the world is touched."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from pyengine._core.entity import Entity
+from pyengine._core.errors import EngineError
+from pyengine._core.mementos import Mementos
+from pyengine.component import Component, Transform
+from pyengine.manager import Manager
+from pyengine.prefabs import Recipe
+from pyengine.resources.paths import default_folder
+from pyengine.resources.resource import ResourceError, _settings
+from pyengine.saves.adapters import Parts, write_random
+from pyengine.saves.container import as_path
+from pyengine.saves.controls import is_input, with_newer_actions
+from pyengine.saves.declarations import Fitting, Unloadable
+from pyengine.saves.decoder import LARGEST, Decoder, expect, within
+from pyengine.saves.encoder import LOADING, READY
+from pyengine.saves.folders import folder_of
+from pyengine.saves.rows import SavedPool, read_numbers
+from pyengine.saves.snapshot import Frame, Snapshot
+from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE
+
+if TYPE_CHECKING:
+    from pyengine.world import World
+
+_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_DEEPEST_JSON = 16
+
+
+class SaveFile:
+    """A file that has been read, and whose checksum is right."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = as_path(path)
+        _, content = SAVE.read(self._path)
+        with self._blamed():
+            (length,) = LENGTH.unpack_from(content)
+            if length > LONGEST_JSON:
+                raise Unloadable(
+                    f"its description takes {length:,} bytes, over the limit of {LONGEST_JSON:,}"
+                )
+            self._document = expect(_parse(content[LENGTH.size : LENGTH.size + length]), dict, "its content")
+            self._blob = memoryview(content)[LENGTH.size + length :]
+            self.tick_rate: float = self._document["tick_rate"]
+            if type(self.tick_rate) not in (int, float) or not 0 < self.tick_rate < 1e300:
+                raise Unloadable("it is malformed: the tick rate is out of range")
+            anchor, folder = self._document["assets"]
+            self.assets = folder_of(anchor, Path(default_folder())) / as_path(folder)
+
+    def restore(self, world: World) -> None:
+        keeper = world._keeper
+        keeper.seating.check_at_rest("restore", True)
+        with self._blamed():
+            if self.tick_rate != world.tick_rate:
+                raise Unloadable(
+                    f"it has {self.tick_rate} ticks a second, and this world {world.tick_rate}; "
+                    "use pe.World.load()"
+                )
+            builder = _Builder(world, self._document, self._blob)
+            snapshot = builder.build()
+            before = keeper.take(exact=False)
+            try:
+                keeper.put_back(snapshot, builder.fill_managers)
+            except BaseException:
+                keeper.put_back(before)
+                raise
+        keeper.loaded = [resource for resource, _ in builder.decoder.resources[builder.held :]]
+        world._resources.watch(
+            None, [resource for resource, far in builder.decoder.resources if far == LOADING]
+        )
+        keeper.announce()
+
+    @contextlib.contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except (Unloadable, EngineError, ImportError) as error:
+            raise SAVE.error(self._path, str(error)) from error.__cause__
+        except MemoryError:
+            raise
+        except Exception as error:  # whatever a wrong shape makes the code that expected another raise
+            raise SAVE.error(
+                self._path, f"it is malformed ({type(error).__name__}: {str(error)[:200]})"
+            ) from error
+
+
+def _parse(text: bytes) -> object:
+    """The depth is checked first, since the parser recurses in C."""
+    brackets = _STRINGS.sub(b"", text).translate(bytes.maketrans(b"{}", b"[]"), _NOT_BRACKETS)
+    for _ in range(_DEEPEST_JSON):
+        brackets = brackets.replace(b"[]", b"")
+    if brackets:
+        raise Unloadable("it is malformed: its description is unbalanced, or nests too deeply")
+    return json.loads(text.decode())
+
+
+class _Builder:
+    def __init__(self, world: World, document: dict[str, Any], blob: memoryview) -> None:
+        self.decoder = Decoder(world, document, blob)
+        self.decoder.component_at = lambda cls, position: self._pools[cls].component_at(position)
+        self.held = 0  # how many of the decoder's resources the state holds; the rest were only in the cache
+        self._world = world
+        self._keeper = world._keeper
+        self._document = document
+        self._next_id = within(document["next_id"], 1, LARGEST, "the next id")
+        self._pools: dict[type, SavedPool] = {}
+        self._managers: list[tuple[Manager[Any], Fitting, dict[str, Any]]] = []
+
+    def build(self) -> Snapshot:
+        document, decoder, keeper = self._document, self.decoder, self._keeper
+        ids = read_numbers(decoder, "q", document["entities"]["ids"])
+        if not all(first < second for first, second in pairwise((0, *ids, self._next_id))):
+            raise Unloadable("it is malformed: its ids are out of order")
+        decoder.entities = [keeper.archive.blank_entity(serial, None) for serial in ids]
+        kinds = self._kinds([self._pool(saved) for saved in document["pools"]])
+        for index, attributes in document["managers"]:
+            self._manager(index, attributes)
+        keeper.seating.check_order([*self._pools, *decoder.managers])
+        entities = self._entities(kinds)
+        mail, dead = self._mail(document["mail"])
+        random, saved_input, waiting = (
+            decoder.value(document[key]) for key in ("random", "input", "waiting")
+        )
+        decoder.finish()
+        write_random(Random(), random)
+        if not is_input(saved_input):
+            raise Unloadable("it is malformed: its input is not of the right kind")
+        if not 0.01 <= expect(document["time_scale"], float, "the time scale") <= 100:
+            raise Unloadable("it is malformed: the time scale is out of range")
+        frame = Frame(
+            tuple(self._pools),
+            tuple(decoder.managers.values()),
+            mail,
+            with_newer_actions(saved_input, self._world.input),
+            random,
+            expect(document["paused"], bool, "the pause"),
+            document["time_scale"],
+            tuple(expect(component, Component, "a waiting component") for component in waiting),
+        )
+        pools = [pool.table(dead, ids if cls is Transform else None) for cls, pool in self._pools.items()]
+        tick = within(document["tick"], 0, LARGEST, "the tick")
+        tables = keeper.archive.assemble(entities, pools, self._next_id, tick)
+        self._load_resources()
+        return keeper.wrap(tables, Mementos(keeper.forms, None, None), frame)
+
+    def fill_managers(self) -> None:
+        for manager, fitting, values in self._managers:
+            fitting.fill(manager, values)
+
+    def _pool(self, saved: dict[str, Any]) -> type | None:
+        decoder = self.decoder
+        positions = read_numbers(decoder, "i", saved["rows"])
+        if not positions and decoder.find(saved["class"]) is None:
+            return None
+        cls: type = decoder.definition(saved["class"], Component)
+        if cls in self._pools:
+            raise Unloadable(f"two of its classes are now one, {cls.__name__}; keep them apart")
+        self._pools[cls] = SavedPool(decoder, saved, positions, self._keeper.forms.of(cls).has_objects)
+        return cls
+
+    def _kinds(self, classes: list[type | None]) -> list[tuple[type, ...]]:
+        """Each entity's classes, which must be just those whose pools have a row for it."""
+        saved, count = self._document["entities"], len(self.decoder.entities)
+        kinds = [
+            tuple(expect(classes[within(pool, 1, len(classes), "a pool")], type, "a pool") for pool in kind)
+            for kind in saved["kinds"]
+        ]
+        kind_of = read_numbers(self.decoder, "i", saved["kind_of"], count)
+        members: list[list[int]] = [[] for _ in kinds]
+        for position, kind in enumerate(kind_of):
+            members[within(kind, 0, len(kinds), "a kind")].append(position)
+        expected: dict[type, list[int]] = {cls: [] for cls in self._pools}
+        for classes_of_kind, positions in zip(kinds, members, strict=True):
+            if len(set(classes_of_kind)) != len(classes_of_kind):
+                raise Unloadable("it is malformed: an entity has two components of one class")
+            for cls in classes_of_kind:
+                expected[cls] += positions
+        agree = classes[:1] == [Transform] and list(self._pools[Transform].positions) == list(range(count))
+        if not agree or any(
+            sorted(expected[cls]) != sorted(pool.positions)
+            for cls, pool in self._pools.items()
+            if cls is not Transform
+        ):
+            raise Unloadable("it is malformed: its entities and its components do not agree")
+        return [kinds[kind] for kind in kind_of]
+
+    def _manager(self, index: Any, attributes: Any) -> None:
+        fitting = self.decoder.fitting(index, Manager)
+        cls: Any = fitting.cls
+        if (
+            cls in self.decoder.managers
+            or getattr(cls, "__rule__", None) is None
+            or cls.__rule__.subject is None
+        ):
+            raise Unloadable(f"its {cls.__name__} is no longer a manager of its own")
+        manager = self.decoder.managers[cls] = cls.__new__(cls)
+        values: dict[str, Any] = {}
+        self._managers.append((manager, fitting, values))
+        self.decoder.fill_later(manager, fitting, attributes, values.update)
+
+    def _entities(self, kinds: list[tuple[type, ...]]) -> list[Parts]:
+        decoder = self.decoder
+        found: list[Parts] = [
+            (entity, kind, None, None, None, False, ())
+            for entity, kind in zip(decoder.entities, kinds, strict=True)
+        ]
+        parents: dict[int, int] = {}
+        described: set[int] = set()
+        for position, name, order, recipe, unloaded, children in self._document["entities"]["traits"]:
+            entity, classes, recipe = decoder.entity(position), decoder.value(order), decoder.value(recipe)
+            if classes is not None and not (
+                type(classes) is tuple and all(map(_is_component_class, classes))
+            ):
+                raise Unloadable("it is malformed: an order is not made of component classes")
+            if position in described:
+                raise Unloadable("it is malformed: an entity is described twice")
+            described.add(position)
+            for child in children:
+                if child in parents:
+                    raise Unloadable("it is malformed: an entity has two parents")
+                parents[child] = position
+            found[position] = (
+                *(entity, kinds[position], decoder.name(name), classes),
+                None if recipe is None else expect(recipe, Recipe, "a recipe"),
+                expect(unloaded, bool, "whether an entity is loaded"),
+                tuple(map(decoder.entity, children)),
+            )
+        while parents:
+            child, parent = parents.popitem()
+            line = {child}
+            while parent in parents:
+                line.add(parent)
+                parent = parents.pop(parent)
+            if parent in line:
+                raise Unloadable("it is malformed: an entity is its own ancestor")
+        return found
+
+    def _mail(self, saved: dict[str, Any]) -> tuple[Parts, list[int]]:
+        """Also gives the positions of the dead."""
+        dead = [*saved["dying"], *saved["mourned"]]
+        if len(set(dead)) != len(dead):
+            raise Unloadable("it is malformed: an entity dies twice")
+        mail = (
+            within(saved["clock"], 0, LARGEST, "the clock"),
+            expect(saved["resting"], bool, "the pause"),
+            within(saved["announced"], 1, self._next_id + 1, "an id"),
+            tuple(map(self.decoder.entity, saved["dying"])),
+            tuple(map(self.decoder.entity, saved["mourned"])),
+            tuple(map(self._post, saved["queued"])),
+            tuple(
+                (expect(self.decoder.value(due), int, "a due time"), tuple(map(self._post, posts)))
+                for due, posts in saved["delayed"]
+            ),
+        )
+        return mail, dead
+
+    def _post(self, saved: list[Any]) -> Parts:
+        message, target, first, end, timed = map(self.decoder.value, saved)
+        within(first, 0, within(end, 0, self._next_id + 1, "an id") + 1, "an id")
+        return (
+            message,
+            None if target is None else expect(target, Entity, "a post's entity"),
+            first,
+            end,
+            bool(timed),
+        )
+
+    def _load_resources(self) -> None:
+        """Started components count on theirs, so this waits."""
+        decoder, cache = self.decoder, self._world._resources.cache
+        self.held = len(decoder.resources)
+        for entry in self._document["loaded"]:
+            if decoder.find(entry[0]) is not None:
+                decoder.resource(*entry)
+        decoder.finish()
+        ready = [(at, resource) for at, (resource, far) in enumerate(decoder.resources) if far == READY]
+        for resource, _ in decoder.resources:
+            decoder.weigh(tuple(_settings(resource).values()))
+        for _, resource in ready:
+            cache.request(resource)
+        for at, resource in ready:
+            with contextlib.suppress(ResourceError) if at >= self.held else contextlib.nullcontext():
+                resource.value  # noqa: B018
+
+
+def _is_component_class(cls: object) -> bool:
+    return isinstance(cls, type) and issubclass(cls, Component)
