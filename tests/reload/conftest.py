@@ -19,15 +19,15 @@ class Session:
     def __init__(self, folder, stack, capsys):
         self.folder, self._stack, self._capsys = folder, stack, capsys
 
-    def start(self, main, **others):
+    def start(self, main, *, headless=True, **others):
         for name, text in {"game": main, **others}.items():
             (self.folder / f"{name}.py").write_text(HEADER + textwrap.dedent(text))
         importlib.invalidate_caches()
         self.module = importlib.import_module("game")
         self.reloader = Reloader(self.folder / "game.py", watcher=_Deaf())
-        self._stack.enter_context(Launch(headless=True, tools=[self.reloader]))
+        self._stack.enter_context(Launch(headless=headless, tools=[self.reloader]))
         self.world = pe.World(1, assets=self.folder)
-        self.game = pe.Game(self.world, size=(8, 8))
+        self.game = pe.Game(self.world, size=(8, 8), scale=1)
         self.module.setup(self.world)
         self.play()
         return self.module

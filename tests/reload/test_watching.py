@@ -78,3 +78,10 @@ def test_without_the_watcher_the_error_names_the_extra(tmp_path, monkeypatch, ca
     monkeypatch.setitem(sys.modules, "watchfiles", None)
     assert main(["run", str(tmp_path), "--reload"]) == 1
     assert "pyengine-ecs[reload]" in capsys.readouterr().err
+
+
+def test_a_recording_is_refused_and_none_is_written(tmp_path, capsys):
+    (tmp_path / "main.py").write_text(GAME)
+    assert main(["run", str(tmp_path), "--reload", "--record", str(tmp_path / "run.rec")]) == 1
+    assert "--reload cannot go with --record" in capsys.readouterr().err
+    assert not (tmp_path / "run.rec").exists()

@@ -83,6 +83,8 @@ class Window(Screen):
         self._title = title
         self._scale = scale
         self.margins = 0, 0  # dots at the right and the bottom that the frame leaves to a tool
+        self._frame: Any
+        self._shower: Any
         self.pen: Any = None  # a tool's
         self.over: list[Callable[[], None]] = []  # what draws on the window itself at the next `present`
         super().__init__(size)

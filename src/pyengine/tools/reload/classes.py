@@ -129,7 +129,29 @@ def retire(manager: type[Manager[Any]]) -> None:
         del subject.__layout__.managers[manager.__module__, manager.__qualname__]
 
 
-def merge_enums(old: type[Enum], new: type[Enum]) -> None:
+def merge_classes(old: object, new: object) -> object:
+    """For a class that could not be grafted: the old one, made like the new, where that can be done."""
+    if old is new or not (isinstance(old, type) and isinstance(new, type)):
+        return new
+    if (old.__module__, old.__qualname__) != (new.__module__, new.__qualname__):
+        return new
+    if issubclass(old, Enum) and issubclass(new, Enum):
+        _merge_enums(old, new)
+        return old
+    alike = old.__bases__ == new.__bases__ and vars(old).get("__slots__") == vars(new).get("__slots__")
+    if not alike or not can_graft(old) or issubclass(old, Component | Manager):
+        return new
+    attributes = {
+        key: value for key, value in vars(new).items() if not isinstance(value, MemberDescriptorType)
+    }
+    for value in attributes.values():
+        if isinstance(value, FunctionType) and "__class__" in (names := value.__code__.co_freevars):
+            (value.__closure__ or ())[names.index("__class__")].cell_contents = old
+    _fill(old, attributes)
+    return old
+
+
+def _merge_enums(old: type[Enum], new: type[Enum]) -> None:
     """Give an enum another's members and methods. Those that it has stay the same objects."""
     mixed = any(base is not object and not issubclass(base, Enum) for base in old.__mro__)
     shared = [name for name in new.__members__ if name in old.__members__]

@@ -114,6 +114,7 @@ def merge_functions(old: object, new: object) -> object:
         return old
     if inner_old is not old or "<locals>" in inner_new.__code__.co_qualname:  # a decorator made it
         return new
-    vars(old).pop("__topics__", None)
+    for mark in ("__topics__", "__isabstractmethod__"):
+        vars(old).pop(mark, None)
     vars(old).update(vars(new))
     return old

@@ -12,7 +12,7 @@ import warnings
 import weakref
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field
-from enum import Enum, EnumType
+from enum import Enum
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -28,7 +28,7 @@ from pyengine.tools.reload import classes, functions, instances
 from pyengine.tools.reload.statements import FUNCTIONS, Statement, attributes_set, imports_in, variables_in
 from pyengine.world import World
 
-_GRAFT = "__graft__"
+_GRAFT, _MERGE = "__graft__", "__merge__"  # in a module's scope, while a class statement runs again
 _SET_UP = ("__init__", "__post_init__", "start")
 _PLAIN = (int, float, complex, str, bytes, tuple, frozenset, range, Enum)
 
@@ -145,6 +145,9 @@ class Module:
         fresh: set[str],
     ) -> None:
         node = statement.node
+        outlines = () if statement.is_definition or not edited else self.version.statements
+        if any(each.outline == statement.outline for each in outlines) and not statement.binds & self._unsure:
+            return  # only the functions under an `if` changed, and they have their code
         if not statement.is_definition and (self._is_live(statement) or not statement.is_safe(fresh)):
             cause = (
                 "was edited"
@@ -190,16 +193,8 @@ class Module:
         new = self._scope.get(name, MISSING)
         if new is old or new is MISSING:
             return
-        if (
-            isinstance(old, EnumType)
-            and isinstance(new, EnumType)
-            and self._defines(old, name)
-            and self._defines(new, name)
-        ):
-            self._scope[name] = old
-            classes.merge_enums(old, new)  # type: ignore[arg-type]
-            return
-        self._scope[name] = new = functions.merge_functions(old, new)
+        self._scope[name] = old  # should merging fail
+        self._scope[name] = new = classes.merge_classes(old, functions.merge_functions(old, new))
         if new is not old and not (isinstance(new, _PLAIN) and instances.same(old, new)):
             changes.values.add(name)
             fresh.add(name)
@@ -238,11 +233,21 @@ class Module:
         grafted = copy.copy(node)
         hook = ast.keyword("metaclass", ast.Name(_GRAFT, ast.Load()))
         grafted.keywords = [*(each for each in node.keywords if each.arg != "metaclass"), hook]
-        self._scope[_GRAFT] = partial(classes.graft, cls, kept)
+        grafted.body = [line for part in node.body for line in _with_merging(part)]
+        outlines = {Statement(part).outline for part in getattr(old and old.node, "body", ())}
+        alike = {
+            name for part in map(Statement, node.body) if part.outline in outlines for name in part.binds
+        }
+
+        def merge(name: str, new: object) -> object:
+            inner = vars(cls).get(name)
+            return inner if inner is not None and name in alike else classes.merge_classes(inner, new)
+
+        self._scope |= {_GRAFT: partial(classes.graft, cls, kept), _MERGE: merge}
         try:
             self._run(grafted)
         finally:
-            del self._scope[_GRAFT]
+            del self._scope[_GRAFT], self._scope[_MERGE]
         changes.classes.add(cls)
         if dataclasses.is_dataclass(cls) and self._scope[node.name] is cls:
             instances.fill_dataclass(cls)
@@ -301,3 +306,11 @@ class Module:
                     cls in census(world) for world in instances.every(World)
                 ):
                     changes.say(f"{name} has left {self.path.name}, but the entities that have one keep it")
+
+
+def _with_merging(part: ast.stmt) -> list[ast.stmt]:
+    """A nested class is put back at once, since the next line may take a default from it."""
+    if not isinstance(part, ast.ClassDef):
+        return [part]
+    line = ast.parse(f"{part.name} = {_MERGE}({part.name!r}, {part.name})").body[0]
+    return [part, ast.increment_lineno(line, part.lineno - 1)]
