@@ -43,6 +43,11 @@ BROKEN = {
         objects(item(7, name="bat", x="1,5")),
         r"object 7 'bat': its x is '1,5', but must be a number",
     ),
+    "far offset": (
+        layer([1, 1], [1, 1], offsetx=-1.7e308),
+        r"its offsetx is '-1.7e\+308', but must be within",
+    ),
+    "parallax of groups": ('<group parallaxx="1e10">' * 40 + "</group>" * 40, r"must be within 1e\+05 of 0"),
     "nan": (objects(item(7, y="nan")), r"its y is 'nan'"),
     "point": (objects(item(7, '<polygon points="0,0 4"/>')), r"object 7, point: its y is"),
     "property": (objects(item(7, properties(hp=("int", "lots")))), r"property 'hp': its value is 'lots'"),
@@ -181,3 +186,13 @@ def test_any_value_anywhere_loads_or_is_explained(make, data):
     else:
         with pe.Game(world, size=(8, 8), headless=True) as game:
             game.frame()
+
+
+def test_a_polygon_that_keeps_doubling_back_is_refused(make, world):
+    corners = " ".join(f"{index % 2 * 2000 + index},{index // 2}" for index in range(1500))
+    wall = item(7, properties(solid=True), f'<polygon points="{corners}"/>')
+    assert_refused(world, make.tmx(objects(wall)), r"object 7: .* the limit of 50,000 parts")
+
+
+def test_a_property_may_be_any_finite_number(make, world):
+    assert world.load_map(make.tmx(properties(far=1.7e308))).properties == {"far": 1.7e308}

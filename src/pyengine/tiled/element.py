@@ -11,6 +11,7 @@ from typing import Any
 
 from pyengine._core.errors import EngineError, LimitError, suggest
 from pyengine.color import RGBA
+from pyengine.tiled import limits
 
 LINE = "@line"  # the key under which an XML element keeps its line
 
@@ -111,10 +112,12 @@ class Element:
             raise self.error(f"its {key} {reprlib.repr(name)} is not supported; {suggest(name[:80], names)}")
         return name
 
-    def number(self, key: str, default: float = 0.0) -> float:
+    def number(self, key: str, default: float = 0.0, most: float = limits.MAGNITUDE) -> float:
         number = as_number(self.values[key]) if self.has(key) else default
         if number is None:
             raise self._wrong(key, "a number, such as 1.5")
+        if abs(number) > most:
+            raise self._wrong(key, f"within {most:.0e} of 0", MapLimitError)
         return number
 
     def integer(self, key: str, default: int | None = 0, low: int = -(2**63), high: int = 2**63 - 1) -> int:

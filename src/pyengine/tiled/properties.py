@@ -1,5 +1,6 @@
 """Custom properties, in each way that Tiled has written them."""
 
+import math
 from typing import Any
 
 from pyengine.tiled import limits
@@ -31,7 +32,7 @@ def _value(element: Element, depth: int) -> Any:
         case "int":
             return element.integer("value")
         case "float" | "double":
-            return element.number("value")
+            return element.number("value", most=math.inf)
         case "bool":
             return element.truth("value")
         case "color":
@@ -54,4 +55,4 @@ def _value(element: Element, depth: int) -> Any:
     if isinstance(value, list):
         typed = (item if isinstance(item, dict) and "value" in item else {"value": item} for item in value)
         return [_value(element.part(item, "item"), depth + 1) for item in typed]
-    return element.number("value") if isinstance(value, float) else value
+    return element.number("value", most=math.inf) if isinstance(value, float) else value

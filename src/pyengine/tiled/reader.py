@@ -47,6 +47,11 @@ def _read_grid(root: Element) -> Grid:
     )
 
 
+def _parallax(layer: Element, axis: str, above: float) -> float:
+    """Its own factor times that of its groups."""
+    return above * layer.number(f"parallax{axis}", 1.0, limits.MAGNITUDE / max(abs(above), 1))
+
+
 class _Reader:
     def __init__(self, root: Element) -> None:
         self._root = root
@@ -114,10 +119,7 @@ class _Reader:
             opacity=above.opacity * min(max(element.number("opacity", 1.0), 0.0), 1.0),
             visible=element.truth("visible", True) and above.visible,
             tint=(red, green, blue, alpha),
-            parallax=(
-                above.parallax[0] * element.number("parallaxx", 1.0),
-                above.parallax[1] * element.number("parallaxy", 1.0),
-            ),
+            parallax=(_parallax(element, "x", above.parallax[0]), _parallax(element, "y", above.parallax[1])),
             properties=read_properties(element),
             blocks=self._cells(element) if kind == "tiles" else {},
             objects=tuple(map(self._object, element.parts("objects", "object"))),

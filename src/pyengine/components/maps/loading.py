@@ -24,7 +24,7 @@ from pyengine.prefabs import Recipe
 from pyengine.resources.paths import portable_path
 from pyengine.resources.resource import ResourceError
 from pyengine.tiled.checks import dangling, references_in
-from pyengine.tiled.element import MapError, as_integer
+from pyengine.tiled.element import MapError, MapLimitError, as_integer
 from pyengine.tiled.geometry import center_of_object, outline, project_step, size_of_object, turn
 from pyengine.tiled.model import Label, LayerData, MapData, ObjectData, Point
 from pyengine.tiled.objects import merged
@@ -203,7 +203,8 @@ class _Builder:
         try:
             collider = make()
         except (BadValueError, LimitError) as error:
-            raise MapError(f"{self.place}: its collision shapes cannot be used: {error}") from None
+            kind = MapLimitError if isinstance(error, LimitError) else MapError
+            raise kind(f"{self.place}: its collision shapes cannot be used: {error}") from None
         return [] if collider is None else [collider]
 
     def _object(

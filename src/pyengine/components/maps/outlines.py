@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from pyengine._core.errors import LimitError
 from pyengine.components.grid import CellShape
+from pyengine.tiled import limits
 from pyengine.tiled.model import Point
 
 _Edge = tuple[float, float]  # its y at the left and at the right of a strip
@@ -15,12 +17,15 @@ _LINE_DEPTH = 1.0  # a slanting line is made this thick, downward
 
 def cut_polygon(points: Sequence[Point], solid: bool, one_way: bool) -> Iterator[CellShape]:
     """It is cut into upright strips at its corners, so it may be concave."""
-    edges = [(min(a, b), max(a, b)) for a, b in pairwise([*points, *points[:1]])]
-    for left, right in pairwise(sorted({x for x, _ in points})):
-        across = [(_y_at(a, b, left), _y_at(a, b, right)) for a, b in edges if a[0] <= left and right <= b[0]]
-        across.sort(key=sum)
-        for top, bottom in zip(across[::2], across[1::2], strict=True):
-            yield from _cut_strip(left, right, top, bottom, solid, one_way)
+    parts = 0
+    for strip in _strips(points):
+        shapes = list(_cut_strip(*strip, solid, one_way))
+        parts += max(len(shapes), 1)
+        if parts > limits.OUTLINE_PARTS:  # one that doubles back has the square of its corners
+            raise LimitError(
+                f"a polygon has more than the limit of {limits.OUTLINE_PARTS:,} parts; simplify or split it"
+            )
+        yield from shapes
 
 
 def cut_line(points: Sequence[Point], solid: bool, one_way: bool) -> Iterator[CellShape]:
@@ -31,6 +36,20 @@ def cut_line(points: Sequence[Point], solid: bool, one_way: bool) -> Iterator[Ce
             yield from _cut_strip(
                 left, right, (y, other_y), (y + _LINE_DEPTH, other_y + _LINE_DEPTH), solid, one_way
             )
+
+
+def _strips(points: Sequence[Point]) -> Iterator[tuple[float, float, _Edge, _Edge]]:
+    """The left, right, top and bottom of each."""
+    edges = [(min(a, b), max(a, b)) for a, b in pairwise([*points, *points[:1]])]
+    ahead = sorted(edges, key=lambda edge: -edge[0][0])
+    spanning: list[tuple[Point, Point]] = []
+    for left, right in pairwise(sorted({x for x, _ in points})):
+        while ahead and ahead[-1][0][0] <= left:
+            spanning.append(ahead.pop())
+        spanning = [(a, b) for a, b in spanning if right <= b[0]]
+        across = sorted(((_y_at(a, b, left), _y_at(a, b, right)) for a, b in spanning), key=sum)
+        for top, bottom in zip(across[::2], across[1::2], strict=True):
+            yield left, right, top, bottom
 
 
 def _y_at(a: Point, b: Point, x: float) -> float:
