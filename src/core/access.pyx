@@ -4,7 +4,7 @@ They use bare pointers, to count no references, and leave all else to the method
 """
 
 from pyengine._core.interpreter cimport cached_hash, class_of, instance_attribute, tuple_item, type_version
-from pyengine._core.journal cimport note_write
+from pyengine._core.journal cimport journal, note_write
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport ENTITY, OBJECT, SIBLING, TRANSFORM, Entry
 from pyengine._core.pool cimport peek_record, row_of
@@ -67,8 +67,9 @@ cdef int quick_setter(PyObject* record, PyObject* name, PyObject* value) noexcep
     cdef Cell cell
     cdef Entry* entry = entry_named(record, name) if value != NULL and PyUnicode_CheckExact(name) else NULL
     if entry != NULL and is_confirmed(record, entry) and to_plain_cell(value, entry.storage, &cell):
+        if journal.pool == <PyObject*>(<Record>record).pool:
+            note_write(record)
         put_cell(record, entry.index, cell)
-        note_write(record)
         return 0
     return full_setter(record, name, value)
 

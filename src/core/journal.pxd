@@ -9,7 +9,7 @@ cdef enum:
 
 
 cdef struct Journal:
-    PyObject* pool   # only ever compared; NULL once it is full
+    PyObject* pool   # borrowed, so only compared with a live one; NULL once it is full
     uint64_t ticket  # grows each time that it is opened
     int count
     int32_t slots[JOURNAL_SIZE]
@@ -26,9 +26,8 @@ cdef inline uint64_t open_journal(Pool pool) noexcept:
 
 
 cdef inline void note_write(PyObject* record) noexcept:
-    cdef PyObject* pool = <PyObject*>(<Record>record).pool
-    if pool == journal.pool:
-        journal.slots[journal.count] = (<Pool>pool).slots[(<Record>record).row]
-        journal.count += 1
-        if journal.count == JOURNAL_SIZE:
-            journal.pool = NULL
+    """The record must be in the journal's pool."""
+    journal.slots[journal.count] = (<Pool>journal.pool).slots[(<Record>record).row]
+    journal.count += 1
+    if journal.count == JOURNAL_SIZE:
+        journal.pool = NULL
