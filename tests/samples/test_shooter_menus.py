@@ -4,7 +4,7 @@ import pytest
 
 import pyengine as pe
 from pyengine.samples import shooter
-from pyengine.samples.shooter import media, rewind
+from pyengine.samples.shooter import media, rewind, saving
 from pyengine.samples.shooter.referee import Referee, State
 
 
@@ -162,6 +162,94 @@ def test_rewinding_goes_back_through_a_portal(scenes):
     rewind_for(scenes, 15)
     scenes.step(30)
     assert scenes.top.one(pe.Level).path.name == "marsh.tmx" and scenes.top.find("player")[pe.Body].grounded
+
+
+def notice(scenes):
+    return scenes.top.find("notice")[pe.Text].text
+
+
+def test_a_checkpoint_saves_and_continue_returns_there_ready_to_rewind(scenes, tmp_path):
+    visit(scenes, "gem")
+    assert not saving.save_file().exists()
+    visit(scenes, "checkpoint")
+    x = scenes.top.find("player").transform.x
+    visit(scenes, "gem")
+    assert saving.save_file().is_relative_to(tmp_path)
+
+    later = launch()
+    assert buttons(later) == ["Continue", "New game", "Quit"]
+    choose(later, "Continue")
+    later.step(30)
+    assert (later.top.one(Referee).score, later.top.find("player").transform.x) == (25, x)
+    assert later.top.audio.music.playing
+    visit(later, "lava")
+    rewind_for(later, 5)
+    assert later.top.find("player").transform.x == x
+
+
+def test_a_new_level_saves(scenes):
+    visit(scenes, "portal")
+    scenes.step(140)
+    later = launch()
+    choose(later, "Continue")
+    assert shooter.summary(later.top).startswith("playing: level 2, score 1000")
+
+
+def test_the_pause_menu_saves_in_mid_fight_and_the_game_goes_on_alike(scenes):
+    game, referee = scenes.top, scenes.top.one(Referee)
+    referee.level = 2
+    referee.restart()
+    visit(scenes, "arena")
+    tap(scenes, "x", 200)
+    tap(scenes, "escape")
+    choose(scenes, "Save")
+    assert notice(scenes) == "Saved"
+    loaded = pe.World.load(saving.save_file())
+    for world in (game, loaded):
+        world.input.release_key("escape")
+        world.step(120)
+    assert loaded.digest() == game.digest()
+
+
+@pytest.mark.parametrize("fault", ["empty", "cut short", "a flipped bit", "another game's", "a folder"])
+def test_a_broken_save_is_said_on_screen_and_left_alone_and_a_new_game_still_starts(scenes, fault, capsys):
+    visit(scenes, "checkpoint")
+    file = saving.save_file()
+    whole = file.read_bytes()
+    file.unlink()
+    if fault == "a folder":
+        file.mkdir()
+    elif fault == "another game's":
+        pe.World().save(file)
+    else:
+        flipped = whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:]
+        file.write_bytes(
+            {"empty": b"", "cut short": whole[: len(whole) // 2], "a flipped bit": flipped}[fault]
+        )
+    before, later = file.stat().st_mtime_ns, launch()
+    choose(later, "Continue")
+    assert notice(later) == "The saved game cannot be read" and capsys.readouterr().err
+    choose(later, "New game")
+    assert later.top.find("player") and file.stat().st_mtime_ns == before
+
+
+def test_a_save_that_cannot_be_written_is_said_on_screen_and_the_game_goes_on(scenes):
+    saving.save_file().parent.parent.mkdir(parents=True, exist_ok=True)
+    saving.save_file().parent.write_text("a file, where the folder should be")
+    visit(scenes, "checkpoint")
+    assert notice(scenes) == "The game could not be saved"
+    tap(scenes, "escape")
+    choose(scenes, "Save")
+    assert notice(scenes) == "The game could not be saved"
+    tap(scenes, "escape")
+    assert shooter.summary(scenes.top).startswith("playing")
+
+
+def test_the_bots_game_cannot_be_saved():
+    world = pe.World()
+    shooter.setup(world, autoplay=True)
+    tap(world.scenes, "escape")
+    assert buttons(world.scenes) == ["Resume", "Restart level", "Quit to title"]
 
 
 def test_the_screen_shows_the_past_after_a_rewind(scenes, tmp_path):

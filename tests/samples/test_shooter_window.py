@@ -1,7 +1,5 @@
 """The sample in a real window, played with real key presses. It waits on what the screen shows."""
 
-import re
-import signal
 import subprocess
 import sys
 import time
@@ -9,6 +7,7 @@ from contextlib import contextmanager
 
 PATIENCE = 90  # seconds before giving up; nothing waits this long unless the game is broken
 LOGO, DEATH = "8f2247", "ff5068"  # the colors of the logo's shadow, and of "YOU DIED"
+SKY, HINT = "1d1845", "b9b4d0"  # of the sky, which a rewind tints, and of a menu's list of controls
 
 
 @contextmanager
@@ -32,7 +31,7 @@ def wait(game, condition):
         time.sleep(0.05)
 
 
-def test_real_keys_start_run_shoot_die_restart_and_quit(display, tmp_path):
+def test_real_keys_start_run_shoot_die_rewind_pause_and_quit(display, tmp_path):
     command = (sys.executable, "-m", "pyengine", "demo")
     environment = {**display.environment, "XDG_DATA_HOME": str(tmp_path), "SDL_AUDIODRIVER": "dummy"}
     with running(*command, env=environment, stderr=subprocess.STDOUT) as game:
@@ -41,8 +40,14 @@ def test_real_keys_start_run_shoot_die_restart_and_quit(display, tmp_path):
         wait(game, lambda: not shows(display, LOGO))
         display.do("keydown", "x", "keydown", "Right")  # through a monster, into lava
         wait(game, lambda: shows(display, DEATH))
-        display.do("keyup", "x", "keyup", "Right", "key", "r")
-        wait(game, lambda: not shows(display, DEATH))
-        game.send_signal(signal.SIGINT)
+        display.do("keyup", "x", "keyup", "Right", "keydown", "c")
+        wait(game, lambda: not shows(display, SKY) and not shows(display, DEATH))
+        display.do("keyup", "c")
+        wait(game, lambda: shows(display, SKY))
+        display.do("key", "Escape")
+        wait(game, lambda: shows(display, HINT))
+        display.do("key", "Up", "key", "Return")  # round to the last button
+        wait(game, lambda: shows(display, LOGO))
+        display.do("key", "Up", "key", "Return")
         output, _ = game.communicate(timeout=PATIENCE)
-    assert re.fullmatch(r"playing: level 1, score 0 in [\d.]+ s, deaths 1", output.splitlines()[-1]), output
+    assert (game.returncode, output.splitlines()[-1]) == (0, "at the title"), output

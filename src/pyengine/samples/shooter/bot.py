@@ -41,27 +41,7 @@ def decide(player: pe.Entity, may_jump: bool) -> set[str]:
     foes = [entity for entity in near if pe.Damage in entity and entity[pe.Damage].team == FOES]
     dangers = [list(course(foe)) for foe in foes if abs(foe.transform.x - x) < 130 or Warden in foe]
 
-    way = heading(player, near)
-    onward = [Move(way), Move(way, 0.5), Move(way, 0, jump=True)] if way else []
-    roomy = math.copysign(1, player.world.one(pe.Camera).transform.x - x)
-    dodges = [
-        Move(0),
-        Move(0, jump=True),
-        *(Move(run, 0.5, jump) for jump in (False, True) for run in (roomy, -roomy)),
-    ]
-    chosen = Move(0 if body.grounded else way)
-    for move in (*onward, *dodges):
-        if move.jump and not (may_jump and body.grounded):
-            continue
-        path = imagine(player, move)
-        if (
-            path
-            and (move not in onward or not body.grounded or (path[-1][0] - x) * way > 3)
-            and is_clear(path, dangers)
-        ):
-            chosen = move
-            break
-
+    chosen = choose(player, heading(player, near), dangers, may_jump and body.grounded)
     facing = player[pe.Platformer].facing
     wishes = {
         "left": chosen.run < 0,
@@ -72,17 +52,28 @@ def decide(player: pe.Entity, may_jump: bool) -> set[str]:
     return {action for action, wanted in wishes.items() if wanted}
 
 
+def choose(player: pe.Entity, way: float, dangers: list[list[pe.Rect]], may_jump: bool) -> Move:
+    """Onward if that gets anywhere; else stand still, or dodge, at first towards the middle of the screen."""
+    x, grounded = player.transform.x, player[pe.Body].grounded
+    inward = math.copysign(1, player.world.one(pe.Camera).transform.x - x)
+    onward = [Move(way), Move(way, 0.5), Move(way, 0, jump=True)] if way else []
+    dodges = [Move(run, 0.5, jump) for jump in (False, True) for run in (inward, -inward)]
+    for move in (*onward, Move(0), Move(0, jump=True), *dodges):
+        if (may_jump or not move.jump) and (path := imagine(player, move)) and is_clear(path, dangers):
+            blocked = move in onward and grounded and (path[-1][0] - x) * way <= 3
+            if not blocked:
+                return move
+    return Move(0 if grounded else way)
+
+
 def heading(player: pe.Entity, near: list[pe.Entity]) -> float:
     """To the right; or to face the boss, or back to a spring that it has missed."""
     x = player.transform.x
     for warden in player.world.query(Warden):
         if warden.mood is not Mood.SLEEP:
             across = warden.transform.x - x
-            return (
-                0
-                if abs(across) < 150 and across * player[pe.Platformer].facing > 0
-                else math.copysign(1, across)
-            )
+            aimed = abs(across) < 150 and across * player[pe.Platformer].facing > 0
+            return 0 if aimed else math.copysign(1, across)
     springs = [entity.transform for entity in near if Spring in entity]
     return -1 if any(spring.x < x and abs(spring.y - player.transform.y) < 8 for spring in springs) else 1
 

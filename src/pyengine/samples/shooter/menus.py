@@ -1,15 +1,18 @@
 """The title and the pause menu. Each is a scene: a world of its own."""
 
+import os
 from collections.abc import Callable
 
 import pyengine as pe
 
-from . import controls, factories, levels, media
+from . import controls, factories, levels, media, saving
 from .hud import Hud
 from .looks import MonsterLook, SignLook
 from .media import HEIGHT, WIDTH
 from .referee import Referee
 from .rewind import Recorder
+
+Choices = dict[str, Callable[[], object]]
 
 HINT = "{run} run  {jump} jump  {shoot} shoot  {rewind} rewind  {pause} pause"
 
@@ -55,7 +58,14 @@ def play(world: pe.World, level: int = 0) -> pe.Entity:
 
 
 def new_game(world: pe.World) -> None:
-    play(world).add(Recorder())
+    play(world).add(Recorder(), saving.Autosave())
+
+
+def carry_on(world: pe.World) -> None:
+    """Leave the title for the saved game, if that can be read."""
+    if game := saving.load(world):
+        prepare(game)
+        world.scenes.replace(game)
 
 
 def title(world: pe.World) -> None:
@@ -67,28 +77,37 @@ def title(world: pe.World) -> None:
     camera.add(pe.Body(), pe.Patrol(WIDTH / 2, WIDTH / 2 + 44, 4))
     world.audio.play_music(media.MUSIC["title"], volume=0.6, fade=0.4)
     world.spawn(pe.Transform(WIDTH / 2, 38), pe.Sprite(media.LOGO, screen=True))
-    menu(
-        world, 84, {"New game": lambda: world.scenes.replace(new_game), "Quit": lambda: world.post(pe.Quit())}
-    )
+    choices: Choices = {"Continue": lambda: carry_on(world)} if os.path.exists(saving.save_file()) else {}
+    choices["New game"] = lambda: world.scenes.replace(new_game)
+    choices["Quit"] = lambda: world.post(pe.Quit())
+    menu(world, 82, choices)
 
 
 def pause(world: pe.World) -> None:
+    game = next(iter(world.scenes))
+
     def restart() -> None:
         world.scenes.pop()
-        world.scenes.top.one(Referee).restart()
+        game.one(Referee).restart()
+
+    def save() -> None:
+        if saving.save(game, world):
+            saving.tell(world, "Saved", media.LIME)
 
     def leave() -> None:
         world.scenes.pop()
         world.scenes.replace(title)
 
-    world.spawn(
-        pe.Transform(WIDTH / 2, HEIGHT / 2), pe.Shape(WIDTH, HEIGHT, media.PAPER, alpha=0.7), Resume()
-    )
+    shade = pe.Shape(WIDTH, HEIGHT, media.PAPER, alpha=0.7)
+    world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), shade, Resume())
     world.spawn(pe.Transform(WIDTH / 2, 44), pe.Label("PAUSED", media.GOLD, size=16))
-    menu(world, 74, {"Resume": world.scenes.pop, "Restart level": restart, "Quit to title": leave})
+    choices: Choices = {"Resume": world.scenes.pop, "Restart level": restart}
+    if game.query(saving.Autosave):  # the bot's game is never saved
+        choices["Save"] = save
+    menu(world, 74, {**choices, "Quit to title": leave})
 
 
-def menu(world: pe.World, top: float, choices: dict[str, Callable[[], object]]) -> None:
+def menu(world: pe.World, top: float, choices: Choices) -> None:
     """A column of buttons, over the list of controls."""
     for row, text in enumerate(choices):
         button = pe.Button(text, media.INK, width=104, padding=3, background=media.PAPER)
