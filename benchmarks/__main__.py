@@ -17,6 +17,7 @@ WORKLOADS = (
     "messages",
     "memory",
     "hierarchy",
+    "state",
     "sprites",
     "maps",
     "startup",

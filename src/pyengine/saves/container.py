@@ -9,11 +9,15 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyengine._core.errors import ArgumentError, BadValueError, SaveError
+from pyengine._core.errors import ArgumentError, BadValueError, LimitError, SaveError
 
 _HEADER = struct.Struct("<8sIQQ")  # magic, version, bytes stored, bytes when inflated
 _CHECKSUM = hashlib.sha256().digest_size
 _BINARY = getattr(os, "O_BINARY", 0)
+
+
+class SaveLimitError(SaveError, LimitError):
+    """A file, or what is to go in one, is past a stated limit."""
 
 
 class _SystemRefusal(SaveError, OSError):
@@ -44,7 +48,7 @@ class Container:
         """Replace the file, whole or not at all, making its folder if need be."""
         file = as_path(path)
         if len(content) > self.limit:
-            raise SaveError(f"cannot write the {self.noun} '{file}': {self._too_large(len(content))}")
+            raise SaveLimitError(f"cannot write the {self.noun} '{file}': {self._too_large(len(content))}")
         stored = zlib.compress(content, 1)
         header = _HEADER.pack(self.magic, self.version, len(stored), len(content))
         try:
@@ -74,9 +78,11 @@ class Container:
                 return version, content
         raise self.error(file, "it is damaged: its content does not inflate to the stated size")
 
-    def error(self, path: str | os.PathLike[str], cause: str) -> SaveError:
+    def error(self, path: str | os.PathLike[str], cause: str, *, is_limit: bool = False) -> SaveError:
         """The error for a file that cannot be loaded."""
-        return SaveError(f"cannot load the {self.noun} '{os.fspath(path)}': {cause}")
+        return (SaveLimitError if is_limit else SaveError)(
+            f"cannot load the {self.noun} '{os.fspath(path)}': {cause}"
+        )
 
     def _check_header(self, file: Path, header: bytes, present: int) -> tuple[int, int]:
         if not header:
@@ -95,7 +101,7 @@ class Container:
         if present > stored or version < 1:
             raise self.error(file, "it was altered or damaged: its header does not describe it")
         if size > self.limit or stored > self.limit + self.limit // 100 + 64:
-            raise self.error(file, self._too_large(max(size, stored)))
+            raise self.error(file, self._too_large(max(size, stored)), is_limit=True)
         return version, size
 
     def _too_large(self, size: int) -> str:

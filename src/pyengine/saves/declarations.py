@@ -19,6 +19,10 @@ class Unloadable(Exception):
     """The cause for which a save is refused, in words that follow the file's name."""
 
 
+class TooMuch(Unloadable):
+    """That cause is a stated limit."""
+
+
 def declared_fields(cls: type) -> dict[str, Callable[[], Any] | None]:
     """Those that hold state, each with what makes its default; None if it must be given."""
     found: dict[str, Callable[[], Any] | None] = {}

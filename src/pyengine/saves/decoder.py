@@ -17,7 +17,7 @@ from pyengine.resources.paths import portable_path
 from pyengine.resources.resource import Resource
 from pyengine.saves import names
 from pyengine.saves.adapters import ADAPTERS, Adapter, adapter_of
-from pyengine.saves.declarations import Fitting, Unloadable
+from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
 from pyengine.saves.encoder import DEEPEST, PARTS, is_attribute_name
 from pyengine.saves.evolution import renames
 from pyengine.saves.folders import folder_of
@@ -195,7 +195,7 @@ class Decoder:
                 1 + max((size[1] for size in sizes), default=0),
             )
             if weight > _HEAVIEST_KEY:
-                raise Unloadable(f"a key in it is made of over {_HEAVIEST_KEY:,} values, the limit")
+                raise TooMuch(f"a key in it is made of over {_HEAVIEST_KEY:,} values, the limit")
             if height > DEEPEST:
                 raise _too_deep()
             self._weights[id(key)] = weight, height, key
@@ -309,7 +309,7 @@ class Decoder:
 
 
 def _too_deep() -> Unloadable:
-    return Unloadable(f"its values nest over {DEEPEST} deep, the limit")
+    return TooMuch(f"its values nest over {DEEPEST} deep, the limit")
 
 
 _READERS: dict[str, Callable[..., object]] = {

@@ -22,6 +22,7 @@ from pyengine.manager import Manager
 from pyengine.resources.resource import Resource, _settings
 from pyengine.saves import names
 from pyengine.saves.adapters import adapter_of
+from pyengine.saves.container import SaveLimitError
 from pyengine.saves.declarations import declared_fields, versions_of
 from pyengine.saves.folders import ASSETS, anchored
 from pyengine.saves.forms import Unsavable, library_base
@@ -252,7 +253,9 @@ class Encoder:
         )
 
     def _too_deep(self) -> SaveError:
-        return SaveError(f"{place_of(*self.place)} nests tuples over {DEEPEST} deep, the limit; use lists")
+        return SaveLimitError(
+            f"{place_of(*self.place)} nests tuples over {DEEPEST} deep, the limit; use lists"
+        )
 
 
 def is_attribute_name(name: object) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, Generic
 
+from pyengine._core.component import FieldDescriptor
 from pyengine._core.entity import Entities, Entity
 from pyengine._core.layout import Storage
 from pyengine._core.mementos import Form, Mode, attributes_of, put_attributes
@@ -105,7 +106,7 @@ def _object_form(mode: Mode, cls: type) -> Form:
 def is_property(cls: type, name: str) -> bool:
     """Whether assigning this name runs the class's own code, rather than store a value under it."""
     found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-    return hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType)
+    return hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType | FieldDescriptor)
 
 
 def _read_both(own: Form, adapter: Adapter, value: object) -> Parts:

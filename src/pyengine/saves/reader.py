@@ -23,7 +23,7 @@ from pyengine.resources.resource import ResourceError, _settings
 from pyengine.saves.adapters import Parts, write_random
 from pyengine.saves.container import as_path
 from pyengine.saves.controls import is_input, with_newer_actions
-from pyengine.saves.declarations import Fitting, Unloadable
+from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
 from pyengine.saves.decoder import LARGEST, Decoder, expect, within
 from pyengine.saves.encoder import LOADING, READY
 from pyengine.saves.folders import folder_of
@@ -48,9 +48,7 @@ class SaveFile:
         with self._blamed():
             (length,) = LENGTH.unpack_from(content)
             if length > LONGEST_JSON:
-                raise Unloadable(
-                    f"its description takes {length:,} bytes, over the limit of {LONGEST_JSON:,}"
-                )
+                raise TooMuch(f"its description takes {length:,} bytes, over the limit of {LONGEST_JSON:,}")
             self._document = expect(_parse(content[LENGTH.size : LENGTH.size + length]), dict, "its content")
             self._blob = memoryview(content)[LENGTH.size + length :]
             self.tick_rate: float = self._document["tick_rate"]
@@ -87,7 +85,7 @@ class SaveFile:
         try:
             yield
         except (Unloadable, EngineError, ImportError) as error:
-            raise SAVE.error(self._path, str(error)) from error.__cause__
+            raise SAVE.error(self._path, str(error), is_limit=isinstance(error, TooMuch)) from error.__cause__
         except MemoryError:
             raise
         except Exception as error:  # whatever a wrong shape makes the code that expected another raise

@@ -29,7 +29,7 @@ class SavedPool:
     def __init__(
         self, decoder: Decoder, saved: dict[str, Any], positions: "array[int]", has_objects: bool
     ) -> None:
-        fitting = self._fitting = decoder.fitting(saved["class"], Component)
+        fitting = decoder.fitting(saved["class"], Component)
         self.cls: Any = fitting.cls
         self.positions = positions
         self.rows = {position: row for row, position in enumerate(positions)}

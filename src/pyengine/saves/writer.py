@@ -14,7 +14,7 @@ from pyengine._core.mementos import Forms
 from pyengine._core.tables import Tables
 from pyengine.component import Transform
 from pyengine.saves.adapters import Parts, little_endian
-from pyengine.saves.container import Container, as_path
+from pyengine.saves.container import Container, SaveLimitError, as_path
 from pyengine.saves.encoder import CODES, READY, Encoder
 from pyengine.saves.folders import SCRIPT, anchored
 from pyengine.saves.forms import Unsavable
@@ -43,7 +43,7 @@ def save(world: World, path: str | os.PathLike[str], *, exact: bool) -> None:
     document, blob = _Writer(keeper).write()
     text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LONGEST_JSON:
-        raise SaveError(
+        raise SaveLimitError(
             f"cannot write the save '{file}': what is not in columns or bytes takes {len(text):,} bytes, "
             f"over the limit of {LONGEST_JSON:,}"
         )

@@ -1,0 +1,113 @@
+"""A small game that uses every stock component, and every kind of value that a save can hold.
+
+The save park/version-1.sav names what is here, so rename and remove nothing.
+"""
+
+import collections
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pyengine as pe
+
+FOLDER = Path(__file__).parent / "park"
+
+
+class Weather(Enum):
+    SUN = 1
+    RAIN = 2
+
+
+@dataclass(frozen=True)
+class Ticket:
+    price: float
+
+
+class Bench(NamedTuple):
+    x: int
+    painted: bool
+
+
+class Warden(pe.Component):
+    visitors: int = 0
+    open: bool = True
+    weather: Weather = Weather.SUN
+    favorite: pe.Entity | None = None
+    events: list = field(default_factory=list)
+    things: dict = field(default_factory=dict)
+
+    def admit(self, count):
+        self.visitors += count
+        self.world.spawn(duck(self.world.random.uniform(0, 9)), pe.Lifetime(0.4))
+
+    @pe.on(Ticket)
+    @pe.on(pe.Touch)
+    @pe.on(pe.Untouch)
+    @pe.on(pe.Landed)
+    @pe.on(pe.AnimationEnded)
+    @pe.on(pe.Hurt)
+    def note(self, message):
+        self.events.append((self.world.tick, type(message).__name__))
+
+
+class Rounds(pe.Manager[Warden]):
+    def __init__(self):
+        self.walked = 0
+
+    def update(self, dt):
+        self.walked += 1
+
+
+class Flag(pe.Drawing):
+    def draw(self, canvas):
+        canvas.rectangle(0, 0, 3, 2, "red")
+
+
+@pe.prefab
+def duck(speed):
+    return [pe.Shape(2, 2, "yellow"), pe.Body(vx=speed), pe.Dice()]
+
+
+def build(world):
+    """All but a rigid body, which does not restore exactly."""
+    at, box = pe.Transform, partial(pe.Collider, 2, 2)
+    for action in ("left", "right", "up", "down", "jump"):
+        world.input.bind(action, "space" if action == "jump" else action)
+    sheet = pe.Sheet("colors.png", 2, 2)
+    world.preload(sheet)
+    level = world.load_map("park.tmx", y=20)
+    level.layer("ground").fill(8, 2, 40, 1, 2)
+    level.layer("ground")[0, 2] = 0
+    clips = {"wave": pe.Clip([0, 1, 3], fps=6, loop=False, messages={2: Ticket(0.5)})}
+    hero = world.spawn(
+        *(at(6, 10), box(), pe.Body(gravity=400), pe.Platformer(20), pe.Controls(), pe.Health(50)),
+        *(pe.Sprite(sheet), pe.Animation(clips), warden := Warden()),
+        name="hero",
+    )
+    world.spawn(at(9, 22), pe.Collider(6, 4), pe.Damage(1), name=Weather.RAIN)
+    world.spawn(at(0, -3), pe.Particles(rate=30, burst=4), pe.Speaker("hum.wav"), parent=hero)
+    world.spawn(pe.Camera(hero))[pe.Camera].shake(2, 1)
+    world.spawn(pe.Backdrop("colors.png"))
+    world.spawn(at(40, 0), pe.Body(), pe.TopDown(10), pe.Controls(), pe.Line([(0, 0), (4, 4)]))
+    world.spawn(at(50, 0), pe.Body(), pe.Patrol(48, 52, 20), pe.Polygon([(0, 0), (4, 0), (0, 4)]))
+    world.spawn(at(60, 10), box(), pe.Body(vy=30), pe.Bounce(), Flag())
+    world.spawn(pe.KeyMovement(5), pe.MouseLook(), pe.Text("park"), pe.Lifetime(60))
+    world.spawn(duck(500), pe.DestroyOutsideCamera())
+    world.spawn(duck(1), pe.Streamed(), at(5000, 0), name="far duck")
+    world.spawn(at(30, 10), pe.Label("open", background="navy"))
+    world.spawn(at(30, 30), pe.Button("close"))
+    world.every(0.25, partial(warden.admit, 2), entity=hero)
+    world.tween(world.find("gate"), 1, ease="out_quad", y=0)
+    world.post(Ticket(2.5), to=hero, delay=0.75)
+    (gone := world.spawn(name="gone")).destroy()
+    warden.favorite, warden.weather, warden.nickname = gone, Weather.RAIN, "Ash"
+    warden.things = {
+        Ticket(1.0): [Bench(3, True), {1, 2}, b"\0\xff", 10**30, float("inf"), Path("a/b")],
+        "queue": collections.deque([hero], 3),
+        "spare": pe.Health(7),
+        "sprite": hero[pe.Sprite],
+    }
+    world.wait_for_resources()
+    world.input.press_key("right")
