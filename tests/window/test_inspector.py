@@ -9,6 +9,7 @@ import pyengine as pe
 from pyengine.sdl.launch import Launch
 from pyengine.sdl.library import sdl2
 from pyengine.sdl.pen import Pen
+from pyengine.tools.cli import main
 from pyengine.tools.inspector import desk, history
 from pyengine.tools.inspector.tool import Inspector
 
@@ -251,3 +252,33 @@ def test_a_floor_of_any_length_is_outlined_in_a_window_of_any_size(user, world):
         user.click(0, 0)
         user.press("F3")
     assert world.tick == 1
+
+
+RECORDED = """
+import pyengine as pe
+from pyengine.sdl.library import sdl2
+
+class Walker(pe.Component):
+    def update(self, dt):
+        self.transform.x += self.world.input.held("go")
+
+with pe.Game(pe.World(1), size=(8, 8), scale=1) as game:
+    game.world.input.bind("go", "space")
+    walker = game.world.spawn(Walker())
+    for key in ("F1", "A", "F3", "Space", "F3", "F4", "F2", "F1"):
+        event = sdl2.SDL_Event(sdl2.SDL_KEYDOWN)
+        event.key.keysym.scancode = sdl2.SDL_GetScancodeFromName(key.encode())
+        sdl2.SDL_PushEvent(event)
+        game.frame()
+    print(game.world.tick, walker.transform.x)
+"""
+
+
+def test_a_recording_that_was_paused_and_stepped_replays(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_RENDER_VSYNC", "0")
+    (tmp_path / "main.py").write_text(RECORDED)
+    assert main(["run", str(tmp_path), "--record", str(tmp_path / "run.rec")]) == 0
+    assert capsys.readouterr().out == "5 3.0\n"
+    assert main(["run", str(tmp_path), "--headless", "--replay", str(tmp_path / "run.rec")]) == 0
+    assert "5 of 5 ticks with no divergence" in capsys.readouterr().err

@@ -215,7 +215,7 @@ class Desk:
             ("REWOUND", PINK) if history.rewound else ("PAUSED", AMBER) if self.paused else ("RUNNING", GREEN)
         )
         facts = f"tick {world.tick}  {len(world):,} entities  {self._meter.tick_seconds * 1000:.2f} ms a tick"
-        status = Row([(0, *state), (9, f"{facts}  {self._rate}", PLAIN)])
+        status = Row([(0, *state), (9, facts if self.paused else f"{facts}  {self._rate}", PLAIN)])
         panels.write(pen, Box(x, y + pen.scale, width, pen.line), status)
         if history.problem:
             panels.write(

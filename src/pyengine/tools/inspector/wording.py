@@ -22,6 +22,9 @@ class _Brief(reprlib.Repr):
     def repr_float(self, value: float, level: int) -> str:
         return repr(round(value, 3)) if value == 0 or 1e-3 <= abs(value) < 1e9 else f"{value:.4g}"
 
+    def repr_function(self, value: Any, level: int) -> str:
+        return f"<function {value.__name__}>"
+
     def repr_instance(self, value: Any, level: int) -> str:
         if isinstance(value, Entity):
             return name_of(value)
