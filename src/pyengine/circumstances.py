@@ -44,8 +44,8 @@ class Circumstances:
         known = _ready_resources()
         _mark(known, seen=False)
         state, token = random.getstate(), current.set(self)
-        random.seed(self.chance)
         try:
+            random.seed(self.chance)
             yield
         finally:
             current.reset(token)

@@ -68,6 +68,7 @@ def test_a_missing_or_newer_or_larger_recording_is_refused(file):
         b'["text","' + b"a" * 20000 + b'"]',
         b'["action","jump",0,1.0]',
         b'["game",1,0,64,8,false]',
+        rb'["game","\ud800",60,64,8,false]',
         START.strip(),
     ],
     ids=lambda line: ascii(line[:24]),
@@ -84,6 +85,16 @@ def test_a_bad_line_under_a_good_checksum_is_refused_by_its_number(file, line):
 def test_lines_out_of_order_are_refused(file, content, cause):
     CONTAINER.write(file, content)
     assert cause in refusal(file)
+
+
+def test_a_seed_that_is_not_text_is_refused(file):
+    CONTAINER.write(file, START.replace(b'"0"', rb'"\ud800"') + GAME)
+    assert "line 1 is" in refusal(file)
+
+
+def test_a_save_is_no_recording(file):
+    pe.World().save(file)
+    assert "not a pyengine recording" in refusal(file)
 
 
 def test_the_command_refuses_in_one_line(run, file):

@@ -44,8 +44,13 @@ def _is_mark(value: Any) -> bool:
     return value is None or (type(value) is str and len(value) == MARK_DIGITS and _DIGITS.issuperset(value))
 
 
+def _is_chance(value: Any) -> bool:
+    """`random` cannot be seeded with half of a surrogate pair."""
+    return _is_text(value) and not any("\ud800" <= character <= "\udfff" for character in value)
+
+
 def is_seed(value: Any) -> bool:
-    return value is None or _is_text(value) or (type(value) is int and value.bit_length() <= 1024)
+    return value is None or _is_chance(value) or (type(value) is int and value.bit_length() <= 1024)
 
 
 _KEY = _is_key, _within(0, MOST_PLAYERS, int), _within(0, 1, float)
@@ -53,7 +58,7 @@ _PAIR = (_within(-(2.0**53), 2.0**53, float),) * 2
 _RATE = _within(sys.float_info.min, sys.float_info.max, int, float)
 _SIDE = _within(1, 16384, int)
 _LINES: dict[str, tuple[_Test, ...]] = {
-    "start": (_is_text, _is_text, _is_text),
+    "start": (_is_chance, _is_text, _is_text),
     "game": (is_seed, _RATE, _SIDE, _SIDE, _is_flag),
     "tick": (_is_mark,),
     "load": (_is_text,),
