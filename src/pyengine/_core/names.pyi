@@ -1,4 +1,8 @@
-"""Nothing here is for Python: see src/core/names.pxd."""
+from collections import OrderedDict
+from typing import Any
+
+class Bearers(OrderedDict[int, Any]):
+    shuffled: bool
 
 __pyx_capi__: dict[str, object]
 __test__: dict[str, str]
