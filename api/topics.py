@@ -37,7 +37,7 @@ TOPICS = {
         "Resource Image Sheet Font Sound Music Audio Voice Speaker",
     ),
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
-    "saves": ("Snapshots and saves", "scenes", "Restored"),
+    "saves": ("Snapshots and saves", "scenes", "Snapshot Restored transient evolved user_folder"),
     "errors": (
         "Errors",
         "components",
@@ -51,5 +51,5 @@ MADE_BY_THE_ENGINE = {
     *("Entity", "WorldTransform", "Query", "Subscription", "Recipe", "Explanation", "Scenes", "Task"),
     *("Input", "Actions", "Mouse", "Canvas", "Space", "RayHit", "Audio", "Voice"),
     *("Level", "TileLayer", "Tile", "TileSprite", "ImageLayer"),
-    *("Manager", "Renderer", "Representation"),
+    *("Snapshot", "Manager", "Renderer", "Representation"),
 }

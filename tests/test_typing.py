@@ -39,6 +39,7 @@ class Tank(pe.Component):
 class Ball(pe.Component, after=Velocity, phase=pe.Phase.PHYSICS):
     velocity: Velocity = pe.sibling()
     tank: Tank | None = pe.sibling()
+    trail: list[float] = pe.transient(default_factory=list)
     floor: float = 600.0
 
     def update(self, dt: float) -> None:
@@ -105,6 +106,7 @@ def mistakes() -> None:
     Velocity(dx="fast")  # type: ignore[arg-type]
     Velocity(dz=1)  # type: ignore[call-arg]
     Tank()  # type: ignore[call-arg]
+    Ball(trail=[])  # type: ignore[call-arg]
     Ball(velocity=Velocity())  # type: ignore[call-arg]
     ball[Ball].flor = 1  # type: ignore[attr-defined]
     ball[Ball].tank.fuel  # type: ignore[union-attr]

@@ -13,12 +13,13 @@ from pyengine.fields import collect_fields, sibling
 from pyengine.handlers import collect_handlers
 from pyengine.hooks import check_hooks
 from pyengine.order import Classes, Phase, check_class_keywords, make_rule
+from pyengine.transients import transient
 
 _RESERVED = ("entity", "world", "transform", "enabled", "send")
 _HOOKS = {"start": (), "update": ("dt",), "stop": ()}
 
 
-@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field, sibling))
+@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field, sibling, transient))
 class Component(ComponentCore):
     """A part of an entity: data, and perhaps logic.
 
