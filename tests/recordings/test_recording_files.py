@@ -68,6 +68,7 @@ def test_a_missing_or_newer_or_larger_recording_is_refused(file):
         b'["text","' + b"a" * 20000 + b'"]',
         b'["action","jump",0,1.0]',
         b'["game",1,0,64,8,false]',
+        b'["game",1,1e15,64,8,false]',
         rb'["game","\ud800",60,64,8,false]',
         START.strip(),
     ],

@@ -55,7 +55,7 @@ def is_seed(value: Any) -> bool:
 
 _KEY = _is_key, _within(0, MOST_PLAYERS, int), _within(0, 1, float)
 _PAIR = (_within(-(2.0**53), 2.0**53, float),) * 2
-_RATE = _within(sys.float_info.min, sys.float_info.max, int, float)
+_RATE = _within(0.01, 1e6, int, float)
 _SIDE = _within(1, 16384, int)
 _LINES: dict[str, tuple[_Test, ...]] = {
     "start": (_is_chance, _is_text, _is_text),
