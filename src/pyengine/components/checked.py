@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -19,6 +20,8 @@ class Checked(Generic[_Given, _Shown]):
     `show` turns the kept value into the one that is read. With `revises`, a change adds one to the
     component's `_revision`, which tells a renderer that its picture is out of date.
     """
+
+    choices: tuple[str, ...] = ()  # if it keeps a position among these
 
     def __init__(
         self,
@@ -92,7 +95,9 @@ def checked(convert: Callable[[Any], object], *, revises: bool = False) -> Any:
 
 def choice(names: tuple[str, ...], *, revises: bool = False) -> Any:
     """A `str` field that is one of `names`, kept as its position."""
-    return Checked(lambda name: position_in(names, name), names.__getitem__, revises=revises)
+    field: Checked[str, str] = Checked(partial(position_in, names), names.__getitem__, revises=revises)
+    field.choices = names
+    return field
 
 
 def positive(value: object) -> float:

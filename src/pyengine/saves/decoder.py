@@ -22,6 +22,7 @@ from pyengine.saves.encoder import DEEPEST, PARTS, is_attribute_name
 from pyengine.saves.evolution import renames
 from pyengine.saves.folders import folder_of
 from pyengine.saves.forms import library_base
+from pyengine.saves.soundness import tests_for
 
 if TYPE_CHECKING:
     from pyengine.world import World
@@ -53,6 +54,7 @@ class Decoder:
         self.managers: dict[type, Manager[Any]] = {}
         self.component_at: Callable[[type, int], Component]
         self.resources: list[tuple[Resource, int]] = []  # each with how far it had loaded
+        self.engines_own: list[Any] = []  # objects whose private attributes are to be checked
         self._world = world
         self._keeper = world._keeper
         self._entries = expect(document["values"], list, "the table of values")
@@ -144,6 +146,8 @@ class Decoder:
         def complete(values: dict[str, Any]) -> None:
             (fill or partial(fitting.fill, target))(fitting.complete(values))
 
+        if tests_for(fitting.cls):
+            self.engines_own.append(target)
         if fill is None:
             fitting.reset_transients(target)
         self._unfilled[id(target)] = decode

@@ -29,6 +29,7 @@ from pyengine.saves.encoder import LOADING, READY
 from pyengine.saves.folders import folder_of
 from pyengine.saves.rows import SavedPool, read_numbers
 from pyengine.saves.snapshot import Frame, Snapshot
+from pyengine.saves.soundness import check_objects, tests_for
 from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE
 
 if TYPE_CHECKING:
@@ -132,6 +133,7 @@ class _Builder:
             decoder.value(document[key]) for key in ("random", "input", "waiting")
         )
         decoder.finish()
+        self._check_engines_own()
         write_random(Random(), random)
         if not is_input(saved_input):
             raise Unloadable("it is malformed: its input is not of the right kind")
@@ -156,6 +158,12 @@ class _Builder:
     def fill_managers(self) -> None:
         for manager, fitting, values in self._managers:
             fitting.fill(manager, values)
+
+    def _check_engines_own(self) -> None:
+        for manager, fitting, values in self._managers:
+            if tests_for(fitting.cls):  # for now; all are filled again once their `__init__` has run
+                fitting.fill(manager, values)
+        check_objects(self.decoder.engines_own)
 
     def _pool(self, saved: dict[str, Any]) -> type | None:
         decoder = self.decoder

@@ -12,9 +12,13 @@ from pyengine.saves.adapters import little_endian
 from pyengine.saves.declarations import Unloadable
 from pyengine.saves.decoder import Decoder, expect, within
 from pyengine.saves.encoder import CODES
+from pyengine.saves.soundness import check_column
 from pyengine.saves.writer import DEAD, FLAGS
 
+_WAITING, _UNSTARTED = FLAGS[2], FLAGS[4]
 _TO_CORE = bytes(sum(theirs for ours, theirs in FLAGS.items() if flags & ours) for flags in range(256))
+# A living component that has not started is one that waits, if need be for good.
+_SETTLED = bytes(flags | _WAITING * (flags & (DEAD | _UNSTARTED) == _UNSTARTED) for flags in range(256))
 
 
 def read_numbers(decoder: Decoder, code: str, span: Any, count: int | None = None) -> "array[Any]":
@@ -44,6 +48,8 @@ class SavedPool:
         renamed = {
             new: column for old, column in columns.items() if (new := fitting.name_of(old)) is not None
         }
+        for name, (_, numbers) in renamed.items():
+            check_column(self.cls, name, numbers)
         self._whole = not (
             fitting.migrations
             or fitting.has_setters
@@ -72,6 +78,7 @@ class SavedPool:
         for position in dead:
             if position in self.rows:
                 self._flags[self.rows[position]] |= DEAD
+        self._flags = self._flags.translate(_SETTLED)
         fields, count = self.cls.__layout__.columns, len(self.positions)
         if self._whole:
             defaults = struct.unpack(f"{len(fields)}q", _cells(blank_component(self.cls))) if count else ()

@@ -52,8 +52,8 @@ class Agenda(Manager[Tether]):
     def update(self, dt: float) -> None:
         now = self.world._clock
         # More than one tick, if an exception cut an earlier one short.
-        for clock in range(self._clock + 1, now + 1) if self._later else ():
-            if clock in self._later:
+        for clock in (now,) if now <= self._clock + 1 else sorted(self._later):
+            if clock <= now and clock in self._later:
                 self._ready.update(self._later.pop(clock))
         self._clock = now
         for tween in list(self.tweens):
