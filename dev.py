@@ -6,6 +6,7 @@ usage: python3 dev.py COMMAND [options]
   play [demo options]      play the sample game
   test [pytest options]    run the tests, on every core unless some are named
   sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
+  fuzz [options]           fuzz the readers of maps, saves and recordings
   lint                     run ruff, cython-lint, mypy and stubtest
   api [--breaking]         rewrite the API reference, and pin additions to the public API
   wheel                    build an sdist, and a wheel from it, into wheels/
@@ -246,13 +247,18 @@ def bench(options: list[str]) -> int:
     return run(PYTHON, "-m", "benchmarks", *options)
 
 
+def fuzz(options: list[str]) -> int:
+    prepare("fuzz")
+    return run(PYTHON, "-m", "fuzz", *options)
+
+
 def refuse(options: list[str]) -> None:
     if options:
         sys.exit(f"dev.py: this command takes no options, but was given {shlex.join(options)}")
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    command.__name__: command for command in (play, test, sanitize, lint, api, wheel, bench)
+    command.__name__: command for command in (play, test, sanitize, fuzz, lint, api, wheel, bench)
 }
 
 

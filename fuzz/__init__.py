@@ -1,0 +1,1 @@
+"""Fuzzers for the engine's own readers. See docs/fuzzing.md."""
