@@ -48,8 +48,8 @@ class SavedPool:
         renamed = {
             new: column for old, column in columns.items() if (new := fitting.name_of(old)) is not None
         }
-        for name, (_, numbers) in renamed.items():
-            check_column(self.cls, name, numbers)
+        for name, (_, cells) in renamed.items():
+            check_column(self.cls, name, cells)
         self._whole = not (
             fitting.migrations
             or fitting.has_setters
