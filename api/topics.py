@@ -37,7 +37,7 @@ TOPICS = {
         "Resource Image Sheet Font Sound Music Audio Voice Speaker",
     ),
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
-    "saves": ("Snapshots and saves", "scenes", "Snapshot Restored transient evolved user_folder"),
+    "saves": ("Snapshots and saves", "saves save-format", "Snapshot Restored transient evolved user_folder"),
     "errors": (
         "Errors",
         "components",

@@ -1,5 +1,6 @@
 """Snapshots: of a large numeric world against copying and pickling it, and of the sample game."""
 
+import gc
 import pickle
 import time
 from collections.abc import Callable
@@ -82,7 +83,9 @@ def pickling() -> Contender:
     worlds = [classic.World(entities)]
 
     def run() -> None:
+        gc.disable()  # as anyone would who cared how long it takes
         worlds.append(pickle.loads(pickle.dumps(worlds[0], pickle.HIGHEST_PROTOCOL)))
+        gc.enable()
 
     def prepare() -> None:
         del worlds[1:]

@@ -10,7 +10,7 @@ from pyengine._core.interpreter cimport list_item, pause_gc, resume_gc
 from pyengine._core.kind cimport Kind
 from pyengine._core.layout cimport FLOAT, Cell, Field
 from pyengine._core.mementos cimport (
-    ATOM, DICT, LIST, OBJECT, RECORD, REFUSED, TUPLE, Form, Forms, attributes_of,
+    ATOM, DICT, LIST, OBJECT, RECORD, REFUSED, TUPLE, Form, Forms, attributes_of, is_scalar,
 )
 from pyengine._core.pool cimport DEAD, DISABLED, GONE, IDLE, LOOSE, WAITING, Pool, Record
 from pyengine._core.store cimport Handle, Store, id_of, kind_of, record_at
@@ -25,6 +25,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     DEEPEST = 150  # what lies deeper is put off and added on its own, which bounds the C stack
+    FEW_ITEMS = 16
 
 cdef enum:
     OF_NONE = 1
@@ -191,6 +192,8 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
         return mix(of_text(form.name), (<Handle>(<Record>value).handle).serial)
     if form.mode == REFUSED or (form.mode == ATOM and form.read is None):
         return of_text(form.name)
+    if is_flat(value, form):
+        return mix(of_text(form.name), of_contents(digester, value, form, depth))
     key = <size_t><PyObject*>value
     if form.mode == ATOM:
         known = digester.atoms.get(key) or digester.earlier_atoms.get(key)
@@ -210,6 +213,18 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
     if form.mode == ATOM:
         digester.atoms[key] = (total, value)
     return total
+
+
+cdef bint is_flat(object value, Form form) except -1:
+    """Whether it is a few small scalars, which are quicker to hash again than to remember."""
+    if form.mode == DICT:
+        return not <dict>value
+    if form.mode != TUPLE or len(<tuple>value) > FEW_ITEMS:
+        return False
+    for item in <tuple>value:
+        if not is_scalar(<PyObject*>item) or type(item) is bytes:
+            return False
+    return True
 
 
 cdef uint64_t of_contents(Digester digester, object value, Form form, int depth) except? 0:

@@ -47,7 +47,7 @@ cpdef list attributes_of(object value, Form form):
     """Names and values in turn, without the transient ones. It runs none of the class's code."""
     cdef list found = []
     if has_instance_dict(value):
-        for name, item in PyObject_GenericGetDict(value, NULL).items():
+        for name, item in (<dict>PyObject_GenericGetDict(value, NULL)).items():
             if not form.transient or name not in form.transient:
                 found.append(name)
                 found.append(item)
@@ -116,7 +116,8 @@ def put_numbers(Record record not None, bytes cells not None, bint disabled, Han
 cdef class Mementos:
     """Filled by `add` and `add_value`, and then closed. It shares what is unchanged with the one before."""
     cdef Forms forms
-    cdef list objects, contents
+    cdef readonly list objects
+    cdef list contents
     cdef list unattached       # (component, *numbers_of it)
     cdef readonly list attached  # the components that were met, until it is closed
     cdef readonly Py_ssize_t nbytes
@@ -225,19 +226,21 @@ cdef extern from "Python.h":
 
 
 cdef bint is_same(object one, object other) except -1:
-    """Whether two lists or tuples hold the very same objects, or equal bytes."""
+    """Whether two lists or tuples hold the very same objects, or equal bytes, ints or strings."""
     cdef Py_ssize_t index
     cdef PyObject** left = PySequence_Fast_ITEMS(one)
     cdef PyObject** right = PySequence_Fast_ITEMS(other)
     if PySequence_Fast_GET_SIZE(one) != PySequence_Fast_GET_SIZE(other):
         return False
     for index in range(PySequence_Fast_GET_SIZE(one)):
-        if left[index] != right[index]:
-            if not (PyBytes_CheckExact(left[index]) and PyBytes_CheckExact(right[index])):
-                return False
-            if <bytes>left[index] != <bytes>right[index]:
-                return False
+        if left[index] != right[index] and not are_alike(<object>left[index], <object>right[index]):
+            return False
     return True
+
+
+cdef inline bint are_alike(object one, object other) except -1:
+    cls = type(one)
+    return cls is type(other) and (cls is bytes or cls is int or cls is str) and one == other
 
 
 cdef tuple keep(Mementos mementos, object value, object now):

@@ -23,6 +23,7 @@ from pyengine._core.errors import StateError
 cdef enum:
     BYTES_HEADER = 33
     TRAITS_SIZE = 104
+    FEW_ROWS = 10000  # in a pool of more, the objects that nobody has asked for are not made
 
 
 @cython.final
@@ -271,12 +272,23 @@ cdef Census take_census(Archive archive, Tables tables):
         if pool.count or pool is store.transforms:
             rows = present_rows(archive, pool)
             if rows is None:
+                if pool.count <= FEW_ROWS:
+                    make_objects(store, pool)
                 rows = Rows.__new__(Rows)
                 rows.pool, rows.records, rows.tombstones = pool, pool.records[:pool.count], pool.tombstones
                 rows.slots = PyBytes_FromStringAndSize(<char*>pool.slots, pool.count * sizeof(int32_t))
                 tables.nbytes += 160 + pool.count * (sizeof(int32_t) + sizeof(PyObject*))
             census.rows[pool] = rows
     return census
+
+
+cdef int make_objects(Store store, Pool pool) except -1:
+    """As with handles, one that is made later is lost to the snapshot if its entity dies."""
+    cdef Py_ssize_t row
+    for row in range(pool.count):
+        if peek_record(pool, row) == <PyObject*>None and not pool.flags[row] & GONE:
+            store.make_record(pool, row)
+    return 0
 
 
 cdef tuple traits_of(Handle handle):
@@ -342,12 +354,14 @@ cdef dict reshape(Archive archive, Census census, dict named, set unattached, li
     """Give the store the census's entities and rows. Returns the pools that changed, as keys."""
     cdef Store store = archive.store
     cdef Pool pool
-    cdef Rows rows
+    cdef Rows rows, present
     cdef dict moved = {}  # Pool -> the objects that it had
     for pool in store.pool_list:
         rows = <Rows>census.rows.get(pool)
         if pool.count if rows is None else rows is not present_rows(archive, pool):
             moved[pool] = pool.records[:pool.count]
+            if (present := present_rows(archive, pool)) is not None:
+                present.records = moved[pool][:]  # so that coming back finds the objects made since
             if rows is not None:
                 make_room(store, pool, rows, revived)
     cdef list families = prepare_slots(store, census, garbage)

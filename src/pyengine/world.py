@@ -261,15 +261,16 @@ class World(WorldCore):
         return self._keeper.take(exact=exact)
 
     def restore(self, state: "Snapshot | str | os.PathLike[str]", /) -> None:
-        """Take on the state of one of its snapshots, or of the save at a path.
+        """Take on the state of a snapshot, or of the save at a path. Call it as `snapshot`.
 
         No `start` or `stop` runs; `Restored` is sent. Its window, subscribers and representations stay.
+        Another world's snapshot is copied as if through a save.
         """
         from pyengine.saves.snapshot import Snapshot
 
-        if isinstance(state, Snapshot):
+        if isinstance(state, Snapshot) and state._world is self:
             self._keeper.restore(state)
-        elif isinstance(state, str | os.PathLike):
+        elif isinstance(state, Snapshot | str | os.PathLike):
             from pyengine.saves.reader import SaveFile
 
             SaveFile(state).restore(self)
@@ -297,8 +298,7 @@ class World(WorldCore):
         from pyengine.saves.reader import SaveFile
 
         file = SaveFile(path)
-        world = cls.__new__(cls)
-        World.__init__(world, tick_rate=file.tick_rate, compile=compile, assets=assets or file.assets)
+        world = cls(tick_rate=file.tick_rate, compile=compile, assets=assets or file.assets)
         file.restore(world)
         return world
 

@@ -36,7 +36,7 @@ def refused(file, cause, error=pe.SaveError):
 
 
 def holding(file, *entries, definition=None):
-    """With the first of these entries as a crate's value. In them, `[-n]` is the nth and `-1` the definition."""
+    """With the first entry as a crate's value. In entries, `[-n]` is the nth and `-1` the definition."""
     document, blob = take_apart(file)
     first = len(document["values"])
     document["definitions"].append(definition or {})
@@ -92,6 +92,8 @@ def test_sizes_and_nesting_have_limits(saved):
         return holding(saved, *links, ["tuple"])
 
     refused(chain(*(["tuple", [-n - 2]] for n in range(5000))), "100 deep", pe.LimitError)
+    inner_first = ["list", *([-n] for n in range(300, 1, -1))]
+    refused(chain(inner_first, *(["tuple", [-n - 3]] for n in range(300))), "100 deep", pe.LimitError)
     doubling = (["tuple", [-n - 3], [-n - 3]] for n in range(80))
     refused(chain(["set", [-2]], *doubling), "key.*100,000", pe.LimitError)
     refused(chain(["list", *([-n - 2] for n in range(50))], *[["bytes", 0, 2000]] * 50), "over and over")
@@ -176,6 +178,16 @@ def test_a_wrong_layout_under_a_right_checksum(saved, change, cause):
     assert len(pe.World.load(put_together(saved, document, blob))) == 2
     change(document, blob)
     refused(put_together(saved, document, blob), f"malformed.*{cause}")
+
+
+@pytest.mark.parametrize("name", ["_later", "tweens", "scripts"])
+def test_malformed_timers_are_found_late_and_still_change_nothing(saved, name):
+    world = pe.World()
+    world.after(1, print)
+    world.save(saved)
+    document, blob = take_apart(saved)
+    document["managers"][0][1][name] = "text"
+    refused(put_together(saved, document, blob), "malformed")
 
 
 def test_mangled_saves_are_refused_or_played_without_a_crash(tmp_path):

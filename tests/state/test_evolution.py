@@ -102,7 +102,7 @@ def test_a_field_may_change_its_storage_or_become_a_property_or_transient(evolve
         ("class Knight(pe.Component): pass", r"needs \w+\.Hero.*formerly"),
         ("class Hero: pass", "Hero is no longer the same kind"),
         (
-            "@pe.evolved(version=2, migrate=lambda fields, version: fields['mana'])\nclass Hero(pe.Component): pass",
+            "@pe.evolved(version=2, migrate=lambda fields, _: fields['mp'])\nclass Hero(pe.Component): pass",
             "migrating Hero from version 1 raised KeyError",
         ),
     ],

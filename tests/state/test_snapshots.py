@@ -113,11 +113,12 @@ def test_a_handle_first_asked_for_after_the_snapshot_is_valid_again(world):
     crowd = world.spawn_many(10, Speed())
     snapshot = world.snapshot()
     victim, survivor = crowd[3], crowd[4][Speed]
+    transform = victim.transform
     victim.destroy()
     world.step(40)
     world.restore(snapshot)
     assert victim.alive
-    assert victim.transform.x == 0
+    assert (victim.transform, transform.x) == (transform, 0)
     assert crowd[4][Speed] is survivor
 
 
@@ -340,11 +341,46 @@ def test_during_a_tick_it_takes_defer(world):
     assert world.tick == 1
 
 
-def test_a_snapshot_belongs_to_its_world(world):
-    with pytest.raises(pe.EngineError, match="another world"):
-        pe.World().restore(world.snapshot())
+def test_another_world_gets_a_copy_and_the_first_is_not_disturbed(world):
+    async def idle():
+        await pe.sleep(9)
+
+    old = world.spawn(walker(2), ears := Ears())
+    world.step(3)
+    timer = world.after(1, print)
+    snapshot, digest = world.snapshot(), world.digest()
+    timer.cancel()
+    old[Bag].items.append(1)
+    late, script = world.spawn(speed := Speed()), world.start_script(idle())
+    old.destroy()
+    world.step()
+    present, other = world.digest(), pe.World()
+    other.restore(snapshot)
+    assert (other.digest(), other.one(Bag).items, world.digest()) == (digest, [], present)
+    assert (late[Speed], script.active, ears.heard) == (speed, True, ["start", "stop"])
+    assert not timer.active
+    script.cancel()
     with pytest.raises(TypeError, match="snapshot"):
         world.restore(None)
+
+
+@pytest.mark.parametrize("count", [1, 12_000])
+def test_a_component_first_asked_for_after_the_snapshot_lasts_through_scrubbing(world, count):
+    empty = world.snapshot()
+    entity = world.spawn_many(count)[0]
+    full = world.snapshot()
+    transform = entity.transform
+    world.restore(empty)
+    world.restore(full)
+    assert entity.transform is transform
+
+
+def test_an_array_that_has_not_changed_is_shared_and_left_alone(world):
+    terrain = pytest.importorskip("numpy").zeros((300, 300))
+    terrain.flags.writeable = False
+    world.add(Bag([terrain]))
+    assert world.snapshot().nbytes > terrain.nbytes > 100 * world.snapshot().nbytes
+    world.restore(world.snapshot())
 
 
 def test_a_snapshot_shares_what_has_not_changed(world):

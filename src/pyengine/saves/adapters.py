@@ -92,15 +92,16 @@ def write_random(generator: Random, parts: Parts) -> None:
 
 
 def _read_ndarray(numbers: Any) -> Parts:
-    return numbers.dtype.str, numbers.shape, numbers.tobytes()
+    return numbers.dtype.str, *numbers.shape, numbers.tobytes()
 
 
-def _make_ndarray(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
+def _make_ndarray(dtype: str, *parts: Any) -> Any:
     import numpy
 
+    *shape, data = parts
     if not isinstance(dtype, str) or len(dtype) > 12 or numpy.dtype(dtype).kind not in "biufcSU":
         raise TypeError("an array holds numbers or text")
-    return numpy.frombuffer(data, dtype).reshape(shape).copy()
+    return numpy.frombuffer(*_bytes(data), dtype).reshape(shape).copy()
 
 
 def _write_ndarray(numbers: Any, parts: Parts) -> None:

@@ -67,16 +67,17 @@ class Decoder:
         self._unfilled: dict[int, Callable[[], object]] = {}  # by id()
         self._unmigrated: dict[int, Callable[[], object]] = {}
         self._weights: dict[int, tuple[int, int, object]] = {}  # by id(): weight, depth, and the value itself
-        self._depth = 0
+        self._depths: dict[int, int] = {}  # by entry
+        self._path: list[int] = []  # for each value being decoded, the depth of its deepest part so far
 
     def value(self, encoded: Any) -> Any:
         if not isinstance(encoded, list | dict):
             return encoded
         (index,) = encoded
         if within(index, 0, len(self._entries), "a reference") not in self._made:
-            if self._depth >= DEEPEST:
+            if len(self._path) >= DEEPEST:
                 raise _too_deep()
-            self._depth += 1
+            self._path.append(0)
             try:
                 tag, *parts = expect(self._entries[index], list, "a value")
                 if tag in ADAPTERS:
@@ -86,7 +87,11 @@ class Decoder:
                 else:
                     raise Unloadable(f"it is malformed: {str(tag)[:40]!r} is no kind of value")
             finally:
-                self._depth -= 1
+                self._depths[index] = self._path.pop() + 1
+        if self._path:
+            self._path[-1] = max(self._path[-1], self._depths[index])
+            if self._path[-1] >= DEEPEST:
+                raise _too_deep()
         return self._made[index]
 
     def data(self, span: Any, size: int | None = None) -> bytes:
@@ -188,8 +193,11 @@ class Decoder:
             if depth >= DEEPEST:
                 raise _too_deep()
             self._weights[id(key)] = 1, 0, key  # for a cycle
+            path, self._path = self._path, []  # its attributes do not nest in what holds it
             for waiting in (self._unfilled, self._unmigrated):
-                waiting.pop(id(key), int)()
+                if id(key) in waiting:
+                    waiting.pop(id(key))()
+            self._path = path
             parts = (
                 attributes_of(key, form) if by_value else key if isinstance(key, tuple) else form.read(key)
             )

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pyengine._core.entity import Entities, Entity
 from pyengine._core.errors import SaveError
 from pyengine._core.layout import Storage
-from pyengine._core.mementos import Forms, Mode, attributes_of, numbers_of
+from pyengine._core.mementos import Mode, attributes_of, numbers_of
 from pyengine._core.messages import Subscription
 from pyengine.actions import Actions
 from pyengine.component import Component
@@ -42,13 +42,16 @@ UNASKED, LOADING, READY = range(3)
 class Encoder:
     """Set `place` before each value, for errors, and call `finish` after the last."""
 
-    def __init__(self, world: World, forms: Forms, positions: dict[int, int], anchors: list[str]) -> None:
+    def __init__(
+        self, world: World, managers: tuple[object, ...], positions: dict[int, int], anchors: list[str]
+    ) -> None:
         self.entries: list[list[Any]] = []
         self.definitions: list[dict[str, Any]] = []
         self.blob = bytearray()
         self.place: tuple[object, str] = ("The world", "")
         self._world = world
-        self._forms = forms
+        self._forms = world._keeper.forms
+        self._managers = managers
         self._positions = positions  # by the id() of each entity that has a slot
         self._anchors = [ASSETS, *anchors]
         self._known: dict[int, tuple[list[int], object]] = {}  # by id(), keeping the value alive
@@ -209,7 +212,7 @@ class Encoder:
         if isinstance(value, Actions) and value._whole is world.input:
             return ["input", value._player]
         if isinstance(value, Manager):
-            if not any(value is manager for manager in world._keeper.seating.managers.values()):
+            if not any(value is manager for manager in self._managers):
                 raise self._foreign(value)
             return ["manager", self._class_of(value)]
         if isinstance(value, Entity):

@@ -71,6 +71,19 @@ def classify(cls: type) -> Form:
     return Form(Mode.ATOM if is_service else Mode.REFUSED, name)
 
 
+def classify_leniently(cls: type) -> Form:
+    """As `classify`, but a value that its form cannot read counts as having no contents."""
+    form = classify(cls)
+    if cls.__module__ != "numpy" or form.read is None:
+        return form
+    return Form(
+        form.mode,
+        form.name,
+        read=lambda value: form.read(value) if holds_numbers(value) else (),
+        write=form.write,
+    )
+
+
 def library_base(cls: type) -> type:
     """The first of its bases that may keep state outside its attributes; `object` if there is none."""
     for base in cls.__mro__:

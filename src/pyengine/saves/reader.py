@@ -30,22 +30,23 @@ from pyengine.saves.folders import folder_of
 from pyengine.saves.rows import SavedPool, read_numbers
 from pyengine.saves.snapshot import Frame, Snapshot
 from pyengine.saves.soundness import check_objects, tests_for
-from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE
+from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE, content_of
+from pyengine.timing.agenda import Agenda
 
 if TYPE_CHECKING:
     from pyengine.world import World
 
-_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _DEEPEST_JSON = 16
 
 
 class SaveFile:
-    """A file that has been read, and whose checksum is right."""
+    """A file that has been read, and whose checksum is right; or a snapshot, as if it were one."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = as_path(path)
-        _, content = SAVE.read(self._path)
+    def __init__(self, source: Snapshot | str | os.PathLike[str]) -> None:
+        self._path = repr(source) if isinstance(source, Snapshot) else as_path(source)
+        content = content_of(source) if isinstance(source, Snapshot) else SAVE.read(source)[1]
         with self._blamed():
             (length,) = LENGTH.unpack_from(content)
             if length > LONGEST_JSON:
@@ -53,7 +54,7 @@ class SaveFile:
             self._document = expect(_parse(content[LENGTH.size : LENGTH.size + length]), dict, "its content")
             self._blob = memoryview(content)[LENGTH.size + length :]
             self.tick_rate: float = self._document["tick_rate"]
-            if type(self.tick_rate) not in (int, float) or not 0 < self.tick_rate < 1e300:
+            if type(self.tick_rate) not in (int, float) or not 0.01 <= self.tick_rate <= 1e6:
                 raise Unloadable("it is malformed: the tick rate is out of range")
             anchor, folder = self._document["assets"]
             self.assets = folder_of(anchor, Path(default_folder())) / as_path(folder)
@@ -73,6 +74,8 @@ class SaveFile:
             try:
                 keeper.put_back(snapshot, builder.fill_managers)
             except BaseException:
+                if keeper.seating.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
+                    keeper.seating.managers.pop(Agenda, None)  # which may be what is malformed
                 keeper.put_back(before)
                 raise
         keeper.loaded = [resource for resource, _ in builder.decoder.resources[builder.held :]]

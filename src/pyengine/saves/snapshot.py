@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
@@ -20,7 +20,7 @@ from pyengine.component import Component
 from pyengine.manager import Manager
 from pyengine.saves.adapters import Parts, read_random, write_random
 from pyengine.saves.controls import read_input, write_input
-from pyengine.saves.forms import Unsavable, classify
+from pyengine.saves.forms import Unsavable, classify, classify_leniently
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import describe
 from pyengine.transients import default_of
@@ -83,6 +83,7 @@ class Keeper:
     def __init__(self, world: World) -> None:
         self.world = world
         self.forms = Forms(classify)
+        self._lenient_forms = Forms(classify_leniently)
         self.archive = Archive(world)
         self.seating = Seating(world)
         self.loaded: list[object] = []  # resources that a save's world had ready, kept so that they stay so
@@ -90,17 +91,14 @@ class Keeper:
 
     @cached_property
     def _digester(self) -> Digester:
-        return Digester(self.world, self.forms)
+        return Digester(self.world, self._lenient_forms)
 
     def digest(self) -> str:
         self.seating.check_at_rest("digest", False)
         frame = self.frame()
         managers = sorted(frame.managers, key=lambda manager: type(manager).__qualname__)
         rest = managers, frame.mail, frame.input, frame.random, frame.paused, frame.waiting
-        try:
-            return f"{self._digester.digest(rest):016x}"
-        except Unsavable as error:
-            raise refusal("The world", "", error.args[0]) from None
+        return f"{self._digester.digest(rest):016x}"
 
     def frame(self) -> Frame:
         world, seating = self.world, self.seating
@@ -120,7 +118,8 @@ class Keeper:
             if hasattr(manager, "__inexact__") and (reason := manager.__inexact__()):
                 raise SaveError(f"{reason}; to accept that, call {call}(exact=False)")
 
-    def take(self, *, exact: bool) -> Snapshot:
+    def take(self, *, exact: bool, also: object = None) -> Snapshot:
+        """`also` holds objects to capture though the state may not reach them."""
         self.seating.check_at_rest("snapshot", False)
         if exact:
             self.check_exact("snapshot")
@@ -136,7 +135,8 @@ class Keeper:
         nbytes += 2000 * (before is None or frame.input is not before._frame.input)
         tables = self.archive.capture()
         earlier = None if before is None else before._mementos
-        mementos = Mementos(self.forms, earlier, _refuse if exact else _tolerate)
+        forms, refuse = (self.forms, _refuse) if exact else (self._lenient_forms, _tolerate)
+        mementos = Mementos(forms, earlier, refuse)
         try:
             mementos.add([*self.archive.holders(self._has_objects), *frame.managers])
             for entity, recipe in tables.recipes():
@@ -145,6 +145,7 @@ class Keeper:
                 nbytes += 100 * len(posts)
                 for message, *_ in posts:
                     mementos.add_value(message, "A queued post", "")
+            mementos.add_value(also, "The world", "")
         except Unsavable as error:
             raise refusal(*mementos.place(), error.args[0]) from None
         self.archive.note(mementos.attached)
@@ -159,15 +160,33 @@ class Keeper:
         return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
-        if snapshot._world is not self.world:
-            raise BadValueError(
-                "this snapshot is of another world; to carry state across, use save() and pe.World.load()"
-            )
+        self._check_usable(snapshot)
+        self.put_back(snapshot)
+        self.announce()
+
+    @contextlib.contextmanager
+    def visiting(self, snapshot: Snapshot) -> Iterator[None]:
+        """For a block that only reads, give the entities and objects the snapshot's state, telling nobody."""
+        self._check_usable(snapshot)
+        present = self.take(exact=False, also=tuple(snapshot._mementos.objects))
+        try:
+            self._put_values(snapshot)
+            yield
+        finally:
+            self._put_values(present)
+
+    def _check_usable(self, snapshot: Snapshot) -> None:
         if snapshot._archive is not self.archive:
             raise BadValueError("this snapshot is from before a reload changed a class; take another")
         self.seating.check_at_rest("restore", True)
-        self.put_back(snapshot)
-        self.announce()
+
+    def _put_values(self, snapshot: Snapshot) -> tuple[list[Component], object]:
+        """Gives the components that are back from the dead, and garbage to keep until all is in place."""
+        revived, strays, garbage = self.archive.restore(snapshot._tables, snapshot._mementos.unattached_ids())
+        for component in strays:
+            put_attributes(component, self.forms.of(type(component)), ())
+        snapshot._mementos.restore()
+        return revived, garbage
 
     def put_back(self, snapshot: Snapshot, fill: Callable[[], None] | None = None) -> None:
         """`fill` gives managers their attributes, for a save, which has no mementos."""
@@ -184,14 +203,9 @@ class Keeper:
         if Agenda in seating.managers:
             seating.managers[Agenda].abandon()
         with world.audio._playing_on():
-            revived, strays, garbage = self.archive.restore(
-                snapshot._tables, snapshot._mementos.unattached_ids()
-            )
+            revived, garbage = self._put_values(snapshot)
             seating.mailbox.resume(*frame.mail)
         seating.seat(frame.classes, frame.managers, snapshot._tables.has_orders)
-        for component in strays:
-            put_attributes(component, self.forms.of(type(component)), ())
-        snapshot._mementos.restore()
         if fill is not None:
             fill()
         write_input(world.input, frame.input)

@@ -19,7 +19,7 @@ from pyengine.saves.encoder import CODES, READY, Encoder
 from pyengine.saves.folders import SCRIPT, anchored
 from pyengine.saves.forms import Unsavable
 from pyengine.saves.ownership import is_games
-from pyengine.saves.snapshot import Frame, Keeper
+from pyengine.saves.snapshot import Frame, Keeper, Snapshot
 
 if TYPE_CHECKING:
     from pyengine.world import World
@@ -40,20 +40,31 @@ def save(world: World, path: str | os.PathLike[str], *, exact: bool) -> None:
     keeper.seating.check_at_rest("save", False)
     if exact:
         keeper.check_exact("save")
-    document, blob = _Writer(keeper).write()
+    SAVE.write(file, _content(keeper, keeper.frame()))
+
+
+def content_of(snapshot: Snapshot) -> bytes:
+    """What a save would have held when the snapshot was taken."""
+    keeper = snapshot._world._keeper
+    with keeper.visiting(snapshot):
+        return _content(keeper, snapshot._frame)
+
+
+def _content(keeper: Keeper, frame: Frame) -> bytes:
+    document, blob = _Writer(keeper, frame).write()
     text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LONGEST_JSON:
         raise SaveLimitError(
-            f"cannot write the save '{file}': what is not in columns or bytes takes {len(text):,} bytes, "
+            f"the world cannot be saved: what is not in columns or bytes takes {len(text):,} bytes, "
             f"over the limit of {LONGEST_JSON:,}"
         )
-    SAVE.write(file, LENGTH.pack(len(text)) + text + blob)
+    return LENGTH.pack(len(text)) + text + blob
 
 
 class _Writer:
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, frame: Frame) -> None:
         self._world = keeper.world
-        self._frame: Frame = keeper.frame()
+        self._frame = frame
         self._tables: Tables = keeper.archive.capture()
         forms: Forms = keeper.forms
         self._holders: dict[type, list[Any]] = {}
@@ -67,7 +78,7 @@ class _Writer:
         self._positions = {id(entity[0]): position for position, entity in enumerate(self._entities)}
         modules = {str(cls.__module__) for cls in self._frame.classes}
         self._anchors = sorted({_package(module) for module in modules if is_games(module)} - {"__main__"})
-        self._encoder = Encoder(self._world, forms, self._positions, self._anchors)
+        self._encoder = Encoder(self._world, frame.managers, self._positions, self._anchors)
 
     def write(self) -> tuple[dict[str, Any], bytearray]:
         world, frame, encoder = self._world, self._frame, self._encoder

@@ -87,11 +87,16 @@ class Agenda(Manager[Tether]):
         for _ in range(2):  # a `finally` block may start another
             for script in list(self.scripts):
                 script.cancel()
-        waiting = [task for tasks in self._later.values() for task in tasks]
-        for task in (*self.tweens, *self.scripts, *self._ready, *waiting):
+        for task in self._tasks():
             task._active, task._due = False, None
 
+    def _tasks(self) -> list[Task]:
+        waiting = [task for tasks in self._later.values() for task in tasks]
+        return [*self.tweens, *self.scripts, *self._ready, *waiting]
+
     def __restored__(self) -> None:
+        if not all(isinstance(task, Task) for task in self._tasks()):
+            raise BadValueError("its timers are malformed")
         self.tweened = {(id(tween._target), name): tween for tween in self.tweens for name in tween._spans}
         for script in list(self.scripts):
             script.cancel()
