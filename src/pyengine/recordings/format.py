@@ -132,7 +132,8 @@ class Recording:
         stream = BytesIO(self._content)
         for number, text in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 1), b""), 1):
             if len(text) > LONGEST_LINE:
-                raise CONTAINER.error(self.path, f"line {number} is over the limit of {LONGEST_LINE:,} bytes")
+                cause = f"line {number} is over the limit of {LONGEST_LINE:,} bytes"
+                raise CONTAINER.error(self.path, cause, is_limit=True)
             if (line := _parse(text)) is None:
                 shown = reprlib.repr(text.decode(errors="replace").strip())
                 raise CONTAINER.error(self.path, f"it is damaged: line {number} is {shown}")
