@@ -101,8 +101,8 @@ class Simulation:
         for rigid, twin in moving:
             _write(rigid, twin)
         if self._swallowed:
-            error, self._swallowed = self._swallowed[0], []
-            raise error
+            first, self._swallowed = self._swallowed[0], []
+            raise first
         return list(self._news()), fault
 
     def _read(self, rigid: RigidBody) -> _Twin:
