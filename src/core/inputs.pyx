@@ -4,6 +4,7 @@ Reading one runs none of the game's code, so it can be done afresh as often as n
 """
 
 cimport cython
+from cpython.dict cimport PyDict_Next
 from cpython.object cimport PyObject, PyObject_GenericGetAttr
 
 from pyengine._core.interpreter cimport (
@@ -12,6 +13,7 @@ from pyengine._core.interpreter cimport (
 )
 from pyengine._core.symbols cimport UNUSABLE
 
+from collections import namedtuple
 from dataclasses import MISSING
 from enum import EnumType
 from types import BuiltinMethodType, CellType, MethodDescriptorType, MethodType, ModuleType
@@ -25,7 +27,8 @@ cdef object NOTHING = MISSING
 cdef object MODULE = ModuleType, METHOD = MethodType, C_METHOD = MethodDescriptorType, ENUM_TYPE = EnumType
 cdef object STATIC_METHOD = staticmethod
 cdef object TYPE_GETATTRIBUTE = stored(type, "__getattribute__")
-cdef tuple WORLD_PROPERTIES = ("tick", "tick_rate")
+cdef tuple WORLD_PROPERTIES = ("tick", "tick_rate", "time")
+cdef object TUPLE_FIELD = type(namedtuple("Sample", "field").field)
 
 
 def class_attribute(cls, str name not None):
@@ -69,13 +72,13 @@ cdef object attribute(object owner, object name, object world):
         return NOTHING
     if (is_descriptor(pointer) or is_data_descriptor(pointer)) and not (
         PyFunction_Check(pointer) or is_slot_member(pointer) or type(found) is STATIC_METHOD
-        or (owner is world and type(found) is C_METHOD)
+        or type(found) is TUPLE_FIELD or (owner is world and type(found) is C_METHOD)
         or (owner is world and is_c_property(pointer) and name in WORLD_PROPERTIES)
     ):
         return NOTHING
     try:
         return PyObject_GenericGetAttr(owner, name)
-    except AttributeError:
+    except (AttributeError, IndexError, TypeError):  # the last two from a tuple's field on something else
         return NOTHING
 
 
@@ -86,6 +89,40 @@ cdef object function_of(object value, object owner):
     if type(value) is BuiltinMethodType and value.__self__ is owner:
         found = stored(type(owner), value.__name__)
         return found if type(found) is C_METHOD and found.__get__(owner) == value else NOTHING
+    return NOTHING
+
+
+@cython.final
+cdef class InDict:
+    """A step into a dict: the value under a string, the key or value at a position, or with None its size."""
+    cdef readonly object place
+    cdef readonly bint is_key
+
+    def __cinit__(self, place=None, bint is_key=False):
+        if place is not None and type(place) not in (str, int):
+            raise TypeError("a place in a dict is a string, a position or None")
+        self.place = place
+        self.is_key = is_key
+
+    def __eq__(self, other):
+        return type(other) is InDict and (self.place, self.is_key) == (other.place, other.is_key)
+
+    def __hash__(self):
+        return hash((self.place, self.is_key))
+
+
+cdef object entry(dict owner, InDict step):
+    """Going by position hashes no key, which for an enum would run Python."""
+    cdef Py_ssize_t cursor = 0
+    cdef PyObject* key
+    cdef PyObject* value
+    if type(step.place) is not int:
+        return len(owner) if step.place is None else owner.get(step.place, NOTHING)
+    cdef Py_ssize_t left = step.place
+    while PyDict_Next(owner, &cursor, &key, &value):
+        if left == 0:
+            return <object>(key if step.is_key else value)
+        left -= 1
     return NOTHING
 
 
@@ -107,8 +144,8 @@ cdef class Input:
             self.namespaces = spaces if type(spaces[0]) is type(spaces[1]) is dict else ()
         elif origin <= CLASS and not isinstance(holder, CellType if origin == CLOSURE else type):
             raise TypeError("an Input's holder does not suit its origin")
-        if not all([step is None or type(step) in (str, int) for step in attributes]):
-            raise TypeError("an Input's steps are names, indices, or None for a length")
+        if not all([step is None or type(step) in (str, int, InDict) for step in attributes]):
+            raise TypeError("an Input's steps are names, indices, places in a dict, or None for a length")
         self.origin = origin
         self.holder = holder
         self.name = name
@@ -163,6 +200,8 @@ cdef inline object follow(Input path, Py_ssize_t steps, object manager, object w
 
 
 cdef object item(object owner, object index):
+    if type(index) is InDict:
+        return entry(<dict>owner, <InDict>index) if type(owner) is dict else NOTHING
     if type(owner) is not tuple and type(owner) is not list:
         return NOTHING
     if index is None:

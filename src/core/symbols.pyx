@@ -49,7 +49,13 @@ cdef class Symbols:
 
 
 cdef bint compares_as(object value, type base) noexcept:
+    """And hashes so, which makes being equal the same as being found in a dict."""
     cls = type(value)
+    cdef PyObject* hashing = type_lookup(cls, "__hash__")
+    if hashing != type_lookup(base, "__hash__") and (
+        base is not object or hashing != type_lookup(ENUM, "__hash__")
+    ):
+        return False
     return (
         type_lookup(cls, "__eq__") == type_lookup(base, "__eq__")
         and type_lookup(cls, "__ne__") == type_lookup(base, "__ne__")

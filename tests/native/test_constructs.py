@@ -297,3 +297,69 @@ def test_dice_run_natively_are_even_and_differ_between_entities():
     assert len(set(uniform)) > 7190
     assert -2 <= min(uniform) < -1.99 < 1.99 < max(uniform) < 2
     assert sum(chance) == pytest.approx(1800, abs=120)
+
+
+def test_a_dict_that_is_changed_reordered_or_replaced_is_noticed():
+    tables = {"speeds": {State.IDLE: 1.0, State.CHASE: 10.0}}
+
+    class Walk(pe.Component):
+        state: State = State.IDLE
+
+        def update(self, dt):
+            self.transform.x += tables["speeds"][self.state]
+
+    def scenario(world):
+        speeds = tables["speeds"] = {State.IDLE: 1.0, State.CHASE: 10.0}
+        for state in [*State] * 20:
+            world.spawn(Walk(state))
+        world.step()
+        speeds[State.IDLE] = speeds.pop(State.IDLE) + 1
+        world.step()
+        assert not (world.compile and world.explain(Walk).python_updates)
+        tables["speeds"] = Counter({State.IDLE: 100})
+        world.step()
+        tables["speeds"] = {State.IDLE: 1000.0}
+        with pytest.raises(KeyError):
+            world.step()
+        return xs(world)[:3]
+
+    assert both_ways(scenario) == [1103, 20, 103]
+
+
+def test_an_enum_with_a_hash_of_its_own_is_looked_up_by_python():
+    hashed = []
+
+    class Odd(enum.Enum):
+        ONE = 1
+
+        def __hash__(self):
+            hashed.append(self)
+            return 1
+
+    speeds = {Odd.ONE: 2.0}
+
+    class Walk(pe.Component):
+        kind: Odd = Odd.ONE
+
+        def update(self, dt):
+            self.transform.x += speeds[self.kind]
+
+    world = pe.World()
+    for _ in range(40):
+        world.spawn(Walk())
+    hashed.clear()
+    world.step()
+    assert (len(hashed), xs(world)) == (40, [2] * 40)
+
+
+def test_game_time_is_read_natively():
+    class Follow(pe.Component):
+        def update(self, dt):
+            self.transform.x += self.world.time
+
+    def scenario(world):
+        world.spawn_many(40, Follow())
+        world.step(3)
+        return xs(world)
+
+    assert both_ways(scenario) == [1 / 60 + 2 / 60 + 3 / 60] * 40

@@ -61,6 +61,11 @@ SAFE_FORMS += [
         "((int({}) & 255) << 3)",
     ),
 ]
+SAFE_FORMS += [
+    *("divmod({}, 3)[1]", "divmod({}, 2.5)[0]", "math.dist(({}, 1), ({}, {}))", "({} * TUNING['pull'])"),
+    *("(SPEEDS.get(self.mood, 2) + {})", "ROWS[int({}) % 2][1]", "BY_NUMBER.get({}, 0.5)"),
+    *("KINDS['run' if {} else 'idle'].reach", "(self.word in SPEEDS or {})"),
+]
 SYMBOLS = [
     "self.mood",
     "self.word",
@@ -105,6 +110,10 @@ RISKY_FORMS += [
         "(self.target is not None and self.target.alive and Extra in self.target and {})",
         "(self.mood and {})",
     ),
+]
+RISKY_FORMS += [
+    *("(SPEEDS[self.word] + {})", "BY_NUMBER[{}]", "ROWS[{}][{}]", "(KINDS[self.word].reach * {})"),
+    *("divmod({}, {})[0]", "divmod({}, {})[1]", "pow({}, {} % 4)", "(SPEEDS.get(self.mood) or {})"),
 ]
 
 

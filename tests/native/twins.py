@@ -6,6 +6,7 @@ import linecache
 import math
 import struct
 import textwrap
+from collections import namedtuple
 from types import SimpleNamespace
 
 import pyengine as pe
@@ -41,6 +42,9 @@ def exact(value):
     if isinstance(value, float):
         return "nan" if math.isnan(value) else (value, struct.pack("d", value))
     return type(value).__name__, repr(value)
+
+
+Kind = namedtuple("Kind", "reach")
 
 
 class Mood(enum.Enum):
@@ -167,6 +171,11 @@ class Twin:
             "COUNT": 3,
             "config": SimpleNamespace(scale=0.25, enabled=True),
             "TABLE": [0.5, 2, -1.25],
+            "ROWS": ((1, 0.5), [2.5, -1]),
+            "TUNING": {"pull": 1.5, 3: None},
+            "SPEEDS": {Mood.CALM: 1, None: 0.5, "run": 2.5, Level.LOW: True},
+            "BY_NUMBER": {0: 4, 2.5: -1.5, True: 7},
+            "KINDS": {"run": Kind(3.5), "idle": SimpleNamespace(reach=2)},
             **{each.__name__: each for each in (Mood, Level, Rank, Word, Other, Extra, clamp, polar)},
             "observe": self.observe,
             "poke": self.poke,
@@ -206,6 +215,9 @@ class Twin:
         self.neighbour(own, offset).enabled ^= True
 
     def retune(self, value):
+        self.namespace["TUNING"]["pull"] = value
+        speeds = self.namespace["SPEEDS"]
+        speeds[Mood.ANGRY] = speeds.pop(next(iter(speeds)))
         if isinstance(value, int | float):
             self.namespace["GRAVITY"] = value
 

@@ -22,13 +22,21 @@ class Expectation(IntEnum):
     UNREADABLE = 7
 
 @final
+class InDict:
+    def __new__(cls, place: str | int | None = None, is_key: bool = False) -> Self: ...
+    @property
+    def place(self) -> str | int | None: ...
+    @property
+    def is_key(self) -> bool: ...
+
+@final
 class Input:
     def __new__(
         cls,
         origin: Origin,
         holder: object,
         name: str,
-        attributes: tuple[str | int | None, ...],
+        attributes: tuple[str | int | InDict | None, ...],
         arguments: tuple[object, ...] | None,
         symbols: Symbols,
         manager: object,

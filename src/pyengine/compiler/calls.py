@@ -38,6 +38,11 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
         arguments = list(members.items_of(context, arguments[0], node.args[0]))
         if function is len:
             return context.constant(len(arguments))
+    if name == "math.dist":
+        points = [members.items_of(context, argument, node) for argument in arguments]
+        if [len(point) for point in points] != [2, 2]:
+            raise Leave(f"it calls {quote(node.func)}() with something other than two pairs")
+        arguments = [*points[0], *points[1]]
     if name is None:
         raise Leave(f"it calls {quote(node.func)}()")
     numbers = [context.number(argument, node) for argument in arguments]

@@ -68,8 +68,14 @@ def _same(context: Context, left: Value, right: Value, node: ast.AST) -> Node:
 def _contains(context: Context, container: Value, wanted: Value, node: ast.AST) -> Node:
     if members.is_entity(container):
         return members.look_up(context, container, wanted, node).present
+    return context.graph.any(matches(context, container, wanted, node))
+
+
+def matches(context: Context, container: Value, wanted: Value, node: ast.AST) -> list[Node]:
+    """For each of its items or keys, the mask of the entities for which that is the one wanted."""
     if isinstance(wanted, Number):  # Python finds a NaN by identity
         unequal = context.numbers.compare(ast.NotEq(), wanted, wanted)
         context.flow.leave_if(context.graph.both(wanted.is_float, unequal), "it looks for a NaN")
-    items = members.items_of(context, container, node)
-    return context.graph.any([_equal(context, wanted, item, node) for item in items])
+    elif context.identities.code_of(wanted) is None:  # an empty dict would still hash it
+        raise Leave(f"{quote(node)} looks for something other than a number, an enum, a string or an entity")
+    return [_equal(context, wanted, item, node) for item in members.items_of(context, container, node)]

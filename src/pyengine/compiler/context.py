@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from pyengine.compiler.arithmetic import Arithmetic
@@ -10,7 +11,18 @@ from pyengine.compiler.flow import Flow
 from pyengine.compiler.graph import Node
 from pyengine.compiler.identities import Identities
 from pyengine.compiler.surroundings import Surroundings
-from pyengine.compiler.values import NONE, OPAQUE, Items, Leave, Method, Number, Symbol, Value
+from pyengine.compiler.values import (
+    NONE,
+    OPAQUE,
+    Choice,
+    Items,
+    Leave,
+    Method,
+    Number,
+    Outside,
+    Symbol,
+    Value,
+)
 
 Column: TypeAlias = tuple[type, int]
 Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
@@ -116,6 +128,19 @@ class Context:
         self.state = before if result is None else self.merge_states(mask, self.state, before)
         return result
 
+    def either(self, mask: Node, first: Callable[[], Value], second: Callable[[], Value]) -> Value | None:
+        """Evaluate `first` where the mask holds and `second` elsewhere. None if all exit."""
+        results = self.where(mask, first), self.where(self.graph.negate(mask), second)
+        return None if results == (None, None) else self.merge(mask, *results)
+
+    def apply(self, choice: Choice, work: Callable[[Value], Value], node: ast.AST) -> Value:
+        """Evaluate something for whichever object each entity has chosen."""
+        self.spend()
+        result = self.either(choice.mask, partial(work, choice.first), partial(work, choice.second))
+        if result is None:
+            raise Leave(f"it evaluates {quote(node)}")
+        return result
+
     def join(self, branches: Sequence[Branch]) -> None:
         """Go on with the entities of all these branches."""
         self.state = branches[-1].state
@@ -143,5 +168,7 @@ class Context:
             return Items(
                 tuple(self.merge(mask, a, b) for a, b in zip(first.values, second.values, strict=True))
             )
+        if isinstance(first, Outside | Choice) and isinstance(second, Outside | Choice):
+            return Choice(mask, first, second)
         one, other = self.identities.code_of(first), self.identities.code_of(second)
         return OPAQUE if one is None or other is None else Symbol(self.graph.select(mask, one, other))

@@ -6,11 +6,11 @@ from functools import partial
 from types import FunctionType
 
 from pyengine._core.inputs import Origin
-from pyengine.compiler import calls, comparisons, members
+from pyengine.compiler import calls, comparisons, members, tables
 from pyengine.compiler.context import Context, quote
 from pyengine.compiler.graph import Node
 from pyengine.compiler.source import Definition
-from pyengine.compiler.values import OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
+from pyengine.compiler.values import NONE, OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
 
 _LARGEST_TUPLE = 256
 
@@ -38,7 +38,7 @@ class Expressions:
             case ast.Attribute(owner, name):
                 return members.get_attribute(context, self.value(owner), self.definition.mangle(name), node)
             case ast.Subscript(owner, key):
-                return self._item(self.value(owner), self.value(key), node)
+                return tables.item(context, self.value(owner), self.value(key), node)
             case ast.Tuple(items):
                 return self._tuple(items, node)
             case ast.UnaryOp(ast.Not(), operand):
@@ -53,10 +53,9 @@ class Expressions:
                 return numbers.of_bool(self._chain(self.value(left), operators, rights, node))
             case ast.IfExp(test, chosen, otherwise):
                 mask = self.condition(test)
-                first = context.where(mask, partial(self.value, chosen))
-                second = context.where(self.graph.negate(mask), partial(self.value, otherwise))
-                if first is not None or second is not None:
-                    return context.merge(mask, first, second)
+                taken = context.either(mask, partial(self.value, chosen), partial(self.value, otherwise))
+                if taken is not None:
+                    return taken
             case ast.NamedExpr(ast.Name(name), value) if self.is_local(self.definition.mangle(name)):
                 result = self.value(value)
                 context.state.variables[self.definition.mangle(name)] = (self.graph.true, result)
@@ -125,23 +124,6 @@ class Expressions:
                     return Method(function, (receiver,))
         raise Leave(f"only Python can read {quote(node)}")
 
-    def _item(self, owner: Value, key: Value, node: ast.Subscript) -> Value:
-        context, graph = self.context, self.graph
-        if members.is_entity(owner):
-            return members.present(context, members.look_up(context, owner, key, node))
-        items, index = members.items_of(context, owner, node.value), context.number(key, node.slice)
-        result: Value | None = None
-        chosen = []
-        for position, item in enumerate(items):
-            places = (graph.constant(position), graph.constant(position - len(items)))
-            chosen.append(graph.any(graph.apply("ieq", index.as_int, place) for place in places))
-            if chosen[-1] is not graph.false:
-                result = context.merge(chosen[-1], item, result)
-        context.flow.leave_if(
-            graph.either(index.is_float, graph.negate(graph.any(chosen))), "an index is out of range"
-        )
-        return result or OPAQUE
-
     def _short_circuit(self, is_and: bool, operands: Sequence[ast.expr]) -> Value:
         first = self.value(operands[0])
         if len(operands) == 1:
@@ -168,6 +150,10 @@ class Expressions:
                 owner = self.value(node.func.value)
                 if members.is_entity(owner) and len(node.args) == 1 and not node.keywords:
                     return members.look_up(self.context, owner, self.value(node.args[0]), node)
+                if isinstance(owner, Outside) and tables.is_dict(self.context, owner) and not node.keywords:
+                    key, *default = [self.value(argument) for argument in node.args] or [OPAQUE]
+                    if len(default) <= 1:
+                        return tables.get(self.context, owner, key, (*default, NONE)[0], node)
                 callee = members.get_attribute(self.context, owner, "get", node.func)
             else:
                 callee = self.value(node.func)

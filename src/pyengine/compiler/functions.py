@@ -5,7 +5,7 @@ import math
 from types import BuiltinFunctionType
 
 from pyengine.compiler.arithmetic import Arithmetic
-from pyengine.compiler.values import Leave, Number
+from pyengine.compiler.values import Items, Leave, Number
 
 # CPython hands these to the C library, as the executor does.
 _DIRECT = {"sin", "cos", "tan", "asin", "acos", "atan", "tanh", "exp", "log", "atan2"}
@@ -27,8 +27,8 @@ _ONE_FLOAT = {
 _TWO_FLOATS = {"pow", "fmod", "remainder", "log"}
 _ROUNDINGS = {"int": None, "math.trunc": None, "round": "rint", "math.floor": "floor", "math.ceil": "ceil"}
 _FACTORS = {"math.degrees": 180.0 / math.pi, "math.radians": math.pi / 180.0}
-_OTHERS = {"abs", "min", "max", "float", "bool"} | {
-    f"math.{name}" for name in ("sqrt", "hypot", "fabs", "copysign", "isnan", "isinf", "isfinite")
+_OTHERS = {"abs", "min", "max", "float", "bool", "pow", "divmod"} | {
+    f"math.{name}" for name in ("sqrt", "hypot", "dist", "fabs", "copysign", "isnan", "isinf", "isfinite")
 }
 _KNOWN = {*_OTHERS, *_ROUNDINGS, *_FACTORS, *(f"math.{name}" for name in _DIRECT | _ONE_FLOAT | _TWO_FLOATS)}
 
@@ -43,11 +43,19 @@ def known_name(function: object) -> str | None:
     return name if name in _KNOWN else None
 
 
-def call(numbers: Arithmetic, name: str, function: object, arguments: list[Number]) -> Number:
-    """The result of the known function of this name."""
-    result = None
+def call(numbers: Arithmetic, name: str, function: object, arguments: list[Number]) -> Number | Items:
+    """The result of the known function of this name. `math.dist` is given its points' four numbers."""
+    result: Number | Items | None = None
     if name in ("min", "max") and len(arguments) > 1:
         result = _extreme(numbers, ast.Lt() if name == "min" else ast.Gt(), arguments)
+    elif name == "math.dist":
+        x, y, other_x, other_y = (numbers.of_float(argument.as_float) for argument in arguments)
+        apart = numbers.binary(ast.Sub(), x, other_x), numbers.binary(ast.Sub(), y, other_y)
+        result = _of_two(numbers, "math.hypot", math.hypot, *apart)
+    elif name == "divmod" and len(arguments) == 2:
+        result = Items((numbers.binary(ast.FloorDiv(), *arguments), numbers.binary(ast.Mod(), *arguments)))
+    elif name == "pow" and len(arguments) == 2:
+        result = numbers.binary(ast.Pow(), *arguments)
     elif len(arguments) == 1:
         result = _of_one(numbers, name, function, *arguments)
     elif len(arguments) == 2:

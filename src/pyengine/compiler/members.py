@@ -4,7 +4,7 @@ import ast
 from types import FunctionType
 
 from pyengine._core.component import ComponentCore
-from pyengine._core.inputs import Expectation
+from pyengine._core.inputs import Expectation, InDict
 from pyengine._core.layout import Field, Storage
 from pyengine.compiler.context import Context, quote
 from pyengine.compiler.graph import Node
@@ -13,6 +13,7 @@ from pyengine.compiler.values import (
     ENTITY,
     NONE,
     WORLD,
+    Choice,
     Items,
     Leave,
     Method,
@@ -25,6 +26,7 @@ from pyengine.compiler.values import (
 from pyengine.component import Transform
 
 MOST_ITEMS = 64
+MOST_KEYS = 32  # each is read with its value, and by counting from the first
 _COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 _NUMBER_TYPES = {Expectation.A_FLOAT: float, Expectation.AN_INT: int, Expectation.A_BOOL: bool}
 
@@ -43,7 +45,9 @@ def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
 
 
 def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]:
-    """The items of a tuple, or of a short tuple or list from outside."""
+    """What a loop would give: of a tuple, or of a short tuple, list or dict from outside."""
+    if isinstance(value, Choice):
+        value = context.apply(value, lambda one: Items(items_of(context, one, node)), node)
     if isinstance(value, Items):
         return value.values
     if isinstance(value, Outside):
@@ -51,7 +55,12 @@ def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]
         if isinstance(length, int) and length <= MOST_ITEMS:
             context.surroundings.pin(value.then(None))
             return tuple(read_outside(context, value.then(index), node) for index in range(length))
-    raise Leave(f"{quote(node)} is not a tuple or list of at most {MOST_ITEMS} items")
+        size = context.surroundings.peek(value.then(InDict()))
+        if isinstance(size, int) and size <= MOST_KEYS:
+            context.surroundings.pin(value.then(InDict()))
+            return tuple(read_outside(context, value.then(InDict(at, True)), node) for at in range(size))
+    wanted = f"a tuple or list of at most {MOST_ITEMS} items, or a dict of at most {MOST_KEYS}"
+    raise Leave(f"{quote(node)} is not {wanted}")
 
 
 def is_entity(value: Value) -> bool:
@@ -76,6 +85,8 @@ def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> V
         return _member(context, present(context, owner), name)
     if isinstance(owner, Outside):
         return read_outside(context, owner.then(name), node)
+    if isinstance(owner, Choice):
+        return context.apply(owner, lambda one: get_attribute(context, one, name, node), node)
     if is_entity(owner) and name in ("transform", "alive", "world"):
         code = _entity_code(context, owner)
         if name == "transform":

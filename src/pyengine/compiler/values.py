@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import NamedTuple, TypeAlias
 
-from pyengine._core.inputs import Origin
+from pyengine._core.inputs import InDict, Origin
 from pyengine.compiler.graph import Node
 
 
@@ -42,15 +42,24 @@ class Outside:
     origin: Origin
     holder: object = None  # a function (for a closure, with the cell's index), or classes
     name: str = ""
-    steps: tuple[str | int | None, ...] = ()  # None gives a length
+    steps: tuple[str | int | InDict | None, ...] = ()  # None gives a length
     arguments: tuple[object, ...] | None = None  # with which the last step is called
 
-    def then(self, step: str | int | None) -> "Outside":
+    def then(self, step: str | int | InDict | None) -> "Outside":
         return replace(self, steps=(*self.steps, step))
 
     @property
     def owner(self) -> "Outside":
         return replace(self, steps=self.steps[:-1], arguments=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One of two objects from outside, such as a row of a table: `first` where the mask holds."""
+
+    mask: Node
+    first: "Outside | Choice"
+    second: "Outside | Choice"
 
 
 @dataclass(frozen=True)
@@ -103,4 +112,4 @@ OPAQUE = Marker("a value that can only be passed on, such as one that differs in
 MANAGER = Outside(Origin.MANAGER)
 WORLD = Outside(Origin.WORLD)
 
-Value: TypeAlias = Number | Symbol | Part | Items | Method | Outside | Marker
+Value: TypeAlias = Number | Symbol | Part | Items | Method | Outside | Choice | Marker
