@@ -222,6 +222,34 @@ def setup(world):
     assert run("--replay", file, source=source)[::2] == (0, "replayed 9 of 9 ticks with no divergence\n")
 
 
+def test_a_load_fails_at_the_tick_at_which_it_did(run, file):
+    source = """
+import threading
+MAY_FAIL = threading.Event()
+
+class Bad(pe.Resource):
+    def load(self):
+        MAY_FAIL.wait({})
+        raise OSError
+
+world = pe.World()
+world.preload(Bad("bad.txt"))
+try:
+    pe.Game(world, size=(8, 8), scale=1).run()
+except pe.ResourceError:
+    print(world.tick)
+"""
+
+    def failing():
+        yield 4
+        sys.modules["__main__"].MAY_FAIL.set()
+        assert workers.wait(lambda: not workers._active and not workers._queue, 60)
+        yield from (1, 1)
+
+    assert run("--record", file, source=source.format(60), frames=failing()) == (0, ["6"], "")
+    assert run("--replay", file, source=source.format(0))[:2] == (0, ["6"])
+
+
 def test_several_games_and_one_that_closes_itself_with_a_key_down_are_one_recording(run, file):
     source = """
 class Leave(pe.Component):
