@@ -37,6 +37,17 @@ SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize
 CHECKED_FLAGS = [*SANITIZERS, "-O0", "-g1", "-UNDEBUG", "-fno-wrapv"]
 
 
+# When a list comprehension runs out of memory, the C of Cython 3.3 releases the new item twice.
+FAULTY_APPEND = "int result = PyList_Append(list, x);\n    Py_DECREF(x);"
+MENDED_APPEND = "int result = PyList_Append(list, x);\n    if (result == 0) Py_DECREF(x);"
+
+
+def mend(source: Path) -> None:
+    text = source.read_text(encoding="utf-8")
+    if FAULTY_APPEND in text:
+        source.write_text(text.replace(FAULTY_APPEND, MENDED_APPEND), encoding="utf-8")
+
+
 def stage_sources(root: Path) -> Path:
     """Mirror the flat core as a package, because Cython finds cimports by folder alone."""
     package = root / "pyengine" / "_core"
@@ -94,6 +105,7 @@ class BuildCore(build_ext):
             extension.sources = by_name[extension.name].sources
             extension.depends = by_name[extension.name].depends
             extension.include_dirs = [package.as_posix()]
+            mend(Path(extension.sources[0]))
 
 
 # Where processes are spawned, each of Cython's workers imports this file.

@@ -141,6 +141,8 @@ cdef int transfer(Columns view, str name, Storage storage, Cell* cells, const Ce
         if not current and not selection.still_matches(slot):
             continue
         pool = pool_for(selection.store, view.family, slot)
+        if pool is None:  # its class has been given other bases
+            continue
         if pool is not last:
             last = pool
             entry = find_entry(pool.layout, name)

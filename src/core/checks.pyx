@@ -7,7 +7,9 @@ from pyengine._core.store cimport Store, describe
 
 from enum import Enum
 
-from pyengine._core.errors import ArgumentError, BadValueError, MissingComponentError, OrderError, a_or_an
+from pyengine._core.errors import (
+    ArgumentError, BadValueError, MissingComponentError, OrderError, StateError, a_or_an,
+)
 
 
 cdef int check_name(object name) except -1:
@@ -42,7 +44,7 @@ cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str 
             roster.admit(kind.pools)
         except OrderError as error:
             raise OrderError(f"cannot {call} for {describe(handle)}: {error}") from None
-        kind.admitted = True
+        kind.admitted = all([(<Pool>pool).managers is not None for pool in kind.pools])
     return kind
 
 
@@ -79,6 +81,10 @@ cdef int check_siblings(Kind kind, Handle handle, str call) except -1:
                 )
     kind.complete = True
     return 0
+
+
+cdef object restored_meanwhile():
+    return StateError("the world was restored while components were being attached; attach them again")
 
 
 cdef object already_attached(Record record, Handle handle):

@@ -12,7 +12,9 @@ from pyengine._core.layout cimport BOOL, FLOAT, INT, Entry, find_entry
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport touch
 from pyengine._core.pose cimport Pose, settle_parents, world_pose
-from pyengine._core.store cimport describe, id_of, record_at
+from pyengine._core.store cimport Handle, describe, id_of, record_at
+
+from functools import partial
 
 from pyengine._core.errors import ArgumentError, BadValueError
 
@@ -30,7 +32,12 @@ cdef Cell* column(Pool pool, str name, Storage storage) except NULL:
 
 
 cdef object not_finite(Store store, int32_t slot, str field, double value, str fix):
-    return BadValueError(f"{field} on {describe(store.handle(slot))} is {value}; {fix}")
+    """A fault: what makes the error. That may run Python, so it is called once no column is being read."""
+    return partial(error_for, store.handle(slot), field, value, fix)
+
+
+def error_for(Handle handle not None, field, value, fix):
+    return BadValueError(f"{field} on {describe(handle)} is {value}; {fix}")
 
 
 cdef Point position_of_child(Store store, int32_t slot) noexcept:
@@ -65,7 +72,7 @@ cdef class Colliders:
         PyMem_Free(self.by_slot)
 
     cdef object gather(self):
-        """Returns None, or the error for the first collider that was left out for its numbers."""
+        """Returns None, or the fault for the first collider that was left out for its numbers."""
         cdef Py_ssize_t capacity, slots = len(self.store.kind_by_slot)
         if self.stamp == stamp_of(self):
             return None

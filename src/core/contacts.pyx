@@ -43,7 +43,7 @@ cdef class Contacts:
         PyMem_Free(self.spare_ids)
 
     cdef object find(self, bint swept):
-        """Fill `contacts`. Returns None, or the error for a collider that was left out."""
+        """Fill `contacts`. Returns None, or the fault for a collider that was left out."""
         cdef Py_ssize_t index
         cdef bint trails
         fault = self.colliders.gather()

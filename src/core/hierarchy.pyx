@@ -4,7 +4,6 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.memory cimport resize
 from pyengine._core.store cimport Frame, Store, check_reachable, describe
 
@@ -24,12 +23,7 @@ cdef int check_parent(Handle child, object parent) except -1:
     check_reachable(ancestor)
     if ancestor.store is not child.store:
         raise BadValueError(f"{describe(ancestor)} is in another world, so it cannot be a parent here")
-    cdef int gc = pause_gc() if child.offspring else 0  # a finalizer could move a descendant
-    try:
-        loops = is_within(ancestor, child)
-    finally:
-        resume_gc(gc)
-    if loops:
+    if is_within(ancestor, child):
         raise BadValueError(
             f"{describe(<Handle>parent)} cannot be the parent of {describe(child)}, "
             "which would then be its own ancestor; set that entity's parent to None first"
@@ -59,7 +53,7 @@ cdef bint is_within(Handle handle, Handle root) except -1:
 
 
 cdef int link(Handle child, Handle parent) except -1:
-    """Give an entity a checked parent, or with None take its parent away."""
+    """Give an entity a checked parent, or with None take its parent away. Pause the collector first."""
     cdef Store store = child.store
     cdef Frame* frame
     if parent is child.guardian:
@@ -86,9 +80,11 @@ cdef int link(Handle child, Handle parent) except -1:
 cdef int unlink_all(Handle handle) except -1:
     link(handle, None)
     if handle.offspring is not None:
-        for child in list(handle.offspring):
-            link(<Handle>child, None)
+        for child in handle.offspring:
+            (<Handle>child).guardian = None
+            handle.store.parents[(<Handle>child).slot] = -1
         handle.offspring = None
+        handle.store.transforms.writes += 1
     return 0
 
 

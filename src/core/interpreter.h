@@ -25,7 +25,8 @@ static inline PyObject *call_function(PyObject *function, PyObject *const *argum
     Py_INCREF(function); /* in case the call replaces it */
     result = ((PyFunctionObject *)function)->vectorcall(function, arguments, count, NULL);
     Py_DECREF(function);
-    return result;
+    /* CPython 3.11 loses an exception if memory runs out while it leaves a frame. */
+    return result != NULL || PyErr_Occurred() ? result : PyErr_NoMemory();
 }
 
 /* The index must be in range, and dropping the item that was there must be safe. */

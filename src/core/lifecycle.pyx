@@ -5,16 +5,16 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from pyengine._core.checks cimport check_name, check_siblings, check_unattached, extend
+from pyengine._core.checks cimport check_admitted, check_name, check_siblings, check_unattached, extend
 from pyengine._core.copying cimport is_only_numbers
 from pyengine._core.hierarchy cimport check_parent, link, living_subtree, unlink_all
 from pyengine._core.holdings cimport any_exist, resources_of
-from pyengine._core.interpreter cimport put_item, tuple_item
+from pyengine._core.interpreter cimport pause_gc, put_item, resume_gc, tuple_item
 from pyengine._core.kind cimport Family, Kind
 from pyengine._core.layout cimport Cell, refresh
 from pyengine._core.names cimport note_renamed
 from pyengine._core.pool cimport (
-    DISABLED, IDLE, LEAVING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
+    DISABLED, IDLE, LEAVING, WAITING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
 )
 from pyengine._core.store cimport check_reachable, describe, kind_of, pool_for, record_at
 
@@ -50,6 +50,7 @@ cdef class Lifecycle:
             check_parent(handle, parent)
         store.check_unlocked("spawn")
         check_unattached(components, handle)
+        check_admitted(kind)
         store.reserve(kind, 1)
 
         handle.serial = store.next_id
@@ -79,6 +80,7 @@ cdef class Lifecycle:
         cdef Kind kind = extend(self.roster, store.kinds.root, templates, store.new_handle(), "spawn_many")
         numbers_only = all([needs_no_object(store, item) for item in templates])
         store.check_unlocked("spawn")
+        check_admitted(kind)
         store.reserve(kind, count)
         return fill_rows(store, kind, count, templates) if numbers_only else None
 
@@ -87,16 +89,22 @@ cdef class Lifecycle:
         cdef Store store = self.store
         if not handle.living:
             return 0
-        cdef tuple pools = kind_of(store, handle.slot).pools
-        cdef list records = []
-        for pool in pools:
-            records.append(<object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot)))
-        cdef list doomed = living_subtree(handle)
-        self.mailbox.dying.extend(doomed[:-1])  # the children that its hooks gave it did exist
-        kill(self, doomed, error)
+        cdef int gc = pause_gc()
+        try:
+            records = [
+                <object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot))
+                for pool in kind_of(store, handle.slot).pools
+            ]
+            doomed = condemn(self, handle, False)
+        except MemoryError:
+            shelve(handle)
+            raise
+        finally:
+            resume_gc(gc)
+        mourn(self, doomed, error)
         erase(handle)
         for record in records:
-            if record is not None:
+            if record is not None and (<Record>record).pool is None:
                 (<Record>record).handle = None  # so that it can be attached after all
         if not store.stepping:
             store.compact()
@@ -118,6 +126,7 @@ cdef class Lifecycle:
                 self.schedule.check_order(handle.order, kind, handle)
         store.check_unlocked("add a component")
         check_unattached(components, handle)
+        check_admitted(kind)
         for index in range(len(old.pools), len(kind.pools)):
             make_room(<Pool>tuple_item(<PyObject*>kind.pools, index), handle.slot)
 
@@ -127,7 +136,8 @@ cdef class Lifecycle:
             for record in components if starts else ():
                 self.hooks.start(<Record>record)
         except BaseException as error:
-            undo_add(self, handle, old, error)
+            if handle.living:
+                drop(self, handle, old, error, True)
             raise
         return 0
 
@@ -154,8 +164,12 @@ cdef class Lifecycle:
         if record.pool is None or pool.flags[record.row] & LEAVING:
             return 0
         set_flag(pool, record.row, LEAVING, True)
-        failure = self.hooks.stop(record, None)
-        detach(store, record)
+        try:
+            failure = self.hooks.stop(record, None)
+            detach(store, record)
+        except MemoryError:
+            shelve(handle)
+            raise
         if failure is not None:
             raise failure
         return 0
@@ -163,41 +177,34 @@ cdef class Lifecycle:
     cdef int strip(self, Handle handle) except -1:
         """Stop and detach every component but the transform, and any that their hooks add meanwhile."""
         cdef Store store = self.store
-        cdef Record record
         cdef int rounds = 0
         failure = None
         store.version += 1
-        while handle.living and handle.unloaded:
-            records = [
-                record_at(store, <Pool>pool, row_of(<Pool>pool, handle.slot))
-                for pool in kind_of(store, handle.slot).pools if pool is not store.transforms
-            ]
-            if not records:
-                break
+        while handle.living and handle.unloaded and len(kind_of(store, handle.slot).pools) > 1:
             rounds += 1
             if rounds > MOST_STRIPPINGS:
+                cls = (<Pool>kind_of(store, handle.slot).pools[1]).layout.cls
                 self.destroy(handle)  # after which nothing can be added
                 raise LimitError(
                     f"{describe(handle)} could not be unloaded, and was destroyed; some stop() adds a "
-                    f"{type(records[0]).__name__} without end, so give it a way to stop"
+                    f"{cls.__name__} without end, so give it a way to stop"
                 )
-            for record in records:
-                set_flag(record.pool, record.row, LEAVING, True)
-            for record in reversed(records):
-                failure = self.hooks.stop(record, failure)
-            for record in reversed(records):
-                detach(store, record)
+            failure = drop(self, handle, store.kinds.root, failure, False)
         if failure is not None:
             raise failure
         return 0
 
     cdef int set_parent(self, Handle handle, object parent) except -1:
         check_reachable(handle)
-        check_parent(handle, parent)
-        if not handle.living:
-            return 0
-        self.store.check_unlocked("change a parent")
-        link(handle, <Handle>parent)
+        cdef int gc = pause_gc()  # a finalizer could undo what the checks found
+        try:
+            check_parent(handle, parent)
+            if not handle.living:
+                return 0
+            self.store.check_unlocked("change a parent")
+            link(handle, <Handle>parent)
+        finally:
+            resume_gc(gc)
         self.store.version += 1
         if parent is not None and not (<Handle>parent).living:
             self.destroy(handle)  # as it would have been, a moment earlier
@@ -214,9 +221,7 @@ cdef class Lifecycle:
             self.store.mark_dead(handle)
             failure = self.hooks.stop_pools(handle, kind_of(self.store, handle.slot).pools, None)
         else:
-            doomed = living_subtree(handle)
-            self.mailbox.dying.extend(doomed)
-            failure = kill(self, doomed, None)
+            failure = mourn(self, condemn(self, handle, True), None)
         if failure is not None:
             raise failure
         return 0
@@ -231,15 +236,28 @@ cdef class Lifecycle:
     cdef int rename(self, Handle handle, object name) except -1:
         check_name(name)
         check_reachable(handle)
-        self.store.forget_name(handle)
-        handle.label = name
-        self.store.version += 1
-        self.store.index_name(handle)
-        return note_renamed(self.store, handle)
+        old = handle.label  # kept to the end, since dropping it may run its finalizer
+        cdef int gc = pause_gc()
+        try:
+            self.store.forget_name(handle)
+            self.store.version += 1
+            handle.label = name
+            try:
+                self.store.index_name(handle)
+            except MemoryError:
+                handle.label = None  # which needs no filing
+                raise
+            note_renamed(self.store, handle)
+        finally:
+            resume_gc(gc)
+        del old
+        return 0
 
     cdef int reap(self) except -1:
-        while self.mailbox.mourned:
-            erase(<Handle>self.mailbox.mourned.pop())
+        cdef list mourned = self.mailbox.mourned
+        while mourned:
+            erase(<Handle>mourned[-1])
+            mourned.pop()
         return 0
 
 
@@ -277,18 +295,81 @@ cdef int detach(Store store, Record record) except -1:
     return 0
 
 
-cdef object kill(Lifecycle lifecycle, list handles, object failure):
-    """All die before any stops, so that no hook meets a living child of a dead parent."""
-    cdef Store store = lifecycle.store
+cdef object drop(Lifecycle lifecycle, Handle handle, Kind kept, object failure, bint undoing):
+    """Stop and detach a living entity's components, but for those of one kind. Returns the first failure."""
+    cdef Record record
+    try:
+        records = mark_leaving(handle, kept)
+        for record in reversed(records):
+            failure = lifecycle.hooks.stop(record, failure) if is_leaving(record) else failure
+        for record in reversed(records):
+            if is_leaving(record):
+                detach(lifecycle.store, record)
+                if undoing and record.pool is None:
+                    record.handle = None  # so that it can be attached after all
+    except MemoryError:
+        shelve(handle)
+        raise
+    return failure
+
+
+cdef list mark_leaving(Handle handle, Kind kept):
+    """All are marked before any stops, so that none hears what another sends meanwhile."""
+    cdef Record record
+    cdef list records
+    cdef int gc = pause_gc()
+    try:
+        records = [
+            record_at(handle.store, <Pool>pool, row_of(<Pool>pool, handle.slot))
+            for pool in kind_of(handle.store, handle.slot).pools if pool not in kept.pools
+        ]
+        for record in records:
+            set_flag(record.pool, record.row, LEAVING, True)
+        return records
+    finally:
+        resume_gc(gc)
+
+
+cdef void shelve(Handle handle) noexcept:
+    """There was no memory to finish a change: what has stopped, or has not started, stays and never runs."""
+    cdef Py_ssize_t row
+    if handle.slot >= 0:
+        for pool in kind_of(handle.store, handle.slot).pools:
+            row = row_of(<Pool>pool, handle.slot)
+            set_flag(<Pool>pool, row, LEAVING, False)
+            if pool is handle.store.transforms:
+                set_flag(<Pool>pool, row, IDLE, False)
+            elif (<Pool>pool).flags[row] & IDLE:
+                set_flag(<Pool>pool, row, WAITING, True)
+
+
+cdef list condemn(Lifecycle lifecycle, Handle root, bint announced):
+    """All of a family die before any stops, so that no hook meets a living child of a dead parent."""
+    cdef list doomed
+    cdef int gc = pause_gc()
+    try:
+        doomed = living_subtree(root)
+        # Even if the root's spawn is being undone, the children that its hooks gave it did exist.
+        lifecycle.mailbox.dying.extend(doomed if announced else doomed[:-1])
+        for handle in doomed:
+            lifecycle.store.mark_dead(<Handle>handle)
+        return doomed
+    finally:
+        resume_gc(gc)
+
+
+cdef object mourn(Lifecycle lifecycle, list doomed, object failure):
+    """Stop the components of those that were just condemned. Returns the first failure."""
     cdef Handle handle
-    for handle in handles:
-        if handle.living:
-            store.mark_dead(handle)
-    for handle in handles:
-        store.forget_name(handle)
-    for handle in handles:
-        if handle.slot >= 0:
-            failure = lifecycle.hooks.stop_pools(handle, kind_of(store, handle.slot).pools, failure)
+    try:
+        for handle in doomed:
+            lifecycle.store.forget_name(handle)
+        for handle in doomed:
+            if handle.slot >= 0 and not handle.living:
+                pools = kind_of(handle.store, handle.slot).pools
+                failure = lifecycle.hooks.stop_pools(handle, pools, failure)
+    except MemoryError as error:
+        failure = error if failure is None else failure
     return failure
 
 
@@ -296,28 +377,6 @@ cdef inline int erase(Handle handle) except -1:
     if handle.guardian is not None or handle.offspring is not None:
         unlink_all(handle)
     return handle.store.erase(handle)
-
-
-cdef int undo_add(Lifecycle lifecycle, Handle handle, Kind old, object error) except -1:
-    """Take back the components that were given, and any that their hooks added."""
-    cdef Store store = lifecycle.store
-    cdef Pool pool
-    cdef Record record
-    if not handle.living:
-        return 0
-    added = [
-        record_at(store, pool, row_of(pool, handle.slot)) for pool in kind_of(store, handle.slot).pools
-        if pool not in old.pools and row_of(pool, handle.slot) >= 0
-    ]
-    for record in added:  # so that none hears what another sends while stopping
-        set_flag(record.pool, record.row, LEAVING, True)
-    for record in reversed(added):
-        lifecycle.hooks.stop(record, error)
-    for record in reversed(added):
-        if is_leaving(record):
-            detach(store, record)
-            record.handle = None
-    return 0
 
 
 cdef bint needs_no_object(Store store, Record template) except -1:

@@ -1,6 +1,7 @@
 """Message dispatch: sends to an entity's handlers, and posts for the end of a tick."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
@@ -239,6 +240,7 @@ cdef class Mailbox:
         if self.queue:
             limit += REPLIES_PER_POST * (waiting - (<Post>self.queue[0]).number)
         while self.queue or self.dying:
+            PyErr_CheckSignals()
             if not self.queue:
                 queue_deaths(self)
                 continue
@@ -388,10 +390,14 @@ cdef Post next_birth(Mailbox mailbox, Post births):
 
 cdef int queue_deaths(Mailbox mailbox) except -1:
     cdef Post post = Post.__new__(Post)
-    batch, mailbox.dying = mailbox.dying, []
-    mailbox.mourned.extend(batch)
+    cdef tuple batch = tuple(mailbox.dying)
     if audience_of(mailbox, Destroyed):
-        post.message = Destroyed(tuple(batch))
+        post.message = Destroyed(batch)  # first, since this runs Python, which may raise or destroy more
+    cdef list later = []
+    later.extend(mailbox.dying[len(batch):])
+    mailbox.mourned.extend(batch)
+    mailbox.dying = later
+    if post.message is not None:
         enqueue(mailbox, post, 1)
     return 0
 

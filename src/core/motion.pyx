@@ -40,7 +40,7 @@ cdef class Motion:
         PyMem_Free(self.trailed)
 
     cdef tuple advance(self, double dt):
-        """Returns the impacts, and the error for the first entity left out for its numbers, or None."""
+        """Returns the impacts, and the fault for the first entity left out for its numbers, or None."""
         cdef Py_ssize_t index, first = 0
         cdef Pool pool
         cdef list ends = [], impacts = []
@@ -132,7 +132,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
 
 
 cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, double gravity, double dt):
-    """The error for a body that cannot move. A bad speed is reset, since it would otherwise stay for good."""
+    """The fault for a body that cannot move. A bad speed is reset, since it would otherwise stay for good."""
     cdef int32_t slot = pool.slots[row]
     cdef Pose pose = world_pose(store, slot)
     cdef Cell* speed = vy if isfinite(pose.x + vx.f * dt) else vx

@@ -150,7 +150,7 @@ cdef int refresh(Probes probes) except -1:
         probes.ticket = 0
         fault = probes.colliders.gather()
         if fault is not None:
-            raise fault
+            raise fault()
         if probes.edition != probes.colliders.edition:
             probes.edition, probes.searches, probes.moves = probes.colliders.edition, 0, 0
     probes.stamp, probes.ticket = stamp, open_journal(probes.colliders.store.transforms)

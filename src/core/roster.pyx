@@ -3,6 +3,7 @@
 cimport cython
 
 from pyengine._core.calls cimport blame
+from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.layout cimport layout_of
 from pyengine._core.ordering cimport Rule, rule_of
 from pyengine._core.pool cimport ABSENT, IDLE
@@ -85,11 +86,7 @@ cdef class Roster:
         for pool in new:
             managers = tuple([instance(self, cls) for cls in manager_classes(pool)])
             if pool.managers is None:  # a manager's __init__ may have spawned one
-                pool.managers = managers
-                move_last(self.store, pool)
-                self.schedule.serve(rule_of(pool.layout.cls), pool, None)
-                for manager in managers:
-                    self.schedule.serve(rule_of(type(manager)), pool, manager)
+                seat(self, pool, managers)
         return 0
 
     cdef int catch_up(self) except -1:
@@ -120,6 +117,20 @@ cdef class Roster:
         if cls not in self.managers:
             self.schedule.admit([rule], [])
         return instance(self, cls)
+
+
+cdef int seat(Roster roster, Pool pool, tuple managers) except -1:
+    """The pool counts as admitted only at the end, so after a failure all of this is done again."""
+    cdef int gc = pause_gc()
+    try:
+        move_last(roster.store, pool)
+        roster.schedule.serve(rule_of(pool.layout.cls), pool, None)
+        for manager in managers:
+            roster.schedule.serve(rule_of(type(manager)), pool, manager)
+        pool.managers = managers
+    finally:
+        resume_gc(gc)
+    return 0
 
 
 cdef int move_last(Store store, Pool pool) except -1:

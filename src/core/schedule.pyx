@@ -16,7 +16,7 @@ from pyengine._core.store cimport describe, kind_of
 
 from time import perf_counter
 
-from pyengine._core.errors import ArgumentError, OrderError
+from pyengine._core.errors import ArgumentError, OrderError, StateError
 from pyengine._core.ordering import is_loose_end
 
 cdef dict stopwatches = {}  # Schedule -> seconds by class, while an inspector is open
@@ -75,24 +75,34 @@ cdef class Schedule:
             if may_upset(self, rule, rules):
                 sort_rules([rule for rule in self.places if rule not in leaving] + rules)
                 break
+        self.running = None
         for rule in leaving:
             for runner in (<Place>self.places.pop(rule)).runners:
                 self.runners.remove(runner)
         for rule in rules:
             self.places.setdefault(rule, Place(rule))
             note_named(self.named, rule)
-        self.running = None
         return 0
 
     cdef int serve(self, Rule rule, Pool pool, object manager) except -1:
         """Have an admitted class run over a pool, which a manager may be without."""
-        cdef Place place = <Place?>self.places[rule]
+        cdef Place place = self.places.get(rule)
+        if place is None:
+            raise StateError(f"the world was restored while {rule.cls.__name__} was joining it; try again")
         place.manager = manager
-        if pool is not None:
-            runner = Runner(self.store, self.native, pool, manager)
-            place.runners.append(runner)
-            self.runners.append(runner)
         self.planned = None
+        if pool is None:
+            return 0
+        for runner in place.runners:
+            if (<Runner>runner).pool is pool and (<Runner>runner).manager is manager:
+                return 0
+        runner = Runner(self.store, self.native, pool, manager)
+        place.runners.append(runner)
+        try:
+            self.runners.append(runner)
+        except MemoryError:
+            place.runners.pop()
+            raise
         return 0
 
     cdef tuple check_order(self, object order, Kind kind, Handle handle):
@@ -132,7 +142,10 @@ cdef class Schedule:
             for runner in self.runners:
                 refresh(runner.pool.layout)
                 runner.scheduled = runner.pool.layout.has_update
-            running = tuple([self.places[rule] for rule in sort_rules(list(self.places))])
+            rules = list(self.places)
+            running = tuple([self.places[rule] for rule in sort_rules(rules)])
+            if rules != list(self.places):  # sorting runs Python
+                return self.in_order()
             for place in self.places.values():
                 place.index = -1
             for index, place in enumerate(running):

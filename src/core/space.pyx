@@ -12,18 +12,8 @@ from pyengine._core.touches cimport Ledger
 from pyengine._core.world cimport WorldCore
 
 
-cdef class Quiet:
-    """Pauses the collector in a `with` block: a finalizer could change the pools that are being read."""
-    cdef int was_enabled
-
-    def __enter__(self):
-        self.was_enabled = pause_gc()
-
-    def __exit__(self, kind, error, traceback):
-        resume_gc(self.was_enabled)
-
-
 cdef class SpaceCore:
+    """Each call pauses the collector: a finalizer could change the pools that are being read."""
     cdef Motion motion
     cdef Contacts contacts
     cdef Ledger ledger
@@ -36,8 +26,12 @@ cdef class SpaceCore:
         self.probes = Probes(self.motion.colliders)
 
     def _move(self, double dt):
-        with Quiet():
-            return self.motion.advance(dt)
+        cdef int gc = pause_gc()
+        try:
+            impacts, fault = self.motion.advance(dt)
+            return impacts, fault and fault()
+        finally:
+            resume_gc(gc)
 
     def _forget(self):
         """Drop what is known of the latest move, after a restore."""
@@ -45,51 +39,78 @@ cdef class SpaceCore:
         self.ledger.indexed = None
 
     def _pairs(self):
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             fault = self.contacts.find(False)
             if fault is not None:
-                raise fault
+                raise fault()
             return self.contacts.pairs()
+        finally:
+            resume_gc(gc)
 
     def _compare(self, bytearray entries not None):
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             fault = self.contacts.find(True)
-            return *self.ledger.compare(entries), fault
+            return *self.ledger.compare(entries), fault and fault()
+        finally:
+            resume_gc(gc)
 
     def _announce(self, bytearray entries not None, bytes changes not None, touch, untouch, send):
         self.ledger.announce(entries, changes, touch, untouch, send)
 
     def _part(self, bytearray entries not None, int64_t serial):
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.ledger.part(entries, serial)
+        finally:
+            resume_gc(gc)
 
     def _in_area(self, double left, double top, double right, double bottom, tuple wanted not None):
         cdef Filter chosen = as_filter(wanted)
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.in_area(Box(left, top, right, bottom), chosen)
+        finally:
+            resume_gc(gc)
 
     def _in_radius(self, double x, double y, double radius, tuple wanted not None):
         cdef Filter chosen = as_filter(wanted)
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.in_radius(x, y, radius, chosen)
+        finally:
+            resume_gc(gc)
 
     def _nearest(self, double x, double y, double within, tuple wanted not None):
         cdef Filter chosen = as_filter(wanted)
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.nearest(x, y, within, chosen)
+        finally:
+            resume_gc(gc)
 
     def _cast_ray(self, double x, double y, double dx, double dy, tuple wanted not None):
         cdef Filter chosen = as_filter(wanted)
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.cast_ray(x, y, dx, dy, chosen)
+        finally:
+            resume_gc(gc)
 
     def _solids_in(self, double left, double top, double right, double bottom):
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.pieces_in(Box(left, top, right, bottom), Filter(-1, 0, True))
+        finally:
+            resume_gc(gc)
 
     def _cells_under(self, int64_t grid, int64_t other):
-        with Quiet():
+        cdef int gc = pause_gc()
+        try:
             return self.probes.cells_under(grid, other)
+        finally:
+            resume_gc(gc)
 
 
 cdef Filter as_filter(tuple wanted) except *:

@@ -6,9 +6,12 @@ from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.string cimport memset
 
 from pyengine._core.interpreter cimport allocate_as, pause_gc, put_item, resume_gc, tuple_item
+from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport Cell, Field, layout_of
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.pool cimport DEAD, DISABLED, PAGE_BITS, blank_record, set_flag
+
+from enum import Enum
 
 from pyengine._core.errors import ArgumentError, DeadEntityError, LimitError, StateError
 
@@ -30,7 +33,7 @@ cdef str describe(Handle handle):
     """An entity as messages name it."""
     if handle.label is None:
         return f"entity {handle.serial}" if handle.serial else "the new entity"
-    name = repr(handle.label) if type(handle.label) is str else str(handle.label)
+    name = str(handle.label) if isinstance(handle.label, Enum) else repr(key_of(handle.label))
     return f"entity {name} (id {handle.serial})" if handle.serial else f"entity {name}"
 
 
@@ -80,23 +83,19 @@ cdef class Store:
 
     cdef Pool pool(self, Layout layout):
         cdef Pool pool = <Pool>self.pools.get(layout)
-        cdef Family family
         cdef Field field
         if pool is not None:
             return pool
         pool = Pool(layout, self.watch, self.transforms is None)
         pool.links = tuple([self.family(field.link()[0]) for field in layout.siblings])
         families = [self.family(base) for base in layout.cls.__mro__]
-        if self.pools.setdefault(layout, pool) is not pool:
-            return <Pool>self.pools[layout]
-        self.pool_list.append(pool)
-        for family in families:
-            if family.cls is layout.cls:
-                family.exact = pool
-            else:
-                family.has_subclasses = True
-            family.pools += (pool,)
-        return pool
+        cdef int gc = pause_gc()
+        try:
+            if layout not in self.pools:
+                enter_pool(self, pool, families)
+        finally:
+            resume_gc(gc)
+        return <Pool>self.pools[layout]
 
     cdef int check_unlocked(self, str action) except -1:
         if self.array_blocks:
@@ -208,7 +207,7 @@ cdef class Store:
             self.watch.disturbed = True
 
     cdef void compact(self) noexcept:
-        """Passes are quickest with no gaps at all, so a pool whose removals have stopped closes even a few."""
+        """Passes are quickest with no gaps, so a pool whose removals have stopped closes even a few."""
         cdef bint looking = self.tick % QUIET_TICKS == 0
         cdef Pool pool
         for item in self.pool_list:
@@ -255,19 +254,47 @@ cdef class Store:
         return -1
 
     cdef int index_name(self, Handle handle) except -1:
-        if handle.label is not None and handle.living:
-            bearers = self.named.get(handle.label)
+        if handle.label is None or not handle.living:
+            return 0
+        key = key_of(handle.label)
+        cdef int gc = pause_gc()
+        try:
+            bearers = self.named.get(key)
             if bearers is None:
-                bearers = self.named[handle.label] = {}
-            bearers[handle.serial] = handle
+                self.named[key] = {handle.serial: handle}
+            else:
+                bearers[handle.serial] = handle
+        finally:
+            resume_gc(gc)
         return 0
 
     cdef int forget_name(self, Handle handle) except -1:
         if handle.label is not None:
-            bearers = self.named.get(handle.label)
+            key = key_of(handle.label)
+            bearers = self.named.get(key)
             if bearers is not None and bearers.pop(handle.serial, None) is not None and not bearers:
-                del self.named[handle.label]
+                del self.named[key]
         return 0
+
+
+cdef int enter_pool(Store store, Pool pool, list families) except -1:
+    """In the store and in every family of its class, or else nowhere."""
+    cdef Family family
+    cdef Py_ssize_t index
+    cdef list grown = [family.pools + (pool,) for family in families]
+    store.pools[pool.layout] = pool
+    try:
+        store.pool_list.append(pool)
+    except MemoryError:
+        del store.pools[pool.layout]
+        raise
+    for index, family in enumerate(families):
+        if family.cls is pool.layout.cls:
+            family.exact = pool
+        else:
+            family.has_subclasses = True
+        family.pools = grown[index]
+    return 0
 
 
 cdef int add_slots(Store store, Py_ssize_t capacity) except -1:

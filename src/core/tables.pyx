@@ -10,6 +10,7 @@ from libc.string cimport memcmp, memcpy, memset
 from pyengine._core.checks cimport check_siblings
 from pyengine._core.interpreter cimport list_item, pause_gc, put_item, resume_gc
 from pyengine._core.kind cimport Kind
+from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport Cell, layout_of
 from pyengine._core.memory cimport resize
 from pyengine._core.pool cimport (
@@ -340,13 +341,12 @@ cdef list dead_in(Tables tables):
 
 
 cdef dict names_in(Census census, list dead):
-    """Hashing a name may run Python."""
     cdef dict named = {}
     cdef set gone = {(<Handle>handle).serial for handle in dead}
     bearers = [((<Handle>traits[0]).serial, traits) for traits in census.traits if traits[1] is not None]
     for serial, traits in sorted(bearers):
         if serial not in gone:
-            named.setdefault(traits[1], {})[serial] = traits[0]
+            named.setdefault(key_of(traits[1]), {})[serial] = traits[0]
     return named
 
 

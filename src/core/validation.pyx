@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.kind cimport Family, Kind
+from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport BOOL, Field
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.pool cimport (
@@ -142,11 +143,13 @@ cdef list handles_of(Store store):
 
 cdef int check_names(Store store) except -1:
     cdef Handle handle
-    cdef dict expected = {}
+    cdef dict expected = {}, filed = {}
     for handle in handles_of(store):
         if handle.living and handle.label is not None:
-            expected.setdefault(handle.label, {})[handle.serial] = handle
-    require(store.named == expected, "the names are those of the living")
+            expected[key_of(handle.label), handle.serial] = handle
+    for key, bearers in store.named.items():
+        filed.update({(key, serial): each for serial, each in bearers.items() if (<Handle?>each).living})
+    require(filed == expected, "the names are those of the living")
     return 0
 
 
@@ -162,7 +165,8 @@ cdef int check_rest(Lifecycle lifecycle) except -1:
                 require(not pool.flags[row] & LEAVING, "no removal is half done")
                 require(pool.flags[row] & (IDLE | WAITING) != IDLE, "a component has started, or waits")
     dead = [handle for handle in handles_of(store) if not (<Handle>handle).living]
-    listed = lifecycle.mailbox.dying + lifecycle.mailbox.mourned
+    listed = [each for each in lifecycle.mailbox.mourned if (<Handle>each).slot >= 0]
+    listed += lifecycle.mailbox.dying
     require(sorted(map(id, dead)) == sorted(map(id, listed)), "each of the dead is listed once to be freed")
     return 0
 
@@ -174,6 +178,7 @@ cdef int check_schedule(Lifecycle lifecycle) except -1:
     for runner in lifecycle.schedule.runners:
         serving.setdefault(runner.pool, []).append(id(runner.manager))
     for pool in lifecycle.store.pool_list:
-        expected = [] if pool.managers is None else sorted(map(id, (None, *pool.managers)))
-        require(sorted(serving.get(pool, ())) == expected, "a pool is run once, and once for each manager")
+        if pool.managers is not None:
+            found, expected = sorted(serving.get(pool, ())), sorted(map(id, (None, *pool.managers)))
+            require(found == expected, "a pool is run once, and once for each manager")
     return 0

@@ -112,6 +112,7 @@ cdef class WorldCore:
                 return Entities(self.store, ids)
         try:
             for _ in range(count):
+                PyErr_CheckSignals()
                 made.append(spawn(lifecycle, copy_templates(components), name, order, parent))
         except BaseException as error:
             for handle in reversed(made):

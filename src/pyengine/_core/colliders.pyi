@@ -1,7 +1,11 @@
 from typing import final
 
+from pyengine._core.store import Handle
+
 @final
 class Colliders: ...
+
+def error_for(handle: Handle, field: str, value: float, fix: str) -> Exception: ...
 
 __pyx_capi__: dict[str, object]
 

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from types import TracebackType
 from typing import Self, TypeAlias
 
 from typing_extensions import disjoint_base
@@ -10,17 +9,6 @@ from pyengine._core.world import WorldCore
 
 _Impact: TypeAlias = tuple[ComponentCore, Entity, float, float, float, bool]
 _Filter: TypeAlias = tuple[int, int, bool]
-
-@disjoint_base
-class Quiet:
-    def __enter__(self) -> None: ...
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-        /,
-    ) -> None: ...
 
 @disjoint_base
 class SpaceCore:
