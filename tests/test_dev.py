@@ -1,6 +1,7 @@
 """dev.py says what is wrong before it changes anything. CI runs its commands for real."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -30,6 +31,6 @@ def test_a_missing_compiler_is_named_before_anything_is_installed(tmp_path):
 
 
 def test_a_folder_with_other_things_in_it_is_not_made_an_environment(tmp_path):
-    (tmp_path / "notes.txt").touch()
-    assert "not a virtual environment" in failure_of("test", venv=tmp_path)
+    (tmp_path / "notes.txt").touch()  # Python stands in for a compiler, which is looked for but never run
+    assert "not a virtual environment" in failure_of("test", venv=tmp_path, CC=shlex.quote(sys.executable))
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]

@@ -49,7 +49,8 @@ SAFE_FORMS = [
         "int({})",
         "round({})",
     ),
-    *("math.sin({})", "math.floor({})", "math.hypot({}, {})", "math.atan2({}, {})", "math.sqrt(abs({}))"),
+    *("math.sin({})", "math.floor({})", "math.atan2({}, {})", "math.sqrt(abs({}))"),
+    "math.hypot(math.floor({}), math.floor({}) + 0.5)",  # with tiny sides it exits
 ]
 SAFE_FORMS += [
     *("clamp({})", "clamp({}, high={})", "self.half({})", "self.spend({})", "polar({}, {})[1]", "(p := {})"),
@@ -85,6 +86,7 @@ SYMBOL_TESTS = [
 ]
 SYMBOL_TESTS += ["(self.mood is Mood.CALM)", "(self.mood is not None)", "(self.word in ('run', 'idle'))"]
 RISKY_FORMS = [
+    "math.hypot({}, {})",
     *(f"({{}} {operator} {{}})" for operator in ("*", "/", "//", "%", "&", "|", "^")),
     *(
         "({} ** 2)",
