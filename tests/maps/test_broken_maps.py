@@ -51,7 +51,6 @@ BROKEN = {
     "nan": (objects(item(7, y="nan")), r"its y is 'nan'"),
     "point": (objects(item(7, '<polygon points="0,0 4"/>')), r"object 7, point: its y is"),
     "property": (objects(item(7, properties(hp=("int", "lots")))), r"property 'hp': its value is 'lots'"),
-    "color": (layer([1, 1], [1, 1], tintcolor="red"), r"its tintcolor is 'red'"),
     "template": (objects(item(7, template="gone.tx")), r"object 7: its template is missing.*gone\.tx"),
     "groups": ("<group>" * 70 + "</group>" * 70, r"limit of 64"),
     "elements": ("<a>" * 5000 + "</a>" * 5000, r"limit of 64"),

@@ -11,6 +11,7 @@ from pathlib import Path
 from pyengine._core.errors import LimitError
 from pyengine._core.opacity import unmultiply
 from pyengine.components.camera import Camera
+from pyengine.components.drawable import Drawable
 from pyengine.components.maps.layers import MapDrawable
 from pyengine.sdl.errors import checked
 from pyengine.sdl.lettering import Lettering
@@ -49,6 +50,8 @@ def save_picture(map_file: Path, file: Path) -> None:
     data = world.load_map(map_file, solid=())._source.value.data
     for drawable in world.query(MapDrawable):
         drawable.parallax_x = drawable.parallax_y = 1.0
+    for drawn in world.query(Drawable):
+        drawn.layer = 0  # they were spawned in Tiled's order, which a `layer` property does not change
     left, top, width, height = _area(data)
     if width * height > _MOST_PIXELS or width > _BAND_PIXELS:
         raise LimitError(

@@ -7,6 +7,8 @@ from pyengine.tiled.cells import TILE_BITS, distinct_gids, filled_cells
 from pyengine.tiled.element import MapError
 from pyengine.tiled.model import ImageSource, LayerData, MapData, Reference
 
+_MOST_SHRINKING = 8  # how many times its present size a tileset may once have been
+
 
 def check_map(data: MapData) -> None:
     """Raise for what is broken, and add to the map's warnings what is only amiss."""
@@ -75,9 +77,13 @@ def _check_tile(data: MapData, gid: int, user: LayerData | str) -> None:
         tileset, id = found
         if tileset.problem:
             raise MapError(tileset.problem)
+        if tileset.is_editors:
+            return
         # Tiled keeps a tile that has since been cut from its tileset, and games have shipped with them.
         # One far beyond the last tileset is more likely damage.
-        if tileset is not data.tilesets[-1] or id < max(2 * (tileset.count or 0), tileset.noted_count):
+        if tileset is not data.tilesets[-1] or id < max(
+            _MOST_SHRINKING * (tileset.count or 0), tileset.noted_count
+        ):
             place = user if isinstance(user, str) else user.place
             data.warnings.append(
                 f"{place}: tileset {tileset.name!r} no longer has tile {id}, so it is not drawn"

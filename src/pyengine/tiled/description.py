@@ -66,18 +66,14 @@ def _listed(properties: dict[str, Any]) -> str:
 
 
 def _tile_count(tileset: Tileset) -> int | None:
-    return tileset.count if tileset.image or tileset.problem else sum(map(tileset.has, tileset.tiles))
+    return tileset.count if tileset.image or not tileset.tiles else sum(map(tileset.has, tileset.tiles))
 
 
 def _about_tileset(tileset: Tileset) -> str:
     count = _tile_count(tileset)
-    source = (
-        tileset.image.file.name
-        if tileset.image
-        else "a missing file"
-        if tileset.problem
-        else "separate images"
-    )
+    source = tileset.image.file.name if tileset.image else "separate images"
+    if tileset.problem or tileset.is_editors:
+        source = "a file that cannot be opened"
     facts = [
         f"{'tiles' if count is None else _counted(count, 'tile')} from {source}",
         f"first gid {tileset.first_gid}",

@@ -6,11 +6,12 @@ import math
 import re
 import reprlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.errors import EngineError, LimitError, suggest
-from pyengine.color import RGBA
+from pyengine._core.errors import BadValueError, EngineError, LimitError, suggest
+from pyengine.color import RGBA, pack_color, unpack_color
 from pyengine.tiled import limits
 
 LINE = "@line"  # the key under which an XML element keeps its line
@@ -112,6 +113,14 @@ class Element:
             raise self.error(f"its {key} {reprlib.repr(name)} is not supported; {suggest(name[:80], names)}")
         return name
 
+    def style(self, key: str, names: Sequence[str]) -> str:
+        """As `choice`, for what only changes a look: as in Tiled, an unknown name counts as the first."""
+        try:
+            return self.choice(key, names)
+        except MapError as error:
+            self.warnings.append(str(error))
+            return names[0]
+
     def number(self, key: str, default: float = 0.0, most: float = limits.MAGNITUDE) -> float:
         number = as_number(self.values[key]) if self.has(key) else default
         if number is None:
@@ -137,12 +146,17 @@ class Element:
         return truth
 
     def color(self, key: str) -> RGBA | None:
-        """Tiled writes the alpha first."""
+        """Tiled writes the alpha first, reads names too, and does without a color that it cannot read."""
         if not self.has(key):
             return None
-        match = _HEX.fullmatch(self.text(key).strip())
+        text = self.text(key).strip()
+        match = _HEX.fullmatch(text)
         if match is None:
-            raise self._wrong(key, "a color, as #rrggbb or #aarrggbb")
+            with suppress(BadValueError):
+                if text.isalpha():
+                    return unpack_color(pack_color(text[:80]))
+            self.warn(f"its {key} {reprlib.repr(text)} is ignored; write a color as #rrggbb or #aarrggbb")
+            return None
         digits = "".join(digit * 2 for digit in match[1]) if len(match[1]) == 3 else match[1]
         alpha, red, green, blue = bytes.fromhex(digits.rjust(8, "f"))
         return red, green, blue, alpha

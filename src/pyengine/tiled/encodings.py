@@ -7,7 +7,7 @@ import zlib
 from array import array
 from typing import Any
 
-from pyengine.tiled.element import Element, as_integer
+from pyengine.tiled.element import LINE, Element, as_integer
 
 _AGAIN = "save the map again from Tiled"
 
@@ -18,6 +18,9 @@ def decode_cells(layer: Element, holder: Element, width: int, height: int) -> by
     size = 4 * width * height
     if isinstance(data, list):
         cells = _pack(holder, data)
+        if LINE in holder.values and len(cells) < size:  # of all encodings, Tiled lets only <tile>s end early
+            holder.warn(f"it has only {len(data)} of its {width} x {height} cells; the rest are left empty")
+            cells = cells.ljust(size, b"\0")
     elif not isinstance(data, str):
         raise holder.error(f"it has no tile data; {_AGAIN}")
     elif not data.strip():

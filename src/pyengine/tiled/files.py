@@ -22,12 +22,19 @@ _MARKS = (  # UTF-32's begins as UTF-16's does
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_LEAVING = re.compile(r"\.\./|/|\w+:/")
+_KEPT_PARTS = 4  # of the end of a path that is looked for elsewhere
+_SCRIPT = re.compile(
+    r"\s*\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
+)
 _MARKS_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
 
 
 def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
     """The outermost element of a file, which must be a "map", a "tileset" or a "template"."""
     text = _decode(_read(file), file).rstrip("\0\x1a \t\r\n")
+    if wrapper := _SCRIPT.match(text):  # Tiled's JavaScript format is its JSON, given to a function
+        text = "\n" * wrapper[0].count("\n") + text[wrapper.end() :].rstrip(");")
     first = text.lstrip("\ufeff \t\r\n")[:1]
     if first == "<":
         values = parse_xml(text, file)
@@ -59,8 +66,23 @@ def locate(element: Element, key: str) -> Path:
     file = path_in(element, key)
     if os.path.exists(file):
         return file
-    twin = twin_of(file.absolute())
-    return file if twin is None else twin
+    found = twin_of(file.absolute())
+    if found is None and (found := _nearby(element, key)) is not None:
+        element.warn(f"there is no file {element.text(key)!r}, so '{found}' is used; correct the path")
+    return found or file
+
+
+def _nearby(element: Element, key: str) -> Path | None:
+    """A path that leaves the folder often leads to its author's own disk, and a copy was put by the map."""
+    text = element.text(key).replace("\\", "/")
+    if not _LEAVING.match(text):
+        return None
+    parts = [part for part in text.split("/") if part not in ("", ".", "..") and ":" not in part]
+    for start in range(max(len(parts) - _KEPT_PARTS, 0), len(parts)):
+        found = twin_of(element.file.parent.absolute().joinpath(*parts[start:]))
+        if found is not None and os.path.isfile(found):
+            return found
+    return None
 
 
 def why_absent(file: Path) -> str:

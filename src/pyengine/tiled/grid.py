@@ -92,5 +92,10 @@ class Grid:
         columns |= {column + width - 1, max(column + width - 2, column)}
         rows |= {row + height - 1, max(row + height - 2, row)}
         xs, ys = zip(*(self.corner(i, j) for i in columns for j in rows), strict=True)
-        box_width, box_height = self.lattice.box
+        _, across, down, _, (box_width, box_height) = self.lattice
+        if self.orientation == "hexagonal":  # Tiled rounds both points of a hexagon down
+            if self.stagger_axis == "x":
+                box_width = 2 * across[0] - self.hex_side
+            else:
+                box_height = 2 * down[1] - self.hex_side
         return Rect(min(xs), min(ys), max(xs) + box_width, max(ys) + box_height)

@@ -105,13 +105,14 @@ class Tileset:
     keeps_aspect: bool = False
     tiles: dict[int, TileData] = field(default_factory=dict)  # those of which the file says anything
     properties: Properties = field(default_factory=dict)
-    problem: str | None = None  # if its file is missing, a whole error message
+    problem: str | None = None  # if its file cannot be opened, a whole error message
+    is_editors: bool = False  # one that is built into Tiled, and has no file
 
     @property
     def count(self) -> int | None:
         """One more than its greatest id; None if that cannot be told."""
         if self.image is None:
-            return None if self.problem else max(self.tiles, default=-1) + 1
+            return None if self.problem or self.is_editors else max(self.tiles, default=-1) + 1
         if self.image.size is None:
             return None
         columns, rows = self.layout(*self.image.size)

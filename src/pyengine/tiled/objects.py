@@ -57,6 +57,6 @@ def _label(element: Element) -> Label:
         size=element.integer("pixelsize", 16, high=limits.TEXT_SIZE),
         color=element.color("color") or (0, 0, 0, 255),
         wrap=element.truth("wrap"),
-        align=element.choice("halign", ("left", "center", "right", "justify")),
-        vertical_align=element.choice("valign", ("top", "center", "bottom")),
+        align=element.style("halign", ("left", "center", "right", "justify")),
+        vertical_align=element.style("valign", ("top", "center", "bottom")),
     )

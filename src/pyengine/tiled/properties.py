@@ -1,12 +1,15 @@
 """Custom properties, in each way that Tiled has written them."""
 
 import math
+import re
 from typing import Any
 
 from pyengine.tiled import limits
 from pyengine.tiled.element import Element, MapLimitError
 from pyengine.tiled.files import path_in
 from pyengine.tiled.model import Properties, Reference
+
+_URL = re.compile(r"(?!file:)[a-zA-Z][\w+.-]+://")  # one letter would be a drive
 
 
 def read_properties(owner: Element, depth: int = 0) -> Properties:
@@ -37,6 +40,8 @@ def _value(element: Element, depth: int) -> Any:
             return element.truth("value")
         case "color":
             return element.color("value")
+        case "file" if _URL.match(element.text("value")):
+            return element.text("value")
         case "file":
             return path_in(element, "value") if element.has("value") else None
         case "object":

@@ -40,7 +40,7 @@ def _read_grid(root: Element) -> Grid:
         rows=root.integer("height", size, 0, limits.COORDINATE),
         tile_width=tile_width,
         tile_height=tile_height,
-        render_order=root.choice("renderorder", ("right-down", "right-up", "left-down", "left-up")),
+        render_order=root.style("renderorder", ("right-down", "right-up", "left-down", "left-up")),
         stagger_axis=root.choice("staggeraxis", ("y", "x")),
         stagger_index=root.choice("staggerindex", ("odd", "even")),
         hex_side=max(root.integer("hexsidelength", 0, high=limits.COORDINATE), 0),
