@@ -68,12 +68,13 @@ def test_a_wrong_or_missing_private_attribute_is_refused(saved, name, value, cau
     assert_refused(put_together(saved, document, blob), cause)
 
 
-@pytest.mark.parametrize("position", [-1, 3])
-def test_a_choice_that_does_not_exist_is_refused(saved, position):
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [("_align", -1), ("_align", 3), ("_color", 2**32), ("_zoom", 0), ("_size", 2047 << 52 | 1)],
+)
+def test_a_choice_or_a_color_or_a_size_that_cannot_be_is_refused(saved, column, cell):
     document, blob = take_apart(saved)
-    assert_refused(
-        put_together(saved, document, with_cell(document, blob, "_align", position)), "Text's _align"
-    )
+    assert_refused(put_together(saved, document, with_cell(document, blob, column, cell)), column)
 
 
 def test_a_schedule_far_behind_the_clock_catches_up_at_once(saved):

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Callable
-from functools import partial
 from numbers import Real
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -20,8 +19,6 @@ class Checked(Generic[_Given, _Shown]):
     `show` turns the kept value into the one that is read. With `revises`, a change adds one to the
     component's `_revision`, which tells a renderer that its picture is out of date.
     """
-
-    choices: tuple[str, ...] = ()  # if it keeps a position among these
 
     def __init__(
         self,
@@ -53,6 +50,13 @@ class Checked(Generic[_Given, _Shown]):
         if self._revises and kept != getattr(component, self._kept):
             component._revision += 1
         setattr(component, self._kept, kept)
+
+    def could_keep(self, kept: float) -> bool:
+        """Whether some assignment would have left this number in the private field."""
+        try:
+            return self._convert(kept if self._show is None else self._show(kept)) == kept  # type: ignore[arg-type]
+        except (ArgumentError, BadValueError, LookupError, OverflowError):
+            return False
 
     def _converted(self, cls: type, value: _Given) -> object:
         try:
@@ -95,9 +99,7 @@ def checked(convert: Callable[[Any], object], *, revises: bool = False) -> Any:
 
 def choice(names: tuple[str, ...], *, revises: bool = False) -> Any:
     """A `str` field that is one of `names`, kept as its position."""
-    field: Checked[str, str] = Checked(partial(position_in, names), names.__getitem__, revises=revises)
-    field.choices = names
-    return field
+    return Checked(lambda name: position_in(names, name), names.__getitem__, revises=revises)
 
 
 def positive(value: object) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, Flag
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyengine._core.copying import blank_component
@@ -55,6 +55,7 @@ class Decoder:
         self.component_at: Callable[[type, int], Component]
         self.resources: list[tuple[Resource, int]] = []  # each with how far it had loaded
         self.engines_own: list[Any] = []  # objects whose private attributes are to be checked
+        self._tests_for = cache(tests_for)
         self._world = world
         self._keeper = world._keeper
         self._entries = expect(document["values"], list, "the table of values")
@@ -151,7 +152,7 @@ class Decoder:
         def complete(values: dict[str, Any]) -> None:
             (fill or partial(fitting.fill, target))(fitting.complete(values))
 
-        if tests_for(fitting.cls):
+        if self._tests_for(fitting.cls):
             self.engines_own.append(target)
         if fill is None:
             fitting.reset_transients(target)

@@ -4,8 +4,9 @@ A checksum shows damage, but anyone can work one out anew. A game's values are i
 are those that no game could have set, and that the engine's code takes for granted.
 """
 
+import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -154,6 +155,11 @@ ATTRIBUTES: dict[str, dict[str, Test]] = {
     },
     "_Streaming": {"_far": _table(_number, _table(_ENTITY, _anything))},
 }
+_COLUMNS: dict[tuple[str, str], Test] = {  # besides those of `Checked` fields
+    ("Button", "_resting_color"): lambda color: 0 <= color < 1 << 32,
+    ("ImageLayer", "_index"): lambda index: index >= 0,
+    ("Particles", "_owed"): lambda share: 0 <= share <= 1,
+}
 
 
 def tests_for(cls: type) -> dict[str, Test]:
@@ -173,11 +179,17 @@ def check_objects(objects: Sequence[Any]) -> None:
         raise Unloadable("it is malformed: its timers and tweens do not agree with their schedule")
 
 
-def check_column(cls: type, name: str, numbers: Iterable[Any]) -> None:
-    """One that keeps a choice as its position must have such a choice."""
-    field = getattr(cls, name[1:], None) if name.startswith("_") else None
-    if isinstance(field, Checked) and field.choices and not set(numbers) <= set(range(len(field.choices))):
-        raise _malformed(cls, name)
+def check_column(cls: type, name: str, numbers: Sequence[Any]) -> None:
+    """A private one that is kept within a range must be within it."""
+    if not (name.startswith("_") and numbers):
+        return
+    bases = [base for base in cls.__mro__ if is_engines(str(base.__module__))]
+    tests = [_COLUMNS[key] for base in bases if (key := (base.__name__, name)) in _COLUMNS]
+    tests += [field.could_keep for base in bases if isinstance(field := vars(base).get(name[1:]), Checked)]
+    if tests:
+        extremes = min(numbers), max(numbers), *filter(math.isnan, numbers)
+        if not all(test(number) for test in tests for number in extremes):
+            raise _malformed(cls, name)
 
 
 def _is_in_step(item: Task | Agenda) -> bool:
