@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+import pyengine as pe
+
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = sorted(ROOT.glob("examples/*.py"))
 
 # Runs a script as `python script.py` does, except that pe.run() opens no window and ends by itself.
@@ -64,8 +66,46 @@ def test_the_code_runs(path, tmp_path):
     assert_runs(script, tmp_path)
 
 
+def prose_of(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def links_in(page):
+    """Each as the file that it leads to, and the heading there if it names one."""
+    links = re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)", re.sub(r"`[^`]*`", "", prose_of(page)))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in links]
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), flags=re.MULTILINE)
+    return [re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = links_in(page)
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [
+        f"{file.name}#{anchor}" for file, anchor in links if anchor and anchor not in anchors_in(file)
+    ] == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    listed = {index, *(file for file, _ in links_in(index))}
+    assert [name_of(page) for page in ROOT.glob("docs/*.md") if page not in listed] == []
+
+
+def test_the_manual_names_only_what_is_public():
+    for page in PAGES:
+        names = re.findall(r"\bpe\.(\w+)", page.read_text(encoding="utf-8"))
+        assert [name for name in names if name not in pe.__all__] == [], name_of(page)
+
+
+def test_explain_prints_what_the_manual_shows(tmp_path):
+    text = (ROOT / "docs/native.md").read_text(encoding="utf-8")
+    code, shown = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", text, flags=re.DOTALL).groups()
+    script = tmp_path / "game.py"
+    promises = "".join(f"# Prints: {line}\n" for line in shown.splitlines())
+    script.write_text(code + promises, encoding="utf-8")
+    assert_runs(script, tmp_path)

@@ -8,9 +8,10 @@ def test_running_into_a_gem_scores() -> None:
     world = pe.World(seed=1)
     setup(world)
     player = world.one(Player)
-    for gem in world.query(Gem):
+    gems = list(world.query(Gem))
+    for gem in gems:
         gem.speed = 0
-    gem.transform.x, gem.transform.y = player.transform.x + 40, player.transform.y
+    gems[-1].transform.x, gems[-1].transform.y = player.transform.x + 40, player.transform.y
 
     with pe.Game(world, size=(WIDTH, HEIGHT), headless=True) as game:
         world.input.press("right")
