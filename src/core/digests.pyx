@@ -73,6 +73,9 @@ cdef class Digester:
     cdef dict memo                  # id -> hash; None while that is being worked out
     cdef list held                  # keeps those ids from being used again
     cdef list put_off
+    cdef dict members               # by id, the objects that `of_member` has met
+    cdef list unopened              # those of them that `of_members` has yet to hash
+    cdef bint in_members
     cdef dict atoms, earlier_atoms  # id -> (hash, atom), of this digest and the one before
 
     def __cinit__(self, WorldCore world not None, Forms forms not None):
@@ -85,6 +88,7 @@ cdef class Digester:
         cdef uint64_t total
         cdef int gc = pause_gc()
         self.memo, self.held, self.put_off, self.earlier_atoms, self.atoms = {}, [], [], self.atoms, {}
+        self.members, self.unopened, self.in_members = {}, [], False
         try:
             total = mix(mix(of_entities(self), self.store.next_id), self.store.tick)
             for pool in list(self.store.pool_list):
@@ -93,7 +97,9 @@ cdef class Digester:
             total = mix(total, of_value(self, rest, 0))
             while self.put_off:
                 total += of_value(self, self.put_off.pop(), 0)
+            total += of_members(self)
         finally:
+            self.members, self.unopened = {}, []
             self.memo, self.held, self.put_off, self.earlier_atoms = {}, [], [], {}
             resume_gc(gc)
         return total
@@ -192,6 +198,8 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
         return mix(of_text(form.name), (<Handle>(<Record>value).handle).serial)
     if form.mode == REFUSED or (form.mode == ATOM and form.read is None):
         return of_text(form.name)
+    if form.mode == OBJECT and digester.in_members:
+        return of_member(digester, value, form)
     if is_flat(value, form):
         return mix(of_text(form.name), of_contents(digester, value, form, depth))
     key = <size_t><PyObject*>value
@@ -215,6 +223,37 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
     return total
 
 
+cdef uint64_t of_member(Digester digester, object value, Form form) except? 0:
+    """By its scalars alone: a set's order is by address, and must not decide where a cycle is cut."""
+    cdef list found = attributes_of(value, form)
+    cdef uint64_t total = of_text(form.name)
+    if id(value) not in digester.members:
+        digester.members[id(value)] = value
+        digester.unopened.append(value)
+    for name, item in zip(found[::2], found[1::2]):
+        if is_scalar(<PyObject*>item):
+            total += mix(of_value(digester, name, 0), mix(0, of_value(digester, item, 0)))
+    return total
+
+
+cdef uint64_t of_members(Digester digester) except? 0:
+    """The rest of those objects, and of all that they lead to, in no order."""
+    cdef set distinct = set()
+    cdef uint64_t total = 0
+    cdef Form form
+    digester.in_members, digester.memo = True, {}
+    while digester.unopened or digester.put_off:
+        if digester.put_off:
+            distinct.add(of_value(digester, digester.put_off.pop(), 0))
+        else:
+            value = digester.unopened.pop()
+            form = digester.forms.of(type(value))
+            distinct.add(mix(of_text(form.name), of_attributes(digester, value, form, 0)))
+    for part in distinct:
+        total += <uint64_t>part
+    return total
+
+
 cdef bint is_flat(object value, Form form) except -1:
     """Whether it is a few small scalars, which are quicker to hash again than to remember."""
     if form.mode == DICT:
@@ -232,6 +271,7 @@ cdef uint64_t of_contents(Digester digester, object value, Form form, int depth)
     cdef Py_ssize_t column
     cdef Field field
     cdef Record record
+    cdef Form inner
     if form.mode == RECORD:
         record = <Record>value
         for column, field in enumerate(record.layout.columns):
@@ -247,7 +287,11 @@ cdef uint64_t of_contents(Digester digester, object value, Form form, int depth)
             total = mix(total, of_value(digester, item, depth))
     elif isinstance(value, (set, frozenset)):
         for item in <tuple?>form.read(value):
-            total += mix(0, of_value(digester, item, depth))
+            inner = digester.forms.of(type(item))
+            if inner.mode == OBJECT and type(item).__hash__ is object.__hash__:
+                total += mix(0, of_member(digester, item, inner))
+            else:
+                total += mix(0, of_value(digester, item, depth))
     else:
         for item in <tuple>value if form.mode == TUPLE else <tuple?>form.read(value):
             total = mix(total, of_value(digester, item, depth))

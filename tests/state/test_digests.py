@@ -94,6 +94,22 @@ def test_a_change_shows_at_any_depth(depth):
     assert world.digest() != digest
 
 
+class Room:
+    def __init__(self, number):
+        self.number, self.doors, self.loot = number, set(), []
+
+
+def test_a_graph_of_sets_does_not_depend_on_addresses():
+    worlds = [camp() for _ in range(4)]
+    for world in worlds:
+        rooms = [Room(number) for number in range(9)]
+        for room in rooms:
+            room.doors.update(rooms[(room.number + step) % 9] for step in (1, 3, 4))
+        pack(world).things = [rooms[0]]
+    rooms[8].loot.append("key")
+    assert worlds[0].digest() == worlds[1].digest() == worlds[2].digest() != worlds[3].digest()
+
+
 WORDS = """
 import pyengine as pe
 class Words(pe.Component):
