@@ -1,0 +1,320 @@
+"""Lantern: keep your light until dawn, against thousands of moths.
+
+WASD or the left stick walks, and the mouse or the right stick aims. Escape pauses, to save or load.
+With --autoplay, a bot plays.
+"""
+
+import math
+import sys
+from enum import Enum
+from functools import partial
+
+import pyengine as pe
+
+WIDTH, HEIGHT = 480, 270
+NIGHT = 150  # seconds
+KEEPER, MOTHS, SPARKS, EMBERS = 1, 2, 4, 8  # collision layers; the first two are also the teams
+GLOW, WINGS = pe.Image("assets/glow.png"), pe.Sheet("assets/moth.png", 7, 7)
+
+
+class Gift(Enum):
+    FAN = "Fan\n\nOne more spark\nin each volley"
+    BELLOWS = "Bellows\n\nVolleys come\n20% sooner"
+    HEAT = "White heat\n\nSparks burn\none more moth"
+    DRAUGHT = "Draught\n\nEmbers come\nfrom further"
+    OIL = "Oil\n\nTwo more hearts,\nand all healed"
+
+
+class Command(Enum):
+    RESUME = "Resume"
+    SAVE = "Save"
+    LOAD = "Load"
+
+
+class Moth(pe.Component):
+    """Chases the lantern, and circles it ever more closely. Thousands of these run natively."""
+
+    sprite: pe.Sprite = pe.sibling()
+    speed: float
+    orbit: float
+    age: float = 0.0
+
+    def update(self, dt: float) -> None:
+        place = self.transform
+        self.age += dt
+        self.sprite.frame = int(self.age * 9) % 2
+        keeper = self.world.find("keeper")
+        if keeper is None:
+            return
+        dx, dy = keeper.transform.x - place.x, keeper.transform.y - place.y
+        distance = math.hypot(dx, dy)
+        self.orbit = max(self.orbit - 5 * dt, 0.0)
+        veer = 1.57 * min(self.orbit / (distance + 1), 1.5) ** 2
+        heading = math.atan2(dy, dx) + veer + 0.6 * math.sin(self.age * self.speed / 20)
+        place.x += math.cos(heading) * self.speed * dt
+        place.y += math.sin(heading) * self.speed * dt
+        place.rotation = math.degrees(heading)
+
+    @pe.on(pe.Died)
+    def burn(self, message: pe.Died) -> None:
+        ash = pe.Particles(burst=5, speed=50, drag=4, lifetime=0.4, size=1, color=self.sprite.tint, once=True)
+        self.world.spawn(pe.Transform(self.transform.x, self.transform.y), ash)
+        self.world.spawn(pe.Transform(self.transform.x, self.transform.y), ember())
+
+
+class Ember(pe.Component):
+    def update(self, dt: float) -> None:
+        keeper = self.world.find("keeper")
+        if keeper is None:
+            return
+        dx, dy = keeper.transform.x - self.transform.x, keeper.transform.y - self.transform.y
+        distance = math.hypot(dx, dy)
+        if 0 < distance < keeper[Keeper].reach:
+            self.transform.x += dx / distance * 190 * dt
+            self.transform.y += dy / distance * 190 * dt
+
+
+class Spark(pe.Component):
+    heat: int
+
+    @pe.on(pe.Touch)
+    def strike(self, touch: pe.Touch) -> None:
+        touch.other[pe.Health].hurt(1)
+        self.heat -= 1
+        if self.heat == 0:
+            self.entity.destroy()
+
+
+class Lantern(pe.Component):
+    """Throws volleys of sparks where the player aims."""
+
+    aim: float = 0.0
+    sparks: int = 2
+    heat: int = 1
+    period: float = 0.35
+    wait: float = 0.0
+
+    def update(self, dt: float) -> None:
+        actions, place = self.world.input, self.transform
+        dx, dy = actions.vector("aim_left", "aim_right", "aim_up", "aim_down")
+        if dx or dy:
+            self.aim = math.degrees(math.atan2(dy, dx))
+        elif actions.mouse.motion != (0, 0):
+            x, y = actions.mouse.world_position
+            self.aim = math.degrees(math.atan2(y - place.y, x - place.x))
+        self.wait -= dt
+        if self.wait <= 0:
+            self.wait = self.period
+            self.world.audio.play("assets/spark.wav", volume=0.25)
+            for index in range(self.sparks):
+                angle = self.aim + 9 * (index - (self.sparks - 1) / 2)
+                self.world.spawn(spark(angle, self.heat), pe.Transform(place.x, place.y, angle))
+
+
+class Keeper(pe.Component):
+    """The player: gathers embers, and grows by them."""
+
+    legs: pe.TopDown = pe.sibling()
+    sprite: pe.Sprite = pe.sibling()
+    health: pe.Health = pe.sibling()
+    lantern: Lantern = pe.sibling()
+    level: int = 1
+    embers: int = 0
+    reach: float = 70.0
+
+    @property
+    def needed(self) -> int:
+        return 3 + 2 * self.level**2
+
+    def update(self, dt: float) -> None:
+        walking = bool(self.legs.move_x or self.legs.move_y)
+        self.sprite.frame = int(self.world.time * 8) % 2 if walking else 0
+        self.sprite.flip_x = abs(self.lantern.aim) > 90
+        self.sprite.alpha = 0.5 if self.health.immunity > 0 else 1.0
+        if self.embers >= self.needed:
+            self.embers -= self.needed
+            self.level += 1
+            self.world.audio.play("assets/level.wav")
+            self.world.scenes.push(partial(choose_gift, self), overlay=True)
+
+    @pe.on(pe.Touch)
+    def gather(self, touch: pe.Touch) -> None:
+        if Ember in touch.other:
+            touch.other.destroy()
+            self.embers += 1
+            self.world.audio.play("assets/ember.wav", volume=0.15)
+
+    @pe.on(pe.Hurt)
+    def flinch(self, message: pe.Hurt) -> None:
+        self.world.one(pe.Camera).shake()
+        self.world.audio.play("assets/hurt.wav")
+
+    def take(self, gift: Gift) -> None:
+        match gift:
+            case Gift.FAN:
+                self.lantern.sparks += 1
+            case Gift.BELLOWS:
+                self.lantern.period *= 0.8
+            case Gift.HEAT:
+                self.lantern.heat += 1
+            case Gift.DRAUGHT:
+                self.reach += 30
+            case Gift.OIL:
+                self.health.maximum += 2
+                self.health.heal(self.health.maximum)
+
+
+@pe.prefab
+def keeper() -> list[pe.Component]:
+    sprite = pe.Sprite(pe.Sheet("assets/keeper.png", 13, 13), layer=3)
+    body = [pe.Collider(7, 9, layer=KEEPER, mask=MOTHS | EMBERS), pe.Body(), pe.TopDown(75), pe.Controls()]
+    return [sprite, *body, pe.Health(5, team=KEEPER, grace=1), Lantern(), Keeper()]
+
+
+@pe.prefab
+def moth(toughness: int, speed: float, orbit: float) -> list[pe.Component]:
+    return [
+        pe.Sprite(WINGS, tint=("#9d8fd8", "#5fd0c5", "#f0709a")[toughness - 1], layer=2),
+        pe.Collider(6, 6, layer=MOTHS, mask=KEEPER | SPARKS),
+        pe.Health(toughness, team=MOTHS),
+        pe.Damage(team=MOTHS, single_use=True),
+        Moth(speed, orbit),
+    ]
+
+
+@pe.prefab
+def spark(angle: float, heat: int) -> list[pe.Component]:
+    body = pe.Body(vx=260 * math.cos(math.radians(angle)), vy=260 * math.sin(math.radians(angle)))
+    collider = pe.Collider(5, 5, layer=SPARKS, mask=MOTHS)
+    return [pe.Shape(7, 2, "#ffe9a0", layer=4), collider, body, Spark(heat), pe.Lifetime(0.7)]
+
+
+@pe.prefab
+def ember() -> list[pe.Component]:
+    collider = pe.Collider(6, 6, layer=EMBERS, mask=KEEPER)
+    return [pe.Shape(2, 2, "#ff9d3b", layer=1), collider, Ember(), pe.Lifetime(20)]
+
+
+class Night(pe.Component):
+    """Sends moths, ever faster, and ends the game."""
+
+    due: float = 10.0
+
+    def update(self, dt: float) -> None:
+        world, chance = self.world, self.world.random
+        player = world.find("keeper")
+        if player is None or world.time >= NIGHT:
+            world.scenes.push(partial(game_over, player is not None), overlay=True)
+            return
+        if world.input.pressed("pause"):
+            world.scenes.push(partial(pause, world), overlay=True)
+        lateness = world.time / NIGHT
+        self.due += (5 + 260 * lateness**2) * dt
+        while self.due >= 1:
+            self.due -= 1
+            side = chance.uniform(0, math.tau)
+            x, y = player.transform.x + 290 * math.cos(side), player.transform.y + 290 * math.sin(side)
+            toughness = 1 + int(2.9 * lateness * chance.random())
+            world.spawn(moth(toughness, chance.uniform(50, 90), chance.uniform(60, 240)), pe.Transform(x, y))
+
+
+class Hud(pe.Drawing):
+    def draw(self, canvas: pe.Canvas) -> None:
+        left = max(0, math.ceil(NIGHT - self.world.time))
+        canvas.rectangle(0, 0, WIDTH, 18, "#05060fc0", origin_x=0, origin_y=0)
+        canvas.text(f"Dawn in {left // 60}:{left % 60:02}", WIDTH / 2, 10, "white")
+        for player in self.world.query(Keeper):
+            share = min(player.embers / player.needed, 1)
+            canvas.rectangle(0, 1, WIDTH * share, 2, "#ff9d3b", origin_x=0)
+            canvas.text("♥" * int(player.health.maximum), 6, 10, "#3a3350", align="left")
+            canvas.text("♥" * int(player.health.points), 6, 10, "#f0506a", align="left")
+            tally = f"{len(self.world.query(Moth)):,} moths   Level {player.level}"
+            canvas.text(tally, WIDTH - 6, 10, "#9d8fd8", align="right")
+
+
+class Bot(pe.Component):
+    """Plays by the player's own actions: it shoots the nearest moth, and flees that or seeks an ember."""
+
+    def update(self, dt: float) -> None:
+        space, x, y = self.world.space, self.transform.x, self.transform.y
+        threat, prize = space.nearest(x, y, mask=MOTHS), space.nearest(x, y, mask=EMBERS)
+        if threat is not None:
+            dx, dy = threat.transform.x - x, threat.transform.y - y
+            self.push("aim_", dx, dy)
+            if prize is None or math.hypot(dx, dy) < 30:
+                self.push("", -dx, -dy)
+            else:
+                self.push("", prize.transform.x - x, prize.transform.y - y)
+
+    def push(self, stick: str, dx: float, dy: float) -> None:
+        length = math.hypot(dx, dy) or 1
+        for way, amount in (("left", -dx), ("right", dx), ("up", -dy), ("down", dy)):
+            self.world.input.press(stick + way, max(amount / length, 0))
+
+
+def menu(world: pe.World, title: str) -> pe.Label:
+    world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), pe.Shape(WIDTH, HEIGHT, "#05060f", alpha=0.6))
+    return world.spawn(pe.Transform(WIDTH / 2, 80), pe.Label(title, "#ffe9a0", size=16))[pe.Label]
+
+
+def pause(night: pe.World, world: pe.World) -> None:
+    def obey(command: Command) -> None:
+        try:
+            if command is Command.SAVE:
+                night.save(pe.user_folder("lantern") / "night.save")
+            elif command is Command.LOAD:
+                night.restore(pe.user_folder("lantern") / "night.save")
+        except pe.SaveError as error:
+            title.text = f"{command.value} failed"
+            print(error, file=sys.stderr)
+        else:
+            world.scenes.pop()
+
+    title = menu(world, "Paused")
+    for row, command in enumerate(Command):
+        button = pe.Button(command.value, message=command, width=80)
+        world.spawn(pe.Transform(WIDTH / 2, 125 + 24 * row), button)
+    world.subscribe(Command, obey)
+
+
+def choose_gift(player: Keeper, world: pe.World) -> None:
+    def choose(gift: Gift) -> None:
+        player.take(gift)
+        world.scenes.pop()
+
+    menu(world, f"Level {player.level}")
+    gifts = world.random.sample(list(Gift), 3)
+    for column, gift in enumerate(gifts, -1):
+        card = pe.Button(gift.value, message=gift, width=116, height=70)
+        world.spawn(pe.Transform(WIDTH / 2 + 128 * column, 150), card)
+    world.subscribe(Gift, choose)
+    if Bot in player.entity:
+        world.post(min(gifts, key=list(Gift).index), delay=0.5)
+
+
+def game_over(won: bool, world: pe.World) -> None:
+    def again(message: pe.Activated) -> None:
+        world.scenes.pop()
+        world.scenes.replace(setup)
+
+    menu(world, "The sun is up" if won else "The light is out")
+    world.spawn(pe.Transform(WIDTH / 2, 150), pe.Button("Another night"))
+    world.subscribe(pe.Activated, again)
+
+
+def setup(world: pe.World) -> None:
+    for way in ("left", "right", "up", "down"):
+        world.input.bind(f"aim_{way}", f"pad_right_stick_{way}")
+    world.input.bind("pause", "escape", "pad_start")
+    player = world.spawn(keeper())
+    world.spawn(pe.Sprite(GLOW, tint="#ff9d3b", alpha=0.45, blend="add", layer=2), parent=player)
+    if "--autoplay" in sys.argv:
+        player.add(Bot())
+    world.add(pe.Camera(player, smoothing=0.1, size=(WIDTH, HEIGHT)))
+    world.add(pe.Backdrop("assets/meadow.png", 1, 1))
+    world.add(Hud(screen=True))
+    world.add(Night())
+
+
+if __name__ == "__main__":
+    pe.run(setup, title="Lantern", size=(WIDTH, HEIGHT))
