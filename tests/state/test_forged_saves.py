@@ -77,6 +77,15 @@ def test_a_choice_or_a_color_or_a_size_that_cannot_be_is_refused(saved, column, 
     assert_refused(put_together(saved, document, with_cell(document, blob, column, cell)), column)
 
 
+def test_a_dead_parent_of_a_living_child_is_refused(saved):
+    world = pe.World()
+    world.spawn(parent=world.spawn())
+    world.save(saved)
+    document, blob = take_apart(saved)
+    document["mail"]["dying"] = [0]
+    assert_refused(put_together(saved, document, blob), "living child")
+
+
 def test_a_schedule_far_behind_the_clock_catches_up_at_once(saved):
     document, blob = take_apart(saved)
     document["mail"]["clock"] = 2**60

@@ -132,6 +132,9 @@ class _Builder:
         keeper.seating.check_order([*self._pools, *decoder.managers])
         entities = self._entities(kinds)
         mail, dead = self._mail(document["mail"])
+        gone = {id(decoder.entities[position]) for position in dead}
+        if any(id(child) not in gone for position in dead for child in entities[position][-1]):
+            raise Unloadable("it is malformed: a dead entity has a living child")
         random, saved_input, waiting = (
             decoder.value(document[key]) for key in ("random", "input", "waiting")
         )
