@@ -3,20 +3,17 @@
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
-from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcmp
 
+from pyengine._core.census cimport Census, Rows, put_cells, reshape
 from pyengine._core.checks cimport check_siblings
-from pyengine._core.interpreter cimport list_item, pause_gc, put_item, resume_gc
+from pyengine._core.interpreter cimport list_item, pause_gc, resume_gc
 from pyengine._core.kind cimport Kind
 from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport Cell, layout_of
-from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport (
-    ABSENT, DEAD, DISABLED, GONE, LOOSE, PAGE_BITS, PAGE_SIZE, Pool, Record, peek_record, row_of,
-)
-from pyengine._core.store cimport Frame, Handle, Store, record_at
+from pyengine._core.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record
+from pyengine._core.store cimport Handle, Store, record_at
 from pyengine._core.world cimport WorldCore
 
 from pyengine._core.errors import StateError
@@ -25,25 +22,6 @@ cdef enum:
     BYTES_HEADER = 33
     TRAITS_SIZE = 104
     FEW_ROWS = 10000  # in a pool of more, the objects that nobody has asked for are not made
-
-
-@cython.final
-cdef class Rows:
-    """Who has the rows of one pool. Snapshots share it until a row comes, goes or moves."""
-    cdef Pool pool
-    cdef bytes slots
-    cdef list records  # None where no object had been asked for
-    cdef Py_ssize_t tombstones
-
-
-@cython.final
-cdef class Census:
-    """All that only a structural change alters."""
-    cdef list kinds, handles  # by slot
-    cdef list traits          # of the entities that have any: see `traits_of`
-    cdef dict rows            # Pool -> Rows
-    cdef int64_t next_id
-    cdef Py_ssize_t living
 
 
 @cython.final
@@ -116,7 +94,7 @@ cdef class Archive:
             tables.census = self.latest.census if is_current(self) else take_census(self, tables)
             for pool in tables.census.rows:
                 before = None if self.latest is None else self.latest.cells.get(pool)
-                tables.cells[pool] = copy_cells(tables, <Pool>pool, before)
+                tables.cells[pool] = copy_cells(tables, <Pool>pool, before, present_rows(self, pool))
             settle(self, tables)
         finally:
             resume_gc(gc)
@@ -164,7 +142,8 @@ cdef class Archive:
         cdef int gc = pause_gc()
         try:
             if dead is not None:
-                moved = reshape(self, tables.census, named, unattached, revived, garbage)
+                moved = changed_pools(self, tables.census)
+                reshape(self.store, tables.census, moved, named, unattached, revived, garbage)
                 for handle in dead:
                     (<Handle>handle).living = False
             for pool, cells in tables.cells.items():
@@ -310,14 +289,16 @@ cdef bint same_items(tuple one, tuple other) noexcept:
     return True
 
 
-cdef tuple copy_cells(Tables tables, Pool pool, tuple before):
+cdef tuple copy_cells(Tables tables, Pool pool, tuple before, Rows present):
     cdef Py_ssize_t index, size
     cdef const char* source
     cdef list cells = []
     for index in range(1 + pool.first_mirror):
         source = <const char*>pool.columns[index - 1] if index else <const char*>pool.flags
         size = pool.count * sizeof(Cell) if index else pool.count
-        if before is not None and len(<bytes>before[index]) == size and (
+        if index > pool.layout.width and present is not None:  # the ids, which change only with the rows
+            cells.append(before[index])
+        elif before is not None and len(<bytes>before[index]) == size and (
             not size or memcmp(PyBytes_AS_STRING(before[index]), source, size) == 0
         ):
             cells.append(before[index])
@@ -350,176 +331,15 @@ cdef dict names_in(Census census, list dead):
     return named
 
 
-cdef dict reshape(Archive archive, Census census, dict named, set unattached, list revived, list garbage):
-    """Give the store the census's entities and rows. Returns the pools that changed, as keys."""
-    cdef Store store = archive.store
+cdef dict changed_pools(Archive archive, Census census):
+    """Those whose rows are not the census's, each with the objects that it has now."""
     cdef Pool pool
     cdef Rows rows, present
-    cdef dict moved = {}  # Pool -> the objects that it had
-    for pool in store.pool_list:
-        rows = <Rows>census.rows.get(pool)
-        if pool.count if rows is None else rows is not present_rows(archive, pool):
+    cdef dict moved = {}
+    for pool in archive.store.pool_list:
+        rows, present = <Rows>census.rows.get(pool), present_rows(archive, pool)
+        if pool.count if rows is None else rows is not present:
             moved[pool] = pool.records[:pool.count]
-            if (present := present_rows(archive, pool)) is not None:
+            if present is not None:
                 present.records = moved[pool][:]  # so that coming back finds the objects made since
-            if rows is not None:
-                make_room(store, pool, rows, revived)
-    cdef list families = prepare_slots(store, census, garbage)
-    garbage += (moved, store.named)
-
-    # From here nothing can fail, and no Python runs.
-    for pool in moved:
-        vacate(pool)
-    seat_entities(store, census, families)
-    for pool in moved:
-        if pool in census.rows:
-            fill(store, pool, <Rows>census.rows[pool])
-    for pool, records in moved.items():
-        if pool in census.rows:
-            keep_later_objects(pool, records, unattached)
-    store.named = named
     return moved
-
-
-cdef int make_room(Store store, Pool pool, Rows rows, list revived) except -1:
-    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING(rows.slots)
-    cdef Py_ssize_t row, page = -1
-    cdef Record record
-    pool.reserve(len(rows.records) - pool.count)
-    for row in range(len(rows.records)):
-        if slots[row] >= 0 and slots[row] >> PAGE_BITS != page:
-            page = slots[row] >> PAGE_BITS
-            pool.reserve_slot(slots[row])
-        record = <Record>rows.records[row]
-        if record is None:
-            continue
-        if record.pool is not None and record.pool is not pool:
-            raise StateError(f"a {type(record).__name__} of this snapshot has been given to another world")
-        if record.pool is None or pool.flags[record.row] & ABSENT:
-            revived.append(record)
-    return 0
-
-
-cdef list prepare_slots(Store store, Census census, list garbage):
-    """All that may fail of `seat_entities`. Returns the children of each of the traits, or None."""
-    cdef Py_ssize_t capacity = len(store.kind_by_slot)
-    cdef list families = [dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in census.traits]
-    if len(census.kinds) > capacity:
-        store.reserve(Kind(()), len(census.kinds) - capacity + store.free_count)
-        capacity = len(store.kind_by_slot)
-    if store.parents == NULL and any(families):
-        resize(&store.frames, capacity, sizeof(Frame))
-        resize(&store.parents, capacity, sizeof(int32_t))
-        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
-    garbage += (store.handle_by_slot[:], store.kind_by_slot[:])
-    for handle in store.handle_by_slot:
-        if handle is not None and ((<Handle>handle).recipe is not None or (<Handle>handle).label is not None):
-            garbage += ((<Handle>handle).recipe, (<Handle>handle).label)
-    return families
-
-
-cdef inline void set_row(Pool pool, int32_t slot, Py_ssize_t row) noexcept:
-    pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)] = <int32_t>row
-
-
-cdef void vacate(Pool pool) noexcept:
-    cdef Py_ssize_t row
-    for row in range(pool.count):
-        if peek_record(pool, row) != <PyObject*>None:
-            pool.release(row)
-        elif pool.slots[row] >= 0:
-            set_row(pool, pool.slots[row], -1)
-    pool.count = pool.tombstones = 0
-    pool.version += 1
-    pool.writes += 1
-
-
-cdef int seat_entities(Store store, Census census, list families) except -1:
-    cdef Py_ssize_t slot, index, end = len(census.kinds), capacity = len(store.kind_by_slot)
-    cdef Handle handle
-    for slot in range(capacity):
-        handle = <Handle>list_item(<PyObject*>store.handle_by_slot, slot)
-        if handle is not None:
-            handle.slot, handle.living = -1, False
-            handle.placement = handle.guardian = handle.offspring = None
-    store.free_count = 0
-    for slot in reversed(range(capacity)):
-        handle = <Handle>list_item(<PyObject*>census.handles, slot) if slot < end else None
-        put_item(store.handle_by_slot, slot, handle)
-        if handle is None:
-            put_item(store.kind_by_slot, slot, None)
-            store.free_slots[store.free_count] = <int32_t>slot
-            store.free_count += 1
-        else:
-            put_item(store.kind_by_slot, slot, <object>list_item(<PyObject*>census.kinds, slot))
-            handle.slot, handle.living, handle.unloaded = <int32_t>slot, True, False
-            handle.label = handle.order = handle.recipe = None
-    if store.parents != NULL:
-        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
-    for index in range(len(families)):
-        traits = <tuple>census.traits[index]
-        handle = <Handle>traits[0]
-        handle.label, handle.order, handle.recipe = traits[1], traits[2], traits[3]
-        handle.unloaded = traits[4]
-        handle.offspring = families[index]
-        if handle.offspring is not None:
-            store.frames[handle.slot].writes = store.transforms.writes
-            store.frames[handle.slot].pose.rotation = NAN  # as `link` does
-            for child in handle.offspring:
-                (<Handle>child).guardian = handle
-                store.parents[(<Handle>child).slot] = handle.slot
-    store.next_id, store.living = census.next_id, census.living
-    store.version += 1
-    return 0
-
-
-cdef void fill(Store store, Pool pool, Rows rows) noexcept:
-    cdef Py_ssize_t row
-    cdef PyObject* record
-    cdef int32_t slot
-    pool.count, pool.tombstones = len(rows.records), rows.tombstones
-    if pool.count:
-        memcpy(pool.slots, PyBytes_AS_STRING(rows.slots), pool.count * sizeof(int32_t))
-    for row in range(pool.count):
-        slot = pool.slots[row]
-        if slot >= 0:
-            set_row(pool, slot, row)
-            record = list_item(<PyObject*>rows.records, row)
-            if record != <PyObject*>None:
-                pool.adopt(<Record>record, row, <object>list_item(<PyObject*>store.handle_by_slot, slot))
-
-
-cdef int keep_later_objects(Pool pool, list records, set unattached) except -1:
-    """An object that was first asked for after the census stays that of its entity's row."""
-    cdef Py_ssize_t row
-    for record in records:
-        if record is not None and (<Record>record).pool is None:
-            row = row_of(pool, (<Handle>(<Record>record).handle).slot)
-            if row >= 0 and peek_record(pool, row) == <PyObject*>None:
-                if not unattached or <size_t><PyObject*>record not in unattached:
-                    pool.adopt(<Record>record, row, (<Record>record).handle)
-    return 0
-
-
-cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -1:
-    cdef const uint8_t* flags = <const uint8_t*>PyBytes_AS_STRING(cells[0])
-    cdef Py_ssize_t row, column
-    cdef Record record
-    pool.writes += 1
-    if not pool.count:
-        return 0
-    for column in range(pool.first_mirror):
-        memcpy(pool.columns[column], PyBytes_AS_STRING(cells[1 + column]), pool.count * sizeof(Cell))
-    for column in range(pool.first_mirror, pool.width):
-        memset(pool.columns[column], 0, pool.count * sizeof(Cell))
-    if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
-        return 0
-    memcpy(pool.flags, flags, pool.count)
-    for row in range(pool.count):
-        record = <Record>peek_record(pool, row)
-        if record is not None:
-            record.marks = flags[row] & DISABLED | record.marks & LOOSE
-            if record.marks & LOOSE and not flags[row] & LOOSE:
-                pool.flags[row] |= LOOSE
-                strays.append(record)
-    return 0

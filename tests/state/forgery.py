@@ -1,7 +1,4 @@
-"""Reading and writing saves from docs/save-format.md alone, to make bad ones whose checksums are right.
-
-`python tests/state/forgery.py COUNT [SEED]` loads, plays and draws that many mangled saves.
-"""
+"""Reading and writing saves from docs/save-format.md alone, to make bad ones whose checksums are right."""
 
 import contextlib
 import copy
@@ -9,10 +6,7 @@ import hashlib
 import json
 import random
 import struct
-import sys
-import tempfile
 import zlib
-from pathlib import Path
 
 import park_game
 
@@ -104,8 +98,3 @@ def try_mangled(folder, count, seed):
             world.restore(snapshot)
             assert world.digest() == digest
     return refused
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        print(try_mangled(Path(scratch), int(sys.argv[1]), sys.argv[2:]), "were refused")

@@ -5,12 +5,6 @@ from pyengine._core.entity import Entity
 from pyengine._core.world import WorldCore
 
 @final
-class Rows: ...
-
-@final
-class Census: ...
-
-@final
 class Tables:
     @property
     def tick(self) -> int: ...

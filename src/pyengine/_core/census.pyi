@@ -1,0 +1,10 @@
+from typing import final
+
+@final
+class Rows: ...
+
+@final
+class Census: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]
