@@ -320,6 +320,15 @@ def test_a_prefab_passes_its_edit_on_to_what_the_game_has_not_changed(session):
     assert (whole[pe.Shape].width, pe.Collider in hurt) == (6, False)
 
 
+def test_an_edited_prefabs_entities_can_be_saved_and_loaded(session, tmp_path):
+    game = session.start(PREFABS)
+    session.world.save(tmp_path / "before.save")
+    session.edit("hp=3", "hp=5")
+    session.world.save(tmp_path / "after.save")
+    for name, hp in (("before", 3), ("after", 5)):
+        assert pe.World.load(tmp_path / f"{name}.save").find("whole")[game.Life].hp == hp
+
+
 def test_a_prefab_that_spawns_is_not_tried_out(session):
     session.start(
         PREFABS.replace("crate(hp=3):", "crate(world, hp=3):\n    world.spawn()").replace(

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import TypeGuard
 
+from pyengine.prefabs import FACTORIES
+
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
     """Those nested in it, at any depth."""
@@ -111,6 +113,7 @@ def merge_functions(old: object, new: object) -> object:
         # A loaded map holds the old one, which must learn of new parameters.
         for cell, other in zip(old.__closure__ or (), new.__closure__ or (), strict=True):
             cell.cell_contents = inner_old if other.cell_contents is inner_new else other.cell_contents
+        FACTORIES[inner_old.__module__, inner_old.__qualname__] = inner_old  # for saves
         return old
     if inner_old is not old or "<locals>" in inner_new.__code__.co_qualname:  # a decorator made it
         return new
