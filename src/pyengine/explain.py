@@ -144,7 +144,7 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         lines = [f"{title}: Python, because {reason}", *_source(program, line, "  "), counts]
         return Explanation(False, fast, slow, tuple(lines))
     lines = [f"{title}: native", counts]
-    exits = Counter({**dict.fromkeys(program.sites, 0), **(runner.exits() if runner else {})})
+    exits = Counter({**dict.fromkeys(_foreseen(program), 0), **(runner.exits() if runner else {})})
     for (line, reason), count in sorted(exits.items(), key=lambda item: item[0][0] or 0):
         share = f" ({count / (fast + exits.total()):.1%})" if count else ""
         lines += [f"  {_count(count, 'exit')}{share}: {reason}", *_source(program, line, "    ")]
@@ -153,6 +153,13 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         causes = f"{few}too many exits, a value that keeps changing its type, or a debugger"
         lines.append(f"  {slow - exits.total():,} were not tried natively: {causes}")
     return Explanation(True, fast, slow, tuple(lines))
+
+
+def _foreseen(program: Program) -> list[tuple[int | None, str]]:
+    """The exits that are worth listing before any entity has taken them."""
+    from pyengine.compiler.values import Guard
+
+    return [site for site in program.sites if not isinstance(site, Guard)]
 
 
 def _source(program: Program, line: int | None, indent: str) -> list[str]:

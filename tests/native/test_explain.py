@@ -141,3 +141,39 @@ def test_a_class_that_is_not_there_stands_for_its_subclasses_that_are():
 
 def test_a_data_class_whose_manager_works_once_a_tick_is_not_called_free():
     assert str(pe.World().explain(pe.Body)) == "Movement.update: once a tick, for every Body at once"
+
+
+def test_a_check_is_listed_only_once_it_has_failed():
+    class Share(pe.Component):
+        among: int = 1
+
+        def update(self, dt):
+            self.transform.x = 6 / self.among
+
+    world = pe.World()
+    shares = world.spawn_many(50, Share())
+    world.step()
+    assert "exit" not in str(world.explain(Share))
+    shares[0][Share].among = 0
+    with pytest.raises(ZeroDivisionError):
+        world.step()
+    assert "it divides by zero" in str(world.explain(Share))
+
+
+def test_it_looks_into_the_games_functions_but_not_the_engines():
+    class Bell(pe.Component):
+        def update(self, dt):
+            if self.transform.x > 0:
+                self.world.audio.play("bell.wav")
+            if self.transform.y > 0:
+                self.ring()
+
+        def ring(self):
+            print("ding")
+
+    world = pe.World()
+    world.spawn(Bell())
+    assert str(world.explain(Bell)).splitlines()[2::2] == [
+        "  0 exits: it calls play()",
+        "  0 exits: it calls ring(), where it calls print()",
+    ]

@@ -1,12 +1,14 @@
 """Control flow without jumps: which entities are at the current line, and which have left for Python."""
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import TypeVar
 
 from pyengine.compiler.graph import Graph, Node
-from pyengine.compiler.values import Leave, Site
+from pyengine.compiler.values import Guard, Leave, Site
 
 _T = TypeVar("_T")
+_ENGINE = ("pyengine.audio.", "pyengine.components.", "pyengine.scenes", "pyengine.world")
 
 
 class Flow:
@@ -16,21 +18,21 @@ class Flow:
         self.graph = graph
         self.path = graph.true
         self.line = 0
-        self.calls: list[str] = []  # being inlined, outermost first
+        self.calls: list[FunctionType] = []  # being inlined, outermost first
         self.exits: dict[Node, Site] = {}
 
     def leave_if(self, mask: Node, reason: str) -> None:
         """Make the entities here for which `mask` holds exit."""
         if mask is self.graph.true:
             raise Leave(reason)
-        self._exit(self.graph.both(self.path, mask), reason)
+        self._exit(self.graph.both(self.path, mask), reason, Guard)
 
     def attempt(self, work: Callable[[], _T]) -> _T | None:
         """Do `work`; if only Python can, make all the entities here exit, and return None."""
         try:
             return work()
         except Leave as leave:
-            self._exit(self.path, leave.site.reason)
+            self._exit(self.path, leave.site.reason, Site)
             return None
 
     def where(self, mask: Node, work: Callable[[], _T]) -> _T | None:
@@ -49,8 +51,12 @@ class Flow:
             codes = self.graph.select(mask, self.graph.constant(code), codes)
         return codes
 
-    def _exit(self, mask: Node, reason: str) -> None:
-        if mask is not self.graph.false:
-            self.exits.setdefault(
-                mask, Site(self.line, f"it calls {self.calls[0]}(), where {reason}" if self.calls else reason)
-            )
+    def _exit(self, mask: Node, reason: str, sort: type[Site]) -> None:
+        if mask is self.graph.false:
+            return
+        if self.calls:
+            called = self.calls[0]
+            # How the engine's own function is written is nothing that a game can change.
+            hidden = sort is Site and str(called.__module__).startswith(_ENGINE)
+            reason = f"it calls {called.__name__}()" + ("" if hidden else f", where {reason}")
+        self.exits.setdefault(mask, sort(self.line, reason))

@@ -56,7 +56,7 @@ def _inline(
         raise Leave(f"calls nest more than {_DEEPEST_CALL} deep")
     if method.function not in context.surroundings.inlined:
         context.surroundings.inlined.append(method.function)
-    flow.calls.append(name)
+    flow.calls.append(method.function)
     try:
         body = flow.attempt(
             lambda: _enter(context, method.function, [*method.receiver, *arguments], keywords)

@@ -15,6 +15,10 @@ class Site(NamedTuple):
     reason: str
 
 
+class Guard(Site):
+    """One that ordinary values never reach, such as a division by zero or an overflow."""
+
+
 class Leave(Exception):  # a jump, not a failure
     """The code being compiled can only be run by Python."""
 
