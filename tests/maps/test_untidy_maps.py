@@ -124,3 +124,10 @@ def test_objects_may_share_an_id(make, world):
     level = world.load_map(make.tmx(objects(item(1, name="first"), item(1, name="second", y=1))))
     assert [entity.name for entity in level.entities] == ["first", "second"]
     assert level.object(1).name == "first"
+
+
+def test_of_many_missing_images_the_shown_come_first_and_only_a_few_get_a_suggestion(make, read):
+    tiles = (tag("tile", tag("image", source=f"colors{id}.png"), id=id) for id in range(30))
+    warnings = read(make.tmx(layer([30]), tilesets=tag("tileset", *tiles, firstgid=1)))["warnings"]
+    assert "colors29.png'; did you mean 'colors.png'" in warnings[0]
+    assert (len(warnings), sum("did you mean" in warning for warning in warnings)) == (30, 10)

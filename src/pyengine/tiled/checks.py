@@ -5,8 +5,10 @@ from typing import Any
 
 from pyengine.tiled.cells import TILE_BITS, distinct_gids, filled_cells
 from pyengine.tiled.element import MapError
+from pyengine.tiled.images import with_suggestion
 from pyengine.tiled.model import ImageSource, LayerData, MapData, Reference
 
+_MOST_SUGGESTIONS = 10  # a renamed collection may have thousands of missing images
 _MOST_SHRINKING = 8  # how many times its present size a tileset may once have been
 
 
@@ -17,11 +19,11 @@ def check_map(data: MapData) -> None:
         _check_tile(data, gid, user)
         shown.update(_images_of(data, gid))
     data.warnings.extend(tileset.problem for tileset in data.tilesets if tileset.problem)
-    for image in all_images(data):
-        if image.problem:
-            data.warnings.append(image.problem)
-            if image in shown:
-                data.missing.append(image.problem)
+    absent = [(image, image.problem) for image in all_images(data) if image.problem]
+    for index, (image, problem) in enumerate(sorted(absent, key=lambda pair: pair[0] not in shown)):
+        data.warnings.append(with_suggestion(image) if index < _MOST_SUGGESTIONS else problem)
+        if image in shown:
+            data.missing.append(data.warnings[-1])
     ids = {item.id for item in data.objects()}
     for item in data.objects():
         for name, value in item.properties.items():

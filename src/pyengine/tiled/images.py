@@ -10,6 +10,8 @@ from pyengine.tiled.encodings import decode_base64
 from pyengine.tiled.files import locate, why_absent
 from pyengine.tiled.model import ImageSource
 
+_MISSING = "{}: its image is missing: {}"
+
 
 def read_image(owner: Element) -> ImageSource | None:
     """As in Tiled, the size in the image's own file counts for more than the one that was noted of it."""
@@ -30,5 +32,13 @@ def read_image(owner: Element) -> ImageSource | None:
         except OSError as error:
             cause = f"'{file}' cannot be read ({error.strerror})"
     else:
-        cause = why_absent(file)
-    return ImageSource(file, noted, transparent, problem=f"{owner.place}: its image is missing: {cause}")
+        cause = f"there is no file '{file}'; correct the path"
+    problem = _MISSING.format(owner.place, cause)
+    return ImageSource(file, noted, transparent, place=owner.place, problem=problem)
+
+
+def with_suggestion(image: ImageSource) -> str:
+    """A missing image's problem, naming a file that may be meant. That is slow in a large folder."""
+    if os.path.isfile(image.file):
+        return image.problem or ""
+    return _MISSING.format(image.place, why_absent(image.file))
