@@ -44,7 +44,9 @@ cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str 
             roster.admit(kind.pools)
         except OrderError as error:
             raise OrderError(f"cannot {call} for {describe(handle)}: {error}") from None
-        kind.admitted = all([(<Pool>pool).managers is not None for pool in kind.pools])
+        kind.admitted = True
+        for pool in kind.pools:
+            kind.admitted &= (<Pool>pool).managers is not None
     return kind
 
 

@@ -430,7 +430,10 @@ cdef int publish(Mailbox mailbox, Post post) except -1:
         try:
             listener(post.message)
         except BaseException as error:
-            post.audience = audience[index + 1:]
+            post.audience = tuple([
+                subscription for subscription in audience[index + 1:]
+                if subscription.listener is not None and matches(subscription.topic, post.message)
+            ])
             if post.audience:
                 mailbox.queue.appendleft(post)
             name = getattr(listener, "__qualname__", type(listener).__name__)

@@ -63,6 +63,23 @@ def is_needed(value):
     return isinstance(value, sibling) and not value.optional
 
 
+def counted(what):
+    """Has the world note that this method is running."""
+
+    def wrap(method):
+        def run(self, *arguments):
+            running = self.world._running
+            running.append(what)
+            try:
+                return method(self, *arguments)
+            finally:
+                running.pop()
+
+        return run
+
+    return wrap
+
+
 def on(topic):
     def mark(method):
         method.topic = topic
@@ -138,6 +155,7 @@ class Component(Scheduled):
     def _is_present(self):
         return self._place is not None and self._entity.alive and not self._leaving
 
+    @counted("hook")
     def _start(self):
         told = []
         try:
@@ -159,6 +177,7 @@ class Component(Scheduled):
             raise
         run_all((manager.removed, self) for manager in reversed(told))
 
+    @counted("hook")
     def _stop(self):
         if self._started:
             self._started = False
@@ -411,6 +430,7 @@ class Entity:
             for part in components:
                 part._entity = None
 
+    @counted("send")
     def send(self, message, sender=None):
         for cls in [type(part) for part in self._parts]:
             for name, method in members(cls, is_handler).items():
@@ -477,6 +497,13 @@ class Post:
     audience: list | None = None  # those that have yet to hear it, once its delivery has begun
 
 
+NOT_STATE = ("game", "_subscriptions", "_running", "_attachments")
+
+
+def copy_of(state):
+    return {name: value.copy() if type(value) in (list, dict) else value for name, value in state.items()}
+
+
 class World:
     def __init__(self, tick_rate):
         self.tick_rate, self.tick = tick_rate, 0
@@ -485,7 +512,7 @@ class World:
         self._classes = []  # of components, in order of arrival
         self._managers = {}
         self._posts, self._subscriptions, self._dying = [], [], []
-        self._blocks, self._stepping = 0, False
+        self._blocks, self._stepping, self._running = 0, False, []
 
     def __iter__(self):
         return iter([entity for entity in self._entities.values() if entity.alive])
@@ -517,6 +544,10 @@ class World:
 
     def _check_unlocked(self):
         if self._blocks:
+            raise RuntimeError
+
+    def _check_not_in(self, *calls):
+        if self._blocks or self._stepping or set(calls) & set(self._running):
             raise RuntimeError
 
     def _admit(self, components, order):
@@ -582,9 +613,7 @@ class World:
         self._posts.sort(key=lambda post: post.due)
 
     def step(self):
-        self._check_unlocked()
-        if self._stepping:
-            raise RuntimeError
+        self._check_not_in("hook")
         self._stepping = True
         try:
             for *_, method, part, place in sorted(self._turns(), key=lambda turn: turn[0]):
@@ -596,6 +625,28 @@ class World:
         finally:
             self._stepping = False
             self.tick += 1
+
+    def snapshot(self):
+        self._check_not_in("hook")
+        parts = [part for entity in self._entities.values() for part in entity._parts]
+        things = [self, *self._entities.values(), *parts, *self._managers.values()]
+        return [(thing, copy_of(vars(thing))) for thing in things]
+
+    def restore(self, snapshot):
+        self._check_not_in("hook", "send")
+        for entity in self._entities.values():
+            entity.alive = False
+            for part in entity._parts:
+                part._place, part._started = None, False
+        for thing, state in snapshot:
+            kept = {name: value for name, value in vars(thing).items() if name in NOT_STATE}
+            thing.__dict__ = copy_of(state) | kept
+        self._posts = [Post(post.due, post.message, post.to) for post in self._posts]
+        for entity in self:
+            entity.send(Restored())
+        for subscription in self._subscriptions[:]:
+            if subscription.listener and matches(subscription.topic, Restored()):
+                subscription.listener(Restored())
 
     def _schedule(self):
         """By phase, then constraints, then definition."""
@@ -655,12 +706,15 @@ class World:
                 self._publish(post)
 
     def _publish(self, post):
-        audience = post.audience or [each for each in self._subscriptions if each.listener]
-        for index, subscription in enumerate(audience):
+        def hearers(subscriptions):
+            return [each for each in subscriptions if each.listener and matches(each.topic, post.message)]
+
+        audience = hearers(post.audience or self._subscriptions)
+        while audience:
             try:
-                if subscription.listener and matches(subscription.topic, post.message):
-                    subscription.listener(post.message)
+                audience[0].listener(post.message)
             except Exception:
-                if audience[index + 1 :]:
-                    self._posts.insert(0, Post(post.due, post.message, None, audience[index + 1 :]))
+                if hearers(audience[1:]):
+                    self._posts.insert(0, Post(post.due, post.message, None, audience[1:]))
                 raise
+            audience = hearers(audience[1:])

@@ -111,7 +111,7 @@ def define(pe):
             self.world.game.reach("handler", self, message)
 
     class Tank(Counted):
-        @pe.on(getattr(pe, "Restored", int))
+        @pe.on(pe.Restored)
         def wake(self, message):
             self.count += 100
 
@@ -164,7 +164,6 @@ class Game:
         world.game = self
         self.log, self.moves = [], 0
         self.traps = {place: deque() for place in PLACES}
-        self.hooks = 0  # how many of those that forbid a step are running
         # What a game would keep, whatever has become of it since.
         self.entities, self.components = deque(maxlen=8), deque(maxlen=6)
         self.loops, self.subscriptions, self.snapshots = deque(maxlen=3), [], deque(maxlen=3)
@@ -176,12 +175,7 @@ class Game:
         if self.traps[place]:
             if self.check:
                 self.check(self.world, at_rest=False)
-            is_hook = place in ("start", "stop", "added", "removed")
-            self.hooks += is_hook
-            try:
-                self.play(self.traps[place].popleft(), component)
-            finally:
-                self.hooks -= is_hook
+            self.play(self.traps[place].popleft(), component)
 
     def play(self, move, caller=None):
         self.moves += 1
@@ -220,6 +214,8 @@ class Game:
             return "Destroyed", self.describe([(entity, entity.components) for entity in thing.entities])
         if cls in (pe.Spawned, pe.Loaded, pe.Unloaded):
             return cls.__name__, self.describe(thing.entity)
+        if cls is pe.Restored:
+            return "Restored"
         return thing.__name__ if isinstance(thing, type) else thing
 
     def survey(self):
@@ -364,8 +360,15 @@ class Game:
             return columns.count.tolist()
 
     def step(self, entity, what, how):
-        if not self.hooks:
-            self.world.step()
+        self.world.step()
+
+    def snapshot(self, entity, what, how):
+        self.snapshots.append(self.world.snapshot())
+
+    def restore(self, entity, what, how):
+        if self.snapshots:
+            self.loops.clear()  # what one visits after a restore is not defined
+            self.world.restore(self.snapshots[what % len(self.snapshots)])
 
     def tantrum(self, entity, what, how):
         raise Tantrum
@@ -376,5 +379,5 @@ VERBS = (
     *("step", "spawn", "add", "remove", "destroy", "tantrum", "send", "post") * 3,
     *("reparent", "write", "continue_loop", "reorder", "unload", "load") * 2,
     *("spawn_many", "spawn_prefab", "reattach", "cull", "rename", "write_kept", "toggle"),
-    *("look", "count", "subscribe", "begin_loop", "arrays"),
+    *("look", "count", "subscribe", "begin_loop", "arrays", "snapshot", "restore"),
 )
