@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport UINT64_MAX
 
+from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.kind cimport Family, Kind
 from pyengine._core.layout cimport layout_of
 from pyengine._core.lifecycle cimport Lifecycle
@@ -53,6 +54,26 @@ cdef class Seating:
     def check_order(self, classes):
         """Raise OrderError unless these components and managers can run in one world."""
         sort_rules([rule_of(cls) for cls in classes])
+
+    def stamp(self):
+        """Differs after any structural change, and after any tick."""
+        return self.store.version, self.store.tick
+
+    def rewind(self, put_tables, tuple mail not None, classes, managers, has_orders):
+        """The parts of a restore that must agree, with no Python run between them.
+
+        Returns what `put_tables` does, and what must be kept until finalizers can run.
+        """
+        cdef int gc = pause_gc()
+        try:
+            self.check_at_rest("restore", True)
+            garbage = self.lifecycle.mailbox.pending(), self.lifecycle.schedule.runners, self.managers
+            result = put_tables()
+            self.lifecycle.mailbox.resume(*mail)
+            self.seat(classes, managers, has_orders)
+            return result, garbage
+        finally:
+            resume_gc(gc)
 
     def seat(self, tuple classes not None, tuple managers not None, bint has_orders):
         """Have just these classes and managers, without running any of their code."""

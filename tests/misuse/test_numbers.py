@@ -34,7 +34,8 @@ INTS = (-(2**63), -(2**31) - 1, -1, 0, 7, 2**31, 2**32, 2**63 - 1)
 REFUSALS = (pe.EngineError, ValueError, OverflowError)
 
 MAP = """<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
-<tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><tile id="0"><image source="{0}"/></tile></tileset>
+<tileset firstgid="1" name="t" tilewidth="8" tileheight="8">
+<tile id="0"><image source="{0}"/></tile></tileset>
 <imagelayer id="1" name="sky" repeatx="1" repeaty="1"><image source="{0}"/></imagelayer>
 <layer id="2" name="floor" width="2" height="2"><data encoding="csv">1,0,1,1</data></layer>
 <objectgroup id="3" name="things"><object id="1" gid="1" x="4" y="9" width="8" height="8"/></objectgroup>

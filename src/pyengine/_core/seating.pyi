@@ -1,10 +1,12 @@
-from collections.abc import Iterable
-from typing import Any, Self, final
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar, final
 
 from pyengine._core.entity import Entity
 from pyengine._core.messages import Mailbox
 from pyengine._core.pool import Record
 from pyengine._core.world import WorldCore
+
+_T = TypeVar("_T")
 
 @final
 class Seating:
@@ -16,6 +18,15 @@ class Seating:
     def check_at_rest(self, action: str, changes: bool) -> None: ...
     def classes(self) -> tuple[type, ...]: ...
     def check_order(self, classes: Iterable[type]) -> None: ...
+    def stamp(self) -> tuple[int, int]: ...
+    def rewind(
+        self,
+        put_tables: Callable[[], _T],
+        mail: tuple[Any, ...],
+        classes: tuple[type, ...],
+        managers: tuple[Any, ...],
+        has_orders: bool,
+    ) -> tuple[_T, object]: ...
     def seat(self, classes: tuple[type, ...], managers: tuple[Any, ...], has_orders: bool) -> None: ...
     def hearers(self, cls: type) -> list[Entity]: ...
 

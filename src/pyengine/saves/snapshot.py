@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
 
 from pyengine._core.digests import Digester
 from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, SaveError, a_or_an
+from pyengine._core.errors import ArgumentError, BadValueError, SaveError, StateError, a_or_an
 from pyengine._core.events import Restored
 from pyengine._core.hooks import Hooks
 from pyengine._core.mementos import Forms, Mementos, put_attributes
@@ -120,6 +120,7 @@ class Keeper:
 
     def take(self, *, exact: bool, also: object = None) -> Snapshot:
         """`also` holds objects to capture though the state may not reach them."""
+        stamp = self.seating.stamp()
         self.seating.check_at_rest("snapshot", False)
         if exact:
             self.check_exact("snapshot")
@@ -134,6 +135,9 @@ class Keeper:
         nbytes += 2600 * (before is None or frame.random is not before._frame.random)
         nbytes += 2000 * (before is None or frame.input is not before._frame.input)
         tables = self.archive.capture()
+        self.seating.check_at_rest("snapshot", False)
+        if stamp != self.seating.stamp():
+            raise StateError("the world changed while its state was being taken; take it again")
         earlier = None if before is None else before._mementos
         forms, refuse = (self.forms, _refuse) if exact else (self._lenient_forms, _tolerate)
         mementos = Mementos(forms, earlier, refuse)
@@ -180,13 +184,20 @@ class Keeper:
             raise BadValueError("this snapshot is from before a reload changed a class; take another")
         self.seating.check_at_rest("restore", True)
 
-    def _put_values(self, snapshot: Snapshot) -> tuple[list[Component], object]:
+    def _put_values(self, snapshot: Snapshot, *, whole: bool = False) -> tuple[list[Component], object]:
         """Gives the components that are back from the dead, and garbage to keep until all is in place."""
-        revived, strays, garbage = self.archive.restore(snapshot._tables, snapshot._mementos.unattached_ids())
+        tables, frame, more = snapshot._tables, snapshot._frame, None
+        put_tables = partial(self.archive.restore, tables, snapshot._mementos.unattached_ids())
+        if whole:
+            (revived, strays, garbage), more = self.seating.rewind(
+                put_tables, frame.mail, frame.classes, frame.managers, tables.has_orders
+            )
+        else:
+            revived, strays, garbage = put_tables()
         for component in strays:
             put_attributes(component, self.forms.of(type(component)), ())
         snapshot._mementos.restore()
-        return revived, garbage
+        return revived, (garbage, more)
 
     def put_back(self, snapshot: Snapshot, fill: Callable[[], None] | None = None) -> None:
         """`fill` gives managers their attributes, for a save, which has no mementos."""
@@ -203,9 +214,7 @@ class Keeper:
         if Agenda in seating.managers:
             seating.managers[Agenda].abandon()
         with world.audio._playing_on():
-            revived, garbage = self._put_values(snapshot)
-            seating.mailbox.resume(*frame.mail)
-        seating.seat(frame.classes, frame.managers, snapshot._tables.has_orders)
+            revived, garbage = self._put_values(snapshot, whole=True)
         if fill is not None:
             fill()
         write_input(world.input, frame.input)
