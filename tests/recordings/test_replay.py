@@ -288,6 +288,14 @@ def test_a_world_with_no_digest_is_recorded_with_a_warning(run, file):
     assert run("--replay", file, source=source)[2].endswith("; 5 had no digest to check\n")
 
 
+def test_a_large_world_in_a_window_is_checked_less_often(run, file):
+    source = "def setup(world):\n    world.spawn_many(2000, pe.Transform(x={}))\n"
+    run("--record", file, "--ticks", 9, source=source.format(1), frames=iter([1] * 20))
+    assert run("--replay", file, source=source.format(1))[2].endswith("; 6 had no digest to check\n")
+    status, _, errors = run("--replay", file, source=source.format(2))
+    assert status == 1 and "diverges at tick 3 of 9" in errors
+
+
 def test_the_demo_replays_and_names_a_forgotten_option(file, tmp_path, capsys):
     def demo(*options):
         picture = tmp_path / "end.png"

@@ -27,6 +27,7 @@ from pyengine.world import World
 
 _INTERVAL = 1.0  # seconds between copies on disk, at the least
 _SHARE = 0.05  # of the time that writing them may take
+_ENTITIES_A_TICK = 1000  # how many a window has the time to digest
 _TICK_BYTES = len(encode(("tick", "0" * MARK_DIGITS)))
 _UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # with room for its mark
 
@@ -118,6 +119,8 @@ class Recorder(Circumstances):
         super().admit(name)
 
     def _mark(self, world: World) -> str | None:
+        if not self._headless and self.ticks % (1 + len(world) // _ENTITIES_A_TICK):
+            return None
         try:
             return mark_of(world)
         except SaveError as error:
