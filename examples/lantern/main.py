@@ -202,6 +202,8 @@ class Night(pe.Component):
 
     def update(self, dt: float) -> None:
         world, chance = self.world, self.world.random
+        if world.scenes.top is not world:  # a gift was offered in this very tick
+            return
         player = world.find("keeper")
         if player is None or world.time >= NIGHT:
             world.scenes.push(partial(game_over, player is not None), overlay=True)

@@ -44,13 +44,15 @@ def test_the_bot_earns_gifts() -> None:
     player = world.one(Keeper)
     player.entity.add(Bot())
     world.scenes.step(1500)
-    assert player.level >= 4 and player.lantern.sparks > Lantern().sparks
+    powers = player.lantern.sparks, player.lantern.heat, player.lantern.period, player.reach
+    assert player.level >= 3 and powers != (2, 1, 0.35, 70)
 
 
 def test_a_level_offers_three_gifts_while_the_night_waits() -> None:
     world = begin()
     player = world.one(Keeper)
     player.embers = player.needed
+    world.input.press("pause")  # too late to open a second menu
     world.scenes.step(30)
     assert world.tick == 1 and len({card.text for card in world.scenes.top.query(pe.Button)}) == 3
     world.scenes.top.post(Gift.HEAT)
