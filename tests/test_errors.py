@@ -135,6 +135,17 @@ MISTAKES = {
     "phase": (lambda world: type("Move", (pe.Component,), {}, phase="late"), "Move", "pe.Phase"),
     "after": (lambda world: type("Move", (pe.Component,), {}, after="Gravity"), "Move", "class"),
     "transform": (lambda world: setattr(world.spawn().transform, "rotaton", 1), "did you mean 'rotation'"),
+    "position": (lambda world: setattr(world.spawn().transform, "position", (1, 2)), "'x' and 'y'"),
+    "angle": (lambda world: pe.Transform(angle=90), "did you mean 'rotation'"),
+    "circle": (lambda world: pe.Shape(kind="circle"), "did you mean 'ellipse'"),
+    "velocity": (lambda world: setattr(pe.Body(), "velocity", (1, 2)), "subclass", "'vx' and 'vy'"),
+    "sprite's color": (lambda world: setattr(pe.Sprite(), "color", "red"), "did you mean 'tint'"),
+    "no annotation": (lambda world: type("Run", (pe.Component,), {"speed": 1.0})(speed=2), "speed: float"),
+    "class posted": (lambda world: world.post(pe.Quit), "write Quit()"),
+    "class sent": (lambda world: world.spawn().send(pe.Quit), "write Quit()"),
+    "callback": (lambda world: world.add(pe.Button("Go", message=print)).activate(), "'Go'", "subscribe"),
+    "key for action": (lambda world: world.input.held("space"), "bind('space', 'space')"),
+    "tween": (lambda world: world.tween(world.spawn(), 1, fade=0), "'rotation', 'scale_x', 'scale_y', 'x'"),
     "class for instance": (lambda world: world.spawn(Velocity, name="ball"), "'ball'", "write Velocity()"),
     "list of components": (lambda world: world.spawn([Velocity()]), "unpack"),
     "name for component": (lambda world: world.spawn("ball"), "str", "name="),
@@ -164,6 +175,20 @@ def test_a_wrong_call(world, mistake):
         call(world)
     assert_says(caught, *words)
     assert_usable(world)
+
+
+def test_a_pair_for_a_number():
+    with pytest.raises(TypeError, match=r"Transform\.x is one number, not a tuple; unpack"):
+        pe.Transform((10, 20))
+
+
+def test_a_subclass_of_a_stock_component_takes_any_attribute():
+    class Crate(pe.Body):
+        pass
+
+    crate = Crate()
+    crate.owner = "nobody"
+    assert crate.owner == "nobody"
 
 
 def test_an_ordering_cycle(world):

@@ -281,6 +281,10 @@ cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -
     try:
         return to_cell(value, entry.storage, cell)
     except (TypeError, OverflowError) as error:
+        if isinstance(value, tuple):
+            raise TypeError(
+                f"{where(record, <object>entry.name)} is one number, not a tuple; unpack it, as with *"
+            ) from None
         raise field_error(error, where(record, <object>entry.name), entry.storage, value) from None
 
 
@@ -295,8 +299,17 @@ cdef int set_undeclared(Record record, object name, object value) except -1:
             raise UnavailableError(
                 f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
             )
+        if found == NULL and is_stock(record.layout.cls) and not str(name).startswith("_"):
+            raise UnavailableError(
+                f"{where(record, name)} is not a field, and only a subclass can add one; "
+                f"{suggest(str(name), record.layout.keywords)}"
+            )
         loosen(record, name if type(name) is str else None)
     return set_object(record, name, <PyObject*>value)
+
+
+cdef inline bint is_stock(object cls) noexcept:
+    return type_lookup(cls, "__stock__") == <PyObject*>cls
 
 
 cdef inline int set_object(Record record, object name, PyObject* value) except -1:
@@ -334,6 +347,12 @@ cdef int reject_field(Layout layout, str name) except -1:
             raise ArgumentError(
                 f"{layout.cls.__name__}.{name} is a sibling, not a parameter; give that component to spawn()"
             )
+    default = getattr(layout.cls, name, None)
+    if type(default) in (bool, int, float, str) and not any([f.name == name for f in layout.fields]):
+        raise ArgumentError(
+            f"{layout.cls.__name__}.{name} is a class attribute, not a field; "
+            f"annotate it, as '{name}: {type(default).__name__} = ...'"
+        )
     reject_keywords(f"{layout.cls.__name__}()", [name], layout.keywords)
     return 0
 

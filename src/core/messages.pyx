@@ -55,6 +55,11 @@ def check_topic(topic, caller):
         raise ArgumentError(f"{caller} takes a message class or an enum member, not {topic!r}")
 
 
+cdef int refuse_class(object cls) except -1:
+    name = cls.__name__
+    raise ArgumentError(f"the class {name} is a topic, not a message; write {name}() to make one")
+
+
 cdef inline object class_heard(object topic):
     """A subscription is filed under this, with its number, so that a message looks at no others."""
     return topic if isinstance(topic, type) else type(topic)
@@ -178,6 +183,8 @@ cdef class Mailbox:
                 (<Subscription>subscription).listener(message)
 
     cdef int send(self, Handle handle, object message, Record sender) except -1:
+        if isinstance(message, type):
+            refuse_class(message)
         if tapped:
             log_message(self, message, handle)
             if handle.slot < 0:  # the message that this pushed out of the log had a finalizer
@@ -199,6 +206,8 @@ cdef class Mailbox:
     cdef int post(self, object message, object to, double delay) except -1:
         cdef Post post = Post.__new__(Post)
         cdef double ticks = floor(delay * self.tick_rate + 0.5)
+        if isinstance(message, type):
+            refuse_class(message)
         if to is not None and not isinstance(to, Handle):
             raise ArgumentError(f"post(to=...) takes an entity, not {to!r}; for a component use its .entity")
         if to is not None and (<Handle>to).store is not self.store:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pyengine._core.errors import ArgumentError, BadValueError, suggest
-from pyengine.keys import IMPULSES, keys_named
+from pyengine.keys import IMPULSES, is_key, keys_named
 from pyengine.ranges import number
 
 if TYPE_CHECKING:
@@ -160,6 +160,8 @@ class Actions:
             fix = (
                 suggest(str(action), whole._bindings) if whole._bindings else "call world.input.bind() first"
             )
+            if is_key(action) and not fix.startswith("did you mean"):
+                fix = f"to ask about that key, call world.input.bind({action!r}, {action!r}) first"
             raise BadValueError(f"no action {action!r} is bound; {fix}")
         if whole._events or whole._impulses:
             whole._catch_up()

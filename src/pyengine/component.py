@@ -30,6 +30,7 @@ class Component(ComponentCore):
     __slots__ = ()
     __layout__: ClassVar[Layout]
     __rule__: ClassVar[Rule]
+    __stock__: ClassVar[type]  # the engine's own class, which refuses attributes that it would ignore
 
     def __init_subclass__(
         cls, *, phase: Phase | None = None, before: Classes = (), after: Classes = (), **others: Any
@@ -39,6 +40,8 @@ class Component(ComponentCore):
         _check_names(cls)
         check_hooks(cls, _HOOKS)
         _set_up(cls, make_rule(cls, phase, before, after))
+        if str(cls.__module__).startswith("pyengine.components."):
+            cls.__stock__ = cls
 
     def start(self) -> None:
         """Runs once, when it has been attached and its siblings can be used."""

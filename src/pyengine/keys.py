@@ -40,6 +40,10 @@ _MEANINGS: dict[str, tuple[str, ...]] = {
 }
 
 
+def is_key(name: object) -> bool:
+    return isinstance(name, str) and name in _MEANINGS
+
+
 def keys_named(name: object) -> tuple[str, ...]:
     """The keys or buttons that a name stands for."""
     if not isinstance(name, str):

@@ -3,6 +3,21 @@
 from collections.abc import Iterable
 
 _MOST_NOTES = 8
+# What other engines, or other components, call things. Spelling alone would suggest the wrong name.
+_ELSEWHERE = {
+    "angle": ("rotation",),
+    "circle": ("ellipse",),
+    "color": ("tint",),
+    "ellipse": ("circle",),
+    "on_click": ("message",),
+    "opacity": ("alpha",),
+    "pos": ("x", "y"),
+    "position": ("x", "y"),
+    "scale": ("scale_x", "scale_y"),
+    "tint": ("color",),
+    "velocity": ("vx", "vy"),
+    "z": ("layer",),
+}
 
 
 class EngineError(Exception):
@@ -63,6 +78,8 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     import difflib
 
     names = sorted(valid)
+    if (meant := _ELSEWHERE.get(name)) and all(other in names for other in meant):
+        return f"did you mean {' and '.join(map(repr, meant))}?"
     same_letters = [other for other in names if other.casefold() == name.casefold()]
     if nearest := same_letters or difflib.get_close_matches(name, names, n=1, cutoff=0.5):
         return f"did you mean {nearest[0]!r}?"

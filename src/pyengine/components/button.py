@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 
 from pyengine._core.entity import Entity
+from pyengine._core.errors import ArgumentError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked
 from pyengine.components.label import Label
@@ -82,6 +85,11 @@ class Button(Label):
 
     def activate(self) -> None:
         """Do as a click does."""
+        if inspect.isroutine(self.message) or isinstance(self.message, partial):
+            raise ArgumentError(
+                f"the message of Button({self.text!r}) is a function, which nothing would call; "
+                "give it an enum member or another object, and world.subscribe() the function to that"
+            )
         self._announce(Activated(self.entity), self.message)
 
     def _announce(self, news: object, more: object = None) -> None:

@@ -85,13 +85,20 @@ def _entity_of(target: object) -> Entity | None:
         ) from None
 
 
+def _is_number(target: object, name: str) -> bool:
+    try:
+        return type(getattr(target, name)) in (int, float)
+    except Exception:  # a property, asked only to word another error
+        return False
+
+
 def _span(target: object, name: str, end: object) -> tuple[float, float]:
     """A field's first and last values: both whole numbers, or both floats."""
     title = f"{type(target).__name__}.{name}"
     try:
         start = getattr(target, name)
     except AttributeError:
-        names = [found for found in dir(target) if not found.startswith("_")]
+        names = [found for found in dir(target) if found[0] != "_" and _is_number(target, found)]
         raise ArgumentError(f"there is no {title} to tween; {suggest(name, [*names, 'ease'])}") from None
     first, last = _number(start, title), _number(end, f"the end of {title}")
     if isinstance(target, Component):  # which may refuse the value, and had better do so at this line
