@@ -280,20 +280,11 @@ for _ in range(2):
     )
 
 
-def test_a_world_with_no_digest_is_recorded_with_a_warning(run, file):
-    pytest.importorskip("numpy")
-    source = "import numpy" + DRIFT.format("self.things = numpy.array([None])", 1)
-    status, _, errors = run("--record", file, source=source)
-    assert (status, errors.count("warning: a replay cannot check tick 5")) == (0, 1)
-    assert run("--replay", file, source=source)[2].endswith("; 5 had no digest to check\n")
-
-
-def test_a_large_world_in_a_window_is_checked_less_often(run, file):
-    source = "def setup(world):\n    world.spawn_many(2000, pe.Transform(x={}))\n"
-    run("--record", file, "--ticks", 9, source=source.format(1), frames=iter([1] * 20))
-    assert run("--replay", file, source=source.format(1))[2].endswith("; 6 had no digest to check\n")
-    status, _, errors = run("--replay", file, source=source.format(2))
-    assert status == 1 and "diverges at tick 3 of 9" in errors
+def test_a_world_that_could_not_be_saved_is_recorded_and_checked(run, file):
+    source = "import threading" + DRIFT.format("self.lock = threading.Lock()", 1)
+    assert run("--record", file, source=source) == (0, ["9"], "")
+    assert run("--replay", file, source=source) == (0, ["9"], "replayed 9 of 9 ticks with no divergence\n")
+    assert "diverges at tick 5" in run("--replay", file, source=DRIFT.format("pass", 1))[2]
 
 
 def test_the_demo_replays_and_names_a_forgotten_option(file, tmp_path, capsys):

@@ -104,7 +104,6 @@ class Recording:
         _, self._content = CONTAINER.read(path)
         self.path = os.fsdecode(path)
         self.ticks = 0
-        self.unmarked = 0  # ticks
         self.loads: set[str] = set()
         opening = None
         lines = self.lines()
@@ -119,7 +118,6 @@ class Recording:
                 raise CONTAINER.error(self.path, f"it is damaged: line {number} is a misplaced {line[0]!r}")
             if line[0] == "tick":
                 self.ticks += 1
-                self.unmarked += line[1] is None
             elif line[0] in ("load", "ready"):
                 self.loads.add(line[1])
             elif line[0] == "game" and opening is None:

@@ -46,7 +46,6 @@ class Recorder(Circumstances):
         self._content = bytearray(encode(("start", self.chance, name[:LONGEST_TEXT], platform())))
         self._headless: bool | None = None  # until there is a game
         self._stopped = False
-        self._warned = False
         self._listener: Input | None = None
         self._late: list[tuple[Input, Event]] | None = None  # what is heard during a tick
         self._asked: set[str] = set()
@@ -85,8 +84,8 @@ class Recorder(Circumstances):
             if self._headless:
                 world.wait_for_resources()
             step()
-            if not self._stopped and (mark := self._mark(world)):
-                self._content[place : place + _TICK_BYTES] = encode(("tick", mark))
+            if not self._stopped:
+                self._content[place : place + _TICK_BYTES] = encode(("tick", mark_of(world)))
         finally:
             late, self._late = self._late, None
             for actions, event in late:
@@ -117,20 +116,6 @@ class Recorder(Circumstances):
         if name not in self._admitted:
             self._note(("ready", name))
         super().admit(name)
-
-    def _mark(self, world: World) -> str | None:
-        if not self._headless and self.ticks % (1 + len(world) // _ENTITIES_A_TICK):
-            return None
-        try:
-            return mark_of(world)
-        except SaveError as error:
-            if not self._warned:
-                self._warned = True
-                print(
-                    f"warning: a replay cannot check tick {self.ticks:,}, nor others like it: {error}",
-                    file=sys.stderr,
-                )
-            return None
 
     def _note(self, line: Event) -> None:
         self._append(encode(line))

@@ -76,7 +76,4 @@ class _Projector(_Deck):
 
 def _report(player: Player) -> str:
     ticks = f"replayed {player.ticks:,} of {player.recording.ticks:,} ticks"
-    if not player.check:
-        return f"{ticks}, unchecked"
-    unmarked = player.recording.unmarked
-    return f"{ticks} with no divergence" + (f"; {unmarked:,} had no digest to check" if unmarked else "")
+    return f"{ticks} with no divergence" if player.check else f"{ticks}, unchecked"
