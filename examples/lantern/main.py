@@ -121,6 +121,7 @@ class Keeper(pe.Component):
     level: int = 1
     embers: int = 0
     reach: float = 70.0
+    quiet_until: float = 0.0
 
     @property
     def needed(self) -> int:
@@ -142,7 +143,9 @@ class Keeper(pe.Component):
         if Ember in touch.other:
             touch.other.destroy()
             self.embers += 1
-            self.world.audio.play("assets/ember.wav", volume=0.15)
+            if self.world.time >= self.quiet_until:  # a dozen chimes at once would add up to a din
+                self.quiet_until = self.world.time + 0.05
+                self.world.audio.play("assets/ember.wav", volume=0.15)
 
     @pe.on(pe.Hurt)
     def flinch(self, message: pe.Hurt) -> None:
