@@ -287,6 +287,14 @@ def test_a_world_that_could_not_be_saved_is_recorded_and_checked(run, file):
     assert "diverges at tick 5" in run("--replay", file, source=DRIFT.format("pass", 1))[2]
 
 
+def test_a_large_world_in_a_window_is_checked_less_often(run, file):
+    source = "def setup(world):\n    world.spawn_many(2000, pe.Transform(x={}))\n"
+    run("--record", file, "--ticks", 9, source=source.format(1), frames=iter([1] * 20))
+    assert run("--replay", file, source=source.format(1))[0] == 0
+    status, _, errors = run("--replay", file, source=source.format(2))
+    assert status == 1 and "diverges at tick 3 of 9" in errors
+
+
 def test_the_demo_replays_and_names_a_forgotten_option(file, tmp_path, capsys):
     def demo(*options):
         picture = tmp_path / "end.png"

@@ -84,7 +84,8 @@ class Recorder(Circumstances):
             if self._headless:
                 world.wait_for_resources()
             step()
-            if not self._stopped:
+            spacing = 1 if self._headless else 1 + len(world) // _ENTITIES_A_TICK
+            if not self._stopped and self.ticks % spacing == 0:
                 self._content[place : place + _TICK_BYTES] = encode(("tick", mark_of(world)))
         finally:
             late, self._late = self._late, None
