@@ -195,17 +195,18 @@ def sanitize(options: list[str]) -> int:
     install(requirements("test"))
     folder = ROOT / "build/sanitize"
     path = build_sanitized(folder)
-    # To files, since pytest swallows what a dying process prints, and a test may expect a child to fail.
+    # To files, since a test may expect a child to fail. UBSan writes only to stderr when it is beside ASan,
+    # so it aborts, which ASan reports.
     reports = folder / "reports"
     shutil.rmtree(reports, ignore_errors=True)
     reports.mkdir()
     status = pytest(
-        options,
+        ["--capture=sys", *options],
         PYTHONPATH=str(path),
         PYTHONMALLOC="malloc",
         LD_PRELOAD=runtime,
-        ASAN_OPTIONS=f"{ASAN_OPTIONS}:log_path='{reports / 'address'}'",
-        UBSAN_OPTIONS=f"print_stacktrace=1:log_path='{reports / 'undefined'}'",
+        ASAN_OPTIONS=f"{ASAN_OPTIONS}:handle_abort=1:log_path='{reports / 'fault'}'",
+        UBSAN_OPTIONS=f"abort_on_error=1:log_path='{reports / 'fault'}'",
     )
     texts = [report.read_text(encoding="utf-8", errors="replace") for report in sorted(reports.iterdir())]
     faults = [text for text in texts if "ERROR: " in text or "runtime error: " in text]
