@@ -151,12 +151,15 @@ cdef object instance(Roster roster, object cls):
     manager = roster.managers.get(cls)
     if manager is None:
         # In two steps, so that its __init__ can use the world, and even spawn what it manages.
-        manager = roster.managers[cls] = cls.__new__(cls)
+        manager = cls.__new__(cls)
+        # Before a finalizer can find it: CPython 3.11 corrupts a __dict__ that is asked for while being made.
+        vars(manager)["__world__"] = roster.store.world
+        if roster.managers.setdefault(cls, manager) is not manager:
+            return roster.managers[cls]
         try:
-            vars(manager)["__world__"] = roster.store.world
             manager.__init__()
         except BaseException as error:
-            del roster.managers[cls]
+            roster.managers.pop(cls, None)
             blame(error, manager, "__init__", None)
             raise
         roster.schedule.serve(rule_of(cls), None, manager)

@@ -55,11 +55,11 @@ def run_interrupted(name, way, meddle, nth):
     return count
 
 
-def sweep(name, way, meddlers):
+def sweep(name, way, meddlers, most=6):
     prepared(name)[1]()  # the first time, it also imports and compiles
     count = run_interrupted(name, way, None, -1)
     for offset, meddle in enumerate(meddlers):
-        for nth in moments(count, 6, offset):
+        for nth in moments(count, most, offset):
             try:
                 run_interrupted(name, way, meddle, nth)
             except Exception as error:
@@ -77,3 +77,7 @@ def test_a_signal_handler_may_do_anything(name):
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_a_finalizer_may_do_anything(name):
     sweep(name, at_collection, [end_everything, take_apart, grow, rewind])
+
+
+def test_a_finalizer_may_use_a_manager_that_is_being_made():
+    sweep("spawn", at_collection, [end_everything, take_apart, rewind], most=1000)

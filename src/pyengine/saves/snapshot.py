@@ -114,7 +114,7 @@ class Keeper:
         )
 
     def check_exact(self, call: str) -> None:
-        for manager in self.seating.managers.values():
+        for manager in list(self.seating.managers.values()):
             if hasattr(manager, "__inexact__") and (reason := manager.__inexact__()):
                 raise SaveError(f"{reason}; to accept that, call {call}(exact=False)")
 
