@@ -138,11 +138,7 @@ MISTAKES = {
     "position": (lambda world: setattr(world.spawn().transform, "position", (1, 2)), "'x' and 'y'"),
     "angle": (lambda world: pe.Transform(angle=90), "did you mean 'rotation'"),
     "circle": (lambda world: pe.Shape(kind="circle"), "did you mean 'ellipse'"),
-    "velocity": (lambda world: setattr(pe.Body(), "velocity", (1, 2)), "subclass", "'vx' and 'vy'"),
-    "sprite's color": (lambda world: setattr(pe.Sprite(), "color", "red"), "did you mean 'tint'"),
     "no annotation": (lambda world: type("Run", (pe.Component,), {"speed": 1.0})(speed=2), "speed: float"),
-    "class posted": (lambda world: world.post(pe.Quit), "write Quit()"),
-    "class sent": (lambda world: world.spawn().send(pe.Quit), "write Quit()"),
     "callback": (lambda world: world.add(pe.Button("Go", message=print)).activate(), "'Go'", "subscribe"),
     "key for action": (lambda world: world.input.held("space"), "bind('space', 'space')"),
     "tween": (lambda world: world.tween(world.spawn(), 1, fade=0), "'rotation', 'scale_x', 'scale_y', 'x'"),
@@ -182,13 +178,25 @@ def test_a_pair_for_a_number():
         pe.Transform((10, 20))
 
 
-def test_a_subclass_of_a_stock_component_takes_any_attribute():
-    class Crate(pe.Body):
-        pass
+def test_a_stock_component_takes_any_attribute_but_warns_of_a_near_miss():
+    body = pe.Body()
+    body.owner = "nobody"
+    with pytest.warns(RuntimeWarning, match="Body.velocity is not a field.*'vx' and 'vy'"):
+        body.velocity = (1, 2)
+    with pytest.warns(RuntimeWarning, match="did you mean 'gravity'"):
+        body.gravty = 3
+    assert (body.owner, body.velocity, body.vx) == ("nobody", (1, 2), 0)
 
-    crate = Crate()
-    crate.owner = "nobody"
-    assert crate.owner == "nobody"
+
+def test_a_class_is_a_message_that_draws_a_warning(world):
+    heard = []
+    world.subscribe(type, heard.append)
+    with pytest.warns(RuntimeWarning, match=r"write Quit\(\)"):
+        world.post(pe.Quit)
+    with pytest.warns(RuntimeWarning, match=r"write Quit\(\)"):
+        world.spawn().send(pe.Quit)
+    world.step()
+    assert heard == [pe.Quit]
 
 
 def test_an_ordering_cycle(world):

@@ -25,6 +25,7 @@ from dataclasses import MISSING
 
 from pyengine._core.errors import (
     ArgumentError, MissingComponentError, UnavailableError, a_or_an, reject_keywords, suggest,
+    warn_if_near_miss,
 )
 
 cdef extern from "Python.h":
@@ -299,11 +300,8 @@ cdef int set_undeclared(Record record, object name, object value) except -1:
             raise UnavailableError(
                 f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
             )
-        if found == NULL and is_stock(record.layout.cls) and not str(name).startswith("_"):
-            raise UnavailableError(
-                f"{where(record, name)} is not a field, and only a subclass can add one; "
-                f"{suggest(str(name), record.layout.keywords)}"
-            )
+        if found == NULL and is_stock(record.layout.cls):
+            warn_if_near_miss(type(record).__name__, str(name), tuple(record.layout.keywords))
         loosen(record, name if type(name) is str else None)
     return set_object(record, name, <PyObject*>value)
 

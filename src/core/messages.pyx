@@ -16,6 +16,7 @@ from pyengine._core.store cimport describe, kind_of
 from collections import deque
 from enum import Enum
 from itertools import count
+from warnings import warn
 
 from pyengine._core.errors import ArgumentError, BadValueError, LimitError, annotate
 from pyengine._core.events import Destroyed, Spawned
@@ -55,9 +56,10 @@ def check_topic(topic, caller):
         raise ArgumentError(f"{caller} takes a message class or an enum member, not {topic!r}")
 
 
-cdef int refuse_class(object cls) except -1:
+cdef int warn_of_class(object cls) except -1:
     name = cls.__name__
-    raise ArgumentError(f"the class {name} is a topic, not a message; write {name}() to make one")
+    warn(f"the class {name} is sent, which its handlers do not hear; write {name}()", RuntimeWarning)
+    return 0
 
 
 cdef inline object class_heard(object topic):
@@ -184,7 +186,9 @@ cdef class Mailbox:
 
     cdef int send(self, Handle handle, object message, Record sender) except -1:
         if isinstance(message, type):
-            refuse_class(message)
+            warn_of_class(message)
+            if handle.slot < 0:  # showing a warning may run anything
+                return 0
         if tapped:
             log_message(self, message, handle)
             if handle.slot < 0:  # the message that this pushed out of the log had a finalizer
@@ -207,7 +211,7 @@ cdef class Mailbox:
         cdef Post post = Post.__new__(Post)
         cdef double ticks = floor(delay * self.tick_rate + 0.5)
         if isinstance(message, type):
-            refuse_class(message)
+            warn_of_class(message)
         if to is not None and not isinstance(to, Handle):
             raise ArgumentError(f"post(to=...) takes an entity, not {to!r}; for a component use its .entity")
         if to is not None and (<Handle>to).store is not self.store:

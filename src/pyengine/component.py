@@ -30,7 +30,7 @@ class Component(ComponentCore):
     __slots__ = ()
     __layout__: ClassVar[Layout]
     __rule__: ClassVar[Rule]
-    __stock__: ClassVar[type]  # the engine's own class, which refuses attributes that it would ignore
+    __stock__: ClassVar[type]  # the engine's own class, which warns of attributes that it would ignore
 
     def __init_subclass__(
         cls, *, phase: Phase | None = None, before: Classes = (), after: Classes = (), **others: Any

@@ -1,6 +1,8 @@
 """The engine's exceptions, and the wording that their messages share."""
 
+import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 
 _MOST_NOTES = 8
 # What other engines, or other components, call things. Spelling alone would suggest the wrong name.
@@ -71,6 +73,22 @@ class UnavailableError(EngineError, AttributeError):
 def a_or_an(noun: str) -> str:
     """The noun with its indefinite article."""
     return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
+
+
+def warn_if_near_miss(owner: str, name: str, fields: tuple[str, ...]) -> None:
+    """For an attribute that a stock component takes, as any object does, and would then ignore."""
+    if _is_near_miss(name, fields):
+        text = f"{owner}.{name} is not a field, so the engine ignores it; {suggest(name, fields)}"
+        warnings.warn(text, RuntimeWarning, stacklevel=2)
+
+
+@lru_cache(maxsize=256)
+def _is_near_miss(name: str, fields: tuple[str, ...]) -> bool:
+    import difflib
+
+    if name in _ELSEWHERE and set(_ELSEWHERE[name]) <= set(fields):
+        return True
+    return not name.startswith("_") and bool(difflib.get_close_matches(name, fields, n=1, cutoff=0.8))
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
