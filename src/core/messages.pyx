@@ -7,7 +7,7 @@ from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
 
 from pyengine._core.calls cimport call_or_blame
-from pyengine._core.interpreter cimport NO_VERSION, is_subclass, tuple_item, type_version
+from pyengine._core.interpreter cimport NO_VERSION, is_subclass, pause_gc, resume_gc, tuple_item, type_version
 from pyengine._core.kind cimport Kind
 from pyengine._core.layout cimport Layout, refresh
 from pyengine._core.pool cimport SKIPPED, Pool, peek_record, row_of
@@ -159,11 +159,15 @@ cdef class Mailbox:
 
     def pending(self):
         """Its state: (clock, resting, announced, dying, mourned, queued posts, (due, posts) for the rest)."""
-        return (
-            self.clock, self.resting, self.announced, tuple(self.dying), tuple(self.mourned),
-            entries_of(self.queue),
-            tuple([(due, entries_of(self.delayed[due])) for due in sorted(self.delayed)]),
-        )
+        cdef int gc = pause_gc()  # a finalizer could change a list while it is being copied
+        try:
+            return (
+                self.clock, self.resting, self.announced, tuple(self.dying), tuple(self.mourned),
+                entries_of(self.queue),
+                tuple([(due, entries_of(self.delayed[due])) for due in sorted(self.delayed)]),
+            )
+        finally:
+            resume_gc(gc)
 
     def resume(self, clock, resting, announced, dying, mourned, queued, delayed):
         """Take on what `pending` gave."""
@@ -401,13 +405,21 @@ cdef Post next_birth(Mailbox mailbox, Post births):
     return post
 
 
+cdef tuple deaths_from(Mailbox mailbox, Py_ssize_t first):
+    cdef int gc = pause_gc()  # a finalizer could add one while they are being copied
+    try:
+        return tuple(mailbox.dying[first:] if first else mailbox.dying)
+    finally:
+        resume_gc(gc)
+
+
 cdef int queue_deaths(Mailbox mailbox) except -1:
     cdef Post post = Post.__new__(Post)
-    cdef tuple batch = tuple(mailbox.dying)
+    cdef tuple batch = deaths_from(mailbox, 0)
     if audience_of(mailbox, Destroyed):
         post.message = Destroyed(batch)  # first, since this runs Python, which may raise or destroy more
     cdef list later = []
-    later.extend(mailbox.dying[len(batch):])
+    later.extend(deaths_from(mailbox, len(batch)))
     mailbox.mourned.extend(batch)
     mailbox.dying = later
     if post.message is not None:

@@ -142,9 +142,9 @@ cdef class Schedule:
             for runner in self.runners:
                 refresh(runner.pool.layout)
                 runner.scheduled = runner.pool.layout.has_update
-            rules = list(self.places)
+            rules = rules_of(self)
             running = tuple([self.places[rule] for rule in sort_rules(rules)])
-            if rules != list(self.places):  # sorting runs Python
+            if rules != rules_of(self):  # sorting runs Python
                 return self.in_order()
             for place in self.places.values():
                 place.index = -1
@@ -204,7 +204,13 @@ cdef bint may_upset(Schedule schedule, Rule rule, list newcomers) except -1:
             return False
     elif not all([rule_of(cls) in schedule.places for cls in rule.before + rule.after]):
         return True
-    return not is_loose_end(rule, [*schedule.places, *newcomers, *[rule_of(cls) for cls in schedule.named]])
+    named = [rule_of(cls) for cls in schedule.named]
+    return not is_loose_end(rule, [*rules_of(schedule), *newcomers, *named])
+
+
+cdef list rules_of(Schedule schedule):
+    cdef dict places = schedule.places  # held, since making a list may run a finalizer that restores
+    return list(places)
 
 
 cdef bint defines(object manager, str hook) except -1:

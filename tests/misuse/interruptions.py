@@ -64,7 +64,7 @@ def at_allocation(nth, operation):
     """Fails that allocation, through CPython's own test hook. Returns what the operation raised, or None."""
     from _testcapi import remove_mem_hooks, set_nomemory
 
-    # Onto the free list, since CPython 3.11 crashes if the pair for a loop over a dict's items cannot be made.
+    # Onto the free list: CPython 3.11 crashes if the pair for a loop over dict.items() cannot be made.
     pairs = [(each, each) for each in range(1500)]
     del pairs
     try:

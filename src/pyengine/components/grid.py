@@ -134,6 +134,8 @@ class GridCollider(Collider):
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         """The (column, row) of the cell that a point of the world is in."""
         origin = self.entity.world_transform
+        if not (self.width > 0 and self.height > 0):
+            raise BadValueError(f"cells of {self.width} by {self.height} hold no point; give them a size")
         return math.floor((x - origin.x) / self.width), math.floor((y - origin.y) / self.height)
 
     def cells_under(self, entity: Entity) -> list[tuple[int, int]]:
