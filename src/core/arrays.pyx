@@ -32,6 +32,14 @@ cdef class ArrayBlock:
         self.classes = classes
         self.without = without
 
+    def __dealloc__(self):
+        # From 3.14, Ctrl-C can come between __enter__ and the block, and then __exit__ is never called.
+        if self.selection is not None and self.store is not None:
+            self.store.array_blocks -= 1
+            if self.views is not None:
+                for view in self.views:
+                    (<Columns>view).closed = True
+
     def __enter__(self):
         import_numpy()
         if self.selection is not None:

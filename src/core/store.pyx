@@ -77,7 +77,10 @@ cdef class Store:
             raise ArgumentError(f"expected a component class, not {cls!r}; {fix}")
         family = self.families.get(cls)
         if family is None:
-            family = self.families.setdefault(cls, Family(cls))
+            family = Family(cls)
+            if cls not in self.families:  # on 3.13, a setdefault that runs out of memory spoils the dict
+                self.families[cls] = family
+            family = self.families[cls]
         self.last_family = <Family>family
         return <Family>family
 
