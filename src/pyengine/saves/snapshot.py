@@ -104,7 +104,7 @@ class Keeper:
         world, seating = self.world, self.seating
         return Frame(
             seating.classes(),
-            tuple(seating.managers.values()),
+            tuple(seating.managers.copy().values()),  # a finalizer could add one
             seating.mailbox.pending(),
             read_input(world.input),
             read_random(world.random),
