@@ -205,7 +205,9 @@ def sanitize(options: list[str]) -> int:
         PYTHONPATH=str(path),
         PYTHONMALLOC="malloc",
         LD_PRELOAD=runtime,
-        ASAN_OPTIONS=f"{ASAN_OPTIONS}:handle_abort=1:log_path='{reports / 'fault'}'",
+        # ASan takes over dlopen(), after which SDL no longer looks beside itself for its codecs.
+        LD_LIBRARY_PATH=os.pathsep.join(map(str, VENV.glob("lib/*/site-packages/sdl2dll/dll"))),
+        ASAN_OPTIONS=f"{ASAN_OPTIONS}:handle_abort=1:verify_asan_link_order=0:log_path='{reports / 'fault'}'",
         UBSAN_OPTIONS=f"abort_on_error=1:log_path='{reports / 'fault'}'",
     )
     texts = [report.read_text(encoding="utf-8", errors="replace") for report in sorted(reports.iterdir())]

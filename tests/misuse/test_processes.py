@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,12 @@ def test_a_world_may_move_from_thread_to_thread():
     assert busy.world.digest() == twin.world.digest()
 
 
+def may_hold_a_lock(frame):
+    """As an import does, and before 3.12 a cached_property."""
+    files = [each.f_code.co_filename for each, _ in traceback.walk_stack(frame)]
+    return any("functools" in file or "importlib" in file for file in files)
+
+
 class Baton:
     """Lets one of two threads run at a time, and changes over at random calls, so that a race repeats."""
 
@@ -39,14 +46,13 @@ class Baton:
             thread.start()
         self.turns[0].release()
         for thread in threads:
-            thread.join(120)
+            thread.join(60)
         assert self.running == 0
 
     def run(self, me, jobs):
         def profile(frame, event, argument):
-            # Not inside the standard library, which may hold a lock.
-            is_ours = "pyengine" in frame.f_code.co_filename or "busy_world" in frame.f_code.co_filename
-            if event == "call" and is_ours and self.running == 2 and self.dice.random() < 0.15:
+            is_free = event == "call" and self.running == 2
+            if is_free and self.dice.random() < 0.15 and not may_hold_a_lock(frame):
                 self.changes += 1
                 self.turns[1 - me].release()
                 self.turns[me].acquire()
