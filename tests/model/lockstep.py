@@ -57,7 +57,7 @@ def play_at_random(seed, rounds):
     return worlds, seen
 
 
-def main():
+def play_as_asked():
     parser = argparse.ArgumentParser(description="Compare the engine with the model on random moves.")
     parser.add_argument("--moves", type=int, default=1_000_000, help="how many each world makes")
     parser.add_argument("--seed", type=int, default=0, help="of the first game; each next one adds 1")
@@ -71,4 +71,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    play_as_asked()
