@@ -381,7 +381,7 @@ def test_the_lines_that_make_the_game_never_run_again(session):
         ("PACE = 1.0", "PACE = 3.0\nOTHER = 1 / 0", "ZeroDivisionError"),
         ("hits: int = 0", "hits: int = 'none'", "must be an int"),
         ("def update", "def udpate", "did you mean 'update'"),
-        ("hits: int = 0", "hits: 'Later' = pe.sibling()", "define or import that class"),
+        ("hits: int = 0", "hits: 'Undefined' = pe.sibling()", "define or import that class"),
         ("Ball(pe.Component)", "Ball(pe.Body)", "Ball has other base classes now"),
         ("import math", "import math, missing_module", "No module named 'missing_module'"),
     ],
