@@ -115,8 +115,9 @@ def test_a_paused_voice_waits_where_it_is(world, beep):
 
 
 def test_new_music_waits_for_the_old_to_fade_and_the_same_goes_on(world, wav):
-    first = world.audio.play_music(wav("a.wav", 0.1))
-    assert world.audio.play_music(wav("a.wav", 0.1)) is first
+    path = wav("a.wav", 0.1)
+    first = world.audio.play_music(path)
+    assert world.audio.play_music(path) is first
     second = world.audio.play_music(wav("b.wav", 0.1), fade=1)
     assert world.audio.music is second
     heard = []
