@@ -1,7 +1,6 @@
 """Builds src/core as the extensions of pyengine._core; all else is in pyproject.toml."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -63,15 +62,6 @@ def stage_sources(root: Path) -> Path:
     return package
 
 
-def mend_comprehensions(file: Path) -> None:
-    """Cython 3.3 drops an item twice, here and in the caller, if a list comprehension runs out of memory."""
-    append = b"int result = PyList_Append(list, x);"
-    code = file.read_bytes()
-    mended = re.sub(re.escape(append) + rb"(\s+)(?=Py_DECREF\(x\);)", append + rb"\1if (!result) ", code)
-    if mended != code:
-        file.write_bytes(mended)
-
-
 class BuildCore(build_ext):
     """Translates to C only when it builds, so that an sdist or the metadata costs no time."""
 
@@ -113,7 +103,6 @@ class BuildCore(build_ext):
         by_name = {extension.name: extension for extension in translated}
         for extension in self.extensions:
             extension.sources = by_name[extension.name].sources
-            mend_comprehensions(Path(extension.sources[0]))
             extension.depends = by_name[extension.name].depends
             extension.include_dirs = [package.as_posix()]
             mend(Path(extension.sources[0]))
