@@ -77,18 +77,20 @@ def a_or_an(noun: str) -> str:
 
 def warn_if_near_miss(owner: str, name: str, fields: tuple[str, ...]) -> None:
     """For an attribute that a stock component takes, as any object does, and would then ignore."""
-    if _is_near_miss(name, fields):
+    if _is_known_near_miss(name, fields):
         text = f"{owner}.{name} is not a field, so the engine ignores it; {suggest(name, fields)}"
         warnings.warn(text, RuntimeWarning, stacklevel=2)
 
 
-@lru_cache(maxsize=256)
 def _is_near_miss(name: str, fields: tuple[str, ...]) -> bool:
     import difflib
 
     if name in _ELSEWHERE and set(_ELSEWHERE[name]) <= set(fields):
         return True
     return not name.startswith("_") and bool(difflib.get_close_matches(name, fields, n=1, cutoff=0.8))
+
+
+_is_known_near_miss = lru_cache(maxsize=256)(_is_near_miss)  # the attribute may be set in every tick
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
