@@ -27,11 +27,13 @@ def at_call(nth, action, operation):
             if count == nth + 1:
                 action()
 
+    gc.disable()  # or the moments would vary, and include other libraries' callbacks of the collector
     sys.setprofile(profile)
     try:
         operation()
     finally:
         sys.setprofile(None)
+        gc.enable()
     return count
 
 
