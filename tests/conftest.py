@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import wave
 from array import array
@@ -7,6 +8,11 @@ from array import array
 import pytest
 
 import pyengine as pe
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the games that tests start and interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=[True, False], ids=["native", "python"])
