@@ -1,9 +1,12 @@
 """A failed allocation is a MemoryError, and leaves the world whole."""
 
+import ctypes
+import gc
 import os
 import pickle
 import subprocess
 import sys
+from types import CodeType, FunctionType
 
 import pytest
 from busy_world import OPERATIONS, Speed, prepared
@@ -15,11 +18,26 @@ from pyengine._core.validation import validate
 QUIET_TRIES = 40 if EVERY_MOMENT else 4  # in a row, after which the operation must have ended
 # CPython itself turns a few failures into the other two.
 EXPECTED = (MemoryError, SystemError, pickle.PicklingError)
+PINNED = set()
+
+
+def pin_inner_code():
+    """CPython 3.12.1 and 3.13.0 release an inner function's code twice if it cannot be made."""
+    waiting = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+    while waiting:
+        for inner in waiting.pop().co_consts:
+            if type(inner) is CodeType and id(inner) not in PINNED:
+                PINNED.add(id(inner))
+                waiting.append(inner)
+                for _ in range(100):
+                    ctypes.pythonapi.Py_IncRef(ctypes.py_object(inner))
 
 
 def starve(name):
     """Returns how many MemoryErrors came out."""
     prepared(name)[1]()  # the first time, it also imports and compiles
+    if sys.version_info[:2] in ((3, 12), (3, 13)):
+        pin_inner_code()
     nth = quiet = failures = 0
     while quiet < QUIET_TRIES:
         print(f"{name}, allocation {nth}", file=sys.stderr)
