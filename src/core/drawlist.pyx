@@ -2,23 +2,21 @@
 """What a world looks like: its pools of drawn components, read into batches of quads. It knows no SDL."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, M_PI, NAN, cos, fabs, floor, sin
-from libc.stdint cimport INT64_MAX, INT64_MIN, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t
 
 from pyengine._core.brush cimport orient
 from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport INT, Cell, layout_of
-from pyengine._core.memory cimport grown_capacity, resize
+from pyengine._core.layout cimport INT, layout_of
+from pyengine._core.past cimport is_remembered, reserve_near, rewind
 from pyengine._core.pool cimport Pool, row_of
-from pyengine._core.pose cimport compose, settle_parents, world_pose
-from pyengine._core.quads cimport (
-    MULTIPLY, NORMAL, Depth, Frames, Item, Picture, Placement, add_upright, faded, overlaps, shift,
-)
-from pyengine._core.readers cimport UNSEEN, Reader, cell, column
-from pyengine._core.store cimport ID, ROTATION, SCALE_X, SCALE_Y, X, Y, Frame, describe, id_of, record_at
+from pyengine._core.pose cimport Pose, compose, settle_parents, world_pose
+from pyengine._core.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, shift
+from pyengine._core.readers cimport UNSEEN, Reader, cell, color_of, column
+from pyengine._core.store cimport Frame, describe, id_of, record_at
+from pyengine._core.uprights cimport add_uprights, skip_far
 from pyengine._core.world cimport WorldCore
 
 from pyengine._core.errors import BadValueError, StateError, annotate
@@ -43,10 +41,8 @@ cdef class DrawList:
         self.readers = {}
         self.quads = Quads()
         self.brush = Brush(self.quads)
-
-    def __dealloc__(self):
-        PyMem_Free(self.past)
-        PyMem_Free(self.near)
+        self.lineup = Lineup(self.quads)
+        self.past = Past(self.store)
 
     def add_class(self, cls, str color not None, frames_of=None):
         """Draw a class as shapes, or as what `frames_of(component)` gives when the component has changed.
@@ -71,46 +67,26 @@ cdef class DrawList:
         ]
 
     def remember(self):
-        """Note where things are, just before a tick, so that frames can be drawn part way through it.
-
-        That is only what is near a view or new, so that the rest of a large world costs nothing.
-        """
-        cdef Pool pool = self.store.transforms
-        cdef Py_ssize_t index, row = pool.count, count = len(self.store.kind_by_slot)
-        if count > self.past_count:
-            resize(&self.past, count, sizeof(Past))
-            for index in range(self.past_count, count):
-                self.past[index].serial = 0
-            self.past_count = count
-        self.era += 1
-        self.past_tick = self.store.tick
-        for index in range(self.near_count):
-            note_pose(self, self.near[index])
-        while row > 0 and pool.columns[<int>ID][row - 1].i >= self.unmet:
-            row -= 1
-            note_pose(self, pool.slots[row])
+        """Note where things are, just before a tick, so that frames can be drawn part way through it."""
+        self.past.take()
 
     def reset(self):
         """Drop all that it knows of the components, whose revisions a restore has rewound."""
         check_idle(self)
         self.readers = {}
-        self.past_tick, self.unmet = -2, 0
+        self.past.clear()
 
     def forget(self, int64_t serial):
         """Draw the entity with this id where it is, until the next `remember`."""
-        cdef int32_t slot = self.store.slot_with_id(serial)
-        if 0 <= slot < self.past_count:
-            self.past[slot].serial = 0
+        self.past.forget(serial)
 
     def start_frame(self, double lag, double leap):
         """With `lag` above 0, entities are drawn that part of the way back to where they were remembered,
         unless that is more than `leap` pixels away.
         """
         check_idle(self)
-        self.lag = self.brush.lag = lag if self.past_tick + 1 == self.store.tick else 0
+        self.brush.lag = self.past.start_frame(lag)
         self.leap = leap
-        self.near_count = 0
-        self.unmet = self.store.next_id
 
     def begin(self, int width, int height, double x, double y, double zoom, double rotation):
         """Start a view that has the world's (x, y) at its center, and is itself turned by `rotation`."""
@@ -122,9 +98,12 @@ cdef class DrawList:
         self.view.at, self.view.x, self.view.y, self.view.zoom, self.view.rotation = at, x, y, zoom, rotation
         self.screen_view.at, self.screen_view.zoom = unmoved, 1
         self.screen_view.x, self.screen_view.y = width / 2.0, height / 2.0
-        self.world_leap = self.leap / zoom
-        self.reach_x = (fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + self.world_leap
-        self.reach_y = (fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + self.world_leap
+        cdef double leap = self.leap / zoom
+        self.sight = Sight(
+            x=x, y=y, origin_x=at.x, origin_y=at.y, zoom=zoom, leap=leap,
+            reach_x=(fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + leap,
+            reach_y=(fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + leap,
+        )
         self.quads.begin(width, height)
 
     def gather(self, bint world, bint screen):
@@ -163,11 +142,11 @@ cdef class DrawList:
             self.building = self.brush.ready = False
 
     def finish(self):
-        """The view's (vertices, batches), as `Quads.finish`."""
+        """Put the view's quads in `lineup`, and return its batches."""
         check_idle(self)
         self.building = True
         try:
-            return self.quads.finish()
+            return self.lineup.arrange()
         finally:
             self.building = False
 
@@ -176,25 +155,6 @@ cdef int check_idle(DrawList frame) except -1:
     if frame.building:
         raise StateError("a frame was asked for while one was being drawn; let that one finish")
     return 0
-
-
-cdef inline void note_pose(DrawList frame, int32_t slot) noexcept:
-    cdef Py_ssize_t place = row_of(frame.store.transforms, slot)
-    cdef Cell** columns = frame.store.transforms.columns
-    if place < 0 or slot >= frame.past_count:
-        return
-    cdef Past* past = &frame.past[slot]
-    past.serial, past.era = columns[<int>ID][place].i, frame.era
-    if frame.store.parents != NULL and frame.store.parents[slot] >= 0:
-        past.pose = world_pose(frame.store, slot)
-    else:
-        read_pose(columns, place, &past.pose)
-
-
-cdef inline void read_pose(Cell** columns, Py_ssize_t place, Pose* pose) noexcept:
-    pose.x, pose.y = columns[<int>X][place].f, columns[<int>Y][place].f
-    pose.rotation = columns[<int>ROTATION][place].f
-    pose.scale_x, pose.scale_y = columns[<int>SCALE_X][place].f, columns[<int>SCALE_Y][place].f
 
 
 cdef inline bint is_shown(DrawList frame, Reader reader, Py_ssize_t row) noexcept:
@@ -229,21 +189,13 @@ cdef inline int locate(DrawList frame, Reader reader, Py_ssize_t row, Placement*
     return 0
 
 
-cdef inline int reserve_near(DrawList frame, Py_ssize_t count) except -1:
-    if frame.near_count + count > frame.near_capacity:
-        resize(&frame.near, grown_capacity(frame.near_capacity, frame.near_count + count), sizeof(int32_t))
-        frame.near_capacity = grown_capacity(frame.near_capacity, frame.near_count + count)
-    return 0
-
-
 cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose) except -1:
-    reserve_near(frame, 1)
-    frame.near[frame.near_count] = slot
-    frame.near_count += 1
+    reserve_near(frame.past, 1)
+    frame.past.near[frame.past.near_count] = slot
+    frame.past.near_count += 1
     pose[0] = world_pose(frame.store, slot)
-    if frame.lag > 0 and slot < frame.past_count:
-        if frame.past[slot].serial == id_of(frame.store, slot) and frame.past[slot].era == frame.era:
-            rewind(pose, &frame.past[slot].pose, frame.lag, frame.leap / zoom)
+    if is_remembered(frame.past, slot, id_of(frame.store, slot)):
+        rewind(frame.past, slot, pose, frame.leap / zoom)
     return 0
 
 
@@ -269,111 +221,31 @@ cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) 
     return 0
 
 
-cdef inline void rewind(Pose* pose, const Pose* past, double lag, double leap) noexcept:
-    cdef double turn = past.rotation - pose.rotation
-    if not (fabs(past.x - pose.x) <= leap and fabs(past.y - pose.y) <= leap):
-        return
-    pose.x += (past.x - pose.x) * lag
-    pose.y += (past.y - pose.y) * lag
-    if turn != 0:
-        pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * lag  # the short way round
-    # A change of sign is a flip, which must not pass through nothing.
-    if past.scale_x * pose.scale_x >= 0:
-        pose.scale_x += (past.scale_x - pose.scale_x) * lag
-    if past.scale_y * pose.scale_y >= 0:
-        pose.scale_y += (past.scale_y - pose.scale_y) * lag
-
-
 cdef int add_rows(DrawList frame, Reader reader) except -1:
-    """Runs no Python. Most rows of a large world are far from the view, so that test is kept tight."""
-    cdef Py_ssize_t row, place
-    cdef Pool transforms = reader.store.transforms
-    cdef const int32_t* slots = reader.pool.slots
-    cdef const int32_t* parents = reader.store.parents
-    cdef const float* reaches = reader.reaches
-    cdef const Cell* xs = transforms.columns[<int>X]
-    cdef const Cell* ys = transforms.columns[<int>Y]
-    cdef const Cell* scales_x = transforms.columns[<int>SCALE_X]
-    cdef const Cell* scales_y = transforms.columns[<int>SCALE_Y]
-    cdef double reach, x = frame.view.x, y = frame.view.y, reach_x = frame.reach_x, reach_y = frame.reach_y
+    """Runs no Python."""
+    cdef Py_ssize_t row = 0, end = min(reader.count, reader.pool.count)
+    cdef Sight sight = frame.sight
     if reader.store is not frame.store:  # a part's own transform does not say where it is
-        reach_x = reach_y = INFINITY
-    cdef bint may_be_plain = (
+        sight.reach_x = sight.reach_y = INFINITY
+    cdef bint may_be_upright = (
         reader.frames_of is not None and reader.frame >= 0 and reader.parallax_x < 0
         and reader.store is frame.store and frame.view.rotation == 0 and frame.shows_world
     )
-    reserve_near(frame, reader.count)
-    settle_parents(reader.store, slots, min(reader.count, reader.pool.count))
-    for row in range(min(reader.count, reader.pool.count)):
-        place = row_of(transforms, slots[row])
-        if place < 0:
-            continue
-        reach = reaches[row] * (fabs(scales_x[place].f) + fabs(scales_y[place].f))
-        if fabs(xs[place].f - x) - reach > reach_x or fabs(ys[place].f - y) - reach > reach_y:
-            if parents == NULL or parents[slots[row]] < 0:
-                continue
-        if may_be_plain and (parents == NULL or parents[slots[row]] < 0):
-            if add_plain_sprite(frame, reader, row, place):
-                continue
-        if not is_shown(frame, reader, row):
-            continue
-        if reader.frames_of is None:
-            add_shape(frame, reader, row)
+    reserve_near(frame.past, end)
+    settle_parents(reader.store, reader.pool.slots, end)
+    while True:
+        if may_be_upright:
+            row = add_uprights(reader, row, end, &sight, frame.past, frame.quads)
         else:
-            add_picture(frame, reader, row)
-    return 0
-
-
-cdef inline int add_plain_sprite(DrawList frame, Reader reader, Py_ssize_t row, Py_ssize_t place) except -1:
-    """What `add_picture` does, faster, for an upright sprite in the world with no parent; else False."""
-    cdef Cell** own = reader.pool.columns
-    cdef Cell** placed = frame.store.transforms.columns
-    cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
-    cdef int64_t serial = placed[<int>ID][place].i, index = own[reader.frame][row].i
-    cdef int32_t slot = reader.pool.slots[row]
-    cdef Pose pose
-    if (
-        reader.pool.flags[row] & UNSEEN or frames == <PyObject*>None
-        or own[reader.screen][row].i | own[reader.blend][row].i or not own[reader.visible][row].i
-        or not own[reader.alpha][row].f > 0 or not 0 <= index < len((<Frames>frames).pictures)
-    ):
-        return False
-    read_pose(placed, place, &pose)
-    if frame.lag > 0 and slot < frame.past_count:
-        if frame.past[slot].serial == serial and frame.past[slot].era == frame.era:
-            rewind(&pose, &frame.past[slot].pose, frame.lag, frame.world_leap)
-    cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
-    cdef double zoom = frame.view.zoom, y = -INFINITY
-    cdef double width = (<Picture>picture).width * pose.scale_x * zoom
-    cdef double height = (<Picture>picture).height * pose.scale_y * zoom
-    width = -width if own[reader.flip_x][row].i else width
-    height = -height if own[reader.flip_y][row].i else height
-    cdef double left = frame.view.at.x + pose.x * zoom - own[reader.origin_x][row].f * width
-    cdef double top = frame.view.at.y + pose.y * zoom - own[reader.origin_y][row].f * height
-    if own[reader.y_sort][row].i:
-        y = pose.y + own[reader.sort_offset][row].f
-    if pose.rotation != 0 or y != y or not fabs(left) + fabs(top) + fabs(width) + fabs(height) < 1e6:
-        return False
-    frame.near[frame.near_count] = slot
-    frame.near_count += 1
-    if not overlaps(frame.quads, left + width / 2, top + height / 2, fabs(width) / 2, fabs(height) / 2):
-        return True
-    cdef Item* item = add_upright(
-        frame.quads, <Picture>picture, snap_near(left), snap_near(top), snap_near(left + width),
-        snap_near(top + height), color_of(reader, row),
-    )
-    item.depth.screen, item.depth.layer, item.depth.y = False, own[reader.layer][row].i, y
-    item.depth.serial, item.depth.part, item.depth.blend = serial, 0, NORMAL
-    return True
-
-
-cdef inline float snap_near(double position) noexcept:
-    """As `snap`, within a million pixels."""
-    return <float>(<int32_t>(position + (0.5 + 1e-6 + 1048576)) - 1048576)
-
-
-cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
-    return faded(<uint32_t>cell(reader, reader.color, row).i, cell(reader, reader.alpha, row).f)
+            row = skip_far(reader, row, end, &sight)
+        if row == end:
+            return 0
+        if is_shown(frame, reader, row):
+            if reader.frames_of is None:
+                add_shape(frame, reader, row)
+            else:
+                add_picture(frame, reader, row)
+        row += 1
 
 
 cdef inline void apply_origin(

@@ -1,17 +1,55 @@
 from libc.stdint cimport int32_t
 
 from pyengine._core.layout cimport Cell
-from pyengine._core.pool cimport row_of
-from pyengine._core.store cimport ROTATION, SCALE_X, SCALE_Y, X, Y, Frame, Pose, Store
+from pyengine._core.pool cimport PAGE_BITS, PAGE_SIZE, row_of
+from pyengine._core.store cimport ID, ROTATION, SCALE_X, SCALE_Y, X, Y, Frame, Pose, Store
 
 
 cdef enum:
     POSE_BLOCK = 128
 
 
+cdef struct Poses:  # the transform pool, copied to a local so that a loop need not look into it for each row
+    int32_t** pages
+    size_t page_count
+    const int32_t* parents
+    const Cell* x
+    const Cell* y
+    const Cell* rotation
+    const Cell* scale_x
+    const Cell* scale_y
+    const Cell* serial
+
+
 cdef void settle_frame(Store store, int32_t slot) noexcept
 cdef void settle_parents(Store store, const int32_t* slots, Py_ssize_t count) noexcept
 cdef void world_positions(Store store, const int32_t* slots, int count, double* xs, double* ys) noexcept
+
+
+cdef inline Poses poses_of(Store store) noexcept:
+    """It holds until Python runs."""
+    cdef Cell** columns = store.transforms.columns
+    return Poses(
+        store.transforms.pages, store.transforms.page_count, store.parents, columns[<int>X], columns[<int>Y],
+        columns[<int>ROTATION], columns[<int>SCALE_X], columns[<int>SCALE_Y], columns[<int>ID],
+    )
+
+
+cdef inline Py_ssize_t row_in(const Poses* poses, int32_t slot) noexcept:
+    """As `row_of`."""
+    if <size_t>(slot >> PAGE_BITS) >= poses.page_count:
+        return -1
+    return poses.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
+
+
+cdef inline Pose pose_in(const Poses* poses, Py_ssize_t row) noexcept:
+    return Pose(
+        poses.x[row].f, poses.y[row].f, poses.rotation[row].f, poses.scale_x[row].f, poses.scale_y[row].f
+    )
+
+
+cdef inline bint has_parent(const Poses* poses, int32_t slot) noexcept:
+    return poses.parents != NULL and poses.parents[slot] >= 0
 
 
 cdef inline Pose local_pose(Store store, int32_t slot) noexcept:

@@ -8,10 +8,14 @@ cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
 
 
-cdef struct Vertex:
+cdef struct Spot:
     float x, y
-    uint32_t color  # red, green, blue and alpha, in that order in memory
-    float u, v
+
+
+cdef struct Quad:
+    Spot[4] corners  # clockwise from the top left, before any turn or flip
+    Spot[2] texels   # of the first corner and the third, as shares of the page
+    uint32_t color   # red, green, blue and alpha, in that order in memory
 
 
 cdef struct Placement:  # takes an entity's own (x, y) to the screen's
@@ -33,14 +37,20 @@ cdef struct Depth:  # compared field by field, up to `part`; the greater is draw
     uint8_t blend
 
 
-cdef struct Item:
-    Depth depth
-    PyObject* page        # None for plain color
-    int32_t first, count  # its quads
-    uint8_t has_white     # its page starts with a white pixel, so plain color can be drawn from it
+cdef struct Rank:  # the part of a Depth that differs from one sprite to the next
+    double y
+    int64_t serial
 
 
-cdef struct Corners:  # clockwise from the top left, before any turn or flip
+cdef struct Run:  # neighbors in order of arrival that differ only in their Rank
+    int64_t layer, part
+    PyObject* page     # None for plain color
+    int32_t first      # of its quads, which end where the next run's begin
+    uint8_t screen, blend
+    uint8_t has_white  # its page starts with a white pixel, so plain color can be drawn from it
+
+
+cdef struct Corners:  # in the order of a Quad's
     double[4] x
     double[4] y
 
@@ -50,7 +60,7 @@ cdef class Picture:
     cdef readonly object page  # what its pixels are on, of which the core knows nothing
     cdef readonly double width, height
     cdef readonly double origin_x, origin_y  # the point, in pixels, that lies on the transform
-    cdef float[2] u, v         # its edges, as shares of the page
+    cdef Spot[2] texels        # its top left and bottom right, as shares of the page
     cdef object lease          # keeps its place on a shared page; None if it has the page to itself
     cdef object __weakref__
 
@@ -66,21 +76,17 @@ cdef class Frames:
 @cython.final
 cdef class Quads:
     cdef double width, height  # of the screen
-    cdef Vertex* vertices      # four a quad, in order of arrival
-    cdef Py_ssize_t count, capacity
-    cdef Item* items
-    cdef Item* spare           # for sorting; each of these three has room for `capacity` quads
-    cdef Py_ssize_t item_count
-    cdef list pages            # keeps alive those that items point to
-    cdef PyObject* last_page
+    cdef Quad* quads           # in order of arrival
+    cdef Rank* ranks           # one for each
+    cdef Run* runs             # has room for as many too
+    cdef Py_ssize_t count, run_count, capacity
+    cdef list pages            # keeps alive those that runs point to
 
     cdef int begin(self, double width, double height) except -1
     cdef int box(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1
     cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1
-    cdef int prepare(self, object page) except -1
-    cdef Vertex* add_quad(self, Corners* corners, uint32_t color, uint8_t blend) except NULL
-    cdef Item* add_item(self, Depth* depth, Py_ssize_t count) except NULL
-    cdef tuple finish(self)
+    cdef int add(self, const Corners* corners, Picture picture, uint32_t color, const Depth* depth) except -1
+    cdef int join_run(self, Picture picture, const Depth* depth) except -1
 
 
 cdef inline double snap(double position) noexcept:
@@ -112,23 +118,3 @@ cdef inline uint32_t in_memory_order(uint32_t color) noexcept:
     if not PY_LITTLE_ENDIAN:
         return color
     return color >> 24 | (color >> 8 & 0xFF00) | (color & 0xFF00) << 8 | color << 24
-
-
-cdef inline Item* add_upright(
-    Quads quads, Picture picture, float left, float top, float right, float bottom, uint32_t color
-) except NULL:
-    """Add a picture by its snapped edges. The caller sets the item's depth, and not to multiply."""
-    if quads.count == quads.capacity or <PyObject*>picture.page != quads.last_page:
-        quads.prepare(picture.page)
-    cdef Vertex* quad = &quads.vertices[quads.count * 4]
-    cdef Item* item = &quads.items[quads.item_count]
-    quad[0].x, quad[0].y, quad[0].u, quad[0].v = left, top, picture.u[0], picture.v[0]
-    quad[1].x, quad[1].y, quad[1].u, quad[1].v = right, top, picture.u[1], picture.v[0]
-    quad[2].x, quad[2].y, quad[2].u, quad[2].v = right, bottom, picture.u[1], picture.v[1]
-    quad[3].x, quad[3].y, quad[3].u, quad[3].v = left, bottom, picture.u[0], picture.v[1]
-    quad[0].color = quad[1].color = quad[2].color = quad[3].color = in_memory_order(color)
-    item.page, item.has_white = <PyObject*>picture.page, picture.lease is not None
-    item.first, item.count = <int32_t>quads.count, 1
-    quads.count += 1
-    quads.item_count += 1
-    return item

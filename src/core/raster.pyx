@@ -8,7 +8,8 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from pyengine._core.quads cimport Vertex, snap
+from pyengine._core.lineup cimport Lineup, check_span, quad_at
+from pyengine._core.quads cimport Quad, Spot, snap
 
 
 cdef extern from "blending.h":
@@ -32,7 +33,7 @@ cdef struct Job:
 
 def rasterize(
     bytearray frame not None, int stride, port, page, int page_width, int page_stride,
-    bytes vertices not None, Py_ssize_t first, Py_ssize_t count, int blend,
+    Lineup lineup not None, Py_ssize_t first, Py_ssize_t count, int blend,
 ):
     """Draw quads into the (x, y, width, height) of 0xAARRGGBB words, from RGBA bytes or in plain color."""
     cdef Job job
@@ -43,10 +44,9 @@ def rasterize(
         raise TypeError("a page is bytes or a bytearray")
     if page is not None and not 0 < page_width <= page_stride <= len(page) // 4:
         raise ValueError("a page has at least one row")
-    if not (x >= 0 and y >= 0 and stride > 0 and 0 <= first and 0 <= count):
-        raise ValueError("a position or a count is negative")
-    if count > len(vertices) // <Py_ssize_t>(4 * sizeof(Vertex)) - first:
-        raise ValueError("there are not that many quads")
+    if not (x >= 0 and y >= 0 and stride > 0):
+        raise ValueError("a position is negative")
+    check_span(lineup, first, count)
     job.width, job.height = min(job.width, stride - x), min(job.height, len(frame) // 4 // stride - y)
     if job.width <= 0 or job.height <= 0:
         return
@@ -56,8 +56,8 @@ def rasterize(
         job.page, job.page_height = page, len(page) // 4 // page_stride
     for index in range(first, first + count):
         if index + 1 < first + count:
-            approach(&job, <const Vertex*><const char*>vertices + 4 * (index + 1))
-        draw_quad(&job, <const Vertex*><const char*>vertices + 4 * index)
+            approach(&job, quad_at(lineup, index + 1).corners)
+        draw_quad(&job, quad_at(lineup, index))
 
 
 cdef inline int within(double value, int low, int high) noexcept:
@@ -65,27 +65,31 @@ cdef inline int within(double value, int low, int high) noexcept:
     return low if not value > low else high if value >= high else <int>value
 
 
-cdef inline void approach(Job* job, const Vertex* quad) noexcept:
+cdef inline void approach(Job* job, const Spot* corners) noexcept:
     """Have the top of the next quad's place fetched meanwhile; scattered sprites mostly wait for memory."""
-    cdef int row, top = within(quad[0].y, 0, job.height)
-    cdef int left = within(quad[0].x, 0, job.width - 1), right = within(quad[2].x - 1, 0, job.width - 1)
-    for row in range(top, min(within(quad[2].y, 0, job.height), top + 32)):
+    cdef int row, top = within(corners[0].y, 0, job.height)
+    cdef int left = within(corners[0].x, 0, job.width - 1)
+    cdef int right = within(corners[2].x - 1, 0, job.width - 1)
+    for row in range(top, min(within(corners[2].y, 0, job.height), top + 32)):
         prefetch(job.frame + row * job.stride + left)
         prefetch(job.frame + row * job.stride + right)
 
 
-cdef inline bint copy_quad(Job* job, const Vertex* quad) noexcept:
+cdef inline bint copy_quad(Job* job, const Quad* quad) noexcept:
     """The usual case: an upright picture at its own size. False if this is not one."""
-    cdef double u = quad[0].u * job.page_width, v = quad[0].v * job.page_height
-    cdef double width = quad[2].x - quad[0].x, height = quad[2].y - quad[0].y
+    cdef const Spot* corners = &quad.corners[0]
+    cdef const Spot* texels = &quad.texels[0]
+    cdef double u = texels[0].x * job.page_width, v = texels[0].y * job.page_height
+    cdef double width = corners[2].x - corners[0].x, height = corners[2].y - corners[0].y
     if not (
-        quad[0].y == quad[1].y and quad[0].x == quad[3].x and fabs(quad[0].x) + fabs(quad[0].y) < 1e7
+        corners[0].y == corners[1].y and corners[0].x == corners[3].x
+        and fabs(corners[0].x) + fabs(corners[0].y) < 1e7
         and u >= 0 and v >= 0 and 0 < width <= job.page_width - u and 0 < height <= job.page_height - v
-        and (quad[2].u - quad[0].u) * job.page_width == width
-        and (quad[2].v - quad[0].v) * job.page_height == height
+        and (texels[1].x - texels[0].x) * job.page_width == width
+        and (texels[1].y - texels[0].y) * job.page_height == height
     ):
         return False
-    cdef int row, x = <int>quad[0].x, y = <int>quad[0].y
+    cdef int row, x = <int>corners[0].x, y = <int>corners[0].y
     cdef int left = max(x, 0), count = min(x + <int>width, job.width) - left
     if count > 0:
         for row in range(max(y, 0), min(y + <int>height, job.height)):
@@ -97,15 +101,15 @@ cdef inline bint copy_quad(Job* job, const Vertex* quad) noexcept:
     return True
 
 
-cdef inline void find_span(const Vertex* quad, double y, double* left, double* right) noexcept:
+cdef inline void find_span(const Spot* corners, double y, double* left, double* right) noexcept:
     """Each edge is taken from its top, so that two quads that share it agree on it."""
-    cdef const Vertex* top
-    cdef const Vertex* bottom
+    cdef const Spot* top
+    cdef const Spot* bottom
     cdef double x
     cdef int index
     left[0], right[0] = INFINITY, -INFINITY
     for index in range(4):
-        top, bottom = &quad[index], &quad[(index + 1) & 3]
+        top, bottom = &corners[index], &corners[(index + 1) & 3]
         if bottom.y < top.y:
             top, bottom = bottom, top
         if top.y <= y < bottom.y:
@@ -113,38 +117,40 @@ cdef inline void find_span(const Vertex* quad, double y, double* left, double* r
             left[0], right[0] = min(left[0], x), max(right[0], x)
 
 
-cdef void draw_quad(Job* job, const Vertex* quad) noexcept:
+cdef void draw_quad(Job* job, const Quad* quad) noexcept:
     """It is a parallelogram, with the page's u along its first side and v along its last."""
+    cdef const Spot* corners = &quad.corners[0]
+    cdef const Spot* texels = &quad.texels[0]
     cdef uint8_t[4 * STRETCH] dots
     cdef double left, right, u = 0, v = 0, u_x = 0, u_y = 0, v_x = 0, v_y = 0, area
     cdef int row, x, end, index, count, least_u = 0, most_u = 0, least_v = 0, most_v = 0
-    cdef double ax = quad[1].x - quad[0].x, ay = quad[1].y - quad[0].y
-    cdef double bx = quad[3].x - quad[0].x, by = quad[3].y - quad[0].y
-    cdef bint plain = job.page == NULL or quad[0].u == quad[2].u
+    cdef double ax = corners[1].x - corners[0].x, ay = corners[1].y - corners[0].y
+    cdef double bx = corners[3].x - corners[0].x, by = corners[3].y - corners[0].y
+    cdef bint plain = job.page == NULL or texels[0].x == texels[1].x
     if plain:
         memset(dots, 255, sizeof(dots))
     elif copy_quad(job, quad):
         return
     else:
         area = ax * by - ay * bx
-        u = (quad[2].u - quad[0].u) * job.page_width / area
-        v = (quad[2].v - quad[0].v) * job.page_height / area
+        u = (texels[1].x - texels[0].x) * job.page_width / area
+        v = (texels[1].y - texels[0].y) * job.page_height / area
         u_x, u_y, v_x, v_y = u * by, -u * bx, -v * ay, v * ax
-        least_u = within(quad[0].u * job.page_width + 0.5, 0, job.page_width - 1)
-        most_u = within(quad[2].u * job.page_width - 0.5, least_u, job.page_width - 1)
-        least_v = within(quad[0].v * job.page_height + 0.5, 0, job.page_height - 1)
-        most_v = within(quad[2].v * job.page_height - 0.5, least_v, job.page_height - 1)
+        least_u = within(texels[0].x * job.page_width + 0.5, 0, job.page_width - 1)
+        most_u = within(texels[1].x * job.page_width - 0.5, least_u, job.page_width - 1)
+        least_v = within(texels[0].y * job.page_height + 0.5, 0, job.page_height - 1)
+        most_v = within(texels[1].y * job.page_height - 0.5, least_v, job.page_height - 1)
     for row in range(
-        within(min(quad[0].y, quad[1].y, quad[2].y, quad[3].y), 0, job.height),
-        within(max(quad[0].y, quad[1].y, quad[2].y, quad[3].y) + 1, 0, job.height),
+        within(min(corners[0].y, corners[1].y, corners[2].y, corners[3].y), 0, job.height),
+        within(max(corners[0].y, corners[1].y, corners[2].y, corners[3].y) + 1, 0, job.height),
     ):
-        find_span(quad, row + 0.5, &left, &right)
+        find_span(corners, row + 0.5, &left, &right)
         x, end = within(snap(left), 0, job.width), within(snap(right), 0, job.width)
         while x < end:
             count = min(end - x, <int>STRETCH)
             if not plain:
-                u = least_u + (x + 0.5 - quad[0].x) * u_x + (row + 0.5 - quad[0].y) * u_y + 1e-6
-                v = least_v + (x + 0.5 - quad[0].x) * v_x + (row + 0.5 - quad[0].y) * v_y + 1e-6
+                u = least_u + (x + 0.5 - corners[0].x) * u_x + (row + 0.5 - corners[0].y) * u_y + 1e-6
+                v = least_v + (x + 0.5 - corners[0].x) * v_x + (row + 0.5 - corners[0].y) * v_y + 1e-6
                 for index in range(count):
                     memcpy(
                         &dots[4 * index],

@@ -1,13 +1,21 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from pyengine._core.layout cimport Cell, Storage
 from pyengine._core.pool cimport ABSENT, IDLE, WAITING, Pool
+from pyengine._core.quads cimport faded
 from pyengine._core.store cimport Store
 
 
 cdef enum:
     UNSEEN = ABSENT | IDLE | WAITING
+
+
+cdef struct Look:  # what a dozen columns of a sprite come to; see uprights.pyx
+    PyObject* picture  # borrowed from the row's frames
+    uint32_t color
+    uint32_t traits    # 0 until the row is next near a view
 
 
 @cython.final
@@ -28,6 +36,7 @@ cdef class Reader:
     cdef list owners, frames
     cdef int64_t* revisions  # -1 while new frames are awaited
     cdef float* reaches      # how far from its transform it may be drawn, at scale 1
+    cdef Look* looks
     cdef uint64_t changes    # the pool's, when all this was last right
     cdef bint settled
 
@@ -39,3 +48,7 @@ cdef int column(Pool pool, str name, Storage storage) except -1
 
 cdef inline Cell cell(Reader reader, int column, Py_ssize_t row) noexcept:
     return reader.pool.columns[column][row]
+
+
+cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
+    return faded(<uint32_t>cell(reader, reader.color, row).i, cell(reader, reader.alpha, row).f)

@@ -56,6 +56,7 @@ cdef class Reader:
     def __dealloc__(self):
         PyMem_Free(self.revisions)
         PyMem_Free(self.reaches)
+        PyMem_Free(self.looks)
 
     cdef int refresh(self) except -1:
         """Catch up with the pool. This may run Python, which may change the pool again."""
@@ -70,6 +71,7 @@ cdef class Reader:
             if self.frames_of is not None and row < self.pool.count and not is_current(self, row):
                 settled &= update_frames(self, row)
             self.reaches[row] = <float>reach_of(self, row) if row < self.pool.count else 0
+            self.looks[row].traits = 0
         self.settled = settled
         return 0
 
@@ -110,6 +112,7 @@ cdef int fit_rows(Reader reader, Py_ssize_t count) except -1:
     cdef Py_ssize_t row, known = reader.count
     if count > known:
         resize(&reader.reaches, count, sizeof(float))
+        resize(&reader.looks, count, sizeof(Look))
         resize(&reader.revisions, count, sizeof(int64_t))
         for row in range(known, count):
             reader.revisions[row] = -1

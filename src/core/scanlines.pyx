@@ -7,7 +7,7 @@ from libc.math cimport INFINITY, M_PI, cos, fabs, floor, sin, sqrt
 from libc.stdlib cimport qsort
 
 from pyengine._core.memory cimport grown_capacity, resize
-from pyengine._core.quads cimport Corners, Vertex, overlaps, snap
+from pyengine._core.quads cimport Corners, Spot, overlaps, snap
 
 cdef enum:
     FEW_CROSSINGS = 64  # of one row, which are quicker sorted by insertion
@@ -47,11 +47,11 @@ cdef class Scanlines:
         while y < min(outer.y + outer.reach_y, self.quads.height):
             if cut(&outer, y, &left, &right):
                 if hollow and cut(&inner, y, &hole_left, &hole_right):
-                    add_row(self.quads, first, left, hole_left, y, color, depth.blend)
+                    add_row(self.quads, first, left, hole_left, y, color, &depth)
                     left = hole_right
-                add_row(self.quads, first, left, right, y, color, depth.blend)
+                add_row(self.quads, first, left, right, y, color, &depth)
             y += 1
-        return claim(self.quads, first, &depth)
+        return 0
 
     cdef int rectangle(
         self, Placement* at, double width, double height, double outline, uint32_t color, Depth depth
@@ -118,10 +118,10 @@ cdef class Scanlines:
                     left = self.crossings[index].x
                 winding += self.crossings[index].winding
                 if winding == 0:
-                    add_row(self.quads, first, left, self.crossings[index].x, y, color, depth.blend)
+                    add_row(self.quads, first, left, self.crossings[index].x, y, color, &depth)
             y += 1
         self.count = 0
-        return claim(self.quads, first, &depth)
+        return 0
 
 
 cdef inline double thickness(Placement* at, double outline) noexcept:
@@ -181,27 +181,20 @@ cdef int compare_crossings(const void* one, const void* two) noexcept nogil:
 
 
 cdef int add_row(
-    Quads quads, Py_ssize_t first, double left, double right, double y, uint32_t color, int blend
+    Quads quads, Py_ssize_t first, double left, double right, double y, uint32_t color, const Depth* depth
 ) except -1:
     """Fill part of a row, by lengthening a recent quad of the same figure if one fits."""
     cdef Py_ssize_t index
-    cdef Vertex* above
+    cdef Spot* above
     cdef Corners corners
     left, right = max(snap(left), 0), min(snap(right), quads.width)
     if not 0 <= left < right <= quads.width:
         return 0
     for index in range(max(first, quads.count - 2), quads.count):
-        above = &quads.vertices[index * 4]
+        above = quads.quads[index].corners
         if above[0].x == left and above[1].x == right and above[2].y == y:
             above[2].y = above[3].y = <float>(y + 1)
             return 0
     corners.x[:] = [left, right, right, left]
     corners.y[:] = [y, y, y + 1, y + 1]
-    quads.add_quad(&corners, color, blend)
-    return 0
-
-
-cdef inline int claim(Quads quads, Py_ssize_t first, Depth* depth) except -1:
-    if quads.count > first:
-        quads.add_item(depth, quads.count - first)
-    return 0
+    return quads.add(&corners, None, color, depth)

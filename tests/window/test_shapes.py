@@ -86,7 +86,8 @@ def test_many_are_drawn_in_few_calls_and_the_unseen_are_culled(world, look, png)
     for x in (2, -9) * 500:
         world.spawn(At(x, 0), pe.Sprite(image))
     assert look(3, 1).rows == ["WRG"]
-    assert look.games[0].renderer.draw_calls == 2  # of 16,384 at most; with the unseen, it would be more
+    assert look.games[0].renderer.draw_calls == 1
+    assert len(look.games[0].renderer._work._list.lineup) == 20_000 + 1 + 500
 
 
 def test_a_subclass_has_its_own_defaults_and_is_drawn(world, look):

@@ -192,6 +192,8 @@ class Camera(CheckedComponent, phase=Phase.LATE):
 def shown_cameras(world: World) -> list[Camera]:
     """Those that are drawn from, in the order of drawing."""
     enabled = [camera for camera in world.query(Camera) if camera.enabled]
+    if len(enabled) < 2:
+        return enabled
     whole = [camera for camera in enabled if camera._viewport is None]
     return whole[:1] + [camera for camera in enabled if camera._viewport is not None]
 

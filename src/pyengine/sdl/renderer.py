@@ -13,7 +13,7 @@ from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
 from pyengine.components.text import Text
 from pyengine.hooks import check_hooks
-from pyengine.sdl.batches import submit
+from pyengine.sdl.batches import Submitter
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.maps import Maps
 from pyengine.sdl.painters import Painters
@@ -75,6 +75,9 @@ class Renderer:
         return renderer
 
 
+_IDLE_HOOKS = tuple(getattr(Renderer, name) for name in _HOOKS)
+
+
 class Rendering:
     """One world on one screen. It is apart from `Renderer`, whose subclasses may use any names."""
 
@@ -85,6 +88,7 @@ class Rendering:
         self.screen = screen
         self.draw_calls = 0
         self._textures = textures
+        self._submitter = Submitter(screen, textures)
         self._list = DrawList(world)
         Maps(world, self._list, textures)
         self._list.add_class(Shape, "_color")
@@ -174,13 +178,14 @@ class Rendering:
         self.draw_calls = calls
 
     def _paint(self, hook: Callable[..., object], *arguments: object, screen: bool, over: bool) -> None:
-        self._list.paint(lambda: hook(self._canvas, *arguments), screen, over)
+        if getattr(hook, "__func__", None) not in _IDLE_HOOKS:
+            self._list.paint(lambda: hook(self._canvas, *arguments), screen, over)
 
     def _finish(self, port: tuple[int, int, int, int], background: RGBA | None) -> int:
-        vertices, batches = self._list.finish()
+        batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
-        submit(self.screen, self._textures, port, background, vertices, batches)
+        self._submitter.submit(port, background, self._list.lineup, batches)
         return len(batches)
 
     def _shot(self, camera: Camera, lag: float) -> Shot:

@@ -1,0 +1,169 @@
+"""A view's quads in drawing order, cut into batches."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.stdint cimport uint32_t, uint64_t
+
+from pyengine._core.memory cimport resize
+from pyengine._core.quads cimport Rank
+from pyengine._core.radix cimport WORDS, float_word, int_word, sort_keys
+
+
+@cython.final
+cdef class Lineup:
+    """Whole runs are sorted first. Only in a layer whose runs interleave are the quads sorted one by one."""
+
+    def __cinit__(self, Quads quads not None):
+        self.quads = quads
+
+    def __dealloc__(self):
+        PyMem_Free(self.order)
+        PyMem_Free(self.run_keys)
+        PyMem_Free(self.quad_keys)
+        PyMem_Free(self.spare)
+
+    def __len__(self):
+        return self.count
+
+    cdef list arrange(self):
+        """For each batch: (page, blend, first place, count). Quads of equal depth keep their order."""
+        cdef Py_ssize_t capacity = self.quads.capacity
+        self.count = self.batched = 0
+        if capacity > self.capacity:
+            resize(&self.order, capacity, sizeof(int32_t))
+            resize(&self.run_keys, capacity, sizeof(Key))
+            resize(&self.quad_keys, capacity, sizeof(Key))
+            resize(&self.spare, capacity, sizeof(Key))
+            self.capacity = capacity
+        batches = self.batches = []
+        try:
+            add_layers(self, False)
+            add_layers(self, True)
+            end_batch(self)
+        finally:
+            self.batches = None
+        self.quads.pages = []  # the batches have them now
+        self.quads.run_count = self.quads.count = 0
+        return batches
+
+
+cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1:
+    if not (0 <= first and 0 <= count <= lineup.count - first):
+        raise ValueError("there are not that many quads")
+    return 0
+
+
+cdef int add_layers(Lineup lineup, bint screen) except -1:
+    """Those of the world, or of the screen."""
+    cdef const Run* run
+    cdef const Rank* rank
+    cdef Key* keys = lineup.run_keys
+    cdef Py_ssize_t index, start = 0, count = 0
+    for index in range(lineup.quads.run_count):
+        run = &lineup.quads.runs[index]
+        if run.screen == screen:
+            rank = &lineup.quads.ranks[run.first]
+            keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.serial), index]
+            count += 1
+    sort_keys(keys, lineup.spare, count)
+    for index in range(1, count + 1):
+        if index == count or keys[index].words[0] != keys[start].words[0]:
+            if is_in_order(lineup.quads, &keys[start], index - start):
+                add_runs(lineup, &keys[start], index - start)
+            else:
+                add_quads(lineup, &keys[start], index - start)
+            start = index
+    return 0
+
+
+cdef inline int32_t run_of(const Key* key) noexcept:
+    return <int32_t><uint32_t>key.words[WORDS - 1]
+
+
+cdef inline Py_ssize_t end_of(Quads quads, Py_ssize_t run) noexcept:
+    return quads.runs[run + 1].first if run + 1 < quads.run_count else quads.count
+
+
+cdef inline bint is_before(const Rank* a, const Rank* b) noexcept:
+    return a.y < b.y or (a.serial < b.serial and a.y == b.y)
+
+
+cdef bint is_in_order(Quads quads, const Key* keys, Py_ssize_t count) noexcept:
+    """Whether these runs of one layer can be drawn whole, one after another."""
+    cdef const Rank* ranks = quads.ranks
+    cdef const Run* runs = quads.runs
+    cdef Py_ssize_t index, quad, run, last = -1, earlier = -1
+    for index in range(count):
+        run = run_of(&keys[index])
+        if index and not is_before(&ranks[last], &ranks[runs[run].first]):
+            if is_before(&ranks[runs[run].first], &ranks[last]) or runs[run].part < runs[earlier].part:
+                return False
+            if runs[run].part == runs[earlier].part and run < earlier:
+                return False
+        earlier, last = run, end_of(quads, run) - 1
+        for quad in range(runs[run].first, last):
+            if is_before(&ranks[quad + 1], &ranks[quad]):
+                return False
+    return True
+
+
+cdef int add_runs(Lineup lineup, const Key* keys, Py_ssize_t count) except -1:
+    cdef Py_ssize_t index, run
+    cdef int32_t step, first, length
+    cdef int32_t* order
+    for index in range(count):
+        run = run_of(&keys[index])
+        join_batch(lineup, &lineup.quads.runs[run])
+        first, order = lineup.quads.runs[run].first, &lineup.order[lineup.count]
+        length = <int32_t>end_of(lineup.quads, run) - first
+        for step in range(length):
+            order[step] = first + step
+        lineup.count += length
+    return 0
+
+
+cdef int add_quads(Lineup lineup, const Key* run_keys, Py_ssize_t run_count) except -1:
+    cdef Key* keys = lineup.quad_keys
+    cdef const Rank* ranks = lineup.quads.ranks
+    cdef const Run* runs = lineup.quads.runs
+    cdef Py_ssize_t index, run, quad, count = 0
+    for index in range(run_count):
+        run = run_of(&run_keys[index])
+        for quad in range(runs[run].first, end_of(lineup.quads, run)):
+            keys[count].words[:] = [
+                float_word(ranks[quad].y), int_word(ranks[quad].serial), int_word(runs[run].part),
+                <uint64_t>quad << 32 | run,
+            ]
+            count += 1
+    sort_keys(keys, lineup.spare, count)
+    for index in range(count):
+        join_batch(lineup, &runs[run_of(&keys[index])])
+        lineup.order[lineup.count] = <int32_t>(keys[index].words[WORDS - 1] >> 32)
+        lineup.count += 1
+    return 0
+
+
+cdef inline int join_batch(Lineup lineup, const Run* run) except -1:
+    """Call before placing quads of this run."""
+    if lineup.count > lineup.batched and not can_join(&lineup.lead, run):
+        end_batch(lineup)
+    if lineup.count == lineup.batched or (run.page != lineup.lead.page and run.page != <PyObject*>None):
+        lineup.lead = run[0]
+    return 0
+
+
+cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
+    if lead.blend != run.blend:
+        return False
+    if lead.page == run.page:
+        return True
+    return run.has_white if lead.page == <PyObject*>None else lead.has_white and run.page == <PyObject*>None
+
+
+cdef int end_batch(Lineup lineup) except -1:
+    cdef Py_ssize_t first = lineup.batched
+    if lineup.count > first:
+        lineup.batches.append((<object>lineup.lead.page, lineup.lead.blend, first, lineup.count - first))
+    lineup.batched = lineup.count
+    return 0

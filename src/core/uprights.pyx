@@ -1,0 +1,160 @@
+"""The quick way through a pool: most rows are far from the view, or upright sprites with no parent.
+
+It gives the quads that `add_picture` in drawlist.pyx would, and leaves every other row to that.
+"""
+
+from cpython.object cimport PyObject
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int32_t, int64_t, uint32_t
+
+from pyengine._core.interpreter cimport list_item, tuple_item
+from pyengine._core.layout cimport Cell
+from pyengine._core.pairs cimport (
+    Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times,
+    y_of,
+)
+from pyengine._core.past cimport Position, is_remembered, rewind
+from pyengine._core.pose cimport Pose, Poses, has_parent, pose_in, poses_of, row_in
+from pyengine._core.quads cimport NORMAL, Depth, Frames, Picture, Quad, Rank, in_memory_order
+from pyengine._core.readers cimport UNSEEN, Look, cell, color_of
+
+cdef enum:  # a Look's traits
+    KNOWN = 1
+    UNUSUAL = 2  # not for this file
+    FLIP_X = 4
+    FLIP_Y = 8
+    OFF_CENTER = 16
+    Y_SORT = 32
+
+cdef enum:
+    LARGEST = 500000  # pixels; what is smaller, and on the screen, is in range of `snap_box`
+
+cdef double[2] SIGNS = [1, -1]  # a table, since flips are too random for a branch
+
+
+cdef Py_ssize_t skip_far(Reader reader, Py_ssize_t row, Py_ssize_t end, const Sight* sight) noexcept:
+    """The first row from this one on that may be near the view, or `end`."""
+    cdef Poses poses = poses_of(reader.store)
+    cdef const int32_t* slots = reader.pool.slots
+    cdef Py_ssize_t place
+    while row < end:
+        place = row_in(&poses, slots[row])
+        if place >= 0 and (not is_far(sight, &poses, place, reader.reaches[row]) or has_parent(&poses, slots[row])):
+            break
+        row += 1
+    return row
+
+
+cdef inline bint is_far(const Sight* sight, const Poses* poses, Py_ssize_t place, double reach) noexcept:
+    reach *= fabs(poses.scale_x[place].f) + fabs(poses.scale_y[place].f)
+    if fabs(poses.x[place].f - sight.x) - reach > sight.reach_x:
+        return True
+    return fabs(poses.y[place].f - sight.y) - reach > sight.reach_y
+
+
+cdef Py_ssize_t add_uprights(
+    Reader reader, Py_ssize_t row, Py_ssize_t end, const Sight* sight, Past past, Quads quads
+) except -1:
+    """Returns the first row that it cannot deal with, or `end`. `past.near` must have room for them all."""
+    cdef Poses poses = poses_of(reader.store)
+    cdef const int32_t* slots = reader.pool.slots
+    cdef const Cell* layers = reader.pool.columns[reader.layer]
+    cdef const uint32_t* stamps = past.stamps
+    cdef const Position* positions = past.positions
+    cdef Look* looks = reader.looks
+    cdef Pair center = pair(sight.x, sight.y), reach = pair(sight.reach_x, sight.reach_y)
+    cdef Pair origin = pair(sight.origin_x, sight.origin_y), screen = pair(quads.width, quads.height)
+    cdef Pair zoom = pair(sight.zoom, sight.zoom), leap = pair(sight.leap, sight.leap)
+    cdef Pair lag = pair(past.lag, past.lag), at, scale, step, size, pivot, start, stop
+    cdef PyObject* page = NULL  # that of the run which it is adding to
+    cdef PyObject* picture
+    cdef Depth depth = Depth(False, 0, 0, 0, 0, NORMAL)
+    cdef int64_t serial, unborn = past.unborn if past.lag > 0 else 0
+    cdef Py_ssize_t place, count = quads.count, near_count = past.near_count
+    cdef int32_t slot
+    cdef Pose pose
+    cdef Quad* quad
+    cdef double y
+    for row in range(row, end):
+        slot = slots[row]
+        place = row_in(&poses, slot)
+        if place < 0:
+            continue
+        if has_parent(&poses, slot):
+            break
+        at = pair(poses.x[place].f, poses.y[place].f)
+        if not both_at_most(magnitude(minus(at, center)), reach):
+            if is_far(sight, &poses, place, reader.reaches[row]):
+                continue
+        if looks[row].traits == 0:
+            study(reader, row, &looks[row])
+        if looks[row].traits & UNUSUAL or poses.rotation[place].f != 0:
+            break
+
+        scale, serial = pair(poses.scale_x[place].f, poses.scale_y[place].f), poses.serial[place].i
+        if serial < unborn and slot < past.count:
+            if stamps[slot] == past.era and both_equal(scale, pair(1, 1)):  # it has only moved
+                step = minus(pair(positions[slot].x, positions[slot].y), at)
+                if both_at_most(magnitude(step), leap):
+                    at = plus(at, times(step, lag))
+            elif is_remembered(past, slot, serial):
+                pose = pose_in(&poses, place)
+                rewind(past, slot, &pose, sight.leap)
+                if pose.rotation != 0:
+                    break
+                at, scale = pair(pose.x, pose.y), pair(pose.scale_x, pose.scale_y)
+
+        picture, pivot, y = looks[row].picture, pair(0.5, 0.5), -INFINITY
+        size = times(times(pair((<Picture>picture).width, (<Picture>picture).height), scale), zoom)
+        if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
+            break
+        if looks[row].traits != KNOWN:
+            size = times(size, pair(SIGNS[looks[row].traits & FLIP_X != 0], SIGNS[looks[row].traits & FLIP_Y != 0]))
+            if looks[row].traits & OFF_CENTER:
+                pivot = pair(cell(reader, reader.origin_x, row).f, cell(reader, reader.origin_y, row).f)
+            if looks[row].traits & Y_SORT:
+                y = y_of(at) + cell(reader, reader.sort_offset, row).f
+                if y != y:
+                    break
+        start = minus(plus(origin, times(at, zoom)), times(pivot, size))
+        stop = plus(start, size)
+        past.near[near_count] = slot
+        near_count += 1
+        if not both_below(magnitude(minus(plus(start, stop), screen)), plus(magnitude(size), screen)):
+            continue
+
+        if <PyObject*>(<Picture>picture).page != page or layers[row].i != depth.layer or count == quads.capacity:
+            page, depth.layer = <PyObject*>(<Picture>picture).page, layers[row].i
+            quads.count = count
+            quads.join_run(<Picture>picture, &depth)
+        quad = &quads.quads[count]
+        snap_box(<float*>quad.corners, start, stop)
+        quad.texels, quad.color = (<Picture>picture).texels, looks[row].color
+        quads.ranks[count] = Rank(y, serial)
+        count += 1
+    else:
+        row = end
+    quads.count, past.near_count = count, near_count
+    return row
+
+
+cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
+    """Sum a row up. That holds until the pool changes, which spares most frames a dozen columns."""
+    cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
+    cdef int64_t index = cell(reader, reader.frame, row).i
+    if (
+        reader.pool.flags[row] & UNSEEN or frames == <PyObject*>None
+        or cell(reader, reader.screen, row).i | cell(reader, reader.blend, row).i
+        or not cell(reader, reader.visible, row).i or not cell(reader, reader.alpha, row).f > 0
+        or not 0 <= index < len((<Frames>frames).pictures)
+    ):
+        look.traits = KNOWN | UNUSUAL
+        return
+    look.picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
+    look.color = in_memory_order(color_of(reader, row))
+    look.traits = (
+        KNOWN | FLIP_X * (cell(reader, reader.flip_x, row).i != 0)
+        | FLIP_Y * (cell(reader, reader.flip_y, row).i != 0)
+        | OFF_CENTER * (cell(reader, reader.origin_x, row).f != 0.5 or cell(reader, reader.origin_y, row).f != 0.5)
+        | Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
+    )
