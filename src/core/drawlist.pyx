@@ -11,7 +11,7 @@ from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport INT, layout_of
 from pyengine._core.past cimport is_remembered, reserve_near, rewind
-from pyengine._core.pool cimport Pool, row_of
+from pyengine._core.pool cimport row_of
 from pyengine._core.pose cimport Pose, compose, settle_parents, world_pose
 from pyengine._core.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, shift
 from pyengine._core.readers cimport UNSEEN, Reader, cell, color_of, column

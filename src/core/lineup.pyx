@@ -43,8 +43,7 @@ cdef class Lineup:
             end_batch(self)
         finally:
             self.batches = None
-        self.quads.pages = []  # the batches have them now
-        self.quads.run_count = self.quads.count = 0
+        self.quads.begin(0, 0)  # which lets go of the pages, but leaves the quads where they are
         return batches
 
 
@@ -57,13 +56,16 @@ cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1
 cdef int add_layers(Lineup lineup, bint screen) except -1:
     """Those of the world, or of the screen."""
     cdef const Run* run
-    cdef const Rank* rank
+    cdef Rank rank = Rank(0, 0)
     cdef Key* keys = lineup.run_keys
+    # Sorting very short runs by more than their layer would cost as much as sorting their quads.
+    cdef bint long_runs = lineup.quads.count >= 4 * lineup.quads.run_count
     cdef Py_ssize_t index, start = 0, count = 0
     for index in range(lineup.quads.run_count):
         run = &lineup.quads.runs[index]
         if run.screen == screen:
-            rank = &lineup.quads.ranks[run.first]
+            if long_runs:
+                rank = lineup.quads.ranks[run.first]
             keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.serial), index]
             count += 1
     sort_keys(keys, lineup.spare, count)

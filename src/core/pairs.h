@@ -26,7 +26,8 @@ static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmpl
 /* The x and y of a box's four corners, clockwise from `start`, on whole pixels. */
 static inline void snap_box(float *out, Pair start, Pair end) {
     const Pair nudge = _mm_set1_pd(PAIR_NUDGE);
-    __m128i whole = _mm_unpacklo_epi64(_mm_cvttpd_epi32(plus(start, nudge)), _mm_cvttpd_epi32(plus(end, nudge)));
+    __m128i first = _mm_cvttpd_epi32(plus(start, nudge)), last = _mm_cvttpd_epi32(plus(end, nudge));
+    __m128i whole = _mm_unpacklo_epi64(first, last);
     __m128 edges = _mm_cvtepi32_ps(_mm_sub_epi32(whole, _mm_set1_epi32(PAIR_BIAS)));
     _mm_storeu_ps(out, _mm_shuffle_ps(edges, edges, _MM_SHUFFLE(1, 2, 1, 0)));
     _mm_storeu_ps(out + 4, _mm_shuffle_ps(edges, edges, _MM_SHUFFLE(3, 0, 3, 2)));

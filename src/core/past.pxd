@@ -22,7 +22,7 @@ cdef struct Attitude:
 cdef class Past:
     cdef Store store
 
-    # By slot, for `count` slots. They are apart so that the many that are never turned cost less memory traffic.
+    # By slot, for `count` slots. Most entities are never turned or scaled, and touch no `attitudes`.
     cdef Py_ssize_t count
     cdef uint32_t* stamps     # the era in which it was remembered, or 0
     cdef Position* positions

@@ -32,11 +32,7 @@ cdef class Past:
             resize(&self.attitudes, count, sizeof(Attitude))
             memset(&self.stamps[self.count], 0, (count - self.count) * sizeof(uint32_t))
             self.count = count
-        self.era += 2
-        if self.era == 0:  # it has wrapped around
-            self.era = 2
-            for count in range(self.count):
-                self.stamps[count] = 0
+        self.era = <uint32_t>(self.era + 2) or 2  # it may wrap around, but never to a blank stamp
         self.tick, self.unborn = self.store.tick, self.store.next_id
         note(self, self.near, self.near_count)
         while row > 0 and pool.columns[<int>ID][row - 1].i >= self.unmet:

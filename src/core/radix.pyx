@@ -1,4 +1,4 @@
-"""Sorting keys of a few words by their leading bits. Comparing them is slower, for its mispredicted branches."""
+"""Sorting keys of a few words by their leading bits, which mispredicts fewer branches than comparing."""
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
@@ -9,7 +9,7 @@ cdef enum:
 
 
 cdef void sort_keys(Key* keys, Key* spare, Py_ssize_t count) noexcept:
-    """`spare` has room for as many. Each level of recursion settles 8 bits or a word, so there are few."""
+    """`spare` has room for as many. Each level of recursion settles 7 bits or more, so there are few."""
     cdef Py_ssize_t index = 1, start = 0
     cdef uint32_t[BUCKETS + 1] starts
     cdef uint64_t least = 0, most = 0

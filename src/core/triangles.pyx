@@ -27,6 +27,7 @@ def triangulate(bytearray target not None, Lineup lineup not None, Py_ssize_t fi
     cdef Triangles* out = <Triangles*><char*>target
     cdef Py_ssize_t index
     cdef Quad quad
+    cdef Spot start, end
     cdef Spot* spots
     cdef uint32_t* colors
     check_span(lineup, first, count)
@@ -38,7 +39,8 @@ def triangulate(bytearray target not None, Lineup lineup not None, Py_ssize_t fi
         spots[0], spots[1], spots[2] = quad.corners[0], quad.corners[1], quad.corners[2]
         spots[3], spots[4], spots[5] = quad.corners[0], quad.corners[2], quad.corners[3]
         spots = &out.texels[6 * index]
-        spots[0], spots[1], spots[2] = quad.texels[0], Spot(quad.texels[1].x, quad.texels[0].y), quad.texels[1]
-        spots[3], spots[4], spots[5] = quad.texels[0], quad.texels[1], Spot(quad.texels[0].x, quad.texels[1].y)
+        start, end = quad.texels[0], quad.texels[1]
+        spots[0], spots[1], spots[2] = start, Spot(end.x, start.y), end
+        spots[3], spots[4], spots[5] = start, end, Spot(start.x, end.y)
         colors = &out.colors[6 * index]
         colors[0] = colors[1] = colors[2] = colors[3] = colors[4] = colors[5] = quad.color

@@ -10,12 +10,11 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.layout cimport Cell
 from pyengine._core.pairs cimport (
-    Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times,
-    y_of,
+    Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times, y_of,
 )
 from pyengine._core.past cimport Position, is_remembered, rewind
 from pyengine._core.pose cimport Pose, Poses, has_parent, pose_in, poses_of, row_in
-from pyengine._core.quads cimport NORMAL, Depth, Frames, Picture, Quad, Rank, in_memory_order
+from pyengine._core.quads cimport ADD, NORMAL, Depth, Frames, Picture, Quad, Rank, in_memory_order
 from pyengine._core.readers cimport UNSEEN, Look, cell, color_of
 
 cdef enum:  # a Look's traits
@@ -25,6 +24,7 @@ cdef enum:  # a Look's traits
     FLIP_Y = 8
     OFF_CENTER = 16
     Y_SORT = 32
+    ADDED = 64
 
 cdef enum:
     LARGEST = 500000  # pixels; what is smaller, and on the screen, is in range of `snap_box`
@@ -39,8 +39,9 @@ cdef Py_ssize_t skip_far(Reader reader, Py_ssize_t row, Py_ssize_t end, const Si
     cdef Py_ssize_t place
     while row < end:
         place = row_in(&poses, slots[row])
-        if place >= 0 and (not is_far(sight, &poses, place, reader.reaches[row]) or has_parent(&poses, slots[row])):
-            break
+        if place >= 0:
+            if not is_far(sight, &poses, place, reader.reaches[row]) or has_parent(&poses, slots[row]):
+                break
         row += 1
     return row
 
@@ -72,6 +73,7 @@ cdef Py_ssize_t add_uprights(
     cdef int64_t serial, unborn = past.unborn if past.lag > 0 else 0
     cdef Py_ssize_t place, count = quads.count, near_count = past.near_count
     cdef int32_t slot
+    cdef uint32_t traits, added = 0
     cdef Pose pose
     cdef Quad* quad
     cdef double y
@@ -88,7 +90,8 @@ cdef Py_ssize_t add_uprights(
                 continue
         if looks[row].traits == 0:
             study(reader, row, &looks[row])
-        if looks[row].traits & UNUSUAL or poses.rotation[place].f != 0:
+        traits = looks[row].traits
+        if traits & UNUSUAL or poses.rotation[place].f != 0:
             break
 
         scale, serial = pair(poses.scale_x[place].f, poses.scale_y[place].f), poses.serial[place].i
@@ -108,11 +111,11 @@ cdef Py_ssize_t add_uprights(
         size = times(times(pair((<Picture>picture).width, (<Picture>picture).height), scale), zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
             break
-        if looks[row].traits != KNOWN:
-            size = times(size, pair(SIGNS[looks[row].traits & FLIP_X != 0], SIGNS[looks[row].traits & FLIP_Y != 0]))
-            if looks[row].traits & OFF_CENTER:
+        if traits != KNOWN:
+            size = times(size, pair(SIGNS[traits & FLIP_X != 0], SIGNS[traits & FLIP_Y != 0]))
+            if traits & OFF_CENTER:
                 pivot = pair(cell(reader, reader.origin_x, row).f, cell(reader, reader.origin_y, row).f)
-            if looks[row].traits & Y_SORT:
+            if traits & Y_SORT:
                 y = y_of(at) + cell(reader, reader.sort_offset, row).f
                 if y != y:
                     break
@@ -123,9 +126,12 @@ cdef Py_ssize_t add_uprights(
         if not both_below(magnitude(minus(plus(start, stop), screen)), plus(magnitude(size), screen)):
             continue
 
-        if <PyObject*>(<Picture>picture).page != page or layers[row].i != depth.layer or count == quads.capacity:
-            page, depth.layer = <PyObject*>(<Picture>picture).page, layers[row].i
-            quads.count = count
+        if (
+            <PyObject*>(<Picture>picture).page != page or layers[row].i != depth.layer
+            or traits & ADDED != added or count == quads.capacity
+        ):
+            page, added = <PyObject*>(<Picture>picture).page, traits & ADDED
+            depth.layer, depth.blend, quads.count = layers[row].i, ADD if added else NORMAL, count
             quads.join_run(<Picture>picture, &depth)
         quad = &quads.quads[count]
         snap_box(<float*>quad.corners, start, stop)
@@ -141,10 +147,10 @@ cdef Py_ssize_t add_uprights(
 cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
     """Sum a row up. That holds until the pool changes, which spares most frames a dozen columns."""
     cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
-    cdef int64_t index = cell(reader, reader.frame, row).i
+    cdef int64_t index = cell(reader, reader.frame, row).i, blend = cell(reader, reader.blend, row).i
     if (
         reader.pool.flags[row] & UNSEEN or frames == <PyObject*>None
-        or cell(reader, reader.screen, row).i | cell(reader, reader.blend, row).i
+        or cell(reader, reader.screen, row).i or not NORMAL <= blend <= ADD
         or not cell(reader, reader.visible, row).i or not cell(reader, reader.alpha, row).f > 0
         or not 0 <= index < len((<Frames>frames).pictures)
     ):
@@ -152,9 +158,8 @@ cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
         return
     look.picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     look.color = in_memory_order(color_of(reader, row))
-    look.traits = (
-        KNOWN | FLIP_X * (cell(reader, reader.flip_x, row).i != 0)
-        | FLIP_Y * (cell(reader, reader.flip_y, row).i != 0)
-        | OFF_CENTER * (cell(reader, reader.origin_x, row).f != 0.5 or cell(reader, reader.origin_y, row).f != 0.5)
-        | Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
-    )
+    look.traits = KNOWN | ADDED * (blend == ADD) | Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
+    look.traits |= FLIP_X * (cell(reader, reader.flip_x, row).i != 0)
+    look.traits |= FLIP_Y * (cell(reader, reader.flip_y, row).i != 0)
+    if cell(reader, reader.origin_x, row).f != 0.5 or cell(reader, reader.origin_y, row).f != 0.5:
+        look.traits |= OFF_CENTER

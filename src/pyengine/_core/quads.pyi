@@ -1,10 +1,6 @@
 from collections.abc import Iterable
 from typing import Self, final
 
-VERTEX_SIZE: int
-
-def quad_indices() -> bytes: ...
-
 @final
 class Picture:
     def __new__(

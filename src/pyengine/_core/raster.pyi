@@ -1,3 +1,5 @@
+from pyengine._core.lineup import Lineup
+
 def rasterize(
     frame: bytearray,
     stride: int,
@@ -5,7 +7,7 @@ def rasterize(
     page: bytes | bytearray | None,
     page_width: int,
     page_stride: int,
-    vertices: bytes,
+    lineup: Lineup,
     first: int,
     count: int,
     blend: int,

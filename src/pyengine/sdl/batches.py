@@ -42,8 +42,10 @@ class Submitter:
         if screen.memory is not None:
             sdl2.SDL_RenderFlush(screen.renderer)
             for page, blend, first, quads in batches:
-                source = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-                rasterize(screen.memory, screen.size[0], port, *source, lineup, first, quads, blend)
+                data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
+                rasterize(
+                    screen.memory, screen.size[0], port, data, width, stride, lineup, first, quads, blend
+                )
         elif port == (0, 0, *screen.size):
             self._send(lineup, batches)
         else:

@@ -1,0 +1,8 @@
+from typing import final
+
+@final
+class Lineup:
+    def __len__(self) -> int: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]

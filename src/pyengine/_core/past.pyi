@@ -1,0 +1,6 @@
+from typing import final
+
+@final
+class Past: ...
+
+__test__: dict[str, str]
