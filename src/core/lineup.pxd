@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pyengine._core.quads cimport Quad, Quads, Run
+from pyengine._core.quads cimport Quads, Run
 from pyengine._core.radix cimport Key
 
 
@@ -23,7 +23,3 @@ cdef class Lineup:
 
 
 cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1
-
-
-cdef inline const Quad* quad_at(Lineup lineup, Py_ssize_t place) noexcept:
-    return &lineup.quads.quads[lineup.order[place]]

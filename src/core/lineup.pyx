@@ -3,11 +3,16 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.stdint cimport uint32_t, uint64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from pyengine._core.memory cimport resize
-from pyengine._core.quads cimport Rank
 from pyengine._core.radix cimport WORDS, float_word, int_word, sort_keys
+
+
+cdef struct Rank:  # within a layer
+    double y
+    int64_t serial
 
 
 @cython.final
@@ -65,7 +70,7 @@ cdef int add_layers(Lineup lineup, bint screen) except -1:
         run = &lineup.quads.runs[index]
         if run.screen == screen:
             if long_runs:
-                rank = lineup.quads.ranks[run.first]
+                rank = rank_of(lineup.quads, run, run.first)
             keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.serial), index]
             count += 1
     sort_keys(keys, lineup.spare, count)
@@ -87,26 +92,44 @@ cdef inline Py_ssize_t end_of(Quads quads, Py_ssize_t run) noexcept:
     return quads.runs[run + 1].first if run + 1 < quads.run_count else quads.count
 
 
-cdef inline bint is_before(const Rank* a, const Rank* b) noexcept:
+cdef inline Rank rank_of(Quads quads, const Run* run, Py_ssize_t quad) noexcept:
+    return Rank(quads.ys[quad] if run.has_ys else -INFINITY, quads.serials[quad])
+
+
+cdef inline bint is_before(Rank a, Rank b) noexcept:
     return a.y < b.y or (a.serial < b.serial and a.y == b.y)
 
 
 cdef bint is_in_order(Quads quads, const Key* keys, Py_ssize_t count) noexcept:
     """Whether these runs of one layer can be drawn whole, one after another."""
-    cdef const Rank* ranks = quads.ranks
-    cdef const Run* runs = quads.runs
-    cdef Py_ssize_t index, quad, run, last = -1, earlier = -1
+    cdef const Run* run
+    cdef const Run* earlier = NULL
+    cdef Py_ssize_t index, end
+    cdef Rank first, last = Rank(0, 0)
     for index in range(count):
-        run = run_of(&keys[index])
-        if index and not is_before(&ranks[last], &ranks[runs[run].first]):
-            if is_before(&ranks[runs[run].first], &ranks[last]) or runs[run].part < runs[earlier].part:
+        run, end = &quads.runs[run_of(&keys[index])], end_of(quads, run_of(&keys[index]))
+        first = rank_of(quads, run, run.first)
+        if earlier != NULL and not is_before(last, first):
+            if is_before(first, last) or run.part < earlier.part:
                 return False
-            if runs[run].part == runs[earlier].part and run < earlier:
+            if run.part == earlier.part and run.first < earlier.first:
                 return False
-        earlier, last = run, end_of(quads, run) - 1
-        for quad in range(runs[run].first, last):
-            if is_before(&ranks[quad + 1], &ranks[quad]):
-                return False
+        if not ascends(quads, run, end):
+            return False
+        earlier, last = run, rank_of(quads, run, end - 1)
+    return True
+
+
+cdef inline bint ascends(Quads quads, const Run* run, Py_ssize_t end) noexcept:
+    cdef Py_ssize_t quad
+    cdef int64_t steps = 0
+    if not run.has_ys:
+        for quad in range(run.first + 1, end):
+            steps |= quads.serials[quad] - quads.serials[quad - 1]  # no serial is negative
+        return steps >= 0
+    for quad in range(run.first + 1, end):
+        if is_before(rank_of(quads, run, quad), rank_of(quads, run, quad - 1)):
+            return False
     return True
 
 
@@ -127,14 +150,15 @@ cdef int add_runs(Lineup lineup, const Key* keys, Py_ssize_t count) except -1:
 
 cdef int add_quads(Lineup lineup, const Key* run_keys, Py_ssize_t run_count) except -1:
     cdef Key* keys = lineup.quad_keys
-    cdef const Rank* ranks = lineup.quads.ranks
+    cdef Rank rank
     cdef const Run* runs = lineup.quads.runs
     cdef Py_ssize_t index, run, quad, count = 0
     for index in range(run_count):
         run = run_of(&run_keys[index])
         for quad in range(runs[run].first, end_of(lineup.quads, run)):
+            rank = rank_of(lineup.quads, &runs[run], quad)
             keys[count].words[:] = [
-                float_word(ranks[quad].y), int_word(ranks[quad].serial), int_word(runs[run].part),
+                float_word(rank.y), int_word(rank.serial), int_word(runs[run].part),
                 <uint64_t>quad << 32 | run,
             ]
             count += 1

@@ -23,14 +23,12 @@ static inline int both_equal(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmpeq_
 static inline int both_below(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)) == 3; }
 static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)) == 3; }
 
-/* The x and y of a box's four corners, clockwise from `start`, on whole pixels. */
-static inline void snap_box(float *out, Pair start, Pair end) {
+/* The x and y of `start`, then of `end`, on whole pixels. They must fit. */
+static inline void snap_box(int16_t *out, Pair start, Pair end) {
     const Pair nudge = _mm_set1_pd(PAIR_NUDGE);
     __m128i first = _mm_cvttpd_epi32(plus(start, nudge)), last = _mm_cvttpd_epi32(plus(end, nudge));
-    __m128i whole = _mm_unpacklo_epi64(first, last);
-    __m128 edges = _mm_cvtepi32_ps(_mm_sub_epi32(whole, _mm_set1_epi32(PAIR_BIAS)));
-    _mm_storeu_ps(out, _mm_shuffle_ps(edges, edges, _MM_SHUFFLE(1, 2, 1, 0)));
-    _mm_storeu_ps(out + 4, _mm_shuffle_ps(edges, edges, _MM_SHUFFLE(3, 0, 3, 2)));
+    __m128i whole = _mm_sub_epi32(_mm_unpacklo_epi64(first, last), _mm_set1_epi32(PAIR_BIAS));
+    _mm_storel_epi64((__m128i *)out, _mm_packs_epi32(whole, whole));
 }
 
 #else
@@ -47,11 +45,11 @@ static inline int both_equal(Pair a, Pair b) { return a.x == b.x && a.y == b.y; 
 static inline int both_below(Pair a, Pair b) { return a.x < b.x && a.y < b.y; }
 static inline int both_at_most(Pair a, Pair b) { return a.x <= b.x && a.y <= b.y; }
 
-static inline float snap_edge(double edge) { return (float)((int32_t)(edge + PAIR_NUDGE) - PAIR_BIAS); }
+static inline int16_t snap_edge(double edge) { return (int16_t)((int32_t)(edge + PAIR_NUDGE) - PAIR_BIAS); }
 
-static inline void snap_box(float *out, Pair start, Pair end) {
-    out[0] = out[6] = snap_edge(start.x), out[1] = out[3] = snap_edge(start.y);
-    out[2] = out[4] = snap_edge(end.x), out[5] = out[7] = snap_edge(end.y);
+static inline void snap_box(int16_t *out, Pair start, Pair end) {
+    out[0] = snap_edge(start.x), out[1] = snap_edge(start.y);
+    out[2] = snap_edge(end.x), out[3] = snap_edge(end.y);
 }
 
 #endif

@@ -1,3 +1,6 @@
+from libc.stdint cimport int16_t
+
+
 cdef extern from "pairs.h":
     ctypedef struct Pair:
         pass
@@ -11,4 +14,4 @@ cdef extern from "pairs.h":
     bint both_equal(Pair a, Pair b) noexcept
     bint both_below(Pair a, Pair b) noexcept
     bint both_at_most(Pair a, Pair b) noexcept
-    void snap_box(float* out, Pair start, Pair end) noexcept
+    void snap_box(int16_t* out, Pair start, Pair end) noexcept

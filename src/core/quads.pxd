@@ -1,7 +1,7 @@
 cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport fabs, floor
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "Python.h":
@@ -12,10 +12,16 @@ cdef struct Spot:
     float x, y
 
 
-cdef struct Quad:
-    Spot[4] corners  # clockwise from the top left, before any turn or flip
+cdef struct Entry:  # one quad; it is small because a frame costs what it moves through memory
+    int16_t[4] edges  # left, top, right and bottom before any flip, if its detail is shared
+    uint32_t color    # red, green, blue and alpha, in that order in memory
+    int32_t detail
+
+
+cdef struct Detail:
     Spot[2] texels   # of the first corner and the third, as shares of the page
-    uint32_t color   # red, green, blue and alpha, in that order in memory
+    Spot[4] corners  # clockwise from the top left, before any turn or flip; unless it is shared
+    bint shared      # by the upright sprites of one picture
 
 
 cdef struct Placement:  # takes an entity's own (x, y) to the screen's
@@ -37,20 +43,15 @@ cdef struct Depth:  # compared field by field, up to `part`; the greater is draw
     uint8_t blend
 
 
-cdef struct Rank:  # the part of a Depth that differs from one sprite to the next
-    double y
-    int64_t serial
-
-
-cdef struct Run:  # neighbors in order of arrival that differ only in their Rank
+cdef struct Run:  # neighbors in order of arrival that differ only in the `y` and `serial` of their depths
     int64_t layer, part
     PyObject* page     # None for plain color
     int32_t first      # of its quads, which end where the next run's begin
-    uint8_t screen, blend
+    uint8_t screen, blend, has_ys
     uint8_t has_white  # its page starts with a white pixel, so plain color can be drawn from it
 
 
-cdef struct Corners:  # in the order of a Quad's
+cdef struct Corners:  # in the order of a Detail's
     double[4] x
     double[4] y
 
@@ -62,6 +63,8 @@ cdef class Picture:
     cdef readonly double origin_x, origin_y  # the point, in pixels, that lies on the transform
     cdef Spot[2] texels        # its top left and bottom right, as shares of the page
     cdef object lease          # keeps its place on a shared page; None if it has the page to itself
+    cdef uint64_t view         # the last in which it had a shared Detail,
+    cdef int32_t detail        # and which that was
     cdef object __weakref__
 
 
@@ -76,10 +79,15 @@ cdef class Frames:
 @cython.final
 cdef class Quads:
     cdef double width, height  # of the screen
-    cdef Quad* quads           # in order of arrival
-    cdef Rank* ranks           # one for each
-    cdef Run* runs             # has room for as many too
-    cdef Py_ssize_t count, run_count, capacity
+    cdef uint64_t view         # different after each `begin`, and from that of any other Quads
+
+    # In order of arrival. Each has room for `capacity`, but is only touched as far as needed.
+    cdef Entry* entries
+    cdef int64_t* serials      # one for each entry
+    cdef double* ys            # the same, in runs that have them
+    cdef Detail* details
+    cdef Run* runs
+    cdef Py_ssize_t count, detail_count, run_count, capacity
     cdef list pages            # keeps alive those that runs point to
 
     cdef int begin(self, double width, double height) except -1
@@ -118,3 +126,11 @@ cdef inline uint32_t in_memory_order(uint32_t color) noexcept:
     if not PY_LITTLE_ENDIAN:
         return color
     return color >> 24 | (color >> 8 & 0xFF00) | (color & 0xFF00) << 8 | color << 24
+
+
+cdef inline void share_detail(Quads quads, Picture picture) noexcept:
+    """Give a picture its `detail` in this view, for an entry that there is room for."""
+    cdef Detail* detail = &quads.details[quads.detail_count]
+    detail.texels, detail.shared = picture.texels, True
+    picture.view, picture.detail = quads.view, <int32_t>quads.detail_count
+    quads.detail_count += 1

@@ -3,7 +3,7 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 from libc.string cimport memset
 
 from pyengine._core.memory cimport grown_capacity, resize
@@ -14,6 +14,7 @@ cdef enum:
     MOST_QUADS = 4000000
 
 cdef double FARTHEST = 1e6  # pixels; rasterizers overflow not far beyond
+cdef uint64_t views = 0     # that any Quads has begun
 
 
 @cython.final
@@ -63,14 +64,18 @@ cdef class Quads:
         self.pages = []
 
     def __dealloc__(self):
-        PyMem_Free(self.quads)
-        PyMem_Free(self.ranks)
+        PyMem_Free(self.entries)
+        PyMem_Free(self.serials)
+        PyMem_Free(self.ys)
+        PyMem_Free(self.details)
         PyMem_Free(self.runs)
 
     cdef int begin(self, double width, double height) except -1:
+        global views
+        self.view = views = views + 1
         self.width = width
         self.height = height
-        self.count = self.run_count = 0
+        self.count = self.detail_count = self.run_count = 0
         self.pages = []
         return 0
 
@@ -104,15 +109,19 @@ cdef class Quads:
             color = alpha
             for index in range(1, 4):
                 color |= ((given >> 8 * index & 255) * alpha + 127) // 255 << 8 * index
-        cdef Quad* quad = &self.quads[self.count]
+        cdef Detail* detail = &self.details[self.detail_count]
         for index in range(4):
-            quad.corners[index] = Spot(<float>corners.x[index], <float>corners.y[index])
+            detail.corners[index] = Spot(<float>corners.x[index], <float>corners.y[index])
         if picture is None:
-            memset(quad.texels, 0, sizeof(quad.texels))
+            memset(detail.texels, 0, sizeof(detail.texels))
         else:
-            quad.texels = picture.texels
-        quad.color = in_memory_order(color)
-        self.ranks[self.count] = Rank(depth.y, depth.serial)
+            detail.texels = picture.texels
+        detail.shared = False
+        cdef Entry* entry = &self.entries[self.count]
+        memset(entry.edges, 0, sizeof(entry.edges))
+        entry.color, entry.detail = in_memory_order(color), <int32_t>self.detail_count
+        self.serials[self.count], self.ys[self.count] = depth.serial, depth.y
+        self.detail_count += 1
         self.count += 1
         return 0
 
@@ -120,6 +129,7 @@ cdef class Quads:
         """Make room for a quad, and see that the last run suits it. The caller must then add it."""
         cdef PyObject* page = <PyObject*>None if picture is None else <PyObject*>picture.page
         cdef uint8_t has_white = picture is not None and picture.lease is not None
+        cdef uint8_t has_ys = depth.y > -INFINITY
         if self.count == self.capacity:
             grow(self)
         cdef Run* last = &self.runs[self.run_count - 1] if self.run_count else NULL
@@ -127,11 +137,11 @@ cdef class Quads:
             self.pages.append(<object>page)
         elif (
             last.layer == depth.layer and last.part == depth.part and last.screen == depth.screen
-            and last.blend == depth.blend and last.has_white == has_white
+            and last.blend == depth.blend and last.has_ys == has_ys and last.has_white == has_white
         ):
             return 0
         self.runs[self.run_count] = Run(
-            depth.layer, depth.part, page, <int32_t>self.count, depth.screen, depth.blend, has_white
+            depth.layer, depth.part, page, <int32_t>self.count, depth.screen, depth.blend, has_ys, has_white
         )
         self.run_count += 1
         return 0
@@ -141,8 +151,10 @@ cdef int grow(Quads quads) except -1:
     cdef Py_ssize_t capacity = min(grown_capacity(quads.capacity, 0), <Py_ssize_t>MOST_QUADS)
     if quads.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
-    resize(&quads.quads, capacity, sizeof(Quad))
-    resize(&quads.ranks, capacity, sizeof(Rank))
+    resize(&quads.entries, capacity, sizeof(Entry))
+    resize(&quads.serials, capacity, sizeof(int64_t))
+    resize(&quads.ys, capacity, sizeof(double))
+    resize(&quads.details, capacity, sizeof(Detail))
     resize(&quads.runs, capacity, sizeof(Run))
     quads.capacity = capacity
     return 0

@@ -8,8 +8,8 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from pyengine._core.lineup cimport Lineup, check_span, quad_at
-from pyengine._core.quads cimport Quad, Spot, snap
+from pyengine._core.lineup cimport Lineup, check_span
+from pyengine._core.quads cimport Detail, Entry, Spot, snap
 
 
 cdef extern from "blending.h":
@@ -20,6 +20,12 @@ cdef extern from "prefetch.h":
 
 cdef enum:
     STRETCH = 256  # pixels that are sampled before they are blended
+
+
+cdef struct Quad:
+    Spot[4] corners
+    Spot[2] texels
+    uint32_t color
 
 
 cdef struct Job:
@@ -39,6 +45,7 @@ def rasterize(
     cdef Job job
     cdef int x, y
     cdef Py_ssize_t index
+    cdef Quad[2] quads  # this one and the next, by turns
     x, y, job.width, job.height = port
     if page is not None and type(page) not in (bytes, bytearray):
         raise TypeError("a page is bytes or a bytearray")
@@ -54,10 +61,23 @@ def rasterize(
     job.page, job.page_width, job.page_height, job.page_stride = NULL, page_width, 0, page_stride
     if page is not None:
         job.page, job.page_height = page, len(page) // 4 // page_stride
-    for index in range(first, first + count):
-        if index + 1 < first + count:
-            approach(&job, quad_at(lineup, index + 1).corners)
-        draw_quad(&job, quad_at(lineup, index))
+    for index in range(count + 1):
+        if index < count:
+            read_quad(lineup, first + index, &quads[index & 1])
+            approach(&job, quads[index & 1].corners)
+        if index:
+            draw_quad(&job, &quads[~index & 1])
+
+
+cdef inline void read_quad(Lineup lineup, Py_ssize_t place, Quad* quad) noexcept:
+    cdef Entry* entry = &lineup.quads.entries[lineup.order[place]]
+    cdef Detail* detail = &lineup.quads.details[entry.detail]
+    cdef float left = entry.edges[0], top = entry.edges[1], right = entry.edges[2], bottom = entry.edges[3]
+    quad.texels, quad.color = detail.texels, entry.color
+    if detail.shared:
+        quad.corners[:] = [Spot(left, top), Spot(right, top), Spot(right, bottom), Spot(left, bottom)]
+    else:
+        quad.corners = detail.corners
 
 
 cdef inline int within(double value, int low, int high) noexcept:

@@ -1,6 +1,6 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from pyengine._core.layout cimport Cell, Storage
 from pyengine._core.pool cimport ABSENT, IDLE, WAITING, Pool
@@ -15,7 +15,7 @@ cdef enum:
 cdef struct Look:  # what a dozen columns of a sprite come to; see uprights.pyx
     PyObject* picture  # borrowed from the row's frames
     uint32_t color
-    uint32_t traits    # 0 until the row is next near a view
+    int32_t traits     # 0 until the row is next near a view
 
 
 @cython.final

@@ -191,7 +191,7 @@ cdef int add_row(
     if not 0 <= left < right <= quads.width:
         return 0
     for index in range(max(first, quads.count - 2), quads.count):
-        above = quads.quads[index].corners
+        above = quads.details[quads.entries[index].detail].corners
         if above[0].x == left and above[1].x == right and above[2].y == y:
             above[2].y = above[3].y = <float>(y + 1)
             return 0

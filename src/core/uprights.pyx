@@ -8,13 +8,12 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from pyengine._core.interpreter cimport list_item, tuple_item
-from pyengine._core.layout cimport Cell
 from pyengine._core.pairs cimport (
     Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times, y_of,
 )
 from pyengine._core.past cimport Position, is_remembered, rewind
 from pyengine._core.pose cimport Pose, Poses, has_parent, pose_in, poses_of, row_in
-from pyengine._core.quads cimport ADD, NORMAL, Depth, Frames, Picture, Quad, Rank, in_memory_order
+from pyengine._core.quads cimport ADD, NORMAL, Depth, Entry, Frames, Picture, in_memory_order, share_detail
 from pyengine._core.readers cimport UNSEEN, Look, cell, color_of
 
 cdef enum:  # a Look's traits
@@ -25,9 +24,13 @@ cdef enum:  # a Look's traits
     OFF_CENTER = 16
     Y_SORT = 32
     ADDED = 64
+    LAYER = 128  # times its layer
+    OF_THE_BOX = FLIP_X | FLIP_Y | OFF_CENTER | Y_SORT
+    OF_THE_RUN = -Y_SORT  # that and all above it
 
 cdef enum:
-    LARGEST = 500000  # pixels; what is smaller, and on the screen, is in range of `snap_box`
+    HIGHEST_LAYER = 16000000  # that fits in the traits
+    LARGEST = 16000           # pixels; on a screen of any size, what is smaller has edges that fit 16 bits
 
 cdef double[2] SIGNS = [1, -1]  # a table, since flips are too random for a branch
 
@@ -59,7 +62,6 @@ cdef Py_ssize_t add_uprights(
     """Returns the first row that it cannot deal with, or `end`. `past.near` must have room for them all."""
     cdef Poses poses = poses_of(reader.store)
     cdef const int32_t* slots = reader.pool.slots
-    cdef const Cell* layers = reader.pool.columns[reader.layer]
     cdef const uint32_t* stamps = past.stamps
     cdef const Position* positions = past.positions
     cdef Look* looks = reader.looks
@@ -72,10 +74,9 @@ cdef Py_ssize_t add_uprights(
     cdef Depth depth = Depth(False, 0, 0, 0, 0, NORMAL)
     cdef int64_t serial, unborn = past.unborn if past.lag > 0 else 0
     cdef Py_ssize_t place, count = quads.count, near_count = past.near_count
-    cdef int32_t slot
-    cdef uint32_t traits, added = 0
+    cdef int32_t slot, traits, kind = 0
     cdef Pose pose
-    cdef Quad* quad
+    cdef Entry* entry
     cdef double y
     for row in range(row, end):
         slot = slots[row]
@@ -111,7 +112,7 @@ cdef Py_ssize_t add_uprights(
         size = times(times(pair((<Picture>picture).width, (<Picture>picture).height), scale), zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
             break
-        if traits != KNOWN:
+        if traits & OF_THE_BOX:
             size = times(size, pair(SIGNS[traits & FLIP_X != 0], SIGNS[traits & FLIP_Y != 0]))
             if traits & OFF_CENTER:
                 pivot = pair(cell(reader, reader.origin_x, row).f, cell(reader, reader.origin_y, row).f)
@@ -127,16 +128,20 @@ cdef Py_ssize_t add_uprights(
             continue
 
         if (
-            <PyObject*>(<Picture>picture).page != page or layers[row].i != depth.layer
-            or traits & ADDED != added or count == quads.capacity
+            <PyObject*>(<Picture>picture).page != page or traits & OF_THE_RUN != kind
+            or count == quads.capacity
         ):
-            page, added = <PyObject*>(<Picture>picture).page, traits & ADDED
-            depth.layer, depth.blend, quads.count = layers[row].i, ADD if added else NORMAL, count
+            page, kind, quads.count = <PyObject*>(<Picture>picture).page, traits & OF_THE_RUN, count
+            depth.layer, depth.y = cell(reader, reader.layer, row).i, 0 if traits & Y_SORT else -INFINITY
+            depth.blend = ADD if traits & ADDED else NORMAL
             quads.join_run(<Picture>picture, &depth)
-        quad = &quads.quads[count]
-        snap_box(<float*>quad.corners, start, stop)
-        quad.texels, quad.color = (<Picture>picture).texels, looks[row].color
-        quads.ranks[count] = Rank(y, serial)
+        if (<Picture>picture).view != quads.view:
+            share_detail(quads, <Picture>picture)
+        entry = &quads.entries[count]
+        snap_box(entry.edges, start, stop)
+        entry.color, entry.detail, quads.serials[count] = looks[row].color, (<Picture>picture).detail, serial
+        if traits & Y_SORT:
+            quads.ys[count] = y
         count += 1
     else:
         row = end
@@ -148,9 +153,11 @@ cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
     """Sum a row up. That holds until the pool changes, which spares most frames a dozen columns."""
     cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
     cdef int64_t index = cell(reader, reader.frame, row).i, blend = cell(reader, reader.blend, row).i
+    cdef int64_t layer = cell(reader, reader.layer, row).i
     if (
         reader.pool.flags[row] & UNSEEN or frames == <PyObject*>None
         or cell(reader, reader.screen, row).i or not NORMAL <= blend <= ADD
+        or not -HIGHEST_LAYER <= layer <= HIGHEST_LAYER
         or not cell(reader, reader.visible, row).i or not cell(reader, reader.alpha, row).f > 0
         or not 0 <= index < len((<Frames>frames).pictures)
     ):
@@ -158,7 +165,8 @@ cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
         return
     look.picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     look.color = in_memory_order(color_of(reader, row))
-    look.traits = KNOWN | ADDED * (blend == ADD) | Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
+    look.traits = KNOWN | ADDED * (blend == ADD) | LAYER * <int32_t>layer
+    look.traits |= Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
     look.traits |= FLIP_X * (cell(reader, reader.flip_x, row).i != 0)
     look.traits |= FLIP_Y * (cell(reader, reader.flip_y, row).i != 0)
     if cell(reader, reader.origin_x, row).f != 0.5 or cell(reader, reader.origin_y, row).f != 0.5:

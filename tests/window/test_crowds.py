@@ -25,7 +25,9 @@ def test_every_sprite_of_a_long_batch_is_drawn(world, look, png):
 
 
 @pytest.mark.parametrize("stretch", [1, 300], ids=["by turns", "in stretches"])
-@pytest.mark.parametrize("layers", [[0], [-1, 0, 7], [-(2**63), 3, 2**63 - 1]])
+@pytest.mark.parametrize(
+    "layers", [[0], [-1, 0, 7], [-16_000_000, 16_000_000, 16_000_001], [-(2**63), 3, 2**63 - 1]]
+)
 @pytest.mark.parametrize("offsets", [[None], [None, 0.0, -0.0, -3.0, 1e300], [n / 7 for n in range(-99, 99)]])
 def test_what_is_on_top_goes_by_layer_then_y_then_age(world, look, png, stretch, layers, offsets):
     dice, image, tops = random.Random(1), png("dot.png", "W"), {}
@@ -49,6 +51,14 @@ def test_a_sprite_covers_the_shape_of_its_own_entity_only(world, look, png):
     for x in range(21, 40):
         world.spawn(At(x + 0.5, 0.5), pe.Sprite(image))
     assert look(40, 1).rows == ["B" * 20 + "R" * 20]
+
+
+@pytest.mark.parametrize("length", [15_998, 16_000, 40_000, 70_000])
+def test_a_sprite_far_longer_than_the_screen_ends_in_the_right_place(world, look, png, length):
+    image = png("dot.png", "W")
+    world.spawn(At(3 - length / 2, 0.5, scale_x=length), pe.Sprite(image, tint="red"))
+    world.spawn(At(5 + length / 2, 0.5, scale_x=-length), pe.Sprite(image, tint="blue"))
+    assert look(8, 1).rows == ["RRR..BBB"]
 
 
 class Wander(pe.Component):
