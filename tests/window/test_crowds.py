@@ -37,28 +37,42 @@ def test_what_is_on_top_goes_by_layer_then_y_then_age(world, look, png, stretch,
         x, offset, color = dice.randrange(400), dice.choice(offsets), shade(number)
         options = {"layer": layer, "y_sort": offset is not None, "sort_offset": offset or 0.0}
         drawn = pe.Shape(1, 2, color, **options) if is_shape else pe.Sprite(image, tint=color, **options)
-        world.spawn(At(x + 0.5, 0, scale_y=2), drawn)
+        world.spawn(At(x + 0.5, -0.0, scale_y=2), drawn)
         tops.setdefault(x, []).append((layer, offset is not None, offset or 0.0, number))
     frame = look(400, 1)
     assert {x: frame[x, 0] for x in tops} == {x: shade(max(stack)[-1]) for x, stack in tops.items()}
 
 
-def test_a_sprite_covers_the_shape_of_its_own_entity_only(world, look, png):
+@pytest.mark.parametrize("both", [0, 10, 19])
+def test_a_sprite_covers_the_shape_of_its_own_entity(world, look, png, both):
     image = png("red.png", "R")
-    for x in range(20):
-        world.spawn(At(x + 1, 0.5), pe.Shape(2, 1, "blue"))
-    world.spawn(At(20.5, 0.5), pe.Sprite(image), pe.Shape(1, 1, "blue"))
-    for x in range(21, 40):
-        world.spawn(At(x + 0.5, 0.5), pe.Sprite(image))
-    assert look(40, 1).rows == ["B" * 20 + "R" * 20]
+    row = [world.spawn(At(x + 0.5, 0.5), pe.Sprite(image)) for x in range(20)]
+    row[both].add(pe.Shape(1, 1, "blue"))
+    assert look(20, 1).rows == ["R" * 20]
 
 
-@pytest.mark.parametrize("length", [15_998, 16_000, 40_000, 70_000])
-def test_a_sprite_far_longer_than_the_screen_ends_in_the_right_place(world, look, png, length):
-    image = png("dot.png", "W")
-    world.spawn(At(3 - length / 2, 0.5, scale_x=length), pe.Sprite(image, tint="red"))
-    world.spawn(At(5 + length / 2, 0.5, scale_x=-length), pe.Sprite(image, tint="blue"))
-    assert look(8, 1).rows == ["RRR..BBB"]
+def test_a_sprite_that_an_old_entity_gains_stays_under_newer_ones(world, look, png):
+    old = world.spawn(At(0.5, 0.5))
+    world.spawn_many(20, At(0.5, 0.5), pe.Sprite(png("red.png", "R")))
+    old.add(pe.Sprite(png("blue.png", "B")))
+    assert look(1, 1).rows == ["R"]
+
+
+def test_the_parts_of_a_representation_keep_their_order_across_classes(world, look, png):
+    class Badge(pe.Representation):
+        def start(self):
+            self.show(pe.Sprite(png("red.png", "RR")))
+            self.show(pe.Shape(1, 1, "blue"), x=0.5)
+
+    world.represent("badge", Badge)
+    world.spawn(At(1, 0.5), name="badge")
+    assert look(2, 1).rows == ["RB"]
+
+
+@pytest.mark.parametrize("quarter", [3_999, 4_000, 12_000, 20_000])
+def test_a_sprite_far_longer_than_the_screen_is_not_squeezed(world, look, png, quarter):
+    world.spawn(At(100 + quarter, 0.5, scale_x=quarter), pe.Sprite(png("a.png", "RGBY")))
+    assert look(200, 1).rows == ["R" * 100 + "G" * 100]
 
 
 class Wander(pe.Component):
