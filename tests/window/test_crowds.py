@@ -35,7 +35,11 @@ def test_what_is_on_top_goes_by_layer_then_y_then_age(world, look, png, stretch,
         if number % stretch == 0:
             layer, is_shape = dice.choice(layers), dice.random() < 0.4
         x, offset, color = dice.randrange(400), dice.choice(offsets), shade(number)
-        options = {"layer": layer, "y_sort": offset is not None, "sort_offset": offset or 0.0}
+        options = {
+            "layer": layer,
+            "y_sort": offset is not None,
+            "sort_offset": 0.0 if offset is None else offset,
+        }
         drawn = pe.Shape(1, 2, color, **options) if is_shape else pe.Sprite(image, tint=color, **options)
         world.spawn(At(x + 0.5, -0.0, scale_y=2), drawn)
         tops.setdefault(x, []).append((layer, offset is not None, offset or 0.0, number))
