@@ -7,7 +7,7 @@ from pyengine._core.store cimport Pose, Store
 
 
 cdef enum:
-    POSED = 1  # added to the stamp of an entity that was turned or scaled
+    POSED = 1  # added to the stamp of an entity that was turned or scaled, or had a parent
 
 
 cdef struct Position:

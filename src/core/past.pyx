@@ -5,7 +5,7 @@ from cpython.mem cimport PyMem_Free
 from libc.string cimport memset
 
 from pyengine._core.pool cimport Pool
-from pyengine._core.pose cimport Poses, has_parent, pose_in, poses_of, row_in, world_pose
+from pyengine._core.pose cimport Poses, has_parent, is_unposed, pose_in, poses_of, row_in, world_pose
 from pyengine._core.store cimport ID
 
 
@@ -62,18 +62,17 @@ cdef void note(Past past, const int32_t* slots, Py_ssize_t count) noexcept:
     cdef uint32_t* stamps = past.stamps
     cdef Position* positions = past.positions
     cdef uint32_t era = past.era
-    cdef Py_ssize_t index, row, known = past.count
+    cdef Py_ssize_t index, row
     cdef int32_t slot
     cdef Pose pose
     for index in range(count):
         slot = slots[index]
         row = row_in(&poses, slot)
-        if row < 0 or slot >= known:
+        if row < 0:
             continue
-        pose = world_pose(past.store, slot) if has_parent(&poses, slot) else pose_in(&poses, row)
-        positions[slot] = Position(pose.x, pose.y)
-        if pose.rotation == 0 and pose.scale_x == 1 and pose.scale_y == 1:
-            stamps[slot] = era
+        if is_unposed(&poses, row) and not has_parent(&poses, slot):
+            stamps[slot], positions[slot] = era, Position(poses.x[row].f, poses.y[row].f)
         else:
-            stamps[slot] = era | POSED
+            pose = world_pose(past.store, slot) if has_parent(&poses, slot) else pose_in(&poses, row)
+            stamps[slot], positions[slot] = era | POSED, Position(pose.x, pose.y)
             past.attitudes[slot] = Attitude(pose.rotation, pose.scale_x, pose.scale_y)

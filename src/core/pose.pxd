@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 from pyengine._core.layout cimport Cell
 from pyengine._core.pool cimport PAGE_BITS, PAGE_SIZE, row_of
@@ -46,6 +46,12 @@ cdef inline Pose pose_in(const Poses* poses, Py_ssize_t row) noexcept:
     return Pose(
         poses.x[row].f, poses.y[row].f, poses.rotation[row].f, poses.scale_x[row].f, poses.scale_y[row].f
     )
+
+
+cdef inline bint is_unposed(const Poses* poses, Py_ssize_t row) noexcept:
+    """Whether it is neither turned nor scaled. Bits are quicker to compare than floats."""
+    cdef int64_t one = 0x3FF0000000000000
+    return poses.rotation[row].i | (poses.scale_x[row].i ^ one) | (poses.scale_y[row].i ^ one) == 0
 
 
 cdef inline bint has_parent(const Poses* poses, int32_t slot) noexcept:

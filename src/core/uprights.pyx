@@ -12,13 +12,13 @@ from pyengine._core.pairs cimport (
     Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times, y_of,
 )
 from pyengine._core.past cimport Position, is_remembered, rewind
-from pyengine._core.pose cimport Pose, Poses, has_parent, pose_in, poses_of, row_in
+from pyengine._core.pose cimport Pose, Poses, has_parent, is_unposed, pose_in, poses_of, row_in
 from pyengine._core.quads cimport ADD, NORMAL, Depth, Entry, Frames, Picture, in_memory_order, share_detail
 from pyengine._core.readers cimport UNSEEN, Look, cell, color_of
 
 cdef enum:  # a Look's traits
     KNOWN = 1
-    UNUSUAL = 2  # not for this file
+    USUAL = 2  # else it is not for this file
     FLIP_X = 4
     FLIP_Y = 8
     OFF_CENTER = 16
@@ -68,12 +68,14 @@ cdef Py_ssize_t add_uprights(
     cdef Pair center = pair(sight.x, sight.y), reach = pair(sight.reach_x, sight.reach_y)
     cdef Pair origin = pair(sight.origin_x, sight.origin_y), screen = pair(quads.width, quads.height)
     cdef Pair zoom = pair(sight.zoom, sight.zoom), leap = pair(sight.leap, sight.leap)
-    cdef Pair lag = pair(past.lag, past.lag), at, scale, step, size, pivot, start, stop
+    cdef Pair lag = pair(past.lag, past.lag), at, step, size, pivot, start, stop
     cdef PyObject* page = NULL  # that of the run which it is adding to
     cdef PyObject* picture
     cdef Depth depth = Depth(False, 0, 0, 0, 0, NORMAL)
     cdef int64_t serial, unborn = past.unborn if past.lag > 0 else 0
-    cdef Py_ssize_t place, count = quads.count, near_count = past.near_count
+    cdef uint32_t era = past.era
+    cdef Py_ssize_t place, known = past.count, count = quads.count, near_count = past.near_count
+    cdef int32_t* near = past.near
     cdef int32_t slot, traits, kind = 0
     cdef Pose pose
     cdef Entry* entry
@@ -89,27 +91,28 @@ cdef Py_ssize_t add_uprights(
         if not both_at_most(magnitude(minus(at, center)), reach):
             if is_far(sight, &poses, place, reader.reaches[row]):
                 continue
-        if looks[row].traits == 0:
-            study(reader, row, &looks[row])
         traits = looks[row].traits
-        if traits & UNUSUAL or poses.rotation[place].f != 0:
-            break
+        if not traits & USUAL:
+            if not traits & KNOWN:
+                study(reader, row, &looks[row])
+            traits = looks[row].traits
+            if not traits & USUAL:
+                break
 
-        scale, serial = pair(poses.scale_x[place].f, poses.scale_y[place].f), poses.serial[place].i
-        if serial < unborn and slot < past.count:
-            if stamps[slot] == past.era and both_equal(scale, pair(1, 1)):  # it has only moved
-                step = minus(pair(positions[slot].x, positions[slot].y), at)
-                if both_at_most(magnitude(step), leap):
-                    at = plus(at, times(step, lag))
-            elif is_remembered(past, slot, serial):
-                pose = pose_in(&poses, place)
+        picture, serial, pivot, y = looks[row].picture, poses.serial[place].i, pair(0.5, 0.5), -INFINITY
+        size = pair((<Picture>picture).width, (<Picture>picture).height)
+        if is_unposed(&poses, place) and serial < unborn and slot < known and stamps[slot] == era:
+            step = minus(pair(positions[slot].x, positions[slot].y), at)  # it has only moved
+            if both_at_most(magnitude(step), leap):
+                at = plus(at, times(step, lag))
+        else:
+            pose = pose_in(&poses, place)
+            if pose.rotation == 0 and is_remembered(past, slot, serial):
                 rewind(past, slot, &pose, sight.leap)
-                if pose.rotation != 0:
-                    break
-                at, scale = pair(pose.x, pose.y), pair(pose.scale_x, pose.scale_y)
-
-        picture, pivot, y = looks[row].picture, pair(0.5, 0.5), -INFINITY
-        size = times(times(pair((<Picture>picture).width, (<Picture>picture).height), scale), zoom)
+            if pose.rotation != 0:
+                break
+            at, size = pair(pose.x, pose.y), times(size, pair(pose.scale_x, pose.scale_y))
+        size = times(size, zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
             break
         if traits & OF_THE_BOX:
@@ -122,7 +125,7 @@ cdef Py_ssize_t add_uprights(
                     break
         start = minus(plus(origin, times(at, zoom)), times(pivot, size))
         stop = plus(start, size)
-        past.near[near_count] = slot
+        near[near_count] = slot
         near_count += 1
         if not both_below(magnitude(minus(plus(start, stop), screen)), plus(magnitude(size), screen)):
             continue
@@ -161,11 +164,11 @@ cdef void study(Reader reader, Py_ssize_t row, Look* look) noexcept:
         or not cell(reader, reader.visible, row).i or not cell(reader, reader.alpha, row).f > 0
         or not 0 <= index < len((<Frames>frames).pictures)
     ):
-        look.traits = KNOWN | UNUSUAL
+        look.traits = KNOWN
         return
     look.picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     look.color = in_memory_order(color_of(reader, row))
-    look.traits = KNOWN | ADDED * (blend == ADD) | LAYER * <int32_t>layer
+    look.traits = KNOWN | USUAL | ADDED * (blend == ADD) | LAYER * <int32_t>layer
     look.traits |= Y_SORT * (cell(reader, reader.y_sort, row).i != 0)
     look.traits |= FLIP_X * (cell(reader, reader.flip_x, row).i != 0)
     look.traits |= FLIP_Y * (cell(reader, reader.flip_y, row).i != 0)

@@ -16,6 +16,7 @@ from pyengine.hooks import check_hooks
 from pyengine.sdl.batches import Submitter
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.maps import Maps
+from pyengine.sdl.pages import Region
 from pyengine.sdl.painters import Painters
 from pyengine.sdl.screen import Screen
 from pyengine.sdl.textures import Textures
@@ -95,6 +96,8 @@ class Rendering:
         self._list.add_class(Sprite, "_tint", textures.frames_of)
         self._canvas = Painters(world, self._list, textures, lettering).canvas
         self._list.add_class(Text, "_color", lettering.frames_of)
+        width, height = screen.size
+        self._whole, self._unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
         self._leap = max(_LEAP * max(screen.size), _LEAST_LEAP)
         self._past: dict[Entity, Shot] = {}
         self._past_tick = 0
@@ -154,34 +157,42 @@ class Rendering:
             self._view.close()
 
     def _draw_views(self, background: RGBA, lag: float) -> None:
-        width, height = self.screen.size
-        whole, unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
         cameras = shown_cameras(self.world)
-        views: list[tuple[Camera | None, tuple[int, int, int, int], Shot]]
+        if not cameras:
+            self.draw_calls = self._draw_view(None, self._whole, self._unmoved, None, with_screen=True)
+            return
         views = [(camera, camera._port(), self._shot(camera, lag)) for camera in cameras]
-        views = views or [(None, whole, unmoved)]
-        apart = len(views) > 1 or views[0][1] != whole  # else one pass over the pools does for the screen too
+        alone = len(views) == 1 and views[0][1] == self._whole  # so one pass over the pools does for the screen too
         calls = 0
-        for index, (camera, port, shot) in enumerate(views):
-            self._list.begin(*port[2:], *shot)
-            self._paint(self.renderer.draw_background, camera, screen=False, over=False)
-            self._list.gather(world=True, screen=not apart)
-            self._paint(self.renderer.draw_foreground, camera, screen=False, over=True)
-            if not apart:
-                self._paint(self.renderer.draw_overlay, screen=True, over=True)
-            calls += self._finish(port, background if index else None)
-        if apart:
-            self._list.begin(width, height, *unmoved)
+        for index, view in enumerate(views):
+            calls += self._draw_view(*view, background if index else None, with_screen=alone)
+        if not alone:
+            self._list.begin(*self.screen.size, *self._unmoved)
             self._list.gather(world=False, screen=True)
             self._paint(self.renderer.draw_overlay, screen=True, over=True)
-            calls += self._finish(whole, None)
+            calls += self._finish(self._whole, None)
         self.draw_calls = calls
+
+    def _draw_view(
+        self, camera: Camera | None, port: Region, shot: Shot, background: RGBA | None, *, with_screen: bool
+    ) -> int:
+        renderer = self.renderer
+        hooked = type(renderer) is not Renderer or len(vars(renderer)) > 1
+        self._list.begin(port[2], port[3], *shot)
+        if hooked:
+            self._paint(renderer.draw_background, camera, screen=False, over=False)
+        self._list.gather(True, with_screen)
+        if hooked:
+            self._paint(renderer.draw_foreground, camera, screen=False, over=True)
+            if with_screen:
+                self._paint(renderer.draw_overlay, screen=True, over=True)
+        return self._finish(port, background)
 
     def _paint(self, hook: Callable[..., object], *arguments: object, screen: bool, over: bool) -> None:
         if getattr(hook, "__func__", None) not in _IDLE_HOOKS:
             self._list.paint(lambda: hook(self._canvas, *arguments), screen, over)
 
-    def _finish(self, port: tuple[int, int, int, int], background: RGBA | None) -> int:
+    def _finish(self, port: Region, background: RGBA | None) -> int:
         batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
