@@ -162,7 +162,7 @@ class Rendering:
             self.draw_calls = self._draw_view(None, self._whole, self._unmoved, None, with_screen=True)
             return
         views = [(camera, camera._port(), self._shot(camera, lag)) for camera in cameras]
-        alone = len(views) == 1 and views[0][1] == self._whole  # so one pass over the pools does for the screen too
+        alone = len(views) == 1 and views[0][1] == self._whole  # so one pass does for the screen too
         calls = 0
         for index, view in enumerate(views):
             calls += self._draw_view(*view, background if index else None, with_screen=alone)
@@ -176,16 +176,12 @@ class Rendering:
     def _draw_view(
         self, camera: Camera | None, port: Region, shot: Shot, background: RGBA | None, *, with_screen: bool
     ) -> int:
-        renderer = self.renderer
-        hooked = type(renderer) is not Renderer or len(vars(renderer)) > 1
         self._list.begin(port[2], port[3], *shot)
-        if hooked:
-            self._paint(renderer.draw_background, camera, screen=False, over=False)
-        self._list.gather(True, with_screen)
-        if hooked:
-            self._paint(renderer.draw_foreground, camera, screen=False, over=True)
-            if with_screen:
-                self._paint(renderer.draw_overlay, screen=True, over=True)
+        self._paint(self.renderer.draw_background, camera, screen=False, over=False)
+        self._list.gather(world=True, screen=with_screen)
+        self._paint(self.renderer.draw_foreground, camera, screen=False, over=True)
+        if with_screen:
+            self._paint(self.renderer.draw_overlay, screen=True, over=True)
         return self._finish(port, background)
 
     def _paint(self, hook: Callable[..., object], *arguments: object, screen: bool, over: bool) -> None:
