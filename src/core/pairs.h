@@ -19,7 +19,6 @@ static inline Pair plus(Pair a, Pair b) { return _mm_add_pd(a, b); }
 static inline Pair minus(Pair a, Pair b) { return _mm_sub_pd(a, b); }
 static inline Pair times(Pair a, Pair b) { return _mm_mul_pd(a, b); }
 static inline Pair magnitude(Pair a) { return _mm_andnot_pd(_mm_set1_pd(-0.0), a); }
-static inline int both_equal(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmpeq_pd(a, b)) == 3; }
 static inline int both_below(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)) == 3; }
 static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)) == 3; }
 
@@ -41,7 +40,6 @@ static inline Pair plus(Pair a, Pair b) { return pair(a.x + b.x, a.y + b.y); }
 static inline Pair minus(Pair a, Pair b) { return pair(a.x - b.x, a.y - b.y); }
 static inline Pair times(Pair a, Pair b) { return pair(a.x * b.x, a.y * b.y); }
 static inline Pair magnitude(Pair a) { return pair(fabs(a.x), fabs(a.y)); }
-static inline int both_equal(Pair a, Pair b) { return a.x == b.x && a.y == b.y; }
 static inline int both_below(Pair a, Pair b) { return a.x < b.x && a.y < b.y; }
 static inline int both_at_most(Pair a, Pair b) { return a.x <= b.x && a.y <= b.y; }
 

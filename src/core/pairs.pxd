@@ -11,7 +11,6 @@ cdef extern from "pairs.h":
     Pair minus(Pair a, Pair b) noexcept
     Pair times(Pair a, Pair b) noexcept
     Pair magnitude(Pair a) noexcept
-    bint both_equal(Pair a, Pair b) noexcept
     bint both_below(Pair a, Pair b) noexcept
     bint both_at_most(Pair a, Pair b) noexcept
     void snap_box(int16_t* out, Pair start, Pair end) noexcept

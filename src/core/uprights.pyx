@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from pyengine._core.interpreter cimport list_item, tuple_item
 from pyengine._core.pairs cimport (
-    Pair, both_at_most, both_below, both_equal, magnitude, minus, pair, plus, snap_box, times, y_of,
+    Pair, both_at_most, both_below, magnitude, minus, pair, plus, snap_box, times, y_of,
 )
 from pyengine._core.past cimport Position, is_remembered, rewind
 from pyengine._core.pose cimport Pose, Poses, has_parent, is_unposed, pose_in, poses_of, row_in
@@ -80,7 +80,11 @@ cdef Py_ssize_t add_uprights(
     cdef Pose pose
     cdef Entry* entry
     cdef double y
-    for row in range(row, end):
+    row -= 1
+    while True:
+        row += 1
+        if row == end:
+            break
         slot = slots[row]
         place = row_in(&poses, slot)
         if place < 0:
@@ -90,6 +94,7 @@ cdef Py_ssize_t add_uprights(
         at = pair(poses.x[place].f, poses.y[place].f)
         if not both_at_most(magnitude(minus(at, center)), reach):
             if is_far(sight, &poses, place, reader.reaches[row]):
+                row = skip_far(reader, row + 1, end, sight) - 1
                 continue
         traits = looks[row].traits
         if not traits & USUAL:
@@ -146,8 +151,6 @@ cdef Py_ssize_t add_uprights(
         if traits & Y_SORT:
             quads.ys[count] = y
         count += 1
-    else:
-        row = end
     quads.count, past.near_count = count, near_count
     return row
 
