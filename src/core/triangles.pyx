@@ -1,6 +1,10 @@
-"""Quads as a GPU takes them: two triangles each, a few at a time, so that they never leave the cache."""
+"""Quads for a GPU: two triangles each, sent a few at a time so that they never leave the first-level cache.
 
-from libc.stdint cimport int16_t, int32_t, uint32_t
+That takes too many calls for ctypes, so this calls SDL itself, at an address that it is given. Nothing else
+in the core does, and it needs neither SDL's headers nor linking.
+"""
+
+from libc.stdint cimport int16_t, int32_t, uint32_t, uintptr_t
 
 from pyengine._core.lineup cimport Lineup, check_span
 from pyengine._core.quads cimport Detail, Entry, Spot
@@ -11,7 +15,7 @@ cdef extern from "triangles.h":
     void spread_whole_box(float* out, const int16_t* edges) noexcept
 
 cdef enum:
-    QUADS = 2048
+    QUADS = 256
     VERTICES = 6 * QUADS
 
 
@@ -21,24 +25,37 @@ cdef struct Triangles:
     uint32_t[VERTICES] colors
 
 
-QUADS_AT_ONCE = <int>QUADS
-TEXELS_OFFSET = VERTICES * sizeof(Spot)
-COLORS_OFFSET = 2 * VERTICES * sizeof(Spot)
-TRIANGLES_SIZE = sizeof(Triangles)
+ctypedef int (*RenderGeometryRaw)(
+    void* renderer, void* texture, const void* positions, int position_stride, const void* colors,
+    int color_stride, const void* texels, int texel_stride, int vertices, const void* indices,
+    int index_count, int index_size,
+) noexcept
 
 
-def triangulate(bytearray target not None, Lineup lineup not None, Py_ssize_t first, Py_ssize_t count):
-    """Write six vertices for each quad: positions and texels as pairs of floats, and colors as RGBA bytes."""
-    check_span(lineup, first, count)
-    if count > QUADS or <size_t>len(target) < sizeof(Triangles):
-        raise ValueError("there is no room for that many quads")
-    cdef Triangles* out = <Triangles*><char*>target
+def send(
+    uintptr_t function, uintptr_t renderer, uintptr_t texture, Lineup lineup not None, Py_ssize_t first,
+    Py_ssize_t count,
+):
+    """Draw quads with SDL_RenderGeometryRaw, and return what it does. The texture is 0 for plain color."""
+    cdef Triangles out
     cdef const int32_t* order = lineup.order
     cdef const Entry* entries = lineup.quads.entries
     cdef const Detail* details = lineup.quads.details
-    cdef Py_ssize_t index
-    for index in range(count):
-        write(out, 6 * index, &entries[order[first + index]], details)
+    cdef int index, some, result = 0
+    check_span(lineup, first, count)
+    if function == 0:
+        raise ValueError("there is no function to draw with")
+    while count and result >= 0:
+        some = <int>min(count, <Py_ssize_t>QUADS)
+        for index in range(some):
+            write(&out, 6 * index, &entries[order[first + index]], details)
+        # With no indices, which SDL would only check and then expand.
+        result = (<RenderGeometryRaw>function)(
+            <void*>renderer, <void*>texture, out.positions, sizeof(Spot), out.colors, sizeof(uint32_t),
+            out.texels, sizeof(Spot), 6 * some, NULL, 0, 0,
+        )
+        first, count = first + some, count - some
+    return result
 
 
 cdef inline void write(Triangles* out, Py_ssize_t vertex, const Entry* entry, const Detail* details) noexcept:

@@ -1,12 +1,15 @@
 """Many sprites at once: the quick loop for upright ones, the sort, and batches that go to SDL in parts."""
 
+import ctypes
 import random
 
 import pytest
 
 import pyengine as pe
 from pyengine._core.raster import rasterize
-from pyengine._core.triangles import QUADS_AT_ONCE, TRIANGLES_SIZE, triangulate
+from pyengine._core.triangles import send
+from pyengine.sdl.library import sdl2
+from pyengine.sdl.textures import Textures
 
 At = pe.Transform
 
@@ -20,7 +23,7 @@ def test_every_sprite_of_a_long_batch_is_drawn(world, look, png):
     for number, (x, y) in enumerate(places):
         world.spawn(At(x + 0.5, y + 0.5), pe.Sprite(image, tint=shade(number)))
     frame = look(100, 50)
-    assert len(places) > 2 * QUADS_AT_ONCE and look.games[0].renderer.draw_calls == 1
+    assert look.games[0].renderer.draw_calls == 1
     assert [frame[place] for place in places] == [shade(number) for number in range(len(places))]
 
 
@@ -178,8 +181,17 @@ def test_the_core_reads_no_quad_that_is_not_there(world, first, count):
         game.frame()
         lineup = game.renderer._work._list.lineup
     with pytest.raises(ValueError, match="not that many"):
-        triangulate(bytearray(TRIANGLES_SIZE), lineup, first, count)
+        send(0, 0, 0, lineup, first, count)
     with pytest.raises(ValueError, match="not that many"):
         rasterize(bytearray(64), 4, (0, 0, 4, 4), None, 0, 0, lineup, first, count, 0)
-    with pytest.raises(ValueError, match="no room"):
-        triangulate(bytearray(TRIANGLES_SIZE - 1), lineup, 0, 3)
+
+
+def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):
+    world.spawn(pe.Sprite(png("a.png", "RG")))
+    look()
+    if look.renderer == "software":
+        pytest.skip("the core draws these itself")
+    no_texture = ctypes.cast(ctypes.create_string_buffer(512), ctypes.POINTER(sdl2.SDL_Texture))
+    monkeypatch.setattr(Textures, "texture_of", lambda *arguments, faded: no_texture)
+    with pytest.raises(pe.DisplayError, match="SDL cannot draw"):
+        look()

@@ -1,10 +1,5 @@
 from pyengine._core.lineup import Lineup
 
-QUADS_AT_ONCE: int
-TEXELS_OFFSET: int
-COLORS_OFFSET: int
-TRIANGLES_SIZE: int
-
-def triangulate(target: bytearray, lineup: Lineup, first: int, count: int) -> None: ...
+def send(function: int, renderer: int, texture: int, lineup: Lineup, first: int, count: int) -> int: ...
 
 __test__: dict[str, str]

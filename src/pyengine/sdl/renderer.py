@@ -13,7 +13,7 @@ from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
 from pyengine.components.text import Text
 from pyengine.hooks import check_hooks
-from pyengine.sdl.batches import Submitter
+from pyengine.sdl.batches import submit
 from pyengine.sdl.lettering import Lettering
 from pyengine.sdl.maps import Maps
 from pyengine.sdl.pages import Region
@@ -89,7 +89,6 @@ class Rendering:
         self.screen = screen
         self.draw_calls = 0
         self._textures = textures
-        self._submitter = Submitter(screen, textures)
         self._list = DrawList(world)
         Maps(world, self._list, textures)
         self._list.add_class(Shape, "_color")
@@ -192,7 +191,7 @@ class Rendering:
         batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
-        self._submitter.submit(port, background, self._list.lineup, batches)
+        submit(self.screen, self._textures, port, background, self._list.lineup, batches)
         return len(batches)
 
     def _shot(self, camera: Camera, lag: float) -> Shot:
