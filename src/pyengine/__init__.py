@@ -190,7 +190,7 @@ _LAZY = {
     "components.sprite": "Sprite",
     "components.streamed": "Streamed",
     "components.text": "Text",
-    "explain": "Explanation",
+    "compiler.explain": "Explanation",
     "input": "Input",
     "mouse": "Mouse",
     "prefabs": "Recipe prefab",
@@ -218,6 +218,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.audio.audio import Audio
     from pyengine.audio.voice import Voice
     from pyengine.color import Color
+    from pyengine.compiler.explain import Explanation
     from pyengine.components.animation import Animation, AnimationEnded, Clip
     from pyengine.components.backdrop import Backdrop
     from pyengine.components.body import Body, Hit, Landed
@@ -244,7 +245,6 @@ if _typing.TYPE_CHECKING:
     from pyengine.components.sprite import Sprite
     from pyengine.components.streamed import Streamed
     from pyengine.components.text import Text
-    from pyengine.explain import Explanation
     from pyengine.input import Input
     from pyengine.mouse import Mouse
     from pyengine.prefabs import Recipe, prefab

@@ -16,8 +16,8 @@ from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
 from pyengine.audio.audio import Audio
 from pyengine.circumstances import seed_for
+from pyengine.compiler.explain import Explanation, compile_method, explain
 from pyengine.component import Component, Transform
-from pyengine.explain import Explanation, compile_method, explain
 from pyengine.input import Input
 from pyengine.representation import Representation, check_registration
 from pyengine.resources.resource import PATIENCE, Resource

@@ -3,9 +3,9 @@
 import sys
 
 from pyengine._core.symbols import Code, Symbols
-from pyengine.compiler.flow import Flow
-from pyengine.compiler.graph import Node
-from pyengine.compiler.values import NONE, OPAQUE, Leave, Symbol, Value
+from pyengine.compiler.blocks.flow import Flow
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Symbol, Value
 
 
 class Identities:

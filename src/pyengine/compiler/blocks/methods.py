@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 
-from pyengine.compiler.context import Column, Context, State
-from pyengine.compiler.expressions import Expressions
-from pyengine.compiler.graph import Node
-from pyengine.compiler.source import Definition, find_definition
-from pyengine.compiler.statements import RESULT, Body
-from pyengine.compiler.surroundings import Surroundings
-from pyengine.compiler.values import MANAGER, Leave, Method, Part, Site, Value
+from pyengine.compiler.blocks.assumptions import Assumptions
+from pyengine.compiler.blocks.context import Column, Context, State
+from pyengine.compiler.blocks.expressions import Expressions
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.source import Definition, find_definition
+from pyengine.compiler.blocks.statements import RESULT, Body
+from pyengine.compiler.blocks.values import MANAGER, Leave, Method, Part, Site, Value
 
 _DEEPEST_CALL = 6
 _NOT_PLAIN = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -28,13 +28,13 @@ class Translation:
     least_work: int  # about how many expressions Python evaluates on the shortest way through
 
 
-def translate(surroundings: Surroundings, function: FunctionType) -> Translation:
+def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
     """Raises Leave if no entity could get through the method natively."""
-    context = Context(surroundings, _inline)
+    context = Context(assumptions, _inline)
     graph, flow = context.graph, context.flow
-    arguments: list[Value] = [] if surroundings.manager is None else [MANAGER]
+    arguments: list[Value] = [] if assumptions.manager is None else [MANAGER]
     arguments += [
-        Part(surroundings.cls, graph.true),
+        Part(assumptions.cls, graph.true),
         context.numbers.of_float(graph.leaf("dt", uniform=True)),
     ]
     body = _enter(context, function, arguments, {})
@@ -54,8 +54,8 @@ def _inline(
     caller, path = context.state, flow.path
     if len(flow.calls) >= _DEEPEST_CALL:
         raise Leave(f"calls nest more than {_DEEPEST_CALL} deep")
-    if method.function not in context.surroundings.inlined:
-        context.surroundings.inlined.append(method.function)
+    if method.function not in context.assumptions.inlined:
+        context.assumptions.inlined.append(method.function)
     flow.calls.append(method.function)
     try:
         body = flow.attempt(

@@ -2,9 +2,9 @@
 
 import ast
 
-from pyengine.compiler.flow import Flow
-from pyengine.compiler.graph import Node
-from pyengine.compiler.values import Leave, Number
+from pyengine.compiler.blocks.flow import Flow
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import Leave, Number
 
 _OVERFLOW = "an integer outgrows 64 bits"
 _INEXACT = "an integer is too large to treat as a float"

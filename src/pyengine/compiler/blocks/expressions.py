@@ -6,11 +6,11 @@ from functools import partial
 from types import FunctionType
 
 from pyengine._core.inputs import Origin
-from pyengine.compiler import calls, comparisons, members, tables
-from pyengine.compiler.context import Context, quote
-from pyengine.compiler.graph import Node
-from pyengine.compiler.source import Definition
-from pyengine.compiler.values import NONE, OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
+from pyengine.compiler.blocks import calls, comparisons, members, tables
+from pyengine.compiler.blocks.context import Context, quote
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.source import Definition
+from pyengine.compiler.blocks.values import NONE, OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
 
 _LARGEST_TUPLE = 256
 
@@ -91,9 +91,9 @@ class Expressions:
     def is_builtin(self, node: ast.expr, builtin: object) -> bool:
         """Whether a name means this object, which it then must go on meaning."""
         value = self.value(node) if isinstance(node, ast.Name) else None
-        if not isinstance(value, Outside) or self.context.surroundings.peek(value) is not builtin:
+        if not isinstance(value, Outside) or self.context.assumptions.peek(value) is not builtin:
             return False
-        return self.context.surroundings.pin(value).seen is builtin
+        return self.context.assumptions.pin(value).seen is builtin
 
     def _name(self, name: str, node: ast.expr) -> Value:
         free = self.definition.code.co_freevars
@@ -115,12 +115,12 @@ class Expressions:
 
     def _inherited(self, builtin: ast.expr, name: str, node: ast.expr) -> Value:
         """`super().name`, on the component being updated, whose exact class is known."""
-        surroundings, code = self.context.surroundings, self.definition.code
+        assumptions, code = self.context.assumptions, self.definition.code
         if self.is_builtin(builtin, super) and "__class__" in code.co_freevars and code.co_argcount:
             receiver, defining = self._name(code.co_varnames[0], node), self._name("__class__", node)
-            if receiver == Part(surroundings.cls, self.graph.true) and isinstance(defining, Outside):
-                inherited = Outside(Origin.SUPER, (surroundings.cls, surroundings.pin(defining).seen), name)
-                if type(function := surroundings.pin(inherited).seen) is FunctionType:
+            if receiver == Part(assumptions.cls, self.graph.true) and isinstance(defining, Outside):
+                inherited = Outside(Origin.SUPER, (assumptions.cls, assumptions.pin(defining).seen), name)
+                if type(function := assumptions.pin(inherited).seen) is FunctionType:
                     return Method(function, (receiver,))
         raise Leave(f"only Python can read {quote(node)}")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from pyengine.compiler.arithmetic import Arithmetic
-from pyengine.compiler.flow import Flow
-from pyengine.compiler.graph import Node
-from pyengine.compiler.identities import Identities
-from pyengine.compiler.surroundings import Surroundings
-from pyengine.compiler.values import (
+from pyengine.compiler.blocks.arithmetic import Arithmetic
+from pyengine.compiler.blocks.assumptions import Assumptions
+from pyengine.compiler.blocks.flow import Flow
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.identities import Identities
+from pyengine.compiler.blocks.values import (
     NONE,
     OPAQUE,
     Choice,
@@ -65,12 +65,12 @@ def quote(node: ast.AST) -> str:
 class Context:
     """What a method and all that it inlines have in common."""
 
-    def __init__(self, surroundings: Surroundings, inline: Inliner) -> None:
-        self.surroundings = surroundings
-        self.graph = surroundings.graph
+    def __init__(self, assumptions: Assumptions, inline: Inliner) -> None:
+        self.assumptions = assumptions
+        self.graph = assumptions.graph
         self.flow = Flow(self.graph)
         self.numbers = Arithmetic(self.flow)
-        self.identities = Identities(self.flow, surroundings.symbols)
+        self.identities = Identities(self.flow, assumptions.symbols)
         self.state = State()
         self.visited = 0  # expressions
         self._inline = inline
@@ -116,7 +116,7 @@ class Context:
         return value
 
     def field(self, column: Column, state: State | None = None) -> Node:
-        return (state or self.state).fields.get(column) or self.surroundings.load(*column)
+        return (state or self.state).fields.get(column) or self.assumptions.load(*column)
 
     def here(self) -> Branch:
         return Branch(self.flow.path, self.state.copy())

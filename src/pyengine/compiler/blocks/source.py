@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType
 
-from pyengine.compiler.values import Leave
+from pyengine.compiler.blocks.values import Leave
 
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 

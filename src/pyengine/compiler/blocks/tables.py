@@ -3,14 +3,14 @@
 import ast
 
 from pyengine._core.inputs import InDict
-from pyengine.compiler import comparisons, members
-from pyengine.compiler.context import Context
-from pyengine.compiler.graph import Node
-from pyengine.compiler.values import OPAQUE, Choice, Outside, Symbol, Value
+from pyengine.compiler.blocks import comparisons, members
+from pyengine.compiler.blocks.context import Context
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import OPAQUE, Choice, Outside, Symbol, Value
 
 
 def is_dict(context: Context, value: Value) -> bool:
-    return isinstance(value, Outside) and type(context.surroundings.peek(value)) is dict
+    return isinstance(value, Outside) and type(context.assumptions.peek(value)) is dict
 
 
 def item(context: Context, owner: Value, key: Value, node: ast.Subscript) -> Value:

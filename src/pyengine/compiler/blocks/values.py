@@ -5,7 +5,7 @@ from types import FunctionType
 from typing import NamedTuple, TypeAlias
 
 from pyengine._core.inputs import InDict, Origin
-from pyengine.compiler.graph import Node
+from pyengine.compiler.blocks.graph import Node
 
 
 class Site(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import TypeVar
 
-from pyengine.compiler.graph import Graph, Node
-from pyengine.compiler.values import Guard, Leave, Site
+from pyengine.compiler.blocks.graph import Graph, Node
+from pyengine.compiler.blocks.values import Guard, Leave, Site
 
 _T = TypeVar("_T")
 _ENGINE = ("pyengine.audio.", "pyengine.components.", "pyengine.scenes", "pyengine.world")

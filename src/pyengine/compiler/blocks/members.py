@@ -6,10 +6,10 @@ from types import FunctionType
 from pyengine._core.component import ComponentCore
 from pyengine._core.inputs import Expectation, InDict
 from pyengine._core.layout import Field, Storage
-from pyengine.compiler.context import Context, quote
-from pyengine.compiler.graph import Node
-from pyengine.compiler.surroundings import PRESENCE
-from pyengine.compiler.values import (
+from pyengine.compiler.blocks.assumptions import PRESENCE
+from pyengine.compiler.blocks.context import Context, quote
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import (
     ENTITY,
     NONE,
     WORLD,
@@ -32,7 +32,7 @@ _NUMBER_TYPES = {Expectation.A_FLOAT: float, Expectation.AN_INT: int, Expectatio
 
 
 def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
-    expectation, value = context.surroundings.read(outside)
+    expectation, value = context.assumptions.read(outside)
     if expectation in _NUMBER_TYPES:
         return context.numbers.of_type(_NUMBER_TYPES[expectation], value)
     if expectation is Expectation.A_SYMBOL:
@@ -51,13 +51,13 @@ def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]
     if isinstance(value, Items):
         return value.values
     if isinstance(value, Outside):
-        length = context.surroundings.peek(value.then(None))
+        length = context.assumptions.peek(value.then(None))
         if isinstance(length, int) and length <= MOST_ITEMS:
-            context.surroundings.pin(value.then(None))
+            context.assumptions.pin(value.then(None))
             return tuple(read_outside(context, value.then(index), node) for index in range(length))
-        size = context.surroundings.peek(value.then(InDict()))
+        size = context.assumptions.peek(value.then(InDict()))
         if isinstance(size, int) and size <= MOST_KEYS:
-            context.surroundings.pin(value.then(InDict()))
+            context.assumptions.pin(value.then(InDict()))
             return tuple(read_outside(context, value.then(InDict(at, True)), node) for at in range(size))
     wanted = f"a tuple or list of at most {MOST_ITEMS} items, or a dict of at most {MOST_KEYS}"
     raise Leave(f"{quote(node)} is not {wanted}")
@@ -70,9 +70,9 @@ def is_entity(value: Value) -> bool:
 
 def look_up(context: Context, entity: Value, named: Value, node: ast.AST) -> Part:
     """The component that `entity.get(named)` gives."""
-    if not isinstance(named, Outside) or not issubclass(type(context.surroundings.peek(named)), type):
+    if not isinstance(named, Outside) or not issubclass(type(context.assumptions.peek(named)), type):
         raise Leave(f"it evaluates {quote(node)}")
-    return _part(context, _entity_code(context, entity), context.surroundings.pin(named).seen)
+    return _part(context, _entity_code(context, entity), context.assumptions.pin(named).seen)
 
 
 def present(context: Context, part: Part) -> Part:
@@ -93,19 +93,19 @@ def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> V
             return _part(context, code, Transform, required=True)
         if name == "world":
             return WORLD
-        column = (context.surroundings.use(Transform), PRESENCE)
+        column = (context.assumptions.use(Transform), PRESENCE)
         alive = context.graph.true if code is None else context.graph.probe("alive", code, column)
         return context.numbers.of_bool(alive)
     raise Leave(f"only Python can read {quote(node)}")
 
 
 def set_attribute(context: Context, owner: Value, name: str, value: Value, node: ast.AST) -> None:
-    surroundings = context.surroundings
+    assumptions = context.assumptions
     if not isinstance(owner, Part) or owner.entity is not None:
         raise Leave(f"it assigns {quote(node)}, which is not a field of its own entity")
     owner = present(context, owner)
-    surroundings.check_plain(owner.cls, "__setattr__")
-    member = surroundings.member(owner.cls, name)
+    assumptions.check_plain(owner.cls, "__setattr__")
+    member = assumptions.member(owner.cls, name)
     if type(member) is property and type(member.fset) is FunctionType:
         context.call(Method(member.fset, (owner,)), [value], {})
         return
@@ -113,7 +113,7 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
         raise Leave(f"only Python can assign {quote(node)}")
     if type(member) is not Field or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
         raise Leave(f"it assigns {quote(node)}, which is not a declared field")
-    column = (owner.cls, surroundings.column(owner.cls, member))
+    column = (owner.cls, assumptions.column(owner.cls, member))
     if member.storage is Storage.OBJECT:
         stored = context.identities.check_store(context.field(column), value, quote(node))
     elif not isinstance(value, Number):
@@ -133,14 +133,14 @@ def _entity_code(context: Context, entity: Value) -> Node | None:
         return None
     other = context.graph.negate(context.identities.is_entity(entity.code))
     context.flow.leave_if(other, "what it uses as an entity is not one")
-    context.surroundings.use(Transform)  # whose pool tells the executor of any entity's death
+    context.assumptions.use(Transform)  # whose pool tells the executor of any entity's death
     return entity.code
 
 
 def _part(context: Context, entity: Node | None, named: object, *, required: bool = False) -> Part:
-    graph, cls = context.graph, context.surroundings.use(named)
+    graph, cls = context.graph, context.assumptions.use(named)
     if entity is None:
-        return Part(cls, context.surroundings.presence(cls, required=required))
+        return Part(cls, context.assumptions.presence(cls, required=required))
     status = graph.probe("reach", entity, (cls, PRESENCE))
     context.flow.leave_if(
         graph.apply("ilt", status, graph.false),
@@ -153,7 +153,7 @@ def _part(context: Context, entity: Node | None, named: object, *, required: boo
 
 
 def _member(context: Context, part: Part, name: str) -> Value:
-    member = context.surroundings.member(part.cls, name)
+    member = context.assumptions.member(part.cls, name)
     if type(member) is Field:
         return _field(context, part, member)
     if type(member) is Outside:
@@ -178,7 +178,7 @@ def _field(context: Context, part: Part, member: Field) -> Value:
     where = f"{part.cls.__name__}.{member.name}"
     if member.storage is Storage.OBJECT and part.entity is not None:
         raise Leave(f"it reads {where} of another entity, and that is not a number")
-    column = (part.cls, context.surroundings.column(part.cls, member))
+    column = (part.cls, context.assumptions.column(part.cls, member))
     node = context.field(column) if part.entity is None else context.graph.probe("fetch", part.entity, column)
     if member.storage is Storage.OBJECT:
         return context.identities.loaded(node, where)

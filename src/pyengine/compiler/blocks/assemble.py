@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from pyengine._core.program import Program
-from pyengine.compiler.graph import Node
-from pyengine.compiler.methods import Translation
-from pyengine.compiler.surroundings import Surroundings
+from pyengine.compiler.blocks.assumptions import Assumptions
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.methods import Translation
 from pyengine.component import Transform
 
 # Rough costs in nanoseconds. They only decide how few entities are better left to Python.
@@ -16,9 +16,9 @@ _PROBES = ("alive", "reach", "fetch")
 _Instruction = tuple[str, int, tuple[int, ...], object]
 
 
-def assemble(translation: Translation, surroundings: Surroundings) -> Program:
+def assemble(translation: Translation, assumptions: Assumptions) -> Program:
     """The program that computes the translation's results."""
-    graph = surroundings.graph
+    graph = assumptions.graph
 
     def kept(node: Node) -> Node:
         # A load may be the pool's own memory, which commits and exits change.
@@ -27,10 +27,10 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
     results = {
         column: kept(node)
         for column, node in translation.results.items()
-        if node is not surroundings.load(*column)
+        if node is not assumptions.load(*column)
     }
     exits = [] if translation.exit_codes is graph.false else [kept(translation.exit_codes)]
-    inputs = surroundings.inputs()
+    inputs = assumptions.inputs()
     outputs = [*results.values(), *exits]
     nodes = _needed(graph.nodes, outputs)
     uniforms = [node for node in nodes if node.uniform]
@@ -39,19 +39,19 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
     registers = _allocate([*uniforms, *loads], steps, outputs)
 
     def transfer(column: tuple[type, int], node: Node) -> tuple[int, int, int]:
-        return surroundings.source_index(column[0]), column[1], registers[node]
+        return assumptions.source_index(column[0]), column[1], registers[node]
 
     def instruction(node: Node) -> _Instruction:
         operands = (*node.operands, node.operands[0], node.operands[0])[:3]
         detail = node.detail
         if node.operation in _PROBES:
-            detail = surroundings.source_index(detail[0]), detail[1]
+            detail = assumptions.source_index(detail[0]), detail[1]
         return node.operation, registers[node], tuple(registers[item] for item in operands), detail
 
     fixed_cost = _PER_OPERATION * (len(steps) + len(loads) + len(results)) + _PER_INPUT * len(inputs)
     return Program(
-        surroundings.function,
-        sources=surroundings.sources(),
+        assumptions.function,
+        sources=assumptions.sources(),
         inputs=[(item, registers.get(node, -1) if node else -1) for item, node in inputs],
         sites=translation.sites,
         registers=max(registers.values(), default=-1) + 1,
@@ -62,7 +62,7 @@ def assemble(translation: Translation, surroundings: Surroundings) -> Program:
         stores=[transfer(column, node) for column, node in results.items()],
         dt_register=registers.get(graph.leaf("dt", uniform=True), -1),
         exit_register=registers[exits[0]] if exits else -1,
-        inlined=surroundings.inlined,
+        inlined=assumptions.inlined,
         hazardous=any(
             _may_meet(node.detail, column)
             for node in steps

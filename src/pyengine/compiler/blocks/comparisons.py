@@ -2,17 +2,17 @@
 
 import ast
 
-from pyengine.compiler import members
-from pyengine.compiler.context import Context, quote
-from pyengine.compiler.graph import Node
-from pyengine.compiler.values import NONE, OPAQUE, Leave, Number, Part, Symbol, Value
+from pyengine.compiler.blocks import members
+from pyengine.compiler.blocks.context import Context, quote
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Number, Part, Symbol, Value
 
 
 def truth(context: Context, value: Value, node: ast.AST) -> Node:
     """The mask of the entities for which it is true."""
     if isinstance(value, Part):
-        context.surroundings.check_plain(value.cls, "__bool__")
-        context.surroundings.check_plain(value.cls, "__len__")
+        context.assumptions.check_plain(value.cls, "__bool__")
+        context.assumptions.check_plain(value.cls, "__len__")
         return value.present
     if isinstance(value, Symbol):
         return context.identities.truth(value.code)

@@ -12,15 +12,15 @@ from pyengine._core.inputs import Expectation, Input, Origin, class_attribute
 from pyengine._core.layout import Field, Layout, Storage
 from pyengine._core.sources import Source
 from pyengine._core.symbols import Symbols
-from pyengine.compiler.graph import Graph, Node
-from pyengine.compiler.values import MANAGER, Leave, Outside
+from pyengine.compiler.blocks.graph import Graph, Node
+from pyengine.compiler.blocks.values import MANAGER, Leave, Outside
 
 PRESENCE, _FIRST_OBJECT = -1, -2
 _BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field("entity", Storage.ENTITY)}
 
 
 @dataclass
-class _Assumptions:
+class _ClassAssumptions:
     attributes: dict[str, object] = field(default_factory=dict)
     unshadowed: set[str] = field(default_factory=set)
     objects: list[str] = field(default_factory=list)
@@ -28,7 +28,7 @@ class _Assumptions:
     required: bool = False
 
 
-class Surroundings:
+class Assumptions:
     """The component classes, globals, closures, manager and world that one method can reach."""
 
     def __init__(self, graph: Graph, cls: type, manager: object | None, world: object) -> None:
@@ -38,7 +38,7 @@ class Surroundings:
         self.inlined: list[FunctionType] = []
         self.symbols = layout_of(cls).symbols = layout_of(cls).symbols or Symbols()
         self._world = world
-        self._classes = {cls: _Assumptions(own=True, required=True)}
+        self._classes = {cls: _ClassAssumptions(own=True, required=True)}
         self._read: dict[Outside, Input] = {}
         self._pinned: dict[Outside, Input] = {}
         self.function: object = None
@@ -62,15 +62,15 @@ class Surroundings:
         """Take a component class into the program."""
         if not isinstance(cls, type) or not isinstance(vars(cls).get("__layout__"), Layout):
             raise Leave("it looks a component up by something other than a component class")
-        self._classes.setdefault(cls, _Assumptions())
+        self._classes.setdefault(cls, _ClassAssumptions())
         return cls
 
     def presence(self, cls: type, *, required: bool) -> Node:
         """The mask of the entities being updated that have this component."""
-        assumptions = self._classes[cls]
-        assumptions.own = True
-        assumptions.required |= required
-        return self.graph.true if assumptions.required else self.load(cls, PRESENCE)
+        known = self._classes[cls]
+        known.own = True
+        known.required |= required
+        return self.graph.true if known.required else self.load(cls, PRESENCE)
 
     def load(self, cls: type, column: int) -> Node:
         return self.graph.leaf("load", (cls, column), uniform=False)

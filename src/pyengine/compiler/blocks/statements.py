@@ -5,11 +5,11 @@ import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from pyengine.compiler import comparisons, members
-from pyengine.compiler.context import Branch, Context, State, quote
-from pyengine.compiler.expressions import Expressions
-from pyengine.compiler.graph import Node
-from pyengine.compiler.values import NONE, Leave, Number, Value
+from pyengine.compiler.blocks import comparisons, members
+from pyengine.compiler.blocks.context import Branch, Context, State, quote
+from pyengine.compiler.blocks.expressions import Expressions
+from pyengine.compiler.blocks.graph import Node
+from pyengine.compiler.blocks.values import NONE, Leave, Number, Value
 
 RESULT = "return"  # the variable that holds a function's result; no real one has this name
 # Every entity pays for each turn that any might take, so few are unrolled unless their number is known.
@@ -208,7 +208,7 @@ class Body:
             return graph.apply("ilt", *ordered), item
 
         if stop.operation == "input" and start.operation == "constant":  # likely to stay as it is
-            turns = range(start.detail, self.context.surroundings.peek(stop.detail), stride.detail)
+            turns = range(start.detail, self.context.assumptions.peek(stop.detail), stride.detail)
             return step, len(turns[:_KNOWN_TURNS]) or _FOR_TURNS
         return step, _KNOWN_TURNS if start.operation == stop.operation == "constant" else _FOR_TURNS
 

@@ -7,9 +7,9 @@ from types import FunctionType, MethodType
 
 from pyengine._core.inputs import Expectation
 from pyengine._core.world import WorldCore
-from pyengine.compiler import functions, members
-from pyengine.compiler.context import Context, quote
-from pyengine.compiler.values import Leave, Method, Outside, Symbol, Value
+from pyengine.compiler.blocks import functions, members
+from pyengine.compiler.blocks.context import Context, quote
+from pyengine.compiler.blocks.values import Leave, Method, Outside, Symbol, Value
 
 # They change nothing, so their answer is read as a global is: once a pass, and again after each exit.
 _INPUT_QUESTIONS = {f"Actions.{name}" for name in ("held", "pressed", "released", "value", "axis")}
@@ -51,11 +51,11 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
 
 def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
     """A Method if it is Python's to inline; and what it is, pinned if that is of any use."""
-    found = context.surroundings.peek(callee)
+    found = context.assumptions.peek(callee)
     usable = type(found.__func__ if type(found) is MethodType else found) is FunctionType
     if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
         return callee, None
-    pinned = context.surroundings.pin(callee)
+    pinned = context.assumptions.pin(callee)
     is_bound = pinned.expectation is Expectation.THE_METHOD
     if is_bound and _is_question(pinned.seen):
         return callee, pinned.seen
@@ -79,4 +79,4 @@ def _fixed(context: Context, argument: Value, node: ast.Call) -> object:
         raise Leave(f"it calls {quote(node.func)}() with a name that may differ between entities")
     if isinstance(argument.known, str):
         return argument.known
-    return context.surroundings.pin(argument.known).seen
+    return context.assumptions.pin(argument.known).seen

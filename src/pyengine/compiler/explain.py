@@ -38,9 +38,9 @@ class Explanation:
 
 def compile_method(cls: type, manager: object | None, world: object) -> Program:
     """The compiler's entry, imported on first use to keep `import pyengine` quick."""
-    from pyengine import compiler
+    from pyengine.compiler import blocks
 
-    return compiler.compile_method(cls, manager, world)
+    return blocks.compile_method(cls, manager, world)
 
 
 def explain(places: Sequence[Place], cls: type | None, compiler: _Compiler) -> Explanation:
@@ -157,7 +157,7 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
 
 def _foreseen(program: Program) -> list[tuple[int | None, str]]:
     """The exits that are worth listing before any entity has taken them."""
-    from pyengine.compiler.values import Guard
+    from pyengine.compiler.blocks.values import Guard
 
     return [site for site in program.sites if not isinstance(site, Guard)]
 
@@ -165,7 +165,7 @@ def _foreseen(program: Program) -> list[tuple[int | None, str]]:
 def _source(program: Program, line: int | None, indent: str) -> list[str]:
     if line is None or not isinstance(program.function, FunctionType):
         return []
-    from pyengine.compiler.source import source_file
+    from pyengine.compiler.blocks.source import source_file
 
     path = source_file(program.function.__code__)
     return [f"{indent}{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"]

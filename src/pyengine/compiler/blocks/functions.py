@@ -4,8 +4,8 @@ import ast
 import math
 from types import BuiltinFunctionType
 
-from pyengine.compiler.arithmetic import Arithmetic
-from pyengine.compiler.values import Items, Leave, Number
+from pyengine.compiler.blocks.arithmetic import Arithmetic
+from pyengine.compiler.blocks.values import Items, Leave, Number
 
 # CPython hands these to the C library, as the executor does.
 _DIRECT = {"sin", "cos", "tan", "asin", "acos", "atan", "tanh", "exp", "log", "atan2"}
