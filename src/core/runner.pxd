@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
+from pyengine._core.budget cimport Budget
 from pyengine._core.executor cimport Executor
 from pyengine._core.pool cimport Pool
 from pyengine._core.store cimport Store
@@ -10,6 +11,7 @@ from pyengine._core.store cimport Store
 cdef class Native:
     cdef object compiler  # (class, manager or None, world) -> Program; None for `compile=False`
     cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
+    cdef readonly Budget budget
 
     cdef int begin_tick(self) except -1
 

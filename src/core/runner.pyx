@@ -36,7 +36,11 @@ cdef tuple OTHER_SITES = (
 cdef class Native:
     """Whether the passes of a world may run natively."""
 
+    def __cinit__(self):
+        self.budget = Budget()
+
     cdef int begin_tick(self) except -1:
+        self.budget.refill()
         if monitoring is not None and self.compiler is not None:
             self.monitored = (
                 monitoring.get_tool(monitoring.DEBUGGER_ID) is not None

@@ -1,5 +1,6 @@
 from typing import Any, final
 
+from pyengine._core.budget import Budget
 from pyengine._core.pool import Pool
 from pyengine.manager import Manager
 
@@ -16,6 +17,8 @@ class Runner:
     def exits(self) -> dict[tuple[int | None, str], int]: ...
 
 @final
-class Native: ...
+class Native:
+    @property
+    def budget(self) -> Budget: ...
 
 __test__: dict[str, str]

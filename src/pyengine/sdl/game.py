@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Never, Self
 
+from pyengine._core import budget
 from pyengine._core.errors import (
     ArgumentError,
     BadValueError,
@@ -167,6 +168,8 @@ class Game:
                         self.frame()
         except KeyboardInterrupt:
             self._interrupt()
+        finally:
+            budget.end_frame()
 
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
@@ -204,6 +207,7 @@ class Game:
             rate = world.tick_rate * (1.0 if world.paused else world.time_scale)
             owed += min(now - last, _LONGEST_CATCH_UP) * rate
             last = now
+            budget.begin_frame()
             self._listen()
             while (going := goes_on()) and owed >= 1:
                 owed -= 1

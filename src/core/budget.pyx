@@ -1,0 +1,50 @@
+"""How long a frame may wait for the compilers.
+
+Each world has a Budget, which is refilled when a tick begins and which every tier draws on: ask what is
+`left`, work for no longer than that, and `spend` what the `clock` says it took. Between `begin_frame` and
+`end_frame`, all ticks of all worlds share one allowance instead.
+"""
+
+cimport cython
+from cpython.time cimport perf_counter
+from libc.math cimport INFINITY
+
+# Seconds. The promise is 4 ms; the rest is room for a slice that overshoots.
+cdef double allowance = 0.0025
+cdef bint in_frame = False
+cdef double frame_remaining = 0
+
+
+@cython.final
+cdef class Budget:
+    """The time that the compilers may still take in this tick."""
+
+    cdef double left(self) noexcept:
+        """Seconds: 0 once they are spent, and infinite if it is unlimited."""
+        if self.unlimited:
+            return INFINITY
+        return max(frame_remaining if in_frame else self.remaining, 0.0)
+
+    cdef void spend(self, double seconds) noexcept:
+        global frame_remaining
+        if not self.unlimited:
+            self.remaining -= seconds
+            frame_remaining -= seconds
+
+    cdef void refill(self) noexcept:
+        self.remaining = allowance
+
+
+cdef double clock() noexcept:
+    return perf_counter()
+
+
+def begin_frame():
+    """Give the ticks from here to `end_frame` one allowance between them. Calling it again renews that."""
+    global in_frame, frame_remaining
+    in_frame, frame_remaining = True, allowance
+
+
+def end_frame():
+    global in_frame
+    in_frame = False

@@ -1,0 +1,11 @@
+from typing import final
+
+@final
+class Budget:
+    unlimited: bool
+
+def begin_frame() -> None: ...
+def end_frame() -> None: ...
+
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]
