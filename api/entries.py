@@ -19,6 +19,12 @@ OPERATORS = {
     "__setitem__": "`[] =`",
     "__enter__": "`with`",
     "__await__": "`await`",
+    "__add__": "`+`",
+    "__sub__": "`-`",
+    "__mul__": "`*`",
+    "__truediv__": "`/`",
+    "__floordiv__": "`//`",
+    "__round__": "`round()`",
 }
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -238,7 +244,7 @@ def _constructor(cls: type) -> list[Signature]:
     for base in filter(_is_ours, cls.__mro__):
         for name in ("__init__", "__new__"):
             nodes = [node for node in _body(base) if source.name_of(node) == name]
-            if nodes and not base.__module__.startswith("pyengine._core."):
+            if nodes and (base is cls or not base.__module__.startswith("pyengine._core.")):
                 return [dataclasses.replace(one, result="") for one in _signatures(base.__module__, nodes, 1)]
     parameters = list(_generated_parameters(cls))
     texts = {

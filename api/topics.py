@@ -13,11 +13,12 @@ TOPICS = {
         "game scenes time replay",
         "run replay Game Quit Scenes Task sleep next_tick until receive",
     ),
+    "values": ("Vectors and boxes", "values", "Vec2 Box Bounds"),
     "input": ("Input and buttons", "input ui", "Input Actions Mouse Label Button Activated Focused"),
     "drawing": (
         "Drawing",
         "drawing text animation particles camera rendering representations",
-        "Sprite Shape Line Polygon Text Particles Backdrop Color Animation Clip AnimationEnded Camera Rect "
+        "Sprite Shape Line Polygon Text Particles Backdrop Color Animation Clip AnimationEnded Camera "
         "Drawing Canvas Renderer Representation",
     ),
     "collision": (

@@ -6,6 +6,8 @@ The names listed here are the whole public API; every submodule is private.
 import typing as _typing
 
 from pyengine import typesetting as _typesetting
+from pyengine._core.bounds import Bounds
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import (
     DeadEntityError,
@@ -19,6 +21,7 @@ from pyengine._core.events import Destroyed, Loaded, Restored, Spawned, Unloaded
 from pyengine._core.messages import Subscription
 from pyengine._core.placement import WorldTransform
 from pyengine._core.query import Query
+from pyengine._core.vectors import Vec2
 from pyengine.component import Component, Transform
 from pyengine.fields import sibling
 from pyengine.handlers import on
@@ -38,6 +41,8 @@ __all__ = [
     "Backdrop",
     "Body",
     "Bounce",
+    "Bounds",
+    "Box",
     "Button",
     "Camera",
     "Canvas",
@@ -94,7 +99,6 @@ __all__ = [
     "Quit",
     "RayHit",
     "Recipe",
-    "Rect",
     "Renderer",
     "Representation",
     "Resource",
@@ -123,6 +127,7 @@ __all__ = [
     "Transform",
     "Unloaded",
     "Untouch",
+    "Vec2",
     "Voice",
     "World",
     "WorldTransform",
@@ -196,7 +201,6 @@ _LAZY = {
     "prefabs": "Recipe prefab",
     "quit": "Quit",
     "recordings.player": "DivergenceError replay",
-    "rect": "Rect",
     "representation": "Representation",
     "resources.sheet": "Sheet",
     "saves.evolution": "evolved",
@@ -250,7 +254,6 @@ if _typing.TYPE_CHECKING:
     from pyengine.prefabs import Recipe, prefab
     from pyengine.quit import Quit
     from pyengine.recordings.player import DivergenceError, replay
-    from pyengine.rect import Rect
     from pyengine.representation import Representation
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.evolution import evolved
@@ -274,6 +277,11 @@ else:
             if name in names.split():
                 value = globals()[name] = getattr(importlib.import_module(f"pyengine.{module}"), name)
                 return value
+        if name == "Rect":
+            raise AttributeError(
+                "module 'pyengine' has no attribute 'Rect'; use pe.Box(x, y, width, height), which is like "
+                "pygame's, or pe.Bounds(left, top, right, bottom), which is what pe.Rect was"
+            )
         raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
 
     def __dir__():

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.errors import RangeError
 from pyengine.pixel_font import PixelFont
-from pyengine.rect import Rect
 from pyengine.resources.media import Font
 
 _MOST_CHARACTERS = 100_000
@@ -70,10 +70,10 @@ class Block:
         self.indents = [self.origin[0] - width * across // 2 for width in self.widths]
 
     @property
-    def bounds(self) -> Rect:
+    def bounds(self) -> Bounds:
         """Its edges, from its origin."""
         x, y = self.origin
-        return Rect(*(float(edge * self.scale) for edge in (-x, -y, self.width - x, self.height - y)))
+        return Bounds(*(float(edge * self.scale) for edge in (-x, -y, self.width - x, self.height - y)))
 
 
 def _wrap(paragraph: str, room: float, measure: Callable[[str], int]) -> Iterator[str]:

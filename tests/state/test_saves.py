@@ -136,7 +136,7 @@ VALUES = [
     *(collections.OrderedDict(b=1, a=2), collections.Counter("aab"), collections.defaultdict(list, a=[1])),
     *(collections.deque([1, 2], 2), types.SimpleNamespace(a=1), array("h", [1, -2]), Path("a/b")),
     *(fractions.Fraction(1, 3), decimal.Decimal("1.10"), uuid.UUID(int=5), datetime.timedelta(1, 2, 3)),
-    *(datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC), datetime.date(2020, 1, 2), pe.Rect(0, 1, 2, 3)),
+    *(datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC), datetime.date(2020, 1, 2), pe.Bounds(0, 1, 2, 3)),
     *(Speed, grow, walker, pe.Clip([0, 1], messages={1: Key("step")}), pe.Quit()),
 ]
 

@@ -59,7 +59,7 @@ def test_a_truetype_font_is_drawn_at_its_size(world, look):
     text.size = 32
     large = look()
     assert small[30, 30] == large[30, 30] == (255, 0, 0)
-    assert pe.Rect(*large.box).width == pytest.approx(2 * pe.Rect(*small.box).width, abs=2)
+    assert pe.Bounds(*large.box).width == pytest.approx(2 * pe.Bounds(*small.box).width, abs=2)
 
 
 @pytest.mark.parametrize("font", [None, SQUARE])

@@ -5,11 +5,11 @@ from dataclasses import KW_ONLY, field
 from numbers import Real
 from typing import NamedTuple, TypeAlias
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.components.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.order import Phase
-from pyengine.rect import Rect
 from pyengine.world import World
 
 _Edges: TypeAlias = tuple[float, float, float, float]
@@ -22,18 +22,18 @@ def _as_target(target: Entity | None) -> Entity | None:
     return target
 
 
-def _as_bounds(edges: _Edges | None) -> Rect | None:
+def _as_bounds(edges: _Edges | None) -> Bounds | None:
     if edges is None:
         return None
     if not isinstance(edges, tuple | list) or len(edges) != 4 or not all(isinstance(e, Real) for e in edges):
         raise ArgumentError(f"{edges!r} is not a rectangle; give (left, top, right, bottom), or None")
-    bounds = Rect(*map(float, edges))
+    bounds = Bounds(*map(float, edges))
     if not (bounds.width >= 0 and bounds.height >= 0):
         raise BadValueError(f"{edges!r} is inside out; give (left, top, right, bottom)")
     return bounds
 
 
-def _as_viewport(edges: _Edges | None) -> Rect | None:
+def _as_viewport(edges: _Edges | None) -> Bounds | None:
     part = _as_bounds(edges)
     if part is not None and not (0 <= part.left < part.right <= 1 and 0 <= part.top < part.bottom <= 1):
         raise BadValueError(f"{edges!r} is not within the screen; give shares of it, as (0, 0, 0.5, 1)")
@@ -72,32 +72,32 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """How far to the right of its target it looks."""
     offset_y: float = 0.0
     """How far below its target it looks."""
-    bounds: Checked[_Edges | None, Rect | None] = Checked(_as_bounds)
+    bounds: Checked[_Edges | None, Bounds | None] = Checked(_as_bounds)
     """The (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: float = checked(positive)
     """Above 1, it magnifies."""
     upright: bool = False
     """Whether it ignores its entity's rotation."""
-    viewport: Checked[_Edges | None, Rect | None] = Checked(_as_viewport)
+    viewport: Checked[_Edges | None, Bounds | None] = Checked(_as_viewport)
     """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
     size: _Pair | None = checked(_as_size)
     """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
 
     _target: Entity | None = field(default=None, init=False)
-    _bounds: Rect | None = field(default=None, init=False)
+    _bounds: Bounds | None = field(default=None, init=False)
     _zoom: float = field(default=1.0, init=False)
-    _viewport: Rect | None = field(default=None, init=False)
+    _viewport: Bounds | None = field(default=None, init=False)
     _size: _Pair | None = field(default=None, init=False)
     _shake: float = field(default=0.0, init=False)  # pixels
     _calming: float = field(default=0.0, init=False)  # pixels a second
     _shaken: float = field(default=0.0, init=False)  # seconds
 
     @property
-    def view(self) -> Rect:
+    def view(self) -> Bounds:
         """The part of the world that it shows now; if it is turned, the upright rectangle around that."""
         x, y, _, rotation = self._shot()
         reach_x, reach_y = self._reach(rotation)
-        return Rect(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
+        return Bounds(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
 
     def screen_to_world(self, x: float, y: float) -> _Pair:
         """The point of the world that it shows at this point of the screen. Shaking is left out."""

@@ -1,10 +1,10 @@
 """Components that destroy their entity when it is no longer wanted."""
 
+from pyengine._core.bounds import Bounds
 from pyengine.component import Component
 from pyengine.components.camera import Camera
 from pyengine.manager import Manager
 from pyengine.order import Phase
-from pyengine.rect import Rect
 
 
 class Lifetime(Component):
@@ -34,12 +34,12 @@ class Lookout(Manager[DestroyOutsideCamera], phase=Phase.LATE, after=Camera):
     """Keeps the first view as plain numbers, so that an entity within it never leaves native code."""
 
     def __init__(self) -> None:
-        self._views: list[Rect] = []
+        self._views: list[Bounds] = []
         self._left = self._top = self._right = self._bottom = 0.0
 
     def update(self, dt: float) -> None:
         self._views = [camera.view for camera in self.world.query(Camera) if camera.enabled]
-        self._views = self._views or [Rect(0, 0, *self.world._screen_size)]
+        self._views = self._views or [Bounds(0, 0, *self.world._screen_size)]
         self._left, self._top, self._right, self._bottom = map(float, self._views[0])
 
     def each(self, component: DestroyOutsideCamera, dt: float) -> None:

@@ -3,10 +3,10 @@
 import cmath
 import math
 
+from pyengine._core.bounds import Bounds
 from pyengine.components.button import Button
 from pyengine.manager import Manager
 from pyengine.order import Phase
-from pyengine.rect import Rect
 
 _STEPS = {"ui_left": -1 + 0j, "ui_right": 1 + 0j, "ui_up": -1j, "ui_down": 1j}
 _USUAL_KEYS = {
@@ -100,7 +100,7 @@ def _is_under_mouse(button: Button) -> bool:
     return button.box.contains(point.real / place.scale_x, point.imag / place.scale_y)
 
 
-def _seen_along(button: Button, step: complex) -> Rect:
+def _seen_along(button: Button, step: complex) -> Bounds:
     """Its edges, on axes turned so that the step is to the right."""
     place, box = button.entity.world_transform, button.box
     first, second = (
@@ -108,7 +108,7 @@ def _seen_along(button: Button, step: complex) -> Rect:
         for x, y in (box[:2], box[2:])
     )
     (left, right), (top, bottom) = sorted((first.real, second.real)), sorted((first.imag, second.imag))
-    return Rect(left, top, right, bottom)
+    return Bounds(left, top, right, bottom)
 
 
 def _neighbor(present: Button, stops: list[Button], step: complex) -> Button:

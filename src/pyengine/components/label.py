@@ -3,13 +3,13 @@
 from dataclasses import KW_ONLY, field
 from typing import TYPE_CHECKING
 
+from pyengine._core.bounds import Bounds
 from pyengine.color import RGBA, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked
 from pyengine.components.drawable import Drawable
 from pyengine.components.shape import Shape
 from pyengine.components.text import Text
 from pyengine.manager import Manager
-from pyengine.rect import Rect
 
 
 class Label(Text):
@@ -35,12 +35,12 @@ class Label(Text):
     _started: bool = field(default=False, init=False)
 
     @property
-    def box(self) -> Rect:
+    def box(self) -> Bounds:
         """The background's edges relative to its transform, before rotation and scale."""
         left, top, right, bottom = self.measure()
         spare_x = max(self.width - (right - left), 2 * self.padding) / 2
         spare_y = max(self.height - (bottom - top), 2 * self.padding) / 2
-        return Rect(left - spare_x, top - spare_y, right + spare_x, bottom + spare_y)
+        return Bounds(left - spare_x, top - spare_y, right + spare_x, bottom + spare_y)
 
     def _follow(self, name: str, value: object) -> None:
         # At once, since a handler may hide or change it after the tick's last update.

@@ -3,11 +3,11 @@
 from dataclasses import KW_ONLY, field
 from os import PathLike
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.errors import ArgumentError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked, checked, choice, positive
 from pyengine.components.drawable import Drawable
-from pyengine.rect import Rect
 from pyengine.resources.media import Font
 from pyengine.typesetting import Block, Style
 
@@ -64,7 +64,7 @@ class Text(Drawable):
     _valign: int = field(default=1, init=False)
     _revision: int = field(default=0, init=False)
 
-    def measure(self) -> Rect:
+    def measure(self) -> Bounds:
         """Its edges relative to its transform, before rotation and scale. It waits for a font file."""
         return Block(self._text, self._style).bounds
 

@@ -6,6 +6,7 @@ from functools import partial
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, Generic
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.component import FieldDescriptor
 from pyengine._core.entity import Entities, Entity
 from pyengine._core.layout import Storage
@@ -26,6 +27,9 @@ _MANAGER_TIES = {"__world__": None, "__started__": None}
 _SCALARS = (type(None), bool, int, float, str, bytes)
 _BUILT_IN = {list: Mode.LIST, dict: Mode.DICT, tuple: Mode.TUPLE}
 
+FORMER_NAMES: dict[type, str] = {Bounds: "Rect"}
+"""Engine classes that were renamed. Saves and digests keep the first name, so that old files still agree."""
+
 
 class Unsavable(Exception):
     """Raised by a form's `read` for one value of a class that is otherwise fine."""
@@ -33,7 +37,7 @@ class Unsavable(Exception):
 
 def classify(cls: type) -> Form:
     """The form of a class's instances."""
-    name = cls.__qualname__
+    name = FORMER_NAMES.get(cls, cls.__qualname__)
     if cls in _SCALARS:
         return Form(Mode.ATOM, name)
     if cls in _BUILT_IN:

@@ -20,6 +20,7 @@ from pyengine.manager import Manager
 from pyengine.prefabs import FACTORIES, Recipe
 from pyengine.resources.resource import Resource
 from pyengine.saves.evolution import SUCCESSORS, renames
+from pyengine.saves.forms import FORMER_NAMES
 from pyengine.saves.ownership import is_engines, is_games, subclasses
 from pyengine.timing.task import Task
 
@@ -44,6 +45,7 @@ PRIVATE = {
     "Wait": "timing.waits",
     "_Streaming": "components.streamed",
 }
+_RENAMED = {name: cls for cls, name in FORMER_NAMES.items()}
 _WORDS = "abs bool dict float frozenset int list max min object print round set setattr str tuple"
 _HARMLESS = {
     **{name: getattr(builtins, name) for name in _WORDS.split()},
@@ -66,6 +68,7 @@ def name_for(definition: Any) -> tuple[str, str] | None:
     if _HARMLESS.get(name) is definition:
         return PYTHON, name
     if is_engines(module):
+        name = FORMER_NAMES.get(definition, name)
         return (ENGINE, name) if _stock(name) is definition else None
     if not _is_allowed(definition):
         return None
@@ -133,6 +136,8 @@ def method_name(method: Any) -> str | None:
 
 
 def _stock(name: str) -> type | None:
+    if name in _RENAMED:
+        return _RENAMED[name]
     if name in PRIVATE:
         return getattr(importlib.import_module(f"pyengine.{PRIVATE[name]}"), name)  # type: ignore[no-any-return]
     if name not in pyengine.__all__ or name in _OF_WINDOWS:

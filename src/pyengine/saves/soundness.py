@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.entity import Entity
 from pyengine.components.checked import Checked
-from pyengine.rect import Rect
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.saves.declarations import Unloadable
 from pyengine.saves.ownership import is_engines
@@ -77,7 +77,7 @@ _BLOCKS = _table(_row(_whole, _whole), lambda block: type(block) is bytes and le
 
 
 def _rect(value: Any) -> bool:
-    return isinstance(value, Rect) and _BOX(value)
+    return isinstance(value, Bounds) and _BOX(value)
 
 
 # These names are part of the format.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pyengine.rect import Rect
+from pyengine._core.bounds import Bounds
 
 
 class Lattice(NamedTuple):
@@ -85,7 +85,7 @@ class Grid:
             x + y
         ) / 2
 
-    def area(self, column: int, row: int, width: int, height: int) -> Rect:
+    def area(self, column: int, row: int, width: int, height: int) -> Bounds:
         """The box around a rectangle of cells."""
         columns = {min(max(at, column), column + width - 1) for at in (column, column + 1)}
         rows = {min(max(at, row), row + height - 1) for at in (row, row + 1)}
@@ -98,4 +98,4 @@ class Grid:
                 box_width = 2 * across[0] - self.hex_side
             else:
                 box_height = 2 * down[1] - self.hex_side
-        return Rect(min(xs), min(ys), max(xs) + box_width, max(ys) + box_height)
+        return Bounds(min(xs), min(ys), max(xs) + box_width, max(ys) + box_height)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from pyengine._core.bounds import Bounds
 from pyengine.color import RGBA
-from pyengine.rect import Rect
 from pyengine.tiled.cells import TILE_BITS, Blocks, extent
 from pyengine.tiled.grid import Grid
 
@@ -234,5 +234,5 @@ class MapData:
         right, bottom = (-(-max(part[i] + part[i + 2] for part in parts) // _CHUNK) * _CHUNK for i in (0, 1))
         return left, top, right - left, bottom - top
 
-    def bounds(self) -> Rect:
+    def bounds(self) -> Bounds:
         return self.grid.area(*self.cell_bounds())

@@ -7,13 +7,13 @@ from dataclasses import field
 from pathlib import Path
 from typing import Any, Never
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.entity import Entity
 from pyengine._core.errors import BadValueError, reject_keywords, suggest
 from pyengine.color import RGBA
 from pyengine.component import Component
 from pyengine.components.maps.layers import Tile, TileLayer, describe_tile
 from pyengine.components.maps.source import MapFile
-from pyengine.rect import Rect
 from pyengine.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 
 
@@ -35,11 +35,11 @@ class Level(Component):
         return self._source.path
 
     @property
-    def bounds(self) -> Rect:
+    def bounds(self) -> Bounds:
         """The part of the world that the map's cells cover, as a camera takes it."""
         left, top, right, bottom = self._source.value.data.bounds()
         x, y = self.transform.x, self.transform.y
-        return Rect(left + x, top + y, right + x, bottom + y)
+        return Bounds(left + x, top + y, right + x, bottom + y)
 
     @property
     def tile_size(self) -> tuple[int, int]:

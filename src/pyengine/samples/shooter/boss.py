@@ -59,9 +59,9 @@ class Warden(pe.Component, before=Gravity):
             if self.wait <= 0:
                 self.act(across)
 
-    def grounds(self) -> pe.Rect:
+    def grounds(self) -> pe.Bounds:
         x, y, box = self.arena.transform.x, self.arena.transform.y, self.arena[pe.MapObject]
-        return pe.Rect(x - box.width / 2, y - box.height / 2, x + box.width / 2, y + box.height / 2)
+        return pe.Bounds(x - box.width / 2, y - box.height / 2, x + box.width / 2, y + box.height / 2)
 
     def turn(self, mood: Mood, seconds: float = 0.0) -> None:
         self.mood, self.wait = mood, seconds

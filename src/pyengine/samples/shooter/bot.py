@@ -52,7 +52,7 @@ def decide(player: pe.Entity, may_jump: bool) -> set[str]:
     return {action for action, wanted in wishes.items() if wanted}
 
 
-def choose(player: pe.Entity, way: float, dangers: list[list[pe.Rect]], may_jump: bool) -> Move:
+def choose(player: pe.Entity, way: float, dangers: list[list[pe.Bounds]], may_jump: bool) -> Move:
     """Onward if that gets anywhere; else stand still, or dodge, at first towards the middle of the screen."""
     x, grounded = player.transform.x, player[pe.Body].grounded
     inward = math.copysign(1, player.world.one(pe.Camera).transform.x - x)
@@ -108,7 +108,7 @@ def imagine(player: pe.Entity, move: Move) -> list[tuple[float, float]]:
     return path
 
 
-def course(foe: pe.Entity) -> Iterator[pe.Rect]:
+def course(foe: pe.Entity) -> Iterator[pe.Bounds]:
     """Where the player's feet must not be, at each step."""
     x, y, box, body = foe.transform.x, foe.transform.y, foe[pe.Collider], foe.get(pe.Body)
     vx, vy = (body.vx, body.vy) if body else (0.0, 0.0)
@@ -121,10 +121,10 @@ def course(foe: pe.Entity) -> Iterator[pe.Rect]:
         x, y = x + vx * STEP, y + vy * STEP
         if y > lowest:
             y, vy = lowest, -foe[pe.Bounce].speed if pe.Bounce in foe else 0
-        yield pe.Rect(x - across, y - down, x + across, y + down + 16)
+        yield pe.Bounds(x - across, y - down, x + across, y + down + 16)
 
 
-def is_clear(path: list[tuple[float, float]], dangers: list[list[pe.Rect]]) -> bool:
+def is_clear(path: list[tuple[float, float]], dangers: list[list[pe.Bounds]]) -> bool:
     return not any(
         box.contains(x, y) for danger in dangers for (x, y), box in zip(path, danger, strict=False)
     )

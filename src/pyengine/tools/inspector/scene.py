@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
+from pyengine._core.bounds import Bounds
 from pyengine._core.entity import Entity
 from pyengine._core.errors import EngineError
 from pyengine.components.camera import Shot, _turned, shown_cameras
@@ -15,7 +16,6 @@ from pyengine.components.rigid_body import RigidBody
 from pyengine.components.shape import Shape
 from pyengine.components.sprite import Sprite
 from pyengine.components.text import Text
-from pyengine.rect import Rect
 from pyengine.resources.sheet import Sheet
 from pyengine.sdl.pen import Box
 from pyengine.tiled.cells import SIDE, gids_of
@@ -129,7 +129,7 @@ def _rigid_shapes(world: World, view: Edges) -> Iterator[tuple[str, list[Point]]
         x, y, rotation, *_ = body.entity.world_transform
         points = [*body.points, *body.points[:1]] or _path(body.shape, _around(body, 0, 0))
         reach = max(math.hypot(*point) for point in points)
-        if body.enabled and math.isfinite(rotation) and Rect(*view).contains(x, y, reach):
+        if body.enabled and math.isfinite(rotation) and Bounds(*view).contains(x, y, reach):
             turned = (_turned(*point, rotation) for point in points)
             yield _kind(not body.trigger, False), [(x + across, y + down) for across, down in turned]
 

@@ -1,9 +1,9 @@
-"""An upright rectangle."""
+"""An upright rectangle, by its edges."""
 
 from typing import NamedTuple
 
 
-class Rect(NamedTuple):
+class Bounds(NamedTuple):
     """A rectangle, as a named tuple of its edges: `left`, `top`, `right` and `bottom`, with y down."""
 
     left: float
