@@ -10,6 +10,7 @@ WORKLOADS = (
     "logic",
     "scale",
     "gameplay",
+    "ordinary",
     "exits",
     "churn",
     "queries",
