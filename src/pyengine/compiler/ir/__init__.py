@@ -1,0 +1,1 @@
+"""The specialising tier, which compiles ordinary Python to a typed register IR."""
