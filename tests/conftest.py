@@ -8,6 +8,7 @@ from array import array
 import pytest
 
 import pyengine as pe
+from pyengine._core.runner import force_blocks
 
 
 def pytest_configure():
@@ -15,8 +16,16 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture
+def blocks():
+    """Every world compiles at once and runs in blocks whatever they can take, however little that pays."""
+    force_blocks(True)
+    yield
+    force_blocks(False)
+
+
 @pytest.fixture(params=[True, False], ids=["native", "python"])
-def world(request: pytest.FixtureRequest) -> pe.World:
+def world(request: pytest.FixtureRequest, blocks: None) -> pe.World:
     """An empty world, once for each way of running methods, since the two must behave alike."""
     return pe.World(seed=1, compile=request.param)
 

@@ -12,3 +12,5 @@ cdef class Budget:
 
 
 cdef double clock() noexcept
+cdef void count_steps(int change) noexcept
+cdef bint is_playing() noexcept

@@ -13,6 +13,7 @@ from libc.math cimport INFINITY
 cdef double allowance = 0.0025
 cdef bint in_frame = False
 cdef double frame_remaining = 0
+cdef int steps = 0  # the calls of `world.step` that have not returned
 
 
 @cython.final
@@ -37,6 +38,23 @@ cdef class Budget:
 
 cdef double clock() noexcept:
     return perf_counter()
+
+
+cdef void count_steps(int change) noexcept:
+    global steps
+    steps += change
+
+
+cdef bint is_playing() noexcept:
+    """Whether some world is being stepped or shown, so that a frame waits for whatever is done now."""
+    return in_frame or steps > 0
+
+
+def set_allowance(double seconds):
+    """For tests. Returns what it was."""
+    global allowance
+    allowance, before = seconds, allowance
+    return before
 
 
 def begin_frame():

@@ -128,7 +128,10 @@ cdef class Entity(Handle):
 
     def add(self, *components):
         """Attach components and start them. If anything raises, none stays attached."""
-        lifecycle_of(self).add(self, components)
+        cdef Lifecycle lifecycle = lifecycle_of(self)
+        lifecycle.add(self, components)
+        if lifecycle.schedule.native.unprepared and lifecycle.schedule.native.is_loading():
+            self.store.world._compile_if_loading()
 
     def remove(self, cls, /):
         """Stop and detach the component that `entity[cls]` gives."""

@@ -5,11 +5,12 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.math cimport NAN
 from libc.stdint cimport uintptr_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from pyengine._core.binding cimport GATHERED, Binding
 from pyengine._core.inputs cimport Input
 from pyengine._core.interpreter cimport pause_gc, resume_gc, tuple_item
+from pyengine._core.journal cimport journal, note_row
 from pyengine._core.memory cimport resize
 from pyengine._core.pool cimport ABSENT, row_of
 from pyengine._core.program cimport ALIVE, CALL_ONE, CALL_TWO, FETCH, NO_REGISTER, Instruction, Transfer
@@ -176,17 +177,23 @@ cdef class Executor:
         cdef int index, lane, updated = 0
         cdef Transfer* store
         cdef Binding binding
+        cdef PyObject* reported = NULL
         cdef const Cell* results
         cdef Cell* column
         if start == end:
             return 0
-        self.store.transforms.writes += 1
+        cdef bint journaled = journal.pool == <PyObject*>self.store.transforms
+        if journaled:
+            note_moves(self, start, end)
         for index in range(self.program.load_count, self.program.transfer_count):
             store = &self.program.transfers[index]
             binding = <Binding>self.bindings[store.source]
             results = self.registers[store.reg]
-            for pool in binding.usable:  # for the caches that follow it
-                (<Pool>pool).writes += 1
+            if <PyObject*>binding != reported and not (journaled and binding.pool is self.store.transforms):
+                if not changes(self, store, start, end):
+                    continue
+                report_writes(binding)
+                reported = <PyObject*>binding
             if binding.first == GATHERED or store.column < 0:
                 binding.scatter(store.column, results, block, start, end)
                 continue
@@ -204,6 +211,64 @@ cdef class Executor:
     cdef void unwatch(self) noexcept:
         for binding in self.bindings:
             (<Binding>binding).watch(False)
+
+
+cdef inline bint changes(Executor executor, const Transfer* store, int start, int end) noexcept:
+    """Whether a store may change any of these lanes. One that only some entities make often changes none."""
+    cdef PyObject* binding = tuple_item(<PyObject*>executor.bindings, store.source)
+    cdef const Cell* results = executor.registers[store.reg]
+    cdef const Cell* old
+    cdef int lane
+    if store.old == NO_REGISTER:
+        return True
+    if (<Binding>binding).first == GATHERED or store.column < 0:
+        old = home_of(executor, store.old)
+    else:  # the register points into the pool, which an exit may have moved
+        old = &(<Binding>binding).pool.columns[store.column][(<Binding>binding).first]
+    if not executor.block.masked:
+        return results[start].i != old[start].i or memcmp(
+            &results[start], &old[start], (end - start) * sizeof(Cell)
+        ) != 0
+    for lane in range(start, end):
+        if executor.block.active[lane] and results[lane].i != old[lane].i:
+            return True
+    return False
+
+
+cdef inline void report_writes(Binding binding) noexcept:
+    """For the caches that follow the block's pools."""
+    if binding.pool is not None:
+        binding.pool.writes += 1
+        return
+    for pool in binding.usable:
+        (<Pool>pool).writes += 1
+
+
+cdef void note_moves(Executor executor, int start, int end) noexcept:
+    """Put the transforms that these lanes will change in the journal, as assignments in Python would be."""
+    cdef Program program = executor.program
+    cdef Pool transforms = executor.store.transforms
+    cdef Binding binding = None
+    cdef Py_ssize_t row
+    cdef int index, lane, source = -1
+    for index in range(program.load_count, program.transfer_count):
+        binding = <Binding>executor.bindings[program.transfers[index].source]
+        if binding.pool is transforms and changes(executor, &program.transfers[index], start, end):
+            source = program.transfers[index].source
+            break
+    for lane in range(start, end if source >= 0 else start):
+        row = binding.rows[lane] if binding.first == GATHERED else binding.first + lane
+        if row < 0 or (executor.block.masked and not executor.block.active[lane]):
+            continue
+        for index in range(program.load_count, program.transfer_count):
+            if program.transfers[index].source == source and changes(
+                executor, &program.transfers[index], lane, lane + 1
+            ):
+                transforms.writes += 1
+                if journal.pool == NULL:  # it is full, and now cannot account for the writes
+                    return
+                note_row(row)
+                break
 
 
 cdef inline Cell* home_of(Executor executor, int index) noexcept:

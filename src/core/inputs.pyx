@@ -165,6 +165,11 @@ cdef class Input:
         """What it reads now, or dataclasses.MISSING."""
         return self.peek(manager, world)
 
+    def holds(self, manager, world):
+        """Whether it still finds what it expects."""
+        cdef Cell cell
+        return self.read(manager, world, &cell)
+
     cdef bint holds_a_world(self) noexcept:
         """Whether it may keep one alive, by pinning a callback that a world or its manager was given."""
         return self.origin in (MANAGER, WORLD) and self.expectation == THE_SAME and callable(self.seen)

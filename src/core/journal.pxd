@@ -27,7 +27,12 @@ cdef inline uint64_t open_journal(Pool pool) noexcept:
 
 cdef inline void note_write(PyObject* record) noexcept:
     """The record must be in the journal's pool."""
-    journal.slots[journal.count] = (<Pool>journal.pool).slots[(<Record>record).row]
+    note_row((<Record>record).row)
+
+
+cdef inline void note_row(Py_ssize_t row) noexcept:
+    """The journal must be open, and the caller must add 1 to its pool's `writes`."""
+    journal.slots[journal.count] = (<Pool>journal.pool).slots[row]
     journal.count += 1
     if journal.count == JOURNAL_SIZE:
         journal.pool = NULL

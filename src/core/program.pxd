@@ -1,5 +1,6 @@
 cimport cython
 
+from pyengine._core.costs cimport Costs
 from pyengine._core.layout cimport Cell
 
 
@@ -24,6 +25,7 @@ cdef struct Instruction:
 
 cdef struct Transfer:
     int source, column, reg
+    int old  # for a store: the register into which its column is loaded, if it is
 
 
 @cython.final
@@ -32,7 +34,7 @@ cdef class Program:
     cdef tuple definitions         # it and each that was inlined: (function, its code, its defaults)
     cdef readonly object refusal   # why it cannot run natively; None if it can
     cdef readonly tuple sites      # where it can exit; the exit register holds an index + 1
-    cdef readonly Py_ssize_t least_rows  # below which Python is quicker
+    cdef Costs costs
     cdef tuple sources             # the first is the component being updated
     cdef tuple inputs
     cdef tuple functions

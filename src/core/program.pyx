@@ -5,6 +5,7 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
+from pyengine._core.costs cimport NEVER, estimate
 from pyengine._core.inputs cimport Input
 from pyengine._core.interpreter cimport PyFunction_Check
 from pyengine._core.memory cimport resize
@@ -37,7 +38,7 @@ cdef class Program:
     def __cinit__(
         self, function, *, tuple sources not None, inputs=(), refusal=None, tuple sites not None=(),
         int registers=0, constants=(), prologue=(), body=(), loads=(), stores=(),
-        int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, Py_ssize_t least_rows=1,
+        int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, double work=0,
         inlined=(), bint hazardous=False,
     ):
         require(len(sources) > 0 and all([isinstance(item, Source) for item in sources]), "sources")
@@ -50,7 +51,6 @@ cdef class Program:
         self.hazardous = hazardous
         self.refusal = refusal
         self.sites = sites
-        self.least_rows = least_rows
         self.sources = sources
         constants = tuple(constants)
         require(len(constants) <= registers <= MOST_REGISTERS, "number of registers")
@@ -63,6 +63,19 @@ cdef class Program:
         set_instructions(self, tuple(prologue), tuple(body), loaded)
         require(NO_REGISTER <= exit_register < registers and exit_register not in loaded, "exit register")
         self.exit_register = exit_register
+        require(0 <= work < 1e9, "amount of work")
+        self.costs = estimate(
+            work, self.length - self.prologue_length + self.transfer_count,
+            self.transfer_count - self.load_count, len(sources),
+            sum([1 + len((<Input>item).attributes) for item in self.inputs]),
+        )
+        if refusal is not None:
+            self.costs.least_rows = NEVER
+
+    @property
+    def least_rows(self):
+        """The fewest entities for which blocks are worth running; None if they never are."""
+        return None if self.costs.least_rows == NEVER else self.costs.least_rows
 
     def __dealloc__(self):
         PyMem_Free(self.input_registers)
@@ -121,6 +134,7 @@ cdef set set_transfers(Program program, tuple loads, tuple stores):
     cdef bint loading
     cdef Source owner
     cdef set loaded = set()
+    cdef dict by_column = {}
     resize(&program.transfers, len(loads) + len(stores), sizeof(Transfer))
     for index, (source, column, register) in enumerate(loads + stores):
         loading = index < len(loads)
@@ -130,9 +144,11 @@ cdef set set_transfers(Program program, tuple loads, tuple stores):
         require(loading or column != PRESENCE, "column")
         require((program.uniform_count if loading else 0) <= register < program.register_count, "transfer")
         require(register not in loaded, "transfer")
+        old = by_column.get((source, column), NO_REGISTER)
+        program.transfers[index] = Transfer(source, column, register, old)
         if loading:
             loaded.add(register)
-        program.transfers[index] = Transfer(source, column, register)
+            by_column[source, column] = register
     program.load_count = <int>len(loads)
     program.transfer_count = <int>(len(loads) + len(stores))
     return loaded

@@ -120,9 +120,7 @@ cdef int forget_plans(Store store) except -1:
     if lifecycle is None or store.stepping:
         return 0
     for runner in lifecycle.schedule.runners:
-        runner.executor = None
-        runner.earlier_exits = {}
-        runner.compilations = runner.poor_passes = runner.resting_until = 0
+        runner.forget()
     for rule in lifecycle.schedule.places:
         lifecycle.schedule.named.update(rule.before, rule.after)
     lifecycle.schedule.running = None

@@ -9,11 +9,14 @@ from pyengine._core.store cimport Store
 
 @cython.final
 cdef class Native:
-    cdef object compiler  # (class, manager or None, world) -> Program; None for `compile=False`
+    cdef object compiler           # (class, manager or None, world) -> BlockJob; None for `compile=False`
     cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
     cdef readonly Budget budget
+    cdef public bint started       # it has ticked, or follows a scene that has
+    cdef bint unprepared           # a runner has been added since they were last prepared
 
     cdef int begin_tick(self) except -1
+    cpdef bint is_loading(self) noexcept
 
 
 @cython.final
@@ -26,6 +29,10 @@ cdef class Runner:
     cdef bint scheduled           # whether the class had an `update` when the schedule was sorted
 
     cdef Executor executor
+    cdef object job               # the compilation that is under way, if one is
+    cdef bint in_blocks           # a pass is using the executor
+    cdef double credit            # in nanoseconds: what blocks have gained, and may lose again
+    cdef double until_check       # what the method may cost before an idle program is checked again
     cdef int compilations
     cdef int poor_passes          # in a row, in which the native attempt did not pay
     cdef int64_t resting_until    # the tick before which it will not try again
@@ -35,3 +42,5 @@ cdef class Runner:
     cdef dict earlier_exits       # site -> count
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1
+    cdef int prepare(self, object dt) except -1
+    cdef void forget(self) noexcept

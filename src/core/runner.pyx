@@ -3,9 +3,14 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
+from libc.math cimport INFINITY
 from libc.string cimport memset
 
+from pyengine._core.budget cimport clock, is_playing
 from pyengine._core.calls cimport blame, call_update
+from pyengine._core.costs cimport (
+    FEWEST_ROWS, FREE_COMPILATIONS, LONGEST_REST, PATIENCE, RECHECK_RATIO, Costs, opening_credit,
+)
 from pyengine._core.executor cimport BLOCK, SHADOWED, STALE, UNCHANGED, Freshness
 from pyengine._core.inputs cimport Input
 from pyengine._core.interpreter cimport PyObject_VectorcallMethod, is_tracing, pause_gc, resume_gc
@@ -19,17 +24,20 @@ import sys
 cdef enum:
     NOBODY = -2           # as the focus: every change disturbs
     SMALLEST_BLOCK = 8
-    RECOMPUTE_COST = 3    # in exits
-    PATIENCE = 4          # poor passes in a row before it rests
-    LONGEST_REST = 7      # 2 ** this many ticks
-    FREE_COMPILATIONS = 8
     KEPT_PROGRAMS = 8     # for one method
 
+cdef bint forced = False
 cdef object monitoring = getattr(sys, "monitoring", None)
 cdef tuple OTHER_SITES = (
     (None, "an instance attribute hides a class attribute, or vars() was taken of the component"),
     (None, "a sibling's subclass overrides something that the method uses"),
 )
+
+
+def force_blocks(bint on):
+    """For tests: have every world compile at once, and run in blocks whatever they can, at any cost."""
+    global forced
+    forced = on
 
 
 @cython.final
@@ -40,6 +48,7 @@ cdef class Native:
         self.budget = Budget()
 
     cdef int begin_tick(self) except -1:
+        self.started = True
         self.budget.refill()
         if monitoring is not None and self.compiler is not None:
             self.monitored = (
@@ -47,6 +56,10 @@ cdef class Native:
                 or monitoring.get_tool(monitoring.COVERAGE_ID) is not None
             )
         return 0
+
+    cpdef bint is_loading(self) noexcept:
+        """Whether the world is being set up, and no frame waits for what is done now."""
+        return not self.started and not is_playing()
 
 
 @cython.final
@@ -65,20 +78,28 @@ cdef class Runner:
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1:
         cdef Py_ssize_t index, row, done = 0
-        cdef Executor executor = None
-        if self.native.compiler is not None and self.store.tick >= self.resting_until:
-            if not self.native.monitored and not is_tracing():
-                executor = current_executor(self, count, dt)
-        if executor is not None and executor.program.refusal is None and count >= executor.program.least_rows:
-            try:
-                done = run_natively(self, executor, rows, count, dt)
-            finally:
-                executor.unwatch()
+        if self.native.compiler is not None and not self.native.monitored and not is_tracing():
+            done = run_blocks(self, rows, count, dt)
         for index in range(done, count):
             row = index if rows == NULL else rows[index]
             if not self.pool.flags[row] & SKIPPED:
                 call(self, row, dt)
         return 0
+
+    cdef int prepare(self, object dt) except -1:
+        """Have a program for the method as it is now, if the budget allows."""
+        if not self.in_blocks:
+            current_executor(self, 1, dt)
+            self.until_check = self.resting_until = 0
+        return 0
+
+    cdef void forget(self) noexcept:
+        """Drop all that was compiled and learned, since the classes have changed."""
+        self.executor = None
+        self.job = None
+        self.earlier_exits.clear()
+        self.compilations = self.poor_passes = self.resting_until = 0
+        self.credit = self.until_check = 0
 
     def exits(self):
         """(line or None, reason) -> how many entities have left the native path there."""
@@ -109,17 +130,53 @@ cdef int call_each(object manager, Record record, object dt) except -1:
     return 0
 
 
+cdef Py_ssize_t run_blocks(Runner runner, const int32_t* rows, Py_ssize_t count, object dt) except -1:
+    """Run as many of the first rows in blocks as the rule in costs.pyx allows. Returns how many that was."""
+    if not forced and not worth_trying(runner, count):
+        return 0
+    cdef Executor executor = current_executor(runner, count, dt)
+    if executor is None:
+        return 0
+    if not takes(executor.program, count):
+        runner.until_check = RECHECK_RATIO * executor.program.costs.check
+        return 0
+    runner.in_blocks = True
+    try:
+        return run_natively(runner, executor, rows, count, dt)
+    finally:
+        runner.in_blocks = False
+        executor.unwatch()
+
+
+cdef inline bint takes(Program program, Py_ssize_t count) noexcept:
+    return program.refusal is None if forced else count >= program.costs.least_rows
+
+
+cdef inline bint worth_trying(Runner runner, Py_ssize_t count) except -1:
+    """Even checking a program costs time, so one that would not run is checked only now and then."""
+    # Bounded on both sides, because a restore can set the tick far back.
+    if count < FEWEST_ROWS or 0 < runner.resting_until - runner.store.tick <= 1 << LONGEST_REST:
+        return False
+    if runner.executor is None or runner.job is not None or takes(runner.executor.program, count):
+        return True
+    runner.until_check -= count * runner.executor.program.costs.scalar_row
+    return runner.until_check <= 0 or not runner.executor.program.is_current()
+
+
 cdef Py_ssize_t run_natively(
     Runner runner, Executor executor, const int32_t* rows, Py_ssize_t count, object dt
 ) except -1:
-    """Returns how many rows it dealt with: all of them, unless an exit changed the method itself."""
+    """Returns how many rows it dealt with: all, unless exits cost too much or changed the method itself."""
     cdef Watch watch = runner.store.watch
-    cdef Py_ssize_t row, start = 0, gained = 0, lost = 0
+    cdef Py_ssize_t row, start = 0, exits = 0
+    cdef const Costs* costs = &executor.program.costs
+    cdef double credit = opening_credit(costs, runner.credit, count), balance = -costs.check
     cdef int lane, stop, lanes, updated, gc, size = BLOCK
     cdef Freshness freshness
     while start < count:
         lanes = <int>min(size, count - start)
         size = min(2 * size, BLOCK)
+        balance -= costs.block + lanes * costs.block_row
         lane = 0
         while lane < lanes:
             gc = pause_gc()  # a finalizer could change what has been read, but not yet written back
@@ -131,11 +188,12 @@ cdef Py_ssize_t run_natively(
             finally:
                 resume_gc(gc)
             runner.native_calls += updated
-            gained += updated
+            balance += updated * costs.gain
             lane = min(stop + 1, lanes)
             if stop == lanes:
                 break
-            lost += 1
+            exits += 1
+            balance -= costs.exit
             count_exit(runner, executor)
             row = start + stop if rows == NULL else rows[start + stop]
             watch.focus = NOBODY if executor.entangled else runner.pool.slots[row]
@@ -143,16 +201,15 @@ cdef Py_ssize_t run_natively(
             if not runner.pool.flags[row] & SKIPPED:
                 call(runner, row, dt)
             freshness = executor.revalidate(dt)
-            if freshness == STALE or is_tracing():
-                judge(runner, False)
+            if freshness == STALE or is_tracing() or (credit + balance < 0 and not forced):
+                judge(runner, False, credit + balance)
                 return start + lane
             if freshness != UNCHANGED or watch.disturbed:
                 # The rest of the block is worked out again, so keep blocks short while that goes on.
                 size = max(SMALLEST_BLOCK, min(lane * 2, lanes // 2))
-                lost += RECOMPUTE_COST
                 break
         start += lane
-    judge(runner, lost <= 2 * gained)
+    judge(runner, balance > 0 or exits == 0, credit + balance)
     return count
 
 
@@ -161,32 +218,66 @@ cdef inline void count_exit(Runner runner, Executor executor) noexcept:
         runner.exit_counts[executor.reason - SHADOWED] += 1
 
 
-cdef inline void judge(Runner runner, bint paid) noexcept:
-    """Leave a method to Python, for longer each time, while trying it natively costs more than it saves."""
+cdef inline void judge(Runner runner, bint paid, double credit) noexcept:
+    """Leave a method out of blocks, for longer each time, while they cost more than they save."""
+    runner.credit = credit
     runner.poor_passes = 0 if paid else min(runner.poor_passes + 1, PATIENCE + LONGEST_REST)
     if runner.poor_passes > PATIENCE:
         runner.resting_until = runner.store.tick + (1 << (runner.poor_passes - PATIENCE))
 
 
 cdef Executor current_executor(Runner runner, Py_ssize_t count, object dt):
-    """One that stands for the method as it is now, ready to run; None if that is not worth making yet."""
+    """One that stands for the method as it is now, ready to run; None if there is none yet."""
     cdef Executor executor = runner.executor
-    if executor is not None:
-        executor.reserve(count)
-        if executor.revalidate(dt) != STALE:
-            return executor
-        runner.compilations += 1
-        if runner.compilations > FREE_COMPILATIONS:  # what it depends on keeps changing
-            runner.resting_until = runner.store.tick + min(runner.compilations, 1 << LONGEST_REST)
+    cdef Budget budget = runner.native.budget
+    if executor is not None and runner.job is None and is_ready(executor, count, dt):
+        return executor
+    cdef double seconds = INFINITY if forced else budget.left()
+    if seconds <= 0:
+        return None
+    cdef double began = clock()
+    try:
+        return runner.executor if renew(runner, count, dt, seconds) else None
+    finally:
+        budget.spend(clock() - began)
+
+
+cdef bint renew(Runner runner, Py_ssize_t count, object dt, double seconds) except -1:
+    """Adopt a kept program that fits, or else compile for this long. Returns whether one was adopted."""
+    cdef double deadline = clock() + seconds
     cdef list programs = kept_programs(runner)
-    for program in programs[::-1]:
+    if runner.job is None and runner.executor is not None:
+        note_setback(runner)
+    for program in programs[::-1]:  # another world may have compiled it, or a value changed back
         if adopt(runner, program, count, dt):
-            return runner.executor
-    program = runner.native.compiler(runner.pool.layout.cls, runner.manager, runner.store.world)
+            runner.job = None
+            return True
+    job, runner.job = runner.job, None  # if it raises, it is not advanced again
+    if job is None:
+        job = runner.native.compiler(runner.pool.layout.cls, runner.manager, runner.store.world)
+    program = job.advance(deadline - clock())
+    if program is None:
+        runner.job = job
+        if job.setback:
+            note_setback(runner)
+        return False
     if not any([(<Input>item).holds_a_world() for item in (<Program?>program).inputs]):
         programs.append(program)
         del programs[:-KEPT_PROGRAMS]
-    return runner.executor if adopt(runner, program, count, dt) else None
+    return adopt(runner, program, count, dt)
+
+
+cdef inline void note_setback(Runner runner) noexcept:
+    """Compile ever less often while what the method depends on keeps changing."""
+    runner.compilations = min(runner.compilations + 1, 1 << LONGEST_REST)
+    if runner.compilations > FREE_COMPILATIONS:
+        runner.resting_until = runner.store.tick + runner.compilations
+
+
+cdef inline bint is_ready(Executor executor, Py_ssize_t count, object dt) except -1:
+    if takes(executor.program, count):
+        executor.reserve(count)
+    return executor.revalidate(dt) != STALE
 
 
 cdef list kept_programs(Runner runner):
@@ -202,8 +293,7 @@ cdef list kept_programs(Runner runner):
 cdef bint adopt(Runner runner, Program program, Py_ssize_t count, object dt) except -1:
     cdef Executor executor = Executor(runner.store, runner.pool, program, runner.manager)
     cdef Py_ssize_t reasons = len(program.sites) - SHADOWED + 1
-    executor.reserve(count)
-    if executor.revalidate(dt) == STALE:
+    if not is_ready(executor, count, dt):
         return False
     earlier = runner.exits()
     resize(&runner.exit_counts, reasons, sizeof(int64_t))

@@ -31,4 +31,6 @@ cdef class Schedule:
     cdef int serve(self, Rule rule, Pool pool, object manager) except -1
     cdef tuple check_order(self, object order, Kind kind, Handle handle)
     cdef tuple in_order(self)
+    cdef int prepare(self, object dt, bint again) except -1
+    cdef int compile_if_loading(self, object dt) except -1
     cdef int run(self, object dt, bint input_only) except -1

@@ -6,7 +6,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t
 
 from pyengine._core.calls cimport blame
-from pyengine._core.interpreter cimport list_item, type_lookup
+from pyengine._core.interpreter cimport is_tracing, list_item, type_lookup
 from pyengine._core.layout cimport Layout, layout_of, refresh
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.ordering cimport rule_of, sort_rules
@@ -103,6 +103,7 @@ cdef class Schedule:
         except MemoryError:
             place.runners.pop()
             raise
+        self.native.unprepared = True
         return 0
 
     cdef tuple check_order(self, object order, Kind kind, Handle handle):
@@ -153,6 +154,31 @@ cdef class Schedule:
             self.running = running
             self.planned = None
         return self.running
+
+    cdef int prepare(self, object dt, bint again) except -1:
+        """Compile, however long it takes, each method that has no program; with `again`, no current one."""
+        cdef Runner runner
+        cdef bint unlimited = self.native.budget.unlimited
+        self.native.unprepared = False
+        self.native.budget.unlimited = True
+        try:
+            for runner in tuple(self.runners):
+                if self.native.compiler is not None and (again or runner.executor is None):
+                    refresh(runner.pool.layout)
+                    if runner.pool.layout.has_update if runner.manager is None else has_method(runner):
+                        runner.prepare(dt)
+        finally:
+            self.native.budget.unlimited = unlimited
+        return 0
+
+    cdef int compile_if_loading(self, object dt) except -1:
+        """Call after attaching components, so that the first frames need not compile their methods."""
+        if self.native.unprepared and self.native.is_loading() and not is_tracing():
+            try:
+                self.prepare(dt, False)
+            except (MemoryError, RecursionError):  # the caller has succeeded, and a tick will try again
+                pass
+        return 0
 
     cdef int run(self, object dt, bint input_only) except -1:
         cdef tuple running = self.in_order()

@@ -6,6 +6,7 @@ from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
 from pyengine._core.box cimport Box
+from pyengine._core.budget cimport count_steps
 from pyengine._core.copying cimport copy_templates
 from pyengine._core.entity cimport Entities, Entity
 from pyengine._core.kind cimport Family
@@ -92,7 +93,9 @@ cdef class WorldCore:
         """
         if unknown:
             reject_keywords("spawn()", unknown, SPAWN_KEYWORDS)
-        return spawn(lifecycle_of(self), components, name, order, parent)
+        entity = spawn(lifecycle_of(self), components, name, order, parent)
+        compile_if_loading(self)
+        return entity
 
     def spawn_many(self, n, /, *components, name=None, parent=None, order=None, **unknown):
         """Make `n` entities, each with deep copies of these components that share entities and resources."""
@@ -109,6 +112,7 @@ cdef class WorldCore:
         if name is None and parent is None and order is None and not has_recipe(components):
             ids = lifecycle.spawn_in_bulk(count, components)
             if ids is not None:
+                compile_if_loading(self)
                 return Entities(self.store, ids)
         try:
             for _ in range(count):
@@ -118,6 +122,7 @@ cdef class WorldCore:
             for handle in reversed(made):
                 lifecycle.undo_spawn(<Handle>handle, error)
             raise
+        compile_if_loading(self)
         return made
 
     def step(self, n=1):
@@ -128,11 +133,22 @@ cdef class WorldCore:
         cdef Py_ssize_t ticks = as_int(n)
         if ticks < 0:
             raise BadValueError(f"step() cannot go back {-ticks} ticks; give a count of 0 or more")
-        for _ in range(ticks):
-            PyErr_CheckSignals()
-            run_tick(lifecycle, self.seconds, self.pausing)
-            while self._deferred:
-                self._deferred.popleft()()
+        count_steps(1)
+        try:
+            for _ in range(ticks):
+                PyErr_CheckSignals()
+                run_tick(lifecycle, self.seconds, self.pausing)
+                while self._deferred:
+                    self._deferred.popleft()()
+        finally:
+            count_steps(-1)
+
+    def wait_for_compiler(self):
+        """Finish compiling the methods of its components and managers, however long that takes.
+
+        Otherwise a running game compiles them a little in each frame. It changes nothing but speed.
+        """
+        lifecycle_of(self).schedule.prepare(self.seconds, True)
 
     def query(self, *classes, without=(), **unknown):
         """The entities with all of `classes` and none of `without`.
@@ -223,6 +239,13 @@ cdef class WorldCore:
         """The living entities of this name, the earliest first."""
         return bearers_of(store_of(self), name)
 
+    @property
+    def _native(self):
+        return lifecycle_of(self).schedule.native
+
+    def _compile_if_loading(self):
+        compile_if_loading(self)
+
     def _use_compiler(self, compiler):
         lifecycle_of(self).schedule.native.compiler = compiler
 
@@ -256,6 +279,13 @@ cdef inline Store store_of(WorldCore world):
 cdef inline Lifecycle lifecycle_of(WorldCore world):
     store_of(world)
     return world.lifecycle
+
+
+cdef inline int compile_if_loading(WorldCore world) except -1:
+    cdef Lifecycle lifecycle = lifecycle_of(world)
+    if lifecycle.schedule.native.unprepared and not lifecycle.hooks.depth:
+        lifecycle.schedule.compile_if_loading(world.seconds)
+    return 0
 
 
 cdef inline Handle spawn(Lifecycle lifecycle, tuple items, object name, object order, object parent):

@@ -16,7 +16,9 @@ from pyengine._core.hooks import Hooks
 from pyengine._core.world import WorldCore
 from pyengine.audio.audio import Audio
 from pyengine.circumstances import seed_for
-from pyengine.compiler.explain import Explanation, compile_method, explain
+from pyengine.compiler.explain import Explanation, explain
+from pyengine.compiler.imports import import_compilers
+from pyengine.compiler.jobs import BlockJob, compile_method
 from pyengine.component import Component, Transform
 from pyengine.input import Input
 from pyengine.representation import Representation, check_registration
@@ -102,7 +104,9 @@ class World(WorldCore):
     @compile.setter
     def compile(self, compile: bool) -> None:
         self._compile = bool(compile)
-        self._use_compiler(compile_method if compile else None)
+        self._use_compiler(BlockJob if compile else None)
+        if compile and self._native.is_loading():
+            import_compilers()
 
     @property
     def assets(self) -> Path:
@@ -197,6 +201,7 @@ class World(WorldCore):
         """An empty world with these settings. Its seed comes from this one's state, and leaves that be."""
         seed = f"{copy(self.random).getrandbits(64)} {self.tick} {len(self._scenes)}"
         world = World(seed, tick_rate=self.tick_rate, compile=self._compile, assets=self.assets)
+        world._native.started = self._native.started
         world.input._bind_like(self.input)
         world._representations.update(self._representations)
         return world
@@ -300,6 +305,7 @@ class World(WorldCore):
         file = SaveFile(path)
         world = cls(tick_rate=file.tick_rate, compile=compile, assets=assets or file.assets)
         file.restore(world)
+        world._compile_if_loading()
         return world
 
     def digest(self) -> str:

@@ -7,7 +7,7 @@ import pytest
 from twins import both_ways, compare, define, xs
 
 import pyengine as pe
-from pyengine.compiler import blocks
+from pyengine.compiler.blocks import compilation
 
 ROWS = [{"own": {"a": float(index), "n": index}} for index in range(40)]
 
@@ -131,7 +131,7 @@ def test_a_fault_in_the_compiler_leaves_the_method_to_python(monkeypatch):
         def update(self, dt):
             self.transform.x += 1
 
-    monkeypatch.setattr(blocks, "assemble", lambda *_: [][0])
+    monkeypatch.setattr(compilation, "assemble", lambda *_: [][0])
     world = pe.World()
     world.spawn_many(4, Mover())
     world.step(2)

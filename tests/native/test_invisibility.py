@@ -6,7 +6,7 @@ import sys
 from types import MethodType
 
 import pytest
-from twins import both_ways, compare, define, xs
+from twins import both_ways, compare, xs
 
 import pyengine as pe
 
@@ -453,18 +453,3 @@ def test_a_managers_each_runs_natively_and_reads_its_attributes_afresh():
     world.manager(Burn).each = lambda tank, dt: setattr(tank, "fuel", 0)
     world.step()
     assert [tank.fuel for tank in world.query(Tank)] == [0] * 6
-
-
-def test_a_method_that_nearly_always_exits_is_left_to_python_and_tried_again_later():
-    namespace = define(
-        "def update(self, dt):\n    if LOUD:\n        str(dt)\n    self.transform.x += 1\n", {"LOUD": True}
-    )
-    cls = type("Loud", (pe.Component,), {"update": namespace["update"]})
-    world = pe.World()
-    world.spawn_many(10, cls())
-    world.step(200)
-    assert "were not tried natively" in str(world.explain(cls))
-    namespace["LOUD"] = False
-    world.step(200)
-    assert world.explain(cls).native_updates >= 700
-    assert xs(world) == [400] * 10

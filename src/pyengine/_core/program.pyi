@@ -22,7 +22,7 @@ class Program:
         stores: Iterable[tuple[int, int, int]] = (),
         dt_register: int = -1,
         exit_register: int = -1,
-        least_rows: int = 1,
+        work: float = 0,
         inlined: Iterable[object] = (),
         hazardous: bool = False,
     ) -> Self: ...
@@ -33,6 +33,6 @@ class Program:
     @property
     def sites(self) -> tuple[tuple[int | None, str], ...]: ...
     @property
-    def least_rows(self) -> int: ...
+    def least_rows(self) -> int | None: ...
 
 __test__: dict[str, str]

@@ -20,5 +20,9 @@ class Runner:
 class Native:
     @property
     def budget(self) -> Budget: ...
+    started: bool
+    def is_loading(self) -> bool: ...
+
+def force_blocks(on: bool) -> None: ...
 
 __test__: dict[str, str]

@@ -6,9 +6,10 @@ from typing_extensions import disjoint_base
 
 from pyengine._core.entity import Entity
 from pyengine._core.messages import Subscription
-from pyengine._core.program import Program
 from pyengine._core.query import Query
+from pyengine._core.runner import Native
 from pyengine._core.schedule import Place
+from pyengine.compiler.jobs import BlockJob
 from pyengine.component import Component, Transform
 from pyengine.manager import Manager
 from pyengine.prefabs import Recipe
@@ -72,6 +73,11 @@ class WorldCore:
         """Make `n` entities, each with deep copies of these components that share entities and resources."""
     def step(self, n: int = 1) -> None:
         """Run `n` ticks. If a component raises, the rest of that tick is skipped; the world stays usable."""
+    def wait_for_compiler(self) -> None:
+        """Finish compiling the methods of its components and managers, however long that takes.
+
+        Otherwise a running game compiles them a little in each frame. It changes nothing but speed.
+        """
     @overload
     def query(self, a: type[_A], /, *, without: _Classes = (), **unknown: Never) -> Query[_A]:
         """The entities with all of `classes` and none of `without`.
@@ -151,7 +157,10 @@ class WorldCore:
     @property
     def _clock(self) -> int: ...
     def _named(self, name: str | Enum) -> list[Entity]: ...
-    def _use_compiler(self, compiler: Callable[[type, Any, Any], Program] | None) -> None: ...
+    @property
+    def _native(self) -> Native: ...
+    def _compile_if_loading(self) -> None: ...
+    def _use_compiler(self, compiler: Callable[[type, Any, Any], BlockJob] | None) -> None: ...
     def _places(self) -> tuple[Place, ...]: ...
     def _started(self, cls: type[_A]) -> list[_A]: ...
     def _beyond(self, cls: type[_A], left: float, top: float, right: float, bottom: float) -> list[_A]: ...

@@ -36,13 +36,6 @@ class Explanation:
         return "\n".join(self._lines)
 
 
-def compile_method(cls: type, manager: object | None, world: object) -> Program:
-    """The compiler's entry, imported on first use to keep `import pyengine` quick."""
-    from pyengine.compiler import blocks
-
-    return blocks.compile_method(cls, manager, world)
-
-
 def explain(places: Sequence[Place], cls: type | None, compiler: _Compiler) -> Explanation:
     """Explain one class, or all the places of a schedule."""
     if cls is None:
@@ -149,10 +142,17 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         share = f" ({count / (fast + exits.total()):.1%})" if count else ""
         lines += [f"  {_count(count, 'exit')}{share}: {reason}", *_source(program, line, "    ")]
     if slow > exits.total():
-        few = f"fewer than {program.least_rows} entities, " if program.least_rows > 1 else ""
-        causes = f"{few}too many exits, a value that keeps changing its type, or a debugger"
-        lines.append(f"  {slow - exits.total():,} were not tried natively: {causes}")
+        lines.append(f"  {slow - exits.total():,} were not tried natively: {_why_untried(program)}")
     return Explanation(True, fast, slow, tuple(lines))
+
+
+def _why_untried(program: Program) -> str:
+    if program.least_rows is None:
+        return "blocks would be slower, since every entity pays for every branch and every item of a table"
+    return (
+        f"fewer than {program.least_rows} entities, too many exits, a value that keeps changing its type, "
+        "the compiler still at work, or a debugger"
+    )
 
 
 def _foreseen(program: Program) -> list[tuple[int | None, str]]:

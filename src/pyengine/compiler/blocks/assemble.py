@@ -6,12 +6,10 @@ from pyengine._core.program import Program
 from pyengine.compiler.blocks.assumptions import Assumptions
 from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.methods import Translation
+from pyengine.compiler.slicing import checkpoint, paced
 from pyengine.component import Transform
 
-# Rough costs in nanoseconds. They only decide how few entities are better left to Python.
-_PER_OPERATION, _PER_INPUT = 3, 10
-_PER_CALL, _PER_EXPRESSION = 100, 15
-
+_SECONDS_AN_INSTRUCTION = 0.3e-6  # for the core to check it
 _PROBES = ("alive", "reach", "fetch")
 _Instruction = tuple[str, int, tuple[int, ...], object]
 
@@ -33,9 +31,9 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
     inputs = assumptions.inputs()
     outputs = [*results.values(), *exits]
     nodes = _needed(graph.nodes, outputs)
-    uniforms = [node for node in nodes if node.uniform]
-    loads = [node for node in nodes if node.operation == "load"]
-    steps = [node for node in nodes if node.operands and not node.uniform]
+    uniforms = [node for node in paced(nodes) if node.uniform]
+    loads = [node for node in paced(nodes) if node.operation == "load"]
+    steps = [node for node in paced(nodes) if node.operands and not node.uniform]
     registers = _allocate([*uniforms, *loads], steps, outputs)
 
     def transfer(column: tuple[type, int], node: Node) -> tuple[int, int, int]:
@@ -48,7 +46,15 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
             detail = assumptions.source_index(detail[0]), detail[1]
         return node.operation, registers[node], tuple(registers[item] for item in operands), detail
 
-    fixed_cost = _PER_OPERATION * (len(steps) + len(loads) + len(results)) + _PER_INPUT * len(inputs)
+    prologue = [instruction(node) for node in paced(uniforms) if node.operands]
+    body = [instruction(node) for node in paced(steps)]
+    hazardous = any(
+        _may_meet(node.detail, column)
+        for node in paced(steps)
+        if node.operation == "fetch"
+        for column in translation.results  # even one that ends as it began
+    )
+    checkpoint(_SECONDS_AN_INSTRUCTION * len(nodes))
     return Program(
         assumptions.function,
         sources=assumptions.sources(),
@@ -56,20 +62,15 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
         sites=translation.sites,
         registers=max(registers.values(), default=-1) + 1,
         constants=[node.detail if node.operation == "constant" else 0 for node in uniforms],
-        prologue=[instruction(node) for node in uniforms if node.operands],
-        body=[instruction(node) for node in steps],
+        prologue=prologue,
+        body=body,
         loads=[transfer(node.detail, node) for node in loads],
         stores=[transfer(column, node) for column, node in results.items()],
         dt_register=registers.get(graph.leaf("dt", uniform=True), -1),
         exit_register=registers[exits[0]] if exits else -1,
         inlined=assumptions.inlined,
-        hazardous=any(
-            _may_meet(node.detail, column)
-            for node in steps
-            if node.operation == "fetch"
-            for column in translation.results  # even one that ends as it began
-        ),
-        least_rows=1 + fixed_cost // (_PER_CALL + _PER_EXPRESSION * translation.least_work),
+        hazardous=hazardous,
+        work=translation.work,
     )
 
 
@@ -80,20 +81,20 @@ def _may_meet(read: tuple[type, int], written: tuple[type, int]) -> bool:
 
 def _needed(nodes: list[Node], outputs: Iterable[Node]) -> list[Node]:
     needed = set(outputs)
-    for node in reversed(nodes):
+    for node in paced(reversed(nodes)):
         if node in needed:
             needed.update(node.operands)
-    return [node for node in nodes if node in needed]
+    return [node for node in paced(nodes) if node in needed]
 
 
 def _allocate(fixed: list[Node], steps: list[Node], outputs: list[Node]) -> dict[Node, int]:
     """Registers are reused as soon as they are free, which keeps a block in the processor's cache."""
     registers = {node: index for index, node in enumerate(fixed)}
-    last_use = {operand: step for step in steps for operand in step.operands}
+    last_use = {operand: step for step in paced(steps) for operand in step.operands}
     permanent = {*fixed, *outputs}
     free: list[int] = []
     count = len(fixed)
-    for step in steps:
+    for step in paced(steps):
         # Taken before the operands are freed, since a target may not overlap them.
         registers[step] = free.pop() if free else count
         count = max(count, registers[step] + 1)

@@ -3,8 +3,9 @@
 The executor checks the record before every pass and after every exit.
 """
 
+import weakref
 from dataclasses import MISSING, dataclass, field
-from types import FunctionType, GetSetDescriptorType
+from types import CodeType, FunctionType, GetSetDescriptorType
 from typing import Any
 
 from pyengine._core.component import ComponentCore, FieldDescriptor
@@ -14,6 +15,7 @@ from pyengine._core.sources import Source
 from pyengine._core.symbols import Symbols
 from pyengine.compiler.blocks.graph import Graph, Node
 from pyengine.compiler.blocks.values import MANAGER, Leave, Outside
+from pyengine.compiler.slicing import checkpoint, paced
 
 PRESENCE, _FIRST_OBJECT = -1, -2
 _BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field("entity", Storage.ENTITY)}
@@ -21,6 +23,7 @@ _BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field
 
 @dataclass
 class _ClassAssumptions:
+    layout: Layout
     attributes: dict[str, object] = field(default_factory=dict)
     unshadowed: set[str] = field(default_factory=set)
     objects: list[str] = field(default_factory=list)
@@ -34,11 +37,14 @@ class Assumptions:
     def __init__(self, graph: Graph, cls: type, manager: object | None, world: object) -> None:
         self.graph = graph
         self.cls = cls
-        self.manager = manager
+        self.has_manager = manager is not None
         self.inlined: list[FunctionType] = []
         self.symbols = layout_of(cls).symbols = layout_of(cls).symbols or Symbols()
-        self._world = world
-        self._classes = {cls: _ClassAssumptions(own=True, required=True)}
+        # Weak, so that a compilation that is suspended keeps no world alive.
+        self._world = weakref.ref(world)
+        self._manager = None if manager is None else weakref.ref(manager)
+        self._entered: dict[FunctionType, tuple[CodeType, object]] = {}  # with its code and defaults
+        self._classes = {cls: _ClassAssumptions(layout_of(cls), own=True, required=True)}
         self._read: dict[Outside, Input] = {}
         self._pinned: dict[Outside, Input] = {}
         self.function: object = None
@@ -46,6 +52,26 @@ class Assumptions:
             self.function = self.assume(cls, "update", unshadowed=True)
         elif (each := self.pin(MANAGER.then("each"))).expectation is Expectation.THE_METHOD:
             self.function = each.seen
+
+    def hold(self) -> bool:
+        """Whether all that is recorded is still so. The game runs between the slices of a compilation."""
+        manager, world = self._owners()
+        return (
+            all(item.holds(manager, world) for item in (*self._pinned.values(), *self._read.values()))
+            and all(
+                function.__code__ is code and function.__defaults__ is defaults
+                for function, (code, defaults) in self._entered.items()
+            )
+            and all(
+                layout_of(cls) is known.layout
+                and all(class_attribute(cls, name) is value for name, value in known.attributes.items())
+                for cls, known in self._classes.items()
+            )
+        )
+
+    def enter(self, function: FunctionType) -> None:
+        """Note a function whose code is about to be read."""
+        self._entered.setdefault(function, (function.__code__, function.__defaults__))
 
     def assume(self, cls: type, name: str, *, unshadowed: bool = False) -> object:
         """What the class has under this name, which must stay so."""
@@ -62,7 +88,7 @@ class Assumptions:
         """Take a component class into the program."""
         if not isinstance(cls, type) or not isinstance(vars(cls).get("__layout__"), Layout):
             raise Leave("it looks a component up by something other than a component class")
-        self._classes.setdefault(cls, _ClassAssumptions())
+        self._classes.setdefault(cls, _ClassAssumptions(layout_of(cls)))
         return cls
 
     def presence(self, cls: type, *, required: bool) -> Node:
@@ -110,13 +136,14 @@ class Assumptions:
 
     def read(self, outside: Outside) -> tuple[Expectation, Node]:
         """The sort of thing that it is, and must stay; and its node, if that is a number or a symbol."""
+        checkpoint()
         if outside not in self._read:
             self._read[outside] = self._input(outside, pinned=False)
         return self._read[outside].expectation, self._node(outside)
 
     def peek(self, outside: Outside) -> Any:
         """The object that it is now, with no promise that it stays so."""
-        return self._input(outside, pinned=False).value(self.manager, self._world)
+        return self._input(outside, pinned=False).value(*self._owners())
 
     def pin(self, outside: Outside) -> Input:
         """Have it stay the object, or the method, that it is now."""
@@ -144,12 +171,15 @@ class Assumptions:
         readable = [
             path for path, item in self._read.items() if item.expectation is not Expectation.UNREADABLE
         ]
-        implied = {*self._pinned, *(path.owner for path in readable if path.steps)}
+        implied = {*self._pinned, *(path.owner for path in paced(readable) if path.steps)}
         return [(item, None) for item in self._pinned.values()] + [
             (item, self._node(path))
-            for path, item in self._read.items()
+            for path, item in paced(self._read.items())
             if path not in implied or item.expectation is not Expectation.OTHER_OBJECT
         ]
+
+    def _owners(self) -> tuple[object, object]:
+        return None if self._manager is None else self._manager(), self._world()
 
     def _node(self, outside: Outside) -> Node:
         return self.graph.leaf("input", outside, uniform=True)
@@ -165,8 +195,7 @@ class Assumptions:
             path.steps,
             path.arguments,
             self.symbols,
-            self.manager,
-            self._world,
+            *self._owners(),
             pinned,
         )
 

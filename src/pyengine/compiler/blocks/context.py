@@ -23,11 +23,12 @@ from pyengine.compiler.blocks.values import (
     Symbol,
     Value,
 )
+from pyengine.compiler.slicing import checkpoint
 
 Column: TypeAlias = tuple[type, int]
 Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
 _T = TypeVar("_T")
-# In the graph's units, with loops unrolled and calls inlined. They bound the pause that compiling makes.
+# In the graph's units, with loops unrolled and calls inlined. They bound how long compiling takes.
 _MOST_EFFORT, _MOST_LOOP_EFFORT = 100_000, 20_000
 
 
@@ -72,13 +73,15 @@ class Context:
         self.numbers = Arithmetic(self.flow)
         self.identities = Identities(self.flow, assumptions.symbols)
         self.state = State()
-        self.visited = 0  # expressions
+        self.work = 0.0  # the expressions that one entity is likely to evaluate
+        self.likelihood = 1.0  # that an entity is here, if each branch is as likely as the other
         self._inline = inline
         self._loop_limit: int | None = None
 
     def spend(self) -> None:
         """Count one step of translation, and give up if there have been too many."""
         self.graph.effort += 1
+        checkpoint()
         if self._loop_limit is not None and self.graph.effort > self._loop_limit:
             raise _LongLoop
         if self.graph.effort > _MOST_EFFORT:
@@ -89,13 +92,13 @@ class Context:
         if self._loop_limit is not None:
             return loop()
         flow, entry = self.flow, self.here()
-        exits, line, visited = dict(flow.exits), flow.line, self.visited
+        exits, line, work = dict(flow.exits), flow.line, self.work
         self._loop_limit = self.graph.effort + _MOST_LOOP_EFFORT
         try:
             return loop()
         except _LongLoop:
             flow.path, self.state = entry
-            flow.exits, flow.line, self.visited = exits, line, visited
+            flow.exits, flow.line, self.work = exits, line, work
             raise Leave("a loop is too long to unroll") from None
         finally:
             self._loop_limit = None
@@ -121,10 +124,19 @@ class Context:
     def here(self) -> Branch:
         return Branch(self.flow.path, self.state.copy())
 
+    def weighed(self, mask: Node, work: Callable[[], _T]) -> _T:
+        """Do `work` for one side of a branch, counting it only for the entities that may take that side."""
+        likelihood = self.likelihood
+        self.likelihood *= 1 if mask is self.graph.true else 0.5
+        try:
+            return work()
+        finally:
+            self.likelihood = likelihood
+
     def where(self, mask: Node, work: Callable[[], _T]) -> _T | None:
         """Evaluate part of an expression for some entities alone. None if there are none, or all exit."""
         before, self.state = self.state, self.state.copy()
-        result = self.flow.where(mask, work)
+        result = self.flow.where(mask, partial(self.weighed, mask, work))
         self.state = before if result is None else self.merge_states(mask, self.state, before)
         return result
 

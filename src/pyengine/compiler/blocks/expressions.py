@@ -26,7 +26,7 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         context, numbers = self.context, self.context.numbers
-        context.visited += 1
+        context.work += context.likelihood
         context.spend()
         match node:
             case ast.Constant(constant):

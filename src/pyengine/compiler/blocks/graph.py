@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
+from pyengine.compiler.slicing import checkpoint
+
 
 def _wrapped(operation: Callable[[int, int], int], a: int, b: int) -> int:
     return (operation(a, b) + 2**63) % 2**64 - 2**63
@@ -56,6 +58,12 @@ class Graph:
         """All of them, each after its operands."""
         return list(self._nodes.values())
 
+    def release(self) -> None:
+        """Drop the nodes one by one, since freeing a large graph at once is a long step."""
+        while self._nodes:
+            checkpoint()
+            self._nodes.popitem()
+
     def constant(self, value: float) -> Node:
         value = value if isinstance(value, float) else int(value)
         # By its text, since 0, 0.0 and -0.0 are all equal.
@@ -67,6 +75,7 @@ class Graph:
 
     def apply(self, operation: str, *operands: Node, function: object = None) -> Node:
         self.effort += 1
+        checkpoint()
         if operation in _FOLDS and all(node.operation == "constant" for node in operands):
             return self.constant(_FOLDS[operation](*(node.detail for node in operands)))
         if operation == "fadd":

@@ -25,14 +25,14 @@ class Translation:
     results: dict[Column, Node]
     exit_codes: Node
     sites: tuple[Site, ...]
-    least_work: int  # about how many expressions Python evaluates on the shortest way through
+    work: float  # about how many expressions it evaluates for one entity
 
 
 def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
     """Raises Leave if no entity could get through the method natively."""
     context = Context(assumptions, _inline)
     graph, flow = context.graph, context.flow
-    arguments: list[Value] = [] if assumptions.manager is None else [MANAGER]
+    arguments: list[Value] = [MANAGER] if assumptions.has_manager else []
     arguments += [
         Part(assumptions.cls, graph.true),
         context.numbers.of_float(graph.leaf("dt", uniform=True)),
@@ -44,7 +44,7 @@ def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
         line, reason = flow.exits.get(graph.true, sites[-1])
         raise Leave(reason, line)
     context.join(body.returns)
-    return Translation(context.state.fields, flow.exit_codes(), sites, body.least_work)
+    return Translation(context.state.fields, flow.exit_codes(), sites, context.work)
 
 
 def _inline(
@@ -78,6 +78,7 @@ def _enter(
     context: Context, function: FunctionType, arguments: Sequence[Value], keywords: Mapping[str, Value]
 ) -> Body:
     """Give the context the function's variables, as they are when it has just been called."""
+    context.assumptions.enter(function)
     if function.__code__.co_flags & _NOT_PLAIN:
         raise Leave("it is a generator or a coroutine")
     if function.__code__.co_flags & _VARIADIC:

@@ -1,20 +1,34 @@
-"""Finding a function's syntax tree, and making sure that it is the code that would run."""
+"""Finding a function's syntax tree, and making sure that it is the code that would run.
+
+Only the function's own lines are parsed. Its bytecode also depends on the scopes around it, so they are
+rebuilt in outline from its code object, and the tree is accepted if it then compiles to that very code.
+"""
 
 import __future__
 
 import ast
+import dis
 import functools
+import itertools
 import linecache
 import os
+import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from inspect import CO_NESTED
 from types import CodeType, FunctionType
+from typing import TypeAlias
 
 from pyengine.compiler.blocks.values import Leave
+from pyengine.compiler.slicing import checkpoint, paced
 
+_Function: TypeAlias = ast.FunctionDef | ast.Lambda
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
+_MOST_ENDS = 50  # the places at which a function is tried for its end
+_SECONDS_A_TOKEN = 1.2e-6  # to parse it, and again to compile it
+_TOKEN = re.compile(r'#.*|"""[^"]*"""|\w+|\S')
 
 
 @dataclass(frozen=True)
@@ -22,7 +36,7 @@ class Definition:
     """A function's code, and the source that compiles to it."""
 
     code: CodeType
-    tree: ast.FunctionDef | ast.Lambda
+    tree: _Function
     class_name: str  # of the innermost class around it, or empty
 
     @functools.cached_property
@@ -46,52 +60,130 @@ def source_file(code: CodeType) -> str:
 def find_definition(function: FunctionType) -> Definition:
     """Raises Leave if there is no source, or if it was edited after the function was made."""
     code = function.__code__
-    text = ""
+    lines: list[str] = []
     for _ in range(2):  # the second time with the file read again, as after a reload
-        text = "".join(linecache.getlines(source_file(code), function.__globals__))
-        candidates = _definitions(text, code.co_filename, code.co_flags & _FUTURE_FLAGS)
-        for definition in candidates.get((code.co_firstlineno, code.co_name), ()):
-            if definition.code == code:
+        checkpoint()
+        lines = linecache.getlines(source_file(code), function.__globals__)
+        texts = _lambda_texts(code, lines) if code.co_name == "<lambda>" else _def_texts(code, lines)
+        for text in itertools.islice(texts, _MOST_ENDS):
+            try:
+                definition = _verified(code, code.co_qualname, text)
+            except (SyntaxError, ValueError):
+                continue
+            if definition is not None:
                 return definition
+            if code.co_name != "<lambda>":
+                break
         linecache.checkcache(source_file(code))
-    if not text:
+    if not lines:
         raise Leave("its source is not available; define it in a file")
     raise Leave("its source no longer matches the code that is loaded")
 
 
-@functools.lru_cache(maxsize=16)
-def _definitions(text: str, filename: str, flags: int) -> dict[tuple[int, str], list[Definition]]:
-    # The whole file is compiled, because a function's bytecode depends on the scopes around it.
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, filename)
-            module = compile(tree, filename, "exec", flags, dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return {}
-    trees: dict[tuple[int, str], list[tuple[ast.FunctionDef | ast.Lambda, str]]] = {}
-    for node, class_name in _functions(tree):
-        if isinstance(node, ast.Lambda):
-            key = (node.lineno, "<lambda>")
-        else:
-            key = (node.decorator_list[0].lineno if node.decorator_list else node.lineno, node.name)
-        trees.setdefault(key, []).append((node, class_name))
-    found: dict[tuple[int, str], list[Definition]] = {}
-    for code in _codes(module):
-        key = (code.co_firstlineno, code.co_name)
-        if len(trees.get(key, ())) == 1:  # two lambdas on a line cannot be told apart
-            found.setdefault(key, []).append(Definition(code, *trees[key][0]))
-    return found
+def _def_texts(code: CodeType, lines: Sequence[str]) -> Iterator[str]:
+    """What may be its source, at its own lines and columns. A string or a bracket can hide where it ends."""
+    first = code.co_firstlineno
+    if not 0 < first <= len(lines):
+        return
+    depth = _indentation(lines[first - 1])
+    margin = "\n" * (first - 2) + "if 1:\n" if depth else "\n" * (first - 1)
+    last = max(first, max((line or 0 for _, _, line in code.co_lines()), default=0))
+    for end in paced(range(last, len(lines))):
+        if _indentation(lines[end]) <= depth and lines[end].lstrip()[:1] not in ("", "#", ")", "]", "}"):
+            yield margin + "".join(lines[first - 1 : end])
+    yield margin + "".join(lines[first - 1 :])
 
 
-def _functions(tree: ast.AST) -> Iterator[tuple[ast.FunctionDef | ast.Lambda, str]]:
-    pending = [(tree, "")]
-    while pending:
-        node, class_name = pending.pop()
-        if isinstance(node, ast.FunctionDef | ast.Lambda):
-            yield node, class_name
-        for child in ast.iter_child_nodes(node):
-            inside = isinstance(node, ast.ClassDef) and isinstance(child, ast.stmt)
-            pending.append((child, getattr(node, "name", "") if inside else class_name))
+def _lambda_texts(code: CodeType, lines: Sequence[str]) -> Iterator[str]:
+    """The same for a lambda, whose code says where its body ends, short of any parentheses around that."""
+    first = code.co_firstlineno
+    last, end = max(((line or 0, column or 0) for _, line, _, column in code.co_positions()), default=(0, 0))
+    if not 0 < first <= last <= len(lines):
+        return
+    own = "".join(lines[first - 1 : last - 1]).encode() + lines[last - 1].encode()[: end or None]
+    for keyword in re.finditer(rb"\blambda\b", own.partition(b"\n")[0]):
+        start = keyword.start()
+        # What stood before it gives way to a parenthesis, inside which lines may be indented anyhow.
+        margin = "\n" * (first - 1) + "(".ljust(start) if start else "\n" * (first - 2) + "(\n"
+        for closing in range(1, 5):
+            yield margin + own[start:].decode(errors="replace") + "\n" + ")" * closing
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
+@functools.lru_cache(maxsize=256)
+def _verified(code: CodeType, qualified_name: str, text: str) -> Definition | None:
+    """None if the text is not this code's. Equal code objects may differ in their qualified names."""
+    expected = _SECONDS_A_TOKEN * len(_TOKEN.findall(text.lstrip()))
+    checkpoint(expected)
+    with warnings.catch_warnings(action="ignore"):
+        statements = ast.parse(text).body
+    statement = statements[0].body[0] if statements and isinstance(statements[0], ast.If) else None
+    statement = statement or next(iter(statements), None)
+    tree = statement.value if isinstance(statement, ast.Expr) else statement
+    if statement is None or not isinstance(tree, ast.FunctionDef | ast.Lambda):
+        return None
+    module, class_name = _outline(code, statement)
+    checkpoint(expected)
+    with warnings.catch_warnings(action="ignore"):
+        compiled = compile(module, code.co_filename, "exec", code.co_flags & _FUTURE_FLAGS, dont_inherit=True)
+    return Definition(code, tree, class_name) if code in _codes(compiled) else None
+
+
+def _outline(code: CodeType, statement: ast.stmt) -> tuple[ast.Module, str]:
+    """A module with the statement in scopes like those of the code, and the innermost class's name."""
+    names = code.co_qualname.split(".")
+    scopes = [
+        (name.isidentifier() and inner != "<locals>", name if name.isidentifier() else "_")
+        for name, inner in itertools.pairwise(names)
+        if name != "<locals>"
+    ]
+    if code.co_flags & CO_NESTED and all(is_class for is_class, _ in scopes):
+        scopes.insert(0, (False, "_"))
+    variables = ", ".join(name for name in code.co_freevars if name.isidentifier())
+    lines = [f"import {name}" for name in _imported_names(code, statement)]
+    for depth, (is_class, name) in enumerate(scopes):
+        lines.append(" " * depth + (f"class {name}:" if is_class else f"def {name}({variables}):"))
+    module = ast.parse("\n".join([*lines, " " * len(scopes) + "pass"]))
+    body = module.body
+    while isinstance(body[-1], ast.ClassDef | ast.FunctionDef):
+        body = body[-1].body
+    body[-1] = statement
+    return module, next((name for is_class, name in reversed(scopes) if is_class), "")
+
+
+def _imported_names(code: CodeType, statement: ast.stmt) -> set[str]:
+    """Those to declare as imported. `name.f()` compiles to a method call unless the module imports `name`."""
+    names = {
+        node.func.value.id
+        for node in paced(ast.walk(statement))
+        if isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Attribute)
+        and isinstance(node.func.value, ast.Name)
+    }
+    for each in (code, *_codes(code)) if names else ():
+        instructions = (one for one in paced(dis.get_instructions(each)) if one.opname != "EXTENDED_ARG")
+        for owner, load in itertools.pairwise(instructions):
+            if (
+                _loads_method(load)
+                and not load.is_jump_target
+                and owner.opname not in ("LOAD_ATTR", "LOAD_CONST")
+            ):
+                name = owner.argval[-1] if isinstance(owner.argval, tuple) else owner.argval
+                names -= {one for one in names if one == name or _may_mangle_to(one, name)}
+    return names
+
+
+def _loads_method(instruction: dis.Instruction) -> bool:
+    if sys.version_info < (3, 12):
+        return instruction.opname == "LOAD_METHOD"
+    return instruction.opname == "LOAD_ATTR" and bool((instruction.arg or 0) & 1)
+
+
+def _may_mangle_to(name: str, mangled: object) -> bool:
+    return name.startswith("__") and isinstance(mangled, str) and mangled.endswith(name)
 
 
 def _declared_outer(scope: ast.AST) -> Iterator[str]:

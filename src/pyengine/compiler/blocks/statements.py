@@ -27,7 +27,6 @@ class Body:
         self.flow = context.flow
         self.expressions = expressions
         self.returns: list[Branch] = []
-        self.least_work = 0  # the expressions visited before the first return
         self._breaks: list[Branch] = []
         self._continues: list[Branch] = []
 
@@ -86,7 +85,6 @@ class Body:
         return True
 
     def _return(self, value: Value) -> None:
-        self.least_work = self.least_work or self.context.visited
         state = State({RESULT: (self.graph.true, value)}, dict(self.context.state.fields))
         self.returns.append(Branch(self.flow.path, state))
 
@@ -130,7 +128,7 @@ class Body:
         ends: list[Branch] = []
         for side, work in ((mask, chosen), (graph.negate(mask), otherwise)):
             flow.path, context.state = graph.both(entry.path, side), entry.state.copy()
-            if flow.path is not graph.false and flow.attempt(work):
+            if flow.path is not graph.false and flow.attempt(partial(context.weighed, side, work)):
                 ends.append(context.here())
         if not ends:
             return False

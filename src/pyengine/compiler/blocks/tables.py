@@ -4,9 +4,11 @@ import ast
 
 from pyengine._core.inputs import InDict
 from pyengine.compiler.blocks import comparisons, members
-from pyengine.compiler.blocks.context import Context
+from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node
-from pyengine.compiler.blocks.values import OPAQUE, Choice, Outside, Symbol, Value
+from pyengine.compiler.blocks.values import OPAQUE, Choice, Leave, Outside, Symbol, Value
+
+_MOST_CELLS = 256  # of a nested table: every one is read for each pass, and compared for each entity
 
 
 def is_dict(context: Context, value: Value) -> bool:
@@ -17,6 +19,9 @@ def item(context: Context, owner: Value, key: Value, node: ast.Subscript) -> Val
     """`owner[key]`."""
     graph = context.graph
     if isinstance(owner, Choice):
+        by_name = isinstance(key, Symbol) and isinstance(key.known, str)  # which reads one item of each row
+        if not by_name and _cells(context, owner) > _MOST_CELLS:
+            raise Leave(f"{quote(node)} is in a table of more than {_MOST_CELLS} items")
         return context.apply(owner, lambda one: item(context, one, key, node), node)
     if members.is_entity(owner):
         return members.present(context, members.look_up(context, owner, key, node))
@@ -44,6 +49,15 @@ def get(context: Context, owner: Outside, key: Value, default: Value, node: ast.
     """`owner.get(key, default)`, of a dict."""
     found, value = _search(context, owner, key, node)
     return context.merge(found, value, default)
+
+
+def _cells(context: Context, rows: Outside | Choice) -> int:
+    """How many items there are in all the lists, tuples and dicts that an entity may have chosen."""
+    context.spend()
+    if isinstance(rows, Choice):
+        return _cells(context, rows.first) + _cells(context, rows.second)
+    sizes = (context.assumptions.peek(rows.then(step)) for step in (None, InDict()))
+    return next((size for size in sizes if isinstance(size, int)), 0)
 
 
 def _search(context: Context, owner: Outside, key: Value, node: ast.AST) -> tuple[Node, Value | None]:

@@ -1,0 +1,23 @@
+cdef struct Costs:  # of one program, in nanoseconds
+    double scalar_row  # running the method for one entity without blocks
+    double gain        # what an entity that blocks update is worth: that, less a margin
+    double check       # revalidating the assumptions, once a pass
+    double block       # starting each operation, once a block
+    double block_row   # each lane of a block, whether or not it is committed
+    double exit        # on top of running the method
+    Py_ssize_t least_rows  # for which a pass with no exits gains; NEVER if none does
+
+
+cdef enum:
+    NEVER = 0x7FFFFFFF
+    FEWEST_ROWS = 4        # for which any method is worth compiling
+    PATIENCE = 4           # losing passes in a row before a method is left alone for a while
+    LONGEST_REST = 7       # 2 ** this many ticks
+    FREE_COMPILATIONS = 8  # before one whose assumptions keep failing is left alone for a while
+    RECHECK_RATIO = 200    # a program that is not in use is checked once the method has cost this many checks
+
+
+cdef Costs estimate(
+    double work, Py_ssize_t operations, Py_ssize_t stores, Py_ssize_t sources, Py_ssize_t look_ups
+) noexcept
+cdef double opening_credit(const Costs* costs, double credit, Py_ssize_t rows) noexcept

@@ -1,0 +1,48 @@
+"""The rule by which a method runs in blocks, or is left to run one entity at a time. Its constants are here
+and in the .pxd. It counts, and reads no clock, so that a game makes the same choices on every run.
+
+A pass is tried in blocks if it has `least_rows`. It then keeps an account: each entity that blocks update
+earns `gain`, and each block, recomputed block and exit is paid for. When the account is overdrawn, the rest
+of the pass is given up. What a pass earns carries over, so that an occasional burst of exits is put up with.
+"""
+
+cimport cython
+
+# Nanoseconds. One entity at a time:
+cdef double SCALAR_ROW = 10, SCALAR_EXPRESSION = 1.25
+# In blocks:
+cdef double CHECK = 20, CHECK_SOURCE = 5, CHECK_LOOK_UP = 8
+cdef double BLOCK = 20, BLOCK_SOURCE = 8, BLOCK_OPERATION = 3, LANE_OPERATION = 0.25
+cdef double EXIT = 20, EXIT_STORE = 5
+
+cdef double MARGIN = 0.8        # blocks must take no more than this share of the time
+cdef double LANES = 256         # in a full block
+cdef double STAKE_EXITS = 4     # a pass may lose its first block, this many exits,
+cdef double STAKE_SHARE = 0.05  # and this share of what it could earn
+cdef double MOST_PASSES = 8     # whose earnings carry over
+
+
+@cython.cdivision(True)
+cdef Costs estimate(
+    double work, Py_ssize_t operations, Py_ssize_t stores, Py_ssize_t sources, Py_ssize_t look_ups
+) noexcept:
+    """`work` counts the expressions that an entity evaluates; `look_ups`, the steps to outside values."""
+    cdef Costs costs
+    costs.scalar_row = SCALAR_ROW + SCALAR_EXPRESSION * work
+    costs.gain = MARGIN * costs.scalar_row
+    costs.check = CHECK + CHECK_SOURCE * sources + CHECK_LOOK_UP * look_ups
+    costs.block = BLOCK + BLOCK_SOURCE * sources + BLOCK_OPERATION * operations
+    costs.block_row = LANE_OPERATION * operations
+    costs.exit = costs.check + EXIT + EXIT_STORE * stores
+    cdef double net = costs.gain - costs.block_row - costs.block / LANES
+    costs.least_rows = NEVER
+    if net > 0:
+        costs.least_rows = <Py_ssize_t>min(max((costs.check + costs.block) / net + 1, FEWEST_ROWS), NEVER)
+    return costs
+
+
+cdef double opening_credit(const Costs* costs, double credit, Py_ssize_t rows) noexcept:
+    """What a pass may lose before it is given up, if earlier ones have left this much."""
+    cdef double stake = costs.check + costs.block + costs.block_row * min(<double>rows, LANES)
+    stake += STAKE_EXITS * costs.exit + STAKE_SHARE * costs.gain * rows
+    return max(stake, min(credit, MOST_PASSES * costs.gain * rows))

@@ -1,0 +1,59 @@
+"""Compiling one method for blocks, as a job that a runner advances whenever its world's budget has time."""
+
+import math
+from typing import TYPE_CHECKING
+
+from pyengine._core.program import Program
+from pyengine.compiler.imports import import_compilers
+from pyengine.compiler.slicing import Abandoned, Sliced, TooLong
+
+if TYPE_CHECKING:
+    from pyengine.compiler.blocks.assumptions import Assumptions
+
+
+class BlockJob:
+    """The compilation of `cls.update`, or of a manager's `each` over `cls`."""
+
+    def __init__(self, cls: type, manager: object | None, world: object) -> None:
+        self.setback = False
+        """Whether the last slice was in vain, so that the next had better not come soon."""
+        self._subject = cls, manager, world
+        self._begun: tuple[Assumptions, Sliced[Program]] | None = None
+        self._fits_frames = True
+
+    def advance(self, seconds: float) -> Program | None:
+        """Work for about this long. Returns the program once there is one: always, if there is no limit."""
+        limited = seconds < math.inf
+        self.setback = False
+        if not import_compilers(seconds):
+            return None
+        begun, self._begun = self._begun, None  # so that anything raised ends the attempt
+        outdated = begun is not None and not begun[0].hold()
+        if limited and (outdated or not self._fits_frames):
+            self.setback = True
+            return None
+        if begun is None or outdated:
+            begun = self._begin()
+        try:
+            if begun[1].advance(seconds):
+                return begun[1].result
+        except Abandoned as reason:
+            self._fits_frames = not isinstance(reason, TooLong)
+            return self.advance(seconds) if not limited else None
+        self._begun = begun
+        return None
+
+    def _begin(self) -> "tuple[Assumptions, Sliced[Program]]":
+        from pyengine.compiler.blocks.assumptions import Assumptions
+        from pyengine.compiler.blocks.compilation import compile_method
+        from pyengine.compiler.blocks.graph import Graph
+
+        assumptions = Assumptions(Graph(), *self._subject)
+        return assumptions, Sliced(lambda: compile_method(assumptions))
+
+
+def compile_method(cls: type, manager: object | None, world: object) -> Program:
+    """Compile at once, however long it takes."""
+    program = BlockJob(cls, manager, world).advance(math.inf)
+    assert program is not None
+    return program
