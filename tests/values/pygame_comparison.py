@@ -164,7 +164,7 @@ def box_names(random, V, B):
 def outcome(code, names):
     try:
         return eval(code, names), names.get("result"), names["a"]
-    except (TypeError, ValueError, IndexError, ZeroDivisionError) as error:
+    except (TypeError, ValueError, IndexError, ArithmeticError) as error:
         return type(error).__name__
 
 
