@@ -1,8 +1,15 @@
+cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
-from pyengine._core.layout cimport BOOL, FLOAT, INT, Cell, Storage
-from pyengine._core.pool cimport Pool, Record, cell_of, touch
+from pyengine._core.interpreter cimport cached_hash, tuple_item
+from pyengine._core.journal cimport journal, note_write
+from pyengine._core.kind cimport Family
+from pyengine._core.layout cimport (
+    BOOL, ENTITY, FLOAT, INT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Storage,
+)
+from pyengine._core.pool cimport Pool, Record, cell_of, peek_record, row_of, touch
+from pyengine._core.store cimport Handle
 
 
 cdef extern from "Python.h":
@@ -14,7 +21,26 @@ cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(PyObject* value, int* overflow)
 
 
-cdef void install_accessors(object cls) noexcept
+cdef class ClassBound(Descriptor):
+    cdef object owner  # the class that it stands on, or None
+
+
+@cython.final
+cdef class FieldDescriptor(ClassBound):
+    pass
+
+
+@cython.final
+cdef class WatchedField(ClassBound):
+    pass
+
+
+cdef object read(Record record, Entry* entry)
+cdef int write(Record record, Entry* entry, object value) except -1
+cdef int write_watched(Record record, str name, object value) except -1
+cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept
+cdef object unattached(Record record, object wanted)
+cdef str where(Record record, object name)
 
 
 cdef inline bint to_plain_cell(PyObject* value, Storage storage, Cell* cell) noexcept:
@@ -40,3 +66,44 @@ cdef inline void put_cell(PyObject* record, int column, Cell cell) noexcept:
     cell_of(<Record>record, column)[0] = cell
     if pool != <PyObject*>None:
         touch(<Pool>pool, (<Record>record).row)
+
+
+cdef inline bint write_plain(PyObject* record, Entry* entry, PyObject* value) noexcept:
+    """Assign a column, running no Python. False, with nothing done, unless it holds the value exactly."""
+    cdef Cell cell
+    if not to_plain_cell(value, entry.storage, &cell):
+        return False
+    if journal.pool == <PyObject*>(<Record>record).pool:
+        note_write(record)
+    put_cell(record, entry.index, cell)
+    return True
+
+
+cdef inline Entry* entry_named(PyObject* record, PyObject* name) noexcept:
+    """The field whose name is this very string, or NULL."""
+    cdef Entry* table = (<Record>record).layout.table
+    cdef size_t mask = (<Record>record).layout.mask
+    cdef size_t bucket = <size_t>cached_hash(<object>name) & mask
+    while table[bucket].name != name:
+        if table[bucket].name == NULL:
+            return NULL
+        bucket = (bucket + 1) & mask
+    return &table[bucket]
+
+
+cdef inline PyObject* peek_relative(PyObject* record, Entry* entry) noexcept:
+    """The object that a sibling, `transform` or `entity` stands for; None if that takes more finding."""
+    cdef PyObject* handle = <PyObject*>(<Record>record).handle
+    cdef PyObject* pool = <PyObject*>(<Record>record).pool
+    cdef Py_ssize_t row
+    if pool == <PyObject*>None:
+        return pool
+    if entry.storage == TRANSFORM:
+        return <PyObject*>(<Handle>handle).placement
+    if entry.storage == SIBLING:
+        pool = <PyObject*>(<Family>tuple_item(<PyObject*>(<Pool>pool).links, entry.index)).exact
+        if pool != <PyObject*>None:
+            row = row_of(<Pool>pool, (<Handle>handle).slot)
+            if row >= 0:
+                return peek_record(<Pool>pool, row)
+    return handle if entry.storage == ENTITY else <PyObject*>None

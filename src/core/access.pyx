@@ -1,109 +1,270 @@
-"""The common cases of reading and writing a component's attributes.
+"""The descriptors through which a component's fields are read and written.
 
-They use bare pointers, to count no references, and leave all else to the methods in component.pyx.
+To CPython a component is an ordinary object, so the engine hears only of what goes through these. The usual
+cases use bare pointers, to count no references.
 """
 
-from pyengine._core.interpreter cimport cached_hash, class_of, instance_attribute, tuple_item, type_version
-from pyengine._core.journal cimport journal, note_write
-from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport ENTITY, OBJECT, SIBLING, TRANSFORM, Entry
-from pyengine._core.pool cimport peek_record, row_of
-from pyengine._core.store cimport Handle
+cimport cython
+from cpython.type cimport PyType_Modified
+
+from pyengine._core.attributes cimport drop_attribute, own_attribute, put_attribute
+from pyengine._core.holdings cimport may_need_loading
+from pyengine._core.interpreter cimport (
+    class_of, has_instance_dict, is_data_descriptor, is_subclass, pause_gc, resume_gc, type_lookup,
+    type_version,
+)
+from pyengine._core.layout cimport OBJECT, Field, Layout, field_error, from_cell, to_cell
+from pyengine._core.lifecycle cimport Lifecycle
+from pyengine._core.pool cimport forget_objects
+from pyengine._core.store cimport check_reachable, describe, look_up, transform_of
+
+import sys
+from dataclasses import MISSING
+from gc import get_referrers
+
+from pyengine._core.errors import MissingComponentError, UnavailableError, a_or_an
 
 cdef extern from "Python.h":
-    ctypedef PyObject* (*getattrofunc)(PyObject* target, PyObject* name) noexcept
-    ctypedef int (*setattrofunc)(PyObject* target, PyObject* name, PyObject* value) noexcept
     PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
     PyObject* Py_NewRef(PyObject* value)
     PyObject* PyLong_FromLongLong(long long value)
-    PyObject* PyBool_FromLong(long value)
     bint PyUnicode_CheckExact(PyObject* value)
-    bint PyUnicode_CHECK_INTERNED(PyObject* text)
 
 cdef extern from "floats.h":
     PyObject* recycled_float(double value)
 
 cdef extern from "slots.h":
-    getattrofunc replace_getter(object cls, getattrofunc getter)
-    setattrofunc replace_setter(object cls, setattrofunc setter)
+    bint extends(PyObject* instance, PyObject* base)
+    int put_in_class(object cls, object name, object value) except -1
 
-cdef str DICT = "__dict__"
-cdef getattrofunc full_getter
-cdef setattrofunc full_setter
+cdef extern from *:
+    object owned "(PyObject*)"(PyObject* reference)
 
 
-cdef void install_accessors(object cls) noexcept:
-    global full_getter, full_setter
-    full_getter = replace_getter(cls, quick_getter)
-    full_setter = replace_setter(cls, quick_setter)
+cdef class ClassBound(Descriptor):
+    """A descriptor that takes its place again when a plain value replaces it, as in `Enemy.count += 1`.
+
+    If something else still holds it then, that waits until the class's layout is next refreshed.
+    """
+
+    def __cinit__(self, str name not None, declared=MISSING, owner=None):
+        self.name = sys.intern(name)
+        self.declared = declared
+        self.owner = owner if isinstance(owner, type) else None
+
+    def __del__(self):
+        if self.owner is not None:
+            PyType_Modified(<type>self.owner)  # before 3.13 the class's cache still has this object
+            if is_displaced(self):
+                put_in_class(self.owner, self.name, successor(self, self.owner))
+
+
+@cython.final
+cdef class FieldDescriptor(ClassBound):
+    """Stands on the class for a column or a sibling."""
+
+    def __get__(self, instance, owner):
+        if instance is None:
+            return default_of(self)
+        cdef Entry* entry = entry_for(self, <PyObject*>instance)
+        if entry.storage <= BOOL:
+            return owned(read_column(<PyObject*>instance, entry))
+        cdef PyObject* found = peek_relative(<PyObject*>instance, entry)
+        return read(<Record>instance, entry) if found == <PyObject*>None else <object>found
+
+    def __set__(self, instance, value):
+        cdef Entry* entry = entry_for(self, <PyObject*>instance)
+        if not write_plain(<PyObject*>instance, entry, <PyObject*>value):
+            write(<Record>instance, entry, value)
+
+    def __delete__(self, instance):
+        raise UnavailableError(f"{type(instance).__name__}.{self.name} cannot be deleted; assign it instead")
+
+    cdef int reinstate(self, object cls) except -1:
+        """What instances were assigned meanwhile became attributes of their own, and moves to the column."""
+        cdef Entry* entry
+        cdef PyObject* value
+        for record in replace(successor(self, cls), cls):
+            entry = (<Record>record).layout.search(self.name)
+            value = own_attribute(<PyObject*>record, <PyObject*>self.name)
+            if entry != NULL and value != NULL and write_plain(<PyObject*>record, entry, value):
+                drop_attribute(record, self.name)
+        return 0
+
+
+@cython.final
+cdef class WatchedField(ClassBound):
+    """Stands on the class for an object field that blocks mirror, or that is declared to hold resources.
+
+    The value is among the instance's own attributes, as if there were no descriptor.
+    """
+
+    def __get__(self, instance, owner):
+        if instance is None:
+            return default_of(self)
+        cdef PyObject* found = own_attribute(<PyObject*>instance, <PyObject*>self.name)
+        if found != NULL:
+            return <object>found
+        if self.declared is MISSING:
+            raise absent(instance, self.name)
+        return self.declared
+
+    def __set__(self, instance, value):
+        write_watched(<Record?>instance, self.name, value)
+
+    def __delete__(self, instance):
+        if instance is not None:
+            forget_objects(<Record?>instance)
+        if not drop_attribute(instance, self.name):
+            raise absent(instance, self.name)
+
+    cdef int reinstate(self, object cls) except -1:
+        for record in replace(successor(self, cls), cls):
+            forget_objects(<Record>record)
+        return 0
+
+
+cdef object default_of(Descriptor descriptor):
+    if descriptor.declared is MISSING:
+        raise AttributeError(f"the field {descriptor.name!r} has no default")
+    return descriptor.declared
+
+
+cdef object absent(object instance, str name):
+    text = f"{type(instance).__name__!r} object has no attribute {name!r}"
+    return AttributeError(text, name=name, obj=instance)
+
+
+cdef Descriptor successor(Descriptor descriptor, object cls):
+    """One like it, that shows the value which the class has now."""
+    cdef PyObject* found = type_lookup(cls, descriptor.name)
+    return type(descriptor)(descriptor.name, MISSING if found == NULL else <object>found, cls)
+
+
+cdef bint is_displaced(ClassBound descriptor) except -1:
+    """Whether its class still has its field, and no other descriptor for that."""
+    cdef PyObject* found = type_lookup(descriptor.owner, descriptor.name)
+    layout = vars(descriptor.owner).get("__layout__")
+    if type(layout) is not Layout or (found != NULL and is_data_descriptor(found)):
+        return False
+    for item in (<Layout>layout).descriptors:
+        if type(item) is type(descriptor) and (<Descriptor>item).name is descriptor.name:
+            return True
+    return False
+
+
+cdef list replace(Descriptor descriptor, object cls):
+    """Put a descriptor on a class, and give the instances that have been without it."""
+    cdef int gc = pause_gc()
+    try:
+        put_in_class(cls, descriptor.name, descriptor)
+        return [
+            item for item in get_referrers(cls)
+            if is_subclass(type(item), cls) and (<Record>item).layout is not None
+        ]
+    finally:
+        resume_gc(gc)
+
+
+cdef inline Entry* entry_for(FieldDescriptor descriptor, PyObject* instance) except NULL:
+    cdef Entry* entry = NULL
+    if extends(instance, <PyObject*>Record) and (<Record>instance).layout is not None:
+        entry = entry_named(instance, <PyObject*>descriptor.name)
+    if entry == NULL or entry.storage == OBJECT:
+        reject_instance(descriptor, <object>instance)
+    return entry
+
+
+cdef int reject_instance(FieldDescriptor descriptor, object instance) except -1:
+    raise AttributeError(f"{type(instance).__name__} has no numeric field {descriptor.name!r}")
+
+
+cdef inline PyObject* read_column(PyObject* record, Entry* entry) noexcept:
+    cdef Cell* cell = cell_of(<Record>record, entry.index)
+    if entry.storage == FLOAT:
+        return recycled_float(cell.f)
+    if entry.storage == INT:
+        return PyLong_FromLongLong(cell.i)
+    return Py_NewRef(Py_True if cell.i else Py_False)
 
 
 cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept:
-    cdef PyObject* found
-    cdef Cell* cell
-    if not PyUnicode_CheckExact(name):
-        return full_getter(record, name)
-    cdef Entry* entry = entry_named(record, name)
-    if entry == NULL:
-        if PyUnicode_CHECK_INTERNED(name) and name != <PyObject*>DICT:  # as every field's name is
-            return generic_getattr(record, name)
-    elif is_confirmed(record, entry):
-        if entry.storage <= BOOL:
-            cell = cell_of(<Record>record, entry.index)
-            if entry.storage == FLOAT:
-                return recycled_float(cell.f)
-            if entry.storage == INT:
-                return PyLong_FromLongLong(cell.i)
-            return PyBool_FromLong(cell.i != 0)
-        if entry.storage == OBJECT:
-            return instance_attribute(record, name)
-        found = peek_relative(record, entry)
-        if found != <PyObject*>None:
-            return Py_NewRef(found)
-    return full_getter(record, name)
+    """The `tp_getattro` of a final class that is only columns. It skips the search for a descriptor."""
+    cdef Entry* entry = entry_named(record, name) if PyUnicode_CheckExact(name) else NULL
+    if entry != NULL and entry.storage <= BOOL:
+        if entry.version == type_version(class_of(record)) or (<Record>record).layout.confirm(entry):
+            return read_column(record, entry)
+    return generic_getattr(record, name)
 
 
-cdef int quick_setter(PyObject* record, PyObject* name, PyObject* value) noexcept:
-    cdef Cell cell
-    cdef Entry* entry = entry_named(record, name) if value != NULL and PyUnicode_CheckExact(name) else NULL
-    if entry != NULL and is_confirmed(record, entry) and to_plain_cell(value, entry.storage, &cell):
-        if journal.pool == <PyObject*>(<Record>record).pool:
-            note_write(record)
-        put_cell(record, entry.index, cell)
-        return 0
-    return full_setter(record, name, value)
+cdef int write_watched(Record record, str name, object value) except -1:
+    if record is None or not has_instance_dict(record):
+        raise absent(record, name)
+    # First, while the old value still keeps alive a load that the new one may share.
+    if record.pool is not None and may_need_loading(value):
+        (<Lifecycle>(<Handle>record.handle).store.lifecycle).hooks.assigned(record, value)
+    forget_objects(record)
+    return put_attribute(record, name, value)
 
 
-cdef inline Entry* entry_named(PyObject* record, PyObject* name) noexcept:
-    """The field whose name is this very string, or NULL."""
-    cdef Entry* table = (<Record>record).layout.table
-    cdef size_t mask = (<Record>record).layout.mask
-    cdef size_t bucket = <size_t>cached_hash(<object>name) & mask
-    while table[bucket].name != name:
-        if table[bucket].name == NULL:
-            return NULL
-        bucket = (bucket + 1) & mask
-    return &table[bucket]
-
-
-cdef inline bint is_confirmed(PyObject* record, Entry* entry) noexcept:
-    """Whether it is known that no property has taken the field's name over."""
-    return entry.version == type_version(class_of(record))
-
-
-cdef inline PyObject* peek_relative(PyObject* record, Entry* entry) noexcept:
-    """The object that a sibling, `transform` or `entity` stands for; None if that takes more finding."""
-    cdef PyObject* handle = <PyObject*>(<Record>record).handle
-    cdef PyObject* pool = <PyObject*>(<Record>record).pool
-    cdef Py_ssize_t row
-    if pool == <PyObject*>None:
-        return pool
+cdef object read(Record record, Entry* entry):
+    if entry.storage <= BOOL:
+        return from_cell(cell_of(record, entry.index)[0], entry.storage)
+    if record.handle is None:
+        raise unattached(record, <object>entry.name)
+    cdef Handle handle = <Handle>record.handle
     if entry.storage == TRANSFORM:
-        return <PyObject*>(<Handle>handle).placement
-    if entry.storage == SIBLING:
-        pool = <PyObject*>(<Family>tuple_item(<PyObject*>(<Pool>pool).links, entry.index)).exact
-        if pool != <PyObject*>None:
-            row = row_of(<Pool>pool, (<Handle>handle).slot)
-            if row >= 0:
-                return peek_record(<Pool>pool, row)
-    return handle if entry.storage == ENTITY else <PyObject*>None
+        return transform_of(handle)
+    if entry.storage == ENTITY:
+        return handle
+    return sibling(record, handle, entry.index)
+
+
+cdef inline object sibling(Record record, Handle handle, int index):
+    cdef Pool pool = record.pool
+    if pool is None:
+        pool = handle.store.pool(record.layout)
+        check_reachable(handle)
+    found = look_up(handle.store, <Family>tuple_item(<PyObject*>pool.links, index), handle.slot)
+    if found is None:
+        cls, optional = (<Field>record.layout.siblings[index]).link()
+        if not optional:
+            raise MissingComponentError(
+                f"{type(record).__name__} on {describe(handle)} needs {a_or_an(cls.__name__)}, which is gone"
+            )
+    return found
+
+
+cdef int write(Record record, Entry* entry, object value) except -1:
+    cdef Cell cell
+    if not to_plain_cell(<PyObject*>value, entry.storage, &cell):
+        convert(record, entry, value, &cell)
+    put_cell(<PyObject*>record, entry.index, cell)
+    return 0
+
+
+cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -1:
+    if entry.storage > BOOL:
+        fix = "add or remove the component on the entity" if entry.storage == SIBLING else "use another name"
+        if entry.storage == TRANSFORM:
+            fix = "assign its x, y, rotation or scale"
+        raise UnavailableError(f"{where(record, <object>entry.name)} cannot be assigned; {fix} instead")
+    try:
+        return to_cell(value, entry.storage, cell)
+    except (TypeError, OverflowError) as error:
+        if isinstance(value, tuple):
+            raise TypeError(
+                f"{where(record, <object>entry.name)} is one number, not a tuple; unpack it, as with *"
+            ) from None
+        raise field_error(error, where(record, <object>entry.name), entry.storage, value) from None
+
+
+cdef object unattached(Record record, object wanted):
+    return UnavailableError(
+        f"{type(record).__name__} has no {wanted!r} until it is attached; use it in start() or later"
+    )
+
+
+cdef str where(Record record, object name):
+    entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
+    return f"{type(record).__name__}.{name}{entity}"

@@ -40,6 +40,7 @@ cdef class Binding:
     cdef tuple mirror_keys  # for each object field
     cdef bint exact_usable  # the pool of the class itself is among the usable
     cdef bint shadowable   # an instance in one of them may hide something that the program uses
+    cdef bint reached      # the program has read this component of another entity
 
     cdef Pool pool         # of every lane of the block; None if they differ, or none has the component
     cdef Py_ssize_t first  # the row of lane 0 if the rows are consecutive, else GATHERED

@@ -5,14 +5,13 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcmp, memset
 
-from pyengine._core.interpreter cimport (
-    PyObject_GenericGetDict, has_instance_dict, is_subclass, list_item, pause_gc, resume_gc, type_version,
-)
+from pyengine._core.attributes cimport own_attribute, put_attribute, shared_key_index, shared_keys_are_full
+from pyengine._core.interpreter cimport is_subclass, list_item, type_version
 from pyengine._core.layout cimport refresh
 from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport LOOSE, SKIPPED, peek_record, row_of
+from pyengine._core.pool cimport SKIPPED, Record, peek_record, row_of
 from pyengine._core.program cimport FIRST_OBJECT, PRESENCE
-from pyengine._core.store cimport pool_for
+from pyengine._core.store cimport pool_for, record_at
 from pyengine._core.symbols cimport UNUSABLE
 
 cdef extern from "transfers.h":
@@ -65,7 +64,8 @@ cdef class Binding:
         self.shadowable = False
         for pool in self.usable:
             self.shadowable |= may_shadow(self.source, <Pool>pool)
-        return changed
+        # Nothing reports that another entity's attribute has begun to hide its class's.
+        return changed or (self.shadowable and self.reached and len(self.source.unshadowed) > 0)
 
     cdef void watch(self, bint on) noexcept:
         for pool in self.family.pools:
@@ -180,7 +180,7 @@ cdef class Binding:
         return 0
 
     cdef int first_shadowed(self, const Block* block, int start, int end) except -1:
-        """Looked for as late as can be, since a kept `vars(component)` changes without notice."""
+        """Looked for as late as can be, since attributes change without notice."""
         cdef Py_ssize_t row
         cdef int lane
         for lane in range(start, end):
@@ -196,7 +196,8 @@ cdef class Binding:
         if pool is None:
             return 0
         cdef Py_ssize_t row = row_of(pool, slot)
-        if pool not in self.usable or (pool.flags[row] & LOOSE and self.source.unshadowed):
+        self.reached = True
+        if pool not in self.usable or (self.shadowable and hides_any(self.source, peek_record(pool, row))):
             return -1
         if column >= 0:
             value[0] = pool.columns[column][row]
@@ -326,19 +327,11 @@ cdef inline PyObject* pool_at(Binding binding, int lane) noexcept:
     return binding.pools[lane] if binding.pool is None else <PyObject*>binding.pool
 
 
-cdef dict attributes_of(Pool pool, Py_ssize_t row):
-    record = <object>peek_record(pool, row)
-    cdef int gc = pause_gc()
-    try:
-        return PyObject_GenericGetDict(record, NULL) if has_instance_dict(record) else {}
-    finally:
-        resume_gc(gc)
-
-
 cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except -1:
     cdef PyObject* last = NULL
     cdef PyObject* pool
     cdef Cell* mirror = NULL
+    cdef PyObject* found
     cdef Py_ssize_t row
     cdef int lane
     name = binding.source.objects[field]
@@ -351,7 +344,8 @@ cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except
         if pool != last:
             last, mirror = pool, mirror_of(binding, <Pool>pool, field)
         if mirror[row].i == 0:
-            value = attributes_of(<Pool>pool, row).get(name, binding)
+            found = own_attribute(peek_record(<Pool>pool, row), <PyObject*>name)
+            value = binding if found == NULL else <object>found
             mirror[row].i = binding.source.symbols.encode(value, binding.store.world)
         scratch[lane] = mirror[row]
     return 0
@@ -380,7 +374,7 @@ cdef int store_codes(
                 if key[0] == name:
                     (<Pool>pool).columns[column][row].i = 0
             mirror[row] = results[lane]
-            attributes_of(<Pool>pool, row)[name] = value
+            put_attribute(record_at(binding.store, <Pool>pool, row), name, value)
             last = NULL
     return 0
 
@@ -391,19 +385,25 @@ cdef inline Cell* mirror_of(Binding binding, Pool pool, int field) except NULL:
 
 
 cdef inline bint may_shadow(Source source, Pool pool) except -1:
+    cdef PyObject* cls = <PyObject*>pool.layout.cls
     refresh(pool.layout)
-    if not pool.layout.shadows:
-        return False
-    return pool.layout.exposed or not pool.layout.undeclared.isdisjoint(source.unshadowed)
-
-
-cdef bint is_shadowed(Source source, Pool pool, Py_ssize_t row) except -1:
-    if not pool.flags[row] & LOOSE:
-        return False
-    if source.objects and pool.layout.exposed:  # its mirrors cannot be trusted
+    if pool.layout.exposed and source.objects:
         return True
-    attributes = attributes_of(pool, row)
     for name in source.unshadowed:
-        if name in attributes:
+        if pool.layout.exposed or shared_keys_are_full(cls) or shared_key_index(cls, <PyObject*>name) >= 0:
+            return True
+    return False
+
+
+cdef inline bint is_shadowed(Source source, Pool pool, Py_ssize_t row) except -1:
+    cdef PyObject* record = peek_record(pool, row)
+    if record != <PyObject*>None and (<Record>record).exposed and source.objects:
+        return True  # its mirrors cannot be trusted
+    return hides_any(source, record)
+
+
+cdef inline bint hides_any(Source source, PyObject* record) except -1:
+    for name in source.unshadowed:
+        if own_attribute(record, <PyObject*>name) != NULL:
             return True
     return False

@@ -1,12 +1,12 @@
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF
 
+from pyengine._core.attributes cimport attribute_place, existing_dict
 from pyengine._core.interpreter cimport (
-    PyFunction_Check, PyObject_VectorcallMethod, call_function, class_of, try_function, type_lookup,
-    type_version,
+    PyFunction_Check, PyObject_VectorcallMethod, call_function, try_function, type_lookup,
 )
-from pyengine._core.layout cimport refresh
-from pyengine._core.pool cimport LOOSE, Record
+from pyengine._core.layout cimport is_fresh, refresh
+from pyengine._core.pool cimport Record
 
 
 cdef int blame(object error, object owner, object method, Record record) except -1
@@ -15,12 +15,19 @@ cdef int finish_call(
 ) except -1
 
 
+cdef inline bint hides_method(Record record, object name) noexcept:
+    """Whether an attribute of its own may come before its class's. The layout must be fresh."""
+    if existing_dict(<PyObject*>record) != NULL:
+        return True
+    return record.layout.shadows and attribute_place(<PyObject*>record, <PyObject*>name) != NULL
+
+
 cdef inline object call_method(Record record, object name, size_t count, PyObject* first, PyObject* second):
     """`getattr(record, name)(...)` with `count` arguments, skipping the bound method where it can."""
     cdef (PyObject*)[3] args = [<PyObject*>record, first, second]
     cdef PyObject* found
     refresh(record.layout)
-    if not (record.layout.intercepts or (record.layout.shadows and record.marks & LOOSE)):
+    if not (record.layout.intercepts or hides_method(record, name)):
         found = type_lookup(record.layout.cls, name)
         if found != NULL and PyFunction_Check(found):
             return call_function(found, args, count + 1)
@@ -30,9 +37,11 @@ cdef inline object call_method(Record record, object name, size_t count, PyObjec
 cdef inline int call_or_blame(
     Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
 ) except -1:
-    """`call_method` and `blame`. `function` is what the name is known to mean, or NULL."""
+    """`call_method` and `blame`. `function` is the layout's `plain_method`, or NULL."""
     cdef (PyObject*)[3] args = [<PyObject*>record, first, second]
     cdef PyObject* result = NULL
+    if existing_dict(<PyObject*>record) != NULL:
+        function = NULL
     if function != NULL:
         result = try_function(function, args, count + 1)
         if result != NULL:
@@ -42,5 +51,5 @@ cdef inline int call_or_blame(
 
 
 cdef inline int call_update(Record record, PyObject* dt) except -1:
-    cdef bint known = record.layout.version == type_version(class_of(<PyObject*>record))
-    return call_or_blame(record, "update", record.layout.updater if known else NULL, 1, dt, NULL)
+    cdef PyObject* function = record.layout.updater if is_fresh(record.layout) else NULL
+    return call_or_blame(record, "update", function, 1, dt, NULL)

@@ -7,11 +7,14 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcmp, memcpy, memset
 
+from pyengine._core.attributes cimport has_managed_dict
 from pyengine._core.interpreter cimport list_item, put_item
 from pyengine._core.kind cimport Kind
 from pyengine._core.layout cimport Cell
 from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport ABSENT, DISABLED, LOOSE, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_of
+from pyengine._core.pool cimport (
+    ABSENT, DISABLED, LOOSE, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
+)
 from pyengine._core.store cimport Frame, Handle
 
 from pyengine._core.errors import StateError
@@ -183,14 +186,14 @@ cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -
         memcpy(pool.columns[column], PyBytes_AS_STRING(cells[1 + column]), pool.count * sizeof(Cell))
     for column in range(pool.first_mirror, pool.width):
         memset(pool.columns[column], 0, pool.count * sizeof(Cell))
+    for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
+        if not flags[row] & LOOSE and row_has_attributes(pool, row):
+            strays.append(<object>peek_record(pool, row))
     if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
         return 0
     memcpy(pool.flags, flags, pool.count)
     for row in range(pool.count):
         record = <Record>peek_record(pool, row)
         if record is not None:
-            record.marks = flags[row] & DISABLED | record.marks & LOOSE
-            if record.marks & LOOSE and not flags[row] & LOOSE:
-                pool.flags[row] |= LOOSE
-                strays.append(record)
+            record.marks = flags[row] & DISABLED
     return 0

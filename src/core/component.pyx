@@ -1,32 +1,17 @@
-"""The base of every component: its constructor, and attribute access that reaches into the pools."""
+"""The base of every component: its constructor, and the names that every component has."""
 
-cimport cython
-from cpython.object cimport PyObject, PyObject_GenericGetAttr
+from cpython.object cimport PyObject
 
-from pyengine._core.access cimport install_accessors, put_cell, to_plain_cell
+from pyengine._core.access cimport unattached, where, write
 from pyengine._core.copying cimport deep_copy, reduce_record
-from pyengine._core.holdings cimport any_unseen
-from pyengine._core.interpreter cimport (
-    has_instance_dict, is_data_descriptor, same_init, tuple_item, type_lookup,
-)
-from pyengine._core.kind cimport Family
-from pyengine._core.layout cimport (
-    BOOL, ENTITY, OBJECT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Field, Layout,
-    field_error, find_entry, from_cell, layout_of, refresh, to_cell,
-)
-from pyengine._core.lifecycle cimport Lifecycle
+from pyengine._core.interpreter cimport same_init, tuple_item
+from pyengine._core.layout cimport BOOL, OBJECT, Cell, Entry, Field, Layout, layout_of, refresh, to_cell
 from pyengine._core.messages cimport Mailbox
-from pyengine._core.pool cimport (
-    DISABLED, LOOSE, Pool, cell_of, forget_objects, give_cells, no_fields, set_flag,
-)
-from pyengine._core.store cimport Handle, check_reachable, describe, look_up, transform_of
+from pyengine._core.pool cimport DISABLED, give_cells, no_fields, set_flag
+from pyengine._core.setters cimport add_checked_setattr
+from pyengine._core.store cimport Handle, transform_of
 
-from dataclasses import MISSING
-
-from pyengine._core.errors import (
-    ArgumentError, MissingComponentError, UnavailableError, a_or_an, reject_keywords, suggest,
-    warn_if_near_miss,
-)
+from pyengine._core.errors import ArgumentError, UnavailableError, reject_keywords
 
 cdef extern from "Python.h":
     int generic_setattr "PyObject_GenericSetAttr"(object target, object name, PyObject* value) except -1
@@ -49,6 +34,7 @@ cdef class ComponentCore(Record):
         self.layout = no_fields()  # for its finalizer, should the class be refused
         cdef Layout layout = layout_of(type(self))
         give_cells(self, layout)
+        refresh(layout)
         set_constructor(layout.cls, <void*>construct)
         if layout.computed and not same_init(layout.cls, ComponentCore):
             for field in layout.computed:
@@ -58,34 +44,22 @@ cdef class ComponentCore(Record):
         values = args + tuple(keywords.values()) if keywords else args
         initialise(self, PySequence_Fast_ITEMS(values), len(args), tuple(keywords) if keywords else ())
 
-    def __getattribute__(self, name):
-        cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
-        if entry != NULL and entry.storage != OBJECT:
-            return read(self, entry)
-        if name is DICT:
-            loosen(self, None)
-        return PyObject_GenericGetAttr(self, name)
+    @property
+    def __class__(self):
+        return type(self)
 
-    def __setattr__(self, name, value):
-        cdef Entry* entry = find_entry(self.layout, name) if type(name) is str else NULL
-        if entry != NULL and entry.storage != OBJECT:
-            write(self, entry, value)
-            return
-        # First, while the old value still keeps alive a load that the new one may share.
-        if self.pool is not None and any_unseen():
-            (<Lifecycle>(<Handle>self.handle).store.lifecycle).hooks.assigned(self, value)
-        if entry == NULL:
-            set_undeclared(self, name, value)
-        else:
-            set_object(self, name, <PyObject*>value)
-
-    def __delattr__(self, name):
-        set_object(self, name, NULL)
+    @__class__.setter
+    def __class__(self, value):
+        raise ArgumentError(f"{where(self, '__class__')} cannot change; remove the component and add another")
 
     @property
     def entity(self):
         """The entity that it is, or was, attached to."""
         return handle_of(self, "entity")
+
+    @entity.setter
+    def entity(self, value):
+        raise UnavailableError(f"{where(self, 'entity')} cannot be assigned; use another name instead")
 
     @property
     def world(self):
@@ -101,7 +75,15 @@ cdef class ComponentCore(Record):
     @property
     def transform(self):
         """Its entity's position, rotation and scale."""
+        if self.handle is not None and (<Handle>self.handle).placement is not None:
+            return (<Handle>self.handle).placement
         return transform_of(handle_of(self, "transform"))
+
+    @transform.setter
+    def transform(self, value):
+        raise UnavailableError(
+            f"{where(self, 'transform')} cannot be assigned; assign its x, y, rotation or scale instead"
+        )
 
     @property
     def enabled(self):
@@ -130,9 +112,7 @@ cdef class ComponentCore(Record):
         return deep_copy(self, memo)
 
 
-cdef str DICT = "__dict__"
-
-install_accessors(ComponentCore)
+add_checked_setattr(ComponentCore)
 use_base_memory_slots(ComponentCore)
 
 
@@ -143,6 +123,7 @@ cdef object construct(object cls, PyObject** values, size_t count, PyObject* nam
     cdef Layout layout = layout_of(cls)
     cdef Record record = <Record>new_as(Record, cls, ())
     give_cells(record, layout)
+    refresh(layout)
     enter_call(" while making a component")
     try:
         initialise(record, values, PyVectorcall_NARGS(count), () if names == NULL else <tuple>names)
@@ -209,119 +190,6 @@ cdef int apply_other_defaults(Record record, Py_ssize_t given, tuple names) exce
     return 0
 
 
-@cython.final
-cdef class FieldDescriptor(Descriptor):
-    """Stands on the class for a column or a sibling, for the callers that bypass `__getattribute__`."""
-    cdef str name
-    cdef object declared
-
-    def __cinit__(self, str name not None, declared):
-        self.name = name
-        self.declared = declared
-
-    def __get__(self, instance, owner):
-        if instance is not None:
-            return read(<ComponentCore?>instance, self.entry(instance))
-        if self.declared is MISSING:
-            raise AttributeError(f"the field {self.name!r} has no default")
-        return self.declared
-
-    def __set__(self, instance, value):
-        write(<ComponentCore?>instance, self.entry(instance), value)
-
-    def __delete__(self, instance):
-        raise UnavailableError(f"{type(instance).__name__}.{self.name} cannot be deleted; assign it instead")
-
-    cdef Entry* entry(self, ComponentCore instance) except NULL:
-        cdef Entry* entry = NULL if instance is None else instance.layout.search(self.name)
-        if entry == NULL or entry.storage == OBJECT:
-            raise AttributeError(f"{type(instance).__name__} has no numeric field {self.name!r}")
-        return entry
-
-
-cdef inline object read(Record record, Entry* entry):
-    if entry.storage <= BOOL:
-        return from_cell(cell_of(record, entry.index)[0], entry.storage)
-    cdef Handle handle = handle_of(record, <object>entry.name)
-    if entry.storage == TRANSFORM:
-        return transform_of(handle)
-    if entry.storage == ENTITY:
-        return handle
-    return sibling(record, handle, entry.index)
-
-
-cdef inline object sibling(Record record, Handle handle, int index):
-    cdef Pool pool = record.pool
-    if pool is None:
-        pool = handle.store.pool(record.layout)
-        check_reachable(handle)
-    found = look_up(handle.store, <Family>tuple_item(<PyObject*>pool.links, index), handle.slot)
-    if found is None:
-        cls, optional = (<Field>record.layout.siblings[index]).link()
-        if not optional:
-            raise MissingComponentError(
-                f"{type(record).__name__} on {describe(handle)} needs {a_or_an(cls.__name__)}, which is gone"
-            )
-    return found
-
-
-cdef inline int write(Record record, Entry* entry, object value) except -1:
-    cdef Cell cell
-    if not to_plain_cell(<PyObject*>value, entry.storage, &cell):
-        convert(record, entry, value, &cell)
-    put_cell(<PyObject*>record, entry.index, cell)
-    return 0
-
-
-cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -1:
-    if entry.storage > BOOL:
-        fix = "add or remove the component on the entity" if entry.storage == SIBLING else "use another name"
-        if entry.storage == TRANSFORM:
-            fix = "assign its x, y, rotation or scale"
-        raise UnavailableError(f"{where(record, <object>entry.name)} cannot be assigned; {fix} instead")
-    try:
-        return to_cell(value, entry.storage, cell)
-    except (TypeError, OverflowError) as error:
-        if isinstance(value, tuple):
-            raise TypeError(
-                f"{where(record, <object>entry.name)} is one number, not a tuple; unpack it, as with *"
-            ) from None
-        raise field_error(error, where(record, <object>entry.name), entry.storage, value) from None
-
-
-cdef int set_undeclared(Record record, object name, object value) except -1:
-    cdef PyObject* found = type_lookup(record.layout.cls, name) if isinstance(name, str) else NULL
-    if name == "__class__":
-        raise ArgumentError(f"{where(record, name)} cannot change; remove the component and add another")
-    if name == DICT:
-        loosen(record, None)
-    elif found == NULL or not is_data_descriptor(found):
-        if found == NULL and not has_instance_dict(record):
-            raise UnavailableError(
-                f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
-            )
-        if found == NULL and is_stock(record.layout.cls):
-            warn_if_near_miss(type(record).__name__, str(name), tuple(record.layout.keywords))
-        loosen(record, name if type(name) is str else None)
-    return set_object(record, name, <PyObject*>value)
-
-
-cdef inline bint is_stock(object cls) noexcept:
-    return type_lookup(cls, "__stock__") == <PyObject*>cls
-
-
-cdef inline int set_object(Record record, object name, PyObject* value) except -1:
-    forget_objects(record)
-    return generic_setattr(record, name, value)
-
-
-cdef int loosen(Record record, object name) except -1:
-    record.layout.note_undeclared(name)
-    if not record.marks & LOOSE:
-        mark(record, LOOSE, True)
-    return 0
-
-
 cdef void mark(Record record, unsigned char flag, bint on) noexcept:
     record.marks = (record.marks | flag) if on else (record.marks & ~flag)
     if record.pool is not None:
@@ -334,7 +202,7 @@ cdef int apply_default(Record record, Field field) except -1:
         return 0
     value = field.default if field.factory is None else field.factory()
     if entry.storage == OBJECT:
-        return set_object(record, field.name, <PyObject*>value)
+        return generic_setattr(record, field.name, <PyObject*>value)
     return write(record, entry, value)
 
 
@@ -357,12 +225,5 @@ cdef int reject_field(Layout layout, str name) except -1:
 
 cdef inline Handle handle_of(Record record, object wanted):
     if record.handle is None:
-        raise UnavailableError(
-            f"{type(record).__name__} has no {wanted!r} until it is attached; use it in start() or later"
-        )
+        raise unattached(record, wanted)
     return <Handle>record.handle
-
-
-cdef str where(Record record, object name):
-    entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
-    return f"{type(record).__name__}.{name}{entity}"

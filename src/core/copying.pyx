@@ -1,6 +1,9 @@
 """Copying and pickling components. A copy has the original's values and belongs to no entity."""
 
-from pyengine._core.interpreter cimport PyObject_GenericGetDict, has_instance_dict, type_lookup
+from cpython.object cimport PyObject
+
+from pyengine._core.attributes cimport next_attribute
+from pyengine._core.interpreter cimport type_lookup
 from pyengine._core.layout cimport Field, from_cell, layout_of
 from pyengine._core.pool cimport DISABLED, blank_record, cell_of
 
@@ -19,8 +22,14 @@ def blank_component(cls):
 
 
 cdef dict objects_of(Record record):
-    # Not through vars(), after which any name would count as possibly shadowed.
-    cdef dict values = dict(PyObject_GenericGetDict(record, NULL)) if has_instance_dict(record) else {}
+    # Not through vars(), which would slow its attributes down.
+    cdef dict values = {}
+    cdef Py_ssize_t position = 0
+    cdef PyObject* key
+    cdef PyObject* held
+    while next_attribute(<PyObject*>record, &position, &key, &held):
+        name, value = <object>key, <object>held
+        values[name] = value
     for name in slot_names(type(record)):
         if hasattr(record, name):
             values[name] = getattr(record, name)

@@ -12,7 +12,7 @@ from pyengine._core.layout cimport FLOAT, Cell, Field
 from pyengine._core.mementos cimport (
     ATOM, DICT, LIST, OBJECT, RECORD, REFUSED, TUPLE, Form, Forms, attributes_of, is_scalar,
 )
-from pyengine._core.pool cimport DEAD, DISABLED, GONE, IDLE, LOOSE, WAITING, Pool, Record
+from pyengine._core.pool cimport DEAD, DISABLED, GONE, IDLE, WAITING, Pool, Record, row_has_attributes
 from pyengine._core.store cimport Handle, Store, id_of, kind_of, record_at
 from pyengine._core.world cimport WorldCore
 
@@ -150,7 +150,7 @@ cdef uint64_t of_pool(Digester digester, Pool pool) except? 0:
         if not pool.flags[row] & GONE:
             part = pool.flags[row] & (DEAD | DISABLED | WAITING | IDLE)
             total = mix(total, <uint64_t>id_of(digester.store, pool.slots[row]) << 8 | part)
-            if form.has_objects or pool.flags[row] & LOOSE:
+            if form.has_objects or row_has_attributes(pool, row):
                 holders.append(record_at(digester.store, pool, row))
     for column, field in enumerate(pool.layout.columns):  # added up, so their order does not count
         part, cells, is_float = of_text(field.name), pool.columns[column], field.storage == FLOAT

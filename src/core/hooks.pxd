@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from pyengine._core.pool cimport Record
 from pyengine._core.store cimport Handle, Store
@@ -11,7 +12,11 @@ cdef class Hooks:
     cdef public object tracker  # of the world's resources
     cdef public bint loading    # the tracker has work for the next tick
     cdef dict plans             # where each class may keep resources
+    cdef uint64_t swept         # the serial of the newest resource that a sweep has looked for
+    cdef Record starting        # the component whose `start` is running, or None
+    cdef readonly unsigned long thread  # the one that last stepped the world
 
+    cdef int begin_tick(self) except -1
     cdef int start(self, Record record) except -1
     cdef int assigned(self, Record record, object value) except -1
     cdef object stop(self, Record record, object failure)

@@ -2,9 +2,12 @@
 
 cimport cython
 from cpython.object cimport PyObject
+from cpython.pythread cimport PyThread_get_thread_ident
 
 from pyengine._core.calls cimport blame, call_method
-from pyengine._core.holdings cimport any_exist, resources_in, resources_of
+from pyengine._core.holdings cimport (
+    Loadable, any_exist, any_unseen, newest_unasked, own_resources, resources_in, resources_of,
+)
 from pyengine._core.interpreter cimport tuple_item
 from pyengine._core.layout cimport refresh
 from pyengine._core.pool cimport ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag
@@ -17,6 +20,7 @@ cdef enum:
     MOST_NESTED_HOOKS = 400
     # Below this depth, a RecursionError is more likely the hook's own than the cascade's.
     DEEP_NESTING = 32
+    SWEEP_PERIOD = 256  # ticks
 
 
 cdef inline bint can_start(Record record) noexcept:
@@ -40,6 +44,7 @@ cdef class Hooks:
     def __cinit__(self, Store store not None):
         self.store = store
         self.plans = {}
+        self.thread = PyThread_get_thread_ident()
         store.world._hooks = self
 
     def resources(self, Record record not None):
@@ -47,6 +52,30 @@ cdef class Hooks:
         if not is_present(self, record):
             return None
         return resources_of(record, self.plans) or []
+
+    @property
+    def moment(self):
+        """A number that grows as each tick begins and as it ends."""
+        return 2 * self.store.tick + self.store.stepping
+
+    def sweep(self):
+        """Load the resources that components were given unseen, as plain attributes are."""
+        cdef Pool pool
+        cdef Py_ssize_t row
+        cdef set entered = set()
+        self.swept = max(self.swept, newest_unasked())
+        for pool in list(self.store.pool_list) if any_unseen() else ():
+            row = 0
+            while row < pool.count and pool is not self.store.transforms:
+                record = <object>peek_record(pool, row)
+                if record is not None:
+                    inspect(self, <Record>record, entered)
+                row += 1
+
+    def sweep_starting(self):
+        """The same, for just the component whose `start` is running."""
+        if self.starting is not None:
+            inspect(self, self.starting, None)
 
     def resume(self, Record record not None):
         """Start a component that was waiting. If that fails, it never runs."""
@@ -73,6 +102,15 @@ cdef class Hooks:
         """A component and its entity, as messages name them."""
         entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
         return type(record).__name__ + entity
+
+    cdef int begin_tick(self) except -1:
+        """A new resource is likely to have been assigned. An old one that nothing wants must cost little."""
+        self.thread = PyThread_get_thread_ident()
+        if newest_unasked() > self.swept or (any_unseen() and (self.store.tick + 1) % SWEEP_PERIOD == 0):
+            self.sweep()
+        if self.loading:
+            self.tracker.settle()
+        return 0
 
     cdef int start(self, Record record) except -1:
         if any_exist():
@@ -129,6 +167,13 @@ cdef bint is_present(Hooks hooks, Record record) noexcept:
     return (<Handle>record.handle).store is hooks.store
 
 
+cdef int inspect(Hooks hooks, Record record, set entered) except -1:
+    found = own_resources(record, hooks.plans, entered)
+    if found is not None and not all([(<Loadable>item).seen for item in found]) and is_present(hooks, record):
+        hooks.tracker.discover(record, found)
+    return 0
+
+
 cdef int screen(Hooks hooks, Record record) except -1:
     """Hold back a component that is about to start, if it has resources to wait for."""
     if can_start(record):
@@ -167,7 +212,7 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
             told += 1
         if can_start(record):
             set_idle(record.pool, record.row, False)
-            run_start(record)
+            run_start(hooks, record)
             return 0
         failure = None
     except BaseException as error:
@@ -201,13 +246,20 @@ cdef object as_limit(Hooks hooks, object error, Record record, str hook):
     return limit
 
 
-cdef int run_start(Record record) except -1:
-    if record.layout.has_start:
-        try:
-            call_method(record, "start", 0, NULL, NULL)
-        except BaseException as error:
-            blame(error, record, "start", record)
-            raise
+cdef int run_start(Hooks hooks, Record record) except -1:
+    refresh(record.layout)
+    if not record.layout.has_start:
+        return 0
+    outer, hooks.starting = hooks.starting, record
+    try:
+        call_method(record, "start", 0, NULL, NULL)
+    except BaseException as error:
+        blame(error, record, "start", record)
+        raise
+    finally:
+        hooks.starting = outer
+    if any_unseen():
+        inspect(hooks, record, None)
     return 0
 
 

@@ -45,20 +45,6 @@ static inline void empty_tuple(PyObject *tuple) {
 #endif
 }
 
-/* getattr() for an interned name that no data descriptor of the class has. It may run Python. */
-static inline PyObject *instance_attribute(PyObject *value, PyObject *name) {
-#if PY_VERSION_HEX < 0x030D0000 /* later versions keep attributes with no dict, and are quick to find them */
-    PyObject **place = _PyObject_GetDictPtr(value);
-    if (place != NULL && *place != NULL) {
-        PyObject *attributes = Py_NewRef(*place);
-        PyObject *found = Py_XNewRef(_PyDict_GetItem_KnownHash(attributes, name, ((PyASCIIObject *)name)->hash));
-        Py_DECREF(attributes);
-        if (found != NULL || PyErr_Occurred()) return found;
-    }
-#endif
-    return PyObject_GenericGetAttr(value, name);
-}
-
 static inline int is_subclass(PyObject *cls, PyObject *base) {
     return PyType_IsSubtype((PyTypeObject *)cls, (PyTypeObject *)base);
 }

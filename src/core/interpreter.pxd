@@ -11,7 +11,6 @@ cdef extern from "interpreter.h":
     PyObject* try_function "call_function"(PyObject* function, PyObject** args, size_t count)
     void put_item(list items, Py_ssize_t index, object item)
     void empty_tuple(tuple items)
-    PyObject* instance_attribute(PyObject* value, PyObject* name)
     bint is_subclass(object cls, object base)
     bint is_descriptor(PyObject* value)
     bint is_data_descriptor(PyObject* value)

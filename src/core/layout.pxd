@@ -2,6 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
+from pyengine._core.attributes cimport shared_key_count
 from pyengine._core.interpreter cimport cached_hash, type_version
 
 
@@ -12,7 +13,7 @@ cdef union Cell:
 
 cpdef enum Storage:
     FLOAT, INT, BOOL  # in a column
-    OBJECT            # in the instance's __dict__
+    OBJECT            # among the instance's own attributes
     SIBLING, TRANSFORM, ENTITY  # found through the entity
 
 
@@ -34,10 +35,14 @@ cdef class Field:
     cdef readonly bint init, kw_only, required
     cdef readonly bint shown      # in repr()
     cdef readonly bint symbolic   # an object that is likely an enum member, a string or an entity
+    cdef readonly bint loadable   # an object that is declared to be, or to hold, a resource
 
 
 cdef class Descriptor:
-    pass
+    cdef str name         # interned
+    cdef object declared  # what the class shows under that name, or dataclasses.MISSING
+
+    cdef int reinstate(self, object cls) except -1
 
 
 @cython.final
@@ -59,20 +64,21 @@ cdef class Layout:
     cdef Entry* table               # open addressing, never full
     cdef size_t mask
 
-    cdef set undeclared             # attributes that some instance was given
-    cdef bint exposed               # some instance may have attributes that are not in `undeclared`
+    cdef tuple descriptors          # the engine's, that its fields had when it was made
+    cdef bint exposed               # some instance's __dict__ was handed out, so it may hold any name
+    cdef bint own_update            # some instance was seen to have an `update` of its own
 
     cdef unsigned int version       # of the class, when the facts below were worked out
+    cdef Py_ssize_t key_count       # and how many names its instances shared then
     cdef bint has_start, has_update, has_stop, has_post_init
     cdef PyObject* updater          # plain_method("update")
     cdef bint intercepts            # the class has a __getattribute__ of its own
-    cdef bint shadows               # some instance may hide a class attribute
+    cdef bint shadows               # one of the shared names is also a method's
 
     cdef Entry* search(self, object name) noexcept
     cdef bint confirm(self, Entry* entry) noexcept
     cdef PyObject* plain_method(self, object name) noexcept
     cdef int reread(self) except -1
-    cdef int note_undeclared(self, object name) except -1
 
 
 cdef Layout layout_of(object cls)
@@ -100,7 +106,14 @@ cdef inline Entry* find_entry(Layout layout, object name) noexcept:
     return NULL
 
 
+cdef inline bint is_fresh(Layout layout) noexcept:
+    return (
+        layout.version == type_version(<PyObject*>layout.cls)
+        and layout.key_count == shared_key_count(<PyObject*>layout.cls)
+    )
+
+
 cdef inline int refresh(Layout layout) except -1:
-    if layout.version != type_version(<PyObject*>layout.cls):
+    if not is_fresh(layout):
         layout.reread()
     return 0

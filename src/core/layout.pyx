@@ -8,6 +8,7 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
+from pyengine._core.attributes cimport shared_key, shared_key_index, shared_keys_are_full
 from pyengine._core.interpreter cimport (
     NO_VERSION, PyFunction_Check, is_c_property, is_data_descriptor, type_lookup, version_stamp,
 )
@@ -18,9 +19,6 @@ from dataclasses import MISSING
 from types import WrapperDescriptorType
 
 from pyengine._core.errors import ArgumentError
-
-cdef enum:
-    MOST_UNDECLARED_NAMES = 1000
 
 cdef extern from "Python.h":
     int PyUnicode_Compare(PyObject* left, PyObject* right)
@@ -34,7 +32,7 @@ cdef class Field:
     def __cinit__(
         self, str name not None, Storage storage, *, default=MISSING, factory=None, link=None,
         bint init=True, bint kw_only=False, bint required=False, bint symbolic=False,
-        bint shown=True,
+        bint shown=True, bint loadable=False,
     ):
         self.name = sys.intern(name)
         self.storage = storage
@@ -46,10 +44,15 @@ cdef class Field:
         self.required = required
         self.symbolic = symbolic
         self.shown = shown
+        self.loadable = loadable
 
 
 cdef class Descriptor:
     """Marks the engine's own descriptors, as against a user's property."""
+
+    cdef int reinstate(self, object cls) except -1:
+        """Take its place on the class again, after a plain value was assigned there."""
+        return 0
 
 
 cdef tuple BUILT_IN = (Field("transform", TRANSFORM), Field("entity", ENTITY))
@@ -78,7 +81,10 @@ cdef class Layout:
         ])
         self.managers = {}
         self.programs = {}
-        self.undeclared = set()
+        found = [class_value(cls, field.name) for field in fields]
+        self.descriptors = tuple([  # copies, so that the class alone keeps its own alive
+            type(item)((<Descriptor>item).name) for item in found if isinstance(item, Descriptor)
+        ])
         self.version = NO_VERSION
         self.width = len(self.columns)
         fill_defaults(self)
@@ -111,41 +117,59 @@ cdef class Layout:
         return True
 
     cdef PyObject* plain_method(self, object name) noexcept:
-        """The function that every instance finds under this name, borrowed for this `version`; or NULL."""
+        """The function that instances with no dict find under this name, borrowed while fresh; or NULL."""
         cdef PyObject* found = type_lookup(self.cls, name)
-        if found == NULL or self.intercepts or self.shadows or not PyFunction_Check(found):
+        if found == NULL or self.intercepts or not PyFunction_Check(found) or is_shared(self, name):
             return NULL
         return found
 
     cdef int reread(self) except -1:
-        self.has_start = has_hook(self, "start")
-        self.has_update = has_hook(self, "update")
-        self.has_stop = has_hook(self, "stop")
+        cdef PyObject* cls = <PyObject*>self.cls
+        cdef Py_ssize_t index
+        if self.version != type_version(cls) and class_value(self.cls, "__layout__") is self:
+            reinstate_descriptors(self)
+        # Calling an idle `start` or `stop` is harmless, but a place in the schedule is not.
+        self.has_start = has_hook(self, "start") or shared_keys_are_full(cls)
+        self.has_stop = has_hook(self, "stop") or shared_keys_are_full(cls)
+        self.has_update = has_hook(self, "update") or self.own_update
         self.has_post_init = type_lookup(self.cls, "__post_init__") != NULL
         cdef PyObject* getter = type_lookup(self.cls, "__getattribute__")
         self.intercepts = getter == NULL or type(<object>getter) is not WrapperDescriptorType
-        self.shadows = self.exposed
-        for name in self.undeclared:
-            self.shadows |= type_lookup(self.cls, name) != NULL
+        self.shadows = False
+        self.key_count = shared_key_count(cls)
+        for index in range(self.key_count):
+            self.shadows |= is_method(type_lookup(self.cls, <object>shared_key(cls, index)))
         self.updater = self.plain_method("update")
         self.version = version_stamp(self.cls)
         return 0
 
-    cdef int note_undeclared(self, object name) except -1:
-        """Record that an instance has this attribute; None stands for any name at all."""
-        if name is None or len(self.undeclared) >= MOST_UNDECLARED_NAMES:
-            if not self.exposed:
-                self.exposed = True
-                self.version = NO_VERSION
-        elif name not in self.undeclared:
-            self.undeclared.add(name)
-            self.version = NO_VERSION
-        return 0
+
+cdef inline bint is_method(PyObject* found) noexcept:
+    return found != NULL and PyFunction_Check(found)
+
+
+cdef inline object class_value(object cls, str name):
+    cdef PyObject* found = type_lookup(cls, name)
+    return MISSING if found == NULL else <object>found
+
+
+cdef inline bint is_shared(Layout layout, object name) noexcept:
+    return shared_key_index(<PyObject*>layout.cls, <PyObject*>name) >= 0
+
+
+cdef int reinstate_descriptors(Layout layout) except -1:
+    """`Enemy.speed = 3` replaces a descriptor, but instances must go on using their columns."""
+    cdef Descriptor descriptor
+    for descriptor in layout.descriptors:
+        found = class_value(layout.cls, descriptor.name)
+        if not is_data_descriptor(<PyObject*>found):
+            descriptor.reinstate(layout.cls)
+    return 0
 
 
 cdef bint has_hook(Layout layout, str name) except -1:
     cdef PyObject* found = type_lookup(layout.cls, name)
-    if name in layout.undeclared:
+    if is_shared(layout, name):
         return True
     for idle in layout.idle_hooks:
         if found == <PyObject*>idle:

@@ -8,9 +8,10 @@ cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.string cimport memcpy
 
-from pyengine._core.interpreter cimport PyObject_GenericGetDict, has_instance_dict, tuple_item
+from pyengine._core.attributes cimport drop_attribute, next_attribute, put_attribute
+from pyengine._core.interpreter cimport NO_VERSION, has_instance_dict, tuple_item
 from pyengine._core.layout cimport Cell
-from pyengine._core.pool cimport DISABLED, LOOSE, Record, forget_objects
+from pyengine._core.pool cimport DISABLED, Record, forget_objects
 from pyengine._core.store cimport Handle
 
 cdef enum:
@@ -46,11 +47,14 @@ cdef class Forms:
 cpdef list attributes_of(object value, Form form):
     """Names and values in turn, without the transient ones. It runs none of the class's code."""
     cdef list found = []
-    if has_instance_dict(value):
-        for name, item in (<dict>PyObject_GenericGetDict(value, NULL)).items():
-            if not form.transient or name not in form.transient:
-                found.append(name)
-                found.append(item)
+    cdef Py_ssize_t position = 0
+    cdef PyObject* key
+    cdef PyObject* held
+    while next_attribute(<PyObject*>value, &position, &key, &held):
+        name, item = <object>key, <object>held
+        if not form.transient or name not in form.transient:
+            found.append(name)
+            found.append(item)
     for name, slot in form.slots.items():
         try:
             item = slot.__get__(value)
@@ -63,9 +67,6 @@ cpdef list attributes_of(object value, Form form):
 def put_attributes(value, Form form not None, tuple contents not None, bint alone=True):
     """Give an object these names and values; if `alone`, in place of all but its transient ones."""
     cdef dict given = dict(zip(contents[::2], contents[1::2]))
-    cdef dict own
-    if isinstance(value, Record):
-        forget_objects(<Record>value)
     for name, slot in form.slots.items():
         if name in given:
             slot.__set__(value, given.pop(name))
@@ -74,25 +75,31 @@ def put_attributes(value, Form form not None, tuple contents not None, bint alon
                 slot.__delete__(value)
             except AttributeError:
                 pass
-    if has_instance_dict(value):
-        own = PyObject_GenericGetDict(value, NULL)
-        if alone:
-            for name in form.transient:
-                if name in own:
-                    given[name] = own[name]
-            old = own.copy()  # so that no finalizer meets it half filled
-            own.clear()
-            own.update(given)
-            del old
-        else:
-            own.update(given)
+    if not has_instance_dict(value):
+        return
+    cdef list old = attributes_of(value, NO_SLOTS)  # kept, so that no finalizer meets it half filled
+    if alone:
+        for name, item in zip(old[::2], old[1::2]):
+            if name in form.transient:
+                given[name] = item
+            drop_attribute(value, name)
+    for name, item in given.items():
+        put_attribute(value, name, item)
+    if isinstance(value, Record):
+        note_attributes(<Record>value, given)
 
 
-def declare_loose(Record record not None, names):
-    """Say that an unattached component has been given these undeclared attributes."""
-    for name in names:
-        record.layout.note_undeclared(name)
-        record.marks |= LOOSE
+cdef Form NO_SLOTS = Form(OBJECT, "")
+
+
+cdef int note_attributes(Record record, dict given) except -1:
+    forget_objects(record)
+    for name in given:
+        if type(name) is not str:  # which its class's shared names cannot show
+            record.layout.exposed = True
+        elif name == "update":
+            record.layout.own_update, record.layout.version = True, NO_VERSION
+    return 0
 
 
 def numbers_of(Record record not None):

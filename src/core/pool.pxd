@@ -2,6 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
+from pyengine._core.attributes cimport give_inline_values, has_attributes
 from pyengine._core.interpreter cimport list_item
 from pyengine._core.layout cimport Cell, Layout
 from pyengine._core.memory cimport resize
@@ -14,7 +15,7 @@ cdef enum:  # a row's flags
     WAITING = 8   # for resources
     LEAVING = 16  # `remove` is running its `stop`
     IDLE = 32     # before `start`, or after `stop`
-    LOOSE = 64    # its object may have undeclared attributes
+    LOOSE = 64    # its object had attributes of its own when a snapshot was last taken
     ABSENT = GONE | DEAD                             # matches no query
     SKIPPED = ABSENT | DISABLED | WAITING | LEAVING  # gets no update and no message
 
@@ -39,7 +40,8 @@ cdef class Record:
     cdef Py_ssize_t row
     cdef Cell* cells     # the numeric fields while not attached
     cdef object handle   # its entity; None until attached, and kept afterwards
-    cdef uint8_t marks   # DISABLED and LOOSE, which a row mirrors
+    cdef uint8_t marks   # DISABLED, which a row mirrors
+    cdef uint8_t exposed  # its __dict__ was handed out, so a watched field can change unseen
     cdef Cell[INLINE_CELLS] few_cells  # what `cells` points at, if they fit
 
 
@@ -105,11 +107,16 @@ cdef inline int give_cells(Record record, Layout layout) except -1:
     for column in range(layout.width):
         record.cells[column] = layout.defaults[column]
     record.layout = layout
+    give_inline_values(<PyObject*>record)
     return 0
 
 
 cdef inline PyObject* peek_record(Pool pool, Py_ssize_t row) noexcept:
     return list_item(<PyObject*>pool.records, row)
+
+
+cdef inline bint row_has_attributes(Pool pool, Py_ssize_t row) noexcept:
+    return has_attributes(peek_record(pool, row))
 
 
 cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
@@ -125,7 +132,7 @@ cdef inline void set_flag(Pool pool, Py_ssize_t row, uint8_t flag, bint on) noex
 
 
 cdef inline void forget_objects(Record record) noexcept:
-    """Call just before an attribute in the record's __dict__ changes."""
+    """Call just before one of the record's watched fields changes."""
     cdef Py_ssize_t column
     if record.pool is not None and record.pool.mirrors is not None:
         for column in range(record.pool.first_mirror, record.pool.width):

@@ -50,7 +50,10 @@ cdef class Query:
         return self.select().count if count < 0 else count
 
     def __iter__(self):
-        return Loop(self.select())
+        cdef Selection selection = self.select()
+        cdef Loop loop = Loop.__new__(Loop)
+        loop.selection = selection
+        return loop
 
     def __repr__(self):
         names = [cls.__name__ for cls in self.classes] + [f"without {cls.__name__}" for cls in self.without]
@@ -82,14 +85,16 @@ cdef class Loop:
     cdef Py_ssize_t position
     cdef tuple spare  # the last row, used again if the game has let go of it
 
-    def __cinit__(self, Selection selection not None):
-        self.selection = selection
+    def __init__(self):
+        raise TypeError("a loop is made by iter() of a query")
 
     def __iter__(self):
         return self
 
     def __next__(self):
         cdef Selection selection = self.selection
+        if selection is None:
+            raise StopIteration
         cdef Py_ssize_t index, width = len(selection.wanted)
         cdef int32_t slot
         cdef tuple row = None

@@ -1,15 +1,16 @@
 """Bringing storage and schedules in line with classes that have been given a new layout or rule."""
 
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
 from libc.string cimport memset
 
-from pyengine._core.interpreter cimport PyObject_GenericGetDict, has_instance_dict
+from pyengine._core.attributes cimport drop_attribute, next_attribute
 from pyengine._core.kind cimport Kind, Kinds
-from pyengine._core.layout cimport Cell, Field, Layout, layout_of
+from pyengine._core.layout cimport Cell, Field, Layout, from_cell, layout_of
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.memory cimport resize
 from pyengine._core.ordering cimport Rule
-from pyengine._core.pool cimport ABSENT, INLINE_CELLS, WAITING, Pool, Record, forget_objects
+from pyengine._core.pool cimport ABSENT, INLINE_CELLS, WAITING, Pool, Record, cell_of, forget_objects
 from pyengine._core.runner cimport Runner
 from pyengine._core.store cimport Handle, Store, record_at
 
@@ -22,9 +23,30 @@ def layout_in_use(Record record not None):
 
 
 def attributes_of(Record record not None):
-    """A component's `__dict__`, to change at once. Unlike `vars()`, this does not cost it the native path."""
+    """A copy of a component's own attributes. Unlike `vars()`, this does not slow it down."""
+    cdef dict found = {}
+    cdef Py_ssize_t position = 0
+    cdef PyObject* key
+    cdef PyObject* held
+    while next_attribute(<PyObject*>record, &position, &key, &held):
+        name, value = <object>key, <object>held
+        found[name] = value
+    return found
+
+
+def columns_of(Record record not None):
+    """Its numeric fields as they are stored, whatever its class has under their names now."""
+    cdef Field field
+    cdef dict found = {}
+    for column, field in enumerate(record.layout.columns):
+        found[field.name] = from_cell(cell_of(record, column)[0], field.storage)
+    return found
+
+
+def remove_attribute(Record record not None, str name not None):
+    """Delete one of its own attributes, if it has it, past any descriptor."""
     forget_objects(record)
-    return PyObject_GenericGetDict(record, NULL) if has_instance_dict(record) else {}
+    drop_attribute(record, name)
 
 
 def is_waiting(Record record not None):
@@ -138,9 +160,8 @@ cdef list sources_of(Layout old, Layout new):
     """For each new column, the old one of its name and type, or -1."""
     cdef Field field
     cdef dict columns = {(field.name, field.storage): index for index, field in enumerate(old.columns)}
-    new.undeclared |= old.undeclared - {field.name for field in new.fields}
-    if old.exposed:
-        new.note_undeclared(None)
+    new.exposed |= old.exposed
+    new.own_update |= old.own_update
     return [columns.get((field.name, field.storage), -1) for field in new.columns]
 
 

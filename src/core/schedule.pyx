@@ -5,12 +5,13 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t
 
+from pyengine._core.attributes cimport own_attribute, shared_keys_are_full
 from pyengine._core.calls cimport blame
-from pyengine._core.interpreter cimport is_tracing, list_item, type_lookup
+from pyengine._core.interpreter cimport NO_VERSION, is_tracing, list_item, type_lookup
 from pyengine._core.layout cimport Layout, layout_of, refresh
 from pyengine._core.memory cimport grown_capacity, resize
 from pyengine._core.ordering cimport rule_of, sort_rules
-from pyengine._core.pool cimport ABSENT
+from pyengine._core.pool cimport ABSENT, peek_record
 from pyengine._core.runner cimport Runner
 from pyengine._core.store cimport describe, kind_of
 
@@ -135,8 +136,8 @@ cdef class Schedule:
         cdef Runner runner
         for item in self.runners:
             runner = <Runner>item
-            if runner.manager is None and self.running is not None:
-                refresh(runner.pool.layout)
+            if runner.manager is None:
+                find_own_update(runner.pool)
                 if runner.pool.layout.has_update != runner.scheduled:
                     self.running = None
         if self.running is None:
@@ -210,6 +211,21 @@ cdef class Schedule:
             if seconds is not None:
                 seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
         return 0
+
+
+cdef inline int find_own_update(Pool pool) except -1:
+    """Refresh the layout. Once its class's shared names are full, only an instance shows that it has one."""
+    cdef Py_ssize_t row = 0
+    refresh(pool.layout)
+    if pool.layout.has_update or not shared_keys_are_full(<PyObject*>pool.layout.cls):
+        return 0
+    name = "update"
+    while row < pool.count:
+        if own_attribute(peek_record(pool, row), <PyObject*>name) != NULL:
+            pool.layout.own_update, pool.layout.version = True, NO_VERSION
+            return refresh(pool.layout)
+        row += 1
+    return 0
 
 
 cdef int note_named(set named, Rule rule) except -1:

@@ -3,29 +3,39 @@
 #define PYENGINE_SLOTS_H
 #include <Python.h>
 
-/* A subclass takes its slots from the wrappers in the class's dict, so those must change too. */
-static inline void rewrap(PyTypeObject *cls, void *old, void *replacement) {
-    PyObject *name, *value;
-    Py_ssize_t position = 0;
-    while (PyDict_Next(cls->tp_dict, &position, &name, &value)) {
-        if (Py_IS_TYPE(value, &PyWrapperDescr_Type) && ((PyWrapperDescrObject *)value)->d_wrapped == old)
-            ((PyWrapperDescrObject *)value)->d_wrapped = replacement;
-    }
-}
-
-/* These return the function that was there. The class must have no subclass yet. */
-static inline getattrofunc replace_getter(PyObject *cls, getattrofunc getter) {
-    getattrofunc old = ((PyTypeObject *)cls)->tp_getattro;
-    rewrap((PyTypeObject *)cls, (void *)old, (void *)getter);
+/* These go round the class's dict, so CPython undoes them if __getattribute__ or __setattr__ is assigned. */
+static inline void set_getter(PyObject *cls, getattrofunc getter) {
     ((PyTypeObject *)cls)->tp_getattro = getter;
-    return old;
+    PyType_Modified((PyTypeObject *)cls);
 }
 
-static inline setattrofunc replace_setter(PyObject *cls, setattrofunc setter) {
-    setattrofunc old = ((PyTypeObject *)cls)->tp_setattro;
-    rewrap((PyTypeObject *)cls, (void *)old, (void *)setter);
-    ((PyTypeObject *)cls)->tp_setattro = setter;
-    return old;
+static inline void set_setter(PyObject *cls, void *setter) {
+    ((PyTypeObject *)cls)->tp_setattro = (setattrofunc)setter;
+    PyType_Modified((PyTypeObject *)cls);
+}
+
+/* Put a value in a class's own dict, past its metaclass and with no effect on its slots. */
+static inline int put_in_class(PyObject *cls, PyObject *name, PyObject *value) {
+    PyObject *old = Py_XNewRef(PyDict_GetItem(((PyTypeObject *)cls)->tp_dict, name));
+    int result = PyDict_SetItem(((PyTypeObject *)cls)->tp_dict, name, value);
+    PyType_Modified((PyTypeObject *)cls);
+    Py_XDECREF(old);
+    return result;
+}
+
+/* A descriptor for the __dict__ of a class's instances. One module has one pair of functions. */
+static inline PyObject *new_dict_descriptor(PyObject *cls, void *get, void *set) {
+    static PyGetSetDef definition = {"__dict__", NULL, NULL, "dictionary for instance variables", NULL};
+    definition.get = (getter)get;
+    definition.set = (setter)set;
+    return PyDescr_NewGetSet((PyTypeObject *)cls, &definition);
+}
+
+/* isinstance() for a base that decides the object's memory layout. */
+static inline int extends(PyObject *object, PyObject *base) {
+    PyTypeObject *cls = Py_TYPE(object);
+    while (cls != NULL && cls != (PyTypeObject *)base) cls = cls->tp_base;
+    return cls != NULL;
 }
 
 /* For a class that adds no storage to its base: Cython's versions of these only pass the call on. */

@@ -4,7 +4,7 @@ cimport cython
 from cpython.object cimport PyObject
 
 from pyengine._core.interpreter cimport NO_VERSION, type_lookup, type_version, version_stamp
-from pyengine._core.layout cimport SIBLING, Entry, find_entry
+from pyengine._core.layout cimport SIBLING, Descriptor, Entry, find_entry
 
 from dataclasses import MISSING
 
@@ -42,6 +42,7 @@ cdef class Source:
         """Whether every name that the program uses means the same on a subclass, and is in the same place."""
         cdef Entry* ours
         cdef Entry* theirs
+        cdef PyObject* found
         for names in (self.assumed, self.unshadowed):
             for name in names:
                 ours, theirs = find_entry(self.layout, name), find_entry(subclass, name)
@@ -52,7 +53,11 @@ cdef class Source:
                         return False
                 elif ours.storage != theirs.storage:
                     return False
-                elif ours.index != theirs.index and name not in self.objects:
+                elif name in self.objects:  # its mirror needs the descriptor
+                    found = type_lookup(subclass.cls, name)
+                    if found == NULL or not isinstance(<object>found, Descriptor):
+                        return False
+                elif ours.index != theirs.index:
                     return False
                 elif ours.storage == SIBLING:
                     if self.layout.siblings[ours.index] is not subclass.siblings[theirs.index]:

@@ -6,13 +6,14 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp
 
+from pyengine._core.attributes cimport has_attributes, has_managed_dict
 from pyengine._core.census cimport Census, Rows, put_cells, reshape
 from pyengine._core.checks cimport check_siblings
 from pyengine._core.interpreter cimport list_item, pause_gc, resume_gc
 from pyengine._core.kind cimport Kind
 from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport Cell, layout_of
-from pyengine._core.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record
+from pyengine._core.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record, row_has_attributes
 from pyengine._core.store cimport Handle, Store, record_at
 from pyengine._core.world cimport WorldCore
 
@@ -78,6 +79,7 @@ cdef class Archive:
     cdef Store store
     cdef Tables latest
     cdef uint64_t stamp  # the store's, when it last matched the latest census
+    cdef set loose       # the pools that had a LOOSE row at the last capture
     cdef dict versions   # Pool -> its version, when it last matched the latest rows
 
     def __cinit__(self, WorldCore world not None):
@@ -85,6 +87,7 @@ cdef class Archive:
             raise StateError("this world was not initialised; call super().__init__()")
         self.store = world.store
         self.versions = {}
+        self.loose = set()
 
     def capture(self):
         cdef Tables tables = Tables.__new__(Tables)
@@ -92,7 +95,10 @@ cdef class Archive:
         try:
             tables.store, tables.tick, tables.cells = self.store, self.store.tick, {}
             tables.census = self.latest.census if is_current(self) else take_census(self, tables)
+            self.loose.clear()
             for pool in tables.census.rows:
+                if mark_loose(<Pool>pool):
+                    self.loose.add(pool)
                 before = None if self.latest is None else self.latest.cells.get(pool)
                 tables.cells[pool] = copy_cells(tables, <Pool>pool, before, present_rows(self, pool))
             settle(self, tables)
@@ -108,7 +114,7 @@ cdef class Archive:
         cdef list found = []
         for pool in list(self.store.pool_list):
             all_do = pool.count and has_objects(pool.layout.cls)
-            if all_do or pool.layout.exposed or pool.layout.undeclared:
+            if all_do or pool in self.loose:
                 for row in range(pool.count):
                     if row < pool.count and not pool.flags[row] & GONE:
                         if all_do or pool.flags[row] & LOOSE:
@@ -128,8 +134,8 @@ cdef class Archive:
     def restore(self, Tables tables not None, set unattached not None):
         """`unattached` has the ids of components that must get no row.
 
-        Returns the components that are back from death or removal, those that had no undeclared attributes
-        then but may have now, and things to keep until it is safe for finalizers to run.
+        Returns the components that are back from death or removal, those that had no attributes of their
+        own then but have now, and things to keep until it is safe for finalizers to run.
         """
         cdef list revived = [], strays = [], garbage = [self.latest]
         cdef dict named = None, moved = {}
@@ -190,12 +196,25 @@ cdef class Archive:
             rows.pool, rows.slots, rows.records = store.pool(layout_of(cls)), slots, records
             flags = bytearray(given)
             for row, record in enumerate(records):
-                if record is not None:
-                    flags[row] |= (<Record?>record).marks & LOOSE
+                if record is not None and has_attributes(<PyObject*><Record?>record):
+                    flags[row] |= LOOSE
             census.rows[rows.pool] = rows
             tables.cells[rows.pool] = (bytes(flags), *columns)
         census.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
         return tables
+
+
+cdef bint mark_loose(Pool pool) noexcept:
+    """Flag the rows whose objects have attributes, which they gain unseen. Returns whether any has."""
+    cdef Py_ssize_t row
+    cdef bint found = False
+    for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
+        if row_has_attributes(pool, row):
+            pool.flags[row] |= LOOSE
+            found = True
+        else:
+            pool.flags[row] &= ~LOOSE
+    return found
 
 
 cdef uint64_t stamp_of(Store store) noexcept:

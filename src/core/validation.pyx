@@ -8,7 +8,7 @@ from pyengine._core.labels cimport key_of
 from pyengine._core.layout cimport BOOL, Field
 from pyengine._core.lifecycle cimport Lifecycle
 from pyengine._core.pool cimport (
-    ABSENT, DEAD, DISABLED, GONE, IDLE, LEAVING, LOOSE, PAGE_SIZE, WAITING, Pool, Record, row_of,
+    ABSENT, DEAD, DISABLED, GONE, IDLE, LEAVING, PAGE_SIZE, WAITING, Pool, Record, row_of,
 )
 from pyengine._core.runner cimport Runner
 from pyengine._core.store cimport ID, Handle, Store, id_of
@@ -75,7 +75,7 @@ cdef int check_rows(Store store, Pool pool) except -1:
             require(record.pool is pool and record.row == row, "a row's object knows its row")
             require(record.layout is pool.layout, "a row's object is of the pool's class")
             require(record.handle is store.handle_by_slot[slot] is not None, "an object knows its entity")
-            require(not (record.marks ^ pool.flags[row]) & (DISABLED | LOOSE), "a row mirrors the marks")
+            require(not (record.marks ^ pool.flags[row]) & DISABLED, "a row mirrors the marks")
     require(tombstones == pool.tombstones, "a pool counts its tombstones")
     for page in range(pool.page_count):
         for offset in range(PAGE_SIZE):

@@ -60,7 +60,10 @@ cdef class WorldCore:
     @property
     def time(self):
         """Seconds of game time, which a pause does not add to. During a tick, that of the tick's end."""
-        return lifecycle_of(self).mailbox.clock / self.rate
+        if self.time_object is None or self.time_clock != self.lifecycle.mailbox.clock:
+            clock = lifecycle_of(self).mailbox.clock
+            self.time_object, self.time_clock = clock / self.rate, clock
+        return self.time_object
 
     @property
     def paused(self):
@@ -163,6 +166,8 @@ cdef class WorldCore:
         if type(without) is not tuple:
             without = tuple(without) if isinstance(without, (list, tuple)) else (without,)
         key = (classes, without) if without else classes
+        if len(classes) == 1 and not without and isinstance(classes[0], type):
+            key = classes[0]
         try:
             query = self.queries.get(key)
         except TypeError:  # unhashable, so not classes: Query says what is wrong
@@ -304,8 +309,7 @@ cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
     lifecycle.mailbox.clock += not paused
     try:
         lifecycle.roster.catch_up()
-        if lifecycle.hooks.loading:
-            lifecycle.hooks.tracker.settle()
+        lifecycle.hooks.begin_tick()
         lifecycle.schedule.run(dt, paused)
         lifecycle.mailbox.deliver()
         lifecycle.reap()
@@ -316,4 +320,6 @@ cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
         store.tick += 1
         store.compact()
         lifecycle.mailbox.advance()
+        if (<WorldCore>store.world)._input_waits:
+            store.world.input._catch_up()
     return 0

@@ -12,9 +12,11 @@ from pyengine.ranges import number
 
 if TYPE_CHECKING:
     from pyengine.input import Input
+    from pyengine.world import World
 
 ANYONE = 0  # in place of a player's number: the keyboard and mouse, or the actions of all players
 _BY_NAME = ""  # in place of a key: a call of press()
+_UNKNOWN = (KeyError, TypeError)  # from looking up an action that has no state yet, or is not an action
 _DOWN, _UP = 0.5, 0.4  # apart, so that a trembling stick presses once
 
 
@@ -57,8 +59,9 @@ class Actions:
     component sees it in the same one, whatever the order of updates.
     """
 
-    def __init__(self, whole: Input, player: int) -> None:
+    def __init__(self, whole: Input, player: int, world: World) -> None:
         self._whole = whole
+        self._world = world
         self._player = player
         self._bindings: dict[str, tuple[str, ...]] = {}  # its own; a player has the shared ones too
         self._states: dict[str, _State] = {}
@@ -69,7 +72,6 @@ class Actions:
         if not isinstance(action, str):
             raise ArgumentError(f"an action is named by a string such as 'jump', not {action!r}")
         named = tuple(dict.fromkeys(key for name in keys for key in keys_named(name)))
-        self._whole._catch_up()
         self._bindings[action] = named
         self._whole._bindings.setdefault(action, ())
         self._whole._feed(("bound", action))
@@ -82,41 +84,59 @@ class Actions:
     @property
     def has_pad(self) -> bool:
         """Whether this player's pad is plugged in; for `world.input`, whether any is."""
-        self._whole._catch_up()
         return self._player in self._whole._pads if self._player else bool(self._whole._pads)
 
     @property
     def pressed_keys(self) -> tuple[str, ...]:
         """The keys and buttons that went down since the last tick, bound or not: for a rebinding screen."""
-        self._whole._catch_up()
         tick, keys = self._new_keys
-        return keys if tick == self._whole._world.tick else ()
+        return keys if tick == self._world.tick else ()
 
     def held(self, action: str) -> bool:
         """Whether it is down. A stick or trigger holds it from half way."""
+        try:
+            return self._states[action].held
+        except _UNKNOWN:
+            pass
         return self._current(action).held
 
     def pressed(self, action: str) -> bool:
         """Whether it went down since the last tick. Exactly one tick sees that, even if it is up again."""
-        return self._current(action).pressed_at == self._whole._world.tick
+        try:
+            return self._states[action].pressed_at == self._world.tick
+        except _UNKNOWN:
+            pass
+        return self._current(action).pressed_at == self._world.tick
 
     def released(self, action: str) -> bool:
         """Whether it came up since the last tick."""
-        return self._current(action).released_at == self._whole._world.tick
+        try:
+            return self._states[action].released_at == self._world.tick
+        except _UNKNOWN:
+            pass
+        return self._current(action).released_at == self._world.tick
 
     def value(self, action: str) -> float:
         """How far it is pushed, from 0 to 1; for the wheel or motion, this tick's notches or pixels."""
+        try:
+            return self._states[action].value
+        except _UNKNOWN:
+            pass
         return self._current(action).value
 
     def axis(self, negative: str, positive: str) -> float:
         """The value of `positive` less that of `negative`: from -1 to 1 for keys and sticks."""
+        try:
+            return self._states[positive].value - self._states[negative].value
+        except _UNKNOWN:
+            pass
         return self._current(positive).value - self._current(negative).value
 
     def vector(self, left: str, right: str, up: str, down: str) -> tuple[float, float]:
         """Two axes as (x, y), at most 1 long, so that a diagonal is no faster."""
         x, y = self.axis(left, right), self.axis(up, down)
-        length = max(math.hypot(x, y), 1.0)
-        return x / length, y / length
+        length = math.hypot(x, y)
+        return (x / length, y / length) if length > 1.0 else (x, y)
 
     def press(self, action: str, value: float = 1.0) -> None:
         """Push it until `release`, as one more key would; or part way, as a stick would."""
@@ -155,6 +175,7 @@ class Actions:
         return self._states[action]
 
     def _current(self, action: str) -> _State:
+        """Its state, made if need be; or an error that says why there is no such action."""
         whole = self._whole
         if not isinstance(action, str) or action not in whole._bindings:
             fix = (
@@ -163,9 +184,7 @@ class Actions:
             if is_key(action) and not fix.startswith("did you mean"):
                 fix = f"to ask about that key, call world.input.bind({action!r}, {action!r}) first"
             raise BadValueError(f"no action {action!r} is bound; {fix}")
-        if whole._events or whole._impulses:
-            whole._catch_up()
-        return self._states.get(action) or self._state(action)
+        return self._state(action)
 
     def _hear_key(self, key: str, player: int, value: float, tick: int, quietly: bool = False) -> None:
         if player == ANYONE or self._owns(player):

@@ -8,6 +8,7 @@ from pyengine._core.component import ComponentCore
 from pyengine._core.errors import ArgumentError
 from pyengine._core.layout import Layout
 from pyengine._core.ordering import Rule
+from pyengine._core.setters import choose_accessors, use_quick_accessors
 from pyengine.annotations import own_annotations
 from pyengine.fields import collect_fields, sibling
 from pyengine.handlers import collect_handlers
@@ -42,6 +43,7 @@ class Component(ComponentCore):
         _set_up(cls, make_rule(cls, phase, before, after))
         if str(cls.__module__).startswith("pyengine.components."):
             cls.__stock__ = cls
+        choose_accessors(cls)
 
     def start(self) -> None:
         """Runs once, when it has been attached and its siblings can be used."""
@@ -101,3 +103,6 @@ class Transform(Component):
 
     def __init_subclass__(cls, **options: Any) -> None:
         raise ArgumentError(f"{cls.__name__} cannot subclass Transform; make it a component of its own")
+
+
+use_quick_accessors(Transform)

@@ -10,9 +10,11 @@ from functools import partial
 from types import NoneType, UnionType
 from typing import Any, ClassVar, ForwardRef, Literal, Union
 
-from pyengine._core.component import ComponentCore, FieldDescriptor
+from pyengine._core.access import FieldDescriptor, WatchedField
+from pyengine._core.component import ComponentCore
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError
+from pyengine._core.holdings import Loadable, find_resources
 from pyengine._core.layout import Field, Storage
 from pyengine.annotations import Scope, own_annotations
 from pyengine.transients import TRANSIENT, is_transient
@@ -52,11 +54,12 @@ def collect_fields(cls: type) -> tuple[Field, ...]:
             fields[name] = Field(name, Storage.SIBLING, link=link, init=False, shown=False)
         else:
             storage = next((storage for kind, storage in _COLUMNS if meaning is kind), Storage.OBJECT)
-            fields[name] = _redeclare(cls, name, storage, kw_only, _is_symbolic(meaning), fields.get(name))
+            traits = _is_symbolic(meaning), _names_a_resource(meaning)
+            fields[name] = _redeclare(cls, name, storage, kw_only, *traits, fields.get(name))
     for name, value in list(vars(cls).items()):
         if name in fields and name not in annotations:
             old = fields[name]
-            fields[name] = _redeclare(cls, name, old.storage, old.kw_only, old.symbolic, old)
+            fields[name] = _redeclare(cls, name, old.storage, old.kw_only, old.symbolic, old.loadable, old)
         elif name not in fields and isinstance(value, dataclasses.Field):
             raise ArgumentError(f"{cls.__name__}.{name} needs an annotation; write '{name}: SomeClass = ...'")
     for field in fields.values():
@@ -91,8 +94,15 @@ def _is_symbolic(meaning: object) -> bool:
     return isinstance(meaning, type) and issubclass(meaning, Enum | str | Entity | NoneType)
 
 
+def _names_a_resource(meaning: object) -> bool:
+    origin = typing.get_origin(meaning) or meaning
+    if isinstance(origin, type) and issubclass(origin, Loadable):
+        return True
+    return any(map(_names_a_resource, typing.get_args(meaning)))
+
+
 def _redeclare(
-    cls: type, name: str, storage: Storage, kw_only: bool, symbolic: bool, old: Field | None
+    cls: type, name: str, storage: Storage, kw_only: bool, symbolic: bool, loadable: bool, old: Field | None
 ) -> Field:
     """The field as the class's body has it; `old` is what it inherits."""
     value = vars(cls).get(name, MISSING)
@@ -121,6 +131,7 @@ def _redeclare(
         kw_only=kw_only,
         required=required,
         symbolic=symbolic,
+        loadable=loadable or bool(find_resources(default)),
         shown=not name.startswith("_") and (not isinstance(value, dataclasses.Field) or value.repr),
     )
 
@@ -142,11 +153,21 @@ def _install(cls: type, field: Field) -> None:
     inherited = next((vars(base)[field.name] for base in cls.__mro__ if field.name in vars(base)), MISSING)
     if field.storage is not Storage.OBJECT:
         if declared is not MISSING or not hasattr(type(inherited), "__set__"):
-            setattr(cls, field.name, FieldDescriptor(field.name, shown))
-    elif isinstance(declared, dataclasses.Field) and field.default is MISSING and field.factory is None:
+            setattr(cls, field.name, FieldDescriptor(field.name, shown, cls))
+        return
+    if isinstance(declared, dataclasses.Field) and field.default is MISSING and field.factory is None:
         delattr(cls, field.name)  # so that reading it before it is assigned raises
     elif isinstance(declared, dataclasses.Field) or isinstance(inherited, FieldDescriptor):
         setattr(cls, field.name, None if shown is MISSING else shown)
+    if field.symbolic or field.loadable:
+        _watch(cls, field.name)
+
+
+def _watch(cls: type, name: str) -> None:
+    """Have the engine hear of assignments, unless a descriptor of the game's has the name."""
+    found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), MISSING)
+    if not any(hasattr(type(found), method) for method in ("__get__", "__set__", "__delete__")):
+        setattr(cls, name, WatchedField(name, found, cls))
 
 
 class _Link:

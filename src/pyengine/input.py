@@ -37,11 +37,10 @@ class Input(Actions):
     """A world's input, as `world.input`: the actions of all players together, the mouse, and typed text."""
 
     def __init__(self, world: World) -> None:
-        super().__init__(self, ANYONE)
-        self._world = world
+        super().__init__(self, ANYONE, world)
         self._mouse = Mouse(self)
-        self._players: dict[int, Actions] = {1: Actions(self, 1)}
-        # Applied when someone asks, so that a tick has nothing to do for input.
+        self._players: dict[int, Actions] = {1: Actions(self, 1, world)}
+        # Those fed during a tick. The world applies them as it ends, so every state is always current.
         self._events: deque[tuple[int, Event]] = deque()
         self._down: dict[tuple[str, int], bool] = {}  # each key that is pushed at all: is it held?
         self._pads: set[int] = set()
@@ -59,7 +58,7 @@ class Input(Actions):
         if not isinstance(number, int) or not 1 <= number <= MOST_PLAYERS:
             raise BadValueError(f"players are numbered from 1 to {MOST_PLAYERS}, so there is no {number!r}")
         if number not in self._players:
-            self._players[number] = Actions(self, number)
+            self._players[number] = Actions(self, number, self._world)
         return self._players[number]
 
     @property
@@ -85,13 +84,11 @@ class Input(Actions):
     def typing(self, typing: bool) -> None:
         if not isinstance(typing, bool):
             raise ArgumentError(f"typing is True or False, not {typing!r}")
-        self._catch_up()
         self._typing = typing
 
     @property
     def text(self) -> str:
         """What was typed since the last tick, with `"\\b"` for each backspace."""
-        self._catch_up()
         return self._text[1] if self._text[0] == self._world.tick else ""
 
     def edit(self, text: str, limit: int | None = None) -> str:
@@ -133,6 +130,7 @@ class Input(Actions):
             self._end_impulses(tick)
             self._apply(event, tick)
         self._end_impulses(now)
+        self._world._input_waits = bool(self._events or self._impulses)
 
     def _everyone(self) -> tuple[Actions, ...]:
         return self, *self._players.values()
@@ -188,5 +186,4 @@ class Input(Actions):
             self._impulses.clear()
 
     def _impulse(self, negative: str, positive: str) -> float:
-        self._catch_up()
         return self._impulses.get(positive, 0.0) - self._impulses.get(negative, 0.0)

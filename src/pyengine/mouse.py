@@ -25,7 +25,6 @@ class Mouse:
     @property
     def position(self) -> tuple[float, float]:
         """Where it points on the screen, in the game's pixels. Over the bars, that is outside the screen."""
-        self._input._catch_up()
         return self._position
 
     @property

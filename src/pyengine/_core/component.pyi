@@ -1,12 +1,11 @@
-from typing import Any, Self, final
+from typing import Any, Self
 
 from pyengine._core.entity import Entity
-from pyengine._core.layout import Descriptor
 from pyengine._core.pool import Record
 from pyengine.component import Transform
 from pyengine.world import World
 
-# __getattribute__ and __setattr__ are left out: declaring them would switch off attribute checks in games.
+# __setattr__ is left out: declaring it would switch off attribute checks in games.
 class ComponentCore(Record):
     def __init__(self, *args: Any, **keywords: Any) -> None: ...
     @property
@@ -26,12 +25,5 @@ class ComponentCore(Record):
     def send(self, message: object) -> None:
         """Give a message to the handlers of its entity's components, at once."""
     def __deepcopy__(self, memo: dict[int, Any]) -> Self: ...
-
-@final
-class FieldDescriptor(Descriptor):
-    def __new__(cls, name: str, declared: object) -> Self: ...
-    def __get__(self, instance: ComponentCore | None, owner: type | None = None, /) -> Any: ...
-    def __set__(self, instance: ComponentCore, value: object, /) -> None: ...
-    def __delete__(self, instance: ComponentCore, /) -> None: ...
 
 __test__: dict[str, str]

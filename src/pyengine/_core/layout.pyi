@@ -2,6 +2,8 @@ from collections.abc import Callable
 from enum import Enum, IntEnum
 from typing import Any, Self, TypeAlias, final
 
+from typing_extensions import disjoint_base
+
 from pyengine._core.symbols import Symbols
 
 _Handler: TypeAlias = tuple[tuple[type | Enum, ...], str, bool]
@@ -30,6 +32,7 @@ class Field:
         required: bool = False,
         symbolic: bool = False,
         shown: bool = True,
+        loadable: bool = False,
     ) -> Self: ...
     @property
     def name(self) -> str: ...
@@ -50,8 +53,11 @@ class Field:
     @property
     def symbolic(self) -> bool: ...
     @property
+    def loadable(self) -> bool: ...
+    @property
     def required(self) -> bool: ...
 
+@disjoint_base
 class Descriptor: ...
 
 @final

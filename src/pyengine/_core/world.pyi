@@ -26,6 +26,7 @@ _Classes: TypeAlias = type | Sequence[type]
 
 @disjoint_base
 class WorldCore:
+    _input_waits: bool
     def __init__(self, tick_rate: float, transform_class: type[Transform]) -> None: ...
     @property
     def tick(self) -> int:

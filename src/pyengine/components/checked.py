@@ -2,10 +2,12 @@
 
 import dataclasses
 import math
+import sys
 from collections.abc import Callable
 from numbers import Real
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
+from pyengine._core.converting import ConvertingField
 from pyengine._core.errors import ArgumentError, BadValueError, suggest
 from pyengine.component import Component
 
@@ -13,11 +15,12 @@ _Given = TypeVar("_Given")
 _Shown = TypeVar("_Shown")
 
 
-class Checked(Generic[_Given, _Shown]):
+class Checked(ConvertingField, Generic[_Given, _Shown]):
     """A field `name` that keeps its converted value in the private field `_name`, which has the default.
 
     `show` turns the kept value into the one that is read. With `revises`, a change adds one to the
-    component's `_revision`, which tells a renderer that its picture is out of date.
+    component's `_revision`, which tells a renderer that its picture is out of date. An instance of
+    `as_is` is kept without a call of `convert`.
     """
 
     def __init__(
@@ -26,30 +29,23 @@ class Checked(Generic[_Given, _Shown]):
         show: Callable[[Any], _Shown] | None = None,
         *,
         revises: bool = False,
+        as_is: type | None = None,
     ) -> None:
+        super().__init__(show, revises, as_is)
         self._convert = convert
-        self._show = show
-        self._revises = revises
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
-        self._kept = f"_{name}"
+        self._kept = sys.intern(f"_{name}")
 
-    @overload
-    def __get__(self, component: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, component: object, owner: type) -> _Shown: ...
-    def __get__(self, component: object, owner: type) -> Any:
-        if component is None:
-            return self
-        value = getattr(component, self._kept)
-        return value if self._show is None else self._show(value)
+    if TYPE_CHECKING:
 
-    def __set__(self, component: Any, value: _Given) -> None:
-        kept = self._converted(type(component), value)
-        if self._revises and kept != getattr(component, self._kept):
-            component._revision += 1
-        setattr(component, self._kept, kept)
+        @overload
+        def __get__(self, component: None, owner: type | None = None, /) -> Self: ...
+        @overload
+        def __get__(self, component: object, owner: type | None = None, /) -> _Shown: ...
+        def __get__(self, component: object, owner: type | None = None, /) -> Any: ...
+        def __set__(self, component: Any, value: _Given, /) -> None: ...
 
     def could_keep(self, kept: float) -> bool:
         """Whether some assignment would have left this number in the private field."""

@@ -84,7 +84,7 @@ class Particles(Drawable, phase=Phase.LATE):
         _as_end_color, lambda packed: None if packed < 0 else unpack_color(packed)
     )
     """Their color at death. With None they keep their color, and fade away."""
-    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image)
+    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image, as_is=Image)
     """What each looks like, tinted by its color. With None it is a square."""
 
     _rate: float = field(default=0.0, init=False)

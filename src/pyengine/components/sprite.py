@@ -22,7 +22,9 @@ def as_image(image: Image | str | PathLike[str] | None) -> Image | None:
 class Sprite(Drawable):
     """An image centered on the transform: `pe.Sprite("hero.png")`. A path becomes a `pe.Image`."""
 
-    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image, revises=True)
+    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(
+        as_image, revises=True, as_is=Image
+    )
     """What it shows; None for nothing. The old one is drawn until a new one has loaded."""
     _: KW_ONLY
     frame: int = 0

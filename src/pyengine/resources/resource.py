@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self
 from pyengine import circumstances
 from pyengine._core.errors import ArgumentError, EngineError, LimitError, StateError
 from pyengine._core.holdings import Loadable, find_resources
+from pyengine.resources.holders import look_for
 from pyengine.resources.paths import default_folder, portable_path, why_missing
 from pyengine.resources.workers import Cycle, Job, workers
 
@@ -28,6 +29,7 @@ PATIENCE = 60.0
 """Seconds that a blocking call waits, unless told otherwise."""
 
 _binding = threading.RLock()  # held while a resource is given its load
+_latest_loads: weakref.WeakValueDictionary[tuple[type, Path], Load] = weakref.WeakValueDictionary()
 
 
 class ResourceError(EngineError):
@@ -57,13 +59,15 @@ class Resource(Loadable, Generic[T]):
     A subclass defines `load`. A relative path is taken from the world's asset folder.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_given_path", "_shared_load")
+    __slots__ = ("__dict__", "__weakref__", "_given_path", "_likely_load", "_shared_load", "_sought_at")
     _given_path: Path
     _shared_load: Load | None
+    _likely_load: Load | None  # kept until it has its own, in case it replaces the last one that shares it
+    _sought_at: list[int] | None
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
         self = super().__new__(cls)
-        self._shared_load = None
+        self._shared_load = self._likely_load = self._sought_at = None
         if isinstance(running := workers.current, Load):
             running.parts.append(self)
         return self
@@ -94,10 +98,13 @@ class Resource(Loadable, Generic[T]):
         if self._shared_load is not None:
             raise StateError(f"{self!r} is in use, so its path cannot change; make another resource")
         self._given_path = portable_path(path, f"{type(self).__name__}()")
+        self._likely_load = _latest_loads.get((type(self), self._given_path))
 
     @property
     def ready(self) -> bool:
         """Whether `value` is there. It stays False after a failure."""
+        if self._shared_load is None and workers.current is None:
+            look_for(self, again=False)
         load = self._shared_load
         if load is None:
             return False
@@ -110,6 +117,8 @@ class Resource(Loadable, Generic[T]):
     @property
     def value(self) -> T:
         """What `load` returned. If it is not `ready`, this blocks until it is, or raises `ResourceError`."""
+        if self._shared_load is None and workers.current is None:
+            look_for(self, again=True)
         load = self._shared_load if self.ready else self._fetch()
         assert load is not None
         return load.value  # type: ignore[no-any-return]
@@ -275,6 +284,7 @@ class Cache:
             if not load.done:
                 load.owners.append(weakref.ref(resource))
             resource._shared_load, resource._seen_ready = load, load.seen
+            resource._likely_load, _latest_loads[type(resource), given] = None, load
             if load is not shared:
                 self._loads[key] = load
                 workers.submit(load)

@@ -12,6 +12,7 @@ from weakref import WeakSet
 from pyengine import circumstances
 from pyengine._core.errors import ArgumentError, BadValueError, StateError
 from pyengine._core.holdings import find_resources
+from pyengine.resources.holders import enlist
 from pyengine.resources.paths import default_folder, portable_path
 from pyengine.resources.resource import Cache, Load, Resource, ResourceError
 from pyengine.resources.workers import workers
@@ -42,12 +43,13 @@ class Tracker:
         if assets is not None:
             folder = os.path.normpath(os.path.join(folder, portable_path(assets, "World(assets=...)")))
         self.cache = Cache(folder)
-        self._hooks = hooks
+        self.hooks = hooks
         self._claims: dict[int, _Claim] = {}  # by the id of the component
         self._errors: deque[ResourceError] = deque()
         self._batch: WeakSet[Load] = WeakSet()  # asked for since nothing was last pending
         self._failures = 0  # and how many more of those failed
         hooks.tracker = self
+        enlist(self)
 
     def hold(self, component: object, resources: list[Resource]) -> bool:
         """A component is about to start. Whether it has to wait."""
@@ -55,7 +57,7 @@ class Tracker:
             return False
         self._claims.pop(id(component), None)
         self._claims[id(component)] = _Claim(component, resources, waiting=True)
-        self._hooks.loading = True
+        self.hooks.loading = True
         return True
 
     def watch(self, component: object, resources: list[Resource]) -> None:
@@ -63,7 +65,16 @@ class Tracker:
         if pending := self._request(resources):
             claim = self._claims.setdefault(id(component), _Claim(component, [], waiting=False))
             claim.resources = list({id(item): item for item in claim.resources + pending}.values())
-            self._hooks.loading = True
+            self.hooks.loading = True
+
+    def discover(self, component: object, resources: list[Resource]) -> None:
+        """As `watch`, for all that a component is found to hold. A failure that is known is left be."""
+        news = [
+            resource
+            for resource in resources
+            if not resource._seen_ready and ((load := resource._shared_load) is None or not load.reported)
+        ]
+        self.watch(component, news)
 
     def preload(self, resources: tuple[object, ...]) -> None:
         for item in resources:
@@ -74,22 +85,21 @@ class Tracker:
     def waiting(self) -> tuple[Any, ...]:
         """The components that are to start when their resources are ready."""
         claims = [claim for claim in self._claims.values() if claim.waiting]
-        return tuple(
-            claim.component for claim in claims if self._hooks.resources(claim.component) is not None
-        )
+        return tuple(claim.component for claim in claims if self.hooks.resources(claim.component) is not None)
 
     def wait_again(self, components: tuple[Any, ...]) -> None:
         """After a restore, these are the ones that wait."""
         for claim in self._claims.values():
             claim.waiting = False
         for component in components:
-            resources = self._hooks.resources(component) or []
+            resources = self.hooks.resources(component) or []
             self._request(resources)
             self._claims.pop(id(component), None)
             self._claims[id(component)] = _Claim(component, resources, waiting=True)
-            self._hooks.loading = True
+            self.hooks.loading = True
 
     def progress(self) -> float:
+        self.hooks.sweep()
         pending = sum(not load.has_ended() for load in self._survey())
         if not self._claims:
             return 1.0
@@ -115,14 +125,14 @@ class Tracker:
             if not claim.resources and self._claims.get(key) is claim:
                 del self._claims[key]
                 if claim.waiting:
-                    self._hooks.resume(claim.component)
+                    self.hooks.resume(claim.component)
         if not self._claims:
             self._batch.clear()
             self._failures = 0
 
     def report(self) -> None:
         """Raise the earliest failure that has not been raised."""
-        self._hooks.loading = bool(self._claims) or len(self._errors) > 1
+        self.hooks.loading = bool(self._claims) or len(self._errors) > 1
         if self._errors:
             raise self._errors.popleft()
 
@@ -131,8 +141,9 @@ class Tracker:
             raise BadValueError(f"timeout is a number of seconds, or None for no limit, not {timeout!r}")
         if workers.current is not None:
             raise StateError("a resource's load() cannot wait for its world; read another's 'value' instead")
-        self._hooks.check_unlocked("wait for resources")
+        self.hooks.check_unlocked("wait for resources")
         deadline = time.monotonic() + (1e9 if timeout is None else min(timeout, 1e9))
+        self.hooks.sweep()
         while self._claims and not self._errors:  # again whenever a `start` asks for more
             late = _wait_for(loads := list(self._survey()), deadline)
             if (present := circumstances.current.get()) is not None:
@@ -159,7 +170,7 @@ class Tracker:
         pending: dict[Load, list[_Claim]] = {}
         for key, claim in list(self._claims.items()):
             if claim.component is not None:
-                held = self._hooks.resources(claim.component)
+                held = self.hooks.resources(claim.component)
                 if held is None:
                     del self._claims[key]
                     continue
@@ -192,7 +203,7 @@ class Tracker:
 
     def _requesters(self, claims: list[_Claim]) -> str:
         first = claims[0].component
-        name = "preload()" if first is None else self._hooks.describe(first)
+        name = "preload()" if first is None else self.hooks.describe(first)
         return name if len(claims) == 1 else f"{name} and {len(claims) - 1} more"
 
 

@@ -13,7 +13,6 @@ _LONGEST = 10_000
 
 def read_input(whole: Input) -> Parts:
     """Its state."""
-    whole._catch_up()
     mouse = whole._mouse
     players = [_read_actions(actions) for actions in whole._everyone()]
     return (
@@ -48,6 +47,7 @@ def write_input(whole: Input, parts: Parts) -> None:
         actions._states = {action: _State(dict(sources), *rest) for action, sources, *rest in states}
     whole._events, whole._down, whole._pads = deque(events), dict(down), set(pads)
     whole._impulses = dict(impulses)
+    whole._world._input_waits = bool(events or impulses)
     whole._typing, whole._dead_zone = settings
     whole._mouse._position, whole._mouse._relative, whole._mouse._visible = pointer
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pyengine._core.component import ComponentCore
 from pyengine._core.layout import Storage
-from pyengine._core.mementos import Form, declare_loose, put_attributes
+from pyengine._core.mementos import Form, put_attributes
 from pyengine.component import Component
 from pyengine.saves.evolution import histories, renames
 from pyengine.saves.forms import is_property
@@ -124,8 +124,6 @@ class Fitting:
     def fill(self, target: Any, values: dict[str, Any]) -> None:
         """Give a blank object its completed values, running none of its code but new properties'."""
         plain = {n: v for n, v in values.items() if n not in self._columns and n not in self._setters}
-        if isinstance(target, Component):
-            declare_loose(target, [n for n in plain if n not in self.fields and n not in self._form.slots])
         put_attributes(target, self._form, tuple(part for pair in plain.items() for part in pair), False)
         assign = ComponentCore.__setattr__ if isinstance(target, Component) else object.__setattr__
         for name in sorted(values.keys() - plain.keys(), key=lambda name: (name in self._setters, name)):
@@ -141,9 +139,8 @@ class Fitting:
         defaults = {
             name: default_of(field) for name, field in self._form.transient.items() if field is not None
         }
-        assign = ComponentCore.__setattr__ if isinstance(target, Component) else object.__setattr__
         for name, value in defaults.items():
-            assign(target, name, value)
+            object.__setattr__(target, name, value)
 
     def _too_new(self, saved: int, present: int) -> Unloadable:
         return Unloadable(

@@ -7,9 +7,8 @@ from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, Metho
 from typing import Any, Generic
 
 from pyengine._core.bounds import Bounds
-from pyengine._core.component import FieldDescriptor
 from pyengine._core.entity import Entities, Entity
-from pyengine._core.layout import Storage
+from pyengine._core.layout import Descriptor, Storage
 from pyengine._core.mementos import Form, Mode, attributes_of, put_attributes
 from pyengine._core.world import WorldCore
 from pyengine.component import Component
@@ -123,7 +122,7 @@ def _object_form(mode: Mode, cls: type) -> Form:
 def is_property(cls: type, name: str) -> bool:
     """Whether assigning this name runs the class's own code, rather than store a value under it."""
     found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-    return hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType | FieldDescriptor)
+    return hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType | Descriptor)
 
 
 def _read_both(own: Form, adapter: Adapter, value: object) -> Parts:

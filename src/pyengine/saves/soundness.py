@@ -12,6 +12,7 @@ from typing import Any
 
 from pyengine._core.bounds import Bounds
 from pyengine._core.entity import Entity
+from pyengine._core.refitting import attributes_of
 from pyengine.components.checked import Checked
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.saves.declarations import Unloadable
@@ -172,7 +173,7 @@ def check_objects(objects: Sequence[Any]) -> None:
     tests = {cls: tests_for(cls) for cls in set(map(type, objects))}
     for item in objects:
         for name, test in tests[type(item)].items():
-            is_there = name not in _READ_FROM_DICT or name in vars(item)
+            is_there = name not in _READ_FROM_DICT or name in attributes_of(item)
             if not (is_there and test(getattr(item, name, _ABSENT))):
                 raise _malformed(type(item), name)
     if not all(_is_in_step(item) for item in objects if isinstance(item, Task | Agenda)):

@@ -93,7 +93,6 @@ class Devices:
 
     def resume(self) -> None:
         """Tell a world whose input has been rewound how the devices stand now."""
-        self._input._catch_up()
         for key, player in [*self._input._down]:
             if (key, player) not in self._pushed:
                 self._input._hear(("key", key, player, 0.0))

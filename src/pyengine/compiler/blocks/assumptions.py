@@ -8,7 +8,8 @@ from dataclasses import MISSING, dataclass, field
 from types import CodeType, FunctionType, GetSetDescriptorType
 from typing import Any
 
-from pyengine._core.component import ComponentCore, FieldDescriptor
+from pyengine._core.access import FieldDescriptor, WatchedField
+from pyengine._core.component import ComponentCore
 from pyengine._core.inputs import Expectation, Input, Origin, class_attribute
 from pyengine._core.layout import Field, Layout, Storage
 from pyengine._core.sources import Source
@@ -18,6 +19,7 @@ from pyengine.compiler.blocks.values import MANAGER, Leave, Outside
 from pyengine.compiler.slicing import checkpoint, paced
 
 PRESENCE, _FIRST_OBJECT = -1, -2
+_OWN_DESCRIPTORS = (FieldDescriptor, WatchedField, GetSetDescriptorType)
 _BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field("entity", Storage.ENTITY)}
 
 
@@ -117,10 +119,10 @@ class Assumptions:
         stored = class_attribute(cls, name)
         declared = _BUILT_IN.get(name) or next((f for f in layout_of(cls).fields if f.name == name), None)
         overrides = _defines(stored, "__set__") or _defines(stored, "__delete__")
-        if overrides and not (declared and type(stored) in (FieldDescriptor, GetSetDescriptorType)):
+        if overrides and not (declared and type(stored) in _OWN_DESCRIPTORS):
             return self.assume(cls, name)
         if declared is not None:
-            if declared.storage is Storage.OBJECT and not declared.symbolic:
+            if declared.storage is Storage.OBJECT and not (declared.symbolic and overrides):
                 raise Leave(
                     f"it uses {cls.__name__}.{name}, which is not a number, enum, string or entity field"
                 )

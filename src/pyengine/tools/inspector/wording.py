@@ -60,7 +60,7 @@ def name_of(entity: Entity) -> str:
 def fields_of(component: Component) -> Iterator[tuple[str, object]]:
     """Its fields, then its undeclared attributes. The engine's own private ones are left out."""
     cls, fields = type(component), layout_in_use(component).fields
-    attributes = dict(attributes_of(component))
+    attributes = attributes_of(component)
     stock = [base for base in cls.__mro__ if base.__module__.startswith("pyengine.components.")]
     for field in sorted(fields, key=lambda field: field.kw_only):
         name, kept = field.name, attributes.pop(field.name, dataclasses.MISSING)

@@ -12,11 +12,13 @@ from pyengine._core.errors import MissingComponentError
 from pyengine._core.layout import Field, Layout, Storage
 from pyengine._core.refitting import (
     attributes_of,
+    columns_of,
     is_waiting,
     layout_in_use,
     prepare_store,
     refit_record,
     refit_store,
+    remove_attribute,
 )
 from pyengine._core.roster import is_started
 from pyengine._core.store import Store
@@ -88,22 +90,14 @@ class _Plan:
 
     def values_for(self, component: Component) -> "tuple[_Plan, dict[str, object]]":
         """Its values of the fields that change, read while it is still stored in the old way."""
-        attributes = attributes_of(component)
-        values = {}
-        for field in self._changed:
-            old = self._old.get(field.name)
-            if old is not None and old.storage in _NUMBERS:
-                values[field.name] = getattr(component, field.name, MISSING)
-            else:
-                values[field.name] = attributes.get(field.name, MISSING)
-        return self, values
+        stored = attributes_of(component) | columns_of(component)
+        return self, {field.name: stored.get(field.name, MISSING) for field in self._changed}
 
     def apply(self, component: Component, values: dict[str, object], lacking: Counter[str]) -> None:
-        attributes = attributes_of(component)
         for name in self._old.keys() - self._new.keys():
-            attributes.pop(name, None)
+            remove_attribute(component, name)
         for field in self._changed:
-            attributes.pop(field.name, None)
+            remove_attribute(component, field.name)
             where = f"{self._cls.__name__}.{field.name}"
             if field.storage is Storage.SIBLING:
                 if _lacks_sibling(component, field.name):

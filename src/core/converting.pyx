@@ -1,0 +1,96 @@
+"""Reading and assigning a stock field that converts its values, such as `sprite.image`.
+
+The subclass, `Checked`, supplies the conversion. Games assign images in every tick, so that case skips it.
+"""
+
+from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
+from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF
+from libc.stdint cimport INT64_MAX
+
+from pyengine._core.access cimport WatchedField, entry_named, put_cell
+from pyengine._core.attributes cimport attribute_place
+from pyengine._core.holdings cimport may_need_loading
+from pyengine._core.interpreter cimport class_of, has_plain_getattr, type_lookup
+from pyengine._core.layout cimport INT, Cell, Entry
+from pyengine._core.pool cimport Record, cell_of, forget_objects
+from pyengine._core.setters cimport assigns_plainly
+
+from pyengine._core.errors import UnavailableError
+
+cdef extern from "slots.h":
+    bint extends(PyObject* instance, PyObject* base)
+
+cdef str REVISION = "_revision"
+
+
+cdef class ConvertingField:
+    def __init__(self, show, bint revises, type as_is):
+        self._show = show
+        self.revises = revises
+        self.as_is = as_is
+
+    def __get__(self, component, owner):
+        if component is None:
+            return self
+        value = getattr(component, self._kept)
+        return value if self._show is None else self._show(value)
+
+    def __set__(self, component, value):
+        if assign_quickly(self, <PyObject*>component, <PyObject*>value):
+            return
+        kept = value if is_as_is(self, <PyObject*>value) else self._converted(type(component), value)
+        if self.revises and kept != getattr(component, self._kept):
+            component._revision += 1
+        setattr(component, self._kept, kept)
+
+    def __delete__(self, component):
+        where = f"{type(component).__name__}.{self._name}"
+        raise UnavailableError(f"{where} cannot be deleted; assign it instead")
+
+
+cdef inline bint is_as_is(ConvertingField field, PyObject* value) noexcept:
+    return field.as_is is not None and PyObject_TypeCheck(<object>value, <PyTypeObject*>field.as_is)
+
+
+cdef bint assign_quickly(ConvertingField field, PyObject* component, PyObject* value) noexcept:
+    """Assign, running no Python. False, with nothing done, if it takes converting, loading or freeing."""
+    if not is_as_is(field, value) or may_need_loading(<object>value):
+        return False
+    cdef PyObject** place = kept_place(field, component)
+    if place == NULL:
+        return False
+    cdef PyObject* old = place[0]
+    if old == value:
+        return True
+    if Py_REFCNT(<object>old) == 1 or (field.revises and not revise(component)):
+        return False
+    forget_objects(<Record>component)
+    Py_XINCREF(value)
+    place[0] = value
+    Py_XDECREF(old)
+    return True
+
+
+cdef inline PyObject** kept_place(ConvertingField field, PyObject* component) noexcept:
+    """Where the private field's value is, unless the component's class has a say in that; else NULL."""
+    cdef PyObject* cls = class_of(component)
+    if field._kept is None or not extends(component, <PyObject*>Record):
+        return NULL
+    if not (has_plain_getattr(<object>component) and assigns_plainly(<object>cls)):
+        return NULL
+    cdef PyObject* found = type_lookup(<object>cls, field._kept)
+    if found == NULL or class_of(found) != <PyObject*>WatchedField:
+        return NULL
+    return attribute_place(component, <PyObject*>field._kept)
+
+
+cdef inline bint revise(PyObject* component) noexcept:
+    cdef Entry* entry = entry_named(component, <PyObject*>REVISION)
+    if entry == NULL or entry.storage != INT:
+        return False
+    cdef Cell revision = cell_of(<Record>component, entry.index)[0]
+    if revision.i == INT64_MAX:
+        return False
+    revision.i += 1
+    put_cell(component, entry.index, revision)
+    return True
