@@ -4,7 +4,7 @@ import math
 import os
 import textwrap
 
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 from twins import FIELDS, Level, Mood, Rank, Word, compare
 
@@ -238,6 +238,8 @@ any_ints = st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1) | st.sampled_fr
 )
 def test_methods_that_cannot_fail_run_wholly_natively(body, values):
     explanation = compare(f"p = self.a\nq = self.n\n{body}", values)
+    # Three nested loops whose lengths vary can pass the limit on unrolling.
+    assume(body.count("for q in range(") < 3 or "a loop is too long to unroll" not in str(explanation))
     assert (explanation.native_updates, explanation.python_updates) == (len(values), 0)
 
 
