@@ -271,3 +271,26 @@ def test_a_finalizer_never_runs_between_working_results_out_and_writing_them():
         littering = False
         gc.set_threshold(*thresholds)
     assert parts[0].count == 51 + 1000 * len(finalized)
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        "(lambda self: 1 if self else lambda self: 2)(None)",
+        "(lambda self, other=lambda self: 2: 1).__defaults__[0]",
+        "[lambda self: 1, lambda self: 2][1]",
+    ],
+)
+def test_a_lambda_is_told_from_another_on_its_line(inner):
+    step = define(f"def make():\n    return {inner}\n", {})["make"]()
+
+    class Mover(pe.Component):
+        stride = step
+
+        def update(self, dt):
+            self.transform.x += self.stride()
+
+    world = pe.World()
+    world.spawn_many(4, Mover())
+    world.step()
+    assert (xs(world), world.explain(Mover).native_updates) == ([2] * 4, 4)

@@ -15,7 +15,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import CO_NESTED
 from types import CodeType, FunctionType
@@ -129,7 +129,19 @@ def _verified(code: CodeType, qualified_name: str, text: str) -> Definition | No
     checkpoint(expected)
     with warnings.catch_warnings(action="ignore"):
         compiled = compile(module, code.co_filename, "exec", code.co_flags & _FUTURE_FLAGS, dont_inherit=True)
-    return Definition(code, tree, class_name) if code in _codes(compiled) else None
+    return Definition(code, tree, class_name) if code in _candidates(compiled, module, tree) else None
+
+
+def _candidates(compiled: CodeType, module: ast.Module, tree: _Function) -> Iterable[CodeType]:
+    """The codes that may be the tree's own. Only a lambda can share a name and a line with one inside it."""
+    if isinstance(tree, ast.FunctionDef):
+        return _codes(compiled)
+    scope: ast.AST = module
+    while isinstance(scope, ast.Module | ast.ClassDef | ast.FunctionDef):
+        # The last, since those of its default values come before it.
+        compiled = [constant for constant in compiled.co_consts if isinstance(constant, CodeType)][-1]
+        scope = scope.body[-1]
+    return (compiled,)
 
 
 def _outline(code: CodeType, statement: ast.stmt) -> tuple[ast.Module, str]:
