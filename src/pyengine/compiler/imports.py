@@ -6,7 +6,7 @@ import sys
 
 _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
-    "source expressions statements methods assemble compilation"
+    "source expressions statements methods precheck assemble compilation"
 )
 # Each comes after all that it imports, so that no step imports more than one.
 MODULES = (

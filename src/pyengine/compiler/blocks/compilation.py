@@ -11,6 +11,7 @@ from pyengine._core.program import Program
 from pyengine.compiler.blocks.assemble import assemble
 from pyengine.compiler.blocks.assumptions import Assumptions
 from pyengine.compiler.blocks.methods import translate
+from pyengine.compiler.blocks.precheck import precheck
 from pyengine.compiler.blocks.values import Leave
 
 
@@ -27,6 +28,7 @@ def _program(assumptions: Assumptions) -> Program:
         if type(function) is not FunctionType:
             raise Leave("it is not a plain method")
         assumptions.check_plain(assumptions.cls, "__getattribute__")
+        precheck(assumptions, function)
         return assemble(translate(assumptions, function), assumptions)
     except Leave as leave:
         refusal = leave.site
