@@ -1,9 +1,17 @@
+cdef struct Profile:  # of one program: what the rule needs to know
+    double work        # the expressions that an entity is likely to evaluate without blocks
+    double least_work  # those that every entity evaluates
+    Py_ssize_t operations, stores, sources
+    double look_ups    # the steps to all the values from outside
+
+
 cdef struct Costs:  # of one program, in nanoseconds
     double scalar_row  # running the method for one entity without blocks
     double gain        # what an entity that blocks update is worth: that, less a margin
     double check       # revalidating the assumptions, once a pass
     double block       # starting each operation, once a block
     double block_row   # each lane of a block, whether or not it is committed
+    double visit       # finding another entity, for each run of lanes that read it
     double exit        # on top of running the method
     Py_ssize_t least_rows  # for which a pass with no exits gains; NEVER if none does
 
@@ -17,7 +25,5 @@ cdef enum:
     RECHECK_RATIO = 200    # a program that is not in use is checked once the method has cost this many checks
 
 
-cdef Costs estimate(
-    double work, Py_ssize_t operations, Py_ssize_t stores, Py_ssize_t sources, Py_ssize_t look_ups
-) noexcept
+cdef Costs estimate(Profile profile) noexcept
 cdef double opening_credit(const Costs* costs, double credit, Py_ssize_t rows) noexcept

@@ -2,18 +2,21 @@
 and in the .pxd. It counts, and reads no clock, so that a game makes the same choices on every run.
 
 A pass is tried in blocks if it has `least_rows`. It then keeps an account: each entity that blocks update
-earns `gain`, and each block, recomputed block and exit is paid for. When the account is overdrawn, the rest
-of the pass is given up. What a pass earns carries over, so that an occasional burst of exits is put up with.
+earns `gain`, and each block, recomputed block, visit to another entity and exit is paid for. When the account
+is overdrawn, the rest of the pass is given up. What a pass earns carries over, so that an occasional burst of
+exits is put up with.
 """
 
 cimport cython
 
 # Nanoseconds. One entity at a time:
 cdef double SCALAR_ROW = 10, SCALAR_EXPRESSION = 1.25
+# The same in CPython, at its quickest:
+cdef double PYTHON_ROW = 30, PYTHON_EXPRESSION = 3
 # In blocks:
-cdef double CHECK = 20, CHECK_SOURCE = 5, CHECK_LOOK_UP = 8
+cdef double CHECK = 20, CHECK_SOURCE = 5, CHECK_LOOK_UP = 15
 cdef double BLOCK = 20, BLOCK_SOURCE = 8, BLOCK_OPERATION = 3, LANE_OPERATION = 0.25
-cdef double EXIT = 20, EXIT_STORE = 5
+cdef double VISIT = 8, EXIT = 100, EXIT_STORE = 5
 
 cdef double MARGIN = 0.8        # blocks must take no more than this share of the time
 cdef double LANES = 256         # in a full block
@@ -23,17 +26,16 @@ cdef double MOST_PASSES = 8     # whose earnings carry over
 
 
 @cython.cdivision(True)
-cdef Costs estimate(
-    double work, Py_ssize_t operations, Py_ssize_t stores, Py_ssize_t sources, Py_ssize_t look_ups
-) noexcept:
-    """`work` counts the expressions that an entity evaluates; `look_ups`, the steps to outside values."""
+cdef Costs estimate(Profile profile) noexcept:
     cdef Costs costs
-    costs.scalar_row = SCALAR_ROW + SCALAR_EXPRESSION * work
-    costs.gain = MARGIN * costs.scalar_row
-    costs.check = CHECK + CHECK_SOURCE * sources + CHECK_LOOK_UP * look_ups
-    costs.block = BLOCK + BLOCK_SOURCE * sources + BLOCK_OPERATION * operations
-    costs.block_row = LANE_OPERATION * operations
-    costs.exit = costs.check + EXIT + EXIT_STORE * stores
+    costs.scalar_row = SCALAR_ROW + SCALAR_EXPRESSION * profile.work
+    # Which branches are taken is a guess, so blocks must also beat CPython on the shortest way through.
+    costs.gain = min(MARGIN * costs.scalar_row, PYTHON_ROW + PYTHON_EXPRESSION * profile.least_work)
+    costs.check = CHECK + CHECK_SOURCE * profile.sources + CHECK_LOOK_UP * profile.look_ups
+    costs.block = BLOCK + BLOCK_SOURCE * profile.sources + BLOCK_OPERATION * profile.operations
+    costs.block_row = LANE_OPERATION * profile.operations
+    costs.visit = VISIT
+    costs.exit = costs.check + EXIT + EXIT_STORE * profile.stores
     cdef double net = costs.gain - costs.block_row - costs.block / LANES
     costs.least_rows = NEVER
     if net > 0:

@@ -39,6 +39,7 @@ cdef class Executor:
     cdef Py_ssize_t first_row, last_row
     cdef bint watching     # the pools that the block read report changes
     cdef bint entangled    # some lane has read an entity of the same block
+    cdef int visits        # how often the block had to find another entity
     cdef int64_t reason    # why the lane that `next_exit` gave must exit
 
     cdef Freshness revalidate(self, double dt) except *

@@ -128,6 +128,7 @@ cdef class Executor:
         cdef int index
         self.block.count = count
         self.entangled = False
+        self.visits = 0
         self.first_row = start if rows == NULL else rows[start]
         self.last_row = start + count - 1 if rows == NULL else rows[start + count - 1]
         self.watching = False
@@ -345,6 +346,7 @@ cdef int read_others(Executor executor, const Instruction* step, int count) exce
     cdef int lane, slot, found
     for lane in range(count):
         if lane == 0 or codes[lane].i != codes[lane - 1].i:
+            executor.visits += 1
             slot = entity_slot(codes[lane].i)
             row = row_of(transforms, slot)
             found, value.i = -1, 0

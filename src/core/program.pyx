@@ -5,14 +5,16 @@ from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
-from pyengine._core.costs cimport NEVER, estimate
-from pyengine._core.inputs cimport Input
+from pyengine._core.costs cimport NEVER, Profile, estimate
+from pyengine._core.inputs cimport A_SYMBOL, Input
 from pyengine._core.interpreter cimport PyFunction_Check
 from pyengine._core.memory cimport resize
 from pyengine._core.sources cimport Source
 
 import math
 from types import BuiltinFunctionType
+
+from pyengine._core.inputs import InDict
 
 cdef extern from "Python.h":
     PyObject* PyFunction_GET_CODE(object function)
@@ -38,7 +40,7 @@ cdef class Program:
     def __cinit__(
         self, function, *, tuple sources not None, inputs=(), refusal=None, tuple sites not None=(),
         int registers=0, constants=(), prologue=(), body=(), loads=(), stores=(),
-        int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, double work=0,
+        int dt_register=NO_REGISTER, int exit_register=NO_REGISTER, double work=0, double least_work=0,
         inlined=(), bint hazardous=False,
     ):
         require(len(sources) > 0 and all([isinstance(item, Source) for item in sources]), "sources")
@@ -63,12 +65,12 @@ cdef class Program:
         set_instructions(self, tuple(prologue), tuple(body), loaded)
         require(NO_REGISTER <= exit_register < registers and exit_register not in loaded, "exit register")
         self.exit_register = exit_register
-        require(0 <= work < 1e9, "amount of work")
-        self.costs = estimate(
-            work, self.length - self.prologue_length + self.transfer_count,
-            self.transfer_count - self.load_count, len(sources),
-            sum([1 + len((<Input>item).attributes) for item in self.inputs]),
-        )
+        require(0 <= least_work <= work < 1e9, "amount of work")
+        self.costs = estimate(Profile(
+            work=work, least_work=least_work, operations=count_operations(self),
+            stores=self.transfer_count - self.load_count, sources=len(sources),
+            look_ups=sum([count_look_ups(item) for item in self.inputs]),
+        ))
         if refusal is not None:
             self.costs.least_rows = NEVER
 
@@ -103,6 +105,24 @@ cdef int require(bint condition, str part) except -1:
     if not condition:
         raise ValueError(f"the program has an invalid {part}")
     return 0
+
+
+cdef Py_ssize_t count_operations(Program program) noexcept:
+    """For each block. One that goes lane by lane, to call or to read another entity, counts as four."""
+    cdef Py_ssize_t index, count = program.transfer_count
+    for index in range(program.prologue_length, program.length):
+        count += 1 if program.instructions[index].operation >= 0 else 4
+    return count
+
+
+cdef double count_look_ups(Input item) except -1:
+    """What reading it takes. Encoding a symbol, a call, and counting through a dict are each worth some."""
+    cdef double count = 1 + len(item.attributes)
+    count += 4 * (item.expectation == A_SYMBOL) + 4 * (item.arguments is not None)
+    for step in item.attributes:
+        if type(step) is InDict and type(step.place) is int:
+            count += max(step.place, 0) / 4
+    return count
 
 
 cdef int set_constants(Program program, tuple constants) except -1:

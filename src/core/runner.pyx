@@ -166,14 +166,14 @@ cdef inline bint worth_trying(Runner runner, Py_ssize_t count) except -1:
 cdef Py_ssize_t run_natively(
     Runner runner, Executor executor, const int32_t* rows, Py_ssize_t count, object dt
 ) except -1:
-    """Returns how many rows it dealt with: all, unless exits cost too much or changed the method itself."""
+    """Returns how many rows it dealt with: all, unless blocks cost too much or an exit changed the method."""
     cdef Watch watch = runner.store.watch
-    cdef Py_ssize_t row, start = 0, exits = 0
+    cdef Py_ssize_t row, start = 0
     cdef const Costs* costs = &executor.program.costs
     cdef double credit = opening_credit(costs, runner.credit, count), balance = -costs.check
     cdef int lane, stop, lanes, updated, gc, size = BLOCK
     cdef Freshness freshness
-    while start < count:
+    while start < count and (credit + balance >= 0 or forced):
         lanes = <int>min(size, count - start)
         size = min(2 * size, BLOCK)
         balance -= costs.block + lanes * costs.block_row
@@ -183,6 +183,7 @@ cdef Py_ssize_t run_natively(
             try:
                 if lane == 0:
                     executor.compute(rows, start, lanes)
+                    balance -= executor.visits * costs.visit
                 stop = executor.next_exit(lane)
                 updated = executor.commit(lane, stop)
             finally:
@@ -192,7 +193,6 @@ cdef Py_ssize_t run_natively(
             lane = min(stop + 1, lanes)
             if stop == lanes:
                 break
-            exits += 1
             balance -= costs.exit
             count_exit(runner, executor)
             row = start + stop if rows == NULL else rows[start + stop]
@@ -209,8 +209,8 @@ cdef Py_ssize_t run_natively(
                 size = max(SMALLEST_BLOCK, min(lane * 2, lanes // 2))
                 break
         start += lane
-    judge(runner, balance > 0 or exits == 0, credit + balance)
-    return count
+    judge(runner, balance > 0, credit + balance)
+    return start
 
 
 cdef inline void count_exit(Runner runner, Executor executor) noexcept:

@@ -25,6 +25,11 @@ cdef class SpaceCore:
         self.ledger = Ledger(self.contacts)
         self.probes = Probes(self.motion.colliders)
 
+    @property
+    def _rebuilds(self):
+        """For tests: how often the colliders' shapes have been worked out afresh."""
+        return self.motion.colliders.edition
+
     def _move(self, double dt):
         cdef int gc = pause_gc()
         try:

@@ -23,6 +23,7 @@ class Program:
         dt_register: int = -1,
         exit_register: int = -1,
         work: float = 0,
+        least_work: float = 0,
         inlined: Iterable[object] = (),
         hazardous: bool = False,
     ) -> Self: ...

@@ -71,6 +71,7 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
         inlined=assumptions.inlined,
         hazardous=hazardous,
         work=translation.work,
+        least_work=translation.least_work,
     )
 
 

@@ -68,7 +68,9 @@ def _same(context: Context, left: Value, right: Value, node: ast.AST) -> Node:
 def _contains(context: Context, container: Value, wanted: Value, node: ast.AST) -> Node:
     if members.is_entity(container):
         return members.look_up(context, container, wanted, node).present
-    return context.graph.any(matches(context, container, wanted, node))
+    masks = matches(context, container, wanted, node)
+    context.count_work(len(masks) / 2)  # a search through half of the items
+    return context.graph.any(masks)
 
 
 def matches(context: Context, container: Value, wanted: Value, node: ast.AST) -> list[Node]:

@@ -74,6 +74,7 @@ class Context:
         self.identities = Identities(self.flow, assumptions.symbols)
         self.state = State()
         self.work = 0.0  # the expressions that one entity is likely to evaluate
+        self.least_work = 0.0  # those that every entity evaluates
         self.likelihood = 1.0  # that an entity is here, if each branch is as likely as the other
         self._inline = inline
         self._loop_limit: int | None = None
@@ -87,18 +88,24 @@ class Context:
         if self.graph.effort > _MOST_EFFORT:
             raise Leave("it is too long")
 
+    def count_work(self, expressions: float) -> None:
+        """Note what the entities here would evaluate without blocks, for the cost rule."""
+        self.work += expressions * self.likelihood
+        if self.flow.path is self.graph.true:
+            self.least_work += expressions
+
     def unroll(self, loop: Callable[[], _T]) -> _T:
         """Translate a loop. If it is too long, no entity pays for part of it: it is an exit as a whole."""
         if self._loop_limit is not None:
             return loop()
         flow, entry = self.flow, self.here()
-        exits, line, work = dict(flow.exits), flow.line, self.work
+        exits, line, work = dict(flow.exits), flow.line, (self.work, self.least_work)
         self._loop_limit = self.graph.effort + _MOST_LOOP_EFFORT
         try:
             return loop()
         except _LongLoop:
             flow.path, self.state = entry
-            flow.exits, flow.line, self.work = exits, line, work
+            flow.exits, flow.line, (self.work, self.least_work) = exits, line, work
             raise Leave("a loop is too long to unroll") from None
         finally:
             self._loop_limit = None

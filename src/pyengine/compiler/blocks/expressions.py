@@ -26,7 +26,7 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         context, numbers = self.context, self.context.numbers
-        context.work += context.likelihood
+        context.count_work(1)
         context.spend()
         match node:
             case ast.Constant(constant):

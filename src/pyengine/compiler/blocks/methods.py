@@ -26,6 +26,7 @@ class Translation:
     exit_codes: Node
     sites: tuple[Site, ...]
     work: float  # about how many expressions it evaluates for one entity
+    least_work: float  # how many for every entity, whichever branches it takes
 
 
 def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
@@ -44,7 +45,7 @@ def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
         line, reason = flow.exits.get(graph.true, sites[-1])
         raise Leave(reason, line)
     context.join(body.returns)
-    return Translation(context.state.fields, flow.exit_codes(), sites, context.work)
+    return Translation(context.state.fields, flow.exit_codes(), sites, context.work, context.least_work)
 
 
 def _inline(
