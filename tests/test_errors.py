@@ -135,7 +135,7 @@ MISTAKES = {
     "phase": (lambda world: type("Move", (pe.Component,), {}, phase="late"), "Move", "pe.Phase"),
     "after": (lambda world: type("Move", (pe.Component,), {}, after="Gravity"), "Move", "class"),
     "transform": (lambda world: setattr(world.spawn().transform, "rotaton", 1), "did you mean 'rotation'"),
-    "position": (lambda world: setattr(world.spawn().transform, "position", (1, 2)), "'x' and 'y'"),
+    "pos": (lambda world: setattr(world.spawn().transform, "pos", (1, 2)), "'x' and 'y'"),
     "angle": (lambda world: pe.Transform(angle=90), "did you mean 'rotation'"),
     "circle": (lambda world: pe.Shape(kind="circle"), "did you mean 'ellipse'"),
     "no annotation": (lambda world: type("Run", (pe.Component,), {"speed": 1.0})(speed=2), "speed: float"),
@@ -179,13 +179,13 @@ def test_a_pair_for_a_number():
 
 
 def test_a_stock_component_takes_any_attribute_but_warns_of_a_near_miss():
-    body = pe.Body()
+    body, sprite = pe.Body(), pe.Sprite()
     body.owner = "nobody"
-    with pytest.warns(RuntimeWarning, match="Body.velocity is not a field.*'vx' and 'vy'"):
-        body.velocity = (1, 2)
+    with pytest.warns(RuntimeWarning, match="Sprite.opacity is not a field.*'alpha'"):
+        sprite.opacity = 0.5
     with pytest.warns(RuntimeWarning, match="did you mean 'gravity'"):
         body.gravty = 3
-    assert (body.owner, body.velocity, body.vx) == ("nobody", (1, 2), 0)
+    assert (body.owner, sprite.opacity, sprite.alpha) == ("nobody", 0.5, 1)
 
 
 def test_a_class_is_a_message_that_draws_a_warning(world):

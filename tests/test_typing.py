@@ -102,6 +102,18 @@ world.post(Bounced(1), to=ball, delay=0.5)
 world.spawn(spark(rate=2), pe.Text("1", size=16))
 world.step(len({ball[Ball], ball[Tank]}))
 
+def vectors(body: pe.Body, camera: pe.Camera) -> None:
+    ball.transform.position = 1, 2
+    ball.transform.position += body.velocity * 0.5
+    body.velocity.y += 1
+    assert_type(ball.transform.position, pe.Vec2)
+    assert_type(body.velocity * body.velocity, float)
+    camera.bounds = pe.Box(ball.transform.position, (8, 8))
+    world.space.in_radius(ball.transform.position, 5)
+    world.tween(ball, 1, position=pe.Vec2(1, 2))
+    pe.Line([pe.Vec2(), (1, 1)])
+    body.velocity = 3  # type: ignore[assignment]
+
 def mistakes() -> None:
     Velocity(dx="fast")  # type: ignore[arg-type]
     Velocity(dz=1)  # type: ignore[call-arg]

@@ -14,6 +14,10 @@ cdef class Vec2:
     cdef public double x, y
 
 
+ctypedef int (*WriteThrough)(Vec2 vector, Py_ssize_t place, double value) except -1
+
+
+cdef void set_linked_class(object cls, WriteThrough function) noexcept
 cdef Vec2 new_vec2(double x, double y)
 cdef Vec2 vec2_like(Vec2 original, double x, double y)
 cdef bint read_other_number(object value, double* number) except -1

@@ -7,7 +7,7 @@ compiler/ir/models/vectors.py repeats the formulas for compiled code, and a test
 
 cimport cython
 from cpython.number cimport PyNumber_AsSsize_t, PyNumber_Check
-from cpython.object cimport Py_EQ, Py_NE, PyObject
+from cpython.object cimport Py_EQ, Py_NE, Py_TYPE, PyObject
 from cpython.sequence cimport PySequence_Check
 from libc.math cimport M_PI, acos, atan2, cos, fabs, floor, fmod, pow, round, sin, sqrt
 
@@ -23,6 +23,8 @@ cdef extern from "slots.h":
 
 cdef double EPSILON = 1e-6
 cdef object Elementwise = None  # imported when first used, because its module needs this one
+cdef PyObject* linked_class = NULL  # LinkedVec2, which lies above, since it knows components
+cdef WriteThrough write_through = NULL
 
 
 @cython.freelist(64)
@@ -69,7 +71,14 @@ cdef class Vec2:
         return (&self.x)[place_of(key, 2)]
 
     def __setitem__(self, key, value):
-        assign_items(&self.x, 2, key, value)
+        cdef Point point
+        if isinstance(key, slice):
+            assign_items(&point.x, 2, key, value)
+            for place in range(2)[key]:
+                store_coordinate(self, place, (&point.x)[<int>place])
+        else:
+            point.x = number_of(value)
+            store_coordinate(self, place_of(key, 2), point.x)
 
     def __delitem__(self, key):
         raise TypeError("a Vec2 always has two items")
@@ -103,8 +112,7 @@ cdef class Vec2:
         cdef Point point
         if not read_point(other, &point):
             return NotImplemented
-        self.x += point.x
-        self.y += point.y
+        store(self, Point(self.x + point.x, self.y + point.y))
         return self
 
     def __sub__(self, other):
@@ -123,8 +131,7 @@ cdef class Vec2:
         cdef Point point
         if not read_point(other, &point):
             return NotImplemented
-        self.x -= point.x
-        self.y -= point.y
+        store(self, Point(self.x - point.x, self.y - point.y))
         return self
 
     def __mul__(self, other):
@@ -137,7 +144,8 @@ cdef class Vec2:
         cdef double factor
         if not read_number(other, &factor):
             return NotImplemented
-        return scale(self, factor)
+        store(self, scaled(self, factor))
+        return self
 
     def __truediv__(self, other):
         cdef double factor
@@ -149,7 +157,8 @@ cdef class Vec2:
         cdef double factor
         if not read_reciprocal(other, &factor):
             return NotImplemented
-        return scale(self, factor)
+        store(self, scaled(self, factor))
+        return self
 
     def __floordiv__(self, other):
         cdef double factor
@@ -161,7 +170,7 @@ cdef class Vec2:
         cdef double factor
         if not read_reciprocal(other, &factor):
             return NotImplemented
-        self.x, self.y = floor(self.x * factor), floor(self.y * factor)
+        store(self, Point(floor(self.x * factor), floor(self.y * factor)))
         return self
 
     def elementwise(self):
@@ -186,7 +195,7 @@ cdef class Vec2:
     def xy(self, value):
         cdef Point point
         need_point(value, &point)
-        self.x, self.y = point.x, point.y
+        store(self, point)
 
     @property
     def yx(self):
@@ -197,7 +206,7 @@ cdef class Vec2:
     def yx(self, value):
         cdef Point point
         need_point(value, &point)
-        self.y, self.x = point.x, point.y
+        store(self, Point(point.y, point.x))
 
     @property
     def xx(self):
@@ -277,58 +286,58 @@ cdef class Vec2:
         """Set it from a (length, angle in degrees)."""
         cdef Point point
         need_point(polar, &point)
-        self.x, self.y = point.x * cos(radians(point.y)), point.x * sin(radians(point.y))
+        store(self, Point(point.x * cos(radians(point.y)), point.x * sin(radians(point.y))))
 
     def normalize(self):
         """A vector of length 1 in the same direction. Raises `ValueError` if its length is 0."""
-        return normalize(vec2_like(self, self.x, self.y))
+        return result(self, normalized(self))
 
     def normalize_ip(self):
         """`normalize()`, in place."""
-        normalize(self)
+        store(self, normalized(self))
 
     def scale_to_length(self, double length, /):
         """Give it this length, in place. Raises `ValueError` if its length is 0."""
         cdef double old = sqrt(square(self.x, self.y))
         if old < EPSILON:
             raise ValueError("a Vec2 of length zero has no direction to scale along")
-        scale(self, length / old)
+        store(self, scaled(self, length / old))
 
     def clamp_magnitude(self, a, b=..., /):
         """A copy whose length is at most `max_length`, and at least `min_length` if that is given."""
-        return clamp(vec2_like(self, self.x, self.y), a, b)
+        return result(self, clamped(self, a, b))
 
     def clamp_magnitude_ip(self, a, b=..., /):
         """`clamp_magnitude()`, in place."""
-        clamp(self, a, b)
+        store(self, clamped(self, a, b))
 
     def rotate(self, double angle, /):
         """A copy turned by degrees, clockwise with y down. Quarter turns are exact."""
-        return rotate(vec2_like(self, self.x, self.y), radians(angle))
+        return result(self, rotated(self, radians(angle)))
 
     def rotate_ip(self, double angle, /):
         """`rotate()`, in place."""
-        rotate(self, radians(angle))
+        store(self, rotated(self, radians(angle)))
 
     def rotate_rad(self, double angle, /):
         """A copy turned by radians."""
-        return rotate(vec2_like(self, self.x, self.y), angle)
+        return result(self, rotated(self, angle))
 
     def rotate_rad_ip(self, double angle, /):
         """`rotate_rad()`, in place."""
-        rotate(self, angle)
+        store(self, rotated(self, angle))
 
     def rotate_ip_rad(self, double angle, /):
         """pygame's older name for `rotate_rad_ip()`."""
-        rotate(self, angle)
+        store(self, rotated(self, angle))
 
     def reflect(self, normal, /):
         """A copy bounced off a surface with this normal."""
-        return reflect(vec2_like(self, self.x, self.y), normal)
+        return result(self, reflected(self, normal))
 
     def reflect_ip(self, normal, /):
         """`reflect()`, in place."""
-        reflect(self, normal)
+        store(self, reflected(self, normal))
 
     def project(self, other, /):
         """The part of it that lies along another vector."""
@@ -342,11 +351,11 @@ cdef class Vec2:
 
     def move_towards(self, target, double max_distance, /):
         """The point at most this far towards a target. It never overshoots."""
-        return approach(vec2_like(self, self.x, self.y), target, max_distance)
+        return result(self, approached(self, target, max_distance))
 
     def move_towards_ip(self, target, double max_distance, /):
         """`move_towards()`, in place."""
-        approach(self, target, max_distance)
+        store(self, approached(self, target, max_distance))
 
     def lerp(self, other, double t, /):
         """The point a fraction `t`, from 0 to 1, of the way to another."""
@@ -384,6 +393,28 @@ cdef Vec2 vec2_like(Vec2 original, double x, double y):
     return made
 
 
+cdef inline Vec2 result(Vec2 original, Point point):
+    return vec2_like(original, point.x, point.y)
+
+
+cdef inline int store(Vec2 vector, Point point) except -1:
+    """Every change to a vector comes through here or `store_coordinate`, so that a linked one sees it."""
+    store_coordinate(vector, 0, point.x)
+    return store_coordinate(vector, 1, point.y)
+
+
+cdef inline int store_coordinate(Vec2 vector, Py_ssize_t place, double value) except -1:
+    if <PyObject*>Py_TYPE(vector) == linked_class:
+        write_through(vector, place, value)
+    (&vector.x)[place] = value
+    return 0
+
+
+cdef void set_linked_class(object cls, WriteThrough function) noexcept:
+    global linked_class, write_through
+    linked_class, write_through = <PyObject*>cls, function
+
+
 cdef object construct(object cls, PyObject** values, size_t flags, PyObject* names):
     cdef Py_ssize_t count = PyVectorcall_NARGS(flags)
     if names != NULL or count > 2:
@@ -408,8 +439,7 @@ cdef inline int fill(Vec2 vector, object x, object y) except -1:
     if not valid:
         given = repr(x) if y is ... else f"{x!r} and {y!r}"
         raise ValueError(f"a Vec2 is made of two numbers, a pair or one number, not {given}")
-    vector.x, vector.y = point.x, point.y
-    return 0
+    return store(vector, point)
 
 
 cdef bint read_other_number(object value, double* number) except -1:
@@ -518,24 +548,18 @@ cdef Vec2 slerp(Vec2 start, Point end, double t):
     return vec2_like(start, (start.x * a + end.x * b) * size, (start.y * a + end.y * b) * size)
 
 
-# Each of the rest changes a vector and returns it.
-
-cdef inline Vec2 scale(Vec2 vector, double factor):
-    vector.x *= factor
-    vector.y *= factor
-    return vector
+cdef inline Point scaled(Vec2 vector, double factor) noexcept:
+    return Point(vector.x * factor, vector.y * factor)
 
 
-cdef Vec2 normalize(Vec2 vector):
+cdef inline Point normalized(Vec2 vector) except *:
     cdef double length = sqrt(square(vector.x, vector.y))
     if length == 0:
         raise ValueError("cannot normalize a Vec2 of length zero; test it first, with `if vector:`")
-    vector.x /= length
-    vector.y /= length
-    return vector
+    return Point(vector.x / length, vector.y / length)
 
 
-cdef Vec2 clamp(Vec2 vector, object first, object second):
+cdef Point clamped(Vec2 vector, object first, object second) except *:
     cdef double least = 0 if second is ... else number_of(first)
     cdef double most = number_of(first if second is ... else second)
     cdef double squared = square(vector.x, vector.y)
@@ -544,11 +568,11 @@ cdef Vec2 clamp(Vec2 vector, object first, object second):
     if squared == 0 and least > 0:
         raise ValueError("a Vec2 of length zero has no direction to scale along")
     if squared < least * least:
-        return scale(vector, least / sqrt(squared))
-    return scale(vector, most / sqrt(squared)) if squared > most * most else vector
+        return scaled(vector, least / sqrt(squared))
+    return scaled(vector, most / sqrt(squared) if squared > most * most else 1)
 
 
-cdef Vec2 rotate(Vec2 vector, double angle):
+cdef Point rotated(Vec2 vector, double angle) noexcept:
     cdef double x = vector.x, y = vector.y, sine, cosine
     angle = fmod(angle, 2 * M_PI)
     if angle < 0:
@@ -556,14 +580,12 @@ cdef Vec2 rotate(Vec2 vector, double angle):
     if fmod(angle + EPSILON, M_PI / 2) < 2 * EPSILON:
         for _ in range(<int>((angle + EPSILON) / (M_PI / 2))):
             x, y = -y, x
-    else:
-        sine, cosine = sin(angle), cos(angle)
-        x, y = cosine * x - sine * y, sine * x + cosine * y
-    vector.x, vector.y = x, y
-    return vector
+        return Point(x, y)
+    sine, cosine = sin(angle), cos(angle)
+    return Point(cosine * x - sine * y, sine * x + cosine * y)
 
 
-cdef Vec2 reflect(Vec2 vector, object normal):
+cdef Point reflected(Vec2 vector, object normal) except *:
     cdef Point unit
     need_point(normal, &unit)
     cdef double squared = square(unit.x, unit.y)
@@ -571,21 +593,16 @@ cdef Vec2 reflect(Vec2 vector, object normal):
         raise ValueError("cannot reflect off a normal of length zero")
     unit = Point(unit.x / sqrt(squared), unit.y / sqrt(squared))
     cdef double along = dot(vector, unit)
-    vector.x -= 2 * unit.x * along
-    vector.y -= 2 * unit.y * along
-    return vector
+    return Point(vector.x - 2 * unit.x * along, vector.y - 2 * unit.y * along)
 
 
-cdef Vec2 approach(Vec2 vector, object target, double step):
+cdef Point approached(Vec2 vector, object target, double step) except *:
     cdef Point goal
     need_point(target, &goal)
     cdef double dx = goal.x - vector.x, dy = goal.y - vector.y
     cdef double distance = sqrt(square(dx, dy))
     if step == 0 or distance == 0:
-        return vector
+        return Point(vector.x, vector.y)
     if distance <= step:
-        vector.x, vector.y = goal.x, goal.y
-    else:
-        vector.x += dx * (step / distance)
-        vector.y += dy * (step / distance)
-    return vector
+        return goal
+    return Point(vector.x + dx * (step / distance), vector.y + dy * (step / distance))

@@ -7,13 +7,16 @@ from typing import Any, ClassVar, dataclass_transform, final
 from pyengine._core.component import ComponentCore
 from pyengine._core.errors import ArgumentError
 from pyengine._core.layout import Layout
+from pyengine._core.linked import LinkedVec2
 from pyengine._core.ordering import Rule
 from pyengine._core.setters import choose_accessors, use_quick_accessors
+from pyengine._core.vectors import Vec2
 from pyengine.annotations import own_annotations
 from pyengine.fields import collect_fields, sibling
 from pyengine.handlers import collect_handlers
 from pyengine.hooks import check_hooks
 from pyengine.order import Classes, Phase, check_class_keywords, make_rule
+from pyengine.points import Point
 from pyengine.transients import transient
 
 _RESERVED = ("entity", "world", "transform", "enabled", "send")
@@ -100,6 +103,17 @@ class Transform(Component):
     """Stretches its width and its children, for drawing. Below 0, it mirrors them."""
     scale_y: float = 1.0
     """The same for its height."""
+
+    @property
+    def position(self) -> Vec2:
+        """A copy of `x` and `y`. In the tick in which it was read, changing it changes them too."""
+        return LinkedVec2(self.x, self.y, self, "x", "y")
+
+    @position.setter
+    def position(self, point: Point) -> None:
+        checked = Vec2()
+        checked.xy = point
+        self.x, self.y = checked.x, checked.y
 
     def __init_subclass__(cls, **options: Any) -> None:
         raise ArgumentError(f"{cls.__name__} cannot subclass Transform; make it a component of its own")

@@ -11,11 +11,13 @@ from types import NoneType, UnionType
 from typing import Any, ClassVar, ForwardRef, Literal, Union
 
 from pyengine._core.access import FieldDescriptor, WatchedField
+from pyengine._core.boxes import Box
 from pyengine._core.component import ComponentCore
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError
 from pyengine._core.holdings import Loadable, find_resources
 from pyengine._core.layout import Field, Storage
+from pyengine._core.vectors import Vec2
 from pyengine.annotations import Scope, own_annotations
 from pyengine.transients import TRANSIENT, is_transient
 
@@ -140,6 +142,8 @@ def _copier(default: object) -> Callable[[], object] | None:
     """What makes each instance's own copy of a mutable default; None if they can all share it."""
     if type(default) in (list, dict, set) and not default:
         return type(default)
+    if isinstance(default, Vec2 | Box) and type(default) in (Vec2, Box):
+        return default.copy
     try:
         shared = type(default) in (object, frozenset) or copy.deepcopy(default) is default
     except (TypeError, copy.Error):  # a lock, a file or a handle into another library

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyengine._core.errors import ArgumentError
+from pyengine.points import Point, coordinates
 from pyengine.ranges import number
 
 if TYPE_CHECKING:
@@ -62,8 +63,9 @@ class Mouse:
     def visible(self, visible: bool) -> None:
         self._visible = _flag("visible", visible)
 
-    def move_to(self, x: float, y: float) -> None:
+    def move_to(self, x: float | Point, y: float | None = None) -> None:
         """For tests and bots: move it to this place on the screen. The system's pointer stays where it is."""
+        x, y = coordinates("move_to", x, y)
         x, y = number("x", x), number("y", y)
         from_x, from_y = self._destination()
         self._input._feed(("point", x, y))

@@ -2,12 +2,16 @@
 
 import math
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine._core.space import SpaceCore
+from pyengine.points import Point, coordinates, is_point
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,8 @@ class Space(SpaceCore):
     """The colliders of one world, as `world.space`. Its answers are always up to date.
 
     A query sees the colliders whose `layer` is in `mask`, other than that of the entity `ignore`; with
-    `solid=True`, only those that stop bodies. Lists are in order of id.
+    `solid=True`, only those that stop bodies. Lists are in order of id. A point is given as a `Vec2`, a pair,
+    or two numbers.
     """
 
     def pairs(self) -> list[tuple[Entity, Entity]]:
@@ -43,24 +48,32 @@ class Space(SpaceCore):
         return self._pairs()
 
     def at_point(
-        self, x: float, y: float, *, mask: int = -1, ignore: Entity | None = None, solid: bool = False
-    ) -> list[Entity]:
-        """The entities whose colliders hold a point, their edges included."""
-        _check_finite("at_point", x=x, y=y)
-        return self._in_radius(x, y, 0.0, _filter("at_point", mask, ignore, solid))
-
-    def in_area(
         self,
-        left: float,
-        top: float,
-        right: float,
-        bottom: float,
+        x: float | Point,
+        y: float | None = None,
         *,
         mask: int = -1,
         ignore: Entity | None = None,
         solid: bool = False,
     ) -> list[Entity]:
-        """The entities whose colliders overlap a rectangle; a shared edge is no overlap."""
+        """The entities whose colliders hold a point, their edges included."""
+        x, y = coordinates("at_point", x, y)
+        _check_finite("at_point", x=x, y=y)
+        return self._in_radius(x, y, 0.0, _filter("at_point", mask, ignore, solid))
+
+    def in_area(
+        self,
+        left: float | Box | Sequence[float],
+        top: float | None = None,
+        right: float | None = None,
+        bottom: float | None = None,
+        *,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> list[Entity]:
+        """The entities whose colliders overlap a `Box` or a `Bounds`; a shared edge is no overlap."""
+        left, top, right, bottom = _edges(left, top, right, bottom)
         _check_finite("in_area", left=left, top=top, right=right, bottom=bottom)
         if right < left or bottom < top:
             area = (left, top, right, bottom)
@@ -69,23 +82,26 @@ class Space(SpaceCore):
 
     def in_radius(
         self,
-        x: float,
-        y: float,
-        radius: float,
+        x: float | Point,
+        y: float | None = None,
+        radius: float | None = None,
         *,
         mask: int = -1,
         ignore: Entity | None = None,
         solid: bool = False,
     ) -> list[Entity]:
-        """The entities whose colliders come within `radius` of a point."""
+        """The entities whose colliders come within `radius` of a point: `in_radius(position, 50)`."""
+        if radius is None and is_point(x):
+            y, radius = None, y
+        x, y = coordinates("in_radius", x, y)
         _check_finite("in_radius", x=x, y=y)
-        _check_distance("in_radius", "radius", radius)
+        radius = _distance("in_radius", "radius", radius)
         return self._in_radius(x, y, radius, _filter("in_radius", mask, ignore, solid))
 
     def nearest(
         self,
-        x: float,
-        y: float,
+        x: float | Point,
+        y: float | None = None,
         *,
         within: float = math.inf,
         mask: int = -1,
@@ -93,22 +109,24 @@ class Space(SpaceCore):
         solid: bool = False,
     ) -> Entity | None:
         """The entity whose collider comes nearest to a point, or None. A tie goes to the lower id."""
+        x, y = coordinates("nearest", x, y)
         _check_finite("nearest", x=x, y=y)
-        _check_distance("nearest", "within", within)
+        within = _distance("nearest", "within", within)
         return self._nearest(x, y, within, _filter("nearest", mask, ignore, solid))
 
     def raycast(
         self,
-        x: float,
-        y: float,
-        to_x: float,
-        to_y: float,
+        x: float | Point,
+        y: float | Point,
+        to_x: float | None = None,
+        to_y: float | None = None,
         *,
         mask: int = -1,
         ignore: Entity | None = None,
         solid: bool = False,
     ) -> RayHit | None:
         """The first collider that the line between two points enters. One that it starts inside is passed."""
+        x, y, to_x, to_y = _ends(x, y, to_x, to_y)
         _check_finite("raycast", x=x, y=y, to_x=to_x, to_y=to_y)
         dx, dy = to_x - x, to_y - y
         _check_finite("raycast", length=math.hypot(dx, dy))
@@ -119,6 +137,24 @@ class Space(SpaceCore):
         return RayHit(other, x + dx * part, y + dy * part, normal_x, normal_y, math.hypot(dx, dy) * part)
 
 
+def _edges(area: Any, top: Any, right: Any, bottom: Any) -> Sequence[float]:
+    """From the arguments of `in_area`. The caller checks the numbers."""
+    if top is not None or right is not None or bottom is not None:
+        return area, top, right, bottom
+    if isinstance(area, Box):
+        return area.bounds
+    if not isinstance(area, tuple | list) or len(area) != 4:
+        raise ArgumentError(f"in_area() got {area!r}; give it a Box, a Bounds, or left, top, right, bottom")
+    return area
+
+
+def _ends(x: Any, y: Any, to_x: Any, to_y: Any) -> tuple[float, float, float, float]:
+    """From the arguments of `raycast`. The caller checks the numbers."""
+    if to_x is None and to_y is None:
+        return *coordinates("raycast", x, None), *coordinates("raycast", y, None)
+    return x, y, to_x, to_y
+
+
 def _check_finite(call: str, **numbers: object) -> None:
     for name, value in numbers.items():
         if not isinstance(value, float | int | Real):
@@ -127,11 +163,12 @@ def _check_finite(call: str, **numbers: object) -> None:
             raise BadValueError(f"{call}() got {value} for {name}; give it a finite number")
 
 
-def _check_distance(call: str, name: str, value: object) -> None:
+def _distance(call: str, name: str, value: object) -> float:
     if not isinstance(value, float | int | Real):
         raise ArgumentError(f"{call}() got {value!r} for {name}; give it a number")
     if not float(value) >= 0:
         raise BadValueError(f"{call}() got {value} for {name}; give it a distance of 0 or more")
+    return float(value)
 
 
 def _filter(call: str, mask: int, ignore: Entity | None, solid: bool) -> tuple[int, int, bool]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Never, Self, TypeVar
 
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.hooks import Hooks
@@ -21,6 +22,7 @@ from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.jobs import BlockJob, compile_method
 from pyengine.component import Component, Transform
 from pyengine.input import Input
+from pyengine.points import Point, coordinates
 from pyengine.representation import Representation, check_registration
 from pyengine.resources.resource import PATIENCE, Resource
 from pyengine.resources.tracker import Tracker
@@ -170,9 +172,9 @@ class World(WorldCore):
         *,
         ease: str | Callable[[float], float] = "linear",
         entity: Entity | None = None,
-        **ends: float,
+        **ends: float | Point | Box,
     ) -> Task:
-        """Move numeric fields to end values: `world.tween(door.transform, 0.5, y=40, ease="out_quad")`.
+        """Move numbers, points or boxes to end values: `world.tween(door, 0.5, y=40, ease="out_quad")`.
 
         It ends with `entity`, by default that of the target, and takes its fields from any earlier tween.
         """
@@ -206,11 +208,11 @@ class World(WorldCore):
         world._representations.update(self._representations)
         return world
 
-    def teleport(self, entity: Entity, x: float, y: float) -> None:
+    def teleport(self, entity: Entity, x: float | Point, y: float | None = None) -> None:
         """Set an entity's position, so that no frame shows it or its descendants on the way there."""
         if not isinstance(entity, Entity) or entity.world is not self:
             raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
-        goal = Transform(x, y)  # checks both before either is set
+        goal = Transform(*coordinates("teleport", x, y))  # checks both before either is set
         entity.transform.x, entity.transform.y = goal.x, goal.y
         if self._teleported is not None:
             moved = [entity]
@@ -218,11 +220,11 @@ class World(WorldCore):
                 moved += member.children
             self._teleported.update(member.id for member in moved)
 
-    def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
+    def screen_to_world(self, x: float | Point, y: float | None = None) -> tuple[float, float]:
         """The point of the world that is shown at this point of the screen, by whichever camera is there."""
         from pyengine.components.camera import screen_to_world  # a layer above the world
 
-        return screen_to_world(self, x, y)
+        return screen_to_world(self, *coordinates("screen_to_world", x, y))
 
     def load_map(
         self,

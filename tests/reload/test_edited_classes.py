@@ -150,3 +150,24 @@ def test_the_window_shows_the_traceback_until_it_is_mended(session, monkeypatch)
     shown.clear()
     session.play()
     assert shown == ["Reloaded game.py"]
+
+
+def test_vectors_follow_an_edited_default_or_constant_unless_they_were_changed(session):
+    game = session.start(
+        """
+        WIND = pe.Vec2(1, 0)
+        class Kite(pe.Component):
+            pull: pe.Vec2 = pe.Vec2(0, 1)
+            def update(self, dt):
+                self.transform.position = WIND + self.pull
+        def setup(world):
+            world.spawn(Kite())
+            world.spawn(Kite())
+            world.spawn(Kite())[Kite].pull.y += 1e-9
+        """
+    )
+    session.edit("Vec2(1, 0)", "Vec2(2, 0)", "Vec2(0, 1)", "Vec2(0, 5)")
+    session.play()
+    kites = list(session.world.query(game.Kite))
+    assert [kite.transform.position for kite in kites] == [(2, 5), (2, 5), (2, 1)]
+    assert kites[0].pull is not kites[1].pull

@@ -1,6 +1,9 @@
 """An upright rectangle, by its edges."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from pyengine._core.vectors import Vec2
 
 
 class Bounds(NamedTuple):
@@ -21,7 +24,11 @@ class Bounds(NamedTuple):
         """From top to bottom."""
         return self.bottom - self.top
 
-    def contains(self, x: float, y: float, margin: float = 0.0) -> bool:
+    def contains(
+        self, x: float | Vec2 | Sequence[float], y: float | None = None, margin: float = 0.0
+    ) -> bool:
         """Whether a point is inside it, or at most `margin` beyond an edge."""
         left, top, right, bottom = self
-        return left - margin <= x <= right + margin and top - margin <= y <= bottom + margin
+        if y is None:
+            x, y = x  # type: ignore[misc]
+        return left - margin <= x <= right + margin and top - margin <= y <= bottom + margin  # type: ignore[operator]

@@ -13,6 +13,7 @@ from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine.audio.desk import MASTER, Desk, seconds_run
 from pyengine.audio.ramp import Ramp
 from pyengine.audio.voice import Ears, Place, Voice
+from pyengine.points import is_point
 from pyengine.ranges import number
 from pyengine.resources.media import Music, Sound
 
@@ -52,7 +53,7 @@ class Audio:
     ) -> Voice:
         """Play a sound, fading in for `fade` seconds.
 
-        `at` is an entity to follow, or an (x, y): the sound is panned by where that is, and dies away at
+        `at` is an entity to follow, or a point: the sound is panned by where that is, and dies away at
         `reach` pixels from the listener. A loop at an entity ends with it.
         """
         reject_keywords("play()", unknown, _PLAY_KEYWORDS)
@@ -149,7 +150,7 @@ class Audio:
                 raise BadValueError(f"{at!r} is in another world; use that one's audio")
             place = at.world_transform  # of the dying too, for a last cry
             voice._entity, voice._place = at, (place.x, place.y)
-        elif isinstance(at, tuple | list) and len(at) == 2:
+        elif is_point(at):
             voice._place = number("x", at[0]), number("y", at[1])
         elif at is not None:
             raise ArgumentError(f"at is an entity or an (x, y), not {at!r}")

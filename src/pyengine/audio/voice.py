@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError
 from pyengine.audio.ramp import Ramp
+from pyengine.points import Point
 from pyengine.ranges import number
 from pyengine.resources.media import Music, Sound
 
 if TYPE_CHECKING:
     from pyengine.audio.audio import Audio
 
-Place: TypeAlias = Entity | tuple[float, float]
+Place: TypeAlias = Entity | Point
 Ears: TypeAlias = tuple[float, float, float]  # x, y and rotation
 
 _ROUNDING = 1e-9  # seconds

@@ -3,10 +3,13 @@
 from dataclasses import KW_ONLY, dataclass, field
 
 from pyengine._core.entity import Entity
+from pyengine._core.linked import LinkedVec2
+from pyengine._core.vectors import Vec2
 from pyengine.component import Component
 from pyengine.components.delivery import Delivery
 from pyengine.manager import Manager
 from pyengine.order import Phase
+from pyengine.points import Point
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,17 @@ class Body(Component):
     """Whether it ended its last move on top of a solid, and was not rising."""
     _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
     _first_tick: int = field(default=0, init=False, repr=False)
+
+    @property
+    def velocity(self) -> Vec2:
+        """A copy of `vx` and `vy`. In the tick in which it was read, changing it changes them too."""
+        return LinkedVec2(self.vx, self.vy, self, "vx", "vy")
+
+    @velocity.setter
+    def velocity(self, point: Point) -> None:
+        checked = Vec2()
+        checked.xy = point
+        self.vx, self.vy = checked.x, checked.y
 
 
 class Movement(Manager[Body], phase=Phase.PHYSICS):

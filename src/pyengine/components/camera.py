@@ -6,13 +6,15 @@ from numbers import Real
 from typing import NamedTuple, TypeAlias
 
 from pyengine._core.bounds import Bounds
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.components.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.order import Phase
+from pyengine.points import Point, coordinates, is_point
 from pyengine.world import World
 
-_Edges: TypeAlias = tuple[float, float, float, float]
+_Area: TypeAlias = Box | tuple[float, float, float, float]
 _Pair: TypeAlias = tuple[float, float]
 
 
@@ -22,28 +24,30 @@ def _as_target(target: Entity | None) -> Entity | None:
     return target
 
 
-def _as_bounds(edges: _Edges | None) -> Bounds | None:
+def _as_bounds(edges: _Area | None) -> Bounds | None:
     if edges is None:
         return None
+    if isinstance(edges, Box):
+        edges = edges.bounds
     if not isinstance(edges, tuple | list) or len(edges) != 4 or not all(isinstance(e, Real) for e in edges):
-        raise ArgumentError(f"{edges!r} is not a rectangle; give (left, top, right, bottom), or None")
+        raise ArgumentError(f"{edges!r} is not a rectangle; give (left, top, right, bottom), a Box or None")
     bounds = Bounds(*map(float, edges))
     if not (bounds.width >= 0 and bounds.height >= 0):
         raise BadValueError(f"{edges!r} is inside out; give (left, top, right, bottom)")
     return bounds
 
 
-def _as_viewport(edges: _Edges | None) -> Bounds | None:
+def _as_viewport(edges: _Area | None) -> Bounds | None:
     part = _as_bounds(edges)
     if part is not None and not (0 <= part.left < part.right <= 1 and 0 <= part.top < part.bottom <= 1):
         raise BadValueError(f"{edges!r} is not within the screen; give shares of it, as (0, 0, 0.5, 1)")
     return part
 
 
-def _as_size(size: _Pair | None) -> _Pair | None:
+def _as_size(size: Point | None) -> _Pair | None:
     if size is None:
         return None
-    if not isinstance(size, tuple | list) or len(size) != 2:
+    if not is_point(size):
         raise ArgumentError(f"{size!r} is not a size; give (width, height), or None")
     return positive(size[0]), positive(size[1])
 
@@ -72,15 +76,15 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """How far to the right of its target it looks."""
     offset_y: float = 0.0
     """How far below its target it looks."""
-    bounds: Checked[_Edges | None, Bounds | None] = Checked(_as_bounds)
-    """The (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
+    bounds: Checked[_Area | None, Bounds | None] = Checked(_as_bounds)
+    """A `Box` or (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: float = checked(positive)
     """Above 1, it magnifies."""
     upright: bool = False
     """Whether it ignores its entity's rotation."""
-    viewport: Checked[_Edges | None, Bounds | None] = Checked(_as_viewport)
+    viewport: Checked[_Area | None, Bounds | None] = Checked(_as_viewport)
     """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
-    size: _Pair | None = checked(_as_size)
+    size: Point | None = checked(_as_size)
     """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
 
     _target: Entity | None = field(default=None, init=False)
@@ -99,14 +103,16 @@ class Camera(CheckedComponent, phase=Phase.LATE):
         reach_x, reach_y = self._reach(rotation)
         return Bounds(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
 
-    def screen_to_world(self, x: float, y: float) -> _Pair:
+    def screen_to_world(self, x: float | Point, y: float | None = None) -> _Pair:
         """The point of the world that it shows at this point of the screen. Shaking is left out."""
+        x, y = coordinates("screen_to_world", x, y)
         shot, (left, top, width, height) = self._shot(), self._port()
         x, y = _turned(x - left - width / 2, y - top - height / 2, shot.rotation)
         return shot.x + x / shot.zoom, shot.y + y / shot.zoom
 
-    def world_to_screen(self, x: float, y: float) -> _Pair:
+    def world_to_screen(self, x: float | Point, y: float | None = None) -> _Pair:
         """Where on the screen it shows this point of the world. Shaking is left out."""
+        x, y = coordinates("world_to_screen", x, y)
         shot, (left, top, width, height) = self._shot(), self._port()
         x, y = _turned(x - shot.x, y - shot.y, -shot.rotation)
         return left + width / 2 + x * shot.zoom, top + height / 2 + y * shot.zoom

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -14,6 +14,7 @@ from pyengine.components.figures import as_points
 from pyengine.components.sprite import as_image
 from pyengine.components.text import ALIGNS, VALIGNS, as_font, as_text, as_wrap
 from pyengine.hooks import check_hooks
+from pyengine.points import Point
 from pyengine.resources.media import Font, Image
 from pyengine.typesetting import Style
 
@@ -61,14 +62,12 @@ class Canvas:
         """As a `pe.Shape` of that kind."""
         self._brush.shape(True, x, y, width, height, outline, pack_color(color))
 
-    def line(self, points: Iterable[Sequence[float]], color: Color = "white", *, width: float = 1.0) -> None:
+    def line(self, points: Iterable[Point], color: Color = "white", *, width: float = 1.0) -> None:
         """As a `pe.Line`."""
         if width > 0:
             self._brush.path(as_points(points), False, width, pack_color(color))
 
-    def polygon(
-        self, points: Iterable[Sequence[float]], color: Color = "white", *, outline: float = 0.0
-    ) -> None:
+    def polygon(self, points: Iterable[Point], color: Color = "white", *, outline: float = 0.0) -> None:
         """As a `pe.Polygon`."""
         self._brush.path(as_points(points), True, outline, pack_color(color))
 

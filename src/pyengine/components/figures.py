@@ -1,6 +1,6 @@
 """Lines and polygons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
 from typing import TypeAlias
 
@@ -8,11 +8,12 @@ from pyengine._core.errors import ArgumentError
 from pyengine.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.components.checked import Checked
 from pyengine.components.drawable import Drawable
+from pyengine.points import Point
 
 Points: TypeAlias = tuple[tuple[float, float], ...]
 
 
-def as_points(points: Iterable[Sequence[float]]) -> Points:
+def as_points(points: Iterable[Point]) -> Points:
     """A copy that cannot change."""
     try:
         return tuple((x + 0.0, y + 0.0) for x, y in points)
@@ -23,7 +24,7 @@ def as_points(points: Iterable[Sequence[float]]) -> Points:
 class Line(Drawable):
     """A line through points that are relative to the transform: `pe.Line([(0, 0), (40, 10)], "red")`."""
 
-    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    points: Checked[Iterable[Point], Points] = Checked(as_points)
     """The (x, y) that it passes through. To change one, assign them all again."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     """Its color."""
@@ -38,7 +39,7 @@ class Line(Drawable):
 class Polygon(Drawable):
     """The area within points that are relative to the transform. It need not be convex."""
 
-    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    points: Checked[Iterable[Point], Points] = Checked(as_points)
     """The (x, y) of its corners. To change one, assign them all again."""
     color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
     """Its color."""

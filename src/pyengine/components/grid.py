@@ -11,6 +11,7 @@ from numbers import Real
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, LimitError, suggest
 from pyengine.components.collider import SHAPES, Collider
+from pyengine.points import Point, coordinates
 from pyengine.tiled.cells import Blocks, get_cell, paste
 
 _PART = struct.Struct("=4d3q")  # as the core reads it: the edges, the shape, solid, one-way
@@ -131,8 +132,9 @@ class GridCollider(Collider):
         self._extent = min(old[0], column), min(old[1], row), max(old[2], right), max(old[3], bottom)
         self._grid_edits += 1
 
-    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+    def cell_at(self, x: float | Point, y: float | None = None) -> tuple[int, int]:
         """The (column, row) of the cell that a point of the world is in."""
+        x, y = coordinates("cell_at", x, y)
         origin = self.entity.world_transform
         if not (self.width > 0 and self.height > 0):
             raise BadValueError(f"cells of {self.width} by {self.height} hold no point; give them a size")

@@ -1,11 +1,13 @@
 """Rigid bodies, which tumble, stack and push each other. pymunk simulates them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
 from typing import TYPE_CHECKING
 
 from pyengine._core.errors import BadValueError, StateError
+from pyengine._core.linked import LinkedVec2
+from pyengine._core.vectors import Vec2
 from pyengine.components.body import Movement
 from pyengine.components.checked import Checked, CheckedComponent, choice
 from pyengine.components.collider import SHAPES, Untouch
@@ -13,6 +15,7 @@ from pyengine.components.delivery import Delivery
 from pyengine.components.figures import Points, as_points
 from pyengine.manager import Manager
 from pyengine.order import Phase
+from pyengine.points import Point, coordinates
 from pyengine.transients import transient
 
 if TYPE_CHECKING:
@@ -36,7 +39,7 @@ class RigidBody(CheckedComponent):
     _: KW_ONLY
     shape: str = choice(SHAPES)
     """As a `Collider`'s."""
-    points: Checked[Iterable[Sequence[float]], Points] = Checked(as_points)
+    points: Checked[Iterable[Point], Points] = Checked(as_points)
     """If there are any, the shape is instead the convex polygon around these, measured from the transform."""
     kind: str = choice(("dynamic", "kinematic", "static"))
     """Forces move a "dynamic" one; only its velocity, a "kinematic" one; nothing, a "static" one."""
@@ -67,11 +70,26 @@ class RigidBody(CheckedComponent):
     _points: Points = field(default=(), init=False, repr=False)
     _kind: int = field(default=0, init=False, repr=False)
 
-    def push(self, impulse_x: float, impulse_y: float, *, at: tuple[float, float] | None = None) -> None:
+    @property
+    def velocity(self) -> Vec2:
+        """A copy of `vx` and `vy`. In the tick in which it was read, changing it changes them too."""
+        return LinkedVec2(self.vx, self.vy, self, "vx", "vy")
+
+    @velocity.setter
+    def velocity(self, point: Point) -> None:
+        checked = Vec2()
+        checked.xy = point
+        self.vx, self.vy = checked.x, checked.y
+
+    def push(
+        self, impulse_x: float | Point, impulse_y: float | None = None, *, at: Point | None = None
+    ) -> None:
         """Give a dynamic body an impulse: mass times a change of velocity. `at` is a point of the world."""
-        if not all(map(math.isfinite, (impulse_x, impulse_y, *(at or ())))):
-            raise BadValueError(f"push() got ({impulse_x}, {impulse_y}) at {at}; give it finite numbers")
-        self.world.manager(RigidBodies)._simulation.push(self, impulse_x, impulse_y, at)
+        x, y = coordinates("push", impulse_x, impulse_y)
+        at = None if at is None else coordinates("push", at, None)
+        if not all(map(math.isfinite, (x, y, *(at or ())))):
+            raise BadValueError(f"push() got ({x}, {y}) at {at}; give it finite numbers")
+        self.world.manager(RigidBodies)._simulation.push(self, x, y, at)
 
 
 class RigidBodies(Manager[RigidBody], phase=Phase.PHYSICS, after=Movement):

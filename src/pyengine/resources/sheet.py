@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
+from pyengine._core.boxes import Box
 from pyengine._core.errors import ArgumentError, BadValueError
 from pyengine.resources.media import Image, Pixels
 from pyengine.resources.resource import OversizedFile, UnusableFile
@@ -13,7 +15,7 @@ class Sheet(Image):
     """An image of numbered frames: `pe.Sheet("hero.png", 16, 24)`. A sprite's `frame` chooses one.
 
     The frames are a grid, read row by row, with `margin` pixels around it and `spacing` between them.
-    For any other layout, give `regions` instead: an (x, y, width, height) for each frame.
+    For any other layout, give `regions` instead: a `Box` or (x, y, width, height) for each frame.
     """
 
     def __init__(
@@ -24,7 +26,7 @@ class Sheet(Image):
         *,
         margin: int = 0,
         spacing: int = 0,
-        regions: Iterable[tuple[int, int, int, int]] | None = None,
+        regions: Iterable[Box | tuple[int, int, int, int]] | None = None,
     ) -> None:
         super().__init__(path)
         if (regions is None) == (width is None and height is None):
@@ -78,8 +80,13 @@ def _whole(name: str, value: object, least: int) -> int:
     return value
 
 
-def _as_regions(regions: Iterable[tuple[int, int, int, int]]) -> tuple[tuple[int, int, int, int], ...]:
-    given = list(regions) if isinstance(regions, Iterable) else []
+def _pixels_of(box: Box) -> tuple[float, ...]:
+    return tuple(int(number) if number.is_integer() else number for number in box)
+
+
+def _as_regions(regions: Iterable[object]) -> tuple[tuple[int, int, int, int], ...]:
+    given: list[Any] = list(regions) if isinstance(regions, Iterable) else []
+    given = [_pixels_of(region) if isinstance(region, Box) else region for region in given]
     if not given or not all(isinstance(region, tuple | list) and len(region) == 4 for region in given):
         raise ArgumentError(f"a Sheet's regions are a list of (x, y, width, height), not {regions!r}")
     return tuple(

@@ -1,4 +1,4 @@
-"""The library types that state may hold, each as a tuple of plainer values and back."""
+"""The engine's and the library's types that state may hold, each as a tuple of plainer values and back."""
 
 import struct
 import sys
@@ -12,6 +12,10 @@ from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from random import Random
 from types import SimpleNamespace
 from typing import Any, TypeAlias
+
+from pyengine._core.boxes import Box
+from pyengine._core.linked import LinkedVec2
+from pyengine._core.vectors import Vec2
 
 Parts: TypeAlias = tuple[Any, ...]
 
@@ -149,6 +153,17 @@ def _make_time(name: str, *parts: Any) -> object:
     return cls(*parts) if name == "timedelta" else cls.fromisoformat(*parts)
 
 
+def _write_vec2(vector: Vec2, parts: Parts) -> None:
+    """Through Vec2's own descriptors, so that a linked vector leaves its component alone."""
+    for name, number in zip("xy", parts, strict=True):
+        vars(Vec2)[name].__set__(vector, number)
+
+
+def _write_box(box: Box, parts: Parts) -> None:
+    x, y, w, h = parts
+    Box.update(box, x, y, w, h)
+
+
 def _posix(path: PurePath) -> Parts:
     return (path.as_posix(),)
 
@@ -180,6 +195,8 @@ _LISTED = (
         cls=SimpleNamespace,
         keys=_KEYS,
     ),
+    Adapter("Vec2", lambda vector: tuple(Vec2.__iter__(vector)), _write_vec2, cls=Vec2),
+    Adapter("Box", lambda box: tuple(Box.__iter__(box)), _write_box, cls=Box),
     Adapter("bytearray", lambda data: (bytes(data),), _write_bytearray, cls=bytearray),
     Adapter("Random", read_random, write_random, cls=Random),
     Adapter("array", lambda a: (a.typecode, little_endian(a).tobytes()), _write_array, _make_array, array),
@@ -208,6 +225,7 @@ _UNIMPORTED = {
     "numpy.generic": Adapter("numpy scalar", _read_ndarray, make=lambda *parts: _make_ndarray(*parts)[()]),
 }
 _BY_CLASS = {adapter.cls: adapter for adapter in _LISTED}
+_BY_CLASS[LinkedVec2] = _BY_CLASS[Vec2]
 
 ADAPTERS = {adapter.name: adapter for adapter in (*_LISTED, *_UNIMPORTED.values())}
 """By name."""

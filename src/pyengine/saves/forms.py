@@ -156,7 +156,7 @@ def _read_code(code: Any) -> Parts:
     owner = getattr(code, "__self__", None) if isinstance(code, BuiltinFunctionType) else None
     if isinstance(owner, Entity | Component):
         return code.__name__, (owner if isinstance(owner, Entity) else owner.entity).id
-    return (code.__qualname__,)
+    return (FORMER_NAMES.get(code, code.__qualname__),)
 
 
 def _read_method(method: MethodType) -> Parts:

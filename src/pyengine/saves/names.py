@@ -11,7 +11,9 @@ from types import FunctionType, MethodType
 from typing import Any
 
 import pyengine
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
+from pyengine._core.vectors import Vec2
 from pyengine._core.world import WorldCore
 from pyengine.actions import Actions
 from pyengine.audio.audio import Audio
@@ -144,7 +146,8 @@ def _stock(name: str) -> type | None:
         return None
     found = getattr(pyengine, name)
     is_data = isinstance(found, type) and (
-        dataclasses.is_dataclass(found) or issubclass(found, Component | Resource | Recipe | Enum | tuple)
+        dataclasses.is_dataclass(found)
+        or issubclass(found, Component | Resource | Recipe | Enum | tuple | Vec2 | Box)
     )
     return found if is_data else None
 

@@ -11,8 +11,10 @@ from numbers import Real
 from typing import Any
 
 from pyengine._core.bounds import Bounds
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.refitting import attributes_of
+from pyengine._core.vectors import Vec2
 from pyengine.components.checked import Checked
 from pyengine.resources.media import Font, Image, Sound
 from pyengine.saves.declarations import Unloadable
@@ -77,6 +79,11 @@ _TASKS = _table(_a(Task), _anything)
 _BLOCKS = _table(_row(_whole, _whole), lambda block: type(block) is bytes and len(block) == 4 * SIDE * SIDE)
 
 
+def _span(value: Any) -> bool:
+    """A tween's first and last values."""
+    return any(_row(test, test)(value) for test in (_a(Real), _POINT, _a(Vec2), _a(Box)))
+
+
 def _rect(value: Any) -> bool:
     return isinstance(value, Bounds) and _BOX(value)
 
@@ -103,7 +110,7 @@ ATTRIBUTES: dict[str, dict[str, Test]] = {
         "_length": lambda ticks: _whole(ticks) and ticks > 0,
         "_target": _anything,
         "_ease": lambda ease: callable(ease) or (_TEXT(ease) and ease in CURVES),
-        "_spans": _table(_TEXT, _row(_a(Real), _a(Real))),
+        "_spans": _table(_TEXT, _span),
         "_origin": _whole,
     },
     "Script": {"_name": _TEXT, "_running": _FLAG, "_deadline": _maybe(_whole), "_ear": _maybe(_stock("Ear"))},

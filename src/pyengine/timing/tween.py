@@ -1,12 +1,17 @@
-"""Numeric fields on their way from one value to another."""
+"""Fields that hold numbers, points or boxes, on their way from one value to another."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
+from typing import Any
 
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, UnavailableError, suggest
+from pyengine._core.linked import LinkedVec2
+from pyengine._core.vectors import Vec2
 from pyengine.component import Component
+from pyengine.points import is_point
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.easing import CURVES, Curve
 from pyengine.timing.task import Task, checked_seconds
@@ -22,10 +27,13 @@ class Tween(Task):
         target: object,
         seconds: float,
         ease: str | Curve,
-        ends: Mapping[str, float],
+        ends: Mapping[str, object],
     ) -> None:
         if isinstance(target, Entity):
             target = target.transform
+        if isinstance(target, LinkedVec2) and target.is_linked:  # the link would not last
+            fields = {"x": target.x_name, "y": target.y_name}
+            target, ends = target.owner, {fields.get(name, name): end for name, end in ends.items()}
         super().__init__(agenda, _entity_of(target) if entity is None else entity)
         self._length = agenda.ticks(checked_seconds(seconds, "tween()"))
         if not callable(ease) and not (isinstance(ease, str) and ease in CURVES):
@@ -34,7 +42,7 @@ class Tween(Task):
             raise ArgumentError("tween() has no field to change; name each with its end value, as in x=100")
         self._target = target
         self._ease = ease
-        self._spans = {name: _span(target, name, end) for name, end in ends.items()}
+        self._spans = {name: _span(target, name, end) for name, end in _by_field(target, ends)}
         self._origin = agenda.world._clock
         if self._begin():
             agenda.tweens[self] = None
@@ -60,8 +68,7 @@ class Tween(Task):
                 curve = CURVES[self._ease] if isinstance(self._ease, str) else self._ease
                 share = curve(elapsed / self._length)
                 for name, (start, end) in self._spans.items():
-                    way = (end - start) * share
-                    setattr(self._target, name, start + (round(way) if type(start) is int else way))
+                    setattr(self._target, name, _between(start, end, share))
         except BaseException as error:
             self._blame(error)
             self.cancel()
@@ -85,6 +92,26 @@ def _entity_of(target: object) -> Entity | None:
         ) from None
 
 
+def _between(start: Any, end: Any, share: float) -> object:
+    if isinstance(start, Vec2 | Box | tuple):
+        return type(start)([first + (last - first) * share for first, last in zip(start, end, strict=True)])
+    way = (end - start) * share
+    return start + (round(way) if type(start) is int else way)
+
+
+def _by_field(target: object, ends: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """With `position` as `x` and `y`, so that it takes those from an earlier tween. So too `velocity`."""
+    for name, end in ends.items():
+        start = (
+            getattr(target, name, None) if isinstance(getattr(type(target), name, None), property) else None
+        )
+        if isinstance(start, LinkedVec2) and start.owner is target:
+            point = _point(end, f"the end of {type(target).__name__}.{name}")
+            yield from zip((start.x_name, start.y_name), point, strict=True)
+        else:
+            yield name, end
+
+
 def _is_number(target: object, name: str) -> bool:
     try:
         return type(getattr(target, name)) in (int, float)
@@ -92,19 +119,42 @@ def _is_number(target: object, name: str) -> bool:
         return False
 
 
-def _span(target: object, name: str, end: object) -> tuple[float, float]:
-    """A field's first and last values: both whole numbers, or both floats."""
+def _span(target: object, name: str, end: object) -> tuple[Any, Any]:
+    """A field's first and last values, of one type: int, float, Vec2, Box or a pair of floats."""
     title = f"{type(target).__name__}.{name}"
     try:
         start = getattr(target, name)
     except AttributeError:
         names = [found for found in dir(target) if found[0] != "_" and _is_number(target, found)]
         raise ArgumentError(f"there is no {title} to tween; {suggest(name, [*names, 'ease'])}") from None
-    first, last = _number(start, title), _number(end, f"the end of {title}")
+    read = _reader_for(start)
+    first, last = read(start, title), read(end, f"the end of {title}")
     if isinstance(target, Component):  # which may refuse the value, and had better do so at this line
         setattr(target, name, last)
         setattr(target, name, start)
     return (first, last) if type(first) is type(last) else (float(first), float(last))
+
+
+def _reader_for(start: object) -> Callable[[Any, str], Any]:
+    if isinstance(start, Vec2):
+        return lambda value, title: Vec2(_point(value, title))
+    if isinstance(start, Box):
+        return _box
+    return _point if type(start) is tuple and len(start) == 2 else _number
+
+
+def _point(value: object, title: str) -> tuple[float, float]:
+    if not is_point(value):
+        raise ArgumentError(f"{title} is {value!r}; give a Vec2 or a pair of numbers")
+    return float(_number(value[0], f"the x of {title}")), float(_number(value[1], f"the y of {title}"))
+
+
+def _box(value: Any, title: str) -> Box:
+    try:
+        box = Box(value)
+    except TypeError:
+        raise ArgumentError(f"{title} is {value!r}; give a Box") from None
+    return Box([_number(number, f"a number of {title}") for number in box])
 
 
 def _number(value: object, title: str) -> float:

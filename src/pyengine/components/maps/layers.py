@@ -17,6 +17,7 @@ from pyengine.components.drawable import Drawable
 from pyengine.components.grid import GridCollider
 from pyengine.components.maps.solids import Solidity, define_tile
 from pyengine.components.maps.source import MapFile
+from pyengine.points import Point, coordinates
 from pyengine.tiled import limits
 from pyengine.tiled.cells import (
     FLIP_DIAGONAL,
@@ -149,8 +150,9 @@ class TileLayer(MapDrawable):
         """The (column, row, gid) of each cell that has a tile now, by rows. The loop may edit the layer."""
         return iter(sorted(filled_cells(self._blocks), key=lambda cell: (cell[1], cell[0])))
 
-    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+    def cell_at(self, x: float | Point, y: float | None = None) -> tuple[int, int]:
         """The (column, row) under a point of the world. Parallax is ignored."""
+        x, y = coordinates("cell_at", x, y)
         pose = self.entity.world_transform
         x, y = turn(-pose.rotation)(x - pose.x, y - pose.y)
         if not (pose.scale_x and pose.scale_y and math.isfinite(x / pose.scale_x + y / pose.scale_y)):

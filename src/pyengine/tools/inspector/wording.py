@@ -7,9 +7,12 @@ from contextlib import suppress
 from enum import Enum
 from typing import Any
 
+from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.layout import Storage
+from pyengine._core.linked import LinkedVec2
 from pyengine._core.refitting import attributes_of, layout_in_use
+from pyengine._core.vectors import Vec2
 from pyengine.component import Component
 from pyengine.components.checked import Checked
 
@@ -32,6 +35,9 @@ class _Brief(reprlib.Repr):
             return f"<{type(value).__name__}>"
         if isinstance(value, Enum):
             return f"{type(value).__name__}.{value.name}"
+        if isinstance(value, Vec2 | Box):
+            name = "Vec2" if isinstance(value, LinkedVec2) else type(value).__name__
+            return f"{name}({', '.join(self.repr_float(number, level) for number in value)})"
         if isinstance(value, tuple):
             return self.repr_tuple(value, level)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):

@@ -22,6 +22,7 @@ from pyengine._core.refitting import (
 )
 from pyengine._core.roster import is_started
 from pyengine._core.store import Store
+from pyengine._core.vectors import Vec2
 from pyengine.component import Component
 from pyengine.components.checked import Checked
 from pyengine.resources.resource import Resource
@@ -42,6 +43,8 @@ def same(one: object, other: object) -> bool:
         return False
     if isinstance(one, Resource):
         return one.__reduce__() == other.__reduce__()
+    if isinstance(one, Vec2):  # whose == has a tolerance
+        return tuple(one) == tuple(other)  # type: ignore[arg-type]
     try:
         return one is other or (one == other) is True
     except Exception:

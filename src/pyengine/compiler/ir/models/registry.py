@@ -37,7 +37,8 @@ class Model(NamedTuple):
     function: Callable[..., Any]
 
 
-# By class and "name", "get name" or "set name". Those of "__new__" stand for calling the class, with no self.
+# By class and "name", "get name", "set name", or "before name", which runs ahead of a write to a plain field.
+# Those of "__new__" stand for calling the class, and have no self.
 MODELS: dict[tuple[type, str], list[Model]] = {}
 
 
