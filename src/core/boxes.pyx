@@ -12,7 +12,8 @@ from libc.math cimport fabs
 
 from pyengine._core.clipping cimport clip_line
 from pyengine._core.vectors cimport (
-    Point, assign_items, is_game_subclass, need_point, number_of, place_of, read_number, read_point,
+    Point, assign_items, is_game_subclass, iterate, need_point, number_of, place_of, read_number,
+    read_point,
 )
 
 import copyreg
@@ -76,7 +77,7 @@ cdef class Box:
         return 4
 
     def __iter__(self):
-        return iter((self.x, self.y, self.w, self.h))
+        return iterate(&self.x, 4)
 
     def __contains__(self, item):
         cdef double number
@@ -122,8 +123,8 @@ cdef class Box:
         return self.x
 
     @left.setter
-    def left(self, double value):
-        self.x = value
+    def left(self, value):
+        self.x = number_of(value)
 
     @property
     def top(self):
@@ -131,8 +132,8 @@ cdef class Box:
         return self.y
 
     @top.setter
-    def top(self, double value):
-        self.y = value
+    def top(self, value):
+        self.y = number_of(value)
 
     @property
     def width(self):
@@ -140,8 +141,8 @@ cdef class Box:
         return self.w
 
     @width.setter
-    def width(self, double value):
-        self.w = value
+    def width(self, value):
+        self.w = number_of(value)
 
     @property
     def height(self):
@@ -149,8 +150,8 @@ cdef class Box:
         return self.h
 
     @height.setter
-    def height(self, double value):
-        self.h = value
+    def height(self, value):
+        self.h = number_of(value)
 
     @property
     def right(self):
@@ -158,8 +159,8 @@ cdef class Box:
         return self.x + self.w
 
     @right.setter
-    def right(self, double value):
-        self.x = value - self.w
+    def right(self, value):
+        self.x = number_of(value) - self.w
 
     @property
     def bottom(self):
@@ -167,8 +168,8 @@ cdef class Box:
         return self.y + self.h
 
     @bottom.setter
-    def bottom(self, double value):
-        self.y = value - self.h
+    def bottom(self, value):
+        self.y = number_of(value) - self.h
 
     @property
     def centerx(self):
@@ -176,8 +177,8 @@ cdef class Box:
         return self.x + self.w / 2
 
     @centerx.setter
-    def centerx(self, double value):
-        self.x = value - self.w / 2
+    def centerx(self, value):
+        self.x = number_of(value) - self.w / 2
 
     @property
     def centery(self):
@@ -185,8 +186,8 @@ cdef class Box:
         return self.y + self.h / 2
 
     @centery.setter
-    def centery(self, double value):
-        self.y = value - self.h / 2
+    def centery(self, value):
+        self.y = number_of(value) - self.h / 2
 
     @property
     def topleft(self):
@@ -342,7 +343,7 @@ cdef class Box:
 
     def clamp_ip(self, a, b=..., c=..., d=..., /):
         """`clamp()`, in place."""
-        put(self, clamped(self, area_from(a, b, c, d)))
+        put(self, clamped(self, area_in(<Box>a) if is_one_box(a, b) else area_from(a, b, c, d)))
 
     def clip(self, a, b=..., c=..., d=..., /):
         """The overlap with another box, which has no size if they do not overlap."""
@@ -388,7 +389,7 @@ cdef class Box:
 
     def contains(self, a, b=..., c=..., d=..., /):
         """Whether another box is wholly inside it."""
-        return encloses(self, area_from(a, b, c, d))
+        return encloses(self, area_in(<Box>a) if is_one_box(a, b) else area_from(a, b, c, d))
 
     def collidepoint(self, x, y=..., /):
         """Whether a point is inside it. Its right and bottom edges are outside."""
@@ -397,13 +398,13 @@ cdef class Box:
 
     def colliderect(self, a, b=..., c=..., d=..., /):
         """Whether it overlaps another box. A shared edge is no overlap, and an empty box has none."""
-        return overlaps(self, area_from(a, b, c, d))
+        return overlaps(self, area_in(<Box>a) if is_one_box(a, b) else area_from(a, b, c, d))
 
     def collidelist(self, boxes, /):
         """The index of the first box that it overlaps, or -1."""
         cdef Py_ssize_t index
         for index, other in enumerate(boxes):
-            if overlaps(self, area_of(other)):
+            if overlaps(self, area_in(<Box>other) if type(other) is Box else area_of(other)):
                 return index
         return -1
 
@@ -507,6 +508,11 @@ cdef inline Area area_of(object value) except *:
     if not read_area(value, &area, 0):
         raise TypeError(f"expected a Box, a Bounds or (x, y, width, height), not {value!r}")
     return area
+
+
+cdef inline bint is_one_box(object a, object b) noexcept:
+    """The usual arguments, which the commonest methods take without looking for an error."""
+    return type(a) is Box and b is ...
 
 
 cdef inline Area area_from(object a, object b, object c, object d) except *:

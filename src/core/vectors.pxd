@@ -1,4 +1,5 @@
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_AsDouble
+from cpython.long cimport PyLong_AsDouble
 from cpython.number cimport PyNumber_AsSsize_t
 from cpython.object cimport PyObject, PyTypeObject, Py_TPFLAGS_BASETYPE, Py_TYPE
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
@@ -19,6 +20,7 @@ ctypedef int (*WriteThrough)(Vec2 vector, Py_ssize_t place, double value) except
 
 cdef void set_linked_class(object cls, WriteThrough function) noexcept
 cdef Vec2 new_vec2(double x, double y)
+cdef object iterate(const double* items, int count)
 cdef Vec2 vec2_like(Vec2 original, double x, double y)
 cdef bint read_other_number(object value, double* number) except -1
 cdef bint read_other_point(object value, Point* point) except -1
@@ -27,13 +29,15 @@ cdef int assign_items(double* items, Py_ssize_t count, object key, object values
 
 
 cdef inline double number_of(object value) except? -1:
-    return PyFloat_AS_DOUBLE(value) if type(value) is float else PyFloat_AsDouble(value)
+    if type(value) is float:
+        return PyFloat_AS_DOUBLE(value)
+    return PyLong_AsDouble(value) if type(value) is int else PyFloat_AsDouble(value)
 
 
 cdef inline bint read_number(object value, double* number) except -1:
     """Whether it is a real number. It may run Python."""
-    if type(value) is float:
-        number[0] = PyFloat_AS_DOUBLE(value)
+    if type(value) is float or type(value) is int:
+        number[0] = number_of(value)
         return True
     return read_other_number(value, number)
 
@@ -49,7 +53,7 @@ cdef inline bint read_point(object value, Point* point) except -1:
             and read_number(<object>PyTuple_GET_ITEM(value, 0), &point.x)
             and read_number(<object>PyTuple_GET_ITEM(value, 1), &point.y)
         )
-    return type(value) is not float and read_other_point(value, point)
+    return type(value) is not float and type(value) is not int and read_other_point(value, point)
 
 
 cdef inline int need_point(object value, Point* point) except -1:

@@ -60,7 +60,7 @@ cdef class Vec2:
         return 2
 
     def __iter__(self):
-        return iter((self.x, self.y))
+        return iterate(&self.x, 2)
 
     def __contains__(self, double value):
         return self.x == value or self.y == value
@@ -378,6 +378,34 @@ cdef class Vec2:
         return slerp(self, point, t)
 
 
+@cython.final
+@cython.internal
+@cython.freelist(8)
+cdef class Numbers:
+    """An iterator over a copy of a few doubles. It is quicker to make than a tuple and its iterator."""
+
+    cdef double[4] items
+    cdef int place, count
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.place == self.count:
+            raise StopIteration
+        self.place += 1
+        return self.items[self.place - 1]
+
+
+cdef object iterate(const double* items, int count):
+    cdef Numbers made = Numbers.__new__(Numbers)
+    cdef int place
+    for place in range(count):
+        made.items[place] = items[place]
+    made.count = count
+    return made
+
+
 cdef Vec2 new_vec2(double x, double y):
     cdef Vec2 made = Vec2.__new__(Vec2)
     made.x, made.y = x, y
@@ -443,7 +471,7 @@ cdef inline int fill(Vec2 vector, object x, object y) except -1:
 
 
 cdef bint read_other_number(object value, double* number) except -1:
-    if type(value) is not int and (not PyNumber_Check(value) or isinstance(value, complex)):
+    if not PyNumber_Check(value) or isinstance(value, complex):
         return False
     try:
         number[0] = PyFloat_AsDouble(value)
