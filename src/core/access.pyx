@@ -22,7 +22,9 @@ import sys
 from dataclasses import MISSING
 from gc import get_referrers
 
+from pyengine._core.boxes import Box
 from pyengine._core.errors import MissingComponentError, UnavailableError, a_or_an
+from pyengine._core.vectors import Vec2
 
 cdef extern from "Python.h":
     PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
@@ -252,9 +254,10 @@ cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -
     try:
         return to_cell(value, entry.storage, cell)
     except (TypeError, OverflowError) as error:
-        if isinstance(value, tuple):
+        if isinstance(value, (tuple, Vec2, Box)):
+            kind = "tuple" if isinstance(value, tuple) else "Box" if isinstance(value, Box) else "Vec2"
             raise TypeError(
-                f"{where(record, <object>entry.name)} is one number, not a tuple; unpack it, as with *"
+                f"{where(record, <object>entry.name)} is one number, not a {kind}; unpack it, as with *"
             ) from None
         raise field_error(error, where(record, <object>entry.name), entry.storage, value) from None
 

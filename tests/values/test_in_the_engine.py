@@ -65,6 +65,11 @@ def test_the_rest_take_points(make, wav):
     assert world.audio.play(sound, at=point).levels == world.audio.play(sound, at=(40, 24)).levels
 
 
+def test_a_point_where_one_number_goes_says_to_unpack_it():
+    with pytest.raises(TypeError, match=r"Transform\.x is one number, not a Vec2; unpack it"):
+        pe.Transform(pe.Transform().position)
+
+
 def test_a_push_at_the_origin_is_not_a_push_at_the_center():
     spins = []
     for origin in ((0, 0), pe.Vec2()):
