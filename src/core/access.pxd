@@ -2,7 +2,8 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
-from pyengine._core.interpreter cimport cached_hash, tuple_item
+from pyengine._core.attributes cimport inline_values, shared_key_index
+from pyengine._core.interpreter cimport cached_hash, class_of, tuple_item, type_version
 from pyengine._core.journal cimport journal, note_write
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport (
@@ -21,18 +22,26 @@ cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(PyObject* value, int* overflow)
 
 
+cdef struct KeyCache:  # where one name is among the shared keys of the class that was last met
+    unsigned int version  # of that class; 0 if there is none
+    Py_ssize_t index
+
+
 cdef class ClassBound(Descriptor):
     cdef object owner  # the class that it stands on, or None
 
 
 @cython.final
 cdef class FieldDescriptor(ClassBound):
-    pass
+    # The entry that it last found, which is right for records of this class version and layout.
+    cdef unsigned int version
+    cdef PyObject* layout  # only compared
+    cdef Entry entry
 
 
 @cython.final
 cdef class WatchedField(ClassBound):
-    pass
+    cdef KeyCache key
 
 
 cdef object read(Record record, Entry* entry)
@@ -89,6 +98,22 @@ cdef inline Entry* entry_named(PyObject* record, PyObject* name) noexcept:
             return NULL
         bucket = (bucket + 1) & mask
     return &table[bucket]
+
+
+cdef inline bint is_of_version(PyObject* instance, unsigned int version) noexcept:
+    return version != 0 and version == type_version(class_of(instance))
+
+
+cdef inline bint learn_key(KeyCache* key, PyObject* instance, PyObject* name) noexcept:
+    key.index = shared_key_index(class_of(instance), name)
+    key.version = 0 if key.index < 0 else type_version(class_of(instance))
+    return key.index >= 0
+
+
+cdef inline PyObject** cached_place(KeyCache* key, PyObject* instance) noexcept:
+    """As `attribute_place`, for an instance whose class the cache has learnt."""
+    cdef PyObject** values = inline_values(instance)
+    return NULL if values == NULL or values[key.index] == NULL else &values[key.index]
 
 
 cdef inline PyObject* peek_relative(PyObject* record, Entry* entry) noexcept:

@@ -5,6 +5,7 @@ cases use bare pointers, to count no references.
 """
 
 cimport cython
+from cpython.ref cimport Py_XDECREF
 from cpython.type cimport PyType_Modified
 
 from pyengine._core.attributes cimport drop_attribute, own_attribute, put_attribute
@@ -27,6 +28,8 @@ from pyengine._core.errors import MissingComponentError, UnavailableError, a_or_
 from pyengine._core.vectors import Vec2
 
 cdef extern from "Python.h":
+    ctypedef PyObject* (*descrgetfunc)(PyObject* descriptor, PyObject* instance, PyObject* cls) noexcept
+    ctypedef int (*descrsetfunc)(PyObject* descriptor, PyObject* instance, PyObject* value) noexcept
     PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
     PyObject* Py_NewRef(PyObject* value)
     PyObject* PyLong_FromLongLong(long long value)
@@ -36,11 +39,10 @@ cdef extern from "floats.h":
     PyObject* recycled_float(double value)
 
 cdef extern from "slots.h":
+    descrgetfunc replace_descriptor_get(object cls, descrgetfunc function)
+    descrsetfunc replace_descriptor_set(object cls, descrsetfunc function)
     bint extends(PyObject* instance, PyObject* base)
     int put_in_class(object cls, object name, object value) except -1
-
-cdef extern from *:
-    object owned "(PyObject*)"(PyObject* reference)
 
 
 cdef class ClassBound(Descriptor):
@@ -68,11 +70,7 @@ cdef class FieldDescriptor(ClassBound):
     def __get__(self, instance, owner):
         if instance is None:
             return default_of(self)
-        cdef Entry* entry = entry_for(self, <PyObject*>instance)
-        if entry.storage <= BOOL:
-            return owned(read_column(<PyObject*>instance, entry))
-        cdef PyObject* found = peek_relative(<PyObject*>instance, entry)
-        return read(<Record>instance, entry) if found == <PyObject*>None else <object>found
+        return read(<Record>instance, entry_for(self, <PyObject*>instance))
 
     def __set__(self, instance, value):
         cdef Entry* entry = entry_for(self, <PyObject*>instance)
@@ -126,6 +124,68 @@ cdef class WatchedField(ClassBound):
         return 0
 
 
+# The slots of the two classes. They take the cases that are cached, and leave the rest to the methods above.
+cdef descrgetfunc full_field_get = replace_descriptor_get(FieldDescriptor, get_field)
+cdef descrsetfunc full_field_set = replace_descriptor_set(FieldDescriptor, set_field)
+cdef descrgetfunc full_watched_get = replace_descriptor_get(WatchedField, get_watched)
+cdef descrsetfunc full_watched_set = replace_descriptor_set(WatchedField, set_watched)
+
+
+cdef inline Entry* cached_entry(PyObject* descriptor, PyObject* instance) noexcept:
+    if instance != NULL and is_of_version(instance, (<FieldDescriptor>descriptor).version):
+        if <PyObject*>(<Record>instance).layout == (<FieldDescriptor>descriptor).layout:
+            return &(<FieldDescriptor>descriptor).entry
+    return NULL
+
+
+cdef PyObject* get_field(PyObject* descriptor, PyObject* instance, PyObject* cls) noexcept:
+    cdef Entry* entry = cached_entry(descriptor, instance)
+    cdef PyObject* found
+    if entry != NULL:
+        if entry.storage <= BOOL:
+            return read_column(instance, entry)
+        found = peek_relative(instance, entry)
+        if found != <PyObject*>None:
+            return Py_NewRef(found)
+    return full_field_get(descriptor, instance, cls)
+
+
+cdef int set_field(PyObject* descriptor, PyObject* instance, PyObject* value) noexcept:
+    cdef Entry* entry = cached_entry(descriptor, instance)
+    if entry != NULL and value != NULL and write_plain(instance, entry, value):
+        return 0
+    return full_field_set(descriptor, instance, value)
+
+
+cdef inline PyObject** watched_place(PyObject* descriptor, PyObject* instance) noexcept:
+    cdef KeyCache* key = &(<WatchedField>descriptor).key
+    if instance == NULL:
+        return NULL
+    if not is_of_version(instance, key.version):
+        if not extends(instance, <PyObject*>Record):
+            return NULL
+        if not learn_key(key, instance, <PyObject*>(<WatchedField>descriptor).name):
+            return NULL
+    return cached_place(key, instance)
+
+
+cdef PyObject* get_watched(PyObject* descriptor, PyObject* instance, PyObject* cls) noexcept:
+    cdef PyObject** place = watched_place(descriptor, instance)
+    return full_watched_get(descriptor, instance, cls) if place == NULL else Py_NewRef(place[0])
+
+
+cdef int set_watched(PyObject* descriptor, PyObject* instance, PyObject* value) noexcept:
+    cdef PyObject** place = NULL if value == NULL else watched_place(descriptor, instance)
+    if place == NULL or may_need_loading(<object>value):
+        return full_watched_set(descriptor, instance, value)
+    cdef PyObject* old = place[0]
+    if old != value:
+        forget_objects(<Record>instance)
+        place[0] = Py_NewRef(value)
+        Py_XDECREF(old)
+    return 0
+
+
 cdef object default_of(Descriptor descriptor):
     if descriptor.declared is MISSING:
         raise AttributeError(f"the field {descriptor.name!r} has no default")
@@ -174,6 +234,8 @@ cdef inline Entry* entry_for(FieldDescriptor descriptor, PyObject* instance) exc
         entry = entry_named(instance, <PyObject*>descriptor.name)
     if entry == NULL or entry.storage == OBJECT:
         reject_instance(descriptor, <object>instance)
+    descriptor.version, descriptor.entry = type_version(class_of(instance)), entry[0]
+    descriptor.layout = <PyObject*>(<Record>instance).layout
     return entry
 
 

@@ -1,12 +1,17 @@
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF
 
-from pyengine._core.attributes cimport attribute_place, existing_dict
+from pyengine._core.attributes cimport attribute_place, existing_dict, inline_values
 from pyengine._core.interpreter cimport (
     PyFunction_Check, PyObject_VectorcallMethod, call_function, try_function, type_lookup,
 )
 from pyengine._core.layout cimport is_fresh, refresh
-from pyengine._core.pool cimport Record
+from pyengine._core.pool cimport Pool, Record, peek_record
+from pyengine._core.store cimport Handle
+
+
+cdef extern from "prefetch.h":
+    void prefetch(const void* address)
 
 
 cdef int blame(object error, object owner, object method, Record record) except -1
@@ -48,6 +53,24 @@ cdef inline int call_or_blame(
             Py_XDECREF(result)
             return 0
     return finish_call(record, name, function != NULL, count, first, second)
+
+
+cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
+    """Ask for the objects that the next updates will use, following one more pointer for each row."""
+    if row + 3 >= pool.count:
+        return
+    cdef PyObject* record = peek_record(pool, row + 3)
+    prefetch(<char*>record - 32)  # CPython's pointers to its attributes
+    prefetch(<char*>record + 32)
+    record = peek_record(pool, row + 2)
+    if record != <PyObject*>None:
+        prefetch(inline_values(record))
+        prefetch(<char*><PyObject*>(<Record>record).handle + 32)
+    record = peek_record(pool, row + 1)
+    if record != <PyObject*>None and (<Record>record).handle is not None:
+        record = <PyObject*>(<Handle>(<Record>record).handle).placement
+        prefetch(record)
+        prefetch(<char*>record + 48)
 
 
 cdef inline int call_update(Record record, PyObject* dt) except -1:

@@ -64,7 +64,9 @@ cdef class ComponentCore(Record):
     @property
     def world(self):
         """Its entity's world."""
-        return handle_of(self, "world").store.world
+        if self.handle is None:
+            raise unattached(self, "world")
+        return (<Handle>self.handle).store.world
 
     @world.setter
     def world(self, value):

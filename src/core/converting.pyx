@@ -7,13 +7,14 @@ from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
 from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF
 from libc.stdint cimport INT64_MAX
 
-from pyengine._core.access cimport WatchedField, entry_named, put_cell
-from pyengine._core.attributes cimport attribute_place
+from pyengine._core.access cimport WatchedField, cached_place, entry_named, is_of_version, learn_key, put_cell
 from pyengine._core.holdings cimport may_need_loading
 from pyengine._core.interpreter cimport class_of, has_plain_getattr, type_lookup
 from pyengine._core.layout cimport INT, Cell, Entry
 from pyengine._core.pool cimport Record, cell_of, forget_objects
 from pyengine._core.setters cimport assigns_plainly
+
+import sys
 
 from pyengine._core.errors import UnavailableError
 
@@ -29,19 +30,28 @@ cdef class ConvertingField:
         self.revises = revises
         self.as_is = as_is
 
+    @property
+    def _kept(self):
+        return self.kept
+
+    @_kept.setter
+    def _kept(self, str name not None):
+        self.kept, self.key.version = sys.intern(name), 0
+
     def __get__(self, component, owner):
         if component is None:
             return self
-        value = getattr(component, self._kept)
+        cdef PyObject** place = NULL if self.as_is is None else kept_place(self, <PyObject*>component)
+        value = getattr(component, self.kept) if place == NULL else <object>place[0]
         return value if self._show is None else self._show(value)
 
     def __set__(self, component, value):
         if assign_quickly(self, <PyObject*>component, <PyObject*>value):
             return
         kept = value if is_as_is(self, <PyObject*>value) else self._converted(type(component), value)
-        if self.revises and kept != getattr(component, self._kept):
+        if self.revises and kept != getattr(component, self.kept):
             component._revision += 1
-        setattr(component, self._kept, kept)
+        setattr(component, self.kept, kept)
 
     def __delete__(self, component):
         where = f"{type(component).__name__}.{self._name}"
@@ -73,15 +83,21 @@ cdef bint assign_quickly(ConvertingField field, PyObject* component, PyObject* v
 
 cdef inline PyObject** kept_place(ConvertingField field, PyObject* component) noexcept:
     """Where the private field's value is, unless the component's class has a say in that; else NULL."""
+    if not is_of_version(component, field.key.version) and not learn_class(field, component):
+        return NULL
+    return cached_place(&field.key, component)
+
+
+cdef bint learn_class(ConvertingField field, PyObject* component) noexcept:
     cdef PyObject* cls = class_of(component)
-    if field._kept is None or not extends(component, <PyObject*>Record):
-        return NULL
+    if field.kept is None or not extends(component, <PyObject*>Record):
+        return False
     if not (has_plain_getattr(<object>component) and assigns_plainly(<object>cls)):
-        return NULL
-    cdef PyObject* found = type_lookup(<object>cls, field._kept)
+        return False
+    cdef PyObject* found = type_lookup(<object>cls, field.kept)
     if found == NULL or class_of(found) != <PyObject*>WatchedField:
-        return NULL
-    return attribute_place(component, <PyObject*>field._kept)
+        return False
+    return learn_key(&field.key, component, <PyObject*>field.kept)
 
 
 cdef inline bint revise(PyObject* component) noexcept:

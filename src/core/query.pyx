@@ -53,6 +53,8 @@ cdef class Query:
         cdef Selection selection = self.select()
         cdef Loop loop = Loop.__new__(Loop)
         loop.selection = selection
+        if len(selection.wanted) == 1:
+            loop.pool = (<Family>tuple_item(<PyObject*>selection.wanted, 0)).exact
         return loop
 
     def __repr__(self):
@@ -80,9 +82,11 @@ cdef Py_ssize_t head_count(Store store, Family family) except -2:
 
 @cython.final
 @cython.internal
+@cython.freelist(4)
 cdef class Loop:
     cdef Selection selection
     cdef Py_ssize_t position
+    cdef Pool pool    # of the very class that it gives, if it gives one
     cdef tuple spare  # the last row, used again if the game has let go of it
 
     def __init__(self):
@@ -92,9 +96,18 @@ cdef class Loop:
         return self
 
     def __next__(self):
-        cdef Selection selection = self.selection
-        if selection is None:
+        cdef PyObject* record
+        if self.selection is None or self.position >= self.selection.count:
             raise StopIteration
+        if self.pool is not None and self.selection.store_version == self.selection.store.version:
+            record = peek_slot(<PyObject*>self.pool, self.selection.slots[self.position])
+            if record != <PyObject*>None:
+                self.position += 1
+                return <object>record
+        return self.advance()
+
+    cdef object advance(self):
+        cdef Selection selection = self.selection
         cdef Py_ssize_t index, width = len(selection.wanted)
         cdef int32_t slot
         cdef tuple row = None
@@ -122,8 +135,11 @@ cdef class Loop:
 
 cdef inline object member(Selection selection, Py_ssize_t index, int32_t slot):
     cdef PyObject* family = tuple_item(<PyObject*>selection.wanted, index)
-    cdef PyObject* pool = <PyObject*>(<Family>family).exact
+    cdef PyObject* record = peek_slot(<PyObject*>(<Family>family).exact, slot)
+    return look_up(selection.store, <Family>family, slot) if record == <PyObject*>None else <object>record
+
+
+cdef inline PyObject* peek_slot(PyObject* pool, int32_t slot) noexcept:
+    """The object that a pool, which may be None, has made for a slot; else None."""
     cdef Py_ssize_t row = -1 if pool == <PyObject*>None else row_of(<Pool>pool, slot)
-    if row >= 0 and peek_record(<Pool>pool, row) != <PyObject*>None:
-        return <object>peek_record(<Pool>pool, row)
-    return look_up(selection.store, <Family>family, slot)
+    return <PyObject*>None if row < 0 else peek_record(<Pool>pool, row)

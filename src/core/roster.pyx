@@ -2,6 +2,7 @@
 
 cimport cython
 
+from pyengine._core.attributes cimport put_attribute
 from pyengine._core.calls cimport blame
 from pyengine._core.interpreter cimport pause_gc, resume_gc
 from pyengine._core.layout cimport layout_of
@@ -152,8 +153,7 @@ cdef object instance(Roster roster, object cls):
     if manager is None:
         # In two steps, so that its __init__ can use the world, and even spawn what it manages.
         manager = cls.__new__(cls)
-        # Before a finalizer can find it: CPython 3.11 corrupts a __dict__ that is asked for while being made.
-        vars(manager)["__world__"] = roster.store.world
+        put_attribute(manager, "__world__", roster.store.world)
         if roster.managers.setdefault(cls, manager) is not manager:
             return roster.managers[cls]
         try:

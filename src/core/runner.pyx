@@ -7,7 +7,7 @@ from libc.math cimport INFINITY
 from libc.string cimport memset
 
 from pyengine._core.budget cimport clock, is_playing
-from pyengine._core.calls cimport blame, call_update
+from pyengine._core.calls cimport blame, call_update, prefetch_after
 from pyengine._core.costs cimport (
     FEWEST_ROWS, FREE_COMPILATIONS, LONGEST_REST, PATIENCE, RECHECK_RATIO, Costs, opening_credit,
 )
@@ -83,6 +83,7 @@ cdef class Runner:
         for index in range(done, count):
             row = index if rows == NULL else rows[index]
             if not self.pool.flags[row] & SKIPPED:
+                prefetch_after(self.pool, row)
                 call(self, row, dt)
         return 0
 

@@ -258,7 +258,9 @@ cdef list rules_of(Schedule schedule):
 cdef bint defines(object manager, str hook) except -1:
     """Whether a manager has a hook other than the inherited one that does nothing."""
     cdef PyObject* found = type_lookup(type(manager), hook)
-    return found != <PyObject*>manager.__idle_hooks__[hook] or hook in manager.__dict__
+    if found != <PyObject*>manager.__idle_hooks__[hook]:
+        return True
+    return own_attribute(<PyObject*>manager, <PyObject*>hook) != NULL
 
 
 cdef inline bint has_method(Runner runner) except -1:

@@ -5,6 +5,8 @@ class has a `__setattr__` that explains mistakes, which only stock classes and `
 is a method and not a slot, because before 3.13 `object.__setattr__` refuses to go round a base's C slot.
 """
 
+from cpython.version cimport PY_VERSION_HEX
+
 from pyengine._core.access cimport entry_named, quick_getter, where, write_plain
 from pyengine._core.attributes cimport has_managed_dict
 from pyengine._core.interpreter cimport (
@@ -26,12 +28,15 @@ cdef extern from "Python.h":
         int ml_flags
         const char* ml_doc
     int METH_FASTCALL
+    Py_ssize_t PyVectorcall_NARGS(size_t count)
     object PyDescr_NewMethod(PyTypeObject* cls, PyMethodDef* definition)
     int PyObject_GenericSetAttr(PyObject* target, PyObject* name, PyObject* value) except -1
     int PyObject_GenericSetDict(object target, object value, void* context) except -1
     bint PyUnicode_CheckExact(PyObject* value)
 
 cdef extern from "slots.h":
+    bint extends(PyObject* instance, PyObject* base)
+    void set_method_call(object method, void* function)
     void set_getter(object cls, getattrofunc getter)
     void set_setter(object cls, void* setter)
     int put_in_class(object cls, object name, object value) except -1
@@ -47,6 +52,7 @@ cdef int add_checked_setattr(object base) except -1:
     (<void**>&definition.ml_meth)[0] = <void*>checked_setattr
     definition.ml_doc = "__setattr__($self, name, value, /)\n--\n\nImplement setattr(self, name, value)."
     checked = PyDescr_NewMethod(<PyTypeObject*>base, &definition)
+    set_method_call(checked, <void*>call_checked)
     return put_in_class(base, "__setattr__", checked)
 
 
@@ -58,8 +64,11 @@ cdef bint assigns_plainly(object cls) noexcept:
 def choose_accessors(cls):
     """For a component class whose layout has just been made."""
     layout_of(cls)
-    if assigns_plainly(cls) and not is_stock(cls):
-        set_setter(cls, <void*>PyObject_GenericSetAttr)
+    if assigns_plainly(cls):
+        if not is_stock(cls):
+            set_setter(cls, <void*>PyObject_GenericSetAttr)
+        elif PY_VERSION_HEX >= 0x030D0000:
+            set_setter(cls, <void*>quick_setter)
     if has_managed_dict(<PyObject*>cls):
         if is_c_property(type_lookup(cls, "__dict__")):
             put_in_class(cls, "__dict__", new_dict_descriptor(cls, <void*>get_dict, <void*>set_dict))
@@ -82,6 +91,15 @@ cdef object checked_setattr(PyObject* record, PyObject** arguments, Py_ssize_t c
     if count != 2:
         raise TypeError(f"__setattr__() takes a name and a value, not {count} arguments")
     quick_setter(record, arguments[0], arguments[1])
+
+
+cdef object call_checked(PyObject* method, PyObject** arguments, size_t count, PyObject* keywords):
+    """How CPython calls that for each assignment to a stock component."""
+    if PyVectorcall_NARGS(count) != 3 or not extends(arguments[0], <PyObject*>Record) or (
+        keywords != NULL and len(<tuple>keywords)
+    ):
+        raise TypeError("__setattr__() takes a component, a name and a value, by position")
+    quick_setter(arguments[0], arguments[1], arguments[2])
 
 
 cdef int quick_setter(PyObject* record, PyObject* name, PyObject* value) except -1:

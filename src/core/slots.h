@@ -14,6 +14,24 @@ static inline void set_setter(PyObject *cls, void *setter) {
     PyType_Modified((PyTypeObject *)cls);
 }
 
+/* For a final class of descriptors. Each returns the function that was there. */
+static inline descrgetfunc replace_descriptor_get(PyObject *cls, descrgetfunc function) {
+    descrgetfunc old = ((PyTypeObject *)cls)->tp_descr_get;
+    ((PyTypeObject *)cls)->tp_descr_get = function;
+    return old;
+}
+
+static inline descrsetfunc replace_descriptor_set(PyObject *cls, descrsetfunc function) {
+    descrsetfunc old = ((PyTypeObject *)cls)->tp_descr_set;
+    ((PyTypeObject *)cls)->tp_descr_set = function;
+    return old;
+}
+
+/* Have calls of a method descriptor skip CPython's checks, which the function must then make. */
+static inline void set_method_call(PyObject *method, void *function) {
+    ((PyMethodDescrObject *)method)->vectorcall = (vectorcallfunc)function;
+}
+
 /* Put a value in a class's own dict, past its metaclass and with no effect on its slots. */
 static inline int put_in_class(PyObject *cls, PyObject *name, PyObject *value) {
     PyObject *old = Py_XNewRef(PyDict_GetItem(((PyTypeObject *)cls)->tp_dict, name));

@@ -32,6 +32,9 @@ class Manager(Generic[_C]):
 
     __rule__: ClassVar[Rule]
     __idle_hooks__: ClassVar[dict[str, object]]
+    # Never reached through vars(), after which CPython is slower with all of an object's attributes.
+    __world__: World | None = None
+    __started__: Sequence[_C] | None = None
 
     def __init_subclass__(
         cls, *, phase: Phase | None = None, before: Classes = (), after: Classes = (), **others: Any
@@ -56,7 +59,7 @@ class Manager(Generic[_C]):
     @property
     def world(self) -> World:
         """The world that made it."""
-        world: World | None = vars(self).get("__world__")
+        world = self.__world__
         if world is None:
             name = type(self).__name__
             raise UnavailableError(f"this {name} belongs to no world; get one with world.manager({name})")
@@ -65,9 +68,10 @@ class Manager(Generic[_C]):
     @property
     def components(self) -> Sequence[_C]:
         """Its components that have started and not stopped. The sequence keeps itself up to date."""
-        if "__started__" not in vars(self):
-            vars(self)["__started__"] = _Started(self.world, self.__rule__.subject)
-        started: Sequence[_C] = vars(self)["__started__"]
+        started = self.__started__
+        if started is None:
+            started = _Started(self.world, self.__rule__.subject)
+            object.__setattr__(self, "__started__", started)
         return started
 
     def added(self, component: _C, /) -> None:

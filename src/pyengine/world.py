@@ -49,6 +49,8 @@ class World(WorldCore):
     `assets` is the folder in which resources are found; by default, that of the game's main script.
     """
 
+    # CPython reads a slot quickly, but not the other attributes of an object with a base in C.
+    __slots__ = ("__dict__", "__weakref__", "audio", "input", "random")
     _hooks: Hooks  # set by the core
 
     def __init__(

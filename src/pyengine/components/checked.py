@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import sys
 from collections.abc import Callable
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
@@ -36,7 +35,7 @@ class Checked(ConvertingField, Generic[_Given, _Shown]):
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
-        self._kept = sys.intern(f"_{name}")
+        self._kept = f"_{name}"
 
     if TYPE_CHECKING:
 
