@@ -10,6 +10,8 @@ import pytest
 
 import pyengine as pe
 
+pytestmark = pytest.mark.usefixtures("blocks")
+
 
 class Speed(pe.Component):
     dx: float = 1.0

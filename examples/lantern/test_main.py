@@ -24,6 +24,7 @@ def test_thousands_of_moths_close_in_natively() -> None:
     world = begin(calm=True)
     world.one(Lantern).enabled = False
     world.spawn_many(3000, moth(1, speed=60, orbit=40), pe.Transform(300, 0))
+    world.wait_for_compiler()
     world.step(60)
     assert all(math.hypot(each.transform.x, each.transform.y) < 260 for each in world.query(Moth))
     assert (world.explain(Moth).native_updates, world.explain(Moth).python_updates) == (3000 * 60, 0)

@@ -386,6 +386,8 @@ cdef inline Cell* mirror_of(Binding binding, Pool pool, int field) except NULL:
 
 cdef inline bint may_shadow(Source source, Pool pool) except -1:
     cdef PyObject* cls = <PyObject*>pool.layout.cls
+    if not source.objects and not source.unshadowed:
+        return False
     refresh(pool.layout)
     if pool.layout.exposed and source.objects:
         return True

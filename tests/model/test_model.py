@@ -9,6 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from lockstep import Lockstep, play_at_random
 from puppet import PLACES, VERBS, Move
 
+pytestmark = pytest.mark.usefixtures("blocks")
+
 numbers = st.integers(0, 999)
 moves = st.builds(Move, st.sampled_from(VERBS), st.integers(0, 40), numbers, numbers)
 inner_moves = st.builds(Move, st.sampled_from(VERBS), st.integers(0, 8), numbers, numbers, st.booleans())

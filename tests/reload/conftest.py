@@ -69,7 +69,7 @@ class _Deaf:
 
 
 @pytest.fixture
-def session(tmp_path, monkeypatch, capsys):
+def session(tmp_path, monkeypatch, capsys, blocks):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     gc.freeze()  # a reload looks through all objects, and other tests leave many

@@ -9,6 +9,8 @@ import pytest
 import pyengine as pe
 from pyengine.samples import shooter
 
+pytestmark = pytest.mark.usefixtures("blocks")
+
 
 def digests(world, ticks):
     return [world.step() or world.digest() for _ in range(ticks)]

@@ -4,6 +4,8 @@ import pytest
 
 import pyengine as pe
 
+pytestmark = pytest.mark.usefixtures("blocks")
+
 
 class Ear(pe.Component):
     heard: list = []

@@ -32,7 +32,8 @@ def precheck(assumptions: Assumptions, function: FunctionType) -> None:
         variables = operands or (instruction.argval,)
         if instruction.opcode in _JUMPS or name.startswith(("RETURN", "RAISE")):
             return
-        if name.startswith(("STORE_FAST", "STORE_DEREF")) and component in variables:
+        stored = variables[:1] if "LOAD" in name else variables
+        if name.startswith(("STORE_FAST", "STORE_DEREF")) and component in stored:
             return
         if on_top and name in _ATTRIBUTE_USES:
             try:

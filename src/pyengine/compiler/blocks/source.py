@@ -28,6 +28,7 @@ _Function: TypeAlias = ast.FunctionDef | ast.Lambda
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 _MOST_ENDS = 50  # the places at which a function is tried for its end
 _SECONDS_A_TOKEN = 1.2e-6  # to parse it, and again to compile it
+_DELIMITER = re.compile(rb"[,;)\]}]")
 _TOKEN = re.compile(r'#.*|"""[^"]*"""|\w+|\S')
 
 
@@ -105,8 +106,10 @@ def _lambda_texts(code: CodeType, lines: Sequence[str]) -> Iterator[str]:
         start = keyword.start()
         # What stood before it gives way to a parenthesis, inside which lines may be indented anyhow.
         margin = "\n" * (first - 1) + "(".ljust(start) if start else "\n" * (first - 2) + "(\n"
-        for closing in range(1, 5):
-            yield margin + own[start:].decode(errors="replace") + "\n" + ")" * closing
+        # Without columns, as for a constant body on 3.12, it may end at any delimiter.
+        stops = [] if end else [mark.start() for mark in _DELIMITER.finditer(own, start)]
+        for stop, closing in itertools.product([*stops, len(own)], range(1, 5)):
+            yield margin + own[start:stop].decode(errors="replace") + "\n" + ")" * closing
 
 
 def _indentation(line: str) -> int:
@@ -124,6 +127,8 @@ def _verified(code: CodeType, qualified_name: str, text: str) -> Definition | No
     statement = statement or next(iter(statements), None)
     tree = statement.value if isinstance(statement, ast.Expr) else statement
     if statement is None or not isinstance(tree, ast.FunctionDef | ast.Lambda):
+        return None
+    if getattr(tree, "name", "<lambda>") != code.co_name:  # such as the code of its annotations
         return None
     module, class_name = _outline(code, statement)
     checkpoint(expected)
