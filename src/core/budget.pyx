@@ -9,8 +9,8 @@ cimport cython
 from cpython.time cimport perf_counter
 from libc.math cimport INFINITY
 
-# Seconds. The promise is 4 ms; the rest is room for a slice that overshoots.
-cdef double allowance = 0.0025
+# Seconds. The promise is 4 ms; the rest is room for a slice that overshoots, and for collecting its garbage.
+cdef double allowance = 0.002
 cdef bint in_frame = False
 cdef double frame_remaining = 0
 cdef int steps = 0  # the calls of `world.step` that have not returned

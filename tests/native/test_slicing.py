@@ -81,9 +81,15 @@ def test_a_method_that_arrives_in_play_runs_while_it_is_compiled_over_several_ti
     assert xs(world) == [ticks] * COUNT
 
 
+def test_a_method_that_fits_one_slice_needs_no_thread(monkeypatch):
+    monkeypatch.setattr(_thread, "start_new_thread", lambda *_: pytest.fail("it started a thread"))
+    budget.set_allowance(100_000)
+    assert ticks_to_compile(arrive_in_play()[0]) == 1
+
+
 def test_waiting_for_the_compiler_finishes_what_is_under_way():
     world, _ = arrive_in_play()
-    world.step(2)
+    world.step(4)
     budget.set_allowance(0)
     world.step(100)
     assert in_blocks(world) == 0
@@ -154,7 +160,7 @@ def test_a_world_that_is_dropped_between_slices_is_freed_with_its_compilation():
     gc.collect()
     threads = _thread._count()
     world, _ = arrive_in_play()
-    world.step(2)
+    world.step(4)
     reference = weakref.ref(world)
     del world
     gc.collect()
@@ -168,22 +174,22 @@ def test_a_compilation_that_is_left_waiting_ends_and_is_begun_again_when_wanted(
     world, _ = arrive_in_play()
     with monkeypatch.context() as patch:
         patch.setattr(slicing, "_LONGEST_WAIT", 0.001)
-        world.step()
+        world.step(3)
         wait_for_threads(threads)
     ticks = ticks_to_compile(world)
-    assert xs(world) == [1 + ticks] * COUNT
+    assert xs(world) == [3 + ticks] * COUNT
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_child_that_is_forked_between_slices_compiles_by_itself():
     world, _ = arrive_in_play()
-    world.step(2)
+    world.step(4)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         child = os.fork()
     if child == 0:
         status = 1
         try:
-            status = int(ticks_to_compile(world) + 2 != xs(world)[0])
+            status = int(ticks_to_compile(world) + 4 != xs(world)[0])
         finally:
             os._exit(status)
     assert os.waitpid(child, 0)[1] == 0
@@ -191,7 +197,7 @@ def test_a_child_that_is_forked_between_slices_compiles_by_itself():
 
 def test_a_method_too_long_to_parse_within_a_frame_is_compiled_only_when_that_is_asked_for(monkeypatch):
     monkeypatch.setattr(slicing, "perf_counter", lambda: 0.0)
-    budget.set_allowance(0.0025)
+    budget.set_allowance(0.002)
     world, _ = arrive_in_play(SOURCE + "        dt = dt\n" * 1500)
     world.step(50)
     assert in_blocks(world) == 0
@@ -241,7 +247,7 @@ from pyengine.compiler.imports import import_compilers
 
 while True:
     before = set(sys.modules)
-    if import_compilers(0.0025):
+    if import_compilers(0.002):
         break
     print(*(name for name in set(sys.modules) - before if name.startswith("pyengine")))
 """

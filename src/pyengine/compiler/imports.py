@@ -21,7 +21,7 @@ MODULES = (
     "pyengine.compiler.blocks",
     *(f"pyengine.compiler.blocks.{name}" for name in _BLOCKS.split()),
 )
-_STEP = 0.002  # the seconds that a slice must have; an import cannot be divided
+_STEP = 0.0015  # the seconds that a slice must have; an import cannot be divided
 
 
 def import_compilers(seconds: float = math.inf) -> bool:

@@ -1,14 +1,19 @@
 """Compiling one method for blocks, as a job that a runner advances whenever its world's budget has time."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pyengine._core.program import Program
 from pyengine.compiler.imports import import_compilers
-from pyengine.compiler.slicing import Abandoned, Sliced, TooLong
+from pyengine.compiler.slicing import Abandoned, Sliced, TooLong, attempt
 
 if TYPE_CHECKING:
     from pyengine.compiler.blocks.assumptions import Assumptions
+
+_ATTEMPTS = 2  # to finish within one slice; the second finds the source already parsed
+_LEAST_SLICE = 0.001  # the seconds with which it is worth beginning
 
 
 class BlockJob:
@@ -19,6 +24,7 @@ class BlockJob:
         """Whether the last slice was in vain, so that the next had better not come soon."""
         self._subject = cls, manager, world
         self._begun: tuple[Assumptions, Sliced[Program]] | None = None
+        self._attempts = 0
         self._fits_frames = True
 
     def advance(self, seconds: float) -> Program | None:
@@ -32,9 +38,15 @@ class BlockJob:
         if limited and (outdated or not self._fits_frames):
             self.setback = True
             return None
-        if begun is None or outdated:
-            begun = self._begin()
         try:
+            if begun is None or outdated:
+                if limited and seconds < _LEAST_SLICE:
+                    return None
+                assumptions, work = self._begin()
+                if self._attempts < _ATTEMPTS:
+                    self._attempts += 1
+                    return attempt(work, seconds)
+                begun = assumptions, Sliced(work)
             if begun[1].advance(seconds):
                 return begun[1].result
         except Abandoned as reason:
@@ -43,13 +55,13 @@ class BlockJob:
         self._begun = begun
         return None
 
-    def _begin(self) -> "tuple[Assumptions, Sliced[Program]]":
+    def _begin(self) -> "tuple[Assumptions, Callable[[], Program]]":
         from pyengine.compiler.blocks.assumptions import Assumptions
         from pyengine.compiler.blocks.compilation import compile_method
         from pyengine.compiler.blocks.graph import Graph
 
         assumptions = Assumptions(Graph(), *self._subject)
-        return assumptions, Sliced(lambda: compile_method(assumptions))
+        return assumptions, partial(compile_method, assumptions)
 
 
 def compile_method(cls: type, manager: object | None, world: object) -> Program:

@@ -4,6 +4,9 @@ A compiler is recursive, so its stack has to be kept between slices. A thread ke
 coroutine would: the thread runs while its caller waits in `advance`, and never beside the game. The work
 calls `checkpoint` often, and that is where it is suspended. The game runs between slices, so whatever the
 work has looked at may have changed when it goes on.
+
+On a busy machine, waking a thread can take milliseconds. So work that may fit one slice is first given to
+`attempt`, which uses no thread and drops the work if time runs out.
 """
 
 import _thread
@@ -12,13 +15,13 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import perf_counter
 from typing import Generic, TypeVar
 
 _T = TypeVar("_T")
 # In seconds: how far an indivisible step may run past its slice, and the longest one that fits a frame.
-_OVERSHOOT, _LONGEST_STEP = 0.0005, 0.0028
+_OVERSHOOT, _LONGEST_STEP = 0.0005, 0.002
 _LONGEST_WAIT = 10.0  # seconds, for the next slice
 
 
@@ -30,8 +33,18 @@ class TooLong(Abandoned):
     """The work has a step that fits no frame, so it can only be done with no limit."""
 
 
+class _Limit:
+    """Stands for the worker in an `attempt`."""
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+
+    def suspend(self, expected: float) -> None:
+        raise TooLong if expected > _LONGEST_STEP else Abandoned
+
+
 class _Current(threading.local):
-    worker: "_Worker | None" = None
+    worker: "_Worker | _Limit | None" = None
 
 
 _current = _Current()
@@ -49,6 +62,28 @@ def paced(items: Iterable[_T]) -> Iterator[_T]:
     for item in items:
         checkpoint()
         yield item
+
+
+def attempt(work: Callable[[], _T], seconds: float) -> _T:
+    """Do the work on this thread. Raises `Abandoned` at its first checkpoint after the time is up."""
+    outer, _current.worker = _current.worker, _Limit(perf_counter() + seconds)
+    try:
+        with _collector_paused():
+            return work()
+    finally:
+        _current.worker = outer
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A collection is too long a step, and would run the game's finalizers inside the compiler."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Sliced(Generic[_T]):
@@ -69,13 +104,8 @@ class Sliced(Generic[_T]):
 
         It raises what the work raised, or `Abandoned`. After that, or a result, it must not be called again.
         """
-        collecting = gc.isenabled()
-        gc.disable()  # a collection is too long a step, and would run the game's finalizers on the thread
-        try:
+        with _collector_paused():
             self._worker.run_until(perf_counter() + seconds)
-        finally:
-            if collecting:
-                gc.enable()
         if self._results:
             self.result = self._results[0]
         return bool(self._results)
