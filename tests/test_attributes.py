@@ -245,3 +245,19 @@ def test_assigning_images_counts_references_and_changes_the_digest(art):
     assert (sys.getrefcount(first), sys.getrefcount(second)) == counts
     sprite.image = second
     assert world.digest() != digest
+
+
+@pytest.mark.parametrize("count", [3, 40])
+def test_a_dict_that_was_handed_out_stays_live_and_outlives_its_component(count):
+    class Roomy(pe.Component):
+        size: float = 2.0
+
+    component, expected = Roomy(), {f"a{index}": [index] for index in range(count)}
+    attributes = vars(component)
+    for name, value in expected.items():
+        setattr(component, name, value)
+    attributes["a0"] = expected["a0"] = "changed"
+    assert (component.a0, component.size) == ("changed", 2.0)
+    del component
+    gc.collect()
+    assert attributes == expected

@@ -76,7 +76,8 @@ static inline PyObject **inline_values(PyObject *object) {
     uintptr_t tagged = has_managed_dict((PyObject *)Py_TYPE(object)) ? ((uintptr_t *)object)[-3] : 0;
     return tagged & 1 ? (PyObject **)(tagged + 1) : NULL;
 #else
-    uint8_t *header = (uint8_t *)object + Py_TYPE(object)->tp_basicsize; /* capacity, size, embedded, valid */
+    size_t offset = PY_VERSION_HEX < 0x030E0000 ? sizeof(PyObject) : (size_t)Py_TYPE(object)->tp_basicsize;
+    uint8_t *header = (uint8_t *)object + offset; /* capacity, size, embedded, valid */
     if (!(Py_TYPE(object)->tp_flags & Py_TPFLAGS_INLINE_VALUES) || existing_dict(object) || !header[3]) return NULL;
     return (PyObject **)header + 1;
 #endif
@@ -116,6 +117,42 @@ static inline void give_inline_values(PyObject *object) {
     (void)object;
 #endif
 }
+
+/* 3.13 wants the array straight after the object's header, so it gives none to a class with C fields. A C base can
+ * begin with a ValueRoom instead, and `use_value_room` then lets a subclass keep the array there. */
+#if PY_MINOR_VERSION == 13 && !defined(Py_DEBUG) /* a debug build asserts that there are no C fields */
+enum { MOST_SHARED_KEYS = 30 };
+
+typedef struct {
+    uint8_t capacity, size, embedded, valid;
+    PyObject *values[MOST_SHARED_KEYS];
+    uint8_t order[MOST_SHARED_KEYS];
+} ValueRoom;
+
+static inline PyObject *allocate_with_room(PyTypeObject *cls, Py_ssize_t items) {
+    PyObject *object;
+    cls->tp_flags &= ~Py_TPFLAGS_INLINE_VALUES; /* or the allocator would add a second array's worth */
+    object = PyType_GenericAlloc(cls, items);
+    cls->tp_flags |= Py_TPFLAGS_INLINE_VALUES;
+    if (object != NULL) {
+        ValueRoom *room = (ValueRoom *)(object + 1);
+        room->capacity = MOST_SHARED_KEYS;
+        room->embedded = room->valid = 1;
+    }
+    return object;
+}
+
+static inline void use_value_room(PyObject *cls) {
+    SharedKeys *keys = shared_keys(cls);
+    if (keys == NULL || keys->count + keys->room > MOST_SHARED_KEYS) return;
+    ((PyTypeObject *)cls)->tp_flags |= Py_TPFLAGS_INLINE_VALUES;
+    ((PyTypeObject *)cls)->tp_alloc = allocate_with_room;
+    PyType_Modified((PyTypeObject *)cls);
+}
+#else
+typedef struct { char unused; } ValueRoom;
+static inline void use_value_room(PyObject *cls) { (void)cls; }
+#endif
 
 static inline int has_attributes(PyObject *object) {
     PyObject **values, *dict = existing_dict(object);

@@ -2,6 +2,10 @@ from cpython.object cimport PyObject
 
 
 cdef extern from "attributes.h":
+    ctypedef struct ValueRoom:
+        pass
+    void use_value_room(PyObject* cls)
+
     bint has_managed_dict(PyObject* cls)
     Py_ssize_t shared_key_count(PyObject* cls)
     bint shared_keys_are_full(PyObject* cls)

@@ -60,8 +60,8 @@ cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
     if row + 3 >= pool.count:
         return
     cdef PyObject* record = peek_record(pool, row + 3)
-    prefetch(<char*>record - 32)  # CPython's pointers to its attributes
-    prefetch(<char*>record + 32)
+    prefetch(<char*>record - 24)  # CPython's pointer to its attributes
+    prefetch(&(<Record>record).row)
     record = peek_record(pool, row + 2)
     if record != <PyObject*>None:
         prefetch(inline_values(record))

@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from pyengine._core.attributes cimport give_inline_values, has_attributes
+from pyengine._core.attributes cimport ValueRoom, give_inline_values, has_attributes
 from pyengine._core.interpreter cimport list_item
 from pyengine._core.layout cimport Cell, Layout
 from pyengine._core.memory cimport resize
@@ -35,13 +35,14 @@ cdef class Pool
 
 
 cdef class Record:
+    cdef ValueRoom value_room  # must come first
+    cdef uint8_t marks   # DISABLED, which a row mirrors
+    cdef uint8_t exposed  # its __dict__ was handed out, so a watched field can change unseen
     cdef Layout layout
     cdef Pool pool       # None unless attached
     cdef Py_ssize_t row
     cdef Cell* cells     # the numeric fields while not attached
     cdef object handle   # its entity; None until attached, and kept afterwards
-    cdef uint8_t marks   # DISABLED, which a row mirrors
-    cdef uint8_t exposed  # its __dict__ was handed out, so a watched field can change unseen
     cdef Cell[INLINE_CELLS] few_cells  # what `cells` points at, if they fit
 
 

@@ -8,10 +8,10 @@ is a method and not a slot, because before 3.13 `object.__setattr__` refuses to 
 from cpython.version cimport PY_VERSION_HEX
 
 from pyengine._core.access cimport entry_named, quick_getter, where, write_plain
-from pyengine._core.attributes cimport has_managed_dict
+from pyengine._core.attributes cimport has_managed_dict, use_value_room
 from pyengine._core.interpreter cimport (
-    PyObject_GenericGetDict, class_of, has_instance_dict, is_c_property, pause_gc, resume_gc, type_lookup,
-    type_version,
+    PyObject_GenericGetDict, class_of, has_instance_dict, is_c_property, is_subclass, pause_gc, resume_gc,
+    type_lookup, type_version,
 )
 from pyengine._core.layout cimport Entry, layout_of
 from pyengine._core.pool cimport Record, forget_objects
@@ -63,13 +63,14 @@ cdef bint assigns_plainly(object cls) noexcept:
 
 def choose_accessors(cls):
     """For a component class whose layout has just been made."""
-    layout_of(cls)
+    check_component(cls)
     if assigns_plainly(cls):
         if not is_stock(cls):
             set_setter(cls, <void*>PyObject_GenericSetAttr)
         elif PY_VERSION_HEX >= 0x030D0000:
             set_setter(cls, <void*>quick_setter)
     if has_managed_dict(<PyObject*>cls):
+        use_value_room(<PyObject*>cls)
         if is_c_property(type_lookup(cls, "__dict__")):
             put_in_class(cls, "__dict__", new_dict_descriptor(cls, <void*>get_dict, <void*>set_dict))
         else:
@@ -78,9 +79,16 @@ def choose_accessors(cls):
 
 def use_quick_accessors(cls):
     """For a final class that is only columns, which CPython cannot specialise."""
-    layout_of(cls)
+    check_component(cls)
     set_getter(cls, quick_getter)
     set_setter(cls, <void*>quick_setter)
+
+
+cdef int check_component(object cls) except -1:
+    layout_of(cls)
+    if not is_subclass(cls, Record):
+        raise TypeError(f"{cls.__name__} is not a component class")
+    return 0
 
 
 cdef inline bint is_stock(object cls) noexcept:
