@@ -187,8 +187,9 @@ cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -
     for column in range(pool.first_mirror, pool.width):
         memset(pool.columns[column], 0, pool.count * sizeof(Cell))
     for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
-        if not flags[row] & LOOSE and row_has_attributes(pool, row):
-            strays.append(<object>peek_record(pool, row))
+        if peek_record(pool, row) != <PyObject*>None and not flags[row] & LOOSE:
+            if row_has_attributes(pool, row):
+                strays.append(<object>peek_record(pool, row))
     if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
         return 0
     memcpy(pool.flags, flags, pool.count)

@@ -209,7 +209,7 @@ cdef bint mark_loose(Pool pool) noexcept:
     cdef Py_ssize_t row
     cdef bint found = False
     for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
-        if row_has_attributes(pool, row):
+        if peek_record(pool, row) != <PyObject*>None and row_has_attributes(pool, row):
             pool.flags[row] |= LOOSE
             found = True
         else:

@@ -62,6 +62,8 @@ class Tracker:
 
     def watch(self, component: object, resources: list[Resource]) -> None:
         """Load these and report their failures, with no more waiting than the component does already."""
+        if len(resources) == 1 and self._is_awaited(component, resources[0]):
+            return  # as when an animation assigns its image in every tick of the load
         if pending := self._request(resources):
             claim = self._claims.setdefault(id(component), _Claim(component, [], waiting=False))
             claim.resources = list({id(item): item for item in claim.resources + pending}.values())
@@ -153,6 +155,16 @@ class Tracker:
             if (late or time.monotonic() > deadline) and not self._errors and (pending := self._survey()):
                 raise self._overdue(pending, timeout)
         self.report()
+
+    def _is_awaited(self, component: object, resource: Resource) -> bool:
+        """Whether the component has asked for it already, and asking again would change nothing."""
+        claim, load = self._claims.get(id(component)), resource._shared_load
+        if claim is None or load is None or load.done or load.cache is not self.cache:
+            return False
+        for item in claim.resources:
+            if item is resource:
+                return circumstances.current.get() is None
+        return False
 
     def _request(self, resources: list[Resource]) -> list[Resource]:
         """Returns those that are not known to be ready."""
