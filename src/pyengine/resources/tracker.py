@@ -145,6 +145,7 @@ class Tracker:
             raise StateError("a resource's load() cannot wait for its world; read another's 'value' instead")
         self.hooks.check_unlocked("wait for resources")
         deadline = time.monotonic() + (1e9 if timeout is None else min(timeout, 1e9))
+        self._survey()  # first, to let go of what nobody wants before a worker gets to it
         self.hooks.sweep()
         while self._claims and not self._errors:  # again whenever a `start` asks for more
             late = _wait_for(loads := list(self._survey()), deadline)
