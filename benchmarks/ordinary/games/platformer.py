@@ -23,7 +23,7 @@ class Platform(pe.Component):
         self.rect = pe.Box(x, y, width, height)
 
 
-class Hero(pe.Component):
+class Protagonist(pe.Component):
     def __init__(self):
         self.rect = pe.Box(600, 340, 40, 60)
         self.coins = 0
@@ -103,7 +103,7 @@ class Walker(pe.Component):
         self.transform.x, self.transform.y = self.rect.center
 
 
-class Crate:
+class PushBlock:
     def __init__(self, pos):
         self.rect = pe.Box(0, 0, 24, 24)
         self.rect.midbottom = pos
@@ -115,7 +115,7 @@ class Lift(pe.Component):
         self.boundary_left = x - random.randint(5, 120)
         self.boundary_right = x + 96 + random.randint(5, 120)
         self.change_x = 80
-        self.rider = Crate(self.rect.midtop) if random.random() < 0.5 else None
+        self.rider = PushBlock(self.rect.midtop) if random.random() < 0.5 else None
 
     def update(self, dt):
         dx = self.change_x * dt
@@ -136,7 +136,7 @@ class Coin(pe.Component):
         self.value = 5 if random.random() < 0.1 else 1
 
     def start(self):
-        self.hero = self.world.one(Hero)
+        self.hero = self.world.one(Protagonist)
 
     def update(self, dt):
         self.rect.y = self.start_y + math.sin(self.world.time * 4 + self.phase) * 6
@@ -209,7 +209,7 @@ class Campfire(pe.Component):
 def setup(world):
     for frames in SLIME_ANIMATIONS.values():
         world.preload(*frames)
-    world.spawn(Hero())
+    world.spawn(Protagonist())
     world.spawn(Platform(0, HEIGHT - 20, WIDTH, 40))
     for i in range(7):
         world.spawn(Platform(40 + i * 170, 180 + i % 3 * 160, 150, 24))
