@@ -14,6 +14,12 @@ cdef extern from "prefetch.h":
     void prefetch(const void* address)
 
 
+cdef class Tier:
+    cdef int run_handler(
+        self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
+    ) except -1
+
+
 cdef int blame(object error, object owner, object method, Record record) except -1
 cdef int finish_call(
     Record record, object name, bint failed, size_t count, PyObject* first, PyObject* second

@@ -8,6 +8,15 @@ cdef extern from "Python.h":
     int raise_pending "!!PyErr_Occurred"() except 1
 
 
+cdef class Tier:
+    """What runs a world's message handlers. This one leaves them to Python."""
+
+    cdef int run_handler(
+        self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
+    ) except -1:
+        return call_or_blame(record, name, function, count, first, second)
+
+
 cdef int blame(object error, object owner, object method, Record record) except -1:
     """Note on `error` that it came from `owner`'s method, run for `record` if that is not None."""
     note = f"in {type(owner).__name__}.{method}"

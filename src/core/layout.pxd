@@ -54,6 +54,7 @@ cdef class Layout:
     cdef readonly tuple handlers    # (message class or enum member, method name, takes the sender)
     cdef readonly dict managers     # the classes registered for this one, by qualified name
     cdef readonly dict programs     # compiled methods, by manager class or None; shared between worlds
+    cdef readonly dict methods      # specialised ones, likewise, by name or manager
     cdef public object symbols      # the table that those programs share, once there is one
     cdef tuple positional           # the constructor's positional parameters
     cdef tuple computed             # the fields whose value `defaults` does not settle

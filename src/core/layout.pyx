@@ -81,6 +81,7 @@ cdef class Layout:
         ])
         self.managers = {}
         self.programs = {}
+        self.methods = {}
         found = [class_value(cls, field.name) for field in fields]
         self.descriptors = tuple([  # copies, so that the class alone keeps its own alive
             type(item)((<Descriptor>item).name) for item in found if isinstance(item, Descriptor)

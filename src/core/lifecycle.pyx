@@ -32,6 +32,7 @@ cdef class Lifecycle:
         self.store = store
         self.schedule = schedule
         self.mailbox = store.mailbox = Mailbox(store, tick_rate)
+        self.mailbox.tier = schedule.native
         self.roster = Roster(store, schedule)
         self.hooks = Hooks(store)
         store.lifecycle = self

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pyengine._core.calls cimport Tier
 from pyengine._core.pool cimport Record
 from pyengine._core.store cimport Handle, Store
 
@@ -18,6 +19,7 @@ cdef class Subscription:
 @cython.final
 cdef class Mailbox:
     cdef Store store
+    cdef Tier tier
     cdef double tick_rate
     cdef int64_t clock        # game time: the ticks that have begun, those of a pause aside
     cdef bint resting         # the latest tick to begin was part of a pause

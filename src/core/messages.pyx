@@ -6,7 +6,6 @@ from cpython.object cimport PyObject
 from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
 
-from pyengine._core.calls cimport call_or_blame
 from pyengine._core.interpreter cimport NO_VERSION, is_subclass, pause_gc, resume_gc, tuple_item, type_version
 from pyengine._core.kind cimport Kind
 from pyengine._core.layout cimport Layout, refresh
@@ -148,6 +147,7 @@ cdef class Mailbox:
 
     def __cinit__(self, Store store not None, double tick_rate):
         self.store = store
+        self.tier = Tier()
         self.tick_rate = tick_rate
         self.queue = deque()
         self.delayed = {}
@@ -337,7 +337,7 @@ cdef inline int run_handler(
     if handler.version != type_version(<PyObject*>(<Layout>layout).cls) or (<Layout>layout).shadows:
         handler.function = (<Layout>layout).plain_method(<object>method)
         handler.version = (<Layout>layout).version
-    return call_or_blame(
+    return mailbox.tier.run_handler(
         <Record>record, <object>method, handler.function, 1 + handler.takes_sender, <PyObject*>message,
         <PyObject*>sender,
     )

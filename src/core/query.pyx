@@ -50,12 +50,7 @@ cdef class Query:
         return self.select().count if count < 0 else count
 
     def __iter__(self):
-        cdef Selection selection = self.select()
-        cdef Loop loop = Loop.__new__(Loop)
-        loop.selection = selection
-        if len(selection.wanted) == 1:
-            loop.pool = (<Family>tuple_item(<PyObject*>selection.wanted, 0)).exact
-        return loop
+        return new_loop(self.select(), 0)
 
     def __repr__(self):
         names = [cls.__name__ for cls in self.classes] + [f"without {cls.__name__}" for cls in self.without]
@@ -64,6 +59,20 @@ cdef class Query:
     def arrays(self):
         """A `with` block that gives each class's numeric fields as row-aligned numpy arrays."""
         return ArrayBlock(self.store, self.classes, self.without)
+
+
+cdef inline Loop new_loop(Selection selection, Py_ssize_t position):
+    cdef Loop loop = Loop.__new__(Loop)
+    loop.selection = selection
+    loop.position = position
+    if len(selection.wanted) == 1:
+        loop.pool = (<Family>tuple_item(<PyObject*>selection.wanted, 0)).exact
+    return loop
+
+
+def loop_at(Selection selection not None, unsigned int position):
+    """A loop over a selection that has come this far."""
+    return new_loop(selection, min(position, selection.count))
 
 
 cdef Py_ssize_t head_count(Store store, Family family) except -2:

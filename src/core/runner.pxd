@@ -2,13 +2,15 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from pyengine._core.budget cimport Budget
+from pyengine._core.calls cimport Tier
 from pyengine._core.executor cimport Executor
+from pyengine._core.method cimport Method
 from pyengine._core.pool cimport Pool
 from pyengine._core.store cimport Store
 
 
 @cython.final
-cdef class Native:
+cdef class Native(Tier):
     cdef object compiler           # (class, manager or None, world) -> BlockJob; None for `compile=False`
     cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
     cdef readonly Budget budget
@@ -37,10 +39,12 @@ cdef class Runner:
     cdef int poor_passes          # in a row, in which the native attempt did not pay
     cdef int64_t resting_until    # the tick before which it will not try again
 
-    cdef readonly int64_t native_calls, python_calls
+    cdef readonly Method method   # what the specialising tier has of it
+    cdef readonly int64_t block_calls, specialised_calls, python_calls
     cdef int64_t* exit_counts     # the current program's, by reason
     cdef dict earlier_exits       # site -> count
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1
     cdef int prepare(self, object dt) except -1
+    cdef int rehearse(self, object dt) except -1
     cdef void forget(self) noexcept

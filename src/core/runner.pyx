@@ -3,27 +3,40 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
+from pyengine._core.attributes cimport existing_dict, own_attribute
 from pyengine._core.budget cimport clock, is_playing
-from pyengine._core.calls cimport blame, call_update, prefetch_after
+from pyengine._core.calls cimport blame, call_or_blame, call_update, finish_call, prefetch_after
 from pyengine._core.costs cimport (
     FEWEST_ROWS, FREE_COMPILATIONS, LONGEST_REST, PATIENCE, RECHECK_RATIO, Costs, opening_credit,
 )
 from pyengine._core.executor cimport BLOCK, SHADOWED, STALE, UNCHANGED, Freshness
 from pyengine._core.inputs cimport Input
-from pyengine._core.interpreter cimport PyObject_VectorcallMethod, is_tracing, pause_gc, resume_gc
+from pyengine._core.interpreter cimport (
+    PyFunction_Check, PyObject_VectorcallMethod, has_plain_getattr, is_tracing, pause_gc, resume_gc,
+    type_lookup,
+)
+from pyengine._core.ir cimport IR_REHEARSE, IR_RUN, IrMode
+from pyengine._core.layout cimport refresh
 from pyengine._core.memory cimport resize
+from pyengine._core.method cimport method_for
 from pyengine._core.pool cimport SKIPPED, Record, Watch
 from pyengine._core.program cimport Program
+from pyengine._core.routine cimport DECLINED, FAILED, NATIVE, Run
 from pyengine._core.store cimport record_at
 
 import sys
 
+cdef extern from "Python.h":
+    int raise_pending "!!PyErr_Occurred"() except 1
+
 cdef enum:
     NOBODY = -2           # as the focus: every change disturbs
     SMALLEST_BLOCK = 8
+    REHEARSED_ROWS = 64
     KEPT_PROGRAMS = 8     # for one method
 
 cdef bint forced = False
@@ -41,7 +54,7 @@ def force_blocks(bint on):
 
 
 @cython.final
-cdef class Native:
+cdef class Native(Tier):
     """Whether the passes of a world may run natively."""
 
     def __cinit__(self):
@@ -61,6 +74,30 @@ cdef class Native:
         """Whether the world is being set up, and no frame waits for what is done now."""
         return not self.started and not is_playing()
 
+    cdef int run_handler(
+        self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
+    ) except -1:
+        cdef (PyObject*)[3] arguments = [<PyObject*>record, first, second]
+        cdef Run run = Run(&arguments[0], count + 1, IR_RUN, False, NULL)
+        cdef int outcome = DECLINED
+        if function != NULL and is_on(self) and not hides(<PyObject*>record, name):
+            method = method_for(record.layout, name, function, count + 1)
+            outcome = (<Method>method).run(&run, self.budget)
+        if outcome == DECLINED:
+            return call_or_blame(record, name, function, count, first, second)
+        if outcome & FAILED:
+            return finish_call(record, name, True, count, first, second)
+        Py_XDECREF(run.result)
+        return 0
+
+
+cdef inline bint is_on(Native native) noexcept:
+    return native.compiler is not None and not native.monitored and not is_tracing()
+
+
+cdef inline bint hides(PyObject* owner, object name) noexcept:
+    return existing_dict(owner) != NULL and own_attribute(owner, <PyObject*>name) != NULL
+
 
 @cython.final
 cdef class Runner:
@@ -78,13 +115,14 @@ cdef class Runner:
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1:
         cdef Py_ssize_t index, row, done = 0
-        if self.native.compiler is not None and not self.native.monitored and not is_tracing():
+        cdef bint validated = False
+        if is_on(self.native):
             done = run_blocks(self, rows, count, dt)
         for index in range(done, count):
             row = index if rows == NULL else rows[index]
             if not self.pool.flags[row] & SKIPPED:
                 prefetch_after(self.pool, row)
-                call(self, row, dt)
+                validated = call(self, row, dt, validated, IR_RUN)
         return 0
 
     cdef int prepare(self, object dt) except -1:
@@ -94,13 +132,29 @@ cdef class Runner:
             self.until_check = self.resting_until = 0
         return 0
 
+    cdef int rehearse(self, object dt) except -1:
+        """Specialise the paths that some of its entities would take now, leaving no trace in the world."""
+        cdef Py_ssize_t row = 0
+        if self.in_blocks or (self.executor is not None and takes(self.executor.program, self.pool.count)):
+            return 0
+        while row < self.pool.count:
+            if not self.pool.flags[row] & SKIPPED:
+                call(self, row, dt, False, IR_REHEARSE)
+            row += 1 + self.pool.count // REHEARSED_ROWS
+        return 0
+
     cdef void forget(self) noexcept:
         """Drop all that was compiled and learned, since the classes have changed."""
         self.executor = None
         self.job = None
+        self.method = None
         self.earlier_exits.clear()
         self.compilations = self.poor_passes = self.resting_until = 0
         self.credit = self.until_check = 0
+
+    @property
+    def native_calls(self):
+        return self.block_calls + self.specialised_calls
 
     def exits(self):
         """(line or None, reason) -> how many entities have left the native path there."""
@@ -113,12 +167,69 @@ cdef class Runner:
         return counts
 
 
-cdef inline int call(Runner runner, Py_ssize_t row, object dt) except -1:
+cdef inline bint call(Runner runner, Py_ssize_t row, object dt, bint validated, IrMode mode) except -1:
+    """Run the method for one row. `validated`, and the result, say that no Python has run since the last."""
     cdef Record record = record_at(runner.store, runner.pool, row)
+    cdef (PyObject*)[3] arguments = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
+    cdef bint is_own = runner.manager is None
+    cdef Run run = Run(&arguments[is_own], 3 - is_own, mode, validated, NULL)
+    cdef int outcome = DECLINED
+    if (validated or find_method(runner)) and not (is_own and hides(<PyObject*>record, "update")):
+        method = runner.method
+        outcome = (<Method>method).run(&run, runner.native.budget)
+    if outcome & FAILED:
+        return fail(runner, record, outcome, mode)
+    if outcome != DECLINED:
+        validated = run.validated and run.result == <PyObject*>None
+        Py_XDECREF(run.result)
+    if mode == IR_REHEARSE:
+        return False
+    if outcome == NATIVE:
+        runner.specialised_calls += 1
+        return validated
     runner.python_calls += 1
+    if outcome == DECLINED and is_own:
+        call_update(record, <PyObject*>dt)
+    elif outcome == DECLINED:
+        call_each(runner.manager, record, dt)
+    return False
+
+
+cdef inline bint find_method(Runner runner) except -1:
+    """Whether there is a plain function to specialise. If so, `runner.method` stands for it."""
+    cdef PyObject* function = NULL
+    if not is_on(runner.native):
+        return False
     if runner.manager is None:
-        return call_update(record, <PyObject*>dt)
-    return call_each(runner.manager, record, dt)
+        refresh(runner.pool.layout)
+        function = runner.pool.layout.updater
+    elif has_plain_getattr(runner.manager):
+        if own_attribute(<PyObject*>runner.manager, <PyObject*>"each") == NULL:
+            function = type_lookup(type(runner.manager), "each")
+    if function == NULL or not PyFunction_Check(function):
+        return False
+    if runner.method is None or <PyObject*>runner.method.function != function:
+        held, owner = <object>function, type(runner.manager)
+        key = "update" if runner.manager is None else (owner.__module__, owner.__qualname__)
+        runner.method = method_for(runner.pool.layout, key, <PyObject*>held, 3 - (runner.manager is None))
+    return True
+
+
+cdef int fail(Runner runner, Record record, int outcome, IrMode mode) except -1:
+    """Raise the pending error, as that of the method."""
+    if mode != IR_REHEARSE:
+        runner.specialised_calls += outcome == FAILED | NATIVE
+        runner.python_calls += outcome != FAILED | NATIVE
+    try:
+        return raise_pending()
+    except BaseException as error:
+        if mode == IR_REHEARSE and isinstance(error, Exception):
+            return 0  # the tick will meet it
+        if runner.manager is None:
+            blame(error, record, "update", record)
+        else:
+            blame(error, runner.manager, "each", record)
+        raise
 
 
 cdef int call_each(object manager, Record record, object dt) except -1:
@@ -189,7 +300,7 @@ cdef Py_ssize_t run_natively(
                 updated = executor.commit(lane, stop)
             finally:
                 resume_gc(gc)
-            runner.native_calls += updated
+            runner.block_calls += updated
             balance += updated * costs.gain
             lane = min(stop + 1, lanes)
             if stop == lanes:
@@ -200,7 +311,7 @@ cdef Py_ssize_t run_natively(
             watch.focus = NOBODY if executor.entangled else runner.pool.slots[row]
             watch.disturbed = False
             if not runner.pool.flags[row] & SKIPPED:
-                call(runner, row, dt)
+                call(runner, row, dt, False, IR_RUN)
             freshness = executor.revalidate(dt)
             if freshness == STALE or is_tracing() or (credit + balance < 0 and not forced):
                 judge(runner, False, credit + balance)

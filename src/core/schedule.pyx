@@ -168,6 +168,7 @@ cdef class Schedule:
                     refresh(runner.pool.layout)
                     if runner.pool.layout.has_update if runner.manager is None else has_method(runner):
                         runner.prepare(dt)
+                        runner.rehearse(dt)
         finally:
             self.native.budget.unlimited = unlimited
         return 0

@@ -21,4 +21,6 @@ class Query(Generic[_Row_co]):
     @overload
     def arrays(self: Query[tuple[object, ...]]) -> ArrayBlock[tuple[Columns, ...]]: ...
 
+def loop_at(selection: object, position: int) -> Iterator[Any]: ...
+
 __test__: dict[str, str]

@@ -1,6 +1,8 @@
 from typing import Any, final
 
 from pyengine._core.budget import Budget
+from pyengine._core.calls import Tier
+from pyengine._core.method import Method
 from pyengine._core.pool import Pool
 from pyengine.manager import Manager
 
@@ -11,13 +13,19 @@ class Runner:
     @property
     def pool(self) -> Pool: ...
     @property
+    def method(self) -> Method | None: ...
+    @property
+    def block_calls(self) -> int: ...
+    @property
+    def specialised_calls(self) -> int: ...
+    @property
     def native_calls(self) -> int: ...
     @property
     def python_calls(self) -> int: ...
     def exits(self) -> dict[tuple[int | None, str], int]: ...
 
 @final
-class Native:
+class Native(Tier):
     @property
     def budget(self) -> Budget: ...
     started: bool

@@ -1,12 +1,8 @@
 """`world.explain()`: what runs natively, what does not, and why."""
 
-import linecache
-import os
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from types import FunctionType
 from typing import Any, TypeAlias
 
 from pyengine._core.errors import ArgumentError
@@ -14,6 +10,7 @@ from pyengine._core.program import Program
 from pyengine._core.roster import managers_of
 from pyengine._core.runner import Runner
 from pyengine._core.schedule import Place
+from pyengine.compiler.reports import Report, handler_lines, method_report
 from pyengine.component import Component
 from pyengine.manager import Manager
 
@@ -25,11 +22,11 @@ class Explanation:
     """How methods run, as of the moment it was asked for. Print it for the lines, reasons and counts."""
 
     compiled: bool
-    """Whether there is something to run, and all of it has a native path."""
+    """Whether there is something to run, and all of it has run natively, or can and is yet to run."""
     native_updates: int
     """How many times, in this world, an entity has been updated natively."""
     python_updates: int
-    """How many times Python ran the method instead, exits included."""
+    """How many times Python ran the method instead."""
     _lines: tuple[str, ...] = field(compare=False)
 
     def __repr__(self) -> str:
@@ -47,7 +44,8 @@ def explain(places: Sequence[Place], cls: type | None, compiler: _Compiler) -> E
         return _join(parts)
     if issubclass(cls, Manager):
         return _absent_manager(cls, cls.__rule__.subject, compiler)
-    return _join(_running(places, cls, compiler) or _absent(cls, compiler))
+    whole = _join(_running(places, cls, compiler) or _absent(cls, compiler))
+    return replace(whole, _lines=(*whole._lines, *(handler_lines(cls) if compiler else ())))
 
 
 def _running(places: Sequence[Place], cls: type, compiler: _Compiler) -> list[Explanation]:
@@ -104,9 +102,7 @@ def _absent_manager(cls: type[Manager[Any]], subject: type | None, compiler: _Co
     if subject is None or cls.each is Manager.each:
         return _remark(f"{cls.__name__} has no each")
     # Explaining must not change the world, so this one is neither initialised nor kept.
-    guess = _method(subject, object.__new__(cls), None, compiler)
-    caveat = f"  This world has no {cls.__name__} yet, so attributes that it sets on itself count as missing"
-    return replace(guess, _lines=(*guess._lines, caveat))
+    return _method(subject, object.__new__(cls), None, compiler)
 
 
 def _remark(text: str) -> Explanation:
@@ -128,48 +124,11 @@ def _method(cls: type, manager: object | None, runner: Runner | None, compiler: 
         f"{cls.__name__}.update" if manager is None else f"{type(manager).__name__}.each for {cls.__name__}"
     )
     fast, slow = (runner.native_calls, runner.python_calls) if runner else (0, 0)
-    counts = f"  {_count(fast, 'update')} ran natively, and {slow:,} in Python"
+    counts = f"  {fast:,} update{'s' * (fast != 1)} ran natively, and {slow:,} in Python"
     if compiler is None:
-        return Explanation(False, fast, slow, (f"{title}: Python, because compile=False", counts))
-    program = compiler(cls, manager)
-    if program.refusal is not None:
-        line, reason = program.refusal
-        lines = [f"{title}: Python, because {reason}", *_source(program, line, "  "), counts]
-        return Explanation(False, fast, slow, tuple(lines))
-    lines = [f"{title}: native", counts]
-    exits = Counter({**dict.fromkeys(_foreseen(program), 0), **(runner.exits() if runner else {})})
-    for (line, reason), count in sorted(exits.items(), key=lambda item: item[0][0] or 0):
-        share = f" ({count / (fast + exits.total()):.1%})" if count else ""
-        lines += [f"  {_count(count, 'exit')}{share}: {reason}", *_source(program, line, "    ")]
-    if slow > exits.total():
-        lines.append(f"  {slow - exits.total():,} were not tried natively: {_why_untried(program)}")
-    return Explanation(True, fast, slow, tuple(lines))
-
-
-def _why_untried(program: Program) -> str:
-    if program.least_rows is None:
-        return "blocks would be slower, since every entity pays for every branch and every item of a table"
-    return (
-        f"fewer than {program.least_rows} entities, too many exits, a value that keeps changing its type, "
-        "the compiler still at work, or a debugger"
-    )
-
-
-def _foreseen(program: Program) -> list[tuple[int | None, str]]:
-    """The exits that are worth listing before any entity has taken them."""
-    from pyengine.compiler.blocks.values import Guard
-
-    return [site for site in program.sites if not isinstance(site, Guard)]
-
-
-def _source(program: Program, line: int | None, indent: str) -> list[str]:
-    if line is None or not isinstance(program.function, FunctionType):
-        return []
-    from pyengine.compiler.blocks.source import source_file
-
-    path = source_file(program.function.__code__)
-    return [f"{indent}{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+        report = Report(False, "Python, because compile=False", [])
+    else:
+        function = getattr(cls, "update", None) if manager is None else getattr(type(manager), "each", None)
+        report = method_report(function, runner, lambda: compiler(cls, manager))
+    lines = f"{title}: {report.verdict}", counts, *(f"  {line}" for line in report.lines)
+    return Explanation(report.compiled, fast, slow, lines)

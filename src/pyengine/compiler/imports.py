@@ -8,6 +8,12 @@ _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
     "source expressions statements methods precheck assemble compilation"
 )
+_IR = (
+    "runtime prelude bytecode body state emitter makers formats builder joins models rules rules.registry "
+    "rules.arithmetic rules.sequences rules.attributes rules.mappings rules.text rules.operators "
+    "rules.functions rules.iteration rules.classes rules.geometry rules.engine rules.calls specialiser "
+    "compilation"
+)
 # Each comes after all that it imports, so that no step imports more than one.
 MODULES = (
     "opcode",
@@ -20,6 +26,9 @@ MODULES = (
     "pyengine._core.inputs",
     "pyengine.compiler.blocks",
     *(f"pyengine.compiler.blocks.{name}" for name in _BLOCKS.split()),
+    *(f"pyengine._core.{name}" for name in ("primitives", "reflection", "intrinsics", "ecs_intrinsics")),
+    "pyengine.compiler.ir",
+    *(f"pyengine.compiler.ir.{name}" for name in _IR.split()),
 )
 _STEP = 0.0015  # the seconds that a slice must have; an import cannot be divided
 

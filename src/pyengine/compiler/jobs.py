@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 from typing import TYPE_CHECKING
 
+from pyengine._core.method import use_specialiser
 from pyengine._core.program import Program
+from pyengine._core.routine import Routine
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.slicing import Abandoned, Sliced, TooLong, attempt
 
 if TYPE_CHECKING:
     from pyengine.compiler.blocks.assumptions import Assumptions
+    from pyengine.compiler.ir.emitter import Changes
 
 _ATTEMPTS = 2  # to finish within one slice; the second finds the source already parsed
 _LEAST_SLICE = 0.001  # the seconds with which it is worth beginning
@@ -69,3 +73,14 @@ def compile_method(cls: type, manager: object | None, world: object) -> Program:
     program = BlockJob(cls, manager, world).advance(math.inf)
     assert program is not None
     return program
+
+
+def _specialise(function: FunctionType, count: int, changes: "Changes", seconds: float) -> Routine | None:
+    if not import_compilers(seconds):
+        return None
+    from pyengine.compiler.ir.compilation import begin
+
+    return begin(function, count, changes)
+
+
+use_specialiser(_specialise)

@@ -1,0 +1,243 @@
+"""The interpreter of the generic form: a stack machine with Python's own meaning for every operation.
+
+Specialised code that cannot go on hands its state to these frames, which finish the call. Nothing runs twice.
+compiler/ir/bytecode.py makes the instructions.
+"""
+
+cimport cython
+from cpython.object cimport PyObject
+
+from pyengine._core.ir cimport ir_restore_error, ir_take_error
+
+cdef extern from "frameobject.h":
+    ctypedef struct PyThreadState
+    ctypedef struct PyCodeObject
+    ctypedef struct PyFrameObject
+    ctypedef struct PyTracebackObject:
+        PyFrameObject* tb_frame
+    PyThreadState* PyThreadState_Get()
+    object new_frame "(PyObject *)PyFrame_New"(PyThreadState*, PyCodeObject*, object, PyObject*)
+    object code_of "(PyObject *)PyFrame_GetCode"(PyFrameObject* frame)
+    int PyTraceBack_Here(PyFrameObject* frame)
+    int PyException_SetTraceback(object error, object traceback) except -1
+    int raise_pending "!!PyErr_Occurred"() except 1
+
+ctypedef int (*QuietStep)(Frame frame) noexcept
+
+cdef enum:
+    GOES_ON, RETURNED, YIELDED
+
+
+@cython.final
+@cython.internal
+cdef class Marker:
+    pass
+
+
+cdef object unbound = Marker(), absent = Marker()
+UNBOUND = unbound  # what is in a local or a cell that has no value
+ABSENT = absent  # a value that stands for none, as at the end of an iterator
+
+# The files of the functions that stand in for CPython's own work, which no traceback shows.
+cdef set hidden_files = set()
+HIDDEN_FILES = hidden_files
+TRAMPOLINE = "<trampoline>"  # the last constant of a function that only gives a call the right caller
+
+
+@cython.final
+cdef class Frame:
+    """One call of a `Body`, from some instruction on. That of a generator is an iterator."""
+
+    def __cinit__(self, body, Py_ssize_t position, list slots not None, Frame callee=None, error=None):
+        self.body = body
+        self.instructions = body.instructions
+        self.position = position
+        self.slots = slots
+        self.callee = callee
+        self.error = error
+
+    def __call__(self):
+        return None if self.finished else self.run()
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if not self.finished:
+            value = self.run()
+            if not self.finished:
+                return value
+        raise StopIteration
+
+    cdef object run(self):
+        cdef int status = GOES_ON
+        while status == GOES_ON:
+            # Not `except`, which would change the exception that the game is handling.
+            if self.error is None:
+                status = (<QuietStep>step)(self)
+                if status < 0:
+                    self.error, status = ir_take_error(), GOES_ON
+            elif not unwind(self):
+                self.finished = True
+                self.slots.clear()
+                error, self.error = self.error, None
+                if self.body.is_generator:
+                    error = escape_generator(error)
+                ir_restore_error(error)
+                raise_pending()
+        if status == RETURNED:
+            self.finished = True
+            self.slots.clear()
+        result, self.result = self.result, None
+        return result
+
+
+cdef bint unwind(Frame frame) except -1:
+    """Whether the frame has a handler for its error."""
+    if not frame.traced:
+        add_traceback(frame.error, frame.body.stand_in(frame.position), frame.body.globals)
+    frame.traced = False
+    handler = frame.body.handlers[frame.position]
+    if handler is None:
+        return False
+    frame.position, height, wants_position = handler
+    while len(frame.slots) > height:
+        frame.slots.pop()
+    frame.slots += [None, frame.error] if wants_position else [frame.error]
+    frame.error = None
+    return True
+
+
+cdef int step(Frame frame) except -1:
+    cdef list slots = frame.slots
+    cdef Frame callee
+    if frame.callee is not None:
+        callee, frame.callee = frame.callee, None
+        slots.append(call(frame, [callee], ()))
+        frame.position += 1
+        return GOES_ON
+    code, a, b, c = frame.instructions[frame.position]
+    cdef int operation = code
+    cdef Py_ssize_t following = frame.position + 1
+    if operation == LOAD or operation == FETCH or operation == TAKE:
+        if operation == LOAD and slots[a] is unbound:
+            unbound_local(b)
+        slots.append(slots[a])
+        if operation == TAKE:
+            slots[a] = unbound
+    elif operation == STORE:
+        slots[a] = slots.pop()
+    elif operation == CONSTANT:
+        slots.append(a)
+    elif operation == POP:
+        slots.pop()
+    elif operation == COPY:
+        slots.append(slots[-a])
+    elif operation == SWAP:
+        slots[-1], slots[-a] = slots[-a], slots[-1]
+    elif operation == APPLY:
+        slots.append(call(frame, [a, *pop_many(slots, b), *c], ()))
+    elif operation == CALL:
+        slots.append(call(frame, [item for item in pop_many(slots, a + 2) if item is not unbound], b))
+    elif operation == CALL_SPREAD:
+        items = [item for item in pop_many(slots, 4) if item is not unbound]
+        slots.append(frame.body.trampoline(frame.position, None)(*items))
+    elif operation == UNPACK:
+        slots += slots.pop()[::-1]
+    elif operation == JUMP:
+        following = a
+    elif operation == BRANCH:
+        if slots.pop() is b:
+            following = a
+    elif operation == FOR:
+        if slots[-1] is absent:
+            del slots[-2:]
+            following = a
+    elif operation == RETURN:
+        frame.result = slots.pop()
+        return RETURNED
+    elif operation == YIELD:
+        frame.result, slots[-1] = slots[-1], None
+        frame.position = following
+        return YIELDED
+    else:
+        error = slots.pop()
+        if not isinstance(error, BaseException):
+            raise TypeError("only an exception can be raised again")
+        frame.error, frame.traced = error, True
+        return GOES_ON
+    if following <= frame.position:
+        frame.body.poll()
+    frame.position = following
+    return GOES_ON
+
+
+cdef list pop_many(list slots, Py_ssize_t count):
+    cdef list items = slots[len(slots) - count:]
+    del slots[len(slots) - count:]
+    return items
+
+
+cdef object call(Frame frame, list items, tuple names):
+    cdef Py_ssize_t split = len(items) - len(names)
+    if not names and frame.body.is_hidden:
+        return items.pop(0)(*items)
+    keywords = dict(zip(names, items[split:]))
+    return frame.body.trampoline(frame.position, None)(items[0], items[1:split], keywords)
+
+
+def suspended_generator(body, position, *slots):
+    return Frame(body, position, list(slots))
+
+
+cpdef unbound_local(name):
+    raise UnboundLocalError(f"cannot access local variable '{name}' where it is not associated with a value")
+
+
+cpdef escape_generator(error):
+    """What a generator raises when `error` leaves it."""
+    if not isinstance(error, StopIteration):
+        return error
+    replacement = RuntimeError("generator raised StopIteration")
+    replacement.__cause__ = replacement.__context__ = error
+    return replacement
+
+
+cpdef add_traceback(error, stand_in, dict namespace):
+    """Show in the traceback a frame of the code `stand_in`, if that is not None."""
+    if not isinstance(error, BaseException):
+        raise TypeError("only an exception has a traceback")
+    strip_traceback(error)
+    if stand_in is not None and namespace is not None and type(stand_in) is CODE:
+        frame = new_frame(PyThreadState_Get(), <PyCodeObject*>stand_in, namespace, NULL)
+        ir_restore_error(error)
+        PyTraceBack_Here(<PyFrameObject*>frame)
+        ir_take_error()
+
+
+cdef object CODE = type(compile("", "", "exec"))
+
+
+cdef int strip_traceback(object error) except -1:
+    traceback = BaseException.__traceback__.__get__(error)
+    while traceback is not None:
+        code = code_of((<PyTracebackObject*>traceback).tb_frame)
+        is_trampoline = code.co_consts and code.co_consts[-1] is TRAMPOLINE
+        if code.co_filename not in hidden_files and not is_trampoline:
+            break
+        traceback = traceback.tb_next
+    return PyException_SetTraceback(error, traceback)
+
+
+def hide_file_of(function, *arguments):
+    """Hide the Cython file of a function that these arguments make raise, whatever its name."""
+    try:
+        function(*arguments)
+    except Exception as error:
+        traceback = error.__traceback__
+        while traceback is not None:
+            hidden_files.add(traceback.tb_frame.f_code.co_filename)
+            traceback = traceback.tb_next
+
+
+hide_file_of(unbound_local, "")

@@ -1,0 +1,26 @@
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t
+
+from pyengine._core.budget cimport Budget
+from pyengine._core.layout cimport Layout
+from pyengine._core.routine cimport Routine, Run
+
+
+@cython.final
+cdef class Method:
+    cdef readonly object function
+    cdef readonly Routine routine    # None while it is left to Python
+    cdef readonly object refusal     # why it is left there for good, or None
+    cdef readonly int compilations
+    cdef readonly bint has_run_natively
+    cdef object changes              # how often each name that it relied on has changed
+    cdef Py_ssize_t count            # of arguments
+    cdef int64_t waiting             # the calls that Python is to make before it is compiled
+    cdef unsigned int runs
+    cdef unsigned int last_exit      # the latest run that needed the compiler
+
+    cdef int run(self, Run* run, Budget budget) noexcept
+
+
+cdef Method method_for(Layout layout, object key, PyObject* function, Py_ssize_t count)

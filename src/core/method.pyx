@@ -1,0 +1,135 @@
+"""When a function is specialised, when it is begun again, and when Python runs it instead.
+
+All worlds share what is compiled for a class. Which way a call goes never shows in the world.
+"""
+
+cimport cython
+from cpython.ref cimport Py_XDECREF
+
+from pyengine._core.budget cimport clock
+from pyengine._core.ir cimport IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_RUN
+from pyengine._core.routine cimport DECLINED, FAILED, GENERIC, NATIVE
+
+from collections import Counter
+
+cdef enum:
+    SETTLED = 32           # runs with no need of the compiler, after which one is unlikely to need it
+    PROFILED = 251         # one run in this many; a prime, so that it is not always the same entity's
+    FREE_COMPILATIONS = 12
+    LONGEST_WAIT = 20      # 2 ** this many calls
+
+ctypedef int (*QuietStart)(Method, Budget) noexcept
+
+cdef object specialise = None
+
+
+def use_specialiser(function):
+    """`function(function, count of arguments, changes, seconds)` gives a new Routine, or None for now."""
+    global specialise
+    specialise = function
+
+
+@cython.final
+cdef class Method:
+    def __cinit__(self, function, unsigned char count):
+        self.function = function
+        self.count = count
+        self.changes = Counter()
+        if not IR_KNOWS_THIS_PYTHON:
+            self.refusal = "the specialising tier does not know this build of Python"
+
+    def __call__(self, *arguments):
+        """For tests: call the function, with no limit on compiling. Gives (ran natively, result)."""
+        cdef Budget budget = Budget()
+        cdef Run run = Run(PySequence_Fast_ITEMS(arguments), len(arguments), IR_RUN, False, NULL)
+        budget.unlimited = True
+        cdef int outcome = self.run(&run, budget) if len(arguments) == self.count else DECLINED
+        if outcome & FAILED:
+            raise_pending()
+        if outcome == DECLINED:
+            return False, self.function(*arguments)
+        result = <object>run.result
+        Py_XDECREF(run.result)
+        return outcome == NATIVE, result
+
+    cdef int run(self, Run* run, Budget budget) noexcept:
+        """Returns an Outcome. `run.mode` is IR_RUN or IR_REHEARSE."""
+        if self.routine is None or self.routine.assumptions.broken:
+            run.validated = False
+            if self.refusal is not None:
+                return DECLINED
+            if self.routine is None and self.waiting > 0 and run.mode != IR_REHEARSE:
+                self.waiting -= 1
+                return DECLINED
+            if (<QuietStart>start)(self, budget) < 0:
+                return FAILED | GENERIC
+            if self.routine is None:
+                return DECLINED
+        if self.runs - self.last_exit < SETTLED and budget.left() <= 0:
+            return DECLINED  # finishing a call in the generic form would cost more
+        cdef Routine routine = self.routine  # a nested call may replace it
+        cdef long exits = routine.exit_count
+        if run.mode != IR_REHEARSE:
+            self.runs += 1
+            if routine.guards_to_pass >= 0:
+                run.mode = IR_FAIL_A_GUARD
+            elif self.runs % PROFILED == 0 or self.runs < SETTLED:
+                run.mode = IR_PROFILE
+        cdef int outcome = routine.run(run, budget)
+        if routine.exit_count != exits:
+            self.last_exit = self.runs
+            self.has_run_natively |= outcome == NATIVE and run.mode != IR_REHEARSE
+        return outcome
+
+
+cdef extern from "Python.h":
+    int raise_pending "!!PyErr_Occurred"() except 1
+    PyObject** PySequence_Fast_ITEMS(object items)
+
+
+cdef int start(Method method, Budget budget) except -1:
+    """Give it a new routine, unless it is to wait or there is no time."""
+    cdef double began = clock()
+    if method.routine is not None:
+        retire(method)
+        if method.waiting or method.refusal is not None:
+            return 0
+    try:
+        if budget.left() > 0 and specialise is not None:
+            method.routine = specialise(method.function, method.count, method.changes, budget.left())
+        if method.routine is not None:
+            method.compilations += 1
+            method.runs = method.last_exit = 0
+    except (MemoryError, RecursionError):
+        pass
+    finally:
+        budget.spend(clock() - began)
+    return 0
+
+
+cdef int retire(Method method) except -1:
+    """Learn from the routine whose assumptions broke. Compile ever less often while that keeps happening."""
+    cdef Routine routine = method.routine
+    method.routine = None
+    method.refusal = routine.compiler.refusal
+    culprit = routine.assumptions.culprit
+    if culprit is not None:
+        method.changes[id(culprit[0]), culprit[1]] += 1
+    method.waiting = backoff(method)
+    return 0
+
+
+cdef inline int64_t backoff(Method method) noexcept:
+    cdef int excess = method.compilations - FREE_COMPILATIONS
+    return 0 if excess < 0 else <int64_t>1 << min(8 + excess, LONGEST_WAIT)
+
+
+cdef Method method_for(Layout layout, object key, PyObject* function, Py_ssize_t count):
+    cdef Method method = layout.methods.get(key)
+    if method is None or <PyObject*>method.function != function or method.count != count:
+        earlier, method = method, Method(<object>function, count)
+        if earlier is not None:  # a game that swaps its methods often must not compile each time
+            method.compilations = (<Method>earlier).compilations + 1
+            method.waiting = backoff(method)
+        layout.methods[key] = method
+    return method

@@ -1,0 +1,46 @@
+cimport cython
+from cpython.object cimport PyObject
+
+from pyengine._core.assumptions cimport Assumptions
+from pyengine._core.budget cimport Budget
+from pyengine._core.ir cimport IrInstruction, IrMode, IrRegister
+
+cdef enum:
+    MOST_NESTED_RUNS = 12
+
+cdef enum Outcome:
+    DECLINED      # nothing was done
+    NATIVE
+    GENERIC       # the generic form finished it
+    FAILED = 4    # added to either, when it raised
+
+ctypedef struct Run:
+    PyObject** arguments
+    Py_ssize_t count
+    IrMode mode
+    bint validated    # before and after: the assumptions are known to hold
+    PyObject* result  # a new reference, unless it declined or failed
+
+
+@cython.final
+cdef class Routine:
+    cdef readonly Assumptions assumptions
+    cdef public object compiler  # extends it, and rebuilds frames from an exit's state
+    cdef IrInstruction** chunks  # instructions never move, since a run may be waiting at one
+    cdef int chunk_count
+    cdef readonly int length
+    cdef readonly list exits     # by instruction: the state at its exit, or None
+    cdef readonly list sites     # by instruction: where in the source it is from
+    cdef double* costs           # by instruction: seconds, in the runs that were profiled
+    cdef list kept               # what instructions and constants point at
+    cdef int constant_count
+    cdef IrRegister* files[MOST_NESTED_RUNS]  # register 0 for each depth of nesting
+    cdef int depth
+    cdef long thread             # the one that is running it, while `depth` is not 0
+    cdef IrRegister* paused      # the registers of the run that is waiting for the compiler
+    cdef readonly long exit_count
+    cdef public long guards_to_pass  # for tests, before one is made to fail; or below 0
+    cdef public bint follows_failure  # for tests: the compiler goes on from there
+
+    cpdef int here(self) except -1
+    cdef int run(self, Run* run, Budget budget) noexcept

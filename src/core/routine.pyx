@@ -1,0 +1,379 @@
+"""The specialised code of one function, and the running of it.
+
+Code grows as it is needed. An exit that leads nowhere yet holds the compiler's state there: when a run takes
+it, the compiler goes on from that state, with the run's own registers to show it the types. If this tick has
+no time left for that, the state is rebuilt as generic frames, which finish the call.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_NoMemory
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.pythread cimport PyThread_get_thread_ident
+from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF
+from libc.stdint cimport int16_t, int64_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+from pyengine._core.access cimport put_cell
+from pyengine._core.budget cimport clock
+from pyengine._core.frames cimport Frame, strip_traceback
+from pyengine._core.interpreter cimport is_tracing, pause_gc, resume_gc
+from pyengine._core.ir cimport (
+    IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED,
+    IR_REHEARSE, IR_RETURNED, IR_STOPPED, IrMachine, IrStatus, ir_empty_graves, ir_learn_types,
+    ir_lend_recursion, ir_operation_names, ir_restore_error, ir_take_error,
+)
+from pyengine._core.journal cimport journal, note_write
+from pyengine._core.layout cimport Cell
+from pyengine._core.memory cimport resize
+from pyengine._core.pool cimport Record, cell_of
+from pyengine._core.store cimport Handle
+
+from pyengine._core.boxes import Box
+from pyengine._core.frames import hide_file_of
+from pyengine._core.vectors import Vec2
+
+cdef extern from "ir_machine.h":
+    IrStatus ir_execute(IrMachine* machine)
+
+cdef enum:
+    CHUNK = 128
+    MOST_INSTRUCTIONS = 30000
+    CONSTANTS = 2048
+    REGISTERS = 4096
+    WIDEST_RESULT = 256   # in registers
+    COMPILER_DEPTH = 150  # of Python calls
+    FAILED_ON_PURPOSE = -2
+
+ctypedef int (*QuietExit)(Routine, IrMachine*, Run*, Budget, int) noexcept
+
+OPERATIONS = {ir_operation_names[index].decode(): index for index in range(IR_OPERATION_COUNT)}
+
+
+class TooLarge(Exception):
+    """A routine has no more room for instructions, registers or constants."""
+
+
+ir_learn_types(TooLarge, Vec2, Box)
+
+
+@cython.final
+cdef class Routine:
+    """The arguments of a run are in the registers from 1 up. It begins at instruction 0."""
+
+    def __cinit__(self):
+        self.assumptions = Assumptions()
+        self.exits, self.sites, self.kept = [], [], []
+        self.guards_to_pass = -1
+        self.files[0] = new_file()
+
+    def __dealloc__(self):
+        cdef int index
+        for index in range(self.chunk_count):
+            PyMem_Free(self.chunks[index])
+        for index in range(MOST_NESTED_RUNS):
+            if self.files[index] != NULL:
+                PyMem_Free(self.files[index] - CONSTANTS)
+        PyMem_Free(self.chunks)
+        PyMem_Free(self.costs)
+
+    def emit(self, unsigned int op, int a, int b, int c, int e, int d, pointer, state, site):
+        """Add an instruction, and return its number. `pointer` is None, an address, operands or an object."""
+        if op >= <unsigned int>IR_OPERATION_COUNT:
+            raise ValueError("there is no such operation")
+        if min(a, b, c, e) < -CONSTANTS or max(a, b, c, e) >= REGISTERS - WIDEST_RESULT:
+            raise TooLarge
+        cdef int number = self.here()
+        cdef IrInstruction* step = at(self, number)
+        self.exits.append(state)
+        self.sites.append(site)
+        step[0] = IrInstruction(op, number, <int16_t>a, <int16_t>b, <int16_t>c, <int16_t>e, d, NULL, NULL)
+        if type(pointer) is int:
+            step.p = <void*><uintptr_t>pointer
+        elif pointer is not None:
+            self.kept.append(pointer)
+            step.p = <void*><char*>pointer if type(pointer) is bytes else <void*>pointer
+        self.length += 1
+        return number
+
+    cpdef int here(self) except -1:
+        """The number that the next instruction will have."""
+        cdef IrInstruction* chunk = NULL
+        if self.length + 1 < self.chunk_count * CHUNK:
+            return self.length
+        if self.length > MOST_INSTRUCTIONS:
+            raise TooLarge
+        resize(&self.chunks, self.chunk_count + 1, sizeof(IrInstruction*))
+        resize(&self.costs, (self.chunk_count + 1) * CHUNK, sizeof(double))
+        resize(&chunk, CHUNK, sizeof(IrInstruction))
+        memset(chunk, 0, CHUNK * sizeof(IrInstruction))
+        memset(&self.costs[self.chunk_count * CHUNK], 0, CHUNK * sizeof(double))
+        self.chunks[self.chunk_count] = chunk
+        self.chunk_count += 1
+        if self.length:
+            self.exits.append(None)
+            self.sites.append(self.sites[-1])
+            at(self, self.length)[0] = IrInstruction(IR_JUMP, self.length, 0, 0, 0, 0, 0, chunk, NULL)
+            self.length += 1
+        return self.length
+
+    def link(self, int number, int target):
+        """Have an instruction's exit lead to another, which may be the next to be added."""
+        at(self, number).exit = at(self, target)
+
+    def loop_to(self, int number, int target):
+        """Have a LOOP go round to an instruction."""
+        if at(self, number).op == IR_LOOP:
+            at(self, number).p = at(self, target)
+
+    def retract(self):
+        """Take back the last instruction."""
+        self.exits.pop()
+        self.sites.pop()
+        self.length -= 1
+
+    def constant(self, value, bint boxed):
+        """A register that always holds the object, or else the number itself."""
+        cdef IrRegister content
+        cdef int index
+        if self.constant_count == CONSTANTS:
+            raise TooLarge
+        content.i = 0
+        if boxed:
+            self.kept.append(value)
+            content.o = <PyObject*>value
+        elif type(value) is float:
+            content.f = value
+        else:
+            content.i = value
+        self.constant_count += 1
+        for index in range(MOST_NESTED_RUNS):
+            if self.files[index] != NULL:
+                self.files[index][-self.constant_count] = content
+        return -self.constant_count
+
+    def read(self, int register, cls):
+        """What the waiting run has in a register: a float, int or bool if `cls` is one, or else an object."""
+        if self.paused == NULL or not 0 < register < REGISTERS:
+            raise ValueError("no run has that register")
+        if cls is float:
+            return self.paused[register].f
+        if cls is int or cls is bool:
+            return cls(self.paused[register].i)
+        return <object>self.paused[register].o
+
+    def listing(self):
+        """Each instruction as (operation, a, b, c, e, d, where its exit leads or None, its seconds)."""
+        cdef IrInstruction* step
+        rows = []
+        for number in range(self.length):
+            step = at(self, number)
+            target = None if step.exit == NULL else step.exit.id
+            name = ir_operation_names[step.op].decode()
+            rows.append((name, step.a, step.b, step.c, step.e, step.d, target, self.costs[number]))
+        return rows
+
+    cdef int run(self, Run* run, Budget budget) noexcept:
+        cdef IrMachine machine
+        cdef IrStatus status
+        cdef Py_ssize_t index
+        cdef int outcome = NATIVE
+        if self.depth and not can_nest(self):
+            return DECLINED
+        if not run.validated and not self.assumptions.hold():
+            return DECLINED
+        if not self.depth:
+            self.thread = PyThread_get_thread_ident()
+        machine.registers = self.files[self.depth]
+        machine.next = self.chunks[0]
+        machine.routine = <PyObject*>self
+        machine.mode = run.mode
+        machine.buried = 0
+        machine.validated = False
+        for index in range(run.count):
+            machine.registers[index + 1].o = run.arguments[index]
+        self.depth += 1
+        while True:
+            status = ir_execute(&machine)
+            if status == IR_RETURNED:
+                break
+            outcome = (<QuietExit>take_exit)(self, &machine, run, budget, status)
+            if outcome != DECLINED:
+                break
+            outcome = NATIVE
+        self.depth -= 1
+        run.result = machine.result
+        run.validated = machine.validated
+        if outcome & FAILED:  # -1 has the bit too
+            error = ir_take_error()
+            ir_empty_graves(&machine)
+            strip_traceback(error)
+            ir_restore_error(error)
+            return FAILED | (NATIVE if status == IR_RAISED else GENERIC)
+        ir_empty_graves(&machine)
+        return outcome
+
+
+cdef IrRegister* new_file() except NULL:
+    cdef IrRegister* file = <IrRegister*>PyMem_Malloc((CONSTANTS + REGISTERS) * sizeof(IrRegister))
+    if file == NULL:
+        raise MemoryError
+    return file + CONSTANTS
+
+
+cdef bint can_nest(Routine routine) noexcept:
+    cdef IrRegister* file
+    if routine.depth == MOST_NESTED_RUNS or routine.paused != NULL:
+        return False
+    if routine.thread != <long>PyThread_get_thread_ident():
+        return False
+    if routine.files[routine.depth] == NULL:
+        file = <IrRegister*>PyMem_Malloc((CONSTANTS + REGISTERS) * sizeof(IrRegister))
+        if file == NULL:
+            return False
+        file = routine.files[routine.depth] = file + CONSTANTS
+        memcpy(
+            file - routine.constant_count, routine.files[0] - routine.constant_count,
+            routine.constant_count * sizeof(IrRegister),
+        )
+    return True
+
+
+cdef inline IrInstruction* at(Routine routine, int number) except NULL:
+    if not 0 <= number < routine.chunk_count * CHUNK:
+        raise IndexError("there is no such instruction")
+    return &routine.chunks[number // CHUNK][number % CHUNK]
+
+
+cdef int take_exit(Routine routine, IrMachine* machine, Run* run, Budget budget, int status) except -1:
+    """Returns DECLINED if the machine is to go on."""
+    machine.result = machine.result if status == IR_RAISED else NULL
+    if status == IR_RAISED:
+        ir_restore_error(<object>machine.result)
+        Py_XDECREF(machine.result)
+        return FAILED
+    if status != IR_EXITED and status != IR_STOPPED:
+        PyErr_NoMemory()  # and what it owned is lost, since no state says what that was
+        return FAILED
+    state = routine.exits[machine.next.id]
+    cdef list held = None
+    cdef Frame frame = None
+    cdef int target = -1, gc = pause_gc()
+    cdef double began = clock()
+    ir_lend_recursion(COMPILER_DEPTH)
+    try:
+        # The compiler is Python, so a signal handler or another thread may drop what the registers borrow.
+        held = [<object>machine.registers[<int>register].o for register in state.borrowed]
+        routine.paused = machine.registers
+        routine.exit_count += 1
+        error = None
+        if status == IR_EXITED:
+            target, error = follow(routine, machine, budget)
+        if target < 0 and machine.mode != IR_REHEARSE:
+            frame = routine.compiler.rebuild(state, error)
+        elif error is not None:
+            raise error
+    finally:
+        error = None
+        routine.paused = NULL
+        budget.spend(clock() - began)
+        ir_lend_recursion(-COMPILER_DEPTH)
+        resume_gc(gc)
+        if target < 0:
+            for register in state.owned:
+                if register != state.thrown or status == IR_EXITED:
+                    Py_XDECREF(machine.registers[<int>register].o)
+    if target >= 0:
+        keep_orphans(routine, held)
+        machine.next = at(routine, target)
+        return DECLINED
+    held = None
+    ir_empty_graves(machine)
+    result = None if frame is None else frame.run()
+    Py_XINCREF(<PyObject*>result)
+    machine.result = <PyObject*>result
+    return GENERIC
+
+
+cdef tuple follow(Routine routine, IrMachine* machine, Budget budget):
+    """The instruction to go on from, or -1; and an exception that came meanwhile for the game, or None."""
+    cdef IrInstruction before = machine.next[0]
+    cdef int length = routine.length
+    cdef double seconds = budget.left()
+    state, site = routine.exits[before.id], routine.sites[before.id]
+    if routine.guards_to_pass == FAILED_ON_PURPOSE:
+        routine.guards_to_pass = -1
+        if not routine.follows_failure:
+            return -1, None
+        if before.exit != NULL:
+            return before.exit.id, None
+    try:
+        return routine.compiler.follow(before.id, seconds, machine.mode == IR_REHEARSE), None
+    except BaseException as error:
+        # An outer run may yet come this way, and must not find half a path.
+        routine.assumptions.broken = True
+        machine.next[0] = before
+        if before.id == length - 1:
+            routine.exits[before.id:], routine.sites[before.id:] = [state], [site]
+            routine.length = length
+        return -1, None if routine.compiler.is_own_fault(error) else error
+
+
+cdef int keep_orphans(Routine routine, list held) except -1:
+    """The few objects that lost their other references while the compiler ran must outlive this run."""
+    cdef Py_ssize_t index
+    while held:
+        index = len(held) - 1
+        if Py_REFCNT(held[index]) <= 2:
+            routine.kept.append(held[index])
+        held.pop()
+    return 0
+
+
+cdef inline bint revalidate "ir_revalidate"(PyObject* routine) noexcept:
+    return (<Routine>routine).assumptions.hold() and not is_tracing()
+
+
+cdef inline bint is_namespace "ir_is_namespace"(PyObject* routine, PyObject* dict) noexcept:
+    return (<Routine>routine).assumptions.is_namespace(dict)
+
+
+cdef inline void charge "ir_charge"(PyObject* routine, int number, double seconds) noexcept:
+    (<Routine>routine).costs[number] += seconds
+
+
+cdef inline double read_clock "ir_clock"() noexcept:
+    return clock()
+
+
+cdef inline bint must_fail "ir_must_fail"(PyObject* routine, int number) noexcept:
+    state = (<Routine>routine).exits[number]
+    if (<Routine>routine).guards_to_pass < 0 or state is None or not state.is_guard:
+        return False
+    (<Routine>routine).guards_to_pass -= 1
+    if (<Routine>routine).guards_to_pass < 0:
+        (<Routine>routine).guards_to_pass = FAILED_ON_PURPOSE
+    return (<Routine>routine).guards_to_pass < 0
+
+
+cdef inline bint get_column "ir_get_column"(PyObject* record, void* layout, int index, int64_t* out) noexcept:
+    if <void*>(<Record>record).layout != layout:
+        return False
+    out[0] = cell_of(<Record>record, index).i
+    return True
+
+
+cdef inline bint set_column "ir_set_column"(PyObject* record, void* layout, int index, int64_t bits) noexcept:
+    if <void*>(<Record>record).layout != layout:
+        return False
+    if journal.pool == <PyObject*>(<Record>record).pool:
+        note_write(record)
+    put_cell(record, index, Cell(i=bits))
+    return True
+
+
+cdef inline PyObject* transform "ir_transform"(PyObject* record) noexcept:
+    cdef PyObject* handle = <PyObject*>(<Record>record).handle
+    return handle if handle == <PyObject*>None else <PyObject*>(<Handle>handle).placement
+
+
+hide_file_of(Routine().read, 0, None)

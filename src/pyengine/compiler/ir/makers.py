@@ -1,0 +1,49 @@
+"""What the virtual objects stand for, where no other function says it.
+
+These run only when a state is rebuilt as generic frames. `builder` has instructions for each of them.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from pyengine._core.primitives import put_own_attribute, sequence_iterator
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    **{kind + name: getattr(operator, name.lower()) for kind in "FI" for name in ("LT", "LE", "EQ")},
+    "SEQ": operator.eq,
+    "SAME": operator.is_,
+}
+
+
+def test(operation: str, negated: bool, left: object, right: object) -> bool:
+    return COMPARISONS[operation](left, right) != negated
+
+
+def text(specs: tuple[str, ...], *values: object) -> str:
+    return "".join(map(format, values, specs))
+
+
+def new_tuple(cls: type[tuple[object, ...]], *items: object) -> tuple[object, ...]:
+    return tuple.__new__(cls, items)
+
+
+def new_instance(cls: type, places: tuple[Any, ...], *values: object) -> object:
+    """Each place is an attribute's name, or the descriptor of a slot."""
+    instance: object = object.__new__(cls)
+    for place, value in zip(places, values, strict=True):
+        if isinstance(place, str):
+            put_own_attribute(instance, place, value)
+        else:
+            place.__set__(instance, value)
+    return instance
+
+
+def unrolled_iterator(position: int, items: object) -> Iterator[object]:
+    """A loop over it is compiled once for each item."""
+    return sequence_iterator(items, position)
+
+
+def running_generator() -> NoReturn:
+    """Its slots are those of an activation, for now."""
+    raise AssertionError("a running generator is rebuilt from its activation")

@@ -1,0 +1,487 @@
+"""Reading and assigning attributes, globals and cells, by Python's own order of looking."""
+
+import enum
+import gc
+from collections import namedtuple
+from types import (
+    CellType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    MethodType,
+    ModuleType,
+    WrapperDescriptorType,
+)
+from typing import Any
+
+from pyengine._core import primitives, reflection
+from pyengine._core.frames import UNBOUND
+from pyengine._core.reflection import class_lookup
+from pyengine.compiler.ir import makers, prelude
+from pyengine.compiler.ir.builder import HEADER, Builder
+from pyengine.compiler.ir.emitter import built_in_base, extends, is_data, is_definition, is_mutable, is_number
+from pyengine.compiler.ir.rules import sequences
+from pyengine.compiler.ir.rules.registry import GETTERS, SETTERS, Outcome, Tail, getter, rule, setter
+from pyengine.compiler.ir.state import ATTRIBUTE, HAS, UNSHADOWED, Value
+
+_TupleField = type(vars(namedtuple("Pair", "first"))["first"])
+_CLASS = vars(object)["__class__"]
+
+
+def constant_name(builder: Builder, name: Value) -> str | None:
+    pinned = builder.pin(name) if builder.cls(name) is str else None
+    return None if pinned is None else builder.value(pinned)
+
+
+def _peek(descriptor: Any, owner: object) -> object:
+    try:
+        return descriptor.__get__(owner)
+    except (AttributeError, ValueError):
+        return UNBOUND
+
+
+def forget_absences(builder: Builder) -> None:
+    builder.state.forget(UNSHADOWED)
+
+
+# An instance's own attributes
+
+
+def _virtual_index(builder: Builder, owner: Value, place: object) -> int:
+    places = builder.state.virtuals[owner].detail[1]
+    return places.index(place) if place in places else -1
+
+
+def _place(builder: Builder, owner: Value, name: str) -> tuple[str, Value, Value, Value, int]:
+    """The operands of a load or a store."""
+    index = reflection.shared_index(builder.cls(owner), name)
+    if index >= 0:
+        return "ATTRIBUTE", owner, 0, builder.constant(name), index
+    exit, holder = builder.retry(), builder.scratch()
+    builder.emit("INSTANCE_DICT", holder, owner, exit=exit)
+    return "KEY", holder, 0, builder.constant(name), 0
+
+
+def own(builder: Builder, owner: Value, name: str) -> Value | None:
+    """What is in the `__dict__` of an instance that is expected to have it."""
+    if builder.maker(owner):
+        index = _virtual_index(builder, owner, name) if builder.maker(owner) is makers.new_instance else -1
+        return builder.parts(owner)[index] if index >= 0 else None
+    key = ATTRIBUTE, owner, name
+    if key in builder.state.known:
+        return builder.state.known[key]
+    sample = reflection.own_attribute(builder.inspect(owner), name)
+    if sample is UNBOUND and builder.state.attempt:
+        return None
+    place, *operands = _place(builder, owner, name)
+    return builder.remember(key, builder.load(place, sample, *operands))
+
+
+def _lacks(builder: Builder, owner: Value, name: str) -> bool:
+    """Whether the instance has no such attribute of its own; if so, that is guarded."""
+    cls, known = builder.cls(owner), builder.state.known
+    if cls is None or not cls.__dictoffset__ or (UNSHADOWED, owner, name) in known:
+        return True
+    if builder.maker(owner) is makers.new_instance:
+        return _virtual_index(builder, owner, name) < 0
+    if (ATTRIBUTE, owner, name) in known:
+        return False
+    if reflection.own_attribute(builder.inspect(builder.real(owner)), name) is not UNBOUND:
+        return False
+    shares = reflection.shares_names(cls)
+    builder.emit("UNSHADOWED", 0, owner, shares, builder.constant(name), -1, exit=builder.retry())
+    known[UNSHADOWED, owner, name] = builder.true
+    return True
+
+
+def _set_virtual(builder: Builder, owner: Value, place: object, value: Value) -> bool:
+    if builder.maker(owner) is not makers.new_instance:
+        return False
+    cls, places = builder.state.virtuals[owner].detail
+    index = _virtual_index(builder, owner, place)
+    if index < 0:
+        return builder.set_part(owner, len(places), value, (cls, (*places, place)))
+    return builder.set_part(owner, index, value)
+
+
+def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
+    cls = builder.cls(owner)
+    if cls is None or not cls.__dictoffset__:
+        return None
+    if _set_virtual(builder, owner, name, value):
+        return builder.none
+    builder.real(owner)
+    builder.real(value)
+    if reflection.shared_index(cls, name) >= 0:
+        builder.store(
+            "SET_ATTRIBUTE", value, owner, 0, builder.constant(name), reflection.shared_index(cls, name)
+        )
+    else:
+        holder = _place(builder, owner, name)[1]
+        _set_name(builder, holder, name, value, False)
+    return stored(builder, owner, name, value)
+
+
+def stored(builder: Builder, owner: Value, name: object, value: Value) -> Value:
+    """Any other value may be the same object as `owner`."""
+    builder.state.forget(ATTRIBUTE, name)
+    builder.remember((ATTRIBUTE, owner, name), value)
+    return builder.none
+
+
+def _set_name(builder: Builder, holder: Value, name: str, value: Value, is_namespace: bool) -> None:
+    builder.emit("WRITABLE", 0, holder, d=is_namespace, exit=builder.give_up())
+    key, slot = builder.constant(name), builder.scratch()
+    builder.emit("FIND_NAME", slot, holder, 0, key, exit=builder.give_up())
+    builder.emit("UNLESS_SAME", 0, slot, builder.constant(0), exit=builder.give_up())
+    if is_number(builder.cls(value)):
+        builder.store("SET_FIELD", value, slot)
+    else:
+        builder.emit("SET_KEY", builder.real(value), holder, key, key, exit=builder.give_up())
+        builder.heap_is_behind = True
+
+
+# Globals and cells
+
+
+def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value | None:
+    """The value; `builder.unbound` if it can be relied on to be absent."""
+    holder = builder.constant(namespace)
+    key = ATTRIBUTE, holder, name
+    if key in builder.state.known:
+        return builder.state.known[key]
+    builder.inspect(holder)
+    value, is_assumed = builder.assume_name(namespace, name)
+    if is_assumed:
+        return builder.constant(value)
+    if value is UNBOUND:
+        return None
+    return builder.remember(key, builder.load("KEY", value, holder, 0, builder.constant(name)))
+
+
+@rule(primitives.load_global)
+def _load_global(builder: Builder, namespace: Value, builtins: Value, name: Value) -> Outcome:
+    for holder in (namespace, builtins):
+        result = (
+            load_name(builder, builder.value(holder), builder.value(name))
+            if builder.cls(holder) is dict
+            else None
+        )
+        if result != builder.unbound:
+            return result
+    return None
+
+
+@rule(primitives.store_global)
+def _store_global(builder: Builder, value: Value, namespace: Value, name: Value) -> Outcome:
+    builder.will_change(builder.value(namespace), builder.value(name))
+    if builder.assumptions.broken:
+        return None
+    _set_name(builder, namespace, builder.value(name), builder.real(value), True)
+    return stored(builder, namespace, builder.value(name), value)
+
+
+@rule(primitives.make_cell, wants_types=False)
+def _make_cell(builder: Builder, value: Value) -> Outcome:
+    return builder.virtual(CellType, primitives.make_cell, [builder.settled(value)])
+
+
+@rule(primitives.load_cell)
+def _load_cell(builder: Builder, cell: Value, name: Value, is_free: Value) -> Outcome:
+    if builder.maker(cell):
+        return None if builder.parts(cell)[0] == builder.unbound else builder.parts(cell)[0]
+    if builder.cls(cell) is not CellType:
+        return None
+    content = _peek(vars(CellType)["cell_contents"], builder.inspect(cell))
+    if content is UNBOUND:
+        return None
+    is_fixed = cell < 0 and (is_data(content) or is_definition(content))
+    if is_fixed and builder.assume_member(builder.value(cell), "cell_contents"):
+        return builder.constant(content)
+    return builder.load("FIELD", content, cell, d=HEADER)
+
+
+@rule(primitives.store_cell, wants_types=False)
+def _store_cell(builder: Builder, value: Value, cell: Value) -> Outcome:
+    if cell < 0:
+        builder.will_change(builder.value(cell), "cell_contents")
+    return builder.none if builder.maker(cell) and builder.set_part(cell, 0, value) else None
+
+
+# Reading
+
+
+def _has(builder: Builder, found: object, name: str) -> bool | None:
+    """Whether what a class has under some name has this special method; None if that may change."""
+    method = UNBOUND if found is UNBOUND else builder.special(type(found), name)
+    return None if method is None else method is not UNBOUND
+
+
+def _is_data_descriptor(builder: Builder, found: object) -> bool | None:
+    return _has(builder, found, "__set__") or _has(builder, found, "__delete__")
+
+
+def _class_value(builder: Builder, cls: type, name: str, found: object, is_assumed: bool) -> Value | None:
+    """What the class has, if that is no descriptor."""
+    if is_assumed:
+        return builder.constant(found)
+    if (
+        found is UNBOUND
+        or _has(builder, found, "__get__") is not False
+        or _has(builder, found, "__set__") is not False
+    ):
+        return None
+    key = HAS, builder.constant(cls), name
+    if key in builder.state.known:
+        return builder.state.known[key]
+    exit, raw = builder.give_up(), builder.scratch()
+    builder.emit("CLASS_ATTRIBUTE", raw, builder.constant(cls), 0, builder.constant(name), exit=exit)
+    return builder.remember(key, builder.load("REGISTER", found, raw))
+
+
+def get_attribute(builder: Builder, owner: Value, name: str, default: Value | None = None) -> Outcome:
+    """With a default, a descriptor's own code is left to CPython, since it may raise AttributeError."""
+    cls = builder.cls(owner)
+    if cls is None:
+        return None
+    if cls is ModuleType or extends(cls, type):
+        return _of_definition(builder, owner, name)
+    if cls is super:
+        return _of_super(builder, owner, name)
+    if not reflection.is_generic_accessor(builder.special(cls, "__getattribute__")):
+        return None
+    found, is_assumed = builder.assume_class_attribute(cls, name)
+    if not is_assumed:
+        shared = _class_value(builder, cls, name, found, False)
+        return shared if shared is None or _lacks(builder, owner, name) else own(builder, owner, name)
+    binds, comes_first = _has(builder, found, "__get__"), _is_data_descriptor(builder, found)
+    if binds is None or comes_first is None:
+        return None
+    if not (binds and comes_first):
+        if (found is UNBOUND and default is None) or not _lacks(builder, owner, name):
+            return own(builder, owner, name) if cls.__dictoffset__ else None
+        if not binds and found is not UNBOUND:
+            return builder.constant(found)
+    has_fallback = builder.special(cls, "__getattr__") is not UNBOUND
+    if found is UNBOUND:
+        return None if has_fallback else default
+    result = through(builder, owner, name, found)
+    return None if isinstance(result, Tail) and (has_fallback or default is not None) else result
+
+
+def through(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    read = GETTERS.get(id(descriptor)) or GETTERS.get(id(type(descriptor)))
+    if read is None:
+        method = builder.special(type(descriptor), "__get__")
+        read = GETTERS.get(id(method))
+        if read is None and type(method) is FunctionType:
+            arguments = [builder.constant(descriptor), owner, builder.constant(builder.cls(owner))]
+            return Tail(builder.constant(method), arguments)
+    return None if read is None else read(builder, owner, name, descriptor)
+
+
+def _of_definition(builder: Builder, owner: Value, name: str) -> Outcome:
+    pinned = builder.pin(owner)
+    if pinned is None:
+        return None
+    holder, cls = builder.value(pinned), type(builder.value(pinned))
+    inherited = builder.special(cls, name)
+    if inherited is None or _is_data_descriptor(builder, inherited) is not False:
+        return None
+    if cls is ModuleType:
+        result = load_name(builder, vars(holder), name)
+        return None if result == builder.unbound else result
+    if builder.special(cls, "__getattribute__") is not vars(type)["__getattribute__"]:
+        return None
+    found, is_assumed = builder.assume_class_attribute(holder, name)
+    if found is UNBOUND:
+        return None
+    if not is_assumed or _has(builder, found, "__get__") is False:
+        return _class_value(builder, holder, name, found, is_assumed)
+    if type(found) is enum.property and extends(holder, enum.Enum) and name in holder._member_map_:
+        return builder.constant(holder._member_map_[name])
+    if type(found) is classmethod:
+        return _bind_class_method(builder, pinned, found)
+    if type(found) is staticmethod:
+        return builder.constant(found.__func__)
+    return (
+        builder.constant(found)
+        if type(found) in (FunctionType, MethodDescriptorType, WrapperDescriptorType)
+        else None
+    )
+
+
+@rule(super)
+def _super(builder: Builder, start: Value, instance: Value) -> Outcome:
+    cls, pinned = builder.cls(instance), builder.pin(start) if extends(builder.cls(start), type) else None
+    if cls is None or pinned is None or extends(cls, type) or not extends(cls, builder.value(pinned)):
+        return None
+    return builder.virtual(super, super, (pinned, instance))
+
+
+def _of_super(builder: Builder, owner: Value, name: str) -> Outcome:
+    if not builder.maker(owner) or name == "__class__":
+        return None
+    start, instance = builder.parts(owner)
+    cls = builder.cls(builder.typed(instance))
+    if cls is None or not builder.assume_member(cls, "__mro__") or not extends(cls, builder.value(start)):
+        return None
+    for base in cls.__mro__[[id(item) for item in cls.__mro__].index(id(builder.value(start))) + 1 :]:
+        found = base.__dict__.get(name, UNBOUND)
+        if is_mutable(base) and not builder.assume_name(gc.get_referents(base.__dict__)[0], name)[1]:
+            return None
+        if found is not UNBOUND:
+            binds = _has(builder, found, "__get__")
+            return (
+                None
+                if binds is None
+                else through(builder, instance, name, found)
+                if binds
+                else builder.constant(found)
+            )
+    return None
+
+
+@rule(getattr, wants_types=False)
+def _getattr(builder: Builder, owner: Value, name: Value, default: Value | None = None) -> Outcome:
+    text = constant_name(builder, builder.typed(name))
+    return None if text is None else get_attribute(builder, builder.typed(owner), text, default)
+
+
+@rule(hasattr)
+def _hasattr(builder: Builder, owner: Value, name: Value) -> Outcome:
+    result = _getattr(builder, owner, name, builder.absent)
+    return builder.constant(result != builder.absent) if isinstance(result, int) else None
+
+
+@getter(FunctionType)
+def _method(builder: Builder, owner: Value, name: str, function: FunctionType) -> Outcome:
+    return builder.virtual(MethodType, MethodType, (builder.constant(function), owner))
+
+
+@getter(MethodDescriptorType, WrapperDescriptorType)
+def _built_in_method(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    if not extends(builder.cls(owner), descriptor.__objclass__):
+        return None
+    cls = type(len if type(descriptor) is MethodDescriptorType else "".__len__)
+    return builder.virtual(cls, primitives.bind, (builder.constant(descriptor), owner))
+
+
+def _bind_class_method(builder: Builder, cls: Value, descriptor: Any) -> Outcome:
+    if type(descriptor.__func__) is not FunctionType:
+        return None
+    return builder.virtual(MethodType, MethodType, (builder.constant(descriptor.__func__), cls))
+
+
+getter(classmethod)(
+    lambda builder, owner, _, found: _bind_class_method(builder, builder.constant(builder.cls(owner)), found)
+)
+getter(staticmethod)(lambda builder, owner, _, found: builder.constant(found.__func__))
+getter(property)(lambda builder, owner, _, found: found.fget and Tail(builder.constant(found.fget), [owner]))
+getter(_CLASS)(lambda builder, owner, _, found: builder.constant(builder.cls(owner)))
+
+
+@getter(vars(enum.Enum)["value"], vars(enum.Enum)["name"])
+def _enum_member(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    return get_attribute(builder, owner, f"_{descriptor.fget.__name__}_")
+
+
+@getter(_TupleField)
+def _tuple_field(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    if not extends(builder.cls(owner), tuple):
+        return None
+    return sequences.item(builder, owner, builder.constant(descriptor.__reduce__()[1][0]))
+
+
+@getter(MemberDescriptorType)
+def _slot(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    offset = reflection.member_offset(descriptor, False)
+    if offset < 0 or not extends(builder.cls(owner), descriptor.__objclass__):
+        return None
+    if builder.maker(owner) is makers.new_instance:
+        index = _virtual_index(builder, owner, descriptor)
+        return builder.parts(owner)[index] if index >= 0 else None
+    key = ATTRIBUTE, owner, descriptor
+    if key in builder.state.known:
+        return builder.state.known[key]
+    sample = _peek(descriptor, builder.inspect(builder.real(owner)))
+    if sample is UNBOUND and builder.state.attempt:
+        return None
+    return builder.remember(key, builder.load("FIELD", sample, owner, d=offset))
+
+
+# Assigning
+
+
+@rule(primitives.store_attribute)
+def _store_attribute(builder: Builder, value: Value, owner: Value, name: Value) -> Outcome:
+    cls, text = builder.cls(owner), constant_name(builder, name)
+    if cls is None or text is None:
+        return None
+    if cls is ModuleType and owner < 0 and class_lookup(cls, text) is UNBOUND:
+        return _store_global(
+            builder, value, builder.constant(vars(builder.value(owner))), builder.constant(text)
+        )
+    if extends(cls, type) and owner < 0:
+        builder.will_change(builder.value(owner), text)
+    method = builder.special(cls, "__setattr__")
+    if type(method) is FunctionType:
+        return Tail(builder.constant(method), [owner, name, value], then=(prelude.after_setter, ()))
+    return _assign(builder, owner, text, value) if reflection.is_generic_accessor(method) else None
+
+
+rule(setattr)(lambda builder, owner, name, value: _store_attribute(builder, value, owner, name))
+
+
+@rule(object.__setattr__)
+def _object_setattr(builder: Builder, owner: Value, name: Value, value: Value) -> Outcome:
+    cls, text = builder.cls(owner), constant_name(builder, name)
+    if cls is None or text is None:
+        return None
+    base = built_in_base(cls)
+    return (
+        _assign(builder, owner, text, value)
+        if reflection.is_generic_accessor(class_lookup(base, "__setattr__"))
+        else None
+    )
+
+
+def _assign(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
+    cls = builder.cls(owner)
+    assert cls is not None
+    found, is_assumed = builder.assume_class_attribute(cls, name)
+    if not is_assumed:
+        is_plain = _class_value(builder, cls, name, found, False) is not None
+        return set_own(builder, owner, name, value) if is_plain else None
+    comes_first = _is_data_descriptor(builder, found)
+    if not comes_first:
+        return None if comes_first is None else set_own(builder, owner, name, value)
+    write = SETTERS.get(id(found)) or SETTERS.get(id(type(found)))
+    if write is None:
+        method = builder.special(type(found), "__set__")
+        write = SETTERS.get(id(method))
+        if write is None and type(method) is FunctionType:
+            return Tail(
+                builder.constant(method),
+                [builder.constant(found), owner, value],
+                then=(prelude.after_setter, ()),
+            )
+    return None if write is None else write(builder, owner, name, found, value)
+
+
+@setter(property)
+def _set_property(builder: Builder, owner: Value, name: str, found: property, value: Value) -> Outcome:
+    if found.fset is None:
+        return None
+    return Tail(builder.constant(found.fset), [owner, value], then=(prelude.after_setter, ()))
+
+
+@setter(MemberDescriptorType)
+def _set_slot(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
+    offset = reflection.member_offset(descriptor, True)
+    if offset < 0 or not extends(builder.cls(owner), descriptor.__objclass__):
+        return None
+    if _set_virtual(builder, owner, descriptor, value):
+        return builder.none
+    builder.store("SET_FIELD", value, builder.real(owner), d=offset)
+    return stored(builder, owner, descriptor, value)

@@ -1,0 +1,180 @@
+"""Vec2 and Box: their fields directly, and their methods through the models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyengine._core.boxes import Box
+from pyengine._core.component import ComponentCore
+from pyengine._core.frames import HIDDEN_FILES
+from pyengine._core.linked import LinkedVec2
+from pyengine._core.vectors import Vec2
+from pyengine.compiler.ir import prelude, runtime
+from pyengine.compiler.ir.builder import HEADER, Builder
+from pyengine.compiler.ir.emitter import extends
+from pyengine.compiler.ir.models import MODELS, Kind
+from pyengine.compiler.ir.rules import arithmetic, sequences
+from pyengine.compiler.ir.rules.registry import Outcome, Tail, getter, rule, setter
+from pyengine.compiler.ir.state import DOUBLE, Value
+
+_FIELDS: dict[type, str] = {Vec2: "xy", Box: "xywh"}
+
+
+def _floats(builder: Builder, values: Sequence[Value] | None) -> list[Value] | None:
+    numbers = [builder.typed(value) for value in values or ()]
+    if values is None or not arithmetic.are_numbers(builder, *numbers):
+        return None
+    return [arithmetic.as_float(builder, value) for value in numbers]
+
+
+def _may_be(builder: Builder, kind: Kind, value: Value) -> bool:
+    cls = builder.cls(value)
+    if kind is Kind.OBJECT or kind is Kind.NUMBER:
+        return kind is Kind.OBJECT or arithmetic.are_numbers(builder, value)
+    classes, count = ((Vec2, LinkedVec2, tuple, list), 2) if kind is Kind.POINT else ((Box, tuple), 4)
+    return any(cls is item for item in classes) and sequences.length_now(builder, value) == count
+
+
+def modelled(builder: Builder, cls: type, name: str, arguments: Sequence[Value]) -> Outcome:
+    """A call of the first model that fits. Within a model, the same call reaches the real method."""
+    arguments = [builder.typed(value) for value in arguments]
+    if name != "__new__" and builder.cls(arguments[0]) not in (cls, LinkedVec2):
+        return None
+    for kinds, function in MODELS.get((cls, name), ()):
+        if len(kinds) == len(arguments) and all(map(_may_be, [builder] * len(kinds), kinds, arguments)):
+            if any(activation.body.code is function.__code__ for activation in builder.state.activations()):
+                return None
+            given: list[Value] = []
+            for kind, value in zip(kinds, arguments, strict=True):
+                count = 2 if kind is Kind.POINT else 4
+                items = (
+                    [value]
+                    if kind in (Kind.OBJECT, Kind.NUMBER)
+                    else sequences.exactly(builder, value, count)
+                )
+                converted = items if kind is Kind.OBJECT else _floats(builder, items)
+                if converted is None:
+                    return None
+                given += converted
+            return Tail(builder.constant(function), given)
+    return None
+
+
+def _register_class(cls: type, fields: str) -> None:
+    @rule(cls)
+    def construct(builder: Builder, *arguments: Value) -> Outcome:
+        parts = _floats(builder, arguments) if len(arguments) == len(fields) else None
+        return (
+            modelled(builder, cls, "__new__", arguments)
+            if parts is None
+            else builder.virtual(cls, cls, parts)
+        )
+
+    @getter(*[vars(cls)[name] for name in fields])
+    def read(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+        is_instance = extends(builder.cls(owner), cls)
+        return sequences.field(builder, owner, fields.index(descriptor.__name__)) if is_instance else None
+
+    @setter(*[vars(cls)[name] for name in fields])
+    def write(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
+        return (
+            _set_field(builder, owner, fields.index(descriptor.__name__), value)
+            if extends(builder.cls(owner), cls)
+            else None
+        )
+
+    def index_of(builder: Builder, index: Value) -> int | None:
+        place = builder.value(index)
+        return place % len(fields) if type(place) is int and -len(fields) <= place < len(fields) else None
+
+    @rule(vars(cls)["__getitem__"])
+    def get_item(builder: Builder, owner: Value, index: Value) -> Outcome:
+        place = index_of(builder, index)
+        return None if place is None else sequences.field(builder, owner, place)
+
+    @rule(vars(cls)["__setitem__"])
+    def set_item(builder: Builder, owner: Value, index: Value, value: Value) -> Outcome:
+        place = index_of(builder, index)
+        return (
+            None
+            if place is None or builder.cls(owner) is not cls
+            else _set_field(builder, owner, place, value)
+        )
+
+    rule(vars(cls)["__len__"])(lambda builder, owner: builder.constant(len(fields)))
+
+
+def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outcome:
+    if not arithmetic.are_numbers(builder, value):
+        return None
+    value = arithmetic.as_float(builder, value)
+    if builder.maker(owner):
+        builder.set_part(owner, index, value)
+    else:
+        builder.emit("SET_DOUBLE", value, owner, d=HEADER + 8 * index)
+        builder.state.forget(DOUBLE, index)
+        builder.remember((DOUBLE, owner, index), value)
+    return builder.none
+
+
+@rule(LinkedVec2)
+def _link(builder: Builder, x: Value, y: Value, owner: Value, x_name: Value, y_name: Value) -> Outcome:
+    point = _floats(builder, (x, y))
+    if (
+        point is None
+        or not extends(builder.cls(owner), ComponentCore)
+        or not builder.cls(x_name) is builder.cls(y_name) is str
+    ):
+        return None
+    return builder.virtual(LinkedVec2, LinkedVec2, (*point, owner, x_name, y_name))
+
+
+_LINKED = "x", "y", "owner", "x_name", "y_name"
+
+
+@getter(*[vars(LinkedVec2)[name] for name in _LINKED])
+def _read_linked(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
+    index = _LINKED.index(descriptor.__name__)
+    is_known = builder.cls(owner) is LinkedVec2 and (index < 2 or builder.maker(owner))
+    return sequences.field(builder, owner, index) if is_known else None
+
+
+@setter(vars(LinkedVec2)["x"], vars(LinkedVec2)["y"])
+def _write_linked(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
+    """One that this call did not make may be of an earlier tick, and so no longer linked."""
+    call = (
+        modelled(builder, LinkedVec2, f"before {descriptor.__name__}", [owner, value])
+        if builder.maker(owner)
+        else None
+    )
+    if not isinstance(call, Tail):
+        return None
+    plain = builder.constant(vars(Vec2)[descriptor.__name__])
+    return call._replace(then=(prelude.after_write_through, (plain, owner, call.arguments[1])))
+
+
+@rule(runtime.set_through)
+def _write_plainly(builder: Builder, descriptor: Value, owner: Value, value: Value) -> Outcome:
+    is_vector = extends(builder.cls(owner), Vec2)
+    return (
+        _set_field(builder, owner, "xy".index(builder.value(descriptor).__name__), value)
+        if is_vector
+        else None
+    )
+
+
+def _register_model(cls: type, name: str) -> None:
+    HIDDEN_FILES.update(model.function.__code__.co_filename for model in MODELS[cls, name])
+    verb, _, attribute = name.rpartition(" ")
+    subject = vars(cls)[attribute]
+    if verb == "get":
+        getter(subject)(lambda builder, owner, *_: modelled(builder, cls, name, [owner]))
+    elif verb == "set":
+        setter(subject)(lambda builder, owner, _, __, value: modelled(builder, cls, name, [owner, value]))
+    elif not verb and name != "__new__":
+        rule(subject)(lambda builder, *arguments: modelled(builder, cls, name, arguments))
+
+
+for _cls, _fields in _FIELDS.items():
+    _register_class(_cls, _fields)
+for _cls, _name in MODELS:
+    _register_model(_cls, _name)
