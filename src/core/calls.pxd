@@ -61,22 +61,26 @@ cdef inline int call_or_blame(
     return finish_call(record, name, function != NULL, count, first, second)
 
 
+cdef inline void prefetch_record(PyObject* record) noexcept:
+    if record != <PyObject*>None:
+        prefetch(record)
+        prefetch(&(<Record>record).cells)
+
+
 cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
     """Ask for the objects that the next updates will use, following one more pointer for each row."""
     if row + 3 >= pool.count:
         return
     cdef PyObject* record = peek_record(pool, row + 3)
+    prefetch_record(record)
     prefetch(<char*>record - 24)  # CPython's pointer to its attributes
-    prefetch(&(<Record>record).row)
     record = peek_record(pool, row + 2)
     if record != <PyObject*>None:
         prefetch(inline_values(record))
         prefetch(<char*><PyObject*>(<Record>record).handle + 32)
     record = peek_record(pool, row + 1)
     if record != <PyObject*>None and (<Record>record).handle is not None:
-        record = <PyObject*>(<Handle>(<Record>record).handle).placement
-        prefetch(record)
-        prefetch(<char*>record + 48)
+        prefetch_record(<PyObject*>(<Handle>(<Record>record).handle).placement)
 
 
 cdef inline int call_update(Record record, PyObject* dt) except -1:
