@@ -7,7 +7,8 @@ import pytest
 from value_cases import any_number, exactly
 
 import pyengine as pe
-from pyengine.compiler.ir.models import MODELS, Kind
+from pyengine.compiler.ir.models.registry import Kind
+from pyengine.compiler.ir.rules.geometry import MODELS
 
 ROUNDS = 2000
 SIZES = {pe.Vec2: 2, pe.Box: 4}

@@ -11,7 +11,7 @@ import pytest
 from value_cases import any_number, exactly
 
 import pyengine as pe
-from pyengine.compiler.ir.models import MODELS
+from pyengine.compiler.ir.rules.geometry import MODELS
 
 CHANGES = [
     *("{}.x = 7", "{}.y += 1", "{}[0] = 7", "{}[-1] -= 1", "{}[:] = 7, 8", "{}[1:] = [8]"),

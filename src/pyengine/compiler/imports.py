@@ -9,10 +9,10 @@ _BLOCKS = (
     "source expressions statements methods precheck assemble compilation"
 )
 _IR = (
-    "runtime prelude bytecode body state emitter makers formats builder joins models rules rules.registry "
-    "rules.arithmetic rules.sequences rules.attributes rules.mappings rules.text rules.operators "
-    "rules.functions rules.iteration rules.classes rules.geometry rules.engine rules.calls specialiser "
-    "compilation"
+    "runtime prelude bytecode body state emitter makers formats builder joins models models.registry "
+    "models.vectors models.boxes models.linked rules rules.registry rules.arithmetic rules.sequences "
+    "rules.attributes rules.mappings rules.text rules.operators rules.functions rules.iteration "
+    "rules.classes rules.geometry rules.engine rules.calls specialiser compilation"
 )
 # Each comes after all that it imports, so that no step imports more than one.
 MODULES = (

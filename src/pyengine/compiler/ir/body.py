@@ -1,7 +1,6 @@
 """A function in the generic form, with what the specialiser needs to know of its control flow."""
 
 import inspect
-import os
 import sys
 from collections.abc import Callable, Iterator
 from time import perf_counter
@@ -38,9 +37,6 @@ LONGEST_CODE = 16000  # in bytes
 _ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_ITERABLE_COROUTINE
 _READ_THEIR_CALLER = {id(function): function.__name__ for function in (locals, eval, exec, breakpoint)}
 _FRAME_NAMES = frozenset({"_getframe", "currentframe", "set_trace", "settrace", "setprofile", "f_locals"})
-_ENGINE = os.path.dirname(os.path.dirname(os.path.dirname(runtime.FILE)))
-_LIBRARIES = os.path.dirname(inspect.getmro.__code__.co_filename), _ENGINE
-_GAMES = "site-packages", "dist-packages", os.path.join(_ENGINE, "samples")
 
 
 class OutOfTime(Exception):
@@ -56,7 +52,7 @@ class Body:
         self.code, self.globals = code, namespace
         file = code.co_filename
         self.is_hidden = file in HIDDEN_FILES
-        self.is_library = file.startswith(("<", *_LIBRARIES)) and not any(part in file for part in _GAMES)
+        self.is_library = file.startswith("<") or _is_library(namespace.get("__name__"))
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.refusal: str | None = None
         self.instructions: list[Instruction] = []
@@ -226,6 +222,12 @@ class Body:
             co_firstlineno=code.co_firstlineno,
             co_linetable=table,
         )
+
+
+def _is_library(module: object) -> bool:
+    """Whether it is CPython's or the engine's. By name, since the paths in a packaged game say nothing."""
+    parts = module.split(".") if type(module) is str else [""]
+    return parts[0] in sys.stdlib_module_names or (parts[0] == "pyengine" and "samples" not in parts)
 
 
 def _varint(number: int) -> bytes:

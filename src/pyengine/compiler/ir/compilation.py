@@ -16,7 +16,7 @@ from pyengine.compiler.ir.emitter import Changes
 from pyengine.compiler.ir.specialiser import Specialiser
 from pyengine.compiler.ir.state import Exit, State, Value
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(runtime.FILE)))
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(runtime.FILE))) + os.sep
 FAULT = "of a fault in the compiler"
 
 

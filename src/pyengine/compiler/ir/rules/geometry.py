@@ -11,11 +11,13 @@ from pyengine._core.vectors import Vec2
 from pyengine.compiler.ir import prelude, runtime
 from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import extends
-from pyengine.compiler.ir.models import MODELS, Kind
+from pyengine.compiler.ir.models import boxes, linked, vectors
+from pyengine.compiler.ir.models.registry import MODELS, Kind
 from pyengine.compiler.ir.rules import arithmetic, sequences
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, getter, rule, setter
 from pyengine.compiler.ir.state import DOUBLE, Value
 
+REGISTERED = boxes, linked, vectors  # imported for their models
 _FIELDS: dict[type, str] = {Vec2: "xy", Box: "xywh"}
 
 
@@ -111,6 +113,7 @@ def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outc
         builder.set_part(owner, index, value)
     else:
         builder.emit("SET_DOUBLE", value, owner, d=HEADER + 8 * index)
+        builder.heap_is_behind = True
         builder.state.forget(DOUBLE, index)
         builder.remember((DOUBLE, owner, index), value)
     return builder.none
