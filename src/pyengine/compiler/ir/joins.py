@@ -54,6 +54,9 @@ class Joins:
             return True
         if len(versions) == MOST_VERSIONS:
             raise Unsupported("its values have too many combinations of types")
+        if versions and kind is LOOP_HEADER:  # its body may join an earlier turn's, and never come to a LOOP
+            poll = builder.emit("LOOP", exit=state.copy(Exit.POLL))
+            builder.routine.loop_to(poll, builder.routine.here())
         state.join = 0
         versions.append(Version(state.copy(), builder.routine.here()))
         return False
