@@ -40,7 +40,7 @@ class Loose(pe.Component):
 def test_every_way_to_assign_an_object_field_reaches_a_compiled_update(world, assign):
     walkers = crowd(world, Walker)
     world.step(10)
-    assert bool(world.explain(Walker).native_updates) == world.compile
+    assert world.explain(Walker).tier == ("blocks" if world.compile else "python")
     for walker in walkers:
         assign(walker, "state", "idle")
     world.step(10)

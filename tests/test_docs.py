@@ -51,6 +51,7 @@ def assert_runs(script, folder):
     assert result.returncode == 0, result.stderr
     if promised := re.findall(r"^# Prints: (.*)", script.read_text(encoding="utf-8"), flags=re.MULTILINE):
         assert result.stdout.splitlines() == promised
+    return result.stdout
 
 
 def name_of(path):
@@ -60,7 +61,7 @@ def name_of(path):
 @pytest.mark.parametrize("path", [page for page in PAGES if python_in(page).strip()] + EXAMPLES, ids=name_of)
 def test_the_code_runs(path, tmp_path):
     script = path
-    if path.suffix == ".md":  # into a file, since a method runs natively only if it has source
+    if path.suffix == ".md":  # into a file, since blocks take a method only if it has source
         script = tmp_path / f"{path.stem}_md.py"
         script.write_text(python_in(path), encoding="utf-8")
     assert_runs(script, tmp_path)
@@ -104,8 +105,10 @@ def test_the_manual_names_only_what_is_public():
 
 def test_explain_prints_what_the_manual_shows(tmp_path):
     text = (ROOT / "docs/native.md").read_text(encoding="utf-8")
-    code, shown = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", text, flags=re.DOTALL).groups()
-    script = tmp_path / "game.py"
-    promises = "".join(f"# Prints: {line}\n" for line in shown.splitlines())
-    script.write_text(code + promises, encoding="utf-8")
-    assert_runs(script, tmp_path)
+    examples = re.findall(r"```python\n([^`]*)```\s+```text\n([^`]*)```", text)
+    assert len(examples) == 2
+    for code, shown in examples:
+        script = tmp_path / "game.py"
+        script.write_text(code, encoding="utf-8")
+        # A share of the time is measured, so it may fall a little short of the whole.
+        assert re.sub(r"(?m)^( +)9\d%", r"\g<1>100%", assert_runs(script, tmp_path)) == shown

@@ -14,6 +14,7 @@ from pyengine._core.boxes import Box
 from pyengine._core.entity import Entity
 from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.hooks import Hooks
+from pyengine._core.inspection import census
 from pyengine._core.world import WorldCore
 from pyengine.audio.audio import Audio
 from pyengine.circumstances import seed_for
@@ -317,8 +318,9 @@ class World(WorldCore):
         return self._keeper.digest()
 
     def explain(self, cls: type | None = None, /) -> Explanation:
-        """How a component's `update` or a manager's `each` runs; with no class, the whole schedule."""
-        return explain(self._places(), cls, partial(compile_method, world=self) if self._compile else None)
+        """How a component's `update` and handlers or a manager's `each` run; with no class, all of them."""
+        compiler = partial(compile_method, world=self) if self._compile else None
+        return explain(self._places(), census(self), cls, compiler)
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}, {len(self)} entities>"

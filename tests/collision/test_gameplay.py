@@ -238,4 +238,4 @@ def test_crowds_of_them_never_leave_native_code():
         pe.Platformer,
         pe.TopDown,
     ):
-        assert "1,200 updates ran natively, and 0 in Python" in str(world.explain(cls))
+        assert "1,200 updates ran natively, and 0 in Python\n  tier: blocks\n" in f"{world.explain(cls)}\n"

@@ -46,11 +46,11 @@ TestGames.settings = settings(
 
 @pytest.mark.parametrize("first_seed", [5, 20])
 def test_long_random_games_agree_and_reach_every_place(first_seed):
-    seen, native_calls = collections.Counter(), 0
+    seen, block_calls = collections.Counter(), 0
     for seed in range(first_seed, first_seed + 5):
         worlds, reached = play_at_random(seed, rounds=200)
         seen += reached
         places = worlds.native.world._places()
-        native_calls += sum(runner.native_calls for place in places for runner in place.runners)
+        block_calls += sum(runner.block_calls for place in places for runner in place.runners)
     assert set(seen) == {*VERBS, *PLACES}
-    assert native_calls > 1000
+    assert block_calls > 1000

@@ -4,7 +4,7 @@ import enum
 from collections import Counter
 
 import pytest
-from twins import both_ways, xs
+from twins import both_ways, tally, xs
 
 import pyengine as pe
 
@@ -45,7 +45,7 @@ def test_an_inlined_function_that_is_replaced_or_given_other_defaults_is_noticed
     Grow.amount = lambda self: 100
     parts[0].amount = lambda: 0
     world.step()
-    assert (xs(world), world.explain(Grow).python_updates) == ([12, 112, 112, 112], 1)
+    assert (xs(world), tally(world, Grow).singly) == ([12, 112, 112, 112], 1)
 
 
 def test_super_follows_the_order_of_bases_and_notices_a_replaced_method():
@@ -71,7 +71,7 @@ def test_super_follows_the_order_of_bases_and_notices_a_replaced_method():
     world.step()
     Walk.update = lambda self, dt: None
     world.step()
-    assert (xs(world), world.explain(Both).python_updates) == ([64] * 4, 0)
+    assert (xs(world), tally(world, Both).singly) == ([64] * 4, 0)
 
 
 def test_recursion_and_long_loops_exit_for_the_entities_that_need_them():
@@ -115,7 +115,7 @@ def test_a_state_machine_on_an_enum_field_runs_natively_and_python_sees_its_stat
     guards[1].state = State.IDLE
     guards[0].entity.destroy()
     world.step()
-    assert (xs(world), world.explain(Guard).python_updates) == ([1] + [2] * 8, 0)
+    assert (xs(world), tally(world, Guard).singly) == ([1] + [2] * 8, 0)
     vars(guards[2])["state"] = State.IDLE
     del guards[3].state  # which leaves the class's default
     world.step()
@@ -141,7 +141,7 @@ def test_two_classes_that_use_one_string_field_see_each_others_writes():
     world = pe.World()
     world.spawn_many(5, Door(), Key())
     world.step(4)
-    assert (xs(world), world.explain().python_updates) == ([3] * 5, 0)
+    assert (xs(world), tally(world).singly) == ([3] * 5, 0)
 
 
 def test_siblings_of_several_subclasses_run_natively_unless_they_override_what_is_used():
@@ -165,7 +165,7 @@ def test_siblings_of_several_subclasses_run_natively_unless_they_override_what_i
     for kinds in [(Health,), (Armour,), (Regrowth,), (Ghost,), (Regrowth, Armour), (Regrowth, Health)] * 2:
         world.spawn(Poison(), *(kind() for kind in kinds))
     world.step()
-    assert (xs(world), world.explain(Poison).python_updates) == ([9, 9, 49, -1, 49, 9] * 2, 2)
+    assert (xs(world), tally(world, Poison).singly) == ([9, 9, 49, -1, 49, 9] * 2, 2)
 
 
 def test_a_sibling_that_is_the_component_itself_shares_its_fields():
@@ -191,7 +191,7 @@ def test_a_target_is_read_natively_until_it_dies_and_its_slot_is_reused():
     world.step()
     world.spawn(pe.Transform(x=99))
     world.step()
-    assert (xs(world), world.explain(Follower).python_updates) == ([6] * 4 + [99], 0)
+    assert (xs(world), tally(world, Follower).singly) == ([6] * 4 + [99], 0)
 
 
 @pytest.mark.parametrize("offset", [-300, -1, 0, 1])
@@ -258,7 +258,7 @@ def test_input_the_tick_and_a_named_entity_are_read_natively():
     world.step(2)
     world.spawn(pe.Transform(y=100), name="home")
     world.step()
-    assert (walker.transform.x, walker.transform.y, world.explain(Walker).python_updates) == (13, 102, 0)
+    assert (walker.transform.x, walker.transform.y, tally(world, Walker).singly) == (13, 102, 0)
 
 
 def test_an_unknown_action_raises_from_the_method():
@@ -287,7 +287,7 @@ def test_dice_run_natively_are_even_and_differ_between_entities():
     def scenario(world):
         world.spawn_many(7200, pe.Dice(), Gambler())
         world.step(2)
-        assert world.explain(Gambler).python_updates in (0, 14400)
+        assert tally(world, Gambler).singly in (0, 14400)
         return [(g.last, g.face, g.transform.x, g.transform.y) for g in world.query(Gambler)]
 
     last, face, uniform, chance = zip(*both_ways(scenario), strict=True)
@@ -315,7 +315,7 @@ def test_a_dict_that_is_changed_reordered_or_replaced_is_noticed():
         world.step()
         speeds[State.IDLE] = speeds.pop(State.IDLE) + 1
         world.step()
-        assert not (world.compile and world.explain(Walk).python_updates)
+        assert not (world.compile and tally(world, Walk).singly)
         tables["speeds"] = Counter({State.IDLE: 100})
         world.step()
         tables["speeds"] = {State.IDLE: 1000.0}

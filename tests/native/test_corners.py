@@ -4,7 +4,7 @@ import gc
 import weakref
 
 import pytest
-from twins import both_ways, compare, define, xs
+from twins import both_ways, compare, define, reasons, tally, xs
 
 import pyengine as pe
 from pyengine.compiler.blocks import compilation
@@ -123,10 +123,10 @@ def test_compiling_runs_none_of_the_games_code():
     world = pe.World()
     world.spawn_many(4, Careful())
     world.step()
-    assert (touched, world.explain(Careful).native_updates) == ([], 4)
+    assert (touched, tally(world, Careful).in_blocks) == ([], 4)
 
 
-def test_a_fault_in_the_compiler_leaves_the_method_to_python(monkeypatch):
+def test_a_fault_in_the_compiler_leaves_the_method_to_the_other_tiers(monkeypatch):
     class Mover(pe.Component):
         def update(self, dt):
             self.transform.x += 1
@@ -136,7 +136,7 @@ def test_a_fault_in_the_compiler_leaves_the_method_to_python(monkeypatch):
     world.spawn_many(4, Mover())
     world.step(2)
     assert xs(world) == [2] * 4
-    assert "the compiler failed with IndexError" in str(world.explain(Mover))
+    assert "the compiler failed with IndexError" in reasons(world, Mover)
 
 
 def test_an_integer_too_long_to_print_is_not_refused():
@@ -177,7 +177,7 @@ def test_a_global_is_not_mistaken_for_a_comprehensions_variable():
 
 def test_what_an_inner_function_declares_global_stays_local_outside_it():
     body = "if self.flag:\n    def inner():\n        global COUNT\nCOUNT = 7\nself.a = COUNT"
-    assert compare(body, ROWS).native_updates == 40
+    assert compare(body, ROWS).tally().in_blocks == 40
 
 
 @pytest.mark.parametrize(
@@ -188,10 +188,9 @@ def test_what_an_inner_function_declares_global_stays_local_outside_it():
     ],
     ids=["loops", "tuples"],
 )
-def test_a_rare_branch_too_large_to_unroll_is_an_exit_and_the_rest_stays_native(heavy):
+def test_a_rare_branch_too_large_to_unroll_is_an_exit_and_the_rest_stays_in_blocks(heavy):
     body = "if self.flag:\n" + "".join(f"    {line}\n" for line in heavy.splitlines()) + "self.a += 1"
-    explanation = compare(body, ROWS)
-    assert (explanation.native_updates, explanation.python_updates) == (40, 0)
+    assert compare(body, ROWS).tally() == (40, 0)
 
 
 @pytest.mark.parametrize("attribute", ["each", "closure"])
@@ -293,4 +292,4 @@ def test_a_lambda_is_told_from_another_on_its_line(inner):
     world = pe.World()
     world.spawn_many(4, Mover())
     world.step()
-    assert (xs(world), world.explain(Mover).native_updates) == ([2] * 4, 4)
+    assert (xs(world), tally(world, Mover).in_blocks) == ([2] * 4, 4)

@@ -47,9 +47,9 @@ def runner_of(world):
 def share_in_blocks(world, ticks=300):
     """Of the updates in these ticks: those that blocks did, or tried and left by an exit."""
     runner = runner_of(world)
-    before = runner.native_calls + sum(runner.exits().values())
+    before = runner.block_calls + sum(runner.exits().values())
     world.step(ticks)
-    return (runner.native_calls + sum(runner.exits().values()) - before) / (ticks * len(world))
+    return (runner.block_calls + sum(runner.exits().values()) - before) / (ticks * len(world))
 
 
 @pytest.mark.parametrize(

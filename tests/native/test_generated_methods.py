@@ -236,11 +236,11 @@ any_ints = st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1) | st.sampled_fr
     blocks(SAFE_STATEMENTS, expressions(LEAVES, SAFE_FORMS)),
     rows(small_floats, st.integers(-50, 50), PLAIN_SYMBOLS),
 )
-def test_methods_that_cannot_fail_run_wholly_natively(body, values):
-    explanation = compare(f"p = self.a\nq = self.n\n{body}", values)
+def test_methods_that_cannot_fail_run_wholly_in_blocks(body, values):
+    engine = compare(f"p = self.a\nq = self.n\n{body}", values)
     # Three nested loops whose lengths vary can pass the limit on unrolling.
-    assume(body.count("for q in range(") < 3 or "a loop is too long to unroll" not in str(explanation))
-    assert (explanation.native_updates, explanation.python_updates) == (len(values), 0)
+    assume(body.count("for q in range(") < 3 or "a loop is too long to unroll" not in engine.reasons())
+    assert engine.tally() == (len(values), 0)
 
 
 @thorough
@@ -249,8 +249,7 @@ def test_methods_that_cannot_fail_run_wholly_natively(body, values):
     rows(any_floats, any_ints, ANY_SYMBOLS) | rows(small_floats, st.integers(-5, 5), ANY_SYMBOLS),
 )
 def test_methods_with_exits_side_effects_and_errors_equal_cpython(body, values):
-    # The idle entity comes first and always gets through, so the native path must have been taken.
+    # The idle entity comes first and always gets through, so blocks must have run.
     idle = {"own": {"idle": True}}
     body = f"if self.idle:\n    self.b += 1\n    return\np = self.a\nq = self.n\n{body}"
-    explanation = compare(body, [idle, *values], ticks=4)
-    assert explanation.native_updates > 0
+    assert compare(body, [idle, *values], ticks=4).tally().in_blocks > 0

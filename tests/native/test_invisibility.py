@@ -6,7 +6,7 @@ import sys
 from types import MethodType
 
 import pytest
-from twins import both_ways, compare, xs
+from twins import both_ways, compare, reasons, tally, xs
 
 import pyengine as pe
 
@@ -40,7 +40,7 @@ def test_python_called_mid_pass_sees_earlier_entities_updated_and_later_ones_unt
         world.spawn(Looker(looks=index in (2, 300)))
     world.step()
     assert seen == [[1] * 3 + [0] * 597, [1] * 301 + [0] * 299]
-    assert world.explain(Looker).native_updates == 598
+    assert tally(world, Looker).in_blocks == 598
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_globals_closures_and_class_attributes_are_read_afresh(monkeypatch):
     factor, Drift.BIAS = 10.0, 0.5
     world.step()
     assert xs(world) == [31] * 4
-    assert world.explain(Drift).python_updates == 0
+    assert tally(world, Drift).singly == 0
     monkeypatch.delitem(globals(), "SPEED")
     with pytest.raises(NameError, match="SPEED"):
         world.step()
@@ -155,7 +155,7 @@ def test_a_replaced_builtin_is_honoured(monkeypatch):
     world = pe.World()
     world.spawn_many(4, Sized(), pe.Transform(y=-2))
     world.step()
-    assert (xs(world), world.explain(Sized).native_updates) == ([2] * 4, 4)
+    assert (xs(world), tally(world, Sized).in_blocks) == ([2] * 4, 4)
     monkeypatch.setitem(globals(), "abs", lambda value: 77)
     world.step()
     assert xs(world) == [77] * 4
@@ -175,7 +175,7 @@ def test_a_method_or_its_code_replaced_between_ticks_is_noticed():
     world.step()
     double.__code__ = negate.__code__
     world.step()
-    assert (xs(world), world.explain(cls).native_updates) == ([-6] * 4, 12)
+    assert (xs(world), tally(world, cls).in_blocks) == ([-6] * 4, 12)
 
 
 def test_instance_attributes_that_shadow_names_are_honoured_for_those_instances_alone():
@@ -189,7 +189,7 @@ def test_instance_attributes_that_shadow_names_are_honoured_for_those_instances_
     kept["STEP"] = 100
     world.step()
     assert xs(world) == [2, 10, -1, 2, 101, 2, 2, 2]
-    assert world.explain(cls).python_updates == 5
+    assert tally(world, cls).singly == 5
 
 
 def test_properties_and_attribute_hooks_of_subclasses_are_honoured():
@@ -258,7 +258,7 @@ def test_two_names_for_one_component_share_its_fields():
     world = pe.World()
     world.spawn_many(4, Tank(), Pump())
     world.step()
-    assert (xs(world), world.explain(Pump).native_updates) == ([4] * 4, 4)
+    assert (xs(world), tally(world, Pump).in_blocks) == ([4] * 4, 4)
 
 
 def test_private_names_are_mangled_as_python_does():
@@ -272,7 +272,7 @@ def test_private_names_are_mangled_as_python_does():
     world = pe.World()
     part = world.spawn_many(4, Secretive())[0][Secretive]
     world.step()
-    assert (part._Secretive__count, world.explain(Secretive).native_updates) == (2, 4)
+    assert (part._Secretive__count, tally(world, Secretive).in_blocks) == (2, 4)
 
 
 def test_a_decorated_method_runs_through_its_wrapper():
@@ -310,10 +310,10 @@ def test_a_method_whose_file_was_edited_after_import_runs_as_imported(tmp_path):
     world.spawn_many(3, module.Step())
     world.step()
     assert xs(world) == [1] * 3
-    assert "no longer matches" in str(world.explain(module.Step))
+    assert "no longer matches" in reasons(world, module.Step)
 
 
-def test_a_method_with_no_source_runs_in_python():
+def test_a_method_with_no_source_is_not_run_in_blocks():
     namespace = {}
     exec("def update(self, dt): self.transform.x += 1", namespace)
     cls = type("Typed", (pe.Component,), {"update": namespace["update"]})
@@ -321,7 +321,7 @@ def test_a_method_with_no_source_runs_in_python():
     world.spawn_many(3, cls())
     world.step()
     assert xs(world) == [1] * 3
-    assert "source is not available" in str(world.explain(cls))
+    assert "source is not available" in reasons(world, cls)
 
 
 def test_a_very_long_or_deep_method_is_not_refused():
@@ -344,7 +344,7 @@ def test_a_tracer_sees_every_call_and_native_speed_returns_after_it():
         sys.settrace(None)
     world.step()
     explanation = world.explain(cls)
-    assert (len(lines), explanation.python_updates, explanation.native_updates) == (5, 5, 5)
+    assert (len(lines), explanation.python_updates, tally(world, cls).in_blocks) == (5, 5, 5)
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="sys.monitoring is new in 3.12")
@@ -373,7 +373,7 @@ def test_an_error_mid_block_leaves_earlier_entities_updated_and_later_ones_not()
     with pytest.raises(ZeroDivisionError) as caught:
         world.step()
     assert caught.value.__notes__ == ["in Divider.update on entity 'e2' (id 3)"]
-    assert (xs(world), world.explain(Divider).native_updates) == ([1, 1, 1, 0, 0], 2)
+    assert (xs(world), tally(world, Divider).in_blocks) == ([1, 1, 1, 0, 0], 2)
 
 
 def test_churn_mixed_kinds_and_own_orders_give_the_same_world():
@@ -425,7 +425,7 @@ def test_entities_with_their_own_order_run_natively():
     for index in range(10):
         world.spawn(Add(), Triple(), order=(Triple, Add) if index % 2 else None)
     world.step()
-    assert (xs(world), world.explain().python_updates) == ([3, 1] * 5, 0)
+    assert (xs(world), tally(world).singly) == ([3, 1] * 5, 0)
 
 
 def test_a_managers_each_runs_natively_and_reads_its_attributes_afresh():
@@ -449,7 +449,7 @@ def test_a_managers_each_runs_natively_and_reads_its_attributes_afresh():
     world.spawn_many(3, BigTank())
     world.step(3)
     assert [tank.fuel for tank in world.query(Tank)] == [94] * 6
-    assert world.explain(Burn).native_updates == 18
+    assert tally(world, Burn).in_blocks == 18
     world.manager(Burn).each = lambda tank, dt: setattr(tank, "fuel", 0)
     world.step()
     assert [tank.fuel for tank in world.query(Tank)] == [0] * 6

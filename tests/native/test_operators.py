@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from twins import Engine, Reference
+from twins import Engine, Reference, tally
 
 import pyengine as pe
 
@@ -49,7 +49,7 @@ def check(expression, assignments):
         if fits:
             engine = Engine(body, fits)
             assert engine.run(1) == Reference(body, fits).run(1), body
-            assert engine.explain().native_updates > 0, body
+            assert engine.tally().in_blocks > 0, body
         # The others must exit, to raise what Python raises: in the expression, or on assignment.
         for row in [row for row in working if row not in fits][::7] + (
             failing if target.endswith("v") else []
@@ -109,7 +109,7 @@ def test_hypot_equals_cpythons_on_many_values():
         world.spawn(pe.Transform(*((x, y) if size != 1024 else (round(x), round(y)))), Length())
     world.step()
     assert all(t.rotation == math.hypot(t.x, t.y) for t in world.query(pe.Transform))
-    assert world.explain(Length).native_updates > 0.99 * len(world)
+    assert tally(world, Length).in_blocks > 0.99 * len(world)
 
 
 def test_the_loops_for_processors_without_avx2_agree():

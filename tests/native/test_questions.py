@@ -1,6 +1,7 @@
 """Questions to `world.space` between blocks: the same answers as in Python, and no more rebuilding."""
 
 import pytest
+from twins import tally
 
 import pyengine as pe
 
@@ -61,7 +62,7 @@ def play(cls, period, compile):
     world.step(2)
     before = world.space._rebuilds
     world.step(10)
-    assert (world.explain(cls).native_updates > 0) == compile
+    assert (tally(world, cls).in_blocks > 0) == compile
     return [guard.seen for guard in world.query(cls)], world.space._rebuilds - before
 
 

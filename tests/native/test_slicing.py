@@ -55,7 +55,7 @@ def arrive_in_play(source=SOURCE, **options):
 
 
 def in_blocks(world):
-    return sum(runner.native_calls for place in world._places() for runner in place.runners)
+    return sum(runner.block_calls for place in world._places() for runner in place.runners)
 
 
 def ticks_to_compile(world):
@@ -228,7 +228,7 @@ def test_a_method_that_begins_with_an_undeclared_attribute_is_refused_without_pa
     source = f"class Mover(pe.Component):\n    def update(self, dt):\n        dt *= 2\n        {line}\n"
     cls = define(source, {"pe": pe, "__name__": __name__})["Mover"]
     program = compile_method(cls, None, pe.World())
-    assert program.refusal == (4, "it uses Mover.speed, which is not declared; annotate it in the class")
+    assert program.refusal == (4, "it uses Mover.speed, which is not a declared field")
     assert parsed == []
 
 

@@ -4,12 +4,14 @@ import enum
 import itertools
 import linecache
 import math
+import re
 import struct
 import textwrap
 from collections import namedtuple
 from types import SimpleNamespace
 
 import pyengine as pe
+from pyengine.compiler.jobs import compile_method
 
 FIELDS = {
     "own": {
@@ -35,6 +37,33 @@ def define(source, namespace):
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     exec(compile(source, filename, "exec"), namespace)
     return namespace
+
+
+Tally = namedtuple("Tally", "in_blocks singly")
+
+
+def runners_of(world, cls=None):
+    return [
+        runner
+        for place in world._places()
+        for runner in place.runners
+        if cls in (None, place.rule.cls, runner.pool.layout.cls)
+    ]
+
+
+def tally(world, cls=None):
+    """The updates that blocks ran, and those that ran one at a time, in either other tier."""
+    runners = runners_of(world, cls)
+    return Tally(
+        sum(runner.block_calls for runner in runners),
+        sum(runner.specialised_calls + runner.python_calls for runner in runners),
+    )
+
+
+def reasons(world, cls):
+    """Why blocks refuse the class's update, or else why entities may leave them."""
+    program = compile_method(cls, None, world)
+    return "\n".join(site.reason for site in ([program.refusal] if program.refusal else program.sites))
 
 
 def exact(value):
@@ -222,18 +251,23 @@ class Twin:
             self.namespace["GRAVITY"] = value
 
     def run(self, ticks):
-        """Each tick's exception, with the line of the method that raised it, and the state after it."""
+        """Each tick's exception, with the line and the entity that raised it, and the state after it."""
         history = []
         for _ in range(ticks):
             failure = None
             try:
                 self.step()
             except Exception as error:
-                frame = error.__traceback__
-                while frame.tb_frame.f_code is not self.namespace["update"].__code__:
+                frame, own = error.__traceback__, self.culprit(error)
+                while frame.tb_frame.f_code.co_filename != self.namespace["update"].__code__.co_filename:
                     frame = frame.tb_next
-                failure = (type(error), frame.tb_lineno)
-                frame.tb_frame.f_locals["self"].enabled = False  # so that the next tick gets further
+                failure = (
+                    type(error),
+                    frame.tb_frame.f_code.co_name,
+                    frame.tb_lineno,
+                    self.objects.index(own),
+                )
+                own.enabled = False  # so that the next tick gets further
             history.append((failure, self.state()))
         return history, self.effects
 
@@ -258,8 +292,15 @@ class Engine(Twin):
     def step(self):
         self.world.step()
 
-    def explain(self):
-        return self.world.explain(self.cls)
+    def culprit(self, error):
+        number = int(re.fullmatch(r"in Generated.update on entity (\d+)", error.__notes__[-1])[1])
+        return next(own for own in self.objects if own.entity.id == number)
+
+    def tally(self):
+        return tally(self.world, self.cls)
+
+    def reasons(self):
+        return reasons(self.world, self.cls)
 
 
 class Reference(Twin):
@@ -280,14 +321,18 @@ class Reference(Twin):
     def step(self):
         for own in self.objects:
             if own.enabled:
+                self.latest = own
                 self.namespace["update"](own, 1 / 60)
+
+    def culprit(self, error):
+        return self.latest
 
 
 def compare(body, rows, ticks=1):
-    """Assert that the engine does what CPython does, and return its explanation."""
+    """Assert that the engine does what CPython does, and return its side."""
     engine = Engine(body, rows)
     assert engine.run(ticks) == Reference(body, rows).run(ticks)
-    return engine.explain()
+    return engine
 
 
 def both_ways(scenario):
@@ -295,7 +340,7 @@ def both_ways(scenario):
     native = pe.World(seed=1)
     result = scenario(native)
     assert result == scenario(pe.World(seed=1, compile=False))
-    assert native.explain().native_updates > 0
+    assert tally(native).in_blocks > 0
     return result
 
 

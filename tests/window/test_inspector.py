@@ -31,6 +31,7 @@ class Coach(pe.Component):
 
     def update(self, dt):
         self.heard.append(self.world.random.random())
+        locals()  # which leaves the method to Python
         self.send(Lapped(self.world.tick))
         if self.world.input.held("go"):
             self.transform.y += 1
@@ -118,6 +119,10 @@ def test_it_lists_counts_times_and_how_each_class_runs(user):
     user.play()
     assert user.row("Runner")[1::2] == ["20", "native"]
     assert user.row("Coach")[1::2] == ["1", "Python"]
+    for cls in (Runner, Coach):
+        assert str(user.game.world.explain(cls)).startswith(
+            f"{cls.__name__}.update: {user.row(cls.__name__)[3]}"
+        )
     assert float(user.row("Coach")[2]) > 0
     assert user.row("Transform") == ["Transform", "21", "data"]
     assert "21 entities" in user.words

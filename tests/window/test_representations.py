@@ -209,7 +209,10 @@ def test_a_view_does_not_change_the_model(png, tmp_path):
         world.every(0.05, lambda: world.after(world.random.random(), world.spawn(rat()).destroy))
         with pe.Game(world, size=(8, 8), headless=True) as game:
             game.run(ticks=60)
-        return log, [(entity.id, repr(entity.components)) for entity in world], str(world.explain())
+        report = world.explain()
+        schedule = [line.partition(":")[0] for line in str(report).splitlines() if line[:3] != "   "]
+        updates = report.native_updates + report.python_updates  # the split depends on the compiler's clock
+        return log, [(entity.id, repr(entity.components)) for entity in world], schedule, updates
 
     assert history(True) == history(False)
 

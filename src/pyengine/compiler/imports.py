@@ -8,6 +8,7 @@ _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
     "source expressions statements methods precheck assemble compilation"
 )
+_IR_CORE = "primitives reflection intrinsics converting ecs_intrinsics"
 _IR = (
     "runtime prelude bytecode body state emitter makers formats builder joins models models.registry "
     "models.vectors models.boxes models.linked rules rules.registry rules.arithmetic rules.sequences "
@@ -26,7 +27,7 @@ MODULES = (
     "pyengine._core.inputs",
     "pyengine.compiler.blocks",
     *(f"pyengine.compiler.blocks.{name}" for name in _BLOCKS.split()),
-    *(f"pyengine._core.{name}" for name in ("primitives", "reflection", "intrinsics", "ecs_intrinsics")),
+    *(f"pyengine._core.{name}" for name in _IR_CORE.split()),
     "pyengine.compiler.ir",
     *(f"pyengine.compiler.ir.{name}" for name in _IR.split()),
 )

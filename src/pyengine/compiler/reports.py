@@ -5,105 +5,153 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from types import FunctionType
-from typing import NamedTuple
+from types import CodeType, FunctionType
+from typing import NamedTuple, TypeAlias
 
 from pyengine._core.method import Method
 from pyengine._core.program import Program
 from pyengine._core.runner import Runner
 
+BlockCompiler: TypeAlias = Callable[[], Program]
+
 _MOST_LINES = 5
 _LEAST_SHARE = 0.03  # of the time, for a line to be listed
 _GENERIC = "GENERIC", "FINALIZE", "QUIET", "QUIET_EFFECT"
+_OFF = "Python, because compile=False"
+_YET_TO_RUN = "compiled, and yet to run"
+_UNTRIED = "the compiler has had no time for it, or a debugger or a coverage tool is on"
 
 
 class Report(NamedTuple):
-    compiled: bool
-    verdict: str
-    lines: list[str]
+    """One method, or with only `lines`, a remark."""
+
+    lines: tuple[str, ...]
+    compiled: bool | None = None
+    block_calls: int = 0
+    specialised_calls: int = 0
+    python_calls: int = 0
+    time: float = 0.0  # in specialised code, in a unit that serves only to weigh methods
+    generic_time: float = 0.0
 
 
-def method_report(function: object, runner: Runner | None, program: Callable[[], Program]) -> Report:
-    """`program` gives what the block compiler makes of the method."""
+def method_report(
+    title: str, function: object, runner: Runner | None, blocks: BlockCompiler | None
+) -> Report:
+    """Of an `update` or an `each`. `blocks` is None for compile=False."""
+    calls = (runner.block_calls, runner.specialised_calls, runner.python_calls) if runner else (0, 0, 0)
+    in_blocks, specialised, in_python = calls
+    native = in_blocks + specialised
+    counts = f"  {_count(native, 'update')} ran natively, and {in_python:,} in Python"
+    if blocks is None:
+        return Report((f"{title}: {_OFF}", counts), False, *calls)
     method = runner.method if runner else None
-    if runner is not None and runner.native_calls:
-        return Report(True, "native", list(_native_lines(runner, method, program)))
     refusal = _refusal(function, method)
-    if refusal is not None and program().refusal is not None:
-        return Report(False, f"Python, because {refusal}", [])
-    if runner is None or not runner.python_calls:
-        return Report(True, "compiled, and yet to run", [])
-    reason = refusal or "a debugger or a coverage tool is on, or the compiler has had no time for it yet"
-    return Report(False, f"Python, because {reason}", [])
+    if refusal is not None and not in_blocks and (any(calls) or blocks().refusal is not None):
+        return Report((f"{title}: Python, because {refusal}", counts), False, *calls)
+    if runner is None or not native:
+        verdict = f"Python, because {_UNTRIED}" if in_python else _YET_TO_RUN
+        return Report((f"{title}: {verdict}", counts), not in_python, *calls)
+    profile = _Profile(method if specialised else None)
+    details = [_tier_line(runner), *_exit_lines(runner, blocks), *profile.lines()]
+    if refusal is not None and in_python:
+        details.append(f"Python runs what blocks do not, because {refusal}")
+    lines = f"{title}: native", counts, *(f"  {line}" for line in details)
+    scale = specialised / profile.samples if profile.samples else 0.0
+    return Report(lines, True, *calls, scale * profile.seconds, scale * profile.generic_seconds)
 
 
-def handler_lines(cls: type) -> Iterator[str]:
-    """Handlers are counted for no one world, so this says only how they stand."""
+def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
+    """No world counts the calls of a handler, so this says how each stands in all worlds together."""
     layout = vars(cls).get("__layout__")
-    for name in dict.fromkeys(name for _, name, _ in layout.handlers) if layout else ():
-        method = layout.methods.get(name)  # type: ignore[union-attr]
-        if method is not None and method.routine is not None and method.has_run_natively:
-            yield f"{cls.__name__}.{name}, a handler: native"
-            yield from (f"  {line}" for line in _profile(method))
-        elif method is not None and method.refusal is not None:
-            yield f"{cls.__name__}.{name}, a handler: Python, because {method.refusal}"
+    if layout is None:
+        return
+    for name in dict.fromkeys(name for _, name, _ in layout.handlers):
+        title, method = f"{cls.__name__}.{name}, a handler", layout.methods.get(name)
+        if not compiling:
+            yield f"{title}: {_OFF}"
+        elif refusal := _refusal(getattr(cls, name, None), method):
+            yield f"{title}: Python, because {refusal}"
+        elif method is None:
+            yield f"{title}: {_YET_TO_RUN}"
+        elif not method.has_run_natively:
+            yield f"{title}: Python, because {_UNTRIED}"
+        else:
+            yield f"{title}: native"
+            yield from (f"  {line}" for line in _Profile(method).lines())
 
 
 def _refusal(function: object, method: Method | None) -> str | None:
+    """Why the specialising tier leaves it to Python, as far as is known."""
     from pyengine.compiler.ir.body import body_of
 
-    if method is not None and method.function is function and method.refusal is not None:
-        return method.refusal
     if type(function) is not FunctionType:
-        return "it is not a plain function"
+        return "it is not a plain method"
+    if method is None or method.function is not function:
+        method = Method(function, 0)  # which is refused at once on an unknown build of Python
+    # A method learns of its routine's refusal only when it is next called.
+    refusal: str | None = method.refusal or (method.routine.compiler.refusal if method.routine else None)
+    if refusal is not None:
+        return refusal
     body = body_of(function.__code__, function.__globals__)
     body.prepare(math.inf)
     return body.refusal or ("it is a generator" if body.is_generator else None)
 
 
-def _native_lines(runner: Runner, method: Method | None, program: Callable[[], Program]) -> Iterator[str]:
-    counts = {"blocks": runner.block_calls, "specialised code": runner.specialised_calls}
-    tiers = [
-        f"{name} for {count:,}" if all(counts.values()) else name for name, count in counts.items() if count
-    ]
-    yield f"tier: {', '.join(tiers)}"
-    if method is not None and method.refusal is not None:
-        yield f"now left to Python, because {method.refusal}"
-    exits = runner.exits() if runner.block_calls else {}
-    function = program().function if exits else None
+def _tier_line(runner: Runner) -> str:
+    if runner.block_calls and runner.specialised_calls:
+        return f"tier: blocks for {runner.block_calls:,}, specialised code for {runner.specialised_calls:,}"
+    return "tier: blocks" if runner.block_calls else "tier: specialised code"
+
+
+def _exit_lines(runner: Runner, blocks: BlockCompiler) -> Iterator[str]:
+    exits = runner.exits()
+    # Blocks that were only tried now and then are not where the time goes.
+    if not exits or runner.block_calls < runner.specialised_calls:
+        return
+    function, tried = blocks().function, runner.block_calls + sum(exits.values())
     for (line, reason), count in sorted(exits.items(), key=lambda item: item[0][0] or 0):
-        share = count / (runner.block_calls + sum(exits.values()))
-        yield f"{count:,} exit{'s' * (count != 1)} from blocks ({share:.1%}): {reason}"
-        if line is not None and isinstance(function, FunctionType):
-            yield f"  {_source(function, line)}"
-    if method is not None and runner.specialised_calls:
-        yield from _profile(method)
+        yield f"{_count(count, 'exit')} from blocks ({count / tried:.1%}): {reason}"
+        if line is not None and type(function) is FunctionType:
+            yield f"  {_source(function.__code__, line)}"
 
 
-def _profile(method: Method) -> Iterator[str]:
-    routine = method.routine
-    whole = defaultdict[tuple[object, int], float](float)
-    generic = defaultdict[tuple[object, int], float](float)
-    for (body, position), (operation, *_, seconds) in (
-        zip(routine.sites, routine.listing(), strict=True) if routine else ()
-    ):
-        if seconds and not body.is_hidden:
-            place = body, body.line(position)
-            whole[place] += seconds
-            generic[place] += seconds * (operation in _GENERIC)
-    total = sum(whole.values())
-    if total:
-        share = sum(generic.values()) / total
-        yield f"{share:.0%} of its time is in generic operations; these lines cost most:"
-    for place, seconds in sorted(whole.items(), key=lambda item: -item[1])[:_MOST_LINES]:
-        if seconds >= _LEAST_SHARE * total:
-            remark = ", generic" if 2 * generic[place] > seconds else ""
-            yield f"  {seconds / total:.0%}{remark}: {_source(*place)}"
+class _Profile:
+    """The time of a method's specialised code, by line, over the runs that the core has sampled."""
+
+    def __init__(self, method: Method | None) -> None:
+        self._whole = defaultdict[tuple[CodeType, int], float](float)
+        self._generic = defaultdict[tuple[CodeType, int], float](float)
+        self.samples = 0.0  # in proportion to how many there were
+        routine = method.routine if method else None
+        if routine is not None:
+            listing = routine.listing()
+            self.samples = listing[0][-1]  # every run begins with a guard, whose price is fixed
+            for (body, position), (operation, *_, seconds) in zip(routine.sites, listing, strict=True):
+                if seconds and not body.is_hidden:
+                    place = body.code, body.line(position)
+                    self._whole[place] += seconds
+                    self._generic[place] += seconds * (operation in _GENERIC)
+        self.seconds, self.generic_seconds = sum(self._whole.values()), sum(self._generic.values())
+
+    def lines(self) -> Iterator[str]:
+        if not self.seconds:
+            return
+        share = self.generic_seconds / self.seconds
+        yield f"{share:.0%} of its time in specialised code is in generic operations; these lines cost most:"
+        costliest = sorted(self._whole.items(), key=lambda item: -item[1])[:_MOST_LINES]
+        for rank, (place, seconds) in enumerate(costliest):
+            if rank == 0 or seconds >= _LEAST_SHARE * self.seconds:
+                remark = ", generic" if 2 * self._generic[place] > seconds else ""
+                yield f"  {seconds / self.seconds:.0%}{remark}: {_source(*place)}"
 
 
-def _source(holder: object, line: int) -> str:
-    """`holder` is a function or a body."""
+def _source(code: CodeType, line: int) -> str:
     from pyengine.compiler.blocks.source import source_file
 
-    path = source_file(holder.__code__ if isinstance(holder, FunctionType) else holder.code)  # type: ignore[attr-defined]
-    return f"{os.path.basename(path)}, line {line}: {linecache.getline(path, line).strip()}"
+    path = source_file(code)
+    text = linecache.getline(path, line).strip()
+    return f"{os.path.basename(path)}, line {line}" + (f": {text}" if text else "")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -130,7 +130,7 @@ class Assumptions:
             return declared
         if stored is MISSING:
             self.assume(cls, name)
-            raise Leave(f"it uses {cls.__name__}.{name}, which is not declared; annotate it in the class")
+            raise Leave(f"it uses {cls.__name__}.{name}, which is not a declared field")
         if _defines(stored, "__get__") and type(stored) is not staticmethod:
             return self.assume(cls, name, unshadowed=type(stored) is FunctionType)
         self._classes[cls].unshadowed.add(name)

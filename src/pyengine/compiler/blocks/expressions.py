@@ -16,7 +16,7 @@ _LARGEST_TUPLE = 256
 
 
 class Expressions:
-    """Evaluates syntax in Python's order, raising Leave for what only Python can do."""
+    """Evaluates syntax in Python's order, raising Leave for what blocks cannot do."""
 
     def __init__(self, context: Context, function: FunctionType, definition: Definition) -> None:
         self.context = context
@@ -122,7 +122,7 @@ class Expressions:
                 inherited = Outside(Origin.SUPER, (assumptions.cls, assumptions.pin(defining).seen), name)
                 if type(function := assumptions.pin(inherited).seen) is FunctionType:
                     return Method(function, (receiver,))
-        raise Leave(f"only Python can read {quote(node)}")
+        raise Leave(f"it reads {quote(node)}")
 
     def _short_circuit(self, is_and: bool, operands: Sequence[ast.expr]) -> Value:
         first = self.value(operands[0])

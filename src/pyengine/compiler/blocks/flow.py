@@ -1,11 +1,11 @@
-"""Control flow without jumps: which entities are at the current line, and which have left for Python."""
+"""Control flow without jumps: which entities are at the current line, and which have left the block."""
 
 from collections.abc import Callable
 from types import FunctionType
 from typing import TypeVar
 
 from pyengine.compiler.blocks.graph import Graph, Node
-from pyengine.compiler.blocks.values import Guard, Leave, Site
+from pyengine.compiler.blocks.values import Leave, Site
 
 _T = TypeVar("_T")
 _ENGINE = ("pyengine.audio.", "pyengine.components.", "pyengine.scenes", "pyengine.world")
@@ -25,14 +25,14 @@ class Flow:
         """Make the entities here for which `mask` holds exit."""
         if mask is self.graph.true:
             raise Leave(reason)
-        self._exit(self.graph.both(self.path, mask), reason, Guard)
+        self._exit(self.graph.both(self.path, mask), reason, is_check=True)
 
     def attempt(self, work: Callable[[], _T]) -> _T | None:
-        """Do `work`; if only Python can, make all the entities here exit, and return None."""
+        """Do `work`; if blocks cannot, make all the entities here exit, and return None."""
         try:
             return work()
         except Leave as leave:
-            self._exit(self.path, leave.site.reason, Site)
+            self._exit(self.path, leave.site.reason, is_check=False)
             return None
 
     def where(self, mask: Node, work: Callable[[], _T]) -> _T | None:
@@ -51,12 +51,12 @@ class Flow:
             codes = self.graph.select(mask, self.graph.constant(code), codes)
         return codes
 
-    def _exit(self, mask: Node, reason: str, sort: type[Site]) -> None:
+    def _exit(self, mask: Node, reason: str, *, is_check: bool) -> None:
         if mask is self.graph.false:
             return
         if self.calls:
             called = self.calls[0]
             # How the engine's own function is written is nothing that a game can change.
-            hidden = sort is Site and str(called.__module__).startswith(_ENGINE)
+            hidden = not is_check and str(called.__module__).startswith(_ENGINE)
             reason = f"it calls {called.__name__}()" + ("" if hidden else f", where {reason}")
-        self.exits.setdefault(mask, sort(self.line, reason))
+        self.exits.setdefault(mask, Site(self.line, reason))

@@ -1,4 +1,4 @@
-"""The built-in and `math` functions that run natively."""
+"""The built-in and `math` functions that run in blocks."""
 
 import ast
 import math

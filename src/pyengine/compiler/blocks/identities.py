@@ -40,9 +40,7 @@ class Identities:
 
     def same(self, a: Node, b: Node) -> Node:
         # An object that has a code of its own is no other object, so it takes two unsure ones to go wrong.
-        self.flow.leave_if(
-            self._is_unsure(a if a.uniform else b), "it uses 'is' on strings or entities; use =="
-        )
+        self.flow.leave_if(self._is_unsure(a if a.uniform else b), "it uses 'is' on strings or entities")
         return self.graph.apply("ieq", a, b)
 
     def is_none(self, code: Node) -> Node:
@@ -51,7 +49,7 @@ class Identities:
     def truth(self, code: Node) -> Node:
         entity = self.is_entity(code)
         plain = self.graph.either(entity, self.is_none(code))
-        self.flow.leave_if(self.graph.negate(plain), "it tests the truth of a string or an enum; compare it")
+        self.flow.leave_if(self.graph.negate(plain), "it tests the truth of a string or an enum")
         return entity
 
     def is_entity(self, code: Node) -> Node:

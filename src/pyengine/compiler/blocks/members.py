@@ -40,7 +40,7 @@ def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
     if expectation is Expectation.UNREADABLE or (
         outside.arguments is not None and expectation is not Expectation.THE_SAME
     ):
-        raise Leave(f"only Python can read {quote(node)}")
+        raise Leave(f"it reads {quote(node)}")
     return NONE if expectation is Expectation.THE_SAME else outside
 
 
@@ -96,7 +96,7 @@ def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> V
         column = (context.assumptions.use(Transform), PRESENCE)
         alive = context.graph.true if code is None else context.graph.probe("alive", code, column)
         return context.numbers.of_bool(alive)
-    raise Leave(f"only Python can read {quote(node)}")
+    raise Leave(f"it reads {quote(node)}")
 
 
 def set_attribute(context: Context, owner: Value, name: str, value: Value, node: ast.AST) -> None:
@@ -110,7 +110,7 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
         context.call(Method(member.fset, (owner,)), [value], {})
         return
     if member is vars(ComponentCore)["enabled"]:
-        raise Leave(f"only Python can assign {quote(node)}")
+        raise Leave(f"it assigns {quote(node)}")
     if type(member) is not Field or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
         raise Leave(f"it assigns {quote(node)}, which is not a declared field")
     column = (owner.cls, assumptions.column(owner.cls, member))
@@ -164,7 +164,7 @@ def _member(context: Context, part: Part, name: str) -> Value:
         return context.call(Method(member.fget, (part,)), [], {})
     if member is vars(ComponentCore)["world"]:
         return WORLD
-    raise Leave(f"only Python can read {part.cls.__name__}.{name}")
+    raise Leave(f"it reads {part.cls.__name__}.{name}")
 
 
 def _field(context: Context, part: Part, member: Field) -> Value:

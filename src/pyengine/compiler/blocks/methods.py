@@ -30,7 +30,7 @@ class Translation:
 
 
 def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
-    """Raises Leave if no entity could get through the method natively."""
+    """Raises Leave if no entity could get through the method in blocks."""
     context = Context(assumptions, _inline)
     graph, flow = context.graph, context.flow
     arguments: list[Value] = [MANAGER] if assumptions.has_manager else []

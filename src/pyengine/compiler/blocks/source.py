@@ -77,7 +77,7 @@ def find_definition(function: FunctionType) -> Definition:
                 break
         linecache.checkcache(source_file(code))
     if not lines:
-        raise Leave("its source is not available; define it in a file")
+        raise Leave("its source is not available")
     raise Leave("its source no longer matches the code that is loaded")
 
 

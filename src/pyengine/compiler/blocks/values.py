@@ -9,18 +9,14 @@ from pyengine.compiler.blocks.graph import Node
 
 
 class Site(NamedTuple):
-    """A place where entities leave the native path."""
+    """A place where entities leave blocks, to be run one at a time."""
 
     line: int | None
     reason: str
 
 
-class Guard(Site):
-    """One that ordinary values never reach, such as a division by zero or an overflow."""
-
-
 class Leave(Exception):  # a jump, not a failure
-    """The code being compiled can only be run by Python."""
+    """Blocks cannot run the code being compiled."""
 
     def __init__(self, reason: str, line: int | None = None) -> None:
         self.site = Site(line, reason)

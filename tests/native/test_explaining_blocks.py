@@ -1,7 +1,8 @@
 import pytest
-from twins import Engine
+from twins import Engine, reasons
 
 import pyengine as pe
+from pyengine.compiler.jobs import compile_method
 
 
 class Velocity(pe.Component):
@@ -29,34 +30,35 @@ def test_it_names_the_line_the_reason_and_the_count():
     world = pe.World()
     world.spawn_many(7, Velocity(), Ball())
     world.spawn(Velocity(20), Ball())
+    world.wait_for_compiler()
     world.step(2)
     explanation = world.explain(Ball)
-    assert (explanation.compiled, explanation.native_updates, explanation.python_updates) == (True, 14, 2)
-    assert str(explanation).splitlines() == [
+    assert explanation.tier == "blocks"
+    assert (explanation.compiled, explanation.native_updates, explanation.python_updates) == (True, 16, 0)
+    assert str(explanation).splitlines()[:5] == [
         "Ball.update: native",
-        "  14 updates ran natively, and 2 in Python",
-        "  2 exits (12.5%): it calls self.send()",
-        '    test_explain.py, line 17: self.send("landed")',
+        "  16 updates ran natively, and 0 in Python",
+        "  tier: blocks for 14, specialised code for 2",
+        "  2 exits from blocks (12.5%): it calls self.send()",
+        '    test_explaining_blocks.py, line 18: self.send("landed")',
     ]
 
 
-def test_a_method_that_always_needs_python_is_not_compiled_and_says_what_to_do():
-    explanation = pe.World().explain(Talker)
-    assert not explanation.compiled
-    assert "Talker.volume, which is not declared; annotate it" in str(explanation)
-    assert "line 25: self.transform.x += self.volume" in str(explanation)
+def test_blocks_refuse_a_method_that_no_entity_could_get_through():
+    refusal = compile_method(Talker, None, pe.World()).refusal
+    assert refusal == (26, "it uses Talker.volume, which is not a declared field")
 
 
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("self.enabled = False", "only Python can assign self.enabled"),
+        ("self.enabled = False", "it assigns self.enabled"),
         ("self.a = self.n if self.flag else None", "self.a is given what may not be a float"),
         ("for i in range(60):\n for j in range(60):\n  self.a += i * j", "a loop is too long to unroll"),
     ],
 )
 def test_the_reason_names_what_is_at_fault(line, reason):
-    assert reason in str(Engine(line, []).explain())
+    assert reason in Engine(line, []).reasons()
 
 
 def test_it_answers_before_the_class_is_in_the_world():
@@ -87,21 +89,22 @@ def test_a_data_class_stands_for_its_managers():
     world = pe.World()
     world.spawn(Tank())
     assert world.explain(Tank).compiled
+    world.step()
     assert str(world.explain(Burn)).startswith("Burn.each for Tank: native")
 
 
-def test_it_says_when_a_managers_attributes_are_unknown_because_it_is_not_made_yet():
+def test_it_answers_for_a_manager_that_is_not_made_yet_and_does_not_make_it():
     class Boat(pe.Component):
         pass
 
     class Drag(pe.Manager[Boat]):
         def __init__(self):
-            self.rate = 2.0
+            pytest.fail("it was made")
 
         def each(self, boat, dt):
             boat.transform.x -= self.rate
 
-    assert "This world has no Drag yet" in str(pe.World().explain(Drag))
+    assert str(pe.World().explain(Drag)).startswith("Drag.each for Boat: compiled, and yet to run\n")
 
 
 def test_the_whole_schedule_is_listed_by_phase_in_running_order():
@@ -171,9 +174,7 @@ def test_it_looks_into_the_games_functions_but_not_the_engines():
         def ring(self):
             print("ding")
 
-    world = pe.World()
-    world.spawn(Bell())
-    assert str(world.explain(Bell)).splitlines()[2::2] == [
-        "  0 exits: it calls play()",
-        "  0 exits: it calls ring(), where it calls print()",
+    assert reasons(pe.World(), Bell).splitlines() == [
+        "it calls play()",
+        "it calls ring(), where it calls print()",
     ]
