@@ -129,6 +129,29 @@ def test_it_lists_counts_times_and_how_each_class_runs(user):
     assert "2x Lapped(lap=2)" in user.words
 
 
+def test_a_selected_entity_shows_the_tier_that_updates_each_component(user):
+    class Diarist(pe.Component):
+        def __init__(self):
+            self.days = []
+
+        def update(self, dt):
+            self.days.append(dt)
+
+    user.game.world.find("coach").add(Runner(0), Diarist())
+    user.game.world.wait_for_compiler()
+    user.press("F1")
+    user.click(*user.place("Coach"))
+    user.play()
+    top = user.place("ENTITY")[1]
+    user.texts = [text for text in user.texts if text[1] > top]
+    assert [user.row(name) for name in ("Transform", "Coach", "Runner", "Diarist")] == [
+        ["Transform"],
+        ["Coach", "Python"],
+        ["Runner", "blocks"],
+        ["Diarist", "specialised"],
+    ]
+
+
 def test_a_small_window_grows_while_it_is_open(user):
     pen = Pen.of(user.game._screen)
     user.press("F1")

@@ -111,7 +111,7 @@ class Desk:
             panels.list_classes(self.classes, self._meter)
         if now - self._glanced_at >= _GLANCE:
             self._glanced_at = now
-            panels.list_entity(self.entity, self.selected)
+            panels.list_entity(self.entity, self.selected, self._meter)
             panels.list_messages(
                 self.messages, self._meter, self._game.world.tick + (not self._history().rewound)
             )

@@ -1,11 +1,13 @@
 """What each class of a world costs, and what messages pass in it."""
 
 from collections import Counter, deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyengine._core.entity import Entity
 from pyengine._core.errors import OrderError
 from pyengine._core.inspection import census, tap_messages, time_places
+from pyengine._core.runner import Runner
 from pyengine.world import World
 
 _MOST_MESSAGES = 1000
@@ -18,6 +20,7 @@ class Cost(NamedTuple):
     number: int  # of its components, or of those that it manages
     seconds: float | None  # a tick; None for a class that has no turn
     way: str
+    tier: str = ""  # that ran most of its updates
 
 
 class Meter:
@@ -31,7 +34,7 @@ class Meter:
         self._seconds: dict[type, float] = {}
         self._whole = 0.0
         self._ticks = 0
-        self._calls: dict[type, tuple[int, int]] = {}
+        self._calls: dict[type, Counter[str]] = {}
         self.read()
         time_places(world, self._seconds)
         tap_messages(world, self.messages)
@@ -61,12 +64,13 @@ class Meter:
         for place in places:
             cls, runners = place.rule.cls, place.runners
             number = sum(counts[runner.pool.layout.cls] for runner in runners)
-            calls = sum(r.native_calls for r in runners), sum(r.python_calls for r in runners)
-            before, self._calls[cls] = self._calls.get(cls, (0, 0)), calls
+            calls = _calls_by_tier(runners)
+            recent, self._calls[cls] = calls - self._calls.get(cls, Counter()), calls
             if self._ticks or cls not in earlier:
                 seconds = self._seconds.get(cls, 0.0) / max(self._ticks, 1)
-                way = _way(cls, place.manager is not None, calls[0] - before[0], calls[1] - before[1])
-                costs[cls] = Cost(cls, number, seconds, way)
+                python = recent["Python"]
+                way = _way(cls, place.manager is not None, recent.total() - python, python)
+                costs[cls] = Cost(cls, number, seconds, way, max(recent, key=recent.__getitem__, default=""))
             else:
                 costs[cls] = earlier[cls]._replace(number=number)
         # By rough size, so that rows do not trade places at every reading.
@@ -77,6 +81,14 @@ class Meter:
             self.tick_seconds = self._whole / self._ticks
         self._seconds.clear()
         self._ticks, self._whole = 0, 0.0
+
+
+def _calls_by_tier(runners: Sequence[Runner]) -> Counter[str]:
+    return Counter(
+        blocks=sum(runner.block_calls for runner in runners),
+        specialised=sum(runner.specialised_calls for runner in runners),
+        Python=sum(runner.python_calls for runner in runners),
+    )
 
 
 def _way(cls: type, is_manager: bool, native: int, python: int) -> str:

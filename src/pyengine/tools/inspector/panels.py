@@ -66,7 +66,7 @@ def write(pen: Pen, box: Box, row: Row) -> None:
 def list_classes(panel: Panel, meter: Meter) -> None:
     panel.heading = Row([(0, "CLASS", PLAIN), (15, "  count     ms runs", FAINT)])
     panel.rows = []
-    for cls, number, seconds, way in meter.costs:
+    for cls, number, seconds, way, _ in meter.costs:
         figures = f"{number:>7} {'' if seconds is None else _milliseconds(seconds):>6}"
         cells = (0, cls.__name__, PLAIN), (15, figures, PLAIN), (30, way, _WAYS.get(way, GREEN))
         panel.rows.append(Row(cells, cls))
@@ -76,17 +76,17 @@ def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:.{3 if seconds < 0.01 else 1}f}"
 
 
-def list_entity(panel: Panel, entity: Entity | None) -> None:
+def list_entity(panel: Panel, entity: Entity | None, meter: Meter) -> None:
     panel.heading = Row([(0, "ENTITY", PLAIN), (7, "" if entity is None else name_of(entity), PINK)])
     if entity is None:
         panel.rows = [Row([(0, "Click one in the game, or a class.", FAINT)])]
     elif not entity.alive:
         panel.rows = [Row([(0, "It is not alive at this tick.", FAINT)])]
     else:
-        panel.rows = list(_entity_rows(entity))
+        panel.rows = list(_entity_rows(entity, {cost.cls: cost.tier for cost in meter.costs}))
 
 
-def _entity_rows(entity: Entity) -> Iterator[Row]:
+def _entity_rows(entity: Entity, tiers: dict[type, str]) -> Iterator[Row]:
     if entity.parent is not None:
         yield _value_row("parent", entity.parent)
     if children := entity.children:
@@ -95,7 +95,10 @@ def _entity_rows(entity: Entity) -> Iterator[Row]:
     # The game's own classes are the likeliest to be wanted.
     others.sort(key=lambda part: type(part).__module__.startswith("pyengine.components."))
     for component in (transform, *others):
-        yield Row([(0, type(component).__name__ + ("" if component.enabled else " (disabled)"), BLUE)])
+        cells = [(0, type(component).__name__ + ("" if component.enabled else " (disabled)"), BLUE)]
+        if component.enabled and (tier := tiers.get(type(component))):
+            cells.append((28, tier, _WAYS.get(tier, GREEN)))
+        yield Row(cells)
         yield from (_value_row(name, value) for name, value in fields_of(component))
 
 
