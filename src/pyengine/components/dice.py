@@ -1,4 +1,4 @@
-"""Random numbers that belong to one entity, so that drawing them can run natively."""
+"""Random numbers that belong to one entity, so that blocks can draw them."""
 
 from dataclasses import field
 
@@ -8,7 +8,7 @@ from pyengine.component import Component
 class Dice(Component):
     """A stream of random numbers for its entity, seeded from `world.random` when it starts.
 
-    `world.random` is shared, so each draw from it must go through Python, in turn. These need not.
+    `world.random` is shared, so entities must draw from it one at a time. Blocks can draw these.
     The stream repeats after 2**32 draws, and is not for secrets.
     """
 

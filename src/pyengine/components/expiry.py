@@ -31,7 +31,7 @@ class DestroyOutsideCamera(Component):
 
 
 class Lookout(Manager[DestroyOutsideCamera], phase=Phase.LATE, after=Camera):
-    """Keeps the first view as plain numbers, so that an entity within it never leaves native code."""
+    """Keeps the first view as plain numbers, so that an entity within it never exits from blocks."""
 
     def __init__(self) -> None:
         self._views: list[Bounds] = []

@@ -98,7 +98,7 @@ class Damage(Component):
     """Whether its entity is destroyed by the first that it does not spare, as a bullet is."""
 
     _victims: list[Entity] = field(default_factory=list, init=False, repr=False)
-    _touching: bool = field(default=False, init=False, repr=False)  # whether there are any, for native code
+    _touching: bool = field(default=False, init=False, repr=False)  # whether there are any, for blocks
     _waited: float = field(default=0.0, init=False, repr=False)
     _struck: dict[Entity, int] = field(default_factory=dict, init=False, repr=False)  # in which tick
 

@@ -1,4 +1,4 @@
-"""Ways to get about. Each sets the velocity of a `Body`, by arithmetic over fields, which runs natively."""
+"""Ways to get about. Each sets the velocity of a `Body`, by arithmetic over fields, which blocks can run."""
 
 import math
 from dataclasses import KW_ONLY, field

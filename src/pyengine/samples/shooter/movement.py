@@ -1,6 +1,6 @@
 """The game's own ways to move. The rest are stock: `pe.Platformer`, `pe.Patrol` and `pe.Bounce`.
 
-These updates are plain arithmetic over fields, so they run natively.
+These updates are plain arithmetic over fields, so a crowd of them runs in blocks.
 """
 
 import math
