@@ -109,6 +109,8 @@ def test_explain_prints_what_the_manual_shows(tmp_path):
     assert len(examples) == 2
     for code, shown in examples:
         script = tmp_path / "game.py"
-        script.write_text(code, encoding="utf-8")
+        # The compiler has all the time it wants, so that the counts do not depend on the clock.
+        patient = "from pyengine._core.budget import set_allowance; set_allowance(1e9); "
+        script.write_text(patient + code, encoding="utf-8")
         # A share of the time is measured, so it may fall a little short of the whole.
         assert re.sub(r"(?m)^( +)9\d%", r"\g<1>100%", assert_runs(script, tmp_path)) == shown

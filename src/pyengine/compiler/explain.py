@@ -34,7 +34,7 @@ class Explanation:
     tier: Literal["blocks", "specialised", "python"] | None
     """What ran most of those updates. None before the first."""
     generic_share: float = field(compare=False)
-    """The share, from 0 to 1, of the time in specialised code that went to generic operations. It is sampled."""
+    """The share, from 0 to 1, of the sampled time in specialised code that went to generic operations."""
     _lines: tuple[str, ...] = field(compare=False)
 
     def __repr__(self) -> str:
