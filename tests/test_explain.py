@@ -79,6 +79,23 @@ def test_it_names_the_costly_line_inside_a_function_that_the_method_calls():
     )
 
 
+def test_the_first_calls_weigh_no_more_than_later_ones():
+    work = list(range(4000))
+
+    class Starter(pe.Component):
+        def __init__(self):
+            self.calls = 0
+
+        def update(self, dt):
+            self.calls += 1
+            if self.calls < 30:
+                time.sleep(0.001)
+            work.count(0)
+
+    # 30 ms of sleep, against 30,000 counts of 20 microseconds or more.
+    assert lines(played(Starter, count=1, ticks=30_000), Starter)[4].endswith("work.count(0)")
+
+
 def test_the_share_of_several_methods_weighs_each_by_its_time():
     assert played(Sleeper, walker(), count=1).explain().generic_share > 0.9
 

@@ -15,6 +15,8 @@ from collections import Counter
 cdef enum:
     SETTLED = 32           # runs with no need of the compiler, after which one is unlikely to need it
     PROFILED = 251         # one run in this many; a prime, so that it is not always the same entity's
+    YOUNG = 1024           # runs, of which one in PROFILED_YOUNG is, once it has settled
+    PROFILED_YOUNG = 13
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
 
@@ -73,7 +75,7 @@ cdef class Method:
             self.runs += 1
             if routine.guards_to_pass >= 0:
                 run.mode = IR_FAIL_A_GUARD
-            elif self.runs % PROFILED == 0 or self.runs < SETTLED:
+            elif is_sampled(routine, self.runs):
                 run.mode = IR_PROFILE
         cdef int outcome = routine.run(run, budget)
         if routine.exit_count != exits:
@@ -85,6 +87,17 @@ cdef class Method:
 cdef extern from "Python.h":
     int raise_pending "!!PyErr_Occurred"() except 1
     PyObject** PySequence_Fast_ITEMS(object items)
+
+
+cdef inline bint is_sampled(Routine routine, unsigned int runs) noexcept:
+    """Samples thin out with age. The earlier ones then count for less, so that every run weighs the same."""
+    if runs > YOUNG:
+        return runs % PROFILED == 0
+    cdef int number
+    if runs in (SETTLED, YOUNG):
+        for number in range(routine.length):
+            routine.costs[number] *= 1.0 / PROFILED_YOUNG if runs < YOUNG else 1.0 * PROFILED_YOUNG / PROFILED
+    return runs < SETTLED or runs % PROFILED_YOUNG == 0
 
 
 cdef int start(Method method, Budget budget) except -1:
