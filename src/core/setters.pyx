@@ -31,7 +31,6 @@ cdef extern from "Python.h":
     Py_ssize_t PyVectorcall_NARGS(size_t count)
     object PyDescr_NewMethod(PyTypeObject* cls, PyMethodDef* definition)
     int PyObject_GenericSetAttr(PyObject* target, PyObject* name, PyObject* value) except -1
-    int PyObject_GenericSetDict(object target, object value, void* context) except -1
     bint PyUnicode_CheckExact(PyObject* value)
 
 cdef extern from "slots.h":
@@ -41,6 +40,7 @@ cdef extern from "slots.h":
     void set_setter(object cls, void* setter)
     int put_in_class(object cls, object name, object value) except -1
     object new_dict_descriptor(object cls, void* get, void* set)
+    int replace_dict(object instance, object value) except -1
 
 cdef PyMethodDef definition
 cdef object checked = None  # the base's `__setattr__`
@@ -150,4 +150,4 @@ cdef object get_dict(Record record, void* context):
 
 cdef int set_dict(Record record, PyObject* value, void* context) except -1:
     expose(record)
-    return PyObject_GenericSetDict(record, {} if value == NULL else <object>value, NULL)
+    return replace_dict(record, {} if value == NULL else <object>value)

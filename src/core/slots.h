@@ -49,6 +49,14 @@ static inline PyObject *new_dict_descriptor(PyObject *cls, void *get, void *set)
     return PyDescr_NewGetSet((PyTypeObject *)cls, &definition);
 }
 
+/* Assign a managed __dict__. The generic setter of 3.13.0 leaves the old inline values in use. */
+static inline int replace_dict(PyObject *instance, PyObject *dict) {
+#if PY_MINOR_VERSION == 13
+    if (PyDict_Check(dict)) return _PyObject_SetManagedDict(instance, dict);
+#endif
+    return PyObject_GenericSetDict(instance, dict, NULL);
+}
+
 /* isinstance() for a base that decides the object's memory layout. */
 static inline int extends(PyObject *object, PyObject *base) {
     PyTypeObject *cls = Py_TYPE(object);
