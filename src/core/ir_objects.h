@@ -216,7 +216,9 @@ IR_INLINE PyObject **ir_inline_values(PyObject *instance) {
     return tagged & 1 ? (PyObject **)(tagged + 1) : NULL;
 #else
     PyTypeObject *cls = Py_TYPE(instance);
-    IrValues *values = (IrValues *)((char *)instance + cls->tp_basicsize);
+    /* On 3.13 they follow the header even where there are C fields; see ValueRoom. */
+    size_t offset = PY_VERSION_HEX < 0x030E0000 ? sizeof(PyObject) : (size_t)cls->tp_basicsize;
+    IrValues *values = (IrValues *)((char *)instance + offset);
     return (cls->tp_flags & Py_TPFLAGS_INLINE_VALUES) && values->valid ? ir_items_of(values) : NULL;
 #endif
 }

@@ -96,6 +96,8 @@ def _start(builder: Builder, value: Value) -> Value | None:
 
 @rule(primitives.next_item, wants_types=False)
 def _next(builder: Builder, iterator: Value) -> Outcome:
+    if builder.maker(iterator) is operator.call and _is_private(builder, iterator):
+        _start(builder, iterator)  # 3.14 writes `any(...)`, `all(...)` and `tuple(...)` out as loops
     step = STEPS.get(builder.maker(iterator))
     return None if step is None else step(builder, iterator)
 

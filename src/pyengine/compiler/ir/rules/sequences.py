@@ -175,13 +175,21 @@ def _slice(builder: Builder, start: Value, stop: Value, step: Value | None = Non
     return builder.virtual(slice, slice, (start, stop, step or builder.none))
 
 
+def _bounds(builder: Builder, part: Value) -> tuple[Value, ...] | None:
+    """Those of a virtual slice, or of a constant one, as `[:2]` is from 3.14."""
+    constant = builder.value(part)
+    if type(constant) is slice:
+        return tuple(map(builder.constant, (constant.start, constant.stop, constant.step)))
+    return builder.parts(part) if builder.maker(part) is slice else None
+
+
 def _sliced(builder: Builder, sequence: Value, part: Value) -> Outcome:
-    cls = builder.cls(sequence)
-    if builder.maker(part) is not slice or cls not in (list, tuple, str):
+    cls, bounds = builder.cls(sequence), _bounds(builder, part)
+    if bounds is None or cls not in (list, tuple, str):
         return None
-    if cls is list and all(bound == builder.none for bound in builder.parts(part)):
+    if cls is list and all(bound == builder.none for bound in bounds):
         return builder.quiet(list.copy, [sequence], list)
-    if all(bound == builder.none or is_whole(builder, bound) for bound in builder.parts(part)):
+    if all(bound == builder.none or is_whole(builder, bound) for bound in bounds):
         return builder.quiet(cls.__getitem__, [sequence, part], cls)
     return None
 
