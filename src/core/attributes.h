@@ -2,13 +2,16 @@
  *
  * The instances of a class share one table of names, its "shared keys", which only grows. An instance keeps its
  * values in an array in that order until something asks for its __dict__, or the table has no room for a name.
- * CPython offers no interface to either, so their layouts are repeated here. */
+ * CPython offers no interface to either, so their layouts are repeated here. On a version or a build whose layouts
+ * are not known, it is as if each table were empty and full, and each instance had its __dict__. */
 #ifndef PYENGINE_ATTRIBUTES_H
 #define PYENGINE_ATTRIBUTES_H
 #include <Python.h>
 
 #if PY_VERSION_HEX >= 0x030F0000 || defined(Py_GIL_DISABLED)
-#error "attributes.h knows the objects of CPython 3.11 to 3.14, with the GIL"
+#define KNOWS_ATTRIBUTE_LAYOUT 0
+#else
+#define KNOWS_ATTRIBUTE_LAYOUT 1
 #endif
 
 typedef struct {
@@ -24,7 +27,8 @@ static inline int has_managed_dict(PyObject *cls) {
 }
 
 static inline SharedKeys *shared_keys(PyObject *cls) {
-    if (!has_managed_dict(cls) || !(((PyTypeObject *)cls)->tp_flags & Py_TPFLAGS_HEAPTYPE)) return NULL;
+    if (!KNOWS_ATTRIBUTE_LAYOUT || !has_managed_dict(cls)) return NULL;
+    if (!(((PyTypeObject *)cls)->tp_flags & Py_TPFLAGS_HEAPTYPE)) return NULL;
     return (SharedKeys *)((PyHeapTypeObject *)cls)->ht_cached_keys;
 }
 
@@ -36,7 +40,7 @@ static inline Py_ssize_t shared_key_count(PyObject *cls) {
 /* If so, an instance may have an attribute whose name is not among them. */
 static inline int shared_keys_are_full(PyObject *cls) {
     SharedKeys *keys = shared_keys(cls);
-    return keys != NULL && keys->room <= 0;
+    return KNOWS_ATTRIBUTE_LAYOUT ? keys != NULL && keys->room <= 0 : has_managed_dict(cls);
 }
 
 static inline PyObject *shared_key(PyObject *cls, Py_ssize_t index) {
@@ -61,8 +65,15 @@ static inline Py_ssize_t shared_key_index(PyObject *cls, PyObject *name) {
 static inline PyObject *existing_dict(PyObject *object) {
     PyObject **place;
     if (has_managed_dict((PyObject *)Py_TYPE(object))) {
+#if KNOWS_ATTRIBUTE_LAYOUT
         PyObject *dict = ((PyObject **)object)[-3];
         return (uintptr_t)dict & 1 ? NULL : dict; /* 3.12 keeps the values here, tagged */
+#else
+        PyObject *pending = PyErr_GetRaisedException(), *dict = PyObject_GenericGetDict(object, NULL);
+        PyErr_SetRaisedException(pending);
+        Py_XDECREF(dict); /* the object keeps it */
+        return dict;
+#endif
     }
     place = Py_TYPE(object)->tp_dictoffset ? _PyObject_GetDictPtr(object) : NULL;
     return place == NULL ? NULL : *place;
@@ -70,7 +81,10 @@ static inline PyObject *existing_dict(PyObject *object) {
 
 /* By the index of the shared key, with NULL for an absent attribute. NULL if the object has a dict or no array. */
 static inline PyObject **inline_values(PyObject *object) {
-#if PY_VERSION_HEX < 0x030C0000
+#if !KNOWS_ATTRIBUTE_LAYOUT
+    (void)object;
+    return NULL;
+#elif PY_VERSION_HEX < 0x030C0000
     return has_managed_dict((PyObject *)Py_TYPE(object)) ? ((PyObject ***)object)[-4] : NULL;
 #elif PY_VERSION_HEX < 0x030D0000
     uintptr_t tagged = has_managed_dict((PyObject *)Py_TYPE(object)) ? ((uintptr_t *)object)[-3] : 0;
@@ -120,7 +134,7 @@ static inline void give_inline_values(PyObject *object) {
 
 /* 3.13 wants the array straight after the object's header, so it gives none to a class with C fields. A C base can
  * begin with a ValueRoom instead, and `use_value_room` then lets a subclass keep the array there. */
-#if PY_MINOR_VERSION == 13 && !defined(Py_DEBUG) /* a debug build asserts that there are no C fields */
+#if PY_MINOR_VERSION == 13 && KNOWS_ATTRIBUTE_LAYOUT && !defined(Py_DEBUG) /* a debug build asserts that there are no C fields */
 enum { MOST_SHARED_KEYS = 30 };
 
 typedef struct {

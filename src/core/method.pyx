@@ -24,6 +24,11 @@ ctypedef int (*QuietStart)(Method, Budget) noexcept
 
 cdef object specialise = None
 
+# Why no function is specialised on this interpreter, or None.
+BUILD_REFUSAL = None if IR_KNOWS_THIS_PYTHON else (
+    "the specialising tier needs CPython 3.11 to 3.14, and not a free-threaded or a debug build"
+)
+
 
 def use_specialiser(function):
     """`function(function, count of arguments, changes, seconds)` gives a new Routine, or None for now."""
@@ -37,8 +42,7 @@ cdef class Method:
         self.function = function
         self.count = count
         self.changes = Counter()
-        if not IR_KNOWS_THIS_PYTHON:
-            self.refusal = "the specialising tier does not know this build of Python"
+        self.refusal = BUILD_REFUSAL
 
     def __call__(self, *arguments):
         """For tests: call the function, with no limit on compiling. Gives (ran natively, result)."""

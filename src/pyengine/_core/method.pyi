@@ -18,6 +18,8 @@ class Method:
     @property
     def has_run_natively(self) -> bool: ...
 
+BUILD_REFUSAL: str | None
+
 def use_specialiser(function: Callable[[Any, int, Any, float], Routine | None]) -> None: ...
 
 __pyx_capi__: dict[str, object]

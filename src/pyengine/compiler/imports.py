@@ -4,6 +4,8 @@ import importlib
 import math
 import sys
 
+from pyengine._core.method import BUILD_REFUSAL
+
 _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
     "source expressions statements methods precheck assemble compilation"
@@ -29,7 +31,7 @@ MODULES = (
     *(f"pyengine.compiler.blocks.{name}" for name in _BLOCKS.split()),
     *(f"pyengine._core.{name}" for name in _IR_CORE.split()),
     "pyengine.compiler.ir",
-    *(f"pyengine.compiler.ir.{name}" for name in _IR.split()),
+    *(f"pyengine.compiler.ir.{name}" for name in _IR.split() if BUILD_REFUSAL is None),
 )
 _STEP = 0.0015  # the seconds that a slice must have; an import cannot be divided
 

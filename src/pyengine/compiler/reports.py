@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import NamedTuple, TypeAlias
 
-from pyengine._core.method import Method
+from pyengine._core.method import BUILD_REFUSAL, Method
 from pyengine._core.program import Program
 from pyengine._core.runner import Runner
 
@@ -82,16 +82,17 @@ def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
 
 def _refusal(function: object, method: Method | None) -> str | None:
     """Why the specialising tier leaves it to Python, as far as is known."""
+    if BUILD_REFUSAL is not None:
+        return BUILD_REFUSAL
     from pyengine.compiler.ir.body import body_of
 
     if type(function) is not FunctionType:
         return "it is not a plain method"
-    if method is None or method.function is not function:
-        method = Method(function, 0)  # which is refused at once on an unknown build of Python
-    # A method learns of its routine's refusal only when it is next called.
-    refusal: str | None = method.refusal or (method.routine.compiler.refusal if method.routine else None)
-    if refusal is not None:
-        return refusal
+    if method is not None and method.function is function:
+        # A method learns of its routine's refusal only when it is next called.
+        refusal: str | None = method.refusal or (method.routine.compiler.refusal if method.routine else None)
+        if refusal is not None:
+            return refusal
     body = body_of(function.__code__, function.__globals__)
     body.prepare(math.inf)
     return body.refusal or ("it is a generator" if body.is_generator else None)
