@@ -191,6 +191,9 @@ def suspended_generator(body, position, *slots):
 
 
 cpdef unbound_local(name):
+    """With no name, it is the argument that `super()` wants."""
+    if name is None:
+        raise RuntimeError("super(): arg[0] deleted")
     raise UnboundLocalError(f"cannot access local variable '{name}' where it is not associated with a value")
 
 

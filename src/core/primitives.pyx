@@ -79,6 +79,8 @@ def load_cell(cell, name, bint is_free):
         return <object>PyCell_GET(cell)
     if not is_free:
         unbound_local(name)
+    if name is None:
+        raise RuntimeError("super(): empty __class__ cell")
     raise NameError(
         f"cannot access free variable '{name}' where it is not associated with a value in enclosing scope",
         name=name,

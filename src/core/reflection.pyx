@@ -8,7 +8,7 @@ from pyengine._core.ir cimport (
     IR_UNDECIDED, ir_find_object, ir_has_shared_keys, ir_learn_types, ir_search_attribute, ir_shared_index,
 )
 
-from types import MemberDescriptorType
+from types import FunctionType, MemberDescriptorType
 
 from pyengine._core.boxes import Box
 from pyengine._core.component import ComponentCore
@@ -28,6 +28,7 @@ cdef extern from "Python.h":
         if (member->type != T_OBJECT_EX || member->flags & ~(for_writing ? 0 : READONLY)) return -1;
         return member->offset;
     }
+    #define ENTRY_POINT(function) ((void *)((PyFunctionObject *)function)->vectorcall)
     static int wraps_generic_accessor(PyObject *method) {
         int wraps = Py_IS_TYPE(method, &PyWrapperDescr_Type);
         void *wrapped = wraps ? ((PyWrapperDescrObject *)method)->d_wrapped : NULL;
@@ -38,6 +39,7 @@ cdef extern from "Python.h":
     const Py_ssize_t DEFAULTS "FUNCTION_OFFSET(defaults)", CLOSURE "FUNCTION_OFFSET(closure)"
     Py_ssize_t slot_offset(object descriptor, bint for_writing)
     bint wraps_generic_accessor(object method)
+    void* ENTRY_POINT(object function)
 
 FUNCTION_OFFSETS = dict(__code__=CODE, __globals__=GLOBALS, __defaults__=DEFAULTS, __closure__=CLOSURE)
 
@@ -69,6 +71,14 @@ def type_name(cls):
 def is_generic_accessor(method):
     """Whether a `__getattribute__` or a `__setattr__` treats what exists already as `object`'s does."""
     return wraps_generic_accessor(method) or <PyObject*>method == type_lookup(ComponentCore, "__setattr__")
+
+
+cdef object plain_function = eval("lambda: None", {})
+
+
+def is_intercepted(function):
+    """Whether an extension has taken over the calls of a Python function, with PyFunction_SetVectorcall."""
+    return type(function) is FunctionType and ENTRY_POINT(function) != ENTRY_POINT(plain_function)
 
 
 def own_attribute(owner, str name not None):

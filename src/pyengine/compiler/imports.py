@@ -1,5 +1,6 @@
 """Importing the compilers where no frame has to wait long for it: while a game loads, or else one a slice."""
 
+import builtins
 import importlib
 import math
 import sys
@@ -34,6 +35,7 @@ MODULES = (
     *(f"pyengine.compiler.ir.{name}" for name in _IR.split() if BUILD_REFUSAL is None),
 )
 _STEP = 0.0015  # the seconds that a slice must have; an import cannot be divided
+_BUILTINS = {name: value for name, value in vars(builtins).items() if not name.startswith("_")}
 
 
 def import_compilers(seconds: float = math.inf) -> bool:
@@ -45,3 +47,11 @@ def import_compilers(seconds: float = math.inf) -> bool:
             if seconds < math.inf:
                 return False
     return True
+
+
+def pin_builtins(package: str) -> None:
+    """Give a package's modules the built-ins as globals, so that replacing one cannot mislead them."""
+    for name in MODULES:
+        if name.startswith(f"{package}.") and name in sys.modules:
+            namespace = vars(sys.modules[name])
+            namespace |= _BUILTINS | namespace

@@ -36,7 +36,9 @@ NO_JOIN, STATEMENT, JOIN, LOOP_HEADER = range(4)
 LONGEST_CODE = 16000  # in bytes
 _ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_ITERABLE_COROUTINE
 _READ_THEIR_CALLER = {id(function): function.__name__ for function in (locals, eval, exec, breakpoint)}
-_FRAME_NAMES = frozenset({"_getframe", "currentframe", "set_trace", "settrace", "setprofile", "f_locals"})
+_FRAME_NAMES = frozenset(
+    {"_getframe", "currentframe", "set_trace", "settrace", "setprofile", "f_locals", "f_lineno"}
+)
 
 
 class OutOfTime(Exception):

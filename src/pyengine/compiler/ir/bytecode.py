@@ -301,8 +301,10 @@ class Lowering:
         if "__class__" not in self.code.co_freevars or not self.code.co_argcount:
             raise Unsupported("it calls super() outside a method")
         cls = len(self.names) - len(self.code.co_freevars) + self.code.co_freevars.index("__class__")
-        first = "LOAD_DEREF" if self.names[0] in self.code.co_cellvars else "LOAD_FAST"
-        return self._local("LOAD_DEREF", cls) + self._local(first, 0)
+        first = [step(LOAD, 0, None)]  # with no name, so that it fails as `super` does
+        if self.names[0] in self.code.co_cellvars:
+            first = [step(FETCH, 0), apply(do.load_cell, 1, None, False)]
+        return [*first, step(FETCH, cls), apply(do.load_cell, 1, None, True), _SWAP]
 
     def _other(self, name: str, argument: int) -> list[Instruction]:
         names = self.code.co_names

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyengine._core.frames import Frame
 from pyengine._core.routine import Routine, TooLarge
+from pyengine.compiler.imports import pin_builtins
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import entry_body
 from pyengine.compiler.ir.builder import Builder
@@ -18,6 +19,8 @@ from pyengine.compiler.ir.state import Exit, State, Value
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(runtime.FILE))) + os.sep
 FAULT = "of a fault in the compiler"
+
+pin_builtins("pyengine.compiler.ir")  # all of which is imported by now
 
 
 def begin(function: FunctionType, count: int, changes: Changes) -> Routine:

@@ -77,10 +77,15 @@ def spread_into_dict(target: dict[object, object], items: Any) -> None:
 
 
 def spread_keywords(keywords: Any, target: dict[str, object], function: Any) -> None:
-    added = {**keywords} if hasattr(keywords, "keys") else keywords
-    if type(added) is not dict or not target.keys().isdisjoint(added):
-        function(**target, **added)  # which fails before the call
-    target.update(added)
+    """Each call of `function` here fails before it begins."""
+    if isinstance(keywords, dict) and class_lookup(type(keywords), "__iter__") is dict.__iter__:
+        keywords = {**keywords}
+    elif not hasattr(keywords, "keys"):
+        function(**keywords)
+    for key in list(keywords.keys()):  # a mapping may give one twice
+        if key in target:
+            function(**{key: None}, **{key: None})
+        target[key] = keywords[key]
 
 
 def import_name(level: int, names: object, name: str, namespace: dict[str, Any]) -> object:

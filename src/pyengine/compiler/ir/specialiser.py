@@ -145,7 +145,7 @@ class Specialiser:
     def _call_spread(self) -> None:
         builder = self._builder
         function, *packed = [value for value in builder.state.slots[-4:] if value != builder.unbound]
-        spread = None if builder.state.careful else calls.spread(builder, *packed)
+        spread = None if builder.state.careful else calls.spread(builder, function, *packed)
         if spread is None:
             packed = [value for value in builder.state.slots[-4:] if value != builder.unbound]
             self._generic(packed[0], packed[1:], None, 4, False)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from types import (
     BuiltinFunctionType,
     FunctionType,
+    GeneratorType,
     MethodDescriptorType,
     MethodType,
+    MethodWrapperType,
     ModuleType,
     WrapperDescriptorType,
 )
@@ -42,6 +44,15 @@ _PLAIN_MODULES = (
     "_bisect",
     "_heapq",
     "itertools",
+)
+_CALLABLES = (
+    FunctionType,
+    MethodType,
+    BuiltinFunctionType,
+    MethodDescriptorType,
+    WrapperDescriptorType,
+    MethodWrapperType,
+    type,
 )
 _READ_GLOBALS = globals, type, __import__, compile, __build_class__
 
@@ -143,9 +154,12 @@ def unbind(builder: Builder, function: Value, arguments: list[Value]) -> tuple[V
 
 
 def spread(
-    builder: Builder, items: Value, keywords: Value | None = None
+    builder: Builder, function: Value, items: Value, keywords: Value | None = None
 ) -> tuple[list[Value], tuple[str, ...]] | None:
     """The arguments and names of `function(*items, **keywords)`, if it is known how many there are."""
+    cls = builder.cls(builder.typed(function))
+    if cls is not None and not is_mutable(cls) and not any(cls is kind for kind in _CALLABLES):
+        return None  # there is nothing to inline, and it may be given the tuple itself
     if keywords is not None and builder.maker(keywords) is not primitives.named_dict:
         return None
     arguments = sequences.all_items(builder, builder.typed(items))
@@ -168,6 +182,8 @@ def is_direct(builder: Builder, function: Value, arguments: Sequence[Value]) -> 
         return True
     if type(callee) in (MethodDescriptorType, WrapperDescriptorType):
         callee = callee.__objclass__
+    if callee is GeneratorType:  # its methods run the game's code
+        return False
     if type(callee) not in (BuiltinFunctionType, type) or any(callee is item for item in _READ_GLOBALS):
         return False
     if callee.__module__ in ("_operator", "pyengine._core.primitives"):

@@ -6,7 +6,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from pyengine._core import primitives
-from pyengine._core.reflection import FUNCTION_OFFSETS
+from pyengine._core.reflection import FUNCTION_OFFSETS, is_intercepted
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import Body
 from pyengine.compiler.ir.builder import Builder
@@ -41,7 +41,7 @@ def body_for(builder: Builder, function: Value) -> Body | None:
     else:
         sample = builder.sample(function)
         code, namespace = sample.__code__, sample.__globals__
-        if code.co_filename == runtime.FILE or type(namespace) is not dict:
+        if code.co_filename == runtime.FILE or type(namespace) is not dict or is_intercepted(sample):
             return None
     body = builder.body(code, namespace)
     if builder.maker(function) or body.refusal is not None or (function < 0 and body.is_hidden):
