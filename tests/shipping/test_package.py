@@ -22,7 +22,10 @@ EXE = ".exe" * (os.name == "nt")
 GAME = """
 import importlib, pathlib, sys
 import main, pyengine as pe
+from pyengine._core.runner import force_blocks
 from things.drift import Drift
+
+force_blocks(True)  # which need each function's source
 
 def setup(world):
     main.setup(world)
@@ -34,7 +37,7 @@ class Spin(pe.Component):
         self.transform.rotation += dt
 
 world = pe.run(setup, seed=1)
-print([world.explain(cls).compiled for cls in (Spin, main.Gem, Drift, pe.Platformer)], world.tick)
+print([world.explain(cls).tier == "blocks" for cls in (Spin, main.Gem, Drift, pe.Platformer)], world.tick)
 print(sys.argv[1:])
 print(world.explain(Drift))
 """
@@ -51,6 +54,12 @@ for name in pe.__all__:
     getattr(pe, name)
 print(sys.modules["sdl2"].get_dll_file().startswith(getattr(sys, "_MEIPASS", "")))
 print((pathlib.Path(__file__).parent / "levels [1]/été.txt").read_text(), importlib.import_module("late").X)
+"""
+OTHER_GAMES = """
+import sys
+if "--other-games" in sys.argv:
+    import lantern.main, native_share, shooter
+    sys.exit(native_share.check(shooter, lantern.main))
 """
 PHYSICS = """
 world = pe.World()
@@ -90,7 +99,12 @@ def bare(**variables):
 
 
 def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys):
-    write(game, {"gems.py": GAME + WHOLE_ENGINE, "levels [1]/été.txt": "summer", "late.py": "X = 7"})
+    write(game, {"gems.py": OTHER_GAMES + GAME + WHOLE_ENGINE})
+    write(game, {"levels [1]/été.txt": "summer", "late.py": "X = 7"})
+    # They ride along, to save a third build.
+    shutil.copytree(Path(pe.__file__).parent / "samples/shooter", game / "shooter")
+    shutil.copytree(ROOT / "examples/lantern", game / "lantern")
+    shutil.copy(Path(__file__).with_name("native_share.py"), game)
     write(game, {".env": "secret", "assets/gem.psd": "layers"})
     earlier = {"stale.txt": "", files.MANIFEST: json.dumps(["stale.txt", files.MANIFEST])}
     write(game / "out/gems", earlier)
@@ -115,6 +129,8 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     heard = bare(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE="heard.raw")
     output(program, "--ticks", "90", cwd=elsewhere, environment=heard)
     assert max(array("h", (elsewhere / "heard.raw").read_bytes())) > 1000
+    shares = output(program, "--other-games", cwd=elsewhere, environment=bare())
+    assert [line.partition(":")[0] for line in shares.splitlines()] == ["shooter", "lantern.main"]
 
     shipped = listing(moved)
     unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "watchfiles", "pip/")
