@@ -6,13 +6,14 @@ from time import perf_counter
 from types import FunctionType
 from typing import Any
 
-from pyengine._core.frames import Frame
+from pyengine._core.frames import UNBOUND, Frame
+from pyengine._core.primitives import next_item
 from pyengine._core.routine import Routine, TooLarge
 from pyengine.compiler.imports import pin_builtins
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import entry_body
 from pyengine.compiler.ir.builder import Builder
-from pyengine.compiler.ir.bytecode import Unsupported
+from pyengine.compiler.ir.bytecode import CALL, Unsupported
 from pyengine.compiler.ir.emitter import Changes
 from pyengine.compiler.ir.specialiser import Specialiser
 from pyengine.compiler.ir.state import Exit, State, Value
@@ -93,12 +94,13 @@ class Compilation:
 
         if state.thrown and error is None:
             error = evaluate(state.thrown)
-        callee, end = None, len(state.slots)
+        callee, end, resumes = None, len(state.slots), False
         try:
             for body, position, base in reversed(state.activations()):
-                frame = Frame(
-                    body, position, [evaluate(value) for value in state.slots[base:end]], callee, error
-                )
+                slots = [evaluate(value) for value in state.slots[base:end]]
+                if resumes and body.instructions[position][0] is CALL:  # only its argument was kept
+                    slots[-1:-1] = UNBOUND, next_item
+                frame, resumes = Frame(body, position, slots, callee, error), body.is_generator
                 callee, error, end = frame, None, base
                 if body.is_generator:  # its caller asks it for the item again, and it goes on
                     made[state.slots[base - 1]], callee = frame, None
