@@ -182,6 +182,8 @@ def is_direct(builder: Builder, function: Value, arguments: Sequence[Value]) -> 
         return True
     if type(callee) in (MethodDescriptorType, WrapperDescriptorType):
         callee = callee.__objclass__
+    elif any(cls is not None and cls.__module__ not in _PLAIN_MODULES for cls in map(builder.cls, arguments)):
+        return False  # as in `float(array)`, the argument's own code may warn
     if callee is GeneratorType:  # its methods run the game's code
         return False
     if type(callee) not in (BuiltinFunctionType, type) or any(callee is item for item in _READ_GLOBALS):
