@@ -2,14 +2,15 @@
 
 import collections
 import contextlib
-import dataclasses
+import dataclasses  # noqa: F401
 import enum
 import functools
 import math
 import random
 import sys  # noqa: F401
-import typing
 import weakref
+
+from game_values import Data, Frozen, Level, Pair, Side  # noqa: F401
 
 import pyengine as pe
 
@@ -119,24 +120,6 @@ class Mood(enum.Enum):
         return Mood.ANGRY if self is Mood.CALM else Mood.CALM
 
 
-class Level(enum.IntEnum):
-    LOW = 1
-    HIGH = 2
-
-
-class Side(enum.Flag):
-    LEFT = 1
-    RIGHT = 2
-
-
-class Pair(typing.NamedTuple):
-    x: float
-    y: float = 0
-
-    def size(self):
-        return abs(self.x) + abs(self.y)
-
-
 class Plain:
     SHOWN = "x", "y", "extra"
     made = 0
@@ -170,20 +153,6 @@ class Derived(Plain):
 class Slotted:
     SHOWN = __slots__ = "x", "y"
     __init__, size = Plain.__init__, Plain.size
-
-
-@dataclasses.dataclass
-class Data:
-    SHOWN, size = ("x", "y"), Plain.size
-    x: float
-    y: float = 0.0
-
-
-@dataclasses.dataclass(frozen=True, order=True)
-class Frozen:
-    SHOWN, size = ("x", "y"), Plain.size
-    x: float
-    y: float = 0.0
 
 
 class Noting:

@@ -3,27 +3,22 @@
 Each program features the next few productions in turn, so a run of consecutive numbers has them all.
 """
 
+import ast
 import functools
 import itertools
-import os
 import random
 import re
-import sys
 import textwrap
 import tracemalloc
 import warnings
 from typing import NamedTuple
 
 from grammar import LOCALS, STATEMENTS, listed
-from side_by_side import CALLS
+from sampling import ROUNDS, SEED
 
-ROUNDS = int(os.environ.get("PYENGINE_ROUNDS", "1"))
-SEED = int(os.environ.get("PYENGINE_SEED", "0"))
-
-_FEATURED = 7
 _SYMBOL = re.compile(r"\$([a-z_]+)")
 _WRAPPERS = "$statement", *["try:\n    $statement\nexcept Exception as error:\n    note(error)"] * 2
-_MOST_LINES, _MOST_BYTES = 30_000, 500_000
+_MOST_TURNS, _MOST_BYTES = 3000, 500_000
 
 
 class Node(NamedTuple):
@@ -67,13 +62,13 @@ class Program(NamedTuple):
 
 
 class Generator:
-    def __init__(self, grammar, featured, frames, make_run):
+    def __init__(self, grammar, featured, frames, make_run, featuring=7):
         """`featured` is a part of the grammar."""
         self._grammar, self._frames, self._make_run = grammar, frames, make_run
         self._leaves = {symbol: [t for t in items if "$" not in t] for symbol, items in grammar.items()}
         self._featured = [(symbol, item) for symbol in featured for item in dict.fromkeys(featured[symbol])]
         self.program = functools.lru_cache(256)(self._program)
-        self.round = -(-len(self._featured) // _FEATURED)  # so many programs feature every production
+        self.round = -(-len(self._featured) // featuring)  # so many programs feature every production
 
     def numbers(self, step=1):
         return range(SEED * 100_000, SEED * 100_000 + ROUNDS * self.round, step)
@@ -82,7 +77,7 @@ class Generator:
         featured = self._featured.copy()
         random.Random(number // self.round).shuffle(featured)
         featured = featured[number % self.round :: self.round]
-        for attempt in itertools.count():
+        for attempt in range(200):
             chance = random.Random(f"{number} {attempt}")
             parts = [self._statement(chance, *production) for production in featured]
             parts += [self._derive(chance, symbol, 4) for symbol in ("compound", "simple")]
@@ -94,6 +89,7 @@ class Generator:
             program = Program(self._frames[number % len(self._frames)], root, chance.getrandbits(32))
             if self._is_tame(program.source):
                 return program
+        raise AssertionError(f"no program {number} is fit to test; the last was\n{program.source}")
 
     def _statement(self, chance, symbol, template):
         node = self._derive(chance, symbol, 3, template)
@@ -112,35 +108,30 @@ class Generator:
 
     def _is_tame(self, source):
         """Whether it is valid, ends soon, stays small, seldom fails and makes no NaN (which has identity)."""
-        lines = itertools.count()
+        turns = itertools.count()
 
-        def watch(frame, event, argument):
-            if next(lines) > _MOST_LINES or tracemalloc.get_traced_memory()[0] > _MOST_BYTES:
+        def take_turn():
+            if next(turns) > _MOST_TURNS or tracemalloc.get_traced_memory()[0] > _MOST_BYTES:
                 raise _Runaway
-            return watch
-
-        def trace(frame, event, argument):
-            return watch if frame.f_code.co_filename.startswith("game_") else None
+            return True
 
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("error")
-                compile(source, "program", "exec")
+                run = self._make_run(_with_turns(source), specialised=False)
         except SyntaxError:
             return False
-        run, earlier = self._make_run(source, specialised=False), sys.gettrace()
+        run.game["take_turn"] = take_turn
+        tracemalloc.start()
         try:
-            tracemalloc.start()
-            sys.settrace(trace)
-            for n in range(CALLS):
+            for n in range(run.CALLS):
                 run.advance(n)
-            was_stopped = sys.gettrace() is not trace  # a `finally` may have dropped the exception
+                take_turn()
         except _Runaway:
             return False
         finally:
-            sys.settrace(earlier)
             tracemalloc.stop()
-        return not was_stopped and run.errors <= CALLS // 2 and "'nan'" not in str(run.state())
+        return run.errors <= run.CALLS // 2 and "'nan'" not in str(run.state())
 
     def check(self, number, test):
         """Returns `test(source)`. If that fails, it is with the smallest program that is found to fail."""
@@ -178,6 +169,17 @@ class Generator:
 
 class _Runaway(BaseException):
     pass
+
+
+def _with_turns(source):
+    """The same program, which calls `take_turn` in every loop."""
+    tree, turn = ast.parse(source), ast.parse("take_turn()").body[0]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.For | ast.While):
+            node.body.insert(0, turn)
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, turn.value)
+    return ast.unparse(tree)
 
 
 def _at(node, path):

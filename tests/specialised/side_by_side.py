@@ -6,7 +6,9 @@ Each run has a module of its own, so the two share no class, global or object.
 import collections
 import enum
 import functools
+import itertools
 import linecache
+import math
 import os
 import random
 import re
@@ -18,15 +20,18 @@ from pathlib import Path
 
 import pyengine as pe
 import pyengine.compiler.jobs  # which gives Method its compiler
-from pyengine._core.method import Method
+from pyengine._core.budget import set_allowance
+from pyengine._core.method import Method, use_specialiser
+from pyengine._core.validation import validate
 from pyengine.compiler.ir.compilation import FAULT
 
-CALLS = 8
-
-_LIBRARY = Path(__file__).with_name("game_library.py")
-_LIBRARY_CODE = compile(_LIBRARY.read_text(), str(_LIBRARY), "exec")
 _TIERS_OWN = "frames.pyx", "primitives.pyx", "routine.pyx"
 _ADDRESS = re.compile("0x[0-9a-fA-F]{6,}")
+_STOCK = {
+    pe.Transform: ("x", "y", "rotation"),
+    pe.Body: ("vx", "vy"),
+    pe.Sprite: ("image", "frame", "flip_x", "tint"),
+}
 _SCALARS = {type(None), bool, int, float, complex, range, bytes, slice, type(int | str)}
 
 
@@ -37,10 +42,18 @@ def _compiled(source):
     return compile(source, name, "exec")
 
 
-def load(source):
-    """The globals of a new module, which has game_library.py and then this source."""
+@functools.cache
+def _library(name):
+    """Without its imports from game_library, whose globals it shares."""
+    path = Path(__file__).with_name(name)
+    return compile(re.sub("from game_library import .*", "", path.read_text("utf-8")), str(path), "exec")
+
+
+def load(source, *libraries):
+    """The globals of a new module, which has game_library.py, the other libraries and then this source."""
     namespace = {"__name__": __name__}
-    exec(_LIBRARY_CODE, namespace)
+    for name in ("game_library.py", *libraries):
+        exec(_library(name), namespace)
     exec(_compiled(textwrap.dedent(source)), namespace)
     return namespace
 
@@ -53,7 +66,8 @@ def places(error):
         traceback._walk_tb_with_full_positions(error.__traceback__), lookup_lines=False
     ):
         file = os.path.basename(frame.filename)
-        if file in _TIERS_OWN or file.startswith("game_") or (found and not file.endswith((".pyx", ".pxd"))):
+        is_games = file.startswith(("game_", "world_library"))
+        if file in _TIERS_OWN or is_games or (found and not file.endswith((".pyx", ".pxd"))):
             found.append((file, frame.name, frame.lineno, has_columns and (frame.colno, frame.end_colno)))
     return found
 
@@ -88,7 +102,7 @@ def _parts(value):
     if isinstance(value, int | float | str):
         return [repr(value)]
     # Not vars(), which would change how the instance keeps its attributes.
-    names = getattr(type(value), "SHOWN", ())
+    names = _STOCK.get(type(value)) or getattr(type(value), "SHOWN", ())
     return [_attribute(value, name) for name in names]
 
 
@@ -113,13 +127,14 @@ def assert_same(expected, actual, when):
         raise AssertionError(f"{when}, {difference(expected, actual)}")
 
 
-def assert_sound(method):
+def assert_sound(*methods):
     """The compiler has met no fault of its own, and every loop that it made can be interrupted."""
-    refusal = method.refusal or (method.routine and method.routine.compiler.refusal)
-    if refusal and refusal.startswith(FAULT):
-        raise AssertionError(f"refused because {refusal}")
-    if method.routine is not None and has_unpolled_cycle(method.routine.listing()):
-        raise AssertionError("the routine has a cycle with no LOOP in it")
+    for method in methods:
+        refusal = method.refusal or (method.routine and method.routine.compiler.refusal)
+        if refusal and refusal.startswith(FAULT):
+            raise AssertionError(f"refused because {refusal}")
+        if method.routine is not None and has_unpolled_cycle(method.routine.listing()):
+            raise AssertionError("the routine has a cycle with no LOOP in it")
 
 
 def has_unpolled_cycle(listing):
@@ -144,17 +159,24 @@ class Impatient:
 
     def __init__(self, compiler, seed):
         self._compiler, self._random = compiler, random.Random(seed)
+        self.refusals, self._patience = 0, 4
 
     def __getattr__(self, name):
         return getattr(self._compiler, name)
 
     def follow(self, number, seconds, rehearsing):
-        seconds = self._random.choices((0.0, 1e-12, seconds), (1, 3, 2))[0]
+        seconds = self._random.choices((0.0, 1e-12, seconds), (1, 6, 3))[0]
+        if self._patience == 0:  # so that it happens at least once
+            seconds = 0.0
+        self._patience -= 1
+        self.refusals += not seconds
         return self._compiler.follow(number, seconds, rehearsing)
 
 
 class Run:
     """Calls `run(self, n)` of a program on a few subjects in turn."""
+
+    CALLS = 8
 
     def __init__(self, source, *, specialised):
         self.game = load(source)
@@ -165,23 +187,35 @@ class Run:
     def reset(self):
         self.subjects = self.game["begin"]()
 
+    def forget(self):
+        self.method = Method(self.game["run"], 2)
+
+    def methods(self):
+        return [self.method]
+
     def advance(self, n):
-        subject = self.subjects[n % len(self.subjects)]
-        self.game["before"](subject, n)
         try:
-            if self.method is None:
-                result = self.game["run"](subject, n)
-            else:
-                ran_natively, result = self.method(subject, n)
-                self.native_calls += ran_natively
+            result = self._play(n)
         except Exception as error:
             self.errors += 1
             result = describe(error)
         self.game["log"].append(result)
 
+    def _play(self, n):
+        subject = self.subjects[n % len(self.subjects)]
+        self.game["before"](subject, n)
+        if self.method is None:
+            return self.game["run"](subject, n)
+        ran_natively, result = self.method(subject, n)
+        self.native_calls += ran_natively
+        return result
+
+    def _things(self):
+        return self.subjects
+
     def state(self):
         """All that there is to see, with what has been logged since the last time."""
-        state = describe((self.game["log"], self.subjects, self.game["shared"]()))
+        state = describe((self.game["log"], self._things(), self.game["shared"]()))
         self.game["log"].clear()
         return state
 
@@ -190,54 +224,102 @@ class Run:
         return self.state()
 
 
-def compare_calls(source, calls=CALLS):
+class WorldRun(Run):
+    """Steps a world with a few of the program's class `Lead`, for which something calls its `run`."""
+
+    CALLS = 4
+
+    def __init__(self, source, *, specialised):
+        self.game = load(source, "world_library.py")
+        self.specialised, self.errors = specialised, 0
+        self.reset()
+
+    def reset(self):
+        self.world = pe.World(seed=1, compile=self.specialised, assets=Path(__file__).with_name("art"))
+        self.subjects = self.game["populate"](self.world, self.game["Lead"])
+
+    def forget(self):
+        self.game["Lead"].__layout__.methods.clear()
+
+    def methods(self):
+        layouts = [vars(cls).get("__layout__") for cls in self.game.values() if isinstance(cls, type)]
+        return [method for layout in layouts if layout for method in layout.methods.values()]
+
+    @property
+    def method(self):
+        return next((method for method in self.methods() if method.function is self.game["run"]), None)
+
+    @property
+    def native_calls(self):
+        """Handlers are not counted, so for one this is at most 1."""
+        runners = [runner for place in self.world._places() for runner in place.runners]
+        counts = [runner.specialised_calls for runner in runners if runner.method is self.method]
+        return sum(counts) or self.method.has_run_natively
+
+    def _play(self, n):
+        self.game["before"](self.world, n)
+        allowance = set_allowance(math.inf)
+        try:
+            if (n + self.game["FIRST"]) % 3 == 0:
+                self.world.wait_for_compiler()  # which rehearses, and must leave no trace
+            self.world.step()
+        finally:
+            set_allowance(allowance)
+
+    def _things(self):
+        validate(self.world)
+        entities = [(entity, entity.parent, entity.components) for entity in self.world]
+        return self.game["RED"], self.subjects, entities, hash(self.world.random.getstate()[1])
+
+
+def compare_calls(source, make_run=Run, calls=None):
     """Returns the specialised run."""
-    python, tier = Run(source, specialised=False), Run(source, specialised=True)
-    for n in range(calls):
+    python, tier = make_run(source, specialised=False), make_run(source, specialised=True)
+    for n in range(calls or tier.CALLS):
         assert_same(python.call(n), tier.call(n), f"after call {n}")
-        assert_sound(tier.method)
+        assert_sound(*tier.methods())
     return tier
 
 
-def compare_with_little_time(source, calls=CALLS):
-    """Returns how many calls were finished in generic frames."""
-    python, tier = Run(source, specialised=False), Run(source, specialised=True)
-    previous = pyengine.compiler.jobs._specialise
+def compare_with_little_time(source, make_run=Run):
+    """Returns how many times the compiler was given no time, so that generic frames finished the call."""
+    usual, compilers = pyengine.compiler.jobs._specialise, []
 
     def impatiently(*arguments):
-        routine = previous(*arguments)
-        routine.compiler = Impatient(routine.compiler, source)
+        routine = usual(*arguments)
+        routine.compiler = Impatient(routine.compiler, f"{source} {len(compilers)}")
+        compilers.append(routine.compiler)
         return routine
 
-    pyengine.compiler.jobs.use_specialiser(impatiently)
+    use_specialiser(impatiently)
     try:
-        for n in range(calls):
-            assert_same(python.call(n), tier.call(n), f"after call {n} with little time")
-            assert_sound(tier.method)
+        compare_calls(source, make_run)
     finally:
-        pyengine.compiler.jobs.use_specialiser(previous)
-    return calls - tier.native_calls - tier.errors
+        use_specialiser(usual)
+    return sum(compiler.refusals for compiler in compilers)
 
 
-def compare_failing_guards(source, *, follow, n=0, most=10_000):
-    """Make one call again and again, with each of its guards failing in turn. Returns how many it has."""
-    python, tier = Run(source, specialised=False), Run(source, specialised=True)
-    expected = python.call(n)
-    for guard in range(most):
-        for _ in range(3):  # a call may break its own assumptions, and then is compiled again
-            if tier.method.routine is not None and not tier.method.routine.assumptions.broken:
+def compare_failing_guards(source, make_run=Run, *, follow, step=1):
+    """Make one call again and again, with each of its guards failing in turn. Returns how many failed.
+
+    From there on generic frames finish the call; or with `follow`, code that is compiled for the purpose.
+    """
+    python, tier = make_run(source, specialised=False), make_run(source, specialised=True)
+    expected = python.call(0)
+    for failed in itertools.count():
+        for _ in range(4):  # a call may break its own assumptions, and then is compiled again
+            routine = tier.method and tier.method.routine
+            if routine is not None and not routine.assumptions.broken:
                 break
-            if tier.method.routine is not None and tier.method.routine.compiler.refusal:
-                tier.method = Method(tier.game["run"], 2)  # so many paths have made it too large
+            if tier.method and (routine is None or routine.compiler.refusal):
+                tier.forget()  # so many paths have made it too large
             tier.reset()
-            tier.call(n)
-        routine = tier.method.routine
-        if routine is None:
-            return guard
+            tier.call(0)
+        else:
+            return failed
         tier.reset()
-        routine.guards_to_pass, routine.follows_failure = guard, follow
-        assert_same(expected, tier.call(n), f"with guard {guard} failing")
-        assert_sound(tier.method)
+        routine.guards_to_pass, routine.follows_failure = failed * step, follow
+        assert_same(expected, tier.call(0), f"with guard {failed * step} failing")
+        assert_sound(*tier.methods())
         if routine.guards_to_pass >= 0:
-            return guard
-    return most
+            return failed
