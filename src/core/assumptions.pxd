@@ -1,6 +1,6 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 from pyengine._core.ir cimport IrKeys
 
@@ -34,6 +34,11 @@ cdef class Assumptions:
     cdef dict values      # (id of the holder, name) -> (holder, name, value), which keeps all three alive
     cdef readonly bint broken
     cdef readonly object culprit  # the (holder, name, value) that broke them, if one did
+    cdef uint64_t namespace_bits  # each namespace's `bit_of`, to rule most dicts out at once
 
     cdef bint hold(self) noexcept
     cdef bint is_namespace(self, PyObject* dict) noexcept
+
+
+cdef inline uint64_t bit_of(PyObject* dict) noexcept:
+    return <uint64_t>1 << (<size_t>dict >> 6 & 63)

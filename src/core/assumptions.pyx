@@ -68,6 +68,7 @@ cdef class Assumptions:
         if is_new(self, namespace, name, value):
             if not self.is_namespace(<PyObject*>namespace):
                 self.namespaces.append(namespace)
+                self.namespace_bits |= bit_of(<PyObject*>namespace)
             resize(&self.name_checks, self.name_count + 1, sizeof(NameCheck))
             self.name_checks[self.name_count] = NameCheck(
                 <PyObject*>namespace, <PyObject*>name, found, NULL, 0, hint

@@ -28,6 +28,10 @@ cdef extern from "slots.h":
     Py_ssize_t PyVectorcall_NARGS(size_t count)
 
 
+cdef extern from "areas.h":
+    bint areas_overlap(const double* a, const double* b)
+
+
 cdef struct Area:
     double x, y, w, h
 
@@ -616,12 +620,5 @@ cdef inline bint encloses(Box box, Area other) noexcept:
     )
 
 
-cdef inline bint spans_overlap(double a, double a_size, double b, double b_size) noexcept:
-    return min(a + a_size, a) < max(b + b_size, b) and max(a + a_size, a) > min(b + b_size, b)
-
-
 cdef inline bint overlaps(Box box, Area other) noexcept:
-    return (
-        spans_overlap(box.x, box.w, other.x, other.w) and spans_overlap(box.y, box.h, other.y, other.h)
-        and box.w != 0 and box.h != 0 and other.w != 0 and other.h != 0
-    )
+    return areas_overlap(&box.x, &other.x)

@@ -67,8 +67,8 @@ cdef inline void prefetch_record(PyObject* record) noexcept:
         prefetch(&(<Record>record).cells)
 
 
-cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
-    """Ask for the objects that the next updates will use, following one more pointer for each row."""
+cdef inline void prefetch_attributes(Pool pool, Py_ssize_t row) noexcept:
+    """Ask for the components that the next updates will use, following one more pointer for each row."""
     if row + 3 >= pool.count:
         return
     cdef PyObject* record = peek_record(pool, row + 3)
@@ -77,6 +77,15 @@ cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
     record = peek_record(pool, row + 2)
     if record != <PyObject*>None:
         prefetch(inline_values(record))
+
+
+cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
+    """And for their entities and transforms, which Python reaches as objects."""
+    prefetch_attributes(pool, row)
+    if row + 3 >= pool.count:
+        return
+    cdef PyObject* record = peek_record(pool, row + 2)
+    if record != <PyObject*>None:
         prefetch(<char*><PyObject*>(<Record>record).handle + 32)
     record = peek_record(pool, row + 1)
     if record != <PyObject*>None and (<Record>record).handle is not None:

@@ -8,22 +8,19 @@ from pyengine._core.converting cimport ConvertingField, assign_quickly
 from pyengine._core.holdings cimport may_need_loading
 from pyengine._core.interpreter cimport class_of, is_subclass, pause_gc, resume_gc, tuple_item
 from pyengine._core.intrinsics cimport register
-from pyengine._core.ir cimport IR_UNDECIDED, IrInstruction, IrRegister, ir_find_object
+from pyengine._core.ir cimport IR_UNDECIDED, IrInstruction, IrRegister, ir_find_hashed, ir_find_object
 from pyengine._core.kind cimport Family
 from pyengine._core.layout cimport Entry, Field, Layout
 from pyengine._core.pool cimport DISABLED, Pool, Record, forget_objects, peek_record, row_of
 from pyengine._core.query cimport Query
-from pyengine._core.selection cimport Selection
+from pyengine._core.selection cimport Selection, peek_match
 from pyengine._core.store cimport Handle, Store, look_up
+from pyengine._core.store cimport transform_of as placement_of
 from pyengine._core.world cimport WorldCore
 
 from pyengine._core.frames import ABSENT, UNBOUND
 
 cdef extern from "Python.h":
-    bint PyFloat_CheckExact(PyObject* value)
-    bint PyLong_CheckExact(PyObject* value)
-    double PyFloat_AS_DOUBLE(PyObject* value)
-    double PyLong_AsDouble(PyObject* value)
     Py_ssize_t size_of "Py_SIZE"(PyObject* sequence)
 
 ctypedef PyObject* (*Link)(PyObject* owner, PyObject* detail, int index) noexcept
@@ -83,9 +80,9 @@ cdef inline PyObject* transform_of_entity(PyObject* handle, PyObject* detail, in
 cdef inline PyObject* sibling_of(PyObject* record, PyObject* layout, int index) noexcept:
     if <PyObject*>(<Record>record).layout != layout or (<Record>record).pool is None:
         return NULL
-    cdef PyObject* handle = <PyObject*>(<Record>record).handle
-    cdef PyObject* family = tuple_item(<PyObject*>(<Record>record).pool.links, index)
-    return member((<Handle>handle).store, family, (<Handle>handle).slot)
+    cdef PyObject* pool = <PyObject*>(<Record>record).pool
+    cdef PyObject* family = tuple_item(<PyObject*>(<Pool>pool).links, index)
+    return member(<Store>(<Pool>pool).store, family, (<Pool>pool).slots[(<Record>record).row])
 
 
 cdef inline PyObject* component_of(PyObject* handle, PyObject* cls, int index) noexcept:
@@ -126,6 +123,11 @@ cdef int component(IrRegister* r, IrInstruction* step) noexcept:
     return follow(component_of, r, step)
 
 
+def transform_of(record):
+    """What `record.transform` is, whatever its class has under that name."""
+    return placement_of(<Handle?>(<Record?>record).handle)
+
+
 def peek_link(str name not None, owner, detail, unsigned int index):
     """What the intrinsic of that name would give; UNBOUND if it would give nothing."""
     cdef PyObject* found = NULL
@@ -145,15 +147,11 @@ def peek_link(str name not None, owner, detail, unsigned int index):
 
 cdef int time(IrRegister* r, IrInstruction* step) noexcept:
     cdef PyObject* owner = r[step.b].o
-    cdef PyObject* rate = <PyObject*>(<WorldCore>owner).rate
-    if (<WorldCore>owner).store is None or not (PyFloat_CheckExact(rate) or PyLong_CheckExact(rate)):
+    if (<WorldCore>owner).store is None:
         return 0
     cdef int64_t clock = (<WorldCore>owner).lifecycle.mailbox.clock
-    cdef double divisor = PyFloat_AS_DOUBLE(rate) if PyFloat_CheckExact(rate) else PyLong_AsDouble(rate)
-    if divisor == 0 or not 0 <= clock < <int64_t>1 << 53:
-        return 0
-    r[step.a].f = <double>clock / divisor
-    return 1
+    r[step.a].f = <double>clock / (<WorldCore>owner).lifecycle.mailbox.tick_rate
+    return 0 <= clock < <int64_t>1 << 53
 
 
 cdef int tick(IrRegister* r, IrInstruction* step) noexcept:
@@ -199,11 +197,11 @@ def takes_as_is(ConvertingField field not None, cls):
 
 
 cdef int query(IrRegister* r, IrInstruction* step) noexcept:
-    """One that the world has made already, by its key."""
+    """One that the world has made already, by its key, whose hash is `e`."""
     cdef PyObject* queries = <PyObject*>(<WorldCore>r[step.b].o).queries
     if queries == <PyObject*>None:
         return 0
-    cdef PyObject** found = ir_find_object(queries, r[step.c].o, r[step.c].o)
+    cdef PyObject** found = ir_find_hashed(queries, r[step.c].o, <Py_hash_t>r[step.e].i)
     if found <= IR_UNDECIDED:
         return 0
     r[step.a].o = found[0]
@@ -217,13 +215,29 @@ def selection_of(Query query not None):
 cdef int selection(IrRegister* r, IrInstruction* step) noexcept:
     cdef PyObject* latest = <PyObject*>(<Query>r[step.b].o).latest
     r[step.a].o = latest
-    return latest != <PyObject*>None and (<Selection>latest).is_current()
+    if latest != <PyObject*>None and (<Selection>latest).store_version == (<Selection>latest).store.version:
+        return 1
+    r[step.a].o = select(<Query>r[step.b].o)
+    return r[step.a].o != NULL
+
+
+cdef PyObject* select(Query query) noexcept:
+    """No register borrows the selection that this may replace, since only Python makes one out of date."""
+    cdef int gc = pause_gc()
+    try:
+        query.select()
+        return <PyObject*>query.latest
+    except MemoryError:
+        return NULL
+    finally:
+        resume_gc(gc)
 
 
 cdef int query_size(IrRegister* r, IrInstruction* step) noexcept:
-    if not selection(r, step):
-        return 0
-    r[step.a].i = (<Selection>r[step.a].o).count
+    cdef PyObject* latest = <PyObject*>(<Query>r[step.b].o).latest
+    if latest == <PyObject*>None or not (<Selection>latest).is_current():
+        return 0  # `len` can count without selecting
+    r[step.a].i = (<Selection>latest).count
     return 1
 
 
@@ -268,6 +282,11 @@ cdef int query_next(IrRegister* r, IrInstruction* step) noexcept:
 
 cdef int query_ended(IrRegister* r, IrInstruction* step) noexcept:
     return next_match(r[step.b].o, r[step.c].i) >= (<Selection>r[step.b].o).count
+
+
+def is_at_hand(Selection selection not None, unsigned int position):
+    """Whether NEXT_MATCH would find a component there."""
+    return peek_match(selection, position) != <PyObject*>None
 
 
 def peek_row(Selection selection not None, unsigned int position):

@@ -7,6 +7,7 @@ compiler/ir/bytecode.py makes the instructions.
 cimport cython
 from cpython.object cimport PyObject
 
+from pyengine._core.interpreter cimport PyFunction_Check, class_of, list_item, tuple_item
 from pyengine._core.ir cimport ir_restore_error, ir_take_error
 
 cdef extern from "frameobject.h":
@@ -21,11 +22,14 @@ cdef extern from "frameobject.h":
     int PyTraceBack_Here(PyFrameObject* frame)
     int PyException_SetTraceback(object error, object traceback) except -1
     int raise_pending "!!PyErr_Occurred"() except 1
+    object PyObject_Vectorcall(object function, PyObject** given, size_t count, PyObject* names)
 
 ctypedef int (*QuietStep)(Frame frame) noexcept
 
 cdef enum:
     GOES_ON, RETURNED, YIELDED
+cdef enum:
+    MOST_APPLIED = 6
 
 
 @cython.final
@@ -136,7 +140,7 @@ cdef int step(Frame frame) except -1:
     elif operation == SWAP:
         slots[-1], slots[-a] = slots[-a], slots[-1]
     elif operation == APPLY:
-        slots.append(call(frame, [a, *pop_many(slots, b), *c], ()))
+        slots.append(apply(frame, a, b, c))
     elif operation == CALL:
         slots.append(call(frame, [item for item in pop_many(slots, a + 2) if item is not unbound], b))
     elif operation == CALL_SPREAD:
@@ -178,12 +182,43 @@ cdef list pop_many(list slots, Py_ssize_t count):
     return items
 
 
+cdef object apply(Frame frame, object function, Py_ssize_t count, tuple constants):
+    """An operator, a load or a store. One that cannot look at its caller needs no frame to stand in for it."""
+    cdef (PyObject*)[MOST_APPLIED] given
+    cdef Py_ssize_t index, first = len(frame.slots) - count
+    cdef bint is_plain = first >= 0 and count + len(constants) <= MOST_APPLIED
+    is_plain &= not PyFunction_Check(<PyObject*>function)
+    for index in range(count * is_plain):
+        given[index] = list_item(<PyObject*>frame.slots, first + index)
+        is_plain &= is_plain_value(given[index])
+    if not is_plain:
+        return call(frame, [function, *pop_many(frame.slots, count), *constants], ())
+    for index in range(len(constants)):
+        given[count + index] = tuple_item(<PyObject*>constants, index)
+    result = PyObject_Vectorcall(function, given, count + len(constants), NULL)
+    for index in range(count):
+        frame.slots.pop()
+    return result
+
+
+cdef inline bint is_plain_value(PyObject* value) noexcept:
+    cdef PyObject* cls = class_of(value)
+    return cls == <PyObject*>float or cls == <PyObject*>int or cls == <PyObject*>str or value == <PyObject*>None
+
+
 cdef object call(Frame frame, list items, tuple names):
     cdef Py_ssize_t split = len(items) - len(names)
     if not names and frame.body.is_hidden:
         return items.pop(0)(*items)
-    keywords = dict(zip(names, items[split:]))
-    return frame.body.trampoline(frame.position, None)(items[0], items[1:split], keywords)
+    if names:
+        keywords = dict(zip(names, items[split:]))
+        return frame.body.trampoline(frame.position, None)(items[0], items[1:split], keywords)
+    cdef dict known = frame.body.trampolines
+    key = frame.position << 16 | split
+    trampoline = known.get(key)
+    if trampoline is None:
+        trampoline = known[key] = frame.body.trampoline(frame.position, split - 1)
+    return trampoline(*items)
 
 
 def suspended_generator(body, position, *slots):

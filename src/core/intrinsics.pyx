@@ -14,7 +14,7 @@ from libc.stdint cimport int16_t, int64_t, uint64_t, uintptr_t
 
 from pyengine._core cimport boxes, vectors
 from pyengine._core.boxes cimport Box
-from pyengine._core.interpreter cimport pause_gc, resume_gc
+from pyengine._core.interpreter cimport class_of, pause_gc, resume_gc
 from pyengine._core.ir cimport IrInstruction, IrRegister, ir_box, ir_equal, ir_learn_types, ir_random_word
 from pyengine._core.vectors cimport Vec2
 
@@ -27,7 +27,12 @@ cdef extern from "Python.h":
     PyObject* next_of "PyIter_Next"(PyObject* iterator)
     PyObject* item_of "PySequence_GetItem"(PyObject* sequence, Py_ssize_t index)
     PyObject** items_of "PySequence_Fast_ITEMS"(PyObject* sequence)
+    double PyFloat_AS_DOUBLE(PyObject* number)
+    bint ir_read_int(PyObject* number, int64_t* result)
     Py_ssize_t size_of "Py_SIZE"(PyObject* sequence)
+
+cdef extern from "areas.h":
+    bint areas_overlap(const double* a, const double* b)
 
 cdef extern from "ir_text.h":
     int ir_text(IrRegister* r, IrInstruction* step) noexcept
@@ -81,6 +86,64 @@ cdef int new_box(IrRegister* r, IrInstruction* step) except -1:
     cdef int16_t* fields = <int16_t*>PyBytes_AS_STRING(<object>r[step.b].o)
     made = boxes.new_box(r[fields[0]].f, r[fields[1]].f, r[fields[2]].f, r[fields[3]].f)
     return give(&r[step.a], <PyObject*>made)
+
+
+cdef int covers(IrRegister* r, IrInstruction* step) noexcept:
+    """`collidepoint`, with no branch to mispredict."""
+    cdef const double* box = &(<Box>r[step.b].o).x
+    cdef double x = r[step.c].f, y = r[step.e].f
+    r[step.a].i = <int>(box[0] <= x) & (x < box[0] + box[2]) & (box[1] <= y) & (y < box[1] + box[3])
+    return 1
+
+
+cdef int encloses(IrRegister* r, IrInstruction* step) noexcept:
+    """`contains`, likewise."""
+    cdef const double* box = &(<Box>r[step.b].o).x
+    cdef const double* other = &(<Box>r[step.c].o).x
+    cdef double right = box[0] + box[2], bottom = box[1] + box[3]
+    r[step.a].i = (
+        <int>(box[0] <= other[0]) & (other[0] < right) & (other[0] + other[2] <= right)
+        & (box[1] <= other[1]) & (other[1] < bottom) & (other[1] + other[3] <= bottom)
+    )
+    return 1
+
+
+cdef int first_overlap(IrRegister* r, IrInstruction* step) noexcept:
+    """`collidelist`, for a list or a tuple of boxes."""
+    cdef PyObject** items = items_of(r[step.c].o)
+    cdef Py_ssize_t index
+    r[step.a].i = -1
+    for index in range(size_of(r[step.c].o)):
+        if class_of(items[index]) != <PyObject*>Box:
+            return 0
+        if areas_overlap(&(<Box>r[step.b].o).x, &(<Box>items[index]).x):
+            r[step.a].i = index
+            break
+    return 1
+
+
+cdef int bisect(IrRegister* r, IrInstruction* step) noexcept:
+    """Where the float `c` goes in a list or a tuple of numbers. `d` puts it to the left of an equal one."""
+    cdef PyObject** items = items_of(r[step.b].o)
+    cdef Py_ssize_t middle, low = 0, high = size_of(r[step.b].o)
+    cdef int64_t whole = 0
+    cdef double item
+    while low < high:
+        middle = (low + high) >> 1
+        if class_of(items[middle]) == <PyObject*>float:
+            item = PyFloat_AS_DOUBLE(items[middle])
+        elif class_of(items[middle]) == <PyObject*>int and ir_read_int(items[middle], &whole):
+            item = <double>whole
+            if math.fabs(item) >= 2.0 ** 53:
+                return 0
+        else:
+            return 0
+        if (not item < r[step.c].f) if step.d else r[step.c].f < item:
+            high = middle
+        else:
+            low = middle + 1
+    r[step.a].i = low
+    return 1
 
 
 cdef inline int give(IrRegister* target, PyObject* value) noexcept:
@@ -188,6 +251,10 @@ register("random", random)
 register("random_bits", random_bits)
 register("new_vec2", <IrIntrinsic>new_vec2)
 register("new_box", <IrIntrinsic>new_box)
+register("covers", covers)
+register("encloses", encloses)
+register("first_overlap", first_overlap)
+register("bisect", bisect)
 register("sequence_item", sequence_item)
 register("take_next", take_next)
 register("equal", equal)

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 
 cdef extern from "ir.h":
     const char** ir_operation_names
-    enum: IR_OPERATION_COUNT, IR_JUMP, IR_LOOP, IR_GRAVES, IR_MOST_OPERANDS
+    enum: IR_OPERATION_COUNT, IR_JUMP, IR_LOOP, IR_RETURN, IR_GRAVES, IR_MOST_OPERANDS
 
     ctypedef union IrRegister:
         double f
@@ -23,7 +23,7 @@ cdef extern from "ir.h":
         void* p
 
     ctypedef enum IrMode:
-        IR_RUN, IR_PROFILE, IR_REHEARSE, IR_FAIL_A_GUARD
+        IR_RUN, IR_PROFILE, IR_REVIEW, IR_REHEARSE, IR_FAIL_A_GUARD
 
     ctypedef enum IrStatus:
         IR_RETURNED, IR_RAISED, IR_EXITED, IR_STOPPED, IR_OUT_OF_MEMORY
@@ -34,11 +34,17 @@ cdef extern from "ir.h":
         PyObject* routine
         PyObject* result
         IrMode mode
-        bint validated
+        IrInstruction* first
+        void* rows
+        bint disturbed
         int buried
         PyObject** graves
 
     ctypedef int (*IrIntrinsic)(IrRegister* registers, IrInstruction* step) noexcept
+
+
+cdef extern from "ir_objects.h":
+    pass  # named, so that a change to it rebuilds what uses it
 
 
 cdef extern from "ir_lookups.h":
@@ -54,6 +60,7 @@ cdef extern from "ir_lookups.h":
     int ir_shared_index(PyObject* cls, PyObject* name)
     int ir_equal(PyObject* left, PyObject* right, int depth)
     PyObject** ir_find_object(PyObject* container, PyObject* key, PyObject* hashed)
+    PyObject** ir_find_hashed(PyObject* dict, PyObject* key, Py_hash_t hash)
     bint ir_has_shared_keys "!!ir_shared_keys"(PyTypeObject* cls)
     PyObject* ir_box(IrRegister value, int form)
     void ir_seek_dict(object iterator, Py_ssize_t size, Py_ssize_t position, Py_ssize_t remaining)

@@ -169,6 +169,11 @@ IR_INLINE IrKey ir_object_key(PyObject *object, Py_hash_t hash) {
     return key;
 }
 
+IR_INLINE PyObject **ir_find_hashed(PyObject *dict, PyObject *object, Py_hash_t hash) {
+    IrKey key = ir_object_key(object, hash);
+    return ir_find_in_dict(dict, &key);
+}
+
 /* In a dict or a set. `hashed` hashes as the key does. */
 IR_OUT_OF_LINE PyObject **ir_find_object(PyObject *container, PyObject *object, PyObject *hashed) {
     IrKey key = ir_object_key(object, ir_hash(hashed));
@@ -192,6 +197,23 @@ IR_INLINE PyObject **ir_find_name(PyObject *dict, PyObject *name, int32_t *hint)
         if (entry->key == name) return &entry->value;
     }
     return ir_search_name(dict, name, hint);
+}
+
+/* For a string that is not the same each time. Most are the very objects that are the keys of a small dict. */
+IR_INLINE PyObject **ir_find_string(PyObject *dict, PyObject *name) {
+    IrKeys *keys = ir_keys(dict);
+    Py_hash_t hash = ((PyASCIIObject *)name)->hash;
+    if (keys->kind == IR_STRING_KEYS && keys->log2_size < 8 && hash != -1) {
+        size_t mask = ((size_t)1 << keys->log2_size) - 1, perturb = (size_t)hash, place = perturb & mask;
+        for (;; perturb >>= 5, place = (place * 5 + perturb + 1) & mask) {
+            int index = ((const int8_t *)keys + offsetof(IrKeys, indices))[place];
+            IrStringEntry *entry = (IrStringEntry *)ir_entries(keys) + Py_MAX(index, 0);
+            if (index == IR_NO_ENTRY) return NULL;
+            if (index >= 0 && entry->key == name) return &entry->value;
+            if (index < 0 || ((PyASCIIObject *)entry->key)->hash == hash) break;
+        }
+    }
+    return ir_search_name(dict, name, NULL);
 }
 
 /* The place of a name among the keys that the instances of a class share; -1 if it is not there. */

@@ -1,6 +1,9 @@
-/* The interpreter of the typed IR, which ir.h describes. routine.pyx includes it, and defines what is declared first. */
+/* The interpreter of the typed IR, which ir.h describes.
+ * routine.pyx includes it. What is declared first is defined there, or in ecs_operations.pxd.
+ */
 #ifndef PYENGINE_IR_MACHINE_H
 #define PYENGINE_IR_MACHINE_H
+#include "areas.h"
 #include "arithmetic.h"
 #include "ir_lookups.h"
 #include "ir_references.h"
@@ -8,11 +11,18 @@
 static inline int ir_revalidate(PyObject *routine);
 static inline int ir_is_namespace(PyObject *routine, PyObject *dict);
 static inline void ir_charge(PyObject *routine, int id, double seconds);
+static inline void ir_tally(PyObject *routine, int guess, int was_wrong, int frames);
 static inline double ir_clock(void);
 static inline int ir_must_fail(PyObject *routine, int id);
 static inline int ir_get_column(PyObject *record, void *layout, int column, int64_t *bits);
 static inline int ir_set_column(PyObject *record, void *layout, int column, int64_t bits);
 static inline PyObject *ir_transform(PyObject *record);
+static inline PyObject *ir_world(PyObject *record);
+static inline Py_ssize_t ir_pose_row(PyObject *record);
+static inline int ir_get_pose(PyObject *record, size_t row, int column, int64_t *bits);
+static inline int ir_set_pose(PyObject *record, size_t row, int column, int64_t bits);
+static inline PyObject *ir_next_match(PyObject *selection, Py_ssize_t position);
+static inline int ir_next_row(void *rows, IrRegister *registers);
 
 #define IR_TURNS_BETWEEN_POLLS 4096
 #define IR_SECONDS_AN_INSTRUCTION 1.5e-9 /* too short to time */
@@ -50,13 +60,24 @@ IR_INLINE int ir_box_all(PyObject **items, const IrRegister *r, const IrInstruct
     return whole;
 }
 
+/* A call that runs no Python cannot recurse, so a built-in method's C function needs none of the usual care. */
+IR_INLINE PyObject *ir_call_quietly(PyObject *function, PyObject **items, size_t count) {
+    if (Py_IS_TYPE(function, &PyMethodDescr_Type) && count > 0 && Py_IS_TYPE(items[0], PyDescr_TYPE(function))) {
+        PyMethodDef *method = ((PyMethodDescrObject *)function)->d_method;
+        if (method->ml_flags == METH_O && count == 2) return method->ml_meth(items[0], items[1]);
+        if (method->ml_flags == METH_NOARGS && count == 1) return method->ml_meth(items[0], NULL);
+    }
+    return PyObject_Vectorcall(function, items, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
+}
+
 /* Calls `b` with the `d` operands at `p`, the last of which have the names in `e`, if that is a constant. */
 IR_OUT_OF_LINE PyObject *ir_call(const IrRegister *r, const IrInstruction *ip) {
     PyObject *room[IR_MOST_OPERANDS + 1], **items = room + 1, *result = NULL;
     PyObject *names = ip->e ? r[ip->e].o : NULL;
     size_t count = (size_t)(ip->d - (names ? PyTuple_GET_SIZE(names) : 0));
     if (ir_box_all(items, r, ip))
-        result = PyObject_Vectorcall(r[ip->b].o, items, count | PY_VECTORCALL_ARGUMENTS_OFFSET, names);
+        result = ip->op != IR_GENERIC && names == NULL ? ir_call_quietly(r[ip->b].o, items, count)
+            : PyObject_Vectorcall(r[ip->b].o, items, count | PY_VECTORCALL_ARGUMENTS_OFFSET, names);
     for (int index = 0; index < ip->d; index++) Py_XDECREF(items[index]);
     return result;
 }
@@ -106,7 +127,8 @@ IR_OUT_OF_LINE int ir_is_unshadowed(PyObject *instance, PyObject *name, int32_t 
 
 #if defined(__GNUC__)
 #define OP(name) op_##name:
-#define DISPATCH() goto *table[ip->op]
+/* The empty statement is different each time, or the C compiler would have handlers share a jump, and its prediction. */
+#define DISPATCH() do { const void *next = table[ip->op]; __asm__("" : "+r"(next) : "i"(__COUNTER__)); goto *next; } while (0)
 #else
 #define OP(name) case IR_##name:
 #define DISPATCH() goto dispatch
@@ -173,11 +195,9 @@ IR_OUT_OF_LINE int ir_is_unshadowed(PyObject *instance, PyObject *name, int32_t 
     } while (0)
 #define AT_INDEX(cls) do { whole = C.i < 0 ? C.i + Py_SIZE(B.o) : C.i; AT_ITEM(cls, whole); } while (0)
 
-/* `d` says that `b` is a set. The result is where the value is kept, or NULL. */
-#define FIND(key) { \
-        slot = ip->d ? ir_find_in_set(B.o, &key) : ir_find_in_dict(B.o, &key); \
-        EXIT_IF(slot == IR_UNDECIDED); A.p = slot; NEXT(); \
-    }
+/* The result is where the value is kept, or NULL; but `p` says that the key must be there. */
+#define FOUND(where) { slot = (where); EXIT_IF(slot <= IR_UNDECIDED && (slot != NULL || ip->p != NULL)); A.p = slot; NEXT(); }
+#define FIND(key) FOUND(ip->d ? ir_find_in_set(B.o, &key) : ir_find_in_dict(B.o, &key)) /* `d` says that `b` is a set */
 
 #define IR_LABEL(name, role) &&op_##name,
 #define IR_WATCHED(name, role) &&watched,
@@ -193,7 +213,8 @@ static IrStatus ir_execute(IrMachine *machine) {
     double number;
     int64_t whole;
     int gc, fuel = IR_TURNS_BETWEEN_POLLS;
-    volatile int timed = -1; /* these two would otherwise take registers that the instructions need */
+    IrInstruction *volatile guess = NULL;
+    volatile int timed = -1; /* these three would otherwise take registers that the instructions need */
     volatile double began = 0;
 #if defined(__GNUC__)
     static const void *const direct[] = {IR_OPERATIONS(IR_LABEL)}, *const indirect[] = {IR_OPERATIONS(IR_WATCHED)};
@@ -208,6 +229,9 @@ dispatch:
         timed = ip->op >= IR_QUIET || ip->op == IR_FINALIZE ? ip->id : -1;
         if (timed >= 0) began = ir_clock();
         else ir_charge(machine->routine, ip->id, IR_SECONDS_AN_INSTRUCTION);
+    } else if (machine->mode == IR_REVIEW) {
+        ir_tally(machine->routine, guess ? guess->id : -1, guess && ip == guess->exit, ip->op == IR_GENERIC ? ip->c : -1);
+        guess = ip->op >= IR_REGISTER_FLOAT && ip->op < IR_NEXT_LIST_FLOAT ? ip : NULL;
     } else if (machine->mode == IR_FAIL_A_GUARD) {
         if (ir_must_fail(machine->routine, ip->id)) goto exited;
     } else if (machine->mode == IR_REHEARSE && roles[ip->op] != PURE) {
@@ -232,12 +256,17 @@ dispatch:
         if (IR_UNLIKELY(--fuel < 0)) { fuel = IR_TURNS_BETWEEN_POLLS; EXIT(); }
         ip = (IrInstruction *)ip->p;
         DISPATCH();
-    OP(RETURN) /* `e` is the form of `b`, and `d` says that its reference goes too */
+    OP(RETURN) /* `e` is the form of `b`, and `d` says that its reference goes too; `c` says that it is None */
+        if (ip->c) ir_empty_graves(machine);
+        if (ip->c && machine->rows != NULL && !machine->disturbed && ir_next_row(machine->rows, r)) {
+            fuel = IR_TURNS_BETWEEN_POLLS;
+            ip = machine->first;
+            DISPATCH();
+        }
         ALLOCATED(machine->result = ip->d ? B.o : ir_box(B, ip->e));
-        machine->validated = ip->c;
         return IR_RETURNED;
     OP(RAISE) machine->result = B.o; return IR_RAISED;
-    OP(REVALIDATE) EXIT_IF(!ir_revalidate(machine->routine)); NEXT();
+    OP(REVALIDATE) EXIT_IF(machine->disturbed && !ir_revalidate(machine->routine)); NEXT();
 
     OP(FADD) A.f = B.f + C.f; NEXT();
     OP(FSUB) A.f = B.f - C.f; NEXT();
@@ -297,6 +326,7 @@ dispatch:
     COMPARISON(IEQ, B.i == C.i)
     COMPARISON(SAME, B.p == C.p)
     COMPARISON(SEQ, ir_strings_equal(B.o, C.o))
+    COMPARISON(OVERLAP, areas_overlap((const F *)(B.o + 1), (const F *)(C.o + 1)))
 
     LOADS(REGISTER, AT_REGISTER, (void)0)
     LOADS(ATTRIBUTE, AT_ATTRIBUTE, (void)0)
@@ -317,14 +347,28 @@ dispatch:
     OP(GET_COLUMN) EXIT_IF(!ir_get_column(B.o, ip->p, ip->d, &A.i)); NEXT();
     OP(SET_COLUMN) EXIT_IF(!ir_set_column(B.o, ip->p, ip->d, A.i)); NEXT();
     OP(GET_TRANSFORM) EXIT_IF((value = ir_transform(B.o)) == Py_None); A.o = value; NEXT();
+    OP(GET_WORLD) EXIT_IF(Py_TYPE(value = ir_world(B.o)) != (PyTypeObject *)ip->p); A.o = value; NEXT();
+    OP(POSE_ROW) EXIT_IF((whole = ir_pose_row(B.o)) < 0); A.i = whole; NEXT();
+    OP(GET_POSE) EXIT_IF(!ir_get_pose(B.o, (size_t)C.i, ip->d, &A.i)); NEXT();
+    OP(SET_POSE) EXIT_IF(!ir_set_pose(B.o, (size_t)C.i, ip->d, A.i)); NEXT();
+    OP(NEXT_MATCH)
+        EXIT_IF(Py_TYPE(value = ir_next_match(B.o, C.i)) != (PyTypeObject *)ip->p);
+        A.o = value;
+        C.i++;
+        NEXT();
     OP(INSTANCE_DICT) EXIT_IF((value = ir_instance_dict(B.o)) == NULL); A.o = value; NEXT();
     OP(UNSHADOWED) /* `c` says that the class shares keys */
         if (ip->c && ir_shared_values(B.o) != NULL && ir_shared_keys(Py_TYPE(B.o))->count == ip->d) NEXT();
         EXIT_IF(!ir_is_unshadowed(B.o, E.o, ip->c ? &ip->d : NULL));
         NEXT();
-    OP(CLASS_ATTRIBUTE)
-        value = _PyType_Lookup((PyTypeObject *)B.o, E.o);
-        EXIT_IF(value == NULL || Py_TYPE(value)->tp_descr_get != NULL || Py_TYPE(value)->tp_descr_set != NULL);
+    OP(CLASS_ATTRIBUTE) /* `c` is its type, or 0. `p` is what was found when the class had the version `d`. */
+        if (IR_UNLIKELY(((PyTypeObject *)B.o)->tp_version_tag != (uint32_t)ip->d || ip->d == 0)) {
+            EXIT_IF((value = _PyType_Lookup((PyTypeObject *)B.o, E.o)) == NULL);
+            ip->p = value;
+            ip->d = (int32_t)ir_class_version((PyTypeObject *)B.o);
+        }
+        value = (PyObject *)ip->p;
+        EXIT_IF(ip->c ? (PyObject *)Py_TYPE(value) != C.o : Py_TYPE(value)->tp_descr_get || Py_TYPE(value)->tp_descr_set);
         A.o = value;
         NEXT();
     OP(NEXT_RANGE) /* from `b` to `c` in steps of `d` */
@@ -346,7 +390,8 @@ dispatch:
         IrKey key = {IR_PAIR_KEY, ir_hash_pair(C.i, E.i), NULL, C.i, E.i};
         FIND(key)
     }
-    OP(FIND_NAME) EXIT_IF((slot = ir_find_name(B.o, E.o, &ip->d)) == IR_UNDECIDED); A.p = slot; NEXT();
+    OP(FIND_NAME) FOUND(ir_find_name(B.o, E.o, &ip->d))
+    OP(FIND_STRING) FOUND(ir_find_string(B.o, E.o))
     OP(WRITABLE) EXIT_IF(ir_is_watched(B.o) || (!ip->d && ir_is_namespace(machine->routine, B.o))); NEXT();
     OP(SET_KEY) /* `d` is the form of `a`, and `e` hashes as the key does */
         ALLOCATED(made = ir_box(A, ip->d));
@@ -405,7 +450,7 @@ dispatch:
     OP(INIT_FIELD) ALLOCATED(*(PyObject **)((char *)B.p + ip->d) = ir_box(A, ip->c)); NEXT();
     OP(RETAIN) Py_INCREF(B.o); NEXT();
     OP(RELEASE) EXIT_IF(!ir_may_drop(machine, B.o)); ir_drop(machine, B.o); NEXT();
-    OP(FINALIZE) ir_empty_graves(machine); Py_DECREF(B.o); NEXT();
+    OP(FINALIZE) machine->disturbed = 1; ir_empty_graves(machine); Py_DECREF(B.o); NEXT();
 
     OP(INTRINSIC_TAKE)
     OP(INTRINSIC_EFFECT)
@@ -428,7 +473,8 @@ dispatch:
         ir_resume_gc(gc);
         EXIT_IF(A.o == NULL);
         NEXT();
-    OP(GENERIC) /* any call; if it exits, `a` is the exception */
+    OP(GENERIC) /* any call, through `c` frames that stand in for its callers; if it exits, `a` is the exception */
+        machine->disturbed = 1;
         ir_empty_graves(machine);
         if ((A.o = ir_call(r, ip)) != NULL) NEXT();
         A.o = ir_take_error();
@@ -451,6 +497,7 @@ out_of_memory:
 #undef NEXT
 #undef EXIT
 #undef FIND
+#undef FOUND
 #undef FINITE
 #undef WHOLE
 #endif

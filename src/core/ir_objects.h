@@ -81,6 +81,14 @@ IR_INLINE PyObject *ir_box(IrRegister value, int form) {
     }
 }
 
+/* A number that the class keeps until it or a base is changed; 0 if it has none. */
+IR_INLINE uint32_t ir_class_version(PyTypeObject *cls) {
+#if PY_VERSION_HEX < 0x030D0000
+    if (!(cls->tp_flags & Py_TPFLAGS_VALID_VERSION_TAG)) return 0;
+#endif
+    return cls->tp_version_tag;
+}
+
 /* Ints */
 
 IR_INLINE int ir_read_int(PyObject *value, int64_t *result) {

@@ -5,7 +5,7 @@
 
 static int ir_dies_unseen(PyObject *value, int *allowance);
 
-static int ir_visit_member(PyObject *member, void *allowance) {
+static inline int ir_visit_member(PyObject *member, void *allowance) {
     if (--*(int *)allowance < 0 || Py_TYPE(member)->tp_finalize != NULL) return 1;
     return Py_REFCNT(member) == 1 && !ir_dies_unseen(member, (int *)allowance);
 }
@@ -14,6 +14,11 @@ static int ir_visit_member(PyObject *member, void *allowance) {
 static int ir_dies_unseen(PyObject *value, int *allowance) {
     PyTypeObject *cls = Py_TYPE(value), *base = cls;
     if (cls == &PyFloat_Type || cls == &PyLong_Type || cls == &PyUnicode_Type) return 1;
+    if (cls == &PyList_Type || cls == &PyTuple_Type) {
+        for (Py_ssize_t index = 0; index < Py_SIZE(value); index++)
+            if (ir_visit_member(PySequence_Fast_GET_ITEM(value, index), allowance)) return 0;
+        return 1;
+    }
     if (cls->tp_finalize != NULL || cls->tp_del != NULL) return 0;
     if (cls->tp_weaklistoffset != 0 && *(PyObject **)((char *)value + cls->tp_weaklistoffset) != NULL) return 0;
     if (!PyType_IS_GC(cls)) return ir_is_plain_data(cls) || cls == &PyRange_Type;

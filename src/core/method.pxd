@@ -11,14 +11,17 @@ from pyengine._core.routine cimport Routine, Run
 cdef class Method:
     cdef readonly object function
     cdef readonly Routine routine    # None while it is left to Python
-    cdef readonly object refusal     # why it is left there for good, or None
+    cdef readonly object refusal     # why it is left there, for good unless it is `resting`; or None
     cdef readonly int compilations
     cdef readonly bint has_run_natively
     cdef object changes              # how often each name that it relied on has changed
     cdef Py_ssize_t count            # of arguments
     cdef int64_t waiting             # the calls that Python is to make before it is compiled
-    cdef unsigned int runs
-    cdef unsigned int last_exit      # the latest run that needed the compiler
+    cdef int64_t resting             # those that Python is to make because it is quicker
+    cdef int64_t runs                # of the present routine
+    cdef int64_t last_exit           # the latest run that needed the compiler
+    cdef int64_t next_review
+    cdef int rewrites                # how often a review has had it compiled again
 
     cdef int run(self, Run* run, Budget budget) noexcept
 

@@ -7,7 +7,10 @@ cimport cython
 from cpython.ref cimport Py_XDECREF
 
 from pyengine._core.budget cimport clock
-from pyengine._core.ir cimport IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_RUN
+from pyengine._core.ir cimport (
+    IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_REVIEW, IR_RUN, IrMode,
+)
+from pyengine._core.review cimport COMPILE_AGAIN, USE_PYTHON, Verdict, begin_review, verdict
 from pyengine._core.routine cimport DECLINED, FAILED, GENERIC, NATIVE
 
 from collections import Counter
@@ -17,12 +20,25 @@ cdef enum:
     PROFILED = 251         # one run in this many; a prime, so that it is not always the same entity's
     YOUNG = 1024           # runs, of which one in PROFILED_YOUNG is, once it has settled
     PROFILED_YOUNG = 13
+    FIRST_REVIEW = 320     # runs; each later one comes after REVIEW_GROWTH times as many
+    REVIEW_GROWTH = 16
+    REVIEWED_RUNS = 64
+    MOST_REWRITES = 3
+    REST = 32              # times its runs so far: the calls left to Python, when that is quicker
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
 
 ctypedef int (*QuietStart)(Method, Budget) noexcept
 
 cdef object specialise = None
+cdef bint reviews = True
+
+
+def heed_reviews(bint on):
+    """For tests, which need code to stay native even where that does not pay. Returns what it was."""
+    global reviews
+    reviews, before = on, reviews
+    return before
 
 # Why no function is specialised on this interpreter, or None.
 BUILD_REFUSAL = None if IR_KNOWS_THIS_PYTHON else (
@@ -47,7 +63,7 @@ cdef class Method:
     def __call__(self, *arguments):
         """For tests: call the function, with no limit on compiling. Gives (ran natively, result)."""
         cdef Budget budget = Budget()
-        cdef Run run = Run(PySequence_Fast_ITEMS(arguments), len(arguments), IR_RUN, False, NULL)
+        cdef Run run = Run(PySequence_Fast_ITEMS(arguments), len(arguments), IR_RUN, False, NULL, NULL)
         budget.unlimited = True
         cdef int outcome = self.run(&run, budget) if len(arguments) == self.count else DECLINED
         if outcome & FAILED:
@@ -62,6 +78,8 @@ cdef class Method:
         """Returns an Outcome. `run.mode` is IR_RUN or IR_REHEARSE."""
         if self.routine is None or self.routine.assumptions.broken:
             run.validated = False
+            if self.resting:
+                self.resting, self.refusal = 0, None
             if self.refusal is not None:
                 return DECLINED
             if self.routine is None and self.waiting > 0 and run.mode != IR_REHEARSE:
@@ -73,18 +91,25 @@ cdef class Method:
                 return DECLINED
         if self.runs - self.last_exit < SETTLED and budget.left() <= 0:
             return DECLINED  # finishing a call in the generic form would cost more
+        if self.resting:
+            self.resting -= 1
+            self.refusal = self.refusal if self.resting else None
+            return DECLINED
         cdef Routine routine = self.routine  # a nested call may replace it
         cdef long exits = routine.exit_count
         if run.mode != IR_REHEARSE:
             self.runs += 1
-            if routine.guards_to_pass >= 0:
-                run.mode = IR_FAIL_A_GUARD
-            elif is_sampled(routine, self.runs):
-                run.mode = IR_PROFILE
+            run.mode = mode_for(self, routine)
+        if run.rows != NULL:
+            run.rows.end = min(run.rows.end, run.rows.index + (run.mode == IR_RUN) * unwatched_runs(self))
         cdef int outcome = routine.run(run, budget)
+        if run.rows != NULL:
+            self.runs += run.rows.finished
         if routine.exit_count != exits:
             self.last_exit = self.runs
             self.has_run_natively |= outcome == NATIVE and run.mode != IR_REHEARSE
+        if run.mode == IR_REVIEW and routine is self.routine and not routine.assumptions.broken:
+            review(self)
         return outcome
 
 
@@ -93,7 +118,40 @@ cdef extern from "Python.h":
     PyObject** PySequence_Fast_ITEMS(object items)
 
 
-cdef inline bint is_sampled(Routine routine, unsigned int runs) noexcept:
+cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
+    if routine.guards_to_pass >= 0:
+        return IR_FAIL_A_GUARD
+    if is_sampled(routine, method.runs):
+        return IR_PROFILE
+    return IR_REVIEW if method.runs >= method.next_review else IR_RUN
+
+
+cdef inline int64_t unwatched_runs(Method method) noexcept:
+    """How many more are sure to be neither profiled nor reviewed."""
+    if method.runs < YOUNG:
+        return 0
+    return max(min(PROFILED - 1 - method.runs % PROFILED, method.next_review - 1 - method.runs), 0)
+
+
+cdef void review(Method method) noexcept:
+    """Count a run for the review, and act on it after the last."""
+    method.routine.tally.runs += 1
+    if method.routine.tally.runs < REVIEWED_RUNS:
+        return
+    cdef Verdict found = verdict(method.routine)
+    begin_review(method.routine)
+    if found == USE_PYTHON and reviews:
+        method.refusal = "it mostly calls code that cannot be specialised, which Python does more quickly"
+        method.resting = min(REST * method.runs, 1 << LONGEST_WAIT)
+        method.next_review = method.runs + FIRST_REVIEW
+        return
+    if found == COMPILE_AGAIN and method.runs > YOUNG and method.rewrites < MOST_REWRITES and reviews:
+        method.rewrites += 1
+        method.routine.assumptions.broken = True
+    method.next_review = method.runs + min((REVIEW_GROWTH - 1) * method.next_review, 1 << LONGEST_WAIT)
+
+
+cdef inline bint is_sampled(Routine routine, int64_t runs) noexcept:
     """Samples thin out with age. The earlier ones then count for less, so that every run weighs the same."""
     if runs > YOUNG:
         return runs % PROFILED == 0
@@ -117,6 +175,7 @@ cdef int start(Method method, Budget budget) except -1:
         if method.routine is not None:
             method.compilations += 1
             method.runs = method.last_exit = 0
+            method.next_review = FIRST_REVIEW
     except (MemoryError, RecursionError):
         pass
     finally:

@@ -49,6 +49,7 @@ cdef class Record:
 @cython.final
 cdef class Pool:
     cdef readonly Layout layout
+    cdef object store          # the Store that it is in
     cdef Cell** columns
     cdef Py_ssize_t width      # the layout's columns, the hidden ones, then the mirrors
     cdef dict mirrors          # key -> a column that caches codes for an object field; 0 is 'not known'

@@ -11,6 +11,7 @@ from pyengine._core.interpreter cimport empty_tuple, tuple_item
 from pyengine._core.kind cimport Family
 from pyengine._core.messages cimport Mailbox
 from pyengine._core.pool cimport Pool, peek_record, row_of
+from pyengine._core.selection cimport peek_match
 from pyengine._core.store cimport Handle, look_up
 
 from types import GenericAlias
@@ -65,8 +66,6 @@ cdef inline Loop new_loop(Selection selection, Py_ssize_t position):
     cdef Loop loop = Loop.__new__(Loop)
     loop.selection = selection
     loop.position = position
-    if len(selection.wanted) == 1:
-        loop.pool = (<Family>tuple_item(<PyObject*>selection.wanted, 0)).exact
     return loop
 
 
@@ -95,7 +94,6 @@ cdef Py_ssize_t head_count(Store store, Family family) except -2:
 cdef class Loop:
     cdef Selection selection
     cdef Py_ssize_t position
-    cdef Pool pool    # of the very class that it gives, if it gives one
     cdef tuple spare  # the last row, used again if the game has let go of it
 
     def __init__(self):
@@ -108,8 +106,8 @@ cdef class Loop:
         cdef PyObject* record
         if self.selection is None or self.position >= self.selection.count:
             raise StopIteration
-        if self.pool is not None and self.selection.store_version == self.selection.store.version:
-            record = peek_slot(<PyObject*>self.pool, self.selection.slots[self.position])
+        if len(self.selection.wanted) == 1:
+            record = peek_match(self.selection, self.position)
             if record != <PyObject*>None:
                 self.position += 1
                 return <object>record

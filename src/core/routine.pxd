@@ -1,5 +1,6 @@
 cimport cython
 from cpython.object cimport PyObject
+from libc.stdint cimport int32_t
 
 from pyengine._core.assumptions cimport Assumptions
 from pyengine._core.budget cimport Budget
@@ -14,12 +15,24 @@ cdef enum Outcome:
     GENERIC       # the generic form finished it
     FAILED = 4    # added to either, when it raised
 
+ctypedef struct Rows:     # what is left of a pass
+    PyObject* pool
+    const int32_t* order  # its rows; NULL for all of them
+    Py_ssize_t index, end
+    PyObject* record      # owned: the latest component that was begun
+    int register          # where that is among the arguments
+    Py_ssize_t finished   # how many came before it in this run
+
+ctypedef struct Tally:
+    long long runs, instructions, calls, frames
+
 ctypedef struct Run:
     PyObject** arguments
     Py_ssize_t count
     IrMode mode
-    bint validated    # before and after: the assumptions are known to hold
+    bint validated    # before and after: no Python has run since the assumptions were checked
     PyObject* result  # a new reference, unless it declined or failed
+    Rows* rows        # those that it may go on to, for as long as no Python runs; or NULL
 
 
 @cython.final
@@ -32,6 +45,8 @@ cdef class Routine:
     cdef readonly list exits     # by instruction: the state at its exit, or None
     cdef readonly list sites     # by instruction: where in the source it is from
     cdef double* costs           # by instruction: seconds, in the runs that were profiled
+    cdef int* wrong_guesses      # by instruction: less the right ones, in the runs of a review
+    cdef Tally tally             # of those runs
     cdef list kept               # what instructions and constants point at
     cdef int constant_count
     cdef IrRegister* files[MOST_NESTED_RUNS]  # register 0 for each depth of nesting

@@ -10,23 +10,20 @@ from cpython.exc cimport PyErr_NoMemory
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.pythread cimport PyThread_get_thread_ident
 from cpython.ref cimport Py_REFCNT, Py_XDECREF, Py_XINCREF
-from libc.stdint cimport int16_t, int64_t, uintptr_t
+from libc.stdint cimport int16_t, uintptr_t
 from libc.string cimport memcpy, memset
 
-from pyengine._core.access cimport put_cell
+from pyengine._core cimport ecs_operations  # no-cython-lint
+from pyengine._core.assumptions cimport bit_of
 from pyengine._core.budget cimport clock
 from pyengine._core.frames cimport Frame, strip_traceback
 from pyengine._core.interpreter cimport is_tracing, pause_gc, resume_gc
 from pyengine._core.ir cimport (
     IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED,
-    IR_REHEARSE, IR_RETURNED, IR_STOPPED, IrMachine, IrStatus, ir_empty_graves, ir_learn_types,
+    IR_REHEARSE, IR_RETURN, IR_RETURNED, IR_STOPPED, IrMachine, IrStatus, ir_empty_graves, ir_learn_types,
     ir_lend_recursion, ir_operation_names, ir_restore_error, ir_take_error,
 )
-from pyengine._core.journal cimport journal, note_write
-from pyengine._core.layout cimport Cell
 from pyengine._core.memory cimport resize
-from pyengine._core.pool cimport Record, cell_of
-from pyengine._core.store cimport Handle
 
 from pyengine._core.boxes import Box
 from pyengine._core.frames import hide_file_of
@@ -75,6 +72,7 @@ cdef class Routine:
                 PyMem_Free(self.files[index] - CONSTANTS)
         PyMem_Free(self.chunks)
         PyMem_Free(self.costs)
+        PyMem_Free(self.wrong_guesses)
 
     def emit(self, unsigned int op, int a, int b, int c, int e, int d, pointer, state, site):
         """Add an instruction, and return its number. `pointer` is None, an address, operands or an object."""
@@ -104,9 +102,11 @@ cdef class Routine:
             raise TooLarge
         resize(&self.chunks, self.chunk_count + 1, sizeof(IrInstruction*))
         resize(&self.costs, (self.chunk_count + 1) * CHUNK, sizeof(double))
+        resize(&self.wrong_guesses, (self.chunk_count + 1) * CHUNK, sizeof(int))
         resize(&chunk, CHUNK, sizeof(IrInstruction))
         memset(chunk, 0, CHUNK * sizeof(IrInstruction))
         memset(&self.costs[self.chunk_count * CHUNK], 0, CHUNK * sizeof(double))
+        memset(&self.wrong_guesses[self.chunk_count * CHUNK], 0, CHUNK * sizeof(int))
         self.chunks[self.chunk_count] = chunk
         self.chunk_count += 1
         if self.length:
@@ -118,7 +118,21 @@ cdef class Routine:
 
     def link(self, int number, int target):
         """Have an instruction's exit lead to another, which may be the next to be added."""
-        at(self, number).exit = at(self, target)
+        cdef IrInstruction* step = at(self, target)
+        if target < self.length and step.op == IR_JUMP and step.exit != NULL:
+            step = step.exit
+        at(self, number).exit = step
+
+    def repeat(self, int number):
+        """If the instruction is itself a jump or a return, add a copy of it. Returns whether it was."""
+        cdef IrInstruction* step = at(self, number)
+        if number >= self.length or (step.op != IR_LOOP and step.op != IR_RETURN):
+            return False
+        self.emit(
+            step.op, step.a, step.b, step.c, step.e, step.d, <uintptr_t>step.p, self.exits[number],
+            self.sites[number],
+        )
+        return True
 
     def loop_to(self, int number, int target):
         """Have a LOOP go round to an instruction."""
@@ -184,11 +198,12 @@ cdef class Routine:
         if not self.depth:
             self.thread = PyThread_get_thread_ident()
         machine.registers = self.files[self.depth]
-        machine.next = self.chunks[0]
+        machine.next = machine.first = self.chunks[0]
         machine.routine = <PyObject*>self
         machine.mode = run.mode
         machine.buried = 0
-        machine.validated = False
+        machine.rows = run.rows
+        machine.disturbed = False
         for index in range(run.count):
             machine.registers[index + 1].o = run.arguments[index]
         self.depth += 1
@@ -196,13 +211,14 @@ cdef class Routine:
             status = ir_execute(&machine)
             if status == IR_RETURNED:
                 break
+            machine.disturbed = True
             outcome = (<QuietExit>take_exit)(self, &machine, run, budget, status)
             if outcome != DECLINED:
                 break
             outcome = NATIVE
         self.depth -= 1
         run.result = machine.result
-        run.validated = machine.validated
+        run.validated = not machine.disturbed
         if outcome & FAILED:  # -1 has the bit too
             error = ir_take_error()
             ir_empty_graves(&machine)
@@ -334,11 +350,23 @@ cdef inline bint revalidate "ir_revalidate"(PyObject* routine) noexcept:
 
 
 cdef inline bint is_namespace "ir_is_namespace"(PyObject* routine, PyObject* dict) noexcept:
+    if not (<Routine>routine).assumptions.namespace_bits & bit_of(dict):
+        return False
     return (<Routine>routine).assumptions.is_namespace(dict)
 
 
 cdef inline void charge "ir_charge"(PyObject* routine, int number, double seconds) noexcept:
     (<Routine>routine).costs[number] += seconds
+
+
+cdef inline void tally "ir_tally"(PyObject* routine, int guess, bint was_wrong, int frames) noexcept:
+    """Count an instruction. `guess` is the load just before it, and `frames` is for a call; or else -1."""
+    (<Routine>routine).tally.instructions += 1
+    if guess >= 0:
+        (<Routine>routine).wrong_guesses[guess] += 1 if was_wrong else -1
+    if frames >= 0:
+        (<Routine>routine).tally.calls += 1
+        (<Routine>routine).tally.frames += frames
 
 
 cdef inline double read_clock "ir_clock"() noexcept:
@@ -353,27 +381,6 @@ cdef inline bint must_fail "ir_must_fail"(PyObject* routine, int number) noexcep
     if (<Routine>routine).guards_to_pass < 0:
         (<Routine>routine).guards_to_pass = FAILED_ON_PURPOSE
     return (<Routine>routine).guards_to_pass < 0
-
-
-cdef inline bint get_column "ir_get_column"(PyObject* record, void* layout, int index, int64_t* out) noexcept:
-    if <void*>(<Record>record).layout != layout:
-        return False
-    out[0] = cell_of(<Record>record, index).i
-    return True
-
-
-cdef inline bint set_column "ir_set_column"(PyObject* record, void* layout, int index, int64_t bits) noexcept:
-    if <void*>(<Record>record).layout != layout:
-        return False
-    if journal.pool == <PyObject*>(<Record>record).pool:
-        note_write(record)
-    put_cell(record, index, Cell(i=bits))
-    return True
-
-
-cdef inline PyObject* transform "ir_transform"(PyObject* record) noexcept:
-    cdef PyObject* handle = <PyObject*>(<Record>record).handle
-    return handle if handle == <PyObject*>None else <PyObject*>(<Handle>handle).placement
 
 
 hide_file_of(Routine().read, 0, None)

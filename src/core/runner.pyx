@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_XDECREF
+from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
@@ -25,7 +25,7 @@ from pyengine._core.memory cimport resize
 from pyengine._core.method cimport method_for
 from pyengine._core.pool cimport SKIPPED, Record, Watch
 from pyengine._core.program cimport Program
-from pyengine._core.routine cimport DECLINED, FAILED, NATIVE, Run
+from pyengine._core.routine cimport DECLINED, FAILED, NATIVE, Rows, Run
 from pyengine._core.store cimport record_at
 
 import sys
@@ -78,7 +78,7 @@ cdef class Native(Tier):
         self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
     ) except -1:
         cdef (PyObject*)[3] arguments = [<PyObject*>record, first, second]
-        cdef Run run = Run(&arguments[0], count + 1, IR_RUN, False, NULL)
+        cdef Run run = Run(&arguments[0], count + 1, IR_RUN, False, NULL, NULL)
         cdef int outcome = DECLINED
         if function != NULL and is_on(self) and not hides(<PyObject*>record, name):
             method = method_for(record.layout, name, function, count + 1)
@@ -114,15 +114,18 @@ cdef class Runner:
         PyMem_Free(self.exit_counts)
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1:
-        cdef Py_ssize_t index, row, done = 0
+        cdef Rows rest = Rows(<PyObject*>self.pool, rows, 0, count, NULL, 1 + (self.manager is not None), 0)
+        cdef Py_ssize_t row
         cdef bint validated = False
         if is_on(self.native):
-            done = run_blocks(self, rows, count, dt)
-        for index in range(done, count):
-            row = index if rows == NULL else rows[index]
+            rest.index = run_blocks(self, rows, count, dt)
+        while rest.index < count:
+            row = rest.index if rows == NULL else rows[rest.index]
+            rest.index += 1
             if not self.pool.flags[row] & SKIPPED:
                 prefetch_after(self.pool, row)
-                validated = call(self, row, dt, validated, IR_RUN)
+                rest.end = count
+                validated = call(self, row, dt, validated, IR_RUN, &rest)
         return 0
 
     cdef int prepare(self, object dt) except -1:
@@ -139,7 +142,7 @@ cdef class Runner:
             return 0
         while row < self.pool.count:
             if not self.pool.flags[row] & SKIPPED:
-                call(self, row, dt, False, IR_REHEARSE)
+                call(self, row, dt, False, IR_REHEARSE, NULL)
             row += 1 + self.pool.count // REHEARSED_ROWS
         return 0
 
@@ -167,16 +170,28 @@ cdef class Runner:
         return counts
 
 
-cdef inline bint call(Runner runner, Py_ssize_t row, object dt, bint validated, IrMode mode) except -1:
-    """Run the method for one row. `validated`, and the result, say that no Python has run since the last."""
+cdef inline bint call(
+    Runner runner, Py_ssize_t row, object dt, bint validated, IrMode mode, Rows* rest
+) except -1:
+    """Run the method for one row, and perhaps for some of the `rest`.
+
+    `validated`, and the result, say that no Python has run since the last.
+    """
     cdef Record record = record_at(runner.store, runner.pool, row)
     cdef (PyObject*)[3] arguments = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
     cdef bint is_own = runner.manager is None
-    cdef Run run = Run(&arguments[is_own], 3 - is_own, mode, validated, NULL)
+    cdef Run run = Run(&arguments[is_own], 3 - is_own, mode, validated, NULL, rest)
     cdef int outcome = DECLINED
     if (validated or find_method(runner)) and not (is_own and hides(<PyObject*>record, "update")):
         method = runner.method
+        if rest != NULL:
+            rest.record, rest.finished = <PyObject*>record, 0
+            Py_XINCREF(rest.record)
         outcome = (<Method>method).run(&run, runner.native.budget)
+        if rest != NULL:
+            record = <Record>rest.record
+            Py_XDECREF(rest.record)
+            runner.specialised_calls += rest.finished
     if outcome & FAILED:
         return fail(runner, record, outcome, mode)
     if outcome != DECLINED:
@@ -311,7 +326,7 @@ cdef Py_ssize_t run_natively(
             watch.focus = NOBODY if executor.entangled else runner.pool.slots[row]
             watch.disturbed = False
             if not runner.pool.flags[row] & SKIPPED:
-                call(runner, row, dt, False, IR_RUN)
+                call(runner, row, dt, False, IR_RUN, NULL)
             freshness = executor.revalidate(dt)
             if freshness == STALE or is_tracing() or (credit + balance < 0 and not forced):
                 judge(runner, False, credit + balance)

@@ -32,6 +32,7 @@ cdef class Selection:
 
     def __dealloc__(self):
         PyMem_Free(self.slots)
+        PyMem_Free(self.pools)
 
     cdef bint is_current(self) noexcept:
         if self.store_version != self.store.version and self.families_version == version_of(self):
@@ -102,7 +103,11 @@ cdef int collect(Selection selection, Family driver) except -1:
                 count += 1
     if not in_order:
         qsort(found, count, sizeof(int32_t), compare_rows)
+    resize(&selection.pools, count, sizeof(PyObject*))
+    cdef Family first = selection.wanted[0]
     for index in range(count):
         found[index] = store.transforms.slots[found[index]]
+        pool = pool_for(store, first, found[index]) if first.has_subclasses else first.exact
+        selection.pools[index] = <PyObject*>pool
     selection.count = count
     return 0

@@ -90,6 +90,7 @@ cdef class Store:
         if pool is not None:
             return pool
         pool = Pool(layout, self.watch, self.transforms is None)
+        pool.store = self
         pool.links = tuple([self.family(field.link()[0]) for field in layout.siblings])
         families = [self.family(base) for base in layout.cls.__mro__]
         cdef int gc = pause_gc()

@@ -20,6 +20,7 @@ class Method:
 
 BUILD_REFUSAL: str | None
 
+def heed_reviews(on: bool) -> bool: ...
 def use_specialiser(function: Callable[[Any, int, Any, float], Routine | None]) -> None: ...
 
 __pyx_capi__: dict[str, object]

@@ -63,6 +63,7 @@ class Body:
         self.has_branches = False
         self.joins: list[int] = []
         self.live: list[int] = []  # before each instruction, a bit for each local that may still be read
+        self.trampolines: dict[int, Callable[..., Any]] = {}  # the generic form's own cache of them
         self._units: list[int] = []
         self._stand_ins: dict[object, Any] = {}
         self._work: Iterator[None] | None = None

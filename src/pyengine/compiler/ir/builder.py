@@ -8,6 +8,7 @@ from typing import Any
 from pyengine._core import primitives, reflection
 from pyengine._core.boxes import Box
 from pyengine._core.component import ComponentCore
+from pyengine._core.ecs_intrinsics import transform_of
 from pyengine._core.frames import UNBOUND
 from pyengine._core.intrinsics import INTRINSICS
 from pyengine._core.routine import Routine
@@ -70,12 +71,12 @@ class Builder(Emitter):
         return value
 
     def typed(self, value: Value) -> Value:
-        """The same, but never a test or a text that is yet to be worked out."""
+        """The same, but never a test, a text or a transform that is yet to be worked out."""
         return self.guarded(self.settled(value))
 
     def settled(self, value: Value) -> Value:
         maker = self.maker(value)
-        return self.real(value) if maker is makers.test or maker is makers.text else value
+        return self.real(value) if maker in (makers.test, makers.text, makers.transform) else value
 
     def pin(self, value: Value) -> Value | None:
         """A constant in its place, by a guard."""
@@ -310,6 +311,8 @@ class Builder(Emitter):
             ]
             table = self.constant(b"".join(array("h", code).tobytes() for code in codes))
             self.intrinsic("text", value, table, d=len(parts), exit=None)
+        elif maker is makers.transform:
+            self._emit_with("MAKE", value, self.constant(transform_of), parts[:1])
         elif maker is makers.unrolled_iterator:
             self._make(value, primitives.sequence_iterator, (parts[0], self.constant(detail[0])), ())
         elif maker is makers.running_generator:
@@ -340,11 +343,12 @@ class Builder(Emitter):
         values: Sequence[Value],
         names: tuple[str, ...] = (),
         exit: State | None = None,
+        c: int = 0,
     ) -> None:
         if len(values) > MOST_OPERANDS:
             raise Unsupported("it has a display or a call with too many items")
         table = array("h", [number for value in values for number in self.operand(value)]).tobytes()
-        self.emit(operation, a, b, 0, self.constant(names) if names else 0, len(values), table, exit)
+        self.emit(operation, a, b, c, self.constant(names) if names else 0, len(values), table, exit)
 
     # Calls into CPython
 
@@ -371,28 +375,34 @@ class Builder(Emitter):
         return result
 
     def generic(
-        self, function: Value, arguments: Sequence[Value], names: tuple[str, ...], consumed: int
+        self,
+        function: Value,
+        arguments: Sequence[Value],
+        names: tuple[str, ...],
+        consumed: int,
+        frames: int = 0,
     ) -> Value:
-        """Any call. It takes that many items off the stack."""
+        """Any call. It takes that many items off the stack, and goes through that many trampolines."""
         if self.rehearsing:
             raise NeedsPython
         state = self.state
         function = self.boxed(function)
         for argument in arguments:
             self.real(argument)
-        self._begin_handling()
+        self._show_python()
         del state.slots[len(state.slots) - consumed :]
         self._before_python([function, *arguments])
         result = self.new(None)
         state.owned.add(result)
         thrown = state.copy(Exit.THROWN)
         thrown.thrown = result
-        self._emit_with("GENERIC", result, function, arguments, names, thrown)
+        self._emit_with("GENERIC", result, function, arguments, names, thrown, frames)
         return result
 
-    def _begin_handling(self) -> None:
+    def _show_python(self) -> None:
+        """Make what is virtual only for as long as no Python runs."""
         for value in self.state.slots:
-            if self.maker(value) is primitives.begin_handling:
+            if self.maker(value) in (primitives.begin_handling, makers.transform):
                 self.real(value)
 
     def _before_python(self, operands: list[Value]) -> None:
@@ -442,7 +452,7 @@ class Builder(Emitter):
     def _finalize(self, value: Value) -> None:
         if self.rehearsing:
             raise NeedsPython
-        self._begin_handling()
+        self._show_python()
         self._before_python([])
         self.emit("FINALIZE", 0, value, exit=self.state.copy())
         self.state.owned.remove(value)

@@ -17,7 +17,7 @@ from pyengine._core.frames import ABSENT, UNBOUND
 from pyengine._core.reflection import class_lookup
 from pyengine._core.routine import OPERATIONS, Routine
 from pyengine.compiler.ir.body import Body
-from pyengine.compiler.ir.state import Exit, State, Value
+from pyengine.compiler.ir.state import PLACE, Exit, State, Value
 
 Changes: TypeAlias = Counter[tuple[int, str]]  # (id of a class or namespace, name) -> how often it changed
 
@@ -107,6 +107,7 @@ class Emitter:
     def resume(self, state: State) -> None:
         """Go on from the state at which the run is waiting."""
         self.state = state.copy(state.exit)
+        self.state.forget(PLACE)  # another thread may change the dict while this is compiled
         self._first_uncomputed, self.heap_is_behind = state.registers, False
 
     def suspend(self) -> None:

@@ -134,7 +134,7 @@ class Joins:
             builder.emit("MOVE", *moves[-1])
         if state.join is LOOP_HEADER:
             builder.routine.loop_to(builder.emit("LOOP", exit=wanted.copy(Exit.POLL)), version.entry)
-        else:
+        elif not builder.routine.repeat(version.entry):
             builder.routine.link(builder.emit("JUMP"), version.entry)
 
 

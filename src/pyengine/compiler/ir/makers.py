@@ -7,12 +7,15 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
+from pyengine._core.boxes import Box
+from pyengine._core.ecs_intrinsics import transform_of
 from pyengine._core.primitives import put_own_attribute, sequence_iterator
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     **{kind + name: getattr(operator, name.lower()) for kind in "FI" for name in ("LT", "LE", "EQ")},
     "SEQ": operator.eq,
     "SAME": operator.is_,
+    "OVERLAP": Box.colliderect,
 }
 
 
@@ -37,6 +40,11 @@ def new_instance(cls: type, places: tuple[Any, ...], *values: object) -> object:
         else:
             place.__set__(instance, value)
     return instance
+
+
+def transform(component: object, row: int) -> object:
+    """`component.transform`, whose fields are in that row of their pool until Python next runs."""
+    return transform_of(component)
 
 
 def unrolled_iterator(position: int, items: object) -> Iterator[object]:

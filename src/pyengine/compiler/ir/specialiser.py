@@ -190,14 +190,16 @@ class Specialiser:
     ) -> None:
         """Leave a call to CPython. With no `names`, the arguments are to be spread."""
         builder = self._builder
-        state = builder.state
+        state, given = builder.state, len(arguments)
         if not is_direct:
             for index, (body, position, _) in enumerate(reversed(state.activations())):
                 if not body.is_hidden or (names is None and index == 0):
                     count = None if names is None else len(arguments)
                     trampoline = builder.constant(body.trampoline(position, count, names or ()))
                     function, arguments, names = trampoline, [function, *arguments], ()
-        state.slots.append(builder.generic(function, arguments, names or (), consumed))
+        state.slots.append(
+            builder.generic(function, arguments, names or (), consumed, len(arguments) - given)
+        )
         state.go_to(state.position + 1)
         raise Probe
 
@@ -260,7 +262,7 @@ class Specialiser:
         builder.sweep()
         if returns:
             register, form = builder.operand(result)
-            builder.emit("RETURN", 0, register, state.checked, form, result in state.owned)
+            builder.emit("RETURN", 0, register, result == builder.none, form, result in state.owned)
         else:
             if result not in state.owned:
                 builder.retain(result)

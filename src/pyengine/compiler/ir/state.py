@@ -24,6 +24,7 @@ LASTING = frozenset({ATTRIBUTE, UNSHADOWED, LINK, DOUBLE, ITEM})
 # And kinds that cannot.
 SIZE = "size"
 HAS = "has"  # whether a container has a key
+PLACE = "place"  # where a dict keeps a key's value
 RESULT = "result"  # of a pure instruction or a test
 
 

@@ -10,6 +10,7 @@ from types import (
     MethodDescriptorType,
     MethodType,
     ModuleType,
+    NoneType,
     WrapperDescriptorType,
 )
 from typing import Any
@@ -25,6 +26,7 @@ from pyengine.compiler.ir.rules.registry import GETTERS, SETTERS, Outcome, Tail,
 from pyengine.compiler.ir.state import ATTRIBUTE, HAS, UNSHADOWED, Value
 
 _TupleField = type(vars(namedtuple("Pair", "first"))["first"])
+POSE = "x", "y", "rotation", "scale_x", "scale_y"
 _CLASS = vars(object)["__class__"]
 
 
@@ -132,8 +134,7 @@ def stored(builder: Builder, owner: Value, name: object, value: Value) -> Value:
 def _set_name(builder: Builder, holder: Value, name: str, value: Value, is_namespace: bool) -> None:
     builder.emit("WRITABLE", 0, holder, d=is_namespace, exit=builder.give_up())
     key, slot = builder.constant(name), builder.scratch()
-    builder.emit("FIND_NAME", slot, holder, 0, key, exit=builder.give_up())
-    builder.emit("UNLESS_SAME", 0, slot, builder.constant(0), exit=builder.give_up())
+    builder.emit("FIND_NAME", slot, holder, 0, key, pointer=1, exit=builder.give_up())
     if is_number(builder.cls(value)):
         builder.store("SET_FIELD", value, slot)
     else:
@@ -234,8 +235,14 @@ def _class_value(builder: Builder, cls: type, name: str, found: object, is_assum
     key = HAS, builder.constant(cls), name
     if key in builder.state.known:
         return builder.state.known[key]
+    holder, text, kind = builder.constant(cls), builder.constant(name), builder.guess(found)
+    if kind is not None and kind is not NoneType and not is_number(kind):
+        exit, result = builder.retry(), builder.new(kind, found)
+        builder.emit("CLASS_ATTRIBUTE", result, holder, builder.constant(kind), text, exit=exit)
+        builder.state.borrowed.add(result)
+        return builder.remember(key, result)
     exit, raw = builder.give_up(), builder.scratch()
-    builder.emit("CLASS_ATTRIBUTE", raw, builder.constant(cls), 0, builder.constant(name), exit=exit)
+    builder.emit("CLASS_ATTRIBUTE", raw, holder, 0, text, exit=exit)
     return builder.remember(key, builder.load("REGISTER", found, raw))
 
 
@@ -342,10 +349,15 @@ def _of_super(builder: Builder, owner: Value, name: str) -> Outcome:
     return None
 
 
+def _owner(builder: Builder, owner: Value, name: str) -> Value:
+    """The value with its type. A transform need not be fetched for the sake of one of its fields."""
+    return owner if builder.maker(owner) is makers.transform and name in POSE else builder.typed(owner)
+
+
 @rule(getattr, wants_types=False)
 def _getattr(builder: Builder, owner: Value, name: Value, default: Value | None = None) -> Outcome:
     text = constant_name(builder, builder.typed(name))
-    return None if text is None else get_attribute(builder, builder.typed(owner), text, default)
+    return None if text is None else get_attribute(builder, _owner(builder, owner, text), text, default)
 
 
 @rule(hasattr)
@@ -413,9 +425,11 @@ def _slot(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome
 # Assigning
 
 
-@rule(primitives.store_attribute)
+@rule(primitives.store_attribute, wants_types=False)
 def _store_attribute(builder: Builder, value: Value, owner: Value, name: Value) -> Outcome:
-    cls, text = builder.cls(owner), constant_name(builder, name)
+    value, text = builder.typed(value), constant_name(builder, name)
+    owner = _owner(builder, owner, text or "")
+    cls = builder.cls(owner)
     if cls is None or text is None:
         return None
     if cls is ModuleType and owner < 0 and class_lookup(cls, text) is UNBOUND:

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from pyengine._core import ecs_intrinsics
+from pyengine._core import ecs_intrinsics, primitives
 from pyengine._core.access import FieldDescriptor, WatchedField
 from pyengine._core.component import ComponentCore
 from pyengine._core.converting import ConvertingField
@@ -13,8 +13,9 @@ from pyengine._core.layout import Storage
 from pyengine._core.query import Query, loop_at
 from pyengine._core.selection import Selection
 from pyengine._core.world import WorldCore
-from pyengine.compiler.ir import prelude
+from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
+from pyengine.compiler.ir.bytecode import APPLY, COPY
 from pyengine.compiler.ir.emitter import extends
 from pyengine.compiler.ir.rules import arithmetic, attributes, iteration
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, direct, getter, rule, setter
@@ -22,7 +23,7 @@ from pyengine.compiler.ir.state import ATTRIBUTE, LINK, SIZE, Value
 from pyengine.component import Transform
 
 _COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
-direct(WorldCore.spawn, Entity.destroy, Entity.add, Entity.remove, Entity.get)
+direct(WorldCore.spawn, WorldCore.query, Entity.destroy, Entity.add, Entity.remove, Entity.get)
 
 
 def _field(builder: Builder, owner: Value, name: str) -> tuple[object, Storage, int] | None:
@@ -32,6 +33,11 @@ def _field(builder: Builder, owner: Value, name: str) -> tuple[object, Storage, 
         return None
     builder.revalidate()
     return ecs_intrinsics.find_field(builder.assumptions.class_attribute(cls, "__layout__"), name)
+
+
+def _identity(builder: Builder, owner: Value) -> Value:
+    """The only virtual component is a transform, which is a new value each time but has the same row."""
+    return builder.parts(owner)[1] if builder.maker(owner) else owner
 
 
 @getter(FieldDescriptor)
@@ -46,11 +52,15 @@ def _get_field(builder: Builder, owner: Value, name: str, descriptor: object) ->
             if storage == Storage.SIBLING
             else None
         )
-    result = builder.state.known.get((ATTRIBUTE, owner, name))
+    key = ATTRIBUTE, _identity(builder, owner), name
+    result = builder.state.known.get(key)
     if result is None:
         exit = builder.give_up()
-        result = builder.state.known[ATTRIBUTE, owner, name] = builder.new(_COLUMN_TYPES[storage])
-        builder.emit("GET_COLUMN", result, owner, d=index, pointer=layout, exit=exit)
+        result = builder.state.known[key] = builder.new(_COLUMN_TYPES[storage])
+        if builder.maker(owner):
+            builder.emit("GET_POSE", result, *builder.parts(owner), d=index, exit=exit)
+        else:
+            builder.emit("GET_COLUMN", result, owner, d=index, pointer=layout, exit=exit)
     return result
 
 
@@ -62,8 +72,11 @@ def _set_field(builder: Builder, owner: Value, name: str, descriptor: object, va
         value = arithmetic.as_float(builder, value)
     if field is None or cls is None or builder.cls(value) is not cls:
         return None
-    builder.emit("SET_COLUMN", value, owner, d=field[2], pointer=field[0], exit=builder.give_up())
-    return attributes.stored(builder, owner, name, value)
+    if builder.maker(owner):
+        builder.emit("SET_POSE", value, *builder.parts(owner), d=field[2], exit=builder.give_up())
+    else:
+        builder.emit("SET_COLUMN", value, owner, d=field[2], pointer=field[0], exit=builder.give_up())
+    return attributes.stored(builder, _identity(builder, owner), name, value)
 
 
 @getter(WatchedField)
@@ -108,7 +121,10 @@ def _linked(
         if sample is UNBOUND or not builder.may_guess():
             return None
         exit, result = builder.retry(), builder.new(type(sample), sample)
-        builder.intrinsic(intrinsic, result, owner, c, builder.constant(type(sample)), d, exit=exit)
+        if intrinsic == "world" and not builder.state.attempt:  # one that is not attached takes the long way
+            builder.emit("GET_WORLD", result, owner, pointer=type(sample), exit=exit)
+        else:
+            builder.intrinsic(intrinsic, result, owner, c, builder.constant(type(sample)), d, exit=exit)
         builder.state.borrowed.add(result)
         builder.state.known[key] = builder.none if sample is None else result
     return builder.state.known[key]
@@ -131,12 +147,27 @@ def _transform(builder: Builder, owner: Value, *_: object) -> Outcome:
     if not extends(builder.cls(owner), ComponentCore):
         return None
     result = builder.state.known.get((LINK, owner, "transform"))
+    if result is None and _is_for_a_field(builder):
+        row = builder.state.known.get((LINK, owner, "row"))
+        if row is None:
+            exit = builder.give_up()
+            row = builder.state.known[LINK, owner, "row"] = builder.new(int)
+            builder.emit("POSE_ROW", row, owner, exit=exit)
+        return builder.virtual(Transform, makers.transform, (owner, row))
     if result is None:
         exit = builder.give_up()
         result = builder.state.known[LINK, owner, "transform"] = builder.new(Transform)
         builder.emit("GET_TRANSFORM", result, owner, exit=exit)
         builder.state.borrowed.add(result)
     return result
+
+
+def _is_for_a_field(builder: Builder) -> bool:
+    """Whether the attribute that is being read is followed by a field of a pose, as in `transform.x += 1`."""
+    instructions, position = builder.state.body.instructions, builder.state.position + 1
+    operation, function, _, constants = instructions[position + (instructions[position][0] is COPY)]
+    is_access = operation is APPLY and (function is getattr or function is primitives.store_attribute)
+    return is_access and constants[0] in attributes.POSE
 
 
 def _register_number(cls: type, name: str, result: type) -> None:
@@ -191,9 +222,15 @@ def _query(builder: Builder, world: Value, *classes: Value) -> Outcome:
     wanted = tuple(builder.value(cls or 0) for cls in pinned)
     key = LINK, world, wanted
     if key not in builder.state.known:
+        cached = wanted[0] if len(wanted) == 1 else wanted
+        if any(builder.special(type(cls), "__hash__") is not object.__hash__ for cls in wanted):
+            return None
+        # Made now, or the first path would be laid out for a call into Python.
+        WorldCore.query(builder.sample(world), *wanted)
         exit, result = builder.give_up(), builder.new(Query)
-        cached = builder.constant(wanted[0] if len(wanted) == 1 else wanted)
-        builder.intrinsic("query", result, world, cached, exit=exit)
+        builder.intrinsic(
+            "query", result, world, builder.constant(cached), builder.constant(hash(cached)), exit=exit
+        )
         builder.state.borrowed.add(result)
         builder.state.known[key] = result
     return builder.state.known[key]
@@ -239,7 +276,8 @@ def _loop(builder: Builder, selection: Value, position: Value) -> Outcome:
 @iteration.steps(loop_at)
 def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
     selection, position = builder.parts(iterator)
-    row = ecs_intrinsics.peek_row(builder.sample(selection), builder.sample(position))
+    samples = builder.sample(selection), builder.sample(position)
+    row = ecs_intrinsics.peek_row(*samples)
     if row is UNBOUND:
         return None
     exit = builder.retry()
@@ -248,7 +286,10 @@ def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
         return iteration.ended(builder, iterator)
     classes = tuple(builder.guess(record) for record in row)
     records = [builder.new(cls, record) for cls, record in zip(classes, row, strict=True)]
-    builder.intrinsic("query_next", records[0], selection, position, builder.constant(classes), exit=exit)
+    if len(row) == 1 and builder.state.attempt < 3 and ecs_intrinsics.is_at_hand(*samples):
+        builder.emit("NEXT_MATCH", records[0], selection, position, pointer=classes[0], exit=exit)
+    else:
+        builder.intrinsic("query_next", records[0], selection, position, builder.constant(classes), exit=exit)
     builder.will_write(position)
     builder.state.borrowed.update(records)
     for record in records if None in classes else ():

@@ -15,7 +15,7 @@ from pyengine.compiler.ir.models import boxes, linked, vectors
 from pyengine.compiler.ir.models.registry import MODELS, Kind
 from pyengine.compiler.ir.rules import arithmetic, sequences
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, getter, rule, setter
-from pyengine.compiler.ir.state import DOUBLE, Value
+from pyengine.compiler.ir.state import DOUBLE, RESULT, Value
 
 REGISTERED = boxes, linked, vectors  # imported for their models
 _FIELDS: dict[type, str] = {Vec2: "xy", Box: "xywh"}
@@ -165,6 +165,38 @@ def _write_plainly(builder: Builder, descriptor: Value, owner: Value, value: Val
     )
 
 
+def _overlap(builder: Builder, box: Value, other: Value) -> Outcome:
+    if box < 0 and other < 0:  # a test of constants would be worked out once
+        return None
+    builder.inspect(builder.real(box))
+    builder.inspect(builder.real(other))
+    result = builder.decide(builder.test("OVERLAP", box, other))
+    del builder.state.known[RESULT, box, "OVERLAP", other]  # either may be moved
+    return builder.constant(result)
+
+
+def _in_one_step(builder: Builder, name: str, box: Value, *arguments: Value) -> Outcome:
+    """The tests that games make most, and in loops. Their models would branch on each edge."""
+    kinds = [builder.cls(value) for value in (box, *arguments)]
+    if name == "colliderect" and kinds == [Box, Box] and not all(map(builder.maker, (box, *arguments))):
+        return _overlap(builder, box, *arguments)
+    if name == "collidelist" and kinds in ([Box, list], [Box, tuple]):
+        return builder.compute("first_overlap", int, builder.real(box), builder.real(arguments[0]))
+    if builder.maker(box):
+        return None
+    if name == "contains" and kinds == [Box, Box] and not builder.maker(arguments[0]):
+        return builder.compute("encloses", bool, box, *arguments)
+    if name == "collidepoint" and kinds[0] is Box and len(arguments) in (1, 2):
+        point = _floats(
+            builder, sequences.exactly(builder, arguments[0], 2) if len(arguments) == 1 else arguments
+        )
+        return None if point is None else builder.compute("covers", bool, box, *point)
+    return None
+
+
+rule(Box.collidelist)(lambda builder, box, items: _in_one_step(builder, "collidelist", box, items))
+
+
 def _register_model(cls: type, name: str) -> None:
     HIDDEN_FILES.update(model.function.__code__.co_filename for model in MODELS[cls, name])
     verb, _, attribute = name.rpartition(" ")
@@ -174,7 +206,9 @@ def _register_model(cls: type, name: str) -> None:
     elif verb == "set":
         setter(subject)(lambda builder, owner, _, __, value: modelled(builder, cls, name, [owner, value]))
     elif not verb and name != "__new__":
-        rule(subject)(lambda builder, *arguments: modelled(builder, cls, name, arguments))
+        rule(subject)(
+            lambda builder, *given: _in_one_step(builder, name, *given) or modelled(builder, cls, name, given)
+        )
 
 
 for _cls, _fields in _FIELDS.items():

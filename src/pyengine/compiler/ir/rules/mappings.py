@@ -11,7 +11,7 @@ from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_number
 from pyengine.compiler.ir.rules import attributes, sequences
 from pyengine.compiler.ir.rules.registry import Outcome, Raise, rule
-from pyengine.compiler.ir.state import ATTRIBUTE, HAS, Exit, Value, Virtual
+from pyengine.compiler.ir.state import ATTRIBUTE, HAS, PLACE, Exit, Value, Virtual
 
 _PLAIN_DICTS = dict, defaultdict, Counter  # an OrderedDict keeps more than its table
 
@@ -36,8 +36,8 @@ def _hashed(builder: Builder, key: Value) -> Value | None:
     return name if name is not None and builder.cls(name) is str else None
 
 
-def find(builder: Builder, container: Value, key: Value) -> Found | None:
-    """Branch on whether a dict or a set has the key."""
+def find(builder: Builder, container: Value, key: Value, *, is_expected: bool = False) -> Found | None:
+    """Branch on whether a dict or a set has the key; or, if it is there as expected, guard that."""
     known = HAS, container, key
     if builder.state.known.get(known) == builder.false:
         return Found(0, ABSENT)
@@ -48,19 +48,27 @@ def find(builder: Builder, container: Value, key: Value) -> Found | None:
     sample = reflection.peek_key(whole, _sample(builder, key), _sample(builder, hashed))
     if sample is UNBOUND:
         return None
-    slot = _emit_find(builder, container, key, hashed)
-    null = builder.constant(0)
-    if builder.state.known.get(known) == builder.true:  # another thread may have run while this was compiled
-        builder.emit("UNLESS_SAME", 0, slot, null, exit=builder.give_up())
-        return Found(slot, UNBOUND if sample is ABSENT else sample)
+    place = PLACE, container, key
+    if place in builder.state.known:
+        return Found(builder.state.known[place], UNBOUND if sample is ABSENT else sample)
+    is_there = builder.state.known.get(known) == builder.true
+    if is_there or (is_expected and sample is not ABSENT and builder.may_guess()):
+        builder.state.known[place] = _emit_find(builder, container, key, hashed, True, not is_there)
+        return Found(builder.state.known[place], UNBOUND if sample is ABSENT else sample)
+    slot, null = _emit_find(builder, container, key, hashed, False, False), builder.constant(0)
     other = builder.state.copy(Exit.BRANCH)
     other.known[known] = builder.constant(sample is ABSENT)
     builder.state.known[known] = builder.constant(sample is not ABSENT)
     builder.emit("IF_SAME" if sample is ABSENT else "UNLESS_SAME", 0, slot, null, exit=other)
-    return Found(0 if sample is ABSENT else slot, sample)
+    if sample is ABSENT:
+        return Found(0, sample)
+    builder.state.known[place] = slot
+    return Found(slot, sample)
 
 
-def _emit_find(builder: Builder, container: Value, key: Value, hashed: Value) -> Value:
+def _emit_find(
+    builder: Builder, container: Value, key: Value, hashed: Value, must: bool, may_retry: bool
+) -> Value:
     is_set = not extends(builder.cls(container), dict)
     parts = builder.parts(key) if builder.maker(key) is makers.new_tuple else ()
     if builder.cls(key) is int:
@@ -68,12 +76,12 @@ def _emit_find(builder: Builder, container: Value, key: Value, hashed: Value) ->
     elif len(parts) == 2 and builder.cls(key) is tuple and all(builder.cls(part) is int for part in parts):
         operation, (c, e) = "FIND_PAIR", parts
     elif builder.cls(key) is str and not is_set:
-        operation, c, e = "FIND_NAME", 0, key
+        operation, c, e = "FIND_NAME" if key < 0 else "FIND_STRING", 0, key
     else:
         c = builder.boxed(key)
         operation, e = "FIND_OBJECT", c if hashed == key else hashed
-    exit, slot = builder.give_up(), builder.scratch()
-    builder.emit(operation, slot, container, c, e, is_set, exit=exit)
+    exit, slot = builder.retry() if may_retry else builder.give_up(), builder.scratch()
+    builder.emit(operation, slot, container, c, e, is_set, int(must), exit)
     return slot
 
 
@@ -85,12 +93,12 @@ def _virtual_index(builder: Builder, mapping: Value, key: Value) -> int | None:
     return names.index(builder.value(key)) if builder.value(key) in names else -1
 
 
-def _look_up(builder: Builder, mapping: Value, key: Value) -> Value | None:
+def _look_up(builder: Builder, mapping: Value, key: Value, *, is_expected: bool = False) -> Value | None:
     """The key's value, or `builder.absent`."""
     index = _virtual_index(builder, mapping, key)
     if index is not None:
         return builder.absent if index < 0 else builder.parts(mapping)[index]
-    found = find(builder, mapping, key)
+    found = find(builder, mapping, key, is_expected=is_expected)
     if found is None:
         return None
     return builder.load("FIELD", found.sample, found.slot) if found.slot else builder.absent
@@ -98,7 +106,7 @@ def _look_up(builder: Builder, mapping: Value, key: Value) -> Value | None:
 
 @rule(dict.__getitem__)
 def _get_item(builder: Builder, mapping: Value, key: Value) -> Outcome:
-    result = _look_up(builder, mapping, key)
+    result = _look_up(builder, mapping, key, is_expected=True)
     if result != builder.absent:
         return result
     is_handling = any(builder.maker(value) is primitives.begin_handling for value in builder.state.slots)
@@ -137,7 +145,10 @@ def _set_item(builder: Builder, mapping: Value, key: Value, value: Value) -> Out
     hashed = _hashed(builder, key)
     if hashed is None or not _is_plain_dict(builder, mapping):
         return None
-    found = find(builder, mapping, key) if is_number(builder.cls(value)) else None
+    found = None
+    if is_number(builder.cls(value)):
+        place = builder.state.known.get((PLACE, mapping, key))
+        found = find(builder, mapping, key) if place is None else Found(place, UNBOUND)
     _before_writing(builder, mapping, key)
     if found is not None and found.slot:
         builder.store("SET_FIELD", value, found.slot)

@@ -1,5 +1,6 @@
 """Tuples, lists and deques, and the sizes of containers."""
 
+import bisect
 import math
 from collections import deque
 from typing import Any
@@ -14,7 +15,7 @@ from pyengine.compiler.ir.builder import HEADER, WORD, Builder
 from pyengine.compiler.ir.emitter import built_in_base, extends
 from pyengine.compiler.ir.rules import arithmetic
 from pyengine.compiler.ir.rules.registry import Outcome, rule
-from pyengine.compiler.ir.state import DOUBLE, HAS, ITEM, SIZE, Value, Virtual
+from pyengine.compiler.ir.state import DOUBLE, HAS, ITEM, PLACE, SIZE, Value, Virtual
 
 LONGEST_VIRTUAL = 12  # for a list, or for a sequence that is spread into a call
 _SIZED: tuple[Any, ...] = (list, tuple, dict, str, set, frozenset, deque)
@@ -62,6 +63,7 @@ def resized(builder: Builder) -> None:
     """Some container has gained or lost an item."""
     builder.state.forget(SIZE)
     builder.state.forget(HAS)
+    builder.state.forget(PLACE)
     builder.heap_is_behind = True
 
 
@@ -317,6 +319,19 @@ def _register_deque_end(add: object, take: object, far_end: int) -> None:
 
 _register_deque_end(deque.append, deque.pop, 0)
 _register_deque_end(deque.appendleft, deque.popleft, -1)
+
+
+def _register_bisection(function: object, is_left: bool) -> None:
+    @rule(function)
+    def apply(builder: Builder, items: Value, value: Value) -> Outcome:
+        if builder.cls(items) not in (list, tuple) or not arithmetic.are_numbers(builder, value):
+            return None
+        number = arithmetic.as_float(builder, value, exactly=True)
+        return builder.compute("bisect", int, builder.real(items), number, d=is_left)
+
+
+_register_bisection(bisect.bisect_left, True)
+_register_bisection(bisect.bisect_right, False)
 
 
 @rule(math.dist)
