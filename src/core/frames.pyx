@@ -183,7 +183,7 @@ cdef list pop_many(list slots, Py_ssize_t count):
 
 
 cdef object apply(Frame frame, object function, Py_ssize_t count, tuple constants):
-    """An operator, a load or a store. One that cannot look at its caller needs no frame to stand in for it."""
+    """An operator, a load or a store. On numbers and strings it needs no frame to stand in for its caller."""
     cdef (PyObject*)[MOST_APPLIED] given
     cdef Py_ssize_t index, first = len(frame.slots) - count
     cdef bint is_plain = first >= 0 and count + len(constants) <= MOST_APPLIED
@@ -196,14 +196,14 @@ cdef object apply(Frame frame, object function, Py_ssize_t count, tuple constant
     for index in range(len(constants)):
         given[count + index] = tuple_item(<PyObject*>constants, index)
     result = PyObject_Vectorcall(function, given, count + len(constants), NULL)
-    for index in range(count):
+    for _ in range(count):
         frame.slots.pop()
     return result
 
 
 cdef inline bint is_plain_value(PyObject* value) noexcept:
     cdef PyObject* cls = class_of(value)
-    return cls == <PyObject*>float or cls == <PyObject*>int or cls == <PyObject*>str or value == <PyObject*>None
+    return cls == <PyObject*>float or cls == <PyObject*>int or cls == <PyObject*>str
 
 
 cdef object call(Frame frame, list items, tuple names):

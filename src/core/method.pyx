@@ -40,6 +40,7 @@ def heed_reviews(bint on):
     reviews, before = on, reviews
     return before
 
+
 # Why no function is specialised on this interpreter, or None.
 BUILD_REFUSAL = None if IR_KNOWS_THIS_PYTHON else (
     "the specialising tier needs CPython 3.11 to 3.14, and not a free-threaded or a debug build"

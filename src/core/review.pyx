@@ -1,4 +1,4 @@
-"""Judging a routine by the instructions of some of its runs. It reads no clock, so every run of a game agrees.
+"""Judging a routine by the instructions of some of its runs. It counts, and reads no clock.
 
 Code is laid out for the types that the first runs met, and `self.speed = 0` is an int only for a while.
 And a call into CPython costs more from a routine than from Python, which too many of them can outweigh.

@@ -58,7 +58,8 @@ def _get_field(builder: Builder, owner: Value, name: str, descriptor: object) ->
         exit = builder.give_up()
         result = builder.state.known[key] = builder.new(_COLUMN_TYPES[storage])
         if builder.maker(owner):
-            builder.emit("GET_POSE", result, *builder.parts(owner), d=index, exit=exit)
+            component, row = builder.parts(owner)
+            builder.emit("GET_POSE", result, component, row, d=index, exit=exit)
         else:
             builder.emit("GET_COLUMN", result, owner, d=index, pointer=layout, exit=exit)
     return result
@@ -73,7 +74,8 @@ def _set_field(builder: Builder, owner: Value, name: str, descriptor: object, va
     if field is None or cls is None or builder.cls(value) is not cls:
         return None
     if builder.maker(owner):
-        builder.emit("SET_POSE", value, *builder.parts(owner), d=field[2], exit=builder.give_up())
+        component, row = builder.parts(owner)
+        builder.emit("SET_POSE", value, component, row, d=field[2], exit=builder.give_up())
     else:
         builder.emit("SET_COLUMN", value, owner, d=field[2], pointer=field[0], exit=builder.give_up())
     return attributes.stored(builder, _identity(builder, owner), name, value)
