@@ -1,5 +1,8 @@
 """Nothing here is for Python: see src/core/calls.pxd."""
 
+from typing_extensions import disjoint_base
+
+@disjoint_base
 class Tier: ...
 
 __pyx_capi__: dict[str, object]

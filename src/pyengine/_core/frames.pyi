@@ -1,6 +1,6 @@
 from enum import IntEnum
 from types import CodeType
-from typing import Any, NoReturn, Self, final
+from typing import Any, Never, NoReturn, Self, final
 
 class Generic(IntEnum):
     LOAD = 0
@@ -32,7 +32,7 @@ class Frame:
     def __new__(
         cls, body: object, position: int, slots: list[Any], callee: Frame | None = None, error: object = None
     ) -> Self: ...
-    def __call__(self) -> object: ...
+    def __call__(self, *args: Never, **kwargs: Never) -> object: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> object: ...
 
