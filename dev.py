@@ -7,6 +7,7 @@ usage: python3 dev.py COMMAND [options]
   test [pytest options]    run the tests, on every core unless some are named
   sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
   fuzz [options]           fuzz the readers of maps, saves and recordings
+  conformance [module...]  run CPython's own language tests through the specialising tier
   lint                     run ruff, cython-lint, mypy and stubtest
   api [--breaking]         rewrite the API reference, and pin additions to the public API
   wheel                    build an sdist, and a wheel from it, into wheels/
@@ -255,13 +256,22 @@ def fuzz(options: list[str]) -> int:
     return run(PYTHON, "-m", "fuzz", *options)
 
 
+def conformance(options: list[str]) -> int:
+    prepare()
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    return run(
+        PYTHON, "-m", "conformance", *options, cwd=Path.cwd(), PYTHONPATH=path
+    )  # --tests may be relative
+
+
 def refuse(options: list[str]) -> None:
     if options:
         sys.exit(f"dev.py: this command takes no options, but was given {shlex.join(options)}")
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    command.__name__: command for command in (play, test, sanitize, fuzz, lint, api, wheel, bench)
+    command.__name__: command
+    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench)
 }
 
 

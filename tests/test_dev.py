@@ -21,7 +21,8 @@ def failure_of(*arguments, venv, **variables):
 
 
 def test_an_unknown_command_lists_the_real_ones(tmp_path):
-    assert "play, test, sanitize, fuzz, lint, api, wheel, bench" in failure_of("tset", venv=tmp_path)
+    commands = "play, test, sanitize, fuzz, conformance, lint, api, wheel, bench"
+    assert commands in failure_of("tset", venv=tmp_path)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="on Windows, setuptools looks for the compiler")

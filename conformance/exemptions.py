@@ -1,0 +1,30 @@
+"""The tests that may pass in Python and fail in the tier, because they observe what it does not keep."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    """All that the tier is exempt from. Any other difference is a bug."""
+
+    RECURSION = "the depth at which recursion fails"
+    LOCALS = "another frame's locals"
+    REFERENCES = "reference counts"
+    MOMENT = "the moment of a collection or a signal"
+    IDENTITY = "the identity of equal numbers"
+
+
+class Exemption(NamedTuple):
+    kind: Kind
+    why: str
+
+
+EXEMPTIONS: dict[str, Exemption] = {
+    "test_descr.ClassPropertiesAndMethods.test_slots": Exemption(
+        Kind.REFERENCES, "it looks for a leak by counting all live objects, and so counts the compiler's"
+    ),
+    "test_exceptions.ExceptionTests.test_memory_error_cleanup": Exemption(
+        Kind.LOCALS, "it expects a frame in a traceback to keep its locals alive"
+    ),
+    "test_patma.TestPatma.test_patma_144": Exemption(Kind.IDENTITY, "it passes one float twice to assertIs"),
+}
