@@ -101,7 +101,9 @@ cdef class Assumptions:
         return value
 
     def covers(self, holder, name):
-        """Whether this name is among them."""
+        """Whether this name is among them; for any holder, if that is None."""
+        if holder is None:
+            return any([key[1] == name for key in self.values])
         return (id(holder), name) in self.values
 
     def abandon(self, holder=None, name=None):

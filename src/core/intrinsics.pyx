@@ -88,6 +88,10 @@ cdef int new_box(IrRegister* r, IrInstruction* step) except -1:
     return give(&r[step.a], <PyObject*>made)
 
 
+cdef int plain_int(IrRegister* r, IrInstruction* step) noexcept:
+    return ir_read_int(r[step.b].o, &r[step.a].i)
+
+
 cdef int covers(IrRegister* r, IrInstruction* step) noexcept:
     """`collidepoint`, with no branch to mispredict."""
     cdef const double* box = &(<Box>r[step.b].o).x
@@ -251,6 +255,7 @@ register("random", random)
 register("random_bits", random_bits)
 register("new_vec2", <IrIntrinsic>new_vec2)
 register("new_box", <IrIntrinsic>new_box)
+register("plain_int", plain_int)
 register("covers", covers)
 register("encloses", encloses)
 register("first_overlap", first_overlap)

@@ -11,7 +11,7 @@
 static inline int ir_revalidate(PyObject *routine);
 static inline int ir_is_namespace(PyObject *routine, PyObject *dict);
 static inline void ir_charge(PyObject *routine, int id, double seconds);
-static inline void ir_tally(PyObject *routine, int guess, int was_wrong, int frames);
+static inline void ir_tally(PyObject *routine, int guess, int was_wrong, int weight);
 static inline double ir_clock(void);
 static inline int ir_must_fail(PyObject *routine, int id);
 static inline int ir_get_column(PyObject *record, void *layout, int column, int64_t *bits);
@@ -230,7 +230,8 @@ dispatch:
         if (timed >= 0) began = ir_clock();
         else ir_charge(machine->routine, ip->id, IR_SECONDS_AN_INSTRUCTION);
     } else if (machine->mode == IR_REVIEW) {
-        ir_tally(machine->routine, guess ? guess->id : -1, guess && ip == guess->exit, ip->op == IR_GENERIC ? ip->c : -1);
+        if (ip->op != IR_RETAIN && ip->op != IR_RELEASE && ip->op != IR_REVALIDATE && ip->op != IR_JUMP) /* no gain */
+            ir_tally(machine->routine, guess ? guess->id : -1, guess && ip == guess->exit, ip->op >= IR_MAKE ? ip->c : 0);
         guess = ip->op >= IR_REGISTER_FLOAT && ip->op < IR_NEXT_LIST_FLOAT ? ip : NULL;
     } else if (machine->mode == IR_FAIL_A_GUARD) {
         if (ir_must_fail(machine->routine, ip->id)) goto exited;
@@ -473,7 +474,7 @@ dispatch:
         ir_resume_gc(gc);
         EXIT_IF(A.o == NULL);
         NEXT();
-    OP(GENERIC) /* any call, through `c` frames that stand in for its callers; if it exits, `a` is the exception */
+    OP(GENERIC) /* any call, whose weight in a review is `c`; if it exits, `a` is the exception */
         machine->disturbed = 1;
         ir_empty_graves(machine);
         if ((A.o = ir_call(r, ip)) != NULL) NEXT();

@@ -11,6 +11,7 @@ from pyengine._core.frames cimport add_traceback
 from pyengine._core.interpreter cimport type_lookup
 from pyengine._core.ir cimport ir_seek_dict, ir_seek_sequence, ir_swap_handled
 
+from functools import partial
 from types import CellType, FunctionType
 
 from pyengine._core.frames import ABSENT, UNBOUND, hide_file_of, unbound_local
@@ -68,6 +69,10 @@ def store_attribute(value, owner, name):
 
 def store_item(value, container, key):
     container[key] = value
+
+
+def sort_by_keys(list items not None, list keys not None, bint reverse):
+    items.sort(key=partial(next, iter(keys)), reverse=reverse)
 
 
 def make_cell(value):

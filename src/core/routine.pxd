@@ -24,7 +24,7 @@ ctypedef struct Rows:     # what is left of a pass
     Py_ssize_t finished   # how many came before it in this run
 
 ctypedef struct Tally:
-    long long runs, instructions, calls, frames
+    long long runs, instructions, weight
 
 ctypedef struct Run:
     PyObject** arguments

@@ -359,14 +359,12 @@ cdef inline void charge "ir_charge"(PyObject* routine, int number, double second
     (<Routine>routine).costs[number] += seconds
 
 
-cdef inline void tally "ir_tally"(PyObject* routine, int guess, bint was_wrong, int frames) noexcept:
-    """Count an instruction. `guess` is the load just before it, and `frames` is for a call; or else -1."""
+cdef inline void tally "ir_tally"(PyObject* routine, int guess, bint was_wrong, int weight) noexcept:
+    """Count an instruction. `guess` is the load just before it, or -1."""
     (<Routine>routine).tally.instructions += 1
     if guess >= 0:
         (<Routine>routine).wrong_guesses[guess] += 1 if was_wrong else -1
-    if frames >= 0:
-        (<Routine>routine).tally.calls += 1
-        (<Routine>routine).tally.frames += frames
+    (<Routine>routine).tally.weight += weight
 
 
 cdef inline double read_clock "ir_clock"() noexcept:

@@ -352,10 +352,12 @@ class Builder(Emitter):
 
     # Calls into CPython
 
-    def make(self, function: object, arguments: Sequence[Value], cls: type | None = None) -> Value:
+    def make(
+        self, function: object, arguments: Sequence[Value], cls: type | None = None, weight: int = 0
+    ) -> Value:
         """A call that runs no Python, and can fail only for want of memory."""
         result = self.new(cls)
-        self._emit_with("MAKE", result, self.constant(function), arguments)
+        self._emit_with("MAKE", result, self.constant(function), arguments, c=weight)
         self.state.owned.add(result)
         return result
 
@@ -380,9 +382,9 @@ class Builder(Emitter):
         arguments: Sequence[Value],
         names: tuple[str, ...],
         consumed: int,
-        frames: int = 0,
+        weight: int = 1,
     ) -> Value:
-        """Any call. It takes that many items off the stack, and goes through that many trampolines."""
+        """Any call. It takes that many items off the stack. `weight` is for a review: see review.pyx."""
         if self.rehearsing:
             raise NeedsPython
         state = self.state
@@ -396,7 +398,7 @@ class Builder(Emitter):
         state.owned.add(result)
         thrown = state.copy(Exit.THROWN)
         thrown.thrown = result
-        self._emit_with("GENERIC", result, function, arguments, names, thrown, frames)
+        self._emit_with("GENERIC", result, function, arguments, names, thrown, weight)
         return result
 
     def _show_python(self) -> None:

@@ -23,6 +23,7 @@ Changes: TypeAlias = Counter[tuple[int, str]]  # (id of a class or namespace, na
 
 MOST_ATTEMPTS = 6  # the types that one instruction is specialised for
 MOST_REDEFINITIONS = 3  # of a function or a class, before it is no longer taken for granted
+_ANY_CLASS = 0  # in place of an id
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _SCALARS = frozenset({NoneType, bool, int, float, str, bytes, type(NotImplemented), type(...)})
 _DEFINITIONS = frozenset({FunctionType, ModuleType, CodeType, UnionType})
@@ -233,7 +234,7 @@ class Emitter:
     def may_assume(self, holder: object, name: str, value: object) -> bool:
         changes = self.changes[id(holder), name]
         if is_data(value):
-            return changes == 0
+            return changes == 0 and not self.changes[_ANY_CLASS, name]
         return changes < MOST_REDEFINITIONS and is_definition(value)
 
     def will_change(self, holder: object, name: str) -> None:
@@ -241,6 +242,10 @@ class Emitter:
         self.changes[id(holder), name] = MOST_REDEFINITIONS
         if self.assumptions.covers(holder, name):
             self.assumptions.abandon(holder, name)
+        if extends(type(holder), type) and not self.changes[_ANY_CLASS, name]:  # its subclasses change too
+            self.changes[_ANY_CLASS, name] = 1
+            if self.assumptions.covers(None, name):
+                self.assumptions.abandon()
 
     def assume_class_attribute(self, cls: type, name: str) -> tuple[Any, bool]:
         """What the class or a base has of this name, or UNBOUND; and whether it can be relied on."""

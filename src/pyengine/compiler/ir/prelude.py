@@ -6,13 +6,12 @@ receives the result of another call, so it may have no other local.
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from math import isfinite
 from typing import Any
 
 from pyengine._core.ecs_intrinsics import selection_of
 from pyengine._core.frames import ABSENT, HIDDEN_FILES
-from pyengine._core.primitives import fits_long, get_iterator, next_item
+from pyengine._core.primitives import fits_long, get_iterator, next_item, sort_by_keys
 from pyengine._core.query import loop_at
 from pyengine._core.world import WorldCore
 from pyengine.compiler.ir.runtime import refuse_empty, refuse_result, set_through, try_operators
@@ -123,7 +122,7 @@ def sorted_by(items: Iterable[object], key: Any, reverse: bool) -> list[object]:
     for item in result:
         keys.append(key(item))
     if len(result) > 1:
-        result.sort(key=partial(next, iter(keys)), reverse=reverse)
+        sort_by_keys(result, keys, reverse)
     return result
 
 

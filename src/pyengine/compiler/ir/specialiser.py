@@ -190,16 +190,15 @@ class Specialiser:
     ) -> None:
         """Leave a call to CPython. With no `names`, the arguments are to be spread."""
         builder = self._builder
-        state, given = builder.state, len(arguments)
+        state, weight = builder.state, int(not calls.is_engines(builder, function, arguments))
         if not is_direct:
             for index, (body, position, _) in enumerate(reversed(state.activations())):
                 if not body.is_hidden or (names is None and index == 0):
                     count = None if names is None else len(arguments)
                     trampoline = builder.constant(body.trampoline(position, count, names or ()))
                     function, arguments, names = trampoline, [function, *arguments], ()
-        state.slots.append(
-            builder.generic(function, arguments, names or (), consumed, len(arguments) - given)
-        )
+                    weight += 1
+        state.slots.append(builder.generic(function, arguments, names or (), consumed, weight))
         state.go_to(state.position + 1)
         raise Probe
 
@@ -242,7 +241,7 @@ class Specialiser:
                     maker, parts, detail = state.virtuals[error]
                     state.virtuals[error] = Virtual(maker, parts + frame, detail)
                 else:
-                    builder.make(add_traceback, [error, *frame])
+                    builder.make(add_traceback, [error, *frame], weight=2)
             handler = body.handlers[state.position]
             if handler is not None:
                 break

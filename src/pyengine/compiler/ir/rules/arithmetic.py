@@ -12,7 +12,7 @@ from pyengine._core.intrinsics import LIBM
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import can_unbox, is_number
 from pyengine.compiler.ir.rules.registry import Outcome, rule
-from pyengine.compiler.ir.state import Value
+from pyengine.compiler.ir.state import RESULT, Value
 
 _FLOAT_OPERATIONS = {"add": "FADD", "sub": "FSUB", "mul": "FMUL", "floordiv": "FFLOORDIV", "mod": "FMOD"}
 _INT_OPERATIONS = {
@@ -44,6 +44,16 @@ def as_int(builder: Builder, value: Value) -> Value:
     if value < 0:
         return builder.constant(int(builder.value(value)))
     return builder.pure("MOVE", int, value, may_fail=False)
+
+
+def plain_int(builder: Builder, value: Value) -> Value:
+    """Of an instance of a subclass of int."""
+    if value < 0 and can_unbox(int.__int__(builder.value(value))):
+        return builder.constant(int.__int__(builder.value(value)))
+    key = RESULT, value, "plain_int", 0
+    if key not in builder.state.known:
+        builder.state.known[key] = builder.compute("plain_int", int, value)
+    return builder.state.known[key]
 
 
 def folded(builder: Builder, function: Callable[..., Any], *values: Value) -> Value | None:
@@ -194,13 +204,21 @@ def _divmod(builder: Builder, left: Value, right: Value) -> Outcome:
     return None if quotient is None or rest is None else builder.virtual_tuple([quotient, rest])
 
 
+def _call_quietly(function: object, builder: Builder, *values: Value) -> Outcome:
+    return builder.quiet(function, values) if are_numbers(builder, *values) else None
+
+
+def _register_quiet(function: object) -> None:
+    rule(function)(lambda builder, *values: _call_quietly(function, builder, *values))
+
+
 def _of_floats(function: Callable[..., float | bool], count: int, emit: Callable[..., Value]) -> None:
     """Register a function of `math` that takes its arguments as floats."""
 
     @rule(function)
     def apply(builder: Builder, *values: Value) -> Outcome:
         if len(values) != count or not are_numbers(builder, *values):
-            return None
+            return _call_quietly(function, builder, *values)
         return folded(builder, function, *values) or emit(
             builder, *[as_float(builder, value) for value in values]
         )
@@ -225,6 +243,8 @@ def _size(builder: Builder, value: Value) -> Value:
 
 for _name in LIBM:
     _from_libm(_name, 2 if _name in ("atan2", "fmod", "copysign") else 1)
+for _name in ("log2", "log10", "log1p", "expm1", "sinh", "cosh", "cbrt", "isqrt", "gcd", "isclose", "modf"):
+    _register_quiet(getattr(math, _name))
 _of_floats(math.sqrt, 1, lambda builder, x: builder.pure("FSQRT", float, x))
 _of_floats(math.hypot, 2, lambda builder, x, y: builder.pure("FHYPOT", float, x, y))
 _of_floats(math.pow, 2, power)

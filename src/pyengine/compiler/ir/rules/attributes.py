@@ -59,7 +59,7 @@ def _place(builder: Builder, owner: Value, name: str) -> tuple[str, Value, Value
     index = reflection.shared_index(builder.cls(owner), name)
     if index >= 0:
         return "ATTRIBUTE", owner, 0, builder.constant(name), index
-    exit, holder = builder.retry(), builder.scratch()
+    exit, holder = builder.give_up() if builder.state.attempt else builder.retry(), builder.scratch()
     builder.emit("INSTANCE_DICT", holder, owner, exit=exit)
     return "KEY", holder, 0, builder.constant(name), 0
 
@@ -114,10 +114,12 @@ def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
         return builder.none
     builder.real(owner)
     builder.real(value)
-    if reflection.shared_index(cls, name) >= 0:
-        builder.store(
-            "SET_ATTRIBUTE", value, owner, 0, builder.constant(name), reflection.shared_index(cls, name)
-        )
+    # Instances may be given it only now. The engine's own classes refuse new attributes.
+    index = (reflection.shared_index if class_lookup(cls, "__stock__") is cls else reflection.share_name)(
+        cls, name
+    )
+    if index >= 0:
+        builder.store("SET_ATTRIBUTE", value, owner, 0, builder.constant(name), index)
     else:
         holder = _place(builder, owner, name)[1]
         _set_name(builder, holder, name, value, False)
@@ -438,10 +440,25 @@ def _store_attribute(builder: Builder, value: Value, owner: Value, name: Value) 
         )
     if extends(cls, type) and owner < 0:
         builder.will_change(builder.value(owner), text)
+        if _counts_in_class(builder, builder.value(owner), text, value):
+            builder.quiet(setattr, [owner, builder.constant(text), value], effect=True)
+            builder.state.forget(HAS, text)
+            return builder.none
     method = builder.special(cls, "__setattr__")
     if type(method) is FunctionType:
         return Tail(builder.constant(method), [owner, name, value], then=(prelude.after_setter, ()))
     return _assign(builder, owner, text, value) if reflection.is_generic_accessor(method) else None
+
+
+def _counts_in_class(builder: Builder, cls: type, name: str, value: Value) -> bool:
+    """Whether one number is taking another's place, as in `Enemy.count += 1`. That runs no Python."""
+    if type(cls) is not type or not is_mutable(cls) or name.startswith("__") or builder.assumptions.broken:
+        return False
+    found = vars(cls).get(name)
+    if not is_number(builder.cls(value)) or not is_number(type(found)):
+        return False
+    old = _class_value(builder, cls, name, found, False)
+    return old is not None and is_number(builder.cls(old))
 
 
 rule(setattr)(lambda builder, owner, name, value: _store_attribute(builder, value, owner, name))

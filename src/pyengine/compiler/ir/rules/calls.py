@@ -16,6 +16,7 @@ from typing import Any
 
 from pyengine._core import primitives
 from pyengine._core.component import ComponentCore
+from pyengine._core.entity import Entity
 from pyengine._core.reflection import class_lookup
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.body import Body
@@ -173,10 +174,18 @@ def _can_be_written(name: str) -> bool:
     return name.isascii() and name.isidentifier() and not keyword.iskeyword(name) and name != "__debug__"
 
 
+def is_engines(builder: Builder, function: Value, arguments: Sequence[Value]) -> bool:
+    """Whether it is work for the engine, such as a spawn, which is no quicker from Python."""
+    callee = builder.value(function)
+    if callee is ComponentCore.send or callee is Entity.send:  # it warns of a class
+        return all(cls is not None and not extends(cls, type) for cls in map(builder.cls, arguments))
+    return id(callee) in DIRECT or (extends(type(callee), type) and extends(callee, ComponentCore))
+
+
 def is_direct(builder: Builder, function: Value, arguments: Sequence[Value]) -> bool:
     """Whether the call needs no frames above it, as a warning or a log record would."""
     callee = builder.value(function)
-    if id(callee) in DIRECT or (extends(type(callee), type) and extends(callee, ComponentCore)):
+    if is_engines(builder, function, arguments):
         return True
     if callee is primitives.next_item or callee is primitives.get_iterator or callee is format:
         return True

@@ -25,8 +25,13 @@ def construct(
 ) -> Outcome:
     """Call a class that is written in Python. The instance stays virtual for as long as nothing keeps it."""
     cls = builder.value(constant)
-    if not is_mutable(cls) or builder.special(type(cls), "__call__") is not type.__call__:
-        return None
+    call = builder.special(type(cls), "__call__") if is_mutable(cls) else None
+    if call is not type.__call__:  # an enum's finds a member
+        return (
+            Tail(builder.constant(call), [constant, *arguments], names)
+            if type(call) is FunctionType
+            else None
+        )
     new, init = builder.special(cls, "__new__"), builder.special(cls, "__init__")
     if type(new) is staticmethod and init is object.__init__ and _is_named_tuples(new.__func__):
         return Tail(builder.constant(new.__func__), [constant, *arguments], names)

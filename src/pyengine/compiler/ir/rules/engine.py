@@ -12,6 +12,7 @@ from pyengine._core.frames import ABSENT, UNBOUND
 from pyengine._core.layout import Storage
 from pyengine._core.query import Query, loop_at
 from pyengine._core.selection import Selection
+from pyengine._core.space import SpaceCore
 from pyengine._core.world import WorldCore
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
@@ -24,6 +25,7 @@ from pyengine.component import Transform
 
 _COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 direct(WorldCore.spawn, WorldCore.query, Entity.destroy, Entity.add, Entity.remove, Entity.get)
+direct(SpaceCore._in_area, SpaceCore._in_radius, SpaceCore._nearest, SpaceCore._cast_ray)
 
 
 def _field(builder: Builder, owner: Value, name: str) -> tuple[object, Storage, int] | None:

@@ -159,6 +159,16 @@ def _range(builder: Builder, *bounds: Value) -> Outcome:
     return builder.virtual(range, primitives.new_range, (start, stop), (stride,))
 
 
+@rule(range.__contains__)
+def _in_range(builder: Builder, span: Value, value: Value) -> Outcome:
+    virtual = builder.state.virtuals.get(span)
+    if virtual is None or virtual.detail != (1,) or builder.cls(value) is not int:
+        return None
+    start, stop = virtual.parts
+    is_past_start = builder.decide(builder.test("ILE", start, value))
+    return builder.test("ILT", value, stop) if is_past_start else builder.false
+
+
 @steps(primitives.range_iterator)
 def _next_in_range(builder: Builder, iterator: Value) -> Outcome:
     _, (position, stop), (step,) = builder.state.virtuals[iterator]
@@ -291,8 +301,14 @@ _register_extreme(max, True)
 
 @rule(next)
 def _first(builder: Builder, items: Value, default: Value | None = None) -> Outcome:
-    is_generator = builder.maker(items) is operator.call
-    return _looping(builder, prelude.first_of, items, default or builder.absent) if is_generator else None
+    is_iterator = builder.maker(items) is operator.call or builder.maker(items) in STEPS
+    return _looping(builder, prelude.first_of, items, default or builder.absent) if is_iterator else None
+
+
+@rule(iter)
+def _iter(builder: Builder, items: Value) -> Outcome:
+    is_container = not builder.maker(items) or builder.maker(items) in mappings.VIEWS
+    return iterate(builder, items) if is_container and is_loopable(builder, items) else None
 
 
 @rule(list)

@@ -95,10 +95,28 @@ def _may_dispatch(builder: Builder, left: Value, right: Value) -> bool:
     )
 
 
+def _as_plain_int(builder: Builder, value: Value, *methods: str) -> Value:
+    """An int in place of a member of an IntEnum, or the like, if these methods are still those of `int`."""
+    cls = builder.cls(value)
+    if cls is None or is_number(cls) or not extends(cls, int):
+        return value
+    if any(builder.special(cls, name) is not vars(int).get(name, UNBOUND) for name in methods):
+        return value
+    return arithmetic.plain_int(builder, value)
+
+
+def _as_numbers(builder: Builder, left: Value, right: Value, *methods: str) -> tuple[Value, Value]:
+    if not all(is_number(builder.cls(value)) or extends(builder.cls(value), int) for value in (left, right)):
+        return left, right
+    plain = _as_plain_int(builder, left, *methods), _as_plain_int(builder, right, *methods)
+    return plain if arithmetic.are_numbers(builder, *plain) else (left, right)
+
+
 def _binary(builder: Builder, name: str, in_place: bool, left: Value, right: Value) -> Outcome:
     if name == "add" and builder.cls(builder.guarded(left)) is str:
         return text.concatenate(builder, left, right)
-    left, right = builder.typed(left), builder.typed(right)
+    methods = f"__{name}__", f"__r{name}__", f"__i{name}__"
+    left, right = _as_numbers(builder, builder.typed(left), builder.typed(right), *methods)
     first, second = builder.cls(left), builder.cls(right)
     if is_number(first) and is_number(second):
         return arithmetic.binary(builder, name, left, right)
@@ -110,6 +128,12 @@ def _binary(builder: Builder, name: str, in_place: bool, left: Value, right: Val
         and (name, second) in (("add", first), ("mul", int))
     ):
         return builder.quiet(getattr(operator, name), [left, right], first)
+    if (
+        name == "mod"
+        and first is str
+        and text.are_scalars(builder, *(sequences.known_items(builder, right) or [right]))
+    ):
+        return builder.quiet(operator.mod, [left, right], str)
     if name == "or" and first is second is type and left < 0 and right < 0:
         return builder.constant(builder.value(left) | builder.value(right))
     if not _may_dispatch(builder, left, right) or (
@@ -217,6 +241,7 @@ def _equal(builder: Builder, left: Value, right: Value) -> Value | None:
 
 
 def _compare(builder: Builder, name: str, left: Value, right: Value) -> Outcome:
+    left, right = _as_numbers(builder, left, right, f"__{name}__", f"__{_MIRRORED[name]}__")
     if arithmetic.are_numbers(builder, left, right):
         return arithmetic.compare(builder, name, left, right)
     result = _equal(builder, left, right) if name in ("eq", "ne") else None

@@ -198,6 +198,8 @@ def _sliced(builder: Builder, sequence: Value, part: Value) -> Outcome:
 
 @rule(list.__getitem__, tuple.__getitem__)
 def _get_item(builder: Builder, sequence: Value, index: Value) -> Outcome:
+    if not is_whole(builder, index) and extends(builder.cls(index), int):
+        index = arithmetic.plain_int(builder, index)
     return item(builder, sequence, index) if is_whole(builder, index) else _sliced(builder, sequence, index)
 
 
@@ -272,6 +274,9 @@ def _insert(builder: Builder, target: Value, index: Value, value: Value) -> Outc
         if is_whole(builder, index)
         else None
     )
+
+
+rule(list.reverse)(lambda builder, target: change(builder, list.reverse, target) and builder.none)
 
 
 @rule(list.copy)

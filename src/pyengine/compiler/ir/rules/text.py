@@ -11,8 +11,8 @@ from pyengine.compiler.ir.state import Value
 
 MOST_PIECES = 40
 _GIVE_STRINGS = (
-    "capitalize center ljust lower lstrip removeprefix removesuffix replace rjust rstrip strip title upper "
-    "zfill"
+    "capitalize center format ljust lower lstrip removeprefix removesuffix replace rjust rstrip strip title "
+    "upper zfill"
 )
 _GIVE_OTHERS = (
     "count endswith find isalnum isalpha isdigit islower isspace isupper partition split startswith "
@@ -57,11 +57,15 @@ def concatenate(builder: Builder, *values: Value) -> Outcome:
     return builder.virtual(str, makers.text, parts, (tuple(specs),)) if len(parts) <= MOST_PIECES else None
 
 
+def are_scalars(builder: Builder, *values: Value) -> bool:
+    kinds = [builder.cls(builder.typed(value)) for value in values]
+    return all(cls is str or is_number(cls) for cls in kinds)
+
+
 def _register_quiet(function: object, cls: type | None) -> None:
     @rule(function)
     def apply(builder: Builder, *values: Value) -> Outcome:
-        is_plain = all(builder.cls(value) is str or is_number(builder.cls(value)) for value in values)
-        return builder.quiet(function, values, cls) if is_plain else None
+        return builder.quiet(function, values, cls) if are_scalars(builder, *values) else None
 
 
 for _name in _GIVE_STRINGS.split():
