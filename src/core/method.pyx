@@ -129,9 +129,9 @@ cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
 
 cdef inline int64_t unwatched_runs(Method method) noexcept:
     """How many more are sure to be neither profiled nor reviewed."""
-    if method.runs < YOUNG:
-        return 0
-    return max(min(PROFILED - 1 - method.runs % PROFILED, method.next_review - 1 - method.runs), 0)
+    cdef int64_t runs = method.runs, gap = PROFILED_YOUNG if runs < YOUNG else PROFILED
+    cdef int64_t watched = min(runs + gap - runs % gap, method.next_review)
+    return 0 if runs < SETTLED else max((min(watched, YOUNG) if runs < YOUNG else watched) - runs - 1, 0)
 
 
 cdef void review(Method method) noexcept:
