@@ -41,6 +41,7 @@ class Joins:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
         self._versions: dict[object, list[Version]] = {}
+        self._unrolled: dict[object, int] = {}  # how many loops were, when a header was first met
 
     def arrive(self) -> bool:
         """Returns whether the path has ended, in a jump to code that was there already."""
@@ -54,12 +55,16 @@ class Joins:
             return True
         if len(versions) == MOST_VERSIONS:
             raise Unsupported("its values have too many combinations of types")
-        if versions and kind is LOOP_HEADER:  # its body may join an earlier turn's, and never come to a LOOP
+        if kind is LOOP_HEADER and (versions or self._is_unrolled_no_more(len(turns))):
+            # Its body may join that of an earlier turn, and never come to a jump with a LOOP.
             poll = builder.emit("LOOP", exit=state.copy(Exit.POLL))
             builder.routine.loop_to(poll, builder.routine.here())
         state.join = 0
         versions.append(Version(state.copy(), builder.routine.here()))
         return False
+
+    def _is_unrolled_no_more(self, unrolled: int) -> bool:
+        return self._unrolled.setdefault(self._builder.state.activations(), unrolled) != unrolled
 
     def _generalise(self, versions: list[Version]) -> bool:
         state, boxes = self._builder.state, len(versions) >= FREE_VERSIONS

@@ -96,7 +96,7 @@ class Specialiser:
                 slots.pop()
                 following = a if outcome is b else following
             elif operation is FOR:
-                if builder.cls(slots[-1]) is None:
+                if builder.cls(slots[-1]) is None and not builder.maker(slots[-1]):
                     ended = builder.decide(builder.test("SAME", slots[-1], builder.absent))
                 else:
                     ended = slots[-1] == builder.absent
