@@ -62,9 +62,10 @@ class Program(NamedTuple):
 
 
 class Generator:
-    def __init__(self, grammar, featured, frames, make_run, featuring=7):
-        """`featured` is a part of the grammar."""
+    def __init__(self, grammar, featured, frames, make_run, featuring=7, extras=1):
+        """A program has so many of the `featured` productions, and `extras` compound statements more."""
         self._grammar, self._frames, self._make_run = grammar, frames, make_run
+        self._extras = ["simple", *["compound"] * extras]
         self._leaves = {symbol: [t for t in items if "$" not in t] for symbol, items in grammar.items()}
         self._featured = [(symbol, item) for symbol in featured for item in dict.fromkeys(featured[symbol])]
         self.program = functools.lru_cache(256)(self._program)
@@ -80,7 +81,7 @@ class Generator:
         for attempt in range(200):
             chance = random.Random(f"{number} {attempt}")
             parts = [self._statement(chance, *production) for production in featured]
-            parts += [self._derive(chance, symbol, 4) for symbol in ("compound", "simple")]
+            parts += [self._derive(chance, symbol, 4) for symbol in self._extras]
             chance.shuffle(parts)
             wrapped = tuple(Node("statement", chance.choice(_WRAPPERS), (part,)) for part in parts)
             root = Node("block", "\n".join(["$statement"] * len(parts)), wrapped)

@@ -252,9 +252,10 @@ class WorldRun(Run):
     @property
     def native_calls(self):
         """Handlers are not counted, so for one this is at most 1."""
+        if hasattr(self.game["Lead"], "hear"):
+            return self.method.has_run_natively
         runners = [runner for place in self.world._places() for runner in place.runners]
-        counts = [runner.specialised_calls for runner in runners if runner.method is self.method]
-        return sum(counts) or self.method.has_run_natively
+        return sum(each.specialised_calls for each in runners if each.pool.layout.cls is self.game["Lead"])
 
     def _play(self, n):
         self.game["before"](self.world, n)
@@ -269,7 +270,7 @@ class WorldRun(Run):
     def _things(self):
         validate(self.world)
         entities = [(entity, entity.parent, entity.components) for entity in self.world]
-        return self.game["RED"], self.subjects, entities, hash(self.world.random.getstate()[1])
+        return self.game["RED"], self.subjects, entities, self.world.digest()
 
 
 def compare_calls(source, make_run=Run, calls=None):

@@ -18,11 +18,11 @@ def test_the_compiler_may_run_out_of_time_anywhere(number):
     assert PROGRAMS.check(number, compare_with_little_time)
 
 
-@pytest.mark.parametrize("number", PROGRAMS.numbers(11))
+@pytest.mark.parametrize("number", PROGRAMS.numbers(17))
 def test_generic_frames_can_take_over_at_every_guard(number):
     assert PROGRAMS.check(number, lambda source: compare_failing_guards(source, follow=False))
 
 
-@pytest.mark.parametrize("number", PROGRAMS.numbers(41))
+@pytest.mark.parametrize("number", PROGRAMS.numbers(61))
 def test_the_compiler_can_go_on_from_every_guard(number):
     assert PROGRAMS.check(number, lambda source: compare_failing_guards(source, follow=True))

@@ -55,11 +55,11 @@ def test_the_compiler_may_run_out_of_time_anywhere(number):
     assert PROGRAMS.check(number, partial(compare_with_little_time, make_run=WorldRun))
 
 
-@pytest.mark.parametrize("number", PROGRAMS.numbers(13))
-def test_generic_frames_can_take_over_at_a_guard(number):
-    assert PROGRAMS.check(number, partial(compare_failing_guards, make_run=WorldRun, follow=False, step=3))
-
-
 @pytest.mark.parametrize("number", PROGRAMS.numbers(17))
+def test_generic_frames_can_take_over_at_a_guard(number):
+    assert PROGRAMS.check(number, partial(compare_failing_guards, make_run=WorldRun, follow=False, step=5))
+
+
+@pytest.mark.parametrize("number", PROGRAMS.numbers(37))
 def test_the_compiler_can_go_on_from_a_guard(number):
-    assert PROGRAMS.check(number, partial(compare_failing_guards, make_run=WorldRun, follow=True, step=7))
+    assert PROGRAMS.check(number, partial(compare_failing_guards, make_run=WorldRun, follow=True, step=11))
