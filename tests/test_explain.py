@@ -173,6 +173,17 @@ def test_a_method_that_is_refused_in_play_is_no_longer_called_native():
     assert lines(world, Fussy)[0] == "Fussy.update: Python, because it compares two numbers with `is`"
 
 
+def test_it_says_when_python_is_quicker():
+    class Clerk(pe.Component):
+        def update(self, dt):
+            return repr(ascii(repr(ascii(repr(ascii(repr(ascii(self.__class__.__name__))))))))
+
+    world = played(Clerk, count=1, ticks=1000)
+    report = world.explain(Clerk)
+    assert (report.compiled, report.tier) == (False, "python") and report.native_updates > 0
+    assert re.fullmatch("Clerk.update: Python, because .*more quickly", lines(world, Clerk)[0])
+
+
 def test_an_each_that_the_manager_has_replaced_is_not_native():
     class Tank(pe.Component):
         pass
