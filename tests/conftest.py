@@ -1,3 +1,4 @@
+import math
 import os
 import shutil
 import signal
@@ -8,6 +9,7 @@ from array import array
 import pytest
 
 import pyengine as pe
+from pyengine._core.budget import set_allowance
 from pyengine._core.runner import force_blocks
 
 
@@ -22,6 +24,14 @@ def blocks():
     force_blocks(True)
     yield
     force_blocks(False)
+
+
+@pytest.fixture
+def no_hurry():
+    """The compilers have all the time they want, so that counts do not depend on the clock."""
+    before = set_allowance(math.inf)
+    yield
+    set_allowance(before)
 
 
 @pytest.fixture(params=[True, False], ids=["native", "python"])

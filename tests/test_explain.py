@@ -1,6 +1,5 @@
 """What `explain` says when the engine chooses the tier. tests/native has what it says of blocks."""
 
-import math
 import re
 import sys
 import time
@@ -10,14 +9,9 @@ import pytest
 
 import pyengine as pe
 from pyengine._core import budget
+from pyengine._core.method import heed_reviews
 
-
-@pytest.fixture(autouse=True)
-def _no_hurry():
-    """The compiler has all the time it wants, so that the counts do not depend on the clock."""
-    before = budget.set_allowance(math.inf)
-    yield
-    budget.set_allowance(before)
+pytestmark = pytest.mark.usefixtures("no_hurry")
 
 
 def walker():
@@ -93,7 +87,12 @@ def test_the_first_calls_weigh_no_more_than_later_ones():
             work.count(0)
 
     # 30 ms of sleep, against 30,000 counts of 20 microseconds or more.
-    assert lines(played(Starter, count=1, ticks=30_000), Starter)[4].endswith("work.count(0)")
+    heeded = heed_reviews(False)
+    try:
+        world = played(Starter, count=1, ticks=30_000)
+    finally:
+        heed_reviews(heeded)
+    assert lines(world, Starter)[4].endswith("work.count(0)")
 
 
 def test_the_share_of_several_methods_weighs_each_by_its_time():
@@ -182,6 +181,7 @@ def test_it_says_when_python_is_quicker():
     report = world.explain(Clerk)
     assert (report.compiled, report.tier) == (False, "python") and report.native_updates > 0
     assert re.fullmatch("Clerk.update: Python, because .*more quickly", lines(world, Clerk)[0])
+    assert report.generic_share > 0.5 and "return repr(" in lines(world, Clerk)[3]
 
 
 def test_an_each_that_the_manager_has_replaced_is_not_native():

@@ -26,7 +26,7 @@ class Talker(pe.Component):
         self.transform.x += self.volume
 
 
-def test_it_names_the_line_the_reason_and_the_count():
+def test_it_names_the_line_the_reason_and_the_count(no_hurry):
     world = pe.World()
     world.spawn_many(7, Velocity(), Ball())
     world.spawn(Velocity(20), Ball())

@@ -3,6 +3,7 @@
 import re
 
 import pyengine as pe
+from pyengine.compiler.jobs import compile_method
 from pyengine.samples import shooter
 from pyengine.samples.shooter import effects, movement, player
 from pyengine.tools.cli import main
@@ -32,4 +33,4 @@ def test_the_bots_presses_alone_win_the_same_game_without_it_and_without_native_
     assert shooter.finished(replayed) and shooter.summary(replayed) == shooter.summary(watched)
     assert state(replayed) == state(watched)
     for cls in (movement.Gravity, movement.Hover, effects.Blink, player.Gun, pe.Patrol, pe.Platformer):
-        assert watched.explain(cls).compiled
+        assert compile_method(cls, None, watched).refusal is None  # blocks can take it

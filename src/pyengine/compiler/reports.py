@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.03  # of the time, for a line to be listed
 _GENERIC = "GENERIC", "FINALIZE", "QUIET", "QUIET_EFFECT"
 _OFF = "Python, because compile=False"
 _YET_TO_RUN = "compiled, and yet to run"
-_UNTRIED = "the compiler has had no time for it, or a debugger or a coverage tool is on"
+_UNTRIED = "the compiler has had no time to finish it, or a debugger or a coverage tool is on"
 
 
 class Report(NamedTuple):
@@ -46,18 +46,20 @@ def method_report(
         return Report((f"{title}: {_OFF}", counts), False, *calls)
     method = runner.method if runner else None
     refusal = _refusal(function, method)
+    profile = _Profile(method if specialised else None)
+    scale = specialised / profile.samples if profile.samples else 0.0
+    times = scale * profile.seconds, scale * profile.generic_seconds
     if refusal is not None and not in_blocks and (any(calls) or blocks().refusal is not None):
-        return Report((f"{title}: Python, because {refusal}", counts), False, *calls)
+        costliest = (f"  {line}" for line in profile.lines())  # from before it was left to Python
+        return Report((f"{title}: Python, because {refusal}", counts, *costliest), False, *calls, *times)
     if runner is None or not native:
         verdict = f"Python, because {_UNTRIED}" if in_python else _YET_TO_RUN
         return Report((f"{title}: {verdict}", counts), not in_python, *calls)
-    profile = _Profile(method if specialised else None)
     details = [_tier_line(runner), *_exit_lines(runner, blocks), *profile.lines()]
     if refusal is not None and in_python:
         details.append(f"Python runs what blocks do not, because {refusal}")
     lines = f"{title}: native", counts, *(f"  {line}" for line in details)
-    scale = specialised / profile.samples if profile.samples else 0.0
-    return Report(lines, True, *calls, scale * profile.seconds, scale * profile.generic_seconds)
+    return Report(lines, True, *calls, *times)
 
 
 def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
