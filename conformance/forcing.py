@@ -58,5 +58,5 @@ def _judge(function: FunctionType, method: Method, is_native: bool | None) -> tu
 
 
 def _has_inlined(routine: Routine, code: CodeType) -> bool:
-    states = [state for state in routine.exits if state is not None]
+    states = [state for state in map(routine.state_at, range(routine.length)) if state is not None]
     return any(call.body.code is code for state in states for call in state.activations())

@@ -1,11 +1,13 @@
 """The longest that a frame waits for the compiler, measured from outside.
 
 A fresh process plays a few entities of every behaviour at 60 frames a second. Half of the behaviours are
-spawned before the first frame, and the rest arrive one by one. A frame lasts from when it is due until its spawns
-and its tick are done, by the wall clock, so waiting for the GIL counts. Its wait is its excess over the same
-frame with `compile=False`, which runs in another process so that a compiler's thread cannot slow it too.
+spawned before the first frame, and the rest arrive one by one. As in `pe.run`, set-up ends with a garbage
+collection. A frame lasts from when it is due until its spawns and its tick are done, by the wall clock, so
+waiting for the GIL counts. Its wait is its excess over the same frame with `compile=False`, which runs in
+another process so that a compiler's thread cannot slow it too.
 """
 
+import gc
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -31,6 +33,7 @@ def frame_times(compile: bool) -> list[float]:
         with session.own_random():
             for name in present:  # a game's set-up is not a frame
                 session.fill(name, ENTITIES)
+            gc.collect()
             due = time.perf_counter()
             for frame in range(FRAMES):
                 if frame in arrivals:

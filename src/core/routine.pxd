@@ -2,6 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t
 
+from pyengine._core.archive cimport Archive
 from pyengine._core.assumptions cimport Assumptions
 from pyengine._core.budget cimport Budget
 from pyengine._core.ir cimport IrInstruction, IrMode, IrRegister
@@ -42,8 +43,9 @@ cdef class Routine:
     cdef IrInstruction** chunks  # instructions never move, since a run may be waiting at one
     cdef int chunk_count
     cdef readonly int length
-    cdef readonly list exits     # by instruction: the state at its exit, or None
-    cdef readonly list sites     # by instruction: where in the source it is from
+    cdef readonly Archive archive
+    cdef list exits              # by instruction: where the archive has the state at its exit, or None
+    cdef list origins            # by instruction, two items: the body that it is from, and the position
     cdef double* costs           # by instruction: seconds, in the runs that were profiled
     cdef int* wrong_guesses      # by instruction: less the right ones, in the runs of a review
     cdef Tally tally             # of those runs

@@ -59,7 +59,8 @@ cdef class Routine:
 
     def __cinit__(self):
         self.assumptions = Assumptions()
-        self.exits, self.sites, self.kept = [], [], []
+        self.archive = Archive()
+        self.exits, self.origins, self.kept = [], [], []
         self.guards_to_pass = -1
         self.files[0] = new_file()
 
@@ -80,10 +81,11 @@ cdef class Routine:
             raise ValueError("there is no such operation")
         if min(a, b, c, e) < -CONSTANTS or max(a, b, c, e) >= REGISTERS - WIDEST_RESULT:
             raise TooLarge
+        body, position = site
         cdef int number = self.here()
         cdef IrInstruction* step = at(self, number)
-        self.exits.append(state)
-        self.sites.append(site)
+        self.exits.append(None if state is None else self.archive.put(state))
+        self.origins += body, position
         step[0] = IrInstruction(op, number, <int16_t>a, <int16_t>b, <int16_t>c, <int16_t>e, d, NULL, NULL)
         if type(pointer) is int:
             step.p = <void*><uintptr_t>pointer
@@ -111,10 +113,20 @@ cdef class Routine:
         self.chunk_count += 1
         if self.length:
             self.exits.append(None)
-            self.sites.append(self.sites[-1])
+            self.origins += self.origins[-2:]
             at(self, self.length)[0] = IrInstruction(IR_JUMP, self.length, 0, 0, 0, 0, 0, chunk, NULL)
             self.length += 1
         return self.length
+
+    @property
+    def sites(self):
+        """For each instruction, where in the source it is from."""
+        return list(zip(self.origins[::2], self.origins[1::2]))
+
+    @cython.boundscheck(True)
+    def state_at(self, int number):
+        """A copy of the state at an instruction's exit, or None."""
+        return None if self.exits[number] is None else self.archive.get(self.exits[number])
 
     def link(self, int number, int target):
         """Have an instruction's exit lead to another, which may be the next to be added."""
@@ -129,8 +141,8 @@ cdef class Routine:
         if number >= self.length or (step.op != IR_LOOP and step.op != IR_RETURN):
             return False
         self.emit(
-            step.op, step.a, step.b, step.c, step.e, step.d, <uintptr_t>step.p, self.exits[number],
-            self.sites[number],
+            step.op, step.a, step.b, step.c, step.e, step.d, <uintptr_t>step.p, self.state_at(number),
+            self.origins[2 * number:2 * number + 2],
         )
         return True
 
@@ -142,7 +154,7 @@ cdef class Routine:
     def retract(self):
         """Take back the last instruction."""
         self.exits.pop()
-        self.sites.pop()
+        del self.origins[-2:]
         self.length -= 1
 
     def constant(self, value, bint boxed):
@@ -270,13 +282,14 @@ cdef int take_exit(Routine routine, IrMachine* machine, Run* run, Budget budget,
     if status != IR_EXITED and status != IR_STOPPED:
         PyErr_NoMemory()  # and what it owned is lost, since no state says what that was
         return FAILED
-    state = routine.exits[machine.next.id]
     cdef list held = None
     cdef Frame frame = None
     cdef int target = -1, gc = pause_gc()
     cdef double began = clock()
+    state = None
     ir_lend_recursion(COMPILER_DEPTH)
     try:
+        state = routine.archive.get(routine.exits[machine.next.id])
         # The compiler is Python, so a signal handler or another thread may drop what the registers borrow.
         held = [<object>machine.registers[<int>register].o for register in state.borrowed]
         routine.paused = machine.registers
@@ -294,7 +307,7 @@ cdef int take_exit(Routine routine, IrMachine* machine, Run* run, Budget budget,
         budget.spend(clock() - began)
         ir_lend_recursion(-COMPILER_DEPTH)
         resume_gc(gc)
-        if target < 0:
+        if target < 0 and state is not None:
             for register in state.owned:
                 if register != state.thrown or status == IR_EXITED:
                     Py_XDECREF(machine.registers[<int>register].o)
@@ -315,7 +328,7 @@ cdef tuple follow(Routine routine, IrMachine* machine, Budget budget):
     cdef IrInstruction before = machine.next[0]
     cdef int length = routine.length
     cdef double seconds = budget.left()
-    state, site = routine.exits[before.id], routine.sites[before.id]
+    place, site = routine.exits[before.id], routine.origins[2 * before.id:2 * before.id + 2]
     if routine.guards_to_pass == FAILED_ON_PURPOSE:
         routine.guards_to_pass = -1
         if not routine.follows_failure:
@@ -329,7 +342,7 @@ cdef tuple follow(Routine routine, IrMachine* machine, Budget budget):
         routine.assumptions.broken = True
         machine.next[0] = before
         if before.id == length - 1:
-            routine.exits[before.id:], routine.sites[before.id:] = [state], [site]
+            routine.exits[before.id:], routine.origins[2 * before.id:] = [place], site
             routine.length = length
         return -1, None if routine.compiler.is_own_fault(error) else error
 
@@ -371,9 +384,16 @@ cdef inline double read_clock "ir_clock"() noexcept:
     return clock()
 
 
+cdef bint is_guard(Routine routine, int number) noexcept:
+    cdef int gc = pause_gc()
+    try:
+        return routine.exits[number] is not None and routine.state_at(number).is_guard
+    finally:
+        resume_gc(gc)
+
+
 cdef inline bint must_fail "ir_must_fail"(PyObject* routine, int number) noexcept:
-    state = (<Routine>routine).exits[number]
-    if (<Routine>routine).guards_to_pass < 0 or state is None or not state.is_guard:
+    if (<Routine>routine).guards_to_pass < 0 or not is_guard(<Routine>routine, number):
         return False
     (<Routine>routine).guards_to_pass -= 1
     if (<Routine>routine).guards_to_pass < 0:

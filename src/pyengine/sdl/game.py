@@ -1,5 +1,6 @@
 """A world with a screen and a clock."""
 
+import gc
 import os
 import time
 from collections.abc import Callable
@@ -199,6 +200,7 @@ class Game:
                 self._running = self._open = False
 
     def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
+        gc.collect()  # now, or what loading has made would soon bring one on in mid-game
         owed = 1.0  # ticks
         last = time.perf_counter()
         while True:

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterator
+from itertools import islice
 from time import perf_counter
 from types import CodeType, FunctionType
 from typing import Any
@@ -65,6 +66,7 @@ class Body:
         self.live: list[int] = []  # before each instruction, a bit for each local that may still be read
         self.trampolines: dict[int, Callable[..., Any]] = {}  # the generic form's own cache of them
         self._units: list[int] = []
+        self._lines: list[int | None] = []  # by code unit
         self._stand_ins: dict[object, Any] = {}
         self._work: Iterator[None] | None = None
 
@@ -165,7 +167,10 @@ class Body:
         self.live = live
 
     def line(self, position: int) -> int:
-        return self._span(position)[0] or self.code.co_firstlineno
+        if not self._lines:
+            spans = self.code.co_lines()
+            self._lines = [line for start, end, line in spans for _ in range(start, end, 2)]
+        return self._lines[self._units[position]] or self.code.co_firstlineno
 
     def stand_in(self, position: int) -> CodeType | None:
         """Code that a traceback shows as this instruction; None if it is to show nothing."""
@@ -201,10 +206,7 @@ class Body:
         return found
 
     def _span(self, position: int) -> tuple[int | None, ...]:
-        if "spans" not in self._stand_ins:
-            self._stand_ins["spans"] = list(self.code.co_positions())
-        span: tuple[int | None, ...] = self._stand_ins["spans"][self._units[position]]
-        return span
+        return next(islice(self.code.co_positions(), self._units[position], None))
 
     def _disguise(self, template: CodeType, position: int) -> CodeType:
         """The template, with the name of this code and every instruction where that one is."""

@@ -8,6 +8,7 @@ import builtins
 import operator
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 from opcode import opname
 from types import CodeType
 from typing import Any, TypeAlias
@@ -63,12 +64,19 @@ class Unsupported(Exception):
     """The tier cannot take a function. The text completes 'because ...'."""
 
 
+@lru_cache(4096, typed=True)
+def _shared(*parts: Any) -> Instruction:
+    """Most instructions recur, and each object that is kept brings a full garbage collection nearer."""
+    return parts
+
+
 def step(operation: Generic, a: object = None, b: object = None) -> Instruction:
-    return operation, a, b, None
+    return (operation, a, b, None) if operation is CONSTANT else _shared(operation, a, b, None)
 
 
 def apply(function: object, count: int, *extras: object) -> Instruction:
-    return APPLY, function, count, extras
+    is_plain = all(type(extra) is str for extra in extras)
+    return _shared(APPLY, function, count, extras) if is_plain else (APPLY, function, count, extras)
 
 
 _NULL, _POP, _TRUTH = step(CONSTANT, UNBOUND), step(POP), apply(operator.truth, 1)

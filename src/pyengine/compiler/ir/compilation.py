@@ -48,7 +48,7 @@ class Compilation:
     def follow(self, number: int, seconds: float, rehearsing: bool) -> int:
         """Compile on from an exit for up to this long. Returns where the run is to go, or -1 for nowhere."""
         routine, builder = self._routine, self._builder
-        state: State = routine.exits[number]
+        state: State = routine.state_at(number)
         if seconds <= 0 or routine.assumptions.broken or state.exit is Exit.STALE:
             return -1
         if rehearsing and state.exit in (Exit.PYTHON, Exit.POLL):
@@ -80,30 +80,27 @@ class Compilation:
     def rebuild(self, state: State, error: BaseException | None) -> Frame:
         """The frames that finish the call from this state. `error` is to be raised in them."""
         made: dict[Value, Any] = {}
-
-        def evaluate(value: Value) -> Any:
-            if value < 0:
-                return self._builder.value(value)
-            if value not in made:
-                virtual = state.virtuals.get(value)
-                if virtual is None:
-                    made[value] = self._routine.read(value, state.types[value])
-                else:
-                    made[value] = virtual.maker(*virtual.detail, *map(evaluate, virtual.parts))
-            return made[value]
-
         if state.thrown and error is None:
-            error = evaluate(state.thrown)
+            error = self._evaluate(state.thrown, state, made)
         callee, end, resumes = None, len(state.slots), False
-        try:
-            for body, position, base in reversed(state.activations()):
-                slots = [evaluate(value) for value in state.slots[base:end]]
-                if resumes and body.instructions[position][0] is CALL:  # only its argument was kept
-                    slots[-1:-1] = UNBOUND, next_item
-                frame, resumes = Frame(body, position, slots, callee, error), body.is_generator
-                callee, error, end = frame, None, base
-                if body.is_generator:  # its caller asks it for the item again, and it goes on
-                    made[state.slots[base - 1]], callee = frame, None
-            return frame
-        finally:
-            made.clear()  # `evaluate` is in a cycle, which must not keep the game's objects
+        for body, position, base in reversed(state.activations()):
+            slots = [self._evaluate(value, state, made) for value in state.slots[base:end]]
+            if resumes and body.instructions[position][0] is CALL:  # only its argument was kept
+                slots[-1:-1] = UNBOUND, next_item
+            frame, resumes = Frame(body, position, slots, callee, error), body.is_generator
+            callee, error, end = frame, None, base
+            if body.is_generator:  # its caller asks it for the item again, and it goes on
+                made[state.slots[base - 1]], callee = frame, None
+        return frame
+
+    def _evaluate(self, value: Value, state: State, made: dict[Value, Any]) -> Any:
+        if value < 0:
+            return self._builder.value(value)
+        if value not in made:
+            virtual = state.virtuals.get(value)
+            if virtual is None:
+                made[value] = self._routine.read(value, state.types[value])
+            else:
+                parts = [self._evaluate(part, state, made) for part in virtual.parts]
+                made[value] = virtual.maker(*virtual.detail, *parts)
+        return made[value]

@@ -107,7 +107,7 @@ class Emitter:
 
     def resume(self, state: State) -> None:
         """Go on from the state at which the run is waiting."""
-        self.state = state.copy(state.exit)
+        self.state = state
         self.state.forget(PLACE)  # another thread may change the dict while this is compiled
         self._first_uncomputed, self.heap_is_behind = state.registers, False
 

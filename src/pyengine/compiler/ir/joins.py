@@ -5,6 +5,7 @@ supply a version's state jumps to it. One that cannot begins another, having fir
 that the others did not, so that the next path is likelier to fit.
 """
 
+from array import array
 from typing import Any, NamedTuple
 
 from pyengine._core import primitives
@@ -40,7 +41,7 @@ class Version(NamedTuple):
 class Joins:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._versions: dict[object, list[Version]] = {}
+        self._versions: dict[str, bytes] = {}  # for each, its state's place in the archive and its entry
         self._unrolled: dict[object, int] = {}  # how many loops were, when a header was first met
 
     def arrive(self) -> bool:
@@ -50,7 +51,10 @@ class Joins:
         self._drop_dead_locals(False)
         self._prune(kind is STATEMENT)
         turns = sorted(v.detail for v in state.virtuals.values() if v.maker is makers.unrolled_iterator)
-        versions = self._versions.setdefault((state.activations(), *turns), [])
+        # What is kept makes no work for the garbage collector: a string, and bytes.
+        key = repr(([(id(body), position, base) for body, position, base in state.activations()], turns))
+        archive, kept = builder.routine.archive, array("q", self._versions.get(key, b""))
+        versions = [Version(archive.get(kept[at]), kept[at + 1]) for at in range(0, len(kept), 2)]
         if versions and (self._jump_to_any(versions) or self._generalise(versions)):
             return True
         if len(versions) == MOST_VERSIONS:
@@ -60,7 +64,8 @@ class Joins:
             poll = builder.emit("LOOP", exit=state.copy(Exit.POLL))
             builder.routine.loop_to(poll, builder.routine.here())
         state.join = 0
-        versions.append(Version(state.copy(), builder.routine.here()))
+        kept.extend((archive.put(state), builder.routine.here()))
+        self._versions[key] = kept.tobytes()
         return False
 
     def _is_unrolled_no_more(self, unrolled: int) -> bool:
