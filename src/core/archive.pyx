@@ -1,7 +1,7 @@
 """The compiler's states, flattened into one list.
 
-A game's routines keep thousands of states, each of a dozen small containers. As objects, they would soon bring
-on a full garbage collection, which takes longer than a frame.
+A game's routines keep thousands of states, each of a dozen small containers. As objects, they would soon
+bring on a full garbage collection, which takes longer than a frame.
 """
 
 cimport cython

@@ -72,6 +72,8 @@ typedef struct IrInstruction {
     void *p;
 } IrInstruction;
 
+#define IR_SECONDS_AN_INSTRUCTION 1.5e-9 /* in a profile, since one is too short to time */
+
 enum { IR_GRAVES = 48, IR_MOST_OPERANDS = 250 };
 typedef enum { IR_RUN, IR_PROFILE, IR_REVIEW, IR_REHEARSE, IR_FAIL_A_GUARD /* for tests */ } IrMode;
 typedef enum { IR_RETURNED, IR_RAISED, IR_EXITED, IR_STOPPED, IR_OUT_OF_MEMORY } IrStatus;

@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 
 cdef extern from "ir.h":
     const char** ir_operation_names
+    const double IR_SECONDS_AN_INSTRUCTION
     enum: IR_OPERATION_COUNT, IR_JUMP, IR_LOOP, IR_RETURN, IR_GRAVES, IR_MOST_OPERANDS
 
     ctypedef union IrRegister:

@@ -25,7 +25,6 @@ static inline PyObject *ir_next_match(PyObject *selection, Py_ssize_t position);
 static inline int ir_next_row(void *rows, IrRegister *registers);
 
 #define IR_TURNS_BETWEEN_POLLS 4096
-#define IR_SECONDS_AN_INSTRUCTION 1.5e-9 /* too short to time */
 
 #if defined(__GNUC__)
 #define ir_add_overflows __builtin_add_overflow
