@@ -10,6 +10,7 @@ from pyengine._core.budget cimport clock
 from pyengine._core.ir cimport (
     IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_REVIEW, IR_RUN, IrMode,
 )
+from pyengine._core.pool cimport Pool
 from pyengine._core.review cimport COMPILE_AGAIN, USE_PYTHON, Verdict, begin_review, verdict
 from pyengine._core.routine cimport DECLINED, FAILED, GENERIC, NATIVE
 
@@ -25,6 +26,7 @@ cdef enum:
     REVIEWED_RUNS = 64
     MOST_REWRITES = 3
     REST = 32              # times its runs so far: the calls left to Python, when that is quicker
+    FEW_ROWS = 16          # with fewer, that would save too little to notice
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
 
@@ -110,7 +112,7 @@ cdef class Method:
             self.last_exit = self.runs
             self.has_run_natively |= outcome == NATIVE and run.mode != IR_REHEARSE
         if run.mode == IR_REVIEW and routine is self.routine and not routine.assumptions.broken:
-            review(self)
+            review(self, run.rows == NULL or (<Pool>run.rows.pool).count >= FEW_ROWS)
         return outcome
 
 
@@ -134,14 +136,14 @@ cdef inline int64_t unwatched_runs(Method method) noexcept:
     return 0 if runs < SETTLED else max((min(watched, YOUNG) if runs < YOUNG else watched) - runs - 1, 0)
 
 
-cdef void review(Method method) noexcept:
+cdef void review(Method method, bint may_rest) noexcept:
     """Count a run for the review, and act on it after the last."""
     method.routine.tally.runs += 1
     if method.routine.tally.runs < REVIEWED_RUNS:
         return
     cdef Verdict found = verdict(method.routine)
     begin_review(method.routine)
-    if found == USE_PYTHON and reviews:
+    if found == USE_PYTHON and may_rest and reviews:
         method.refusal = "it mostly calls code that cannot be specialised, which Python does more quickly"
         method.resting = min(REST * method.runs, 1 << LONGEST_WAIT)
         method.next_review = method.runs + FIRST_REVIEW
