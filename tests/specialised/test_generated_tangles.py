@@ -9,7 +9,7 @@ from tangled_grammar import TANGLED_GRAMMAR
 
 FEATURED = {symbol: TANGLED_GRAMMAR[symbol] for symbol in ("simple", "compound")}
 FRAME = "def run(self, n):\n    $code"
-PROGRAMS = Generator(TANGLED_GRAMMAR, FEATURED, [FRAME], Run, featuring=3, extras=3)
+PROGRAMS = Generator(TANGLED_GRAMMAR, FEATURED, [FRAME], Run, featuring=5, extras=3)
 
 
 @pytest.mark.parametrize("number", PROGRAMS.numbers())

@@ -42,7 +42,7 @@ class Lead(Performer):
     def update(self, dt):
         self.send(Prod())
 """
-PROGRAMS = Generator(WORLD_GRAMMAR, ADDITIONS, [UPDATE, EACH, HANDLER], WorldRun, featuring=4)
+PROGRAMS = Generator(WORLD_GRAMMAR, ADDITIONS, [UPDATE, EACH, HANDLER], WorldRun, featuring=6)
 
 
 @pytest.mark.parametrize("number", PROGRAMS.numbers())
@@ -55,7 +55,7 @@ def test_the_compiler_may_run_out_of_time_anywhere(number):
     assert PROGRAMS.check(number, partial(compare_with_little_time, make_run=WorldRun))
 
 
-@pytest.mark.parametrize("number", PROGRAMS.numbers(17))
+@pytest.mark.parametrize("number", PROGRAMS.numbers(23))
 def test_generic_frames_can_take_over_at_a_guard(number):
     assert PROGRAMS.check(number, partial(compare_failing_guards, make_run=WorldRun, follow=False, step=5))
 
