@@ -4,6 +4,7 @@ Each run has a module of its own, so the two share no class, global or object.
 """
 
 import collections
+import contextlib
 import enum
 import functools
 import itertools
@@ -12,6 +13,7 @@ import math
 import os
 import random
 import re
+import sys
 import textwrap
 import traceback
 import types
@@ -22,6 +24,7 @@ import pyengine as pe
 import pyengine.compiler.jobs  # which gives Method its compiler
 from pyengine._core.budget import set_allowance
 from pyengine._core.method import Method, use_specialiser
+from pyengine._core.primitives import begin_handling
 from pyengine._core.validation import validate
 from pyengine.compiler.ir.compilation import FAULT
 
@@ -173,6 +176,17 @@ class Impatient:
         return self._compiler.follow(number, seconds, rehearsing)
 
 
+class Stepping(Impatient):
+    """Compiles as little as it can at one exit, and then has no time until it is given a turn again."""
+
+    has_turn = True
+
+    def follow(self, number, seconds, rehearsing):
+        seconds, self.has_turn = 1e-12 * self.has_turn, False
+        self.refusals += not seconds
+        return self._compiler.follow(number, seconds, rehearsing)
+
+
 class Run:
     """Calls `run(self, n)` of a program on a few subjects in turn."""
 
@@ -194,12 +208,15 @@ class Run:
         return [self.method]
 
     def advance(self, n):
+        handled = sys.exc_info()[1]
         try:
             result = self._play(n)
         except Exception as error:
             self.errors += 1
             result = describe(error)
         self.game["log"].append(result)
+        if sys.exc_info()[1] is not handled:
+            raise AssertionError(f"{begin_handling(handled)!r} is still being handled after the call")
 
     def _play(self, n):
         subject = self.subjects[n % len(self.subjects)]
@@ -284,20 +301,43 @@ def compare_calls(source, make_run=Run, calls=None):
 
 def compare_with_little_time(source, make_run=Run):
     """Returns how many times the compiler was given no time, so that generic frames finished the call."""
+    with wrapped_compilers(Impatient, source) as compilers:
+        compare_calls(source, make_run)
+    return sum(compiler.refusals for compiler in compilers)
+
+
+def compare_stopping_everywhere(source, make_run=Run, most=600):
+    """Make one call again and again, handing over to generic frames a step later. Returns how often."""
+    python, tier = make_run(source, specialised=False), make_run(source, specialised=True)
+    expected, stops = python.call(0), 0
+    with wrapped_compilers(Stepping, source) as compilers:
+        for step in range(most):
+            tier.reset()
+            for compiler in compilers:
+                compiler.has_turn = True
+            assert_same(expected, tier.call(0), f"stopping at step {step}")
+            before, stops = stops, sum(compiler.refusals for compiler in compilers)
+            if stops == before:
+                break
+    assert_sound(*tier.methods())
+    return stops
+
+
+@contextlib.contextmanager
+def wrapped_compilers(wrap, seed):
     usual, compilers = pyengine.compiler.jobs._specialise, []
 
-    def impatiently(*arguments):
+    def specialise(*arguments):
         routine = usual(*arguments)
-        routine.compiler = Impatient(routine.compiler, f"{source} {len(compilers)}")
+        routine.compiler = wrap(routine.compiler, f"{seed} {len(compilers)}")
         compilers.append(routine.compiler)
         return routine
 
-    use_specialiser(impatiently)
+    use_specialiser(specialise)
     try:
-        compare_calls(source, make_run)
+        yield compilers
     finally:
         use_specialiser(usual)
-    return sum(compiler.refusals for compiler in compilers)
 
 
 def compare_failing_guards(source, make_run=Run, *, follow, step=1):

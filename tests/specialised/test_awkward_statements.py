@@ -1,7 +1,7 @@
 """Statements that the grammars cannot make, or seldom do."""
 
 import pytest
-from side_by_side import WorldRun, compare_calls, compare_failing_guards
+from side_by_side import WorldRun, compare_calls, compare_failing_guards, compare_stopping_everywhere
 from test_generated_worlds import EACH, UPDATE
 
 ALONE = r"""
@@ -53,6 +53,29 @@ def lines(text):
 def test_a_statement_does_what_it_does_in_python(statement):
     source = f"def run(self, n):\n    {statement}"
     compare_calls(source, calls=3)
+    assert compare_failing_guards(source, follow=False)
+    assert compare_stopping_everywhere(source)
+
+
+def test_frames_that_are_rebuilt_in_a_handler_handle_the_right_exception():
+    source = """
+        def inner(self):
+            try:
+                TABLE["none"]
+            except KeyError:
+                note((self.f + 1, sys.exc_info()[1]))
+
+        def run(self, n):
+            try:
+                try:
+                    TABLE[n]
+                except IndexError:
+                    pass
+            except KeyError:
+                inner(self)
+                note(sys.exc_info()[1])
+    """
+    assert compare_stopping_everywhere(source)
     assert compare_failing_guards(source, follow=False)
 
 

@@ -4,7 +4,13 @@ from functools import partial
 
 import pytest
 from programs import Generator
-from side_by_side import Run, compare_calls, compare_failing_guards, compare_with_little_time
+from side_by_side import (
+    Run,
+    compare_calls,
+    compare_failing_guards,
+    compare_stopping_everywhere,
+    compare_with_little_time,
+)
 from tangled_grammar import TANGLED_GRAMMAR
 
 FEATURED = {symbol: TANGLED_GRAMMAR[symbol] for symbol in ("simple", "compound")}
@@ -30,3 +36,8 @@ def test_generic_frames_can_take_over_at_every_guard(number):
 @pytest.mark.parametrize("number", PROGRAMS.numbers(17))
 def test_the_compiler_can_go_on_from_every_guard(number):
     assert PROGRAMS.check(number, partial(compare_failing_guards, follow=True))
+
+
+@pytest.mark.parametrize("number", PROGRAMS.numbers(11))
+def test_generic_frames_can_take_over_after_every_step(number):
+    assert PROGRAMS.check(number, compare_stopping_everywhere)

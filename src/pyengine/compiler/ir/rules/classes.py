@@ -163,6 +163,8 @@ def _begin_handling(builder: Builder, error: Value) -> Outcome:
 def _end_handling(builder: Builder, earlier: Value) -> Outcome:
     if builder.maker(earlier) is not primitives.begin_handling:
         builder.quiet(primitives.end_handling, [earlier], effect=True)
+    else:  # a copy may stay on the stack until the error is raised again, and must never be made
+        builder.state.substitute(earlier, builder.none)
     return builder.none
 
 
