@@ -26,5 +26,18 @@ EXEMPTIONS: dict[str, Exemption] = {
     "test_exceptions.ExceptionTests.test_memory_error_cleanup": Exemption(
         Kind.LOCALS, "it expects a frame in a traceback to keep its locals alive"
     ),
+    **{
+        f"test_sort.TestOptimizedCompares.{name}": Exemption(
+            Kind.IDENTITY, "it passes one float twice to assertIs"
+        )
+        for name in ("test_safe_object_compare", "test_unsafe_float_compare")
+    },
+    **{
+        f"test_weakref.WeakMethodTestCase.{name}": Exemption(
+            Kind.REFERENCES,
+            "it expects a deleted method to die, but the code that inlined it holds a reference",
+        )
+        for name in ("test_method_dead", "test_callback_when_method_dead")
+    },
     "test_patma.TestPatma.test_patma_144": Exemption(Kind.IDENTITY, "it passes one float twice to assertIs"),
 }

@@ -97,3 +97,31 @@ def test_a_generator_that_is_sent_to_sees_its_caller():
         return running.send(None)
 
     assert Method(update, 1)(script()) == (True, "update")
+
+
+def test_a_setter_that_is_no_function_is_still_called():
+    calls = []
+
+    class Recorder:
+        def __call__(self, owner, value):
+            calls.append(value)
+
+    class Holder:
+        field = type("Field", (), {"__set__": Recorder()})()
+
+    def assign(holder):
+        holder.field = 5
+
+    assert Method(assign, 1)(Holder()) == (True, None)
+    assert calls == [5]
+
+
+def test_a_list_of_a_range_has_no_spare_room():
+    assert_alike(lambda count: sys.getsizeof(list(range(count))), 10)
+
+
+def test_a_loop_may_be_over_iterators_that_were_never_made():
+    def flatten(items):
+        return [list(inner) for inner in (reversed(items), iter({1}))]
+
+    assert_alike(flatten, [1, 2])

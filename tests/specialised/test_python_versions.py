@@ -60,6 +60,9 @@ def test_a_sum_is_rounded_as_this_version_rounds_it():
         2**62,
         -(2**63),
         2**70,
+        0.1 + 1e16j,
+        1j,
+        -1e16j,
     ]
     for _ in range(3000):
         items, start = dice.choices(values, k=dice.randrange(7)), dice.choice([0, 0, 0.0, -0.0, 0.1, True])

@@ -171,6 +171,8 @@ def compensated_sum(items: Any, total: Any) -> object:
             total = rounded
         else:
             return total + error if error and isfinite(error) else total
+    if COMPENSATES_INTS and type(total) is complex:  # the same version compensates those
+        return sum(items, total)
     return plain_sum(items, total)
 
 

@@ -221,7 +221,8 @@ def _has(builder: Builder, found: object, name: str) -> bool | None:
 
 
 def _is_data_descriptor(builder: Builder, found: object) -> bool | None:
-    return _has(builder, found, "__set__") or _has(builder, found, "__delete__")
+    sets = _has(builder, found, "__set__")
+    return _has(builder, found, "__delete__") if sets is False else sets
 
 
 def _class_value(builder: Builder, cls: type, name: str, found: object, is_assumed: bool) -> Value | None:

@@ -316,7 +316,7 @@ def _list(builder: Builder, items: Value | None = None) -> Outcome:
     known = () if items is None else sequences.known_items(builder, items) if builder.maker(items) else None
     if items is None or known is not None:
         return builder.virtual(list, primitives.build_list, known or ())
-    if builder.cls(items) in (list, tuple, dict, set) or builder.maker(items) in mappings.VIEWS:
+    if builder.cls(items) in (list, tuple, dict, set, range) or builder.maker(items) in mappings.VIEWS:
         return builder.quiet(list, [items], list)
     return _looping(builder, prelude.list_of, items)
 
