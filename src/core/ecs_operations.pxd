@@ -7,10 +7,10 @@ from libc.stdint cimport int64_t
 
 from pyengine._core.access cimport put_cell
 from pyengine._core.attributes cimport existing_dict
-from pyengine._core.calls cimport prefetch_attributes
 from pyengine._core.ir cimport IrRegister
 from pyengine._core.journal cimport journal, note_row, note_write
 from pyengine._core.layout cimport Cell
+from pyengine._core.lookahead cimport look_ahead
 from pyengine._core.pool cimport SKIPPED, Pool, Record, cell_of, peek_record, row_of, touch
 from pyengine._core.routine cimport Rows
 from pyengine._core.selection cimport Selection, peek_match
@@ -96,7 +96,7 @@ cdef inline bint next_row "ir_next_row"(void* remaining, IrRegister* registers) 
             record = peek_record(<Pool>rows.pool, row)
             if record == <PyObject*>None or existing_dict(record) != NULL:
                 return False
-            prefetch_attributes(<Pool>rows.pool, row)
+            look_ahead(rows.wanted, <Pool>rows.pool, row)
             Py_XINCREF(record)
             Py_XDECREF(rows.record)  # its pool still holds it
             rows.record = registers[rows.register].o = record

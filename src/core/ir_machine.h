@@ -46,6 +46,10 @@ IR_INLINE F ir_square(F a) {
     return float_power(a, two);
 }
 
+static inline int ir_is_at_attribute(int op) {
+    return (op >= IR_ATTRIBUTE_FLOAT && op <= IR_ATTRIBUTE_ANY) || (op >= IR_SET_ATTRIBUTE_FLOAT && op <= IR_SET_ATTRIBUTE_OBJECT);
+}
+
 IR_OUT_OF_LINE void ir_track(PyObject *dict) {
     if (dict != NULL && !PyObject_GC_IsTracked(dict)) PyObject_GC_Track(dict);
 }

@@ -6,6 +6,7 @@ from pyengine._core.archive cimport Archive
 from pyengine._core.assumptions cimport Assumptions
 from pyengine._core.budget cimport Budget
 from pyengine._core.ir cimport IrInstruction, IrMode, IrRegister
+from pyengine._core.lookahead cimport Wanted
 
 cdef enum:
     MOST_NESTED_RUNS = 12
@@ -22,6 +23,7 @@ ctypedef struct Rows:     # what is left of a pass
     Py_ssize_t index, end
     PyObject* record      # owned: the latest component that was begun
     int register          # where that is among the arguments
+    const Wanted* wanted
     Py_ssize_t finished   # how many came before it in this run
 
 ctypedef struct Tally:
@@ -50,6 +52,7 @@ cdef class Routine:
     cdef int* wrong_guesses      # by instruction: less the right ones, in the runs of a review
     cdef Tally tally             # of those runs
     cdef list kept               # what instructions and constants point at
+    cdef Wanted[2] wanted        # of the first argument, and of the second
     cdef int constant_count
     cdef IrRegister* files[MOST_NESTED_RUNS]  # register 0 for each depth of nesting
     cdef int depth

@@ -23,6 +23,7 @@ from pyengine._core.ir cimport (
     IR_REHEARSE, IR_RETURN, IR_RETURNED, IR_STOPPED, IrMachine, IrStatus, ir_empty_graves, ir_learn_types,
     ir_lend_recursion, ir_operation_names, ir_restore_error, ir_take_error,
 )
+from pyengine._core.lookahead cimport want
 from pyengine._core.memory cimport resize
 
 from pyengine._core.boxes import Box
@@ -31,6 +32,7 @@ from pyengine._core.vectors import Vec2
 
 cdef extern from "ir_machine.h":
     IrStatus ir_execute(IrMachine* machine)
+    bint ir_is_at_attribute(int op)
 
 cdef enum:
     CHUNK = 128
@@ -92,6 +94,8 @@ cdef class Routine:
         elif pointer is not None:
             self.kept.append(pointer)
             step.p = <void*><char*>pointer if type(pointer) is bytes else <void*>pointer
+        if 1 <= b <= 2 and ir_is_at_attribute(op):
+            want(&self.wanted[b - 1], d)
         self.length += 1
         return number
 
@@ -215,6 +219,8 @@ cdef class Routine:
         machine.mode = run.mode
         machine.buried = 0
         machine.rows = run.rows
+        if run.rows != NULL:
+            run.rows.wanted = &self.wanted[run.rows.register - 1]
         machine.disturbed = False
         for index in range(run.count):
             machine.registers[index + 1].o = run.arguments[index]

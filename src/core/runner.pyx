@@ -114,7 +114,8 @@ cdef class Runner:
         PyMem_Free(self.exit_counts)
 
     cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1:
-        cdef Rows rest = Rows(<PyObject*>self.pool, rows, 0, count, NULL, 1 + (self.manager is not None), 0)
+        cdef int register = 1 if self.manager is None else 2
+        cdef Rows rest = Rows(<PyObject*>self.pool, rows, 0, count, NULL, register, NULL, 0)
         cdef Py_ssize_t row
         cdef bint validated = False
         if is_on(self.native):
