@@ -33,6 +33,9 @@ cdef class Frame:
     cdef bint traced     # the error's traceback has this frame already
     cdef object result
     cdef bint finished
+    cdef int turns       # of its loops
+    cdef bint is_handed_over  # so CPython has run its handlers, and put it in any traceback
+    cdef object rest     # CPython's generator, once that has taken over from it
 
     cdef object run(self)
 

@@ -1,6 +1,7 @@
 """The interpreter of the generic form: a stack machine with Python's own meaning for every operation.
 
 Specialised code that cannot go on hands its state to these frames, which finish the call. Nothing runs twice.
+One that goes on looping is handed over to CPython.
 compiler/ir/bytecode.py makes the instructions.
 """
 
@@ -30,6 +31,7 @@ cdef enum:
     GOES_ON, RETURNED, YIELDED
 cdef enum:
     MOST_APPLIED = 6
+    MOST_TURNS = 2  # after which CPython takes over
 
 
 @cython.final
@@ -98,6 +100,8 @@ cdef class Frame:
 
 cdef bint unwind(Frame frame) except -1:
     """Whether the frame has a handler for its error."""
+    if frame.is_handed_over:
+        return False
     if not frame.traced:
         add_traceback(frame.error, frame.body.stand_in(frame.position), frame.body.globals)
     frame.traced = False
@@ -115,6 +119,10 @@ cdef bint unwind(Frame frame) except -1:
 cdef int step(Frame frame) except -1:
     cdef list slots = frame.slots
     cdef Frame callee
+    if frame.rest is not None:
+        item = next(frame.rest, absent)
+        frame.result = None if item is absent else item
+        return RETURNED if item is absent else YIELDED
     if frame.callee is not None:
         callee, frame.callee = frame.callee, None
         slots.append(call(frame, [callee], ()))
@@ -170,10 +178,24 @@ cdef int step(Frame frame) except -1:
             raise TypeError("only an exception can be raised again")
         frame.error, frame.traced = error, True
         return GOES_ON
-    if following <= frame.position:
-        frame.body.poll()
+    frame.turns += following <= frame.position
     frame.position = following
+    if frame.turns > MOST_TURNS:
+        frame.turns = 0
+        return hand_over(frame)
     return GOES_ON
+
+
+cdef int hand_over(Frame frame) except -1:
+    """Have CPython finish a frame that is at the top of a loop."""
+    function, arguments = frame.body.continuation(frame.position, frame.slots)
+    frame.slots.clear()
+    frame.is_handed_over = True
+    if frame.body.is_generator:
+        frame.rest = function(*arguments)
+        return GOES_ON
+    frame.result = function(*arguments)
+    return RETURNED
 
 
 cdef list pop_many(list slots, Py_ssize_t count):

@@ -30,6 +30,7 @@ from pyengine.compiler.ir.bytecode import (
     Unsupported,
     step,
 )
+from pyengine.compiler.ir.continuation import continuation
 
 # The places where paths may join.
 NO_JOIN, STATEMENT, JOIN, LOOP_HEADER = range(4)
@@ -48,8 +49,6 @@ class OutOfTime(Exception):
 
 class Body:
     """One code object with its globals. After `prepare` it is ready, unless it has a `refusal`."""
-
-    poll = staticmethod(runtime.poll)
 
     def __init__(self, code: CodeType, namespace: dict[str, Any]) -> None:
         self.code, self.globals = code, namespace
@@ -171,6 +170,11 @@ class Body:
             spans = self.code.co_lines()
             self._lines = [line for start, end, line in spans for _ in range(start, end, 2)]
         return self._lines[self._units[position]] or self.code.co_firstlineno
+
+    def continuation(self, position: int, slots: list[object]) -> tuple[FunctionType, tuple[None, ...]]:
+        """What to call for CPython to finish a frame that is at the top of a loop."""
+        variables, stack = slots[: self.local_count], slots[self.local_count :]
+        return continuation(self.code, self.globals, self._units[position], variables, stack)
 
     def stand_in(self, position: int) -> CodeType | None:
         """Code that a traceback shows as this instruction; None if it is to show nothing."""

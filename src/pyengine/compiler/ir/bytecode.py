@@ -81,6 +81,7 @@ def apply(function: object, count: int, *extras: object) -> Instruction:
 
 _NULL, _POP, _TRUTH = step(CONSTANT, UNBOUND), step(POP), apply(operator.truth, 1)
 _SWAP, _COPY = step(SWAP, 2), step(COPY, 1)
+_AS_METHOD = [_NULL] if MINOR >= 13 else [_NULL, _SWAP]  # in CPython's order, which a continuation needs
 _FIXED: dict[str, list[Instruction]] = {
     **{name: [] for name in ("NOP", "RESUME", "PRECALL", "NOT_TAKEN", "COPY_FREE_VARS")},
     **{name: [_POP] for name in ("POP_TOP", "POP_ITER", "END_FOR")},
@@ -252,9 +253,9 @@ class Lowering:
             case "LOAD_CONST":
                 return [step(CONSTANT, self.code.co_consts[argument])]
             case "LOAD_ATTR" if MINOR >= 12:
-                return [apply(getattr, 1, names[argument >> 1])] + [_NULL] * (argument & 1)
+                return [apply(getattr, 1, names[argument >> 1])] + _AS_METHOD * (argument & 1)
             case "LOAD_ATTR" | "LOAD_METHOD":
-                return [apply(getattr, 1, names[argument])] + [_NULL] * (name == "LOAD_METHOD")
+                return [apply(getattr, 1, names[argument])] + _AS_METHOD * (name == "LOAD_METHOD")
             case "LOAD_GLOBAL":
                 self._last_global = names[argument >> 1]
                 load = apply(do.load_global, 0, self.namespace, self.builtins, self._last_global)
@@ -269,7 +270,7 @@ class Lowering:
             case "LOAD_SUPER_ATTR":
                 if not argument & 2:
                     self.called_bare.add("super")
-                return [_NULL, step(CALL, 2, ()), apply(getattr, 1, names[argument >> 2])] + [_NULL] * (
+                return [_NULL, step(CALL, 2, ()), apply(getattr, 1, names[argument >> 2])] + _AS_METHOD * (
                     argument & 1
                 )
         raise unsupported(name)
