@@ -39,5 +39,20 @@ EXEMPTIONS: dict[str, Exemption] = {
         )
         for name in ("test_method_dead", "test_callback_when_method_dead")
     },
+    **{
+        name: Exemption(
+            Kind.REFERENCES, "it expects a class to die, but the code that called it holds a reference"
+        )
+        for name in (
+            "test_list.ListTest.test_free_after_iterating",
+            "test_weakref.ReferencesTestCase.test_callback_in_cycle_resurrection",
+        )
+    },
+    **{
+        f"test_tuple.TupleTest.{name}": Exemption(
+            Kind.MOMENT, "it asks whether the collector has stopped tracking a new tuple, which it does later"
+        )
+        for name in ("test_track_literals", "test_track_dynamic")
+    },
     "test_patma.TestPatma.test_patma_144": Exemption(Kind.IDENTITY, "it passes one float twice to assertIs"),
 }

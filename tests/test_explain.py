@@ -177,7 +177,7 @@ def test_it_says_when_python_is_quicker():
         def update(self, dt):
             return repr(ascii(repr(ascii(repr(ascii(repr(ascii(self.__class__.__name__))))))))
 
-    world = played(Clerk, count=1, ticks=1000)
+    world = played(Clerk, count=20, ticks=50)
     report = world.explain(Clerk)
     assert (report.compiled, report.tier) == (False, "python") and report.native_updates > 0
     assert re.fullmatch("Clerk.update: Python, because .*more quickly", lines(world, Clerk)[0])

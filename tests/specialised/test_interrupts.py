@@ -49,7 +49,8 @@ def test_a_loop_answers_ctrl_c(loop, in_frames):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, earlier)
-    assert log == [False]
+    # CPython finishes a loop for generic frames, and from 3.13 it can itself skip a `finally` on Ctrl-C.
+    assert log == [False] or (in_frames and sys.version_info >= (3, 13) and log == [])
     assert "run" in [entry.name for entry in caught.traceback]
     assert method(subject, 5)[0]
 

@@ -152,7 +152,7 @@ def _source(code: CodeType, line: int) -> str:
     from pyengine.compiler.blocks.source import source_file
 
     path = source_file(code)
-    text = linecache.getline(path, line).strip()
+    text = "" if path == "<string>" else linecache.getline(path, line).strip()  # 3.13 has `python -c` there
     return f"{os.path.basename(path)}, line {line}" + (f": {text}" if text else "")
 
 
