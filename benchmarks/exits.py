@@ -1,4 +1,4 @@
-"""Logic that leaves the native path: for some entities, and for all of them."""
+"""Logic that leaves blocks: for some entities, and for all of them."""
 
 import random
 from collections import deque
@@ -53,7 +53,7 @@ class ClassicReporter:
 
 
 class Comet(pe.Component):
-    """A ball that looks its gravity up by name and leaves a trail, so that no path through it is native."""
+    """A ball that looks its gravity up by name and leaves a trail, so that blocks take no path through it."""
 
     velocity: Velocity = pe.sibling()
     medium: str = "air"
@@ -133,7 +133,7 @@ def all_exit() -> bool:
         return lambda number: cls(media[number % 2]), lambda made: [comet.trail for comet in made]
 
     contenders = {"pyengine": engine(*comets(Comet)), "classic": classic_design(*comets(ClassicComet))}
-    title = "Logic that cannot be compiled, per entity and tick"
+    title = "Logic that blocks cannot take, per entity and tick"
     return race(title, contenders, ENTITIES * TICKS, [Target("pyengine", "classic", 1.2)], 40)
 
 

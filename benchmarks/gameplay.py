@@ -102,5 +102,5 @@ def speed_up(cls: type[pe.Component]) -> tuple[float, float]:
 def run() -> bool:
     native, plain = zip(*map(speed_up, dozen.DOZEN), strict=True)
     means = {"pyengine": statistics.geometric_mean(native), "plain Python": statistics.geometric_mean(plain)}
-    title = "A dozen gameplay components, all native: geometric mean per entity and tick"
+    title = "A dozen components that run in blocks: geometric mean per entity and tick"
     return record(title, "ns", means, [Target("pyengine", "plain Python", 15)])

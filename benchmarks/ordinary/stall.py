@@ -45,8 +45,7 @@ def frame_times(compile: bool) -> list[float]:
                 session.world.step()
                 now = time.perf_counter()
                 times.append(now - due)
-                # The twin has no compiler to leave time for, so it need not idle.
-                due = max(due + FRAME_SECONDS, now) if compile else now
+                due = max(due + FRAME_SECONDS, now)  # the twin idles too, since waking up takes time
                 if due > now:
                     time.sleep(due - now)
     return times

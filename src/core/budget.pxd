@@ -5,6 +5,7 @@ cimport cython
 cdef class Budget:
     cdef double remaining       # seconds, of this tick's own allowance
     cdef public bint unlimited  # while loading, and in `world.wait_for_compiler()`
+    cdef bint was_spent  # some of it, in this tick
 
     cdef double left(self) noexcept
     cdef void spend(self, double seconds) noexcept
@@ -12,5 +13,6 @@ cdef class Budget:
 
 
 cdef double clock() noexcept
+cdef int collect_early(Budget budget) except -1
 cdef void count_steps(int change) noexcept
 cdef bint is_playing() noexcept

@@ -7,10 +7,13 @@ Each world has a Budget, which is refilled when a tick begins and which every ti
 
 cimport cython
 from cpython.time cimport perf_counter
+from cpython.version cimport PY_VERSION_HEX
 from libc.math cimport INFINITY
 
+import gc
+
 # Seconds. The promise is 4 ms; the rest is room for a slice that overshoots, and for collecting its garbage.
-cdef double allowance = 0.002
+cdef double allowance = 0.0015
 cdef bint in_frame = False
 cdef double frame_remaining = 0
 cdef int steps = 0  # the calls of `world.step` that have not returned
@@ -29,15 +32,27 @@ cdef class Budget:
     cdef void spend(self, double seconds) noexcept:
         global frame_remaining
         if not self.unlimited:
+            self.was_spent = True
             self.remaining -= seconds
             frame_remaining -= seconds
 
     cdef void refill(self) noexcept:
-        self.remaining = allowance
+        self.remaining, self.was_spent = allowance, False
 
 
 cdef double clock() noexcept:
     return perf_counter()
+
+
+cdef int collect_early(Budget budget) except -1:
+    """Spend a slice on the garbage collection that compiling has brought near, or it would add to one."""
+    cdef double began = clock()
+    if PY_VERSION_HEX >= 0x030E0000 or not gc.isenabled():  # from 3.14 collections are short
+        return 0
+    if gc.get_count()[1] >= gc.get_threshold()[1] * 0.7 > 0:
+        gc.collect(1)
+        budget.spend(clock() - began)
+    return 0
 
 
 cdef void count_steps(int change) noexcept:

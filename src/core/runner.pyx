@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.string cimport memset
 
 from pyengine._core.attributes cimport existing_dict, own_attribute
-from pyengine._core.budget cimport clock, is_playing
+from pyengine._core.budget cimport clock, collect_early, is_playing
 from pyengine._core.calls cimport blame, call_or_blame, call_update, finish_call, prefetch_after
 from pyengine._core.costs cimport (
     FEWEST_ROWS, FREE_COMPILATIONS, LONGEST_REST, PATIENCE, RECHECK_RATIO, Costs, opening_credit,
@@ -62,7 +62,10 @@ cdef class Native(Tier):
 
     cdef int begin_tick(self) except -1:
         self.started = True
+        cdef bint was_busy = self.budget.was_spent
         self.budget.refill()
+        if was_busy:
+            collect_early(self.budget)
         if monitoring is not None and self.compiler is not None:
             self.monitored = (
                 monitoring.get_tool(monitoring.DEBUGGER_ID) is not None

@@ -34,7 +34,7 @@ MODULES = (
     "pyengine.compiler.ir",
     *(f"pyengine.compiler.ir.{name}" for name in _IR.split() if BUILD_REFUSAL is None),
 )
-_STEP = 0.0015  # the seconds that a slice must have; an import cannot be divided
+_STEP = 0.0012  # the seconds that a slice must have; an import cannot be divided
 _BUILTINS = {name: value for name, value in vars(builtins).items() if not name.startswith("_")}
 
 
