@@ -101,10 +101,12 @@ cdef class Assumptions:
         return value
 
     def covers(self, holder, name):
-        """Whether this name is among them; for any holder, if that is None."""
-        if holder is None:
-            return any([key[1] == name for key in self.values])
+        """Whether this name is among them."""
         return (id(holder), name) in self.values
+
+    def values_of(self, name):
+        """What is assumed under this name, by any holder."""
+        return [entry[2] for entry in self.values.values() if entry[1] == name]
 
     def abandon(self, holder=None, name=None):
         """Have them fail from now on, for want of this one."""

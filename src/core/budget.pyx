@@ -14,6 +14,7 @@ import gc
 
 # Seconds. The promise is 4 ms; the rest is room for a slice that overshoots, and for collecting its garbage.
 cdef double allowance = 0.0015
+cdef double BEFORE_FIRST_TICK = 0.02  # for the handlers of the messages that set-up sends
 cdef bint in_frame = False
 cdef double frame_remaining = 0
 cdef int steps = 0  # the calls of `world.step` that have not returned
@@ -22,6 +23,9 @@ cdef int steps = 0  # the calls of `world.step` that have not returned
 @cython.final
 cdef class Budget:
     """The time that the compilers may still take in this tick."""
+
+    def __cinit__(self):
+        self.remaining = 0 if is_playing() else BEFORE_FIRST_TICK
 
     cdef double left(self) noexcept:
         """Seconds: 0 once they are spent, and infinite if it is unlimited."""
@@ -49,7 +53,7 @@ cdef int collect_early(Budget budget) except -1:
     cdef double began = clock()
     if PY_VERSION_HEX >= 0x030E0000 or not gc.isenabled():  # from 3.14 collections are short
         return 0
-    if gc.get_count()[1] >= gc.get_threshold()[1] * 0.7 > 0:
+    if gc.get_count()[1] >= gc.get_threshold()[1] * 0.5 > 0:
         gc.collect(1)
         budget.spend(clock() - began)
     return 0

@@ -11,6 +11,7 @@ from pyengine._core.routine cimport Routine, Run
 cdef class Method:
     cdef readonly object function
     cdef readonly Routine routine    # None while it is left to Python
+    cdef Routine earlier             # the one before, for a while after a review has replaced it
     cdef readonly object refusal     # why it is left there, for good unless it is `resting`; or None
     cdef readonly int compilations
     cdef readonly bint has_run_natively

@@ -88,12 +88,12 @@ cdef class Method:
             if self.routine is None and self.waiting > 0 and run.mode != IR_REHEARSE:
                 self.waiting -= 1
                 return DECLINED
-            if (<QuietStart>start)(self, budget) < 0:
+            if (self.routine is not None or budget.left() > 0) and (<QuietStart>start)(self, budget) < 0:
                 return FAILED | GENERIC
             if self.routine is None:
-                return DECLINED
+                return run_earlier(self, run, budget)
         if self.runs - self.last_exit < SETTLED and budget.left() <= 0:
-            return DECLINED  # finishing a call in the generic form would cost more
+            return run_earlier(self, run, budget)  # finishing a call in the generic form would cost more
         if self.resting:
             self.resting -= 1
             self.refusal = self.refusal if self.resting else None
@@ -121,6 +121,17 @@ cdef extern from "Python.h":
     PyObject** PySequence_Fast_ITEMS(object items)
 
 
+cdef int run_earlier(Method method, Run* run, Budget budget) noexcept:
+    """Use the routine that a review is having replaced, if there is one, while the new one is not ready."""
+    cdef Routine routine = method.earlier
+    if routine is None or run.mode != IR_RUN:
+        return DECLINED
+    run.validated = False
+    cdef int outcome = routine.run(run, budget)
+    run.validated = False  # that says nothing of the new one's assumptions
+    return outcome
+
+
 cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
     if routine.guards_to_pass >= 0:
         return IR_FAIL_A_GUARD
@@ -143,6 +154,8 @@ cdef void review(Method method, bint may_rest) noexcept:
         return
     cdef Verdict found = verdict(method.routine)
     begin_review(method.routine)
+    if method.runs > YOUNG:
+        method.earlier = None
     if found == USE_PYTHON and may_rest and reviews:
         method.refusal = "it mostly calls code that cannot be specialised, which Python does more quickly"
         method.resting = min(REST * method.runs, 1 << LONGEST_WAIT)
@@ -150,7 +163,8 @@ cdef void review(Method method, bint may_rest) noexcept:
         return
     if found == COMPILE_AGAIN and method.runs > YOUNG and method.rewrites < MOST_REWRITES and reviews:
         method.rewrites += 1
-        method.routine.assumptions.broken = True
+        method.earlier, method.routine = method.routine, None
+        return
     method.next_review = method.runs + min((REVIEW_GROWTH - 1) * method.next_review, 1 << LONGEST_WAIT)
 
 

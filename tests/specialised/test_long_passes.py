@@ -143,6 +143,23 @@ def test_code_is_laid_out_again_for_the_types_that_last():
     assert {part.c for part in parts} == {functools.reduce(operator.add, [1 / 60] * 10)}
 
 
+def test_the_earlier_code_runs_until_there_is_time_to_lay_it_out_again():
+    class Drifter(pe.Component):
+        def __init__(self, number):
+            self.a = self.b = 0
+
+        def update(self, dt):
+            self.a += dt
+            self.b += dt
+
+    world, parts = populated(Drifter)
+    world.step(3)
+    set_allowance(0)
+    world.step(10)
+    assert Drifter.__layout__.methods["update"].routine is None
+    assert world.explain(Drifter).python_updates == 0 and len({part.b for part in parts}) == 1
+
+
 def test_a_method_is_left_to_python_only_while_that_is_quicker():
     class Sorter(pe.Component):
         busy = True

@@ -242,9 +242,9 @@ class Emitter:
         self.changes[id(holder), name] = MOST_REDEFINITIONS
         if self.assumptions.covers(holder, name):
             self.assumptions.abandon(holder, name)
-        if extends(type(holder), type) and not self.changes[_ANY_CLASS, name]:  # its subclasses change too
+        if extends(type(holder), type):  # its subclasses change too
             self.changes[_ANY_CLASS, name] = 1
-            if self.assumptions.covers(None, name):
+            if any(map(is_data, self.assumptions.values_of(name))):
                 self.assumptions.abandon()
 
     def assume_class_attribute(self, cls: type, name: str) -> tuple[Any, bool]:
