@@ -7,6 +7,7 @@ cdef class Rule:
     cdef readonly object phase
     cdef readonly tuple before, after  # inherited ones included
     cdef readonly object subject   # the component class that a manager serves, else None
+    cdef int rank                  # among classes that nothing else orders, the lower goes first
     cdef Py_ssize_t serial         # the order of definition
 
     cdef bint acts(self) except -1

@@ -1,4 +1,4 @@
-"""The order of classes within a tick: phases, then `before` and `after`, then order of definition."""
+"""The order of classes within a tick: phases, then `before` and `after`, then rank, then order of definition."""
 
 cimport cython
 
@@ -16,7 +16,7 @@ cdef Py_ssize_t rules_made = 0
 cdef class Rule:
     """Where a class asked to run."""
 
-    def __cinit__(self, cls, phase, tuple before not None, tuple after not None, subject=None):
+    def __cinit__(self, cls, phase, tuple before not None, tuple after not None, subject=None, int rank=0):
         global rules_made
         if not all([isinstance(named, type) for named in (cls, subject or cls, *before, *after)]):
             raise TypeError("a Rule relates classes")
@@ -25,6 +25,7 @@ cdef class Rule:
         self.before = before
         self.after = after
         self.subject = subject
+        self.rank = rank
         self.serial = rules_made = rules_made + 1
 
     cdef bint acts(self) except -1:
@@ -79,15 +80,14 @@ cdef list sort_rules(list present):
     return ordered
 
 
+def running_order(classes):
+    """Those of the classes that have a place in a tick, in order."""
+    return [rule.cls for rule in sort_rules([rule_of(cls) for cls in classes])]
+
+
 cdef tuple priority(Rule rule, dict wanted):
     # What takes no place goes as early as it can, so that it holds nothing else back.
-    return (rule.phase.value if rule in wanted and rule.acts() else -1, origin(rule), rule.serial, rule)
-
-
-cdef tuple origin(Rule rule):
-    """Stock classes are imported when first used, so they go by module, and before all of a game's."""
-    module = str(rule.cls.__module__)
-    return (0, module) if module.startswith(("pyengine.components.", "pyengine.timing.")) else (1, "")
+    return (rule.phase.value if rule in wanted and rule.acts() else -1, rule.rank, rule.serial, rule)
 
 
 cdef dict link_rules(list present):

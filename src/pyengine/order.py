@@ -9,6 +9,15 @@ from pyengine._core.ordering import Rule
 
 Classes: TypeAlias = type | tuple[type, ...]
 
+# Stock classes are imported when first used, so ties between them cannot go by order of definition.
+# Games depend on this order: add to it, but do not rearrange it.
+STOCK_ORDER = """
+    Animation Backdrop Body Movement Button Camera Drawing CheckedComponent Collider Touches Controls Dice
+    Drawable Lifetime DestroyOutsideCamera Lookout Line Polygon Focus GridCollider Health Damage KeyMovement
+    MouseLook Label Plates Platformer TopDown Patrol Bounce MapDrawable TileLayer ImageLayer TileSprite Level
+    MapObject Particles RigidBody RigidBodies Shape Speaker Sprite Streamed _Streaming Text Tether Agenda Ear
+""".split()  # noqa: SIM905
+
 
 class Phase(IntEnum):
     """The parts of a tick, in the order in which they run."""
@@ -41,7 +50,14 @@ def make_rule(
         raise ArgumentError(f"{cls.__name__} has phase={phase!r}; use a member of pe.Phase")
     before = (*(named for rule in inherited for named in rule.before), *_named(cls, "before", before))
     after = (*(named for rule in inherited for named in rule.after), *_named(cls, "after", after))
-    return Rule(cls, phase, tuple(dict.fromkeys(before)), tuple(dict.fromkeys(after)), subject)
+    return Rule(cls, phase, tuple(dict.fromkeys(before)), tuple(dict.fromkeys(after)), subject, _rank(cls))
+
+
+def _rank(cls: type) -> int:
+    """Below 0 for a stock class, so that it goes before all of a game's."""
+    package, _, rest = str(cls.__module__).partition(".")
+    is_stock = package == "pyengine" and not rest.startswith("samples.") and cls.__name__ in STOCK_ORDER
+    return STOCK_ORDER.index(cls.__name__) - len(STOCK_ORDER) if is_stock else 0
 
 
 def _named(cls: type, keyword: str, given: Classes) -> tuple[type, ...]:

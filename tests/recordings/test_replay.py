@@ -1,6 +1,7 @@
 """Games are recorded from SDL's real event queue, and replayed in every way."""
 
 import itertools
+import platform
 import random
 import signal
 import subprocess
@@ -102,7 +103,8 @@ def test_all_input_and_chance_and_loads_are_replayed_in_every_way(run, file):
 
 def test_the_version_1_recording_still_plays():
     notes = (HERE / "diary-v1.txt").read_text(encoding="utf-8").splitlines()
-    assert diary.summary(pe.replay(HERE / "diary-v1.rec", diary.setup, check=False)) == notes
+    check = (platform.system(), platform.machine()) == ("Linux", "x86_64")  # where its digests were made
+    assert diary.summary(pe.replay(HERE / "diary-v1.rec", diary.setup, check=check)) == notes
 
 
 def test_each_recording_of_an_unseeded_game_has_its_own_chance(run, file):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self, final
 
 from pyengine.order import Phase
@@ -11,6 +12,7 @@ class Rule:
         before: tuple[type, ...],
         after: tuple[type, ...],
         subject: type | None = None,
+        rank: int = 0,
     ) -> Self: ...
     @property
     def cls(self) -> type: ...
@@ -23,6 +25,7 @@ class Rule:
     @property
     def subject(self) -> type | None: ...
 
+def running_order(classes: Iterable[type]) -> list[type]: ...
 def is_loose_end(rule: Rule, others: list[Rule]) -> bool: ...
 
 __pyx_capi__: dict[str, object]
