@@ -1,4 +1,4 @@
-"""The order of classes within a tick: phases, then `before` and `after`, then rank, then order of definition."""
+"""The order of classes within a tick: phases, `before` and `after`, rank, then order of definition."""
 
 cimport cython
 
