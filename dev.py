@@ -201,6 +201,8 @@ def sanitize(options: list[str]) -> int:
     reports = folder / "reports"
     shutil.rmtree(reports, ignore_errors=True)
     reports.mkdir()
+    given = os.environ.get("ASAN_OPTIONS", "")
+    options_of_asan = f"{ASAN_OPTIONS}:{given}:handle_abort=1:verify_asan_link_order=0"
     status = pytest(
         ["--capture=sys", *options],
         PYTHONPATH=str(path),
@@ -208,7 +210,7 @@ def sanitize(options: list[str]) -> int:
         LD_PRELOAD=runtime,
         # ASan takes over dlopen(), after which SDL no longer looks beside itself for its codecs.
         LD_LIBRARY_PATH=os.pathsep.join(map(str, VENV.glob("lib/*/site-packages/sdl2dll/dll"))),
-        ASAN_OPTIONS=f"{ASAN_OPTIONS}:handle_abort=1:verify_asan_link_order=0:log_path='{reports / 'fault'}'",
+        ASAN_OPTIONS=f"{options_of_asan}:log_path='{reports / 'fault'}'",
         UBSAN_OPTIONS=f"abort_on_error=1:log_path='{reports / 'fault'}'",
     )
     texts = [report.read_text(encoding="utf-8", errors="replace") for report in sorted(reports.iterdir())]
