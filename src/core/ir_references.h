@@ -15,8 +15,10 @@ static int ir_dies_unseen(PyObject *value, int *allowance) {
     PyTypeObject *cls = Py_TYPE(value), *base = cls;
     if (cls == &PyFloat_Type || cls == &PyLong_Type || cls == &PyUnicode_Type) return 1;
     if (cls == &PyList_Type || cls == &PyTuple_Type) {
-        for (Py_ssize_t index = 0; index < Py_SIZE(value); index++)
-            if (ir_visit_member(PySequence_Fast_GET_ITEM(value, index), allowance)) return 0;
+        for (Py_ssize_t index = 0; index < Py_SIZE(value); index++) {
+            PyObject *item = PySequence_Fast_GET_ITEM(value, index); /* an iterator's own tuple may have gaps */
+            if (item != NULL && ir_visit_member(item, allowance)) return 0;
+        }
         return 1;
     }
     if (cls->tp_finalize != NULL || cls->tp_del != NULL) return 0;

@@ -1,6 +1,7 @@
 """Corners of the language in which CPython's own tests have found the tier wanting."""
 
 import builtins
+import itertools
 import sys
 
 import pytest
@@ -125,3 +126,7 @@ def test_a_loop_may_be_over_iterators_that_were_never_made():
         return [list(inner) for inner in (reversed(items), iter({1}))]
 
     assert_alike(flatten, [1, 2])
+
+
+def test_a_spent_iterator_whose_own_tuple_has_gaps_is_dropped():
+    assert_alike(lambda: list(itertools.zip_longest("abc", "x", fillvalue="-")))
