@@ -12,6 +12,7 @@ class Kind(StrEnum):
     REFERENCES = "reference counts"
     MOMENT = "the moment of a collection or a signal"
     IDENTITY = "the identity of equal numbers"
+    LOST_FRAME = "a traceback entry that CPython 3.11 loses"
 
 
 class Exemption(NamedTuple):
@@ -25,6 +26,10 @@ EXEMPTIONS: dict[str, Exemption] = {
     ),
     "test_exceptions.ExceptionTests.test_memory_error_cleanup": Exemption(
         Kind.LOCALS, "it expects a frame in a traceback to keep its locals alive"
+    ),
+    "test_exceptions.ExceptionTests.testSettingException": Exemption(
+        Kind.LOST_FRAME,
+        "when C code raises a class that cannot be instantiated, 3.11 drops the caller's entry; 3.12 keeps it",
     ),
     **{
         f"test_sort.TestOptimizedCompares.{name}": Exemption(

@@ -82,6 +82,10 @@ DEATHS = {
         "self.held = doomed(self)",
         "local = self.held\n        self.held = None\n        note('held')\n        del local",
     ),
+    "local that is never read": (
+        "self.held = doomed(self)",
+        "local = self.held\n        self.held = None\n        note('held')",
+    ),
     "end of a loop": ("pass", "for _ in (doomed(self), 1): note('turn')"),
     "unwinding": ("pass", "with Scope(True): (doomed(self), 1 / 0)"),
 }
@@ -145,3 +149,35 @@ def test_garbage_may_be_collected_at_any_allocation():
         assert compare_calls(source, calls=3).native_calls
     finally:
         gc.set_threshold(*thresholds)
+
+
+def test_a_local_that_is_not_read_again_keeps_an_object_that_a_callee_refers_to_weakly():
+    source = """
+        def watch(subject, thing):
+            note("watching")
+            subject.watcher = ref(thing)
+
+        def run(self, n):
+            thing = Plain(n)
+            watch(self, thing)
+            note(self.watcher() is None)
+            self.watcher = None
+    """
+    assert compare_calls(source, calls=3).native_calls == 3
+
+
+def test_dead_locals_keep_their_objects_among_many_combinations_of_types():
+    branches = "".join(
+        f"""
+            v{bit} = 1.5
+            if n >> {bit} & 1:
+                v{bit}, dead{bit} = "text", Plain({bit})
+                watchers.append(ref(dead{bit}))"""
+        for bit in range(6)
+    )
+    source = f"""
+        def run(self, n):
+            watchers = []{branches}
+            return [watcher() is None for watcher in watchers], v0, v1, v2, v3, v4, v5
+    """
+    assert compare_calls(source, calls=64).native_calls == 64

@@ -13,8 +13,8 @@ _BLOCKS = (
 )
 _IR_CORE = "primitives reflection intrinsics converting ecs_intrinsics"
 _IR = (
-    "runtime prelude bytecode continuation body state emitter makers formats builder joins models "
-    "models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
+    "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
+    "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
     "rules.sequences rules.attributes rules.mappings rules.text rules.operators rules.functions "
     "rules.iteration rules.classes rules.geometry rules.engine rules.calls specialiser compilation"
 )

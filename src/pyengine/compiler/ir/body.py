@@ -181,7 +181,9 @@ class Body:
         if self.is_hidden:
             return None
         if position not in self._stand_ins:
-            self._stand_ins[position] = self._disguise(runtime.poll.__code__, position)
+            names = self.code.co_varnames  # from which a NameError suggests a spelling
+            template = runtime.poll.__code__.replace(co_varnames=names, co_nlocals=len(names))
+            self._stand_ins[position] = self._disguise(template, position)
         found: CodeType = self._stand_ins[position]
         return found
 

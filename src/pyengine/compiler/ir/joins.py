@@ -9,20 +9,17 @@ from array import array
 from typing import Any, NamedTuple
 
 from pyengine._core import primitives
-from pyengine._core.boxes import Box
-from pyengine._core.frames import UNBOUND, suspended_generator
-from pyengine._core.reflection import class_lookup
-from pyengine._core.vectors import Vec2
+from pyengine._core.frames import suspended_generator
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.body import LOOP_HEADER, STATEMENT
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.bytecode import Unsupported
 from pyengine.compiler.ir.emitter import is_data, is_number
+from pyengine.compiler.ir.liveness import dead_locals, drop_dead_locals
 from pyengine.compiler.ir.state import LASTING, UNSHADOWED, Exit, State, Value, Virtual
 
 FREE_VERSIONS = 10  # beyond these, values of different types are boxed so that they fit one version
 MOST_VERSIONS = 40
-_INERT = str, Vec2, Box, range
 # These may hold values of any type.
 _FLEXIBLE = (
     makers.new_tuple,
@@ -48,7 +45,7 @@ class Joins:
         """Returns whether the path has ended, in a jump to code that was there already."""
         builder = self._builder
         state, kind = builder.state, builder.state.join
-        self._drop_dead_locals(False)
+        drop_dead_locals(builder)
         self._prune(kind is STATEMENT)
         turns = sorted(v.detail for v in state.virtuals.values() if v.maker is makers.unrolled_iterator)
         # What is kept makes no work for the garbage collector: a string, and bytes.
@@ -73,7 +70,8 @@ class Joins:
 
     def _generalise(self, versions: list[Version]) -> bool:
         state, boxes = self._builder.state, len(versions) >= FREE_VERSIONS
-        self._drop_dead_locals(boxes)
+        if boxes:
+            self._fill_dead_locals(versions)
         for version in versions:
             Widening(self._builder, version.state, boxes).run()
             shared = {(key[0], key[2]) for key in version.state.known}
@@ -82,28 +80,14 @@ class Joins:
         self._prune(False)
         return self._jump_to_any(versions)
 
-    def _drop_dead_locals(self, even_objects: bool) -> None:
-        """Python would keep their objects until the call ends, so those stay whose death might show."""
-        state = self._builder.state
-        for body, position, base in state.activations():
-            live = body.live[max(position, 0)]
-            for index in range(body.local_count - (position < 0)):
-                value = state.slots[base + index]
-                if not live >> index & 1 and (even_objects or body.is_hidden or self._dies_unseen(value)):
-                    state.slots[base + index] = self._builder.unbound
-        if state.owned:
-            self._builder.sweep()
-
-    def _dies_unseen(self, value: Value) -> bool:
-        state = self._builder.state
-        if value < 0:
-            return True
-        if value in state.virtuals:
-            return all(map(self._dies_unseen, state.virtuals[value].parts))
-        cls = state.types[value]
-        if value in state.owned:
-            return any(cls is inert for inert in _INERT)
-        return value not in state.borrowed or (cls is not None and class_lookup(cls, "__del__") is UNBOUND)
+    def _fill_dead_locals(self, versions: list[Version]) -> None:
+        """Give None to each dead local in which some version keeps an object, so that one version fits all."""
+        builder = self._builder
+        for index in dead_locals(builder.state):
+            if builder.state.slots[index] == builder.unbound and any(
+                version.state.slots[index] != builder.unbound for version in versions
+            ):
+                builder.state.slots[index] = builder.none
 
     def _prune(self, keeps_numbers: bool) -> None:
         state = self._builder.state

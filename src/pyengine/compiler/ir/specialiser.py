@@ -31,6 +31,7 @@ from pyengine.compiler.ir.bytecode import (
 )
 from pyengine.compiler.ir.emitter import NeedsPython, Probe
 from pyengine.compiler.ir.joins import Joins
+from pyengine.compiler.ir.liveness import dies_unseen
 from pyengine.compiler.ir.rules import calls, sequences
 from pyengine.compiler.ir.rules.registry import Inline, Raise, Resume
 from pyengine.compiler.ir.state import Exit, State, Value, Virtual
@@ -212,10 +213,10 @@ class Specialiser:
                 sequences.exhaust(builder, generator)
                 result = builder.absent
             else:
-                live = body.live[state.position + 1]
+                live, needed = body.live[state.position + 1], state.reachable([result, *state.slots])
                 slots = [
                     value
-                    if index >= body.local_count or live >> index & 1 or value in state.owned
+                    if index >= body.local_count or live >> index & 1 or not dies_unseen(state, value, needed)
                     else builder.unbound
                     for index, value in enumerate(state.slots[state.base :])
                 ]
