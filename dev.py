@@ -119,8 +119,8 @@ def check_compiler() -> None:
 
 def core_state() -> str:
     """Covers what was built too, since another environment or a `git clean` may have changed that."""
-    built = [path for path in (ROOT / "src/pyengine/_core").iterdir() if path.suffix in EXTENSION_SUFFIXES]
-    return digest([ROOT / "setup.py", *(ROOT / "src/core").glob("*.*"), *built])
+    built = [path for path in (ROOT / "src/pyengine/_core").rglob("*") if path.suffix in EXTENSION_SUFFIXES]
+    return digest([ROOT / "setup.py", *(ROOT / "src/core").rglob("*.*"), *built])
 
 
 def requirements(*extras: str) -> list[str]:

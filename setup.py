@@ -1,12 +1,14 @@
 """Builds src/core as the extensions of pyengine._core; all else is in pyproject.toml."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 CORE = Path("src/core")
 MOST_WORKERS = 16
@@ -29,7 +31,7 @@ GCC_FLAGS = [
     "-fno-trapping-math",
     "-fno-strict-aliasing",
 ]
-VECTORISED = {f"pyengine._core.{name}" for name in ("binding", "executor", "pose", "regions")}
+VECTORISE = "# vectorise"  # the first line of a module whose loops pay for -O3
 
 CHECKED_DIRECTIVES = {"boundscheck": True, "initializedcheck": True, "nonecheck": True}
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
@@ -38,28 +40,47 @@ CHECKED_FLAGS = [*SANITIZERS, "-O0", "-g1", "-UNDEBUG", "-fno-wrapv"]
 
 
 # When a list comprehension runs out of memory, the C of Cython 3.3 releases the new item twice.
+STEALING_APPEND = "__Pyx_ListComp_AppendAndDecref"
 FAULTY_APPEND = "int result = PyList_Append(list, x);\n    Py_DECREF(x);"
 MENDED_APPEND = "int result = PyList_Append(list, x);\n    if (result == 0) Py_DECREF(x);"
 
 
-def mend(source: Path) -> None:
+def mend_double_free(source: Path) -> None:
     text = source.read_text(encoding="utf-8")
     if FAULTY_APPEND in text:
         source.write_text(text.replace(FAULTY_APPEND, MENDED_APPEND), encoding="utf-8")
+    elif STEALING_APPEND in text and MENDED_APPEND not in text:
+        raise CompileError(
+            f"Cython has changed {STEALING_APPEND}, so setup.py cannot mend its double free; "
+            "build with the version that pyproject.toml names, or update mend_double_free()"
+        )
+
+
+def headers_of(source: Path) -> set[Path]:
+    """The core's headers that a C file includes, at any depth."""
+    names = re.findall(r'^#include "([\w/]+\.h)"', source.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    direct = {CORE / name for name in names if (CORE / name).exists()}
+    return direct.union(*map(headers_of, direct))
 
 
 def stage_sources(root: Path) -> Path:
-    """Mirror the flat core as a package, because Cython finds cimports by folder alone."""
+    """Mirror the core as a package, because Cython finds cimports by folder alone."""
     package = root / "pyengine" / "_core"
-    package.mkdir(parents=True, exist_ok=True)
-    for marker in (package.parent / "__init__.pxd", package / "__init__.pxd"):
-        if not marker.exists():
-            marker.touch()
-    for source in CORE.iterdir():
-        staged = package / source.name
+    for source in CORE.rglob("*.p[xy][dx]"):
+        staged = package / source.relative_to(CORE)
+        staged.parent.mkdir(parents=True, exist_ok=True)
         if not staged.exists() or staged.read_bytes() != source.read_bytes():
             shutil.copyfile(source, staged)
+    for folder in (package.parent, *package.parent.rglob("*/")):
+        if folder.is_dir() and not (folder / "__init__.pxd").exists():
+            (folder / "__init__.pxd").touch()
     return package
+
+
+def extension_for(source: Path) -> Extension:
+    name = ".".join(["pyengine._core", *source.relative_to(CORE).with_suffix("").parts])
+    is_vectorised = source.read_text(encoding="utf-8").startswith(VECTORISE)
+    return Extension(name, [source.as_posix()], extra_compile_args=["-O3"] * is_vectorised)
 
 
 class BuildCore(build_ext):
@@ -82,14 +103,14 @@ class BuildCore(build_ext):
                 extension.extra_compile_args = GCC_FLAGS + CHECKED_FLAGS
                 extension.extra_link_args = SANITIZERS
             else:
-                extension.extra_compile_args = GCC_FLAGS + ["-O3"] * (extension.name in VECTORISED)
+                extension.extra_compile_args = GCC_FLAGS + extension.extra_compile_args
         super().build_extensions()
 
     def translate(self) -> None:
         root = Path("build/sanitize/cython" if self.sanitize else "build/cython")
         package = stage_sources(root)
         staged = [
-            Extension(extension.name, [(package / Path(extension.sources[0]).name).as_posix()])
+            Extension(extension.name, [(package / Path(extension.sources[0]).relative_to(CORE)).as_posix()])
             for extension in self.extensions
         ]
         translated = cythonize(
@@ -98,21 +119,20 @@ class BuildCore(build_ext):
             compiler_directives=DIRECTIVES | (CHECKED_DIRECTIVES if self.sanitize else {}),
             nthreads=self.parallel,
             force=self.force,
+            cache="CYTHON_CACHE_DIR" in os.environ,
             quiet=not self.verbose,
         )
         by_name = {extension.name: extension for extension in translated}
         for extension in self.extensions:
             extension.sources = by_name[extension.name].sources
-            extension.depends = by_name[extension.name].depends
-            extension.include_dirs = [package.as_posix()]
-            mend(Path(extension.sources[0]))
+            extension.depends = sorted(map(str, headers_of(Path(extension.sources[0]))))
+            extension.include_dirs = [CORE.as_posix()]
+            mend_double_free(Path(extension.sources[0]))
 
 
 # Where processes are spawned, each of Cython's workers imports this file.
 if __name__ == "__main__":
     setup(
         cmdclass={"build_ext": BuildCore},
-        ext_modules=[
-            Extension(f"pyengine._core.{path.stem}", [path.as_posix()]) for path in sorted(CORE.glob("*.pyx"))
-        ],
+        ext_modules=[extension_for(source) for source in sorted(CORE.rglob("*.pyx"))],
     )

@@ -6,8 +6,8 @@ from types import CodeType, FunctionType
 
 import pyengine.compiler.jobs  # noqa: F401  (it gives Method its compiler)
 from conformance.outcomes import Tier
-from pyengine._core.method import Method
-from pyengine._core.routine import Routine
+from pyengine._core.vm.ir.method import Method
+from pyengine._core.vm.ir.routine import Routine
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.ir.compilation import FAULT
 

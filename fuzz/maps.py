@@ -20,8 +20,8 @@ from xml.etree import ElementTree
 
 import pyengine as pe
 from fuzz.trees import mutate_json_text, mutate_xml
-from pyengine.tiled.description import as_json, describe
-from pyengine.tiled.reader import read_map
+from pyengine.tilemap.tiled.description import as_json, describe
+from pyengine.tilemap.tiled.reader import read_map
 
 if sys.version_info >= (3, 14):
     from compression import zstd

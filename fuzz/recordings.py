@@ -8,7 +8,7 @@ from random import Random
 import pyengine as pe
 from fuzz import sealing
 from fuzz.trees import mutate_json_text
-from pyengine.keys import IMPULSES, PAD_AXES, PAD_BUTTONS
+from pyengine.input.keys import IMPULSES, PAD_AXES, PAD_BUTTONS
 from pyengine.recordings.format import CONTAINER
 
 SEED = Path(__file__).parent.parent / "tests/recordings/diary-v1.rec"

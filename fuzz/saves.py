@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 import pyengine as pe
 from fuzz import maps, sealing
 from fuzz.trees import NUMBERS, mutate_json_text
-from pyengine._core.validation import validate
+from pyengine._core.ecs.validation import validate
 from pyengine.saves import names
 from pyengine.saves.adapters import ADAPTERS
 from pyengine.saves.writer import LENGTH, SAVE

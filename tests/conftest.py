@@ -9,8 +9,8 @@ from array import array
 import pytest
 
 import pyengine as pe
-from pyengine._core.budget import set_allowance
-from pyengine._core.runner import force_blocks
+from pyengine._core.vm.budget import set_allowance
+from pyengine._core.vm.runner import force_blocks
 
 
 def pytest_configure():

@@ -4,7 +4,7 @@ on:
   push:
     tags: ["v*"]
   pull_request:
-    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, MANIFEST.in, "src/core/*.h"]
+    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, MANIFEST.in, "src/core/**/*.h"]
   workflow_dispatch:
 
 permissions:

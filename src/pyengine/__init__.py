@@ -5,11 +5,12 @@ The names listed here are the whole public API; every submodule is private.
 
 import typing as _typing
 
-from pyengine import typesetting as _typesetting
-from pyengine._core.bounds import Bounds
-from pyengine._core.boxes import Box
-from pyengine._core.entity import Entity
-from pyengine._core.errors import (
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.events import Destroyed, Loaded, Restored, Spawned, Unloaded
+from pyengine._core.ecs.messages import Subscription
+from pyengine._core.ecs.query import Query
+from pyengine._core.storage.world_transform import WorldTransform
+from pyengine._core.support.errors import (
     DeadEntityError,
     EngineError,
     LimitError,
@@ -17,20 +18,19 @@ from pyengine._core.errors import (
     OrderError,
     SaveError,
 )
-from pyengine._core.events import Destroyed, Loaded, Restored, Spawned, Unloaded
-from pyengine._core.messages import Subscription
-from pyengine._core.placement import WorldTransform
-from pyengine._core.query import Query
-from pyengine._core.vectors import Vec2
-from pyengine.component import Component, Transform
-from pyengine.fields import sibling
-from pyengine.handlers import on
-from pyengine.manager import Manager
-from pyengine.order import Phase
+from pyengine._core.values.bounds import Bounds
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.fields import sibling
+from pyengine.ecs.handlers import on
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.order import Phase
+from pyengine.ecs.transients import transient
+from pyengine.graphics import text_layout as _typesetting
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
-from pyengine.transients import transient
 
 __all__ = [
     "Actions",
@@ -147,13 +147,13 @@ __all__ = [
 
 
 def _sdl_decoders() -> _media.Decoders:
-    from pyengine.sdl import decoders
+    from pyengine.backends.sdl import decoders
 
     return decoders
 
 
 def _sdl_face(font: Font, size: int) -> _typesetting.Face:
-    from pyengine.sdl.faces import open_face
+    from pyengine.backends.sdl.faces import open_face
 
     return open_face(font, size)
 
@@ -164,110 +164,110 @@ _typesetting.plug_in(_sdl_face)
 # The rest is imported when first used, so that a program waits only for what it needs, and a world alone
 # never loads SDL. Each name is here twice: for Python, and below for type checkers.
 _LAZY = {
-    "actions": "Actions",
+    "input.actions": "Actions",
     "audio.audio": "Audio",
     "audio.voice": "Voice",
-    "color": "Color",
-    "components.animation": "Animation AnimationEnded Clip",
-    "components.backdrop": "Backdrop",
-    "components.body": "Body Hit Landed",
-    "components.button": "Activated Focused",
-    "components.camera": "Camera",
-    "components.canvas": "Canvas Drawing",
-    "components.collider": "Collider Touch Untouch",
-    "components.controls": "Controls",
-    "components.dice": "Dice",
-    "components.expiry": "DestroyOutsideCamera Lifetime",
-    "components.figures": "Line Polygon",
-    "components.focus": "Button",  # with its manager
-    "components.grid": "CellShape GridCollider",
-    "components.health": "Damage Died Health Hurt",
-    "components.key_movement": "KeyMovement MouseLook",
-    "components.label": "Label",
-    "components.locomotion": "Bounce Patrol Platformer TopDown",
-    "components.maps.layers": "ImageLayer Tile TileLayer TileSprite",
-    "components.maps.level": "Level",
-    "components.maps.objects": "MapObject",
-    "components.particles": "Particles",
-    "components.rigid_body": "RigidBody",
-    "components.shape": "Shape",
-    "components.speaker": "Speaker",
-    "components.sprite": "Sprite",
-    "components.streamed": "Streamed",
-    "components.text": "Text",
+    "values.color": "Color",
+    "graphics.animation": "Animation AnimationEnded Clip",
+    "graphics.backdrop": "Backdrop",
+    "physics.body": "Body Hit Landed",
+    "ui.button": "Activated Focused",
+    "graphics.camera": "Camera",
+    "graphics.canvas": "Canvas Drawing",
+    "physics.collider": "Collider Touch Untouch",
+    "gameplay.controls": "Controls",
+    "gameplay.dice": "Dice",
+    "gameplay.expiry": "DestroyOutsideCamera Lifetime",
+    "graphics.figures": "Line Polygon",
+    "ui.focus": "Button",  # with its manager
+    "physics.grid": "CellShape GridCollider",
+    "gameplay.health": "Damage Died Health Hurt",
+    "gameplay.key_movement": "KeyMovement MouseLook",
+    "ui.label": "Label",
+    "gameplay.locomotion": "Bounce Patrol Platformer TopDown",
+    "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
+    "tilemap.level": "Level",
+    "tilemap.objects": "MapObject",
+    "graphics.particles": "Particles",
+    "physics.rigid_body": "RigidBody",
+    "graphics.shape": "Shape",
+    "audio.speaker": "Speaker",
+    "graphics.sprite": "Sprite",
+    "gameplay.streamed": "Streamed",
+    "graphics.text": "Text",
     "compiler.explain": "Explanation",
-    "input": "Input",
-    "mouse": "Mouse",
-    "prefabs": "Recipe prefab",
-    "quit": "Quit",
+    "input.input": "Input",
+    "input.mouse": "Mouse",
+    "ecs.prefabs": "Recipe prefab",
+    "ecs.quit": "Quit",
     "recordings.player": "DivergenceError replay",
-    "representation": "Representation",
+    "graphics.representation": "Representation",
     "resources.sheet": "Sheet",
     "saves.evolution": "evolved",
     "saves.folders": "user_folder",
     "saves.snapshot": "Snapshot",
-    "scenes": "Scenes",
-    "sdl.errors": "DisplayError",
-    "sdl.game": "Game run",
-    "sdl.renderer": "Renderer",
-    "space": "RayHit Space",
-    "tiled.element": "MapError",
+    "world.scenes": "Scenes",
+    "backends.sdl.errors": "DisplayError",
+    "app.game": "Game run",
+    "render.renderer": "Renderer",
+    "physics.space": "RayHit Space",
+    "tilemap.tiled.element": "MapError",
     "timing.task": "Task",
     "timing.waits": "next_tick receive sleep until",
-    "world": "World",
+    "world.world": "World",
 }
 
 if _typing.TYPE_CHECKING:
-    from pyengine.actions import Actions
+    from pyengine.app.game import Game, run
     from pyengine.audio.audio import Audio
+    from pyengine.audio.speaker import Speaker
     from pyengine.audio.voice import Voice
-    from pyengine.color import Color
+    from pyengine.backends.sdl.errors import DisplayError
     from pyengine.compiler.explain import Explanation
-    from pyengine.components.animation import Animation, AnimationEnded, Clip
-    from pyengine.components.backdrop import Backdrop
-    from pyengine.components.body import Body, Hit, Landed
-    from pyengine.components.button import Activated, Button, Focused
-    from pyengine.components.camera import Camera
-    from pyengine.components.canvas import Canvas, Drawing
-    from pyengine.components.collider import Collider, Touch, Untouch
-    from pyengine.components.controls import Controls
-    from pyengine.components.dice import Dice
-    from pyengine.components.expiry import DestroyOutsideCamera, Lifetime
-    from pyengine.components.figures import Line, Polygon
-    from pyengine.components.grid import CellShape, GridCollider
-    from pyengine.components.health import Damage, Died, Health, Hurt
-    from pyengine.components.key_movement import KeyMovement, MouseLook
-    from pyengine.components.label import Label
-    from pyengine.components.locomotion import Bounce, Patrol, Platformer, TopDown
-    from pyengine.components.maps.layers import ImageLayer, Tile, TileLayer, TileSprite
-    from pyengine.components.maps.level import Level
-    from pyengine.components.maps.objects import MapObject
-    from pyengine.components.particles import Particles
-    from pyengine.components.rigid_body import RigidBody
-    from pyengine.components.shape import Shape
-    from pyengine.components.speaker import Speaker
-    from pyengine.components.sprite import Sprite
-    from pyengine.components.streamed import Streamed
-    from pyengine.components.text import Text
-    from pyengine.input import Input
-    from pyengine.mouse import Mouse
-    from pyengine.prefabs import Recipe, prefab
-    from pyengine.quit import Quit
+    from pyengine.ecs.prefabs import Recipe, prefab
+    from pyengine.ecs.quit import Quit
+    from pyengine.gameplay.controls import Controls
+    from pyengine.gameplay.dice import Dice
+    from pyengine.gameplay.expiry import DestroyOutsideCamera, Lifetime
+    from pyengine.gameplay.health import Damage, Died, Health, Hurt
+    from pyengine.gameplay.key_movement import KeyMovement, MouseLook
+    from pyengine.gameplay.locomotion import Bounce, Patrol, Platformer, TopDown
+    from pyengine.gameplay.streamed import Streamed
+    from pyengine.graphics.animation import Animation, AnimationEnded, Clip
+    from pyengine.graphics.backdrop import Backdrop
+    from pyengine.graphics.camera import Camera
+    from pyengine.graphics.canvas import Canvas, Drawing
+    from pyengine.graphics.figures import Line, Polygon
+    from pyengine.graphics.particles import Particles
+    from pyengine.graphics.representation import Representation
+    from pyengine.graphics.shape import Shape
+    from pyengine.graphics.sprite import Sprite
+    from pyengine.graphics.text import Text
+    from pyengine.input.actions import Actions
+    from pyengine.input.input import Input
+    from pyengine.input.mouse import Mouse
+    from pyengine.physics.body import Body, Hit, Landed
+    from pyengine.physics.collider import Collider, Touch, Untouch
+    from pyengine.physics.grid import CellShape, GridCollider
+    from pyengine.physics.rigid_body import RigidBody
+    from pyengine.physics.space import RayHit, Space
     from pyengine.recordings.player import DivergenceError, replay
-    from pyengine.representation import Representation
+    from pyengine.render.renderer import Renderer
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.evolution import evolved
     from pyengine.saves.folders import user_folder
     from pyengine.saves.snapshot import Snapshot
-    from pyengine.scenes import Scenes
-    from pyengine.sdl.errors import DisplayError
-    from pyengine.sdl.game import Game, run
-    from pyengine.sdl.renderer import Renderer
-    from pyengine.space import RayHit, Space
-    from pyengine.tiled.element import MapError
+    from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite
+    from pyengine.tilemap.level import Level
+    from pyengine.tilemap.objects import MapObject
+    from pyengine.tilemap.tiled.element import MapError
     from pyengine.timing.task import Task
     from pyengine.timing.waits import next_tick, receive, sleep, until
-    from pyengine.world import World
+    from pyengine.ui.button import Activated, Button, Focused
+    from pyengine.ui.label import Label
+    from pyengine.values.color import Color
+    from pyengine.world.scenes import Scenes
+    from pyengine.world.world import World
 else:
 
     def __getattr__(name):

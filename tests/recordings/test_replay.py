@@ -14,9 +14,9 @@ import diary
 import pytest
 
 import pyengine as pe
+from pyengine.backends.sdl.library import sdl2
 from pyengine.recordings.format import Recording
 from pyengine.resources.workers import workers
-from pyengine.sdl.library import sdl2
 from pyengine.tools.cli import main
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ import numpy
 import pytest
 
 import pyengine as pe
-from pyengine.tools.inspector.wording import brief, fields_of
+from pyengine.tools.inspector.formatting import brief, fields_of
 
 POINTS = [pe.Vec2, tuple, list, numpy.array]
 

@@ -8,17 +8,17 @@ from functools import partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Never, TypeVar
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, reject_keywords
-from pyengine.audio.desk import MASTER, Desk, seconds_run
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import ArgumentError, BadValueError, reject_keywords
+from pyengine.audio.groups import MASTER, Desk, seconds_run
 from pyengine.audio.ramp import Ramp
 from pyengine.audio.voice import Ears, Place, Voice
-from pyengine.points import is_point
-from pyengine.ranges import number
 from pyengine.resources.media import Music, Sound
+from pyengine.values.points import is_point
+from pyengine.values.ranges import number
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 _Source = TypeVar("_Source", Sound, Music)
 

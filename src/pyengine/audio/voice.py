@@ -6,12 +6,12 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import ArgumentError
 from pyengine.audio.ramp import Ramp
-from pyengine.points import Point
-from pyengine.ranges import number
 from pyengine.resources.media import Music, Sound
+from pyengine.values.points import Point
+from pyengine.values.ranges import number
 
 if TYPE_CHECKING:
     from pyengine.audio.audio import Audio

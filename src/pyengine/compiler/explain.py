@@ -6,14 +6,14 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
 
-from pyengine._core.errors import ArgumentError
-from pyengine._core.program import Program
-from pyengine._core.roster import managers_of
-from pyengine._core.runner import Runner
-from pyengine._core.schedule import Place
+from pyengine._core.ecs.registry import managers_of
+from pyengine._core.ecs.schedule import Place
+from pyengine._core.support.errors import ArgumentError
+from pyengine._core.vm.blocks.program import Program
+from pyengine._core.vm.runner import Runner
 from pyengine.compiler.reports import Report, handler_lines, method_report
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
 
 _Compiler: TypeAlias = Callable[[type, object], Program] | None  # None for compile=False
 

@@ -5,13 +5,13 @@ import importlib
 import math
 import sys
 
-from pyengine._core.method import BUILD_REFUSAL
+from pyengine._core.vm.ir.method import BUILD_REFUSAL
 
 _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
     "source expressions statements methods precheck assemble compilation"
 )
-_IR_CORE = "primitives reflection intrinsics converting ecs_intrinsics"
+_IR_CORE = "primitives reflection containers engine"
 _IR = (
     "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
     "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
@@ -25,12 +25,14 @@ MODULES = (
     "ast",
     "inspect",
     "tokenize",
-    "pyengine._core.symbols",
-    "pyengine._core.sources",
-    "pyengine._core.inputs",
+    "pyengine._core.vm.blocks.symbols",
+    "pyengine._core.vm.blocks.guards",
+    "pyengine._core.vm.blocks.uniforms",
     "pyengine.compiler.blocks",
     *(f"pyengine.compiler.blocks.{name}" for name in _BLOCKS.split()),
-    *(f"pyengine._core.{name}" for name in _IR_CORE.split()),
+    "pyengine._core.ecs.converting",
+    "pyengine._core.intrinsics",
+    *(f"pyengine._core.intrinsics.{name}" for name in _IR_CORE.split()),
     "pyengine.compiler.ir",
     *(f"pyengine.compiler.ir.{name}" for name in _IR.split() if BUILD_REFUSAL is None),
 )

@@ -6,9 +6,9 @@ from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING
 
-from pyengine._core.method import use_specialiser
-from pyengine._core.program import Program
-from pyengine._core.routine import Routine
+from pyengine._core.vm.blocks.program import Program
+from pyengine._core.vm.ir.method import use_specialiser
+from pyengine._core.vm.ir.routine import Routine
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.slicing import Abandoned, Sliced, TooLong, attempt
 

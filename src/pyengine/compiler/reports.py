@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import NamedTuple, TypeAlias
 
-from pyengine._core.method import BUILD_REFUSAL, Method
-from pyengine._core.program import Program
-from pyengine._core.runner import Runner
+from pyengine._core.vm.blocks.program import Program
+from pyengine._core.vm.ir.method import BUILD_REFUSAL, Method
+from pyengine._core.vm.runner import Runner
 
 BlockCompiler: TypeAlias = Callable[[], Program]
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from pyengine.input import MOST_PLAYERS, Event
-from pyengine.keys import KEYS, MOUSE_BUTTONS, PAD_AXES, PAD_BUTTONS
+from pyengine.input.input import MOST_PLAYERS, Event
+from pyengine.input.keys import KEYS, MOUSE_BUTTONS, PAD_AXES, PAD_BUTTONS
 from pyengine.saves.container import Container
-from pyengine.version import version
+from pyengine.values.version import version
 
 CONTAINER = Container("recording", b"PYEN.REC", 1, limit=128 << 20)
 LONGEST_LINE = 16 << 10

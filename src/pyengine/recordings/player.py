@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable
 from typing import Never
 
-from pyengine._core.errors import ArgumentError, BadValueError, EngineError, reject_keywords
-from pyengine.circumstances import Circumstances
-from pyengine.input import Event, Input
+from pyengine._core.support.errors import ArgumentError, BadValueError, EngineError, reject_keywords
+from pyengine.ecs.determinism import Circumstances
+from pyengine.input.input import Event, Input
 from pyengine.recordings.format import Opening, Recording, platform
 from pyengine.recordings.recorder import mark_of
 from pyengine.resources.paths import default_folder, portable_path
 from pyengine.resources.resource import Load
-from pyengine.world import World
+from pyengine.world.world import World
 
 
 class DivergenceError(EngineError):

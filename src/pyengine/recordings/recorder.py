@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
 
-from pyengine._core.errors import SaveError
-from pyengine.circumstances import Circumstances, name_of
-from pyengine.input import Event, Input
+from pyengine._core.support.errors import SaveError
+from pyengine.ecs.determinism import Circumstances, name_of
+from pyengine.input.input import Event, Input
 from pyengine.recordings.format import (
     CONTAINER,
     LONGEST_TEXT,
@@ -23,7 +23,7 @@ from pyengine.recordings.format import (
 )
 from pyengine.resources.resource import Load
 from pyengine.saves.container import as_path
-from pyengine.world import World
+from pyengine.world.world import World
 
 _INTERVAL = 1.0  # seconds between copies on disk, at the least
 _SHARE = 0.05  # of the time that writing them may take

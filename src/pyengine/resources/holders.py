@@ -9,10 +9,10 @@ import threading
 import weakref
 from typing import TYPE_CHECKING, Protocol
 
-from pyengine import circumstances
+from pyengine.ecs import determinism
 
 if TYPE_CHECKING:
-    from pyengine._core.hooks import Hooks
+    from pyengine._core.ecs.hooks import Hooks
     from pyengine.resources.resource import Resource
 
 
@@ -37,7 +37,7 @@ def look_for(resource: Resource, *, again: bool) -> None:
 
     Unless `again`, a search that failed is not repeated until some world has moved on.
     """
-    if (present := circumstances.current.get()) is not None and present.is_aside:
+    if (present := determinism.current.get()) is not None and present.is_aside:
         return
     found = [searcher.hooks for ref in _searchers[::-1] if (searcher := ref()) is not None]
     worlds = [hooks for hooks in found if hooks.thread == threading.get_ident()]

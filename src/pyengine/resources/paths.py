@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import ArgumentError, BadValueError
 
 _ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
 

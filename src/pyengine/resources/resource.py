@@ -9,9 +9,9 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
-from pyengine import circumstances
-from pyengine._core.errors import ArgumentError, EngineError, LimitError, StateError
-from pyengine._core.holdings import Loadable, find_resources
+from pyengine._core.storage.holdings import Loadable, find_resources
+from pyengine._core.support.errors import ArgumentError, EngineError, LimitError, StateError
+from pyengine.ecs import determinism
 from pyengine.resources.holders import look_for
 from pyengine.resources.paths import default_folder, portable_path, why_missing
 from pyengine.resources.workers import Cycle, Job, workers
@@ -132,7 +132,7 @@ class Resource(Loadable, Generic[T]):
             load = (Cache(default_folder()) if load is None else load.cache).request(self)
         if not load.finish():
             raise ResourceError(f"{self!r} is still loading after {PATIENCE:g} s; check 'ready' first")
-        if (present := circumstances.current.get()) is not None and not present.is_aside:
+        if (present := determinism.current.get()) is not None and not present.is_aside:
             present.reveal(load)
         if not (self.ready or load.succeeded):  # under a recording, drawing gets the value before the game
             load.reported = True
@@ -188,7 +188,7 @@ class Load(Job):
 
     def has_ended(self) -> bool:
         """As far as the game may know, which a recording decides."""
-        present = circumstances.current.get()
+        present = determinism.current.get()
         return self.done if present is None else present.has_ended(self)
 
     def finish(self) -> bool:

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from pyengine._core.boxes import Box
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine._core.values.box import Box
 from pyengine.resources.media import Image, Pixels
 from pyengine.resources.resource import OversizedFile, UnusableFile
 from pyengine.resources.sizes import SHEET_FRAMES

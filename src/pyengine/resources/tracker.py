@@ -9,16 +9,16 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from pyengine import circumstances
-from pyengine._core.errors import ArgumentError, BadValueError, StateError
-from pyengine._core.holdings import find_resources
+from pyengine._core.storage.holdings import find_resources
+from pyengine._core.support.errors import ArgumentError, BadValueError, StateError
+from pyengine.ecs import determinism
 from pyengine.resources.holders import enlist
 from pyengine.resources.paths import default_folder, portable_path
 from pyengine.resources.resource import Cache, Load, Resource, ResourceError
 from pyengine.resources.workers import workers
 
 if TYPE_CHECKING:
-    from pyengine._core.hooks import Hooks
+    from pyengine._core.ecs.hooks import Hooks
 
 # After a failure, `wait` gives the other loads this many seconds, so that a quick one never races it.
 _GRACE = 2.0
@@ -149,7 +149,7 @@ class Tracker:
         self.hooks.sweep()
         while self._claims and not self._errors:  # again whenever a `start` asks for more
             late = _wait_for(loads := list(self._survey()), deadline)
-            if (present := circumstances.current.get()) is not None:
+            if (present := determinism.current.get()) is not None:
                 for load in filter(attrgetter("done"), loads):
                     present.reveal(load)
             self.settle()
@@ -164,14 +164,14 @@ class Tracker:
             return False
         for item in claim.resources:
             if item is resource:
-                return circumstances.current.get() is None
+                return determinism.current.get() is None
         return False
 
     def _request(self, resources: list[Resource]) -> list[Resource]:
         """Returns those that are not known to be ready."""
         for resource in resources:
             load = self.cache.request(resource)
-            if not load.seen and (present := circumstances.current.get()) is not None:
+            if not load.seen and (present := determinism.current.get()) is not None:
                 present.has_ended(load)  # at once, if another of its name has been admitted
             resource._seen_ready = load.seen
             if not load.seen:

@@ -13,9 +13,9 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
-from pyengine._core.boxes import Box
-from pyengine._core.linked import LinkedVec2
-from pyengine._core.vectors import Vec2
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
 
 Parts: TypeAlias = tuple[Any, ...]
 

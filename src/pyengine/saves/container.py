@@ -9,7 +9,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyengine._core.errors import ArgumentError, BadValueError, LimitError, SaveError
+from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, SaveError
 
 _HEADER = struct.Struct("<8sIQQ")  # magic, version, bytes stored, bytes when inflated
 _CHECKSUM = hashlib.sha256().digest_size

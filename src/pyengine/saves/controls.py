@@ -3,8 +3,8 @@
 from collections import deque
 from typing import Any
 
-from pyengine.actions import Actions, _State
-from pyengine.input import MOST_PLAYERS, Input
+from pyengine.input.actions import Actions, _State
+from pyengine.input.input import MOST_PLAYERS, Input
 from pyengine.saves.adapters import Parts
 
 _AT_REST = _State()

@@ -6,13 +6,13 @@ from dataclasses import MISSING
 from functools import partial
 from typing import Any
 
-from pyengine._core.component import ComponentCore
-from pyengine._core.layout import Storage
-from pyengine._core.mementos import Form, put_attributes
-from pyengine.component import Component
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.snapshot.object_state import Form, put_attributes
+from pyengine._core.storage.layout import Storage
+from pyengine.ecs.component import Component
+from pyengine.ecs.transients import default_of, transient_fields
 from pyengine.saves.evolution import histories, renames
-from pyengine.saves.forms import is_property
-from pyengine.transients import default_of, transient_fields
+from pyengine.saves.value_kinds import is_property
 
 
 class Unloadable(Exception):

@@ -7,12 +7,12 @@ from enum import Enum, Flag
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pyengine._core.copying import blank_component
-from pyengine._core.entity import Entity
-from pyengine._core.mementos import Mode, attributes_of, numbers_of, put_numbers
-from pyengine._core.messages import Subscription
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.messages import Subscription
+from pyengine._core.snapshot.object_state import Mode, attributes_of, numbers_of, put_numbers
+from pyengine._core.storage.copying import blank_component
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
 from pyengine.resources.paths import portable_path
 from pyengine.resources.resource import Resource
 from pyengine.saves import names
@@ -21,11 +21,11 @@ from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
 from pyengine.saves.encoder import DEEPEST, PARTS, is_attribute_name
 from pyengine.saves.evolution import renames
 from pyengine.saves.folders import folder_of
-from pyengine.saves.forms import library_base
-from pyengine.saves.soundness import tests_for
+from pyengine.saves.validation import tests_for
+from pyengine.saves.value_kinds import library_base
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 _T = TypeVar("_T")
 _HEAVIEST_KEY = 100_000  # values within it, counted as often as hashing meets them

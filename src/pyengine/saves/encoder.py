@@ -11,25 +11,25 @@ from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
-from pyengine._core.entity import Entities, Entity
-from pyengine._core.errors import SaveError
-from pyengine._core.layout import Storage
-from pyengine._core.mementos import Mode, attributes_of, numbers_of
-from pyengine._core.messages import Subscription
-from pyengine.actions import Actions
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine._core.ecs.entity import Entities, Entity
+from pyengine._core.ecs.messages import Subscription
+from pyengine._core.snapshot.object_state import Mode, attributes_of, numbers_of
+from pyengine._core.storage.layout import Storage
+from pyengine._core.support.errors import SaveError
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.input.actions import Actions
 from pyengine.resources.resource import Resource, _settings
 from pyengine.saves import names
 from pyengine.saves.adapters import adapter_of
 from pyengine.saves.container import SaveLimitError
 from pyengine.saves.declarations import declared_fields, versions_of
 from pyengine.saves.folders import ASSETS, anchored
-from pyengine.saves.forms import Unsavable, library_base
 from pyengine.saves.snapshot import place_of, refusal
+from pyengine.saves.value_kinds import Unsavable, library_base
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 DEEPEST = 100
 """Of tuples and other unchanging values inside each other. Mutable containers may nest to any depth."""

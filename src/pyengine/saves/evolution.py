@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import ArgumentError, BadValueError
 
 _D = TypeVar("_D", bound=Callable[..., Any])
 _KEY = "__evolved__"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from pyengine._core.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine.resources.paths import default_folder
 
 AS_GIVEN, ASSETS, SCRIPT = "", "<assets>", "<script>"

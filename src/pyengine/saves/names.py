@@ -11,19 +11,20 @@ from types import FunctionType, MethodType
 from typing import Any
 
 import pyengine
-from pyengine._core.boxes import Box
-from pyengine._core.entity import Entity
-from pyengine._core.vectors import Vec2
-from pyengine._core.world import WorldCore
-from pyengine.actions import Actions
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.world import WorldCore
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
 from pyengine.audio.audio import Audio
-from pyengine.component import Component
-from pyengine.manager import Manager
-from pyengine.prefabs import FACTORIES, Recipe
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.ownership import is_engines
+from pyengine.ecs.prefabs import FACTORIES, Recipe
+from pyengine.input.actions import Actions
 from pyengine.resources.resource import Resource
 from pyengine.saves.evolution import SUCCESSORS, renames
-from pyengine.saves.forms import FORMER_NAMES
-from pyengine.saves.ownership import is_engines, is_games, subclasses
+from pyengine.saves.ownership import is_games, subclasses
+from pyengine.saves.value_kinds import FORMER_NAMES
 from pyengine.timing.task import Task
 
 ENGINE, PYTHON = "pyengine", "python"
@@ -32,20 +33,20 @@ ENGINE, PYTHON = "pyengine", "python"
 PRIVATE = {
     "Agenda": "timing.agenda",
     "Ear": "timing.script",
-    "Focus": "components.focus",
-    "Lookout": "components.expiry",
-    "MapFile": "components.maps.source",
-    "Movement": "components.body",
-    "Plates": "components.label",
-    "RigidBodies": "components.rigid_body",
+    "Focus": "ui.focus",
+    "Lookout": "gameplay.expiry",
+    "MapFile": "tilemap.source",
+    "Movement": "physics.body",
+    "Plates": "ui.label",
+    "RigidBodies": "physics.rigid_body",
     "Script": "timing.script",
-    "Shot": "components.camera",
+    "Shot": "graphics.camera",
     "Tether": "timing.agenda",
     "Timer": "timing.timer",
-    "Touches": "components.collider",
+    "Touches": "physics.collider",
     "Tween": "timing.tween",
     "Wait": "timing.waits",
-    "_Streaming": "components.streamed",
+    "_Streaming": "gameplay.streamed",
 }
 _RENAMED = {name: cls for cls, name in FORMER_NAMES.items()}
 _WORDS = "abs bool dict float frozenset int list max min object print round set setattr str tuple"
@@ -55,12 +56,8 @@ _HARMLESS = {
     **{name: getattr(math, name) for name in ("cos", "sin", "sqrt")},
 }
 _WORLD_METHODS = frozenset({"add", "after", "every", "post", "spawn", "spawn_many", "teleport", "tween"})
-_OF_WINDOWS = frozenset(
-    name
-    for module, listed in pyengine._LAZY.items()
-    if module.startswith(("sdl.", "tools."))
-    for name in listed.split()
-)
+# Public, but no state. Looking one up would load SDL.
+_OF_WINDOWS = frozenset({"Game", "run"})
 _CONTAINERS = (list, dict, set, collections.deque)
 
 

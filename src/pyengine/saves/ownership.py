@@ -4,24 +4,20 @@ import os
 import sys
 from collections.abc import Iterator
 
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.ownership import is_sample
 
 # What a packaged game may hold beside its own modules, where no folder tells them apart.
 _LIBRARIES = frozenset({"numpy", "pymunk", "cffi", "pycparser", "sdl2", "sdl2dll", "PyInstaller"})
 _STANDARD = os.path.dirname(os.__file__ or "") + os.sep
 
 
-def is_engines(module: str) -> bool:
-    """Whether it is pyengine's, the sample games aside."""
-    return module.partition(".")[0] == "pyengine" and not module.startswith("pyengine.samples.")
-
-
 def is_games(module: str) -> bool:
     """Whether it is not installed as a library, or else is in a package that defines a component."""
     top = module.partition(".")[0]
     if top == "pyengine" or top in _LIBRARIES:
-        return module.startswith("pyengine.samples.")
+        return is_sample(module)
     file = getattr(sys.modules.get(module), "__file__", None)
     file = file if isinstance(file, str) else ""
     if {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep)):

@@ -12,12 +12,12 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import EngineError
-from pyengine._core.mementos import Mementos
-from pyengine.component import Component, Transform
-from pyengine.manager import Manager
-from pyengine.prefabs import Recipe
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.snapshot.object_state import Mementos
+from pyengine._core.support.errors import EngineError
+from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.prefabs import Recipe
 from pyengine.resources.paths import default_folder
 from pyengine.resources.resource import ResourceError, _settings
 from pyengine.saves.adapters import Parts, write_random
@@ -29,12 +29,12 @@ from pyengine.saves.encoder import LOADING, READY
 from pyengine.saves.folders import folder_of
 from pyengine.saves.rows import SavedPool, read_numbers
 from pyengine.saves.snapshot import Frame, Snapshot
-from pyengine.saves.soundness import check_objects, tests_for
+from pyengine.saves.validation import check_objects, tests_for
 from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE, content_of
 from pyengine.timing.agenda import Agenda
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))

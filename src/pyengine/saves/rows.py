@@ -5,14 +5,14 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from pyengine._core.copying import blank_component
-from pyengine._core.mementos import numbers_of
-from pyengine.component import Component
+from pyengine._core.snapshot.object_state import numbers_of
+from pyengine._core.storage.copying import blank_component
+from pyengine.ecs.component import Component
 from pyengine.saves.adapters import little_endian
 from pyengine.saves.declarations import Unloadable
 from pyengine.saves.decoder import Decoder, expect, within
 from pyengine.saves.encoder import CODES
-from pyengine.saves.soundness import check_column
+from pyengine.saves.validation import check_column
 from pyengine.saves.writer import DEAD, FLAGS
 
 _WAITING, _UNSTARTED = FLAGS[2], FLAGS[4]

@@ -8,25 +8,25 @@ from functools import cached_property, partial
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
 
-from pyengine._core.digests import Digester
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, SaveError, StateError, a_or_an
-from pyengine._core.events import Restored
-from pyengine._core.hooks import Hooks
-from pyengine._core.mementos import Forms, Mementos, put_attributes
-from pyengine._core.seating import Seating, is_present
-from pyengine._core.tables import Archive, Tables
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.events import Restored
+from pyengine._core.ecs.hooks import Hooks
+from pyengine._core.snapshot.digests import Digester
+from pyengine._core.snapshot.object_state import Forms, Mementos, put_attributes
+from pyengine._core.snapshot.registry_state import Seating, is_present
+from pyengine._core.snapshot.tables import Archive, Tables
+from pyengine._core.support.errors import ArgumentError, BadValueError, SaveError, StateError, a_or_an
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.transients import default_of
 from pyengine.saves.adapters import Parts, read_random, write_random
 from pyengine.saves.controls import read_input, write_input
-from pyengine.saves.forms import Unsavable, classify, classify_leniently
+from pyengine.saves.value_kinds import Unsavable, classify, classify_leniently
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import describe
-from pyengine.transients import default_of
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 
 class Frame(NamedTuple):

@@ -9,20 +9,21 @@ from array import array
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from pyengine._core.errors import SaveError
-from pyengine._core.mementos import Forms
-from pyengine._core.tables import Tables
-from pyengine.component import Transform
+from pyengine._core.snapshot.object_state import Forms
+from pyengine._core.snapshot.tables import Tables
+from pyengine._core.support.errors import SaveError
+from pyengine.ecs.component import Transform
+from pyengine.ecs.ownership import SAMPLES, is_sample
 from pyengine.saves.adapters import Parts, little_endian
 from pyengine.saves.container import Container, SaveLimitError, as_path
 from pyengine.saves.encoder import CODES, READY, Encoder
 from pyengine.saves.folders import SCRIPT, anchored
-from pyengine.saves.forms import Unsavable
 from pyengine.saves.ownership import is_games
 from pyengine.saves.snapshot import Frame, Keeper, Snapshot
+from pyengine.saves.value_kinds import Unsavable
 
 if TYPE_CHECKING:
-    from pyengine.world import World
+    from pyengine.world.world import World
 
 SAVE = Container("save", b"\x89PESAVE\n", 1)
 LENGTH = struct.Struct("<I")
@@ -187,7 +188,7 @@ class _Writer:
 
 
 def _package(module: str) -> str:
-    return "pyengine.samples" if module.startswith("pyengine.") else module.partition(".")[0]
+    return SAMPLES if is_sample(module) else module.partition(".")[0]
 
 
 def _is_plain(value: object) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, LimitError, annotate
-from pyengine._core.roster import is_started
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.registry import is_started
+from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, annotate
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.transients import transient
 from pyengine.timing.task import Task, describe, whole_ticks
-from pyengine.transients import transient
 
 if TYPE_CHECKING:
     from pyengine.timing.tween import Tween

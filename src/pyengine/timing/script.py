@@ -7,15 +7,15 @@ from collections.abc import Coroutine
 from enum import Enum
 from typing import Any
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, StateError
-from pyengine._core.messages import Subscription
-from pyengine.component import Component
-from pyengine.handlers import on
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.messages import Subscription
+from pyengine._core.support.errors import ArgumentError, BadValueError, StateError
+from pyengine.ecs.component import Component
+from pyengine.ecs.handlers import on
+from pyengine.ecs.transients import transient
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, name_of
 from pyengine.timing.waits import Wait
-from pyengine.transients import transient
 
 
 class Ear(Component):

@@ -7,10 +7,10 @@ from collections.abc import Generator
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from pyengine._core.errors import ArgumentError, BadValueError, annotate
+from pyengine._core.support.errors import ArgumentError, BadValueError, annotate
 
 if TYPE_CHECKING:
-    from pyengine._core.entity import Entity
+    from pyengine._core.ecs.entity import Entity
     from pyengine.timing.agenda import Agenda, Tether
 
 

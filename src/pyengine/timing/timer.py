@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Callable
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, RangeError
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, checked_seconds, name_of, whole_ticks
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from pyengine._core.boxes import Box
-from pyengine._core.entity import Entity
-from pyengine._core.errors import ArgumentError, BadValueError, UnavailableError, suggest
-from pyengine._core.linked import LinkedVec2
-from pyengine._core.vectors import Vec2
-from pyengine.component import Component
-from pyengine.points import is_point
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.support.errors import ArgumentError, BadValueError, UnavailableError, suggest
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs.component import Component
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.easing import CURVES, Curve
 from pyengine.timing.task import Task, checked_seconds
+from pyengine.values.points import is_point
 
 
 class Tween(Task):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeVar, overload
 
-from pyengine._core.errors import ArgumentError
-from pyengine._core.messages import check_topic
+from pyengine._core.ecs.messages import check_topic
+from pyengine._core.support.errors import ArgumentError
 from pyengine.timing.task import checked_seconds
 
 _M = TypeVar("_M")

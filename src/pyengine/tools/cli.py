@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from pyengine._core.errors import EngineError
+from pyengine._core.support.errors import EngineError
 from pyengine.tools import demo, maps, new, package, run
-from pyengine.version import version
+from pyengine.values.version import version
 
 _COMMANDS = (demo, new, run, maps, package)
 

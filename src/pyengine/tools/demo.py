@@ -6,7 +6,7 @@ import pkgutil
 from typing import Any
 
 import pyengine as pe
-from pyengine._core.errors import BadValueError, suggest
+from pyengine._core.support.errors import BadValueError, suggest
 from pyengine.tools.developing import add_inspector
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.recording import add_recording_options, recorded

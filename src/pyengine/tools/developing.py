@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from pyengine._core.errors import BadValueError
-from pyengine.sdl.launch import Launch
+from pyengine._core.support.errors import BadValueError
+from pyengine.app.launch import Launch
 
 
 def add_inspector(options: argparse.Namespace, launch: Launch) -> None:
@@ -25,7 +25,7 @@ def check_reload(options: argparse.Namespace) -> None:
 
 def play_reloading(script: Path, launch: Launch, play: Callable[[], None]) -> None:
     """Call `play`, and again after each save for as long as it fails before its first tick."""
-    from pyengine.sdl.errors import DisplayError
+    from pyengine.backends.sdl.errors import DisplayError
     from pyengine.tools.reload.tool import Reloader
     from pyengine.tools.reload.watcher import Watcher
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pyengine.sdl.launch import Launch
+from pyengine.app.launch import Launch
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def launched(options: argparse.Namespace) -> Iterator[Launch]:
     """Inside the block, every `pe.Game` obeys these options. Add tools before the first is made."""
-    from pyengine.sdl.errors import DisplayError
+    from pyengine.backends.sdl.errors import DisplayError
 
     try:
         with Launch(options.headless, options.ticks, options.screenshot) as launch:

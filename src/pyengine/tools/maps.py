@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.errors import BadValueError
+from pyengine._core.support.errors import BadValueError
 from pyengine.resources.paths import portable_path
-from pyengine.tiled.element import MapError
+from pyengine.tilemap.tiled.element import MapError
 from pyengine.tools.console import say
 
 
@@ -23,8 +23,8 @@ def add_command(commands: Any) -> None:
 
 
 def _map(options: argparse.Namespace) -> None:
-    from pyengine.tiled.description import as_json, describe
-    from pyengine.tiled.reader import read_map
+    from pyengine.tilemap.tiled.description import as_json, describe
+    from pyengine.tilemap.tiled.reader import read_map
 
     picture = Path(options.png or "")
     if options.png is not None and (picture.suffix.lower() != ".png" or not picture.parent.is_dir()):
@@ -41,6 +41,6 @@ def _map(options: argparse.Namespace) -> None:
     if options.strict and data.warnings:
         raise MapError(f"{data.file}: --strict allows no warnings, and there are {len(data.warnings)}")
     if options.png is not None:
-        from pyengine.sdl.map_picture import save_picture
+        from pyengine.app.map_picture import save_picture
 
         save_picture(data.file, picture)

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.errors import BadValueError
+from pyengine._core.support.errors import BadValueError
 from pyengine.tools.console import say
 
 _TEMPLATE = Path(__file__).parent / "template"

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.errors import BadValueError, EngineError
+from pyengine._core.support.errors import BadValueError, EngineError
 from pyengine.tools.console import say
 from pyengine.tools.run import find_script
 from pyengine.tools.shipping.files import MANIFEST, game_files

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from pyengine._core.errors import BadValueError
-from pyengine.sdl.launch import Launch, Tool
+from pyengine._core.support.errors import BadValueError
+from pyengine.app.launch import Launch, Tool
 
 if TYPE_CHECKING:
+    from pyengine.app.game import Game
     from pyengine.recordings.player import Player
     from pyengine.recordings.recorder import Recorder
-    from pyengine.sdl.game import Game
 
 
 def add_recording_options(parser: argparse.ArgumentParser) -> None:

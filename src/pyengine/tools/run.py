@@ -12,8 +12,8 @@ from types import ModuleType
 from typing import Any
 
 import pyengine as pe
-from pyengine._core.errors import BadValueError, suggest
-from pyengine.sdl.launch import Launch
+from pyengine._core.support.errors import BadValueError, suggest
+from pyengine.app.launch import Launch
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.recording import add_recording_options, recorded
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from pyengine._core.program import Program
+from pyengine._core.vm.blocks.program import Program
 from pyengine.compiler.blocks.assumptions import Assumptions
 from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.methods import Translation
 from pyengine.compiler.slicing import checkpoint, paced
-from pyengine.component import Transform
+from pyengine.ecs.component import Transform
 
 _SECONDS_AN_INSTRUCTION = 0.3e-6  # for the core to check it
 _PROBES = ("alive", "reach", "fetch")

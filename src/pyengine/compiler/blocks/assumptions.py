@@ -8,12 +8,12 @@ from dataclasses import MISSING, dataclass, field
 from types import CodeType, FunctionType, GetSetDescriptorType
 from typing import Any
 
-from pyengine._core.access import FieldDescriptor, WatchedField
-from pyengine._core.component import ComponentCore
-from pyengine._core.inputs import Expectation, Input, Origin, class_attribute
-from pyengine._core.layout import Field, Layout, Storage
-from pyengine._core.sources import Source
-from pyengine._core.symbols import Symbols
+from pyengine._core.ecs.access import FieldDescriptor, WatchedField
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.storage.layout import Field, Layout, Storage
+from pyengine._core.vm.blocks.guards import Source
+from pyengine._core.vm.blocks.symbols import Symbols
+from pyengine._core.vm.blocks.uniforms import Expectation, Input, Origin, class_attribute
 from pyengine.compiler.blocks.graph import Graph, Node
 from pyengine.compiler.blocks.values import MANAGER, Leave, Outside
 from pyengine.compiler.slicing import checkpoint, paced

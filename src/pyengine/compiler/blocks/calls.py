@@ -5,14 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import FunctionType, MethodType
 
-from pyengine._core.inputs import Expectation
-from pyengine._core.world import WorldCore
+from pyengine._core.ecs.world import WorldCore
+from pyengine._core.vm.blocks.uniforms import Expectation
 from pyengine.compiler.blocks import functions, members
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.values import Leave, Method, Outside, Symbol, Value
-
-# They change nothing, so their answer is read as a global is: once a pass, and again after each exit.
-_INPUT_QUESTIONS = {f"Actions.{name}" for name in ("held", "pressed", "released", "value", "axis")}
+from pyengine.ecs.uniform import UNIFORM_METHODS
 
 
 def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[ast.expr], Value]) -> Value:
@@ -66,10 +64,7 @@ def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
 
 def _is_question(function: object) -> bool:
     if type(function) is FunctionType:
-        return (
-            function.__globals__.get("__name__") == "pyengine.actions"
-            and function.__qualname__ in _INPUT_QUESTIONS
-        )
+        return function in UNIFORM_METHODS
     return function is WorldCore.find
 
 

@@ -7,7 +7,7 @@ Compiling runs none of the game's code, so its objects are judged by `type()`: `
 
 from types import FunctionType
 
-from pyengine._core.program import Program
+from pyengine._core.vm.blocks.program import Program
 from pyengine.compiler.blocks.assemble import assemble
 from pyengine.compiler.blocks.assumptions import Assumptions
 from pyengine.compiler.blocks.methods import translate

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from types import FunctionType
 
-from pyengine._core.inputs import Origin
+from pyengine._core.vm.blocks.uniforms import Origin
 from pyengine.compiler.blocks import calls, comparisons, members, tables
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node

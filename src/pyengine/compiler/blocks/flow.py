@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from pyengine.compiler.blocks.graph import Graph, Node
 from pyengine.compiler.blocks.values import Leave, Site
+from pyengine.ecs.ownership import is_engines
 
 _T = TypeVar("_T")
-_ENGINE = ("pyengine.audio.", "pyengine.components.", "pyengine.scenes", "pyengine.world")
 
 
 class Flow:
@@ -57,6 +57,6 @@ class Flow:
         if self.calls:
             called = self.calls[0]
             # How the engine's own function is written is nothing that a game can change.
-            hidden = not is_check and str(called.__module__).startswith(_ENGINE)
+            hidden = not is_check and is_engines(str(called.__module__))
             reason = f"it calls {called.__name__}()" + ("" if hidden else f", where {reason}")
         self.exits.setdefault(mask, Site(self.line, reason))

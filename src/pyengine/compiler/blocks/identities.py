@@ -2,7 +2,7 @@
 
 import sys
 
-from pyengine._core.symbols import Code, Symbols
+from pyengine._core.vm.blocks.symbols import Code, Symbols
 from pyengine.compiler.blocks.flow import Flow
 from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Symbol, Value

@@ -3,9 +3,9 @@
 import ast
 from types import FunctionType
 
-from pyengine._core.component import ComponentCore
-from pyengine._core.inputs import Expectation, InDict
-from pyengine._core.layout import Field, Storage
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.storage.layout import Field, Storage
+from pyengine._core.vm.blocks.uniforms import Expectation, InDict
 from pyengine.compiler.blocks.assumptions import PRESENCE
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node
@@ -23,7 +23,7 @@ from pyengine.compiler.blocks.values import (
     Symbol,
     Value,
 )
-from pyengine.component import Transform
+from pyengine.ecs.component import Transform
 
 MOST_ITEMS = 64
 MOST_KEYS = 32  # each is read with its value, and by counting from the first

@@ -2,7 +2,7 @@
 
 import ast
 
-from pyengine._core.inputs import InDict
+from pyengine._core.vm.blocks.uniforms import InDict
 from pyengine.compiler.blocks import comparisons, members
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node

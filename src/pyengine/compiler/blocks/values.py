@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import NamedTuple, TypeAlias
 
-from pyengine._core.inputs import InDict, Origin
+from pyengine._core.vm.blocks.uniforms import InDict, Origin
 from pyengine.compiler.blocks.graph import Node
 
 

@@ -9,8 +9,8 @@ from types import CodeType, FunctionType
 from typing import Any
 from weakref import WeakValueDictionary
 
-from pyengine._core import primitives
-from pyengine._core.frames import HIDDEN_FILES, TRAMPOLINE
+from pyengine._core.intrinsics import primitives
+from pyengine._core.vm.ir.frames import HIDDEN_FILES, TRAMPOLINE
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.bytecode import (
     BRANCH,
@@ -31,6 +31,7 @@ from pyengine.compiler.ir.bytecode import (
     step,
 )
 from pyengine.compiler.ir.continuation import continuation
+from pyengine.ecs.ownership import is_engines
 
 # The places where paths may join.
 NO_JOIN, STATEMENT, JOIN, LOOP_HEADER = range(4)
@@ -237,8 +238,7 @@ class Body:
 
 def _is_library(module: object) -> bool:
     """Whether it is CPython's or the engine's. By name, since the paths in a packaged game say nothing."""
-    parts = module.split(".") if type(module) is str else [""]
-    return parts[0] in sys.stdlib_module_names or (parts[0] == "pyengine" and "samples" not in parts)
+    return type(module) is str and (module.partition(".")[0] in sys.stdlib_module_names or is_engines(module))
 
 
 def _varint(number: int) -> bytes:

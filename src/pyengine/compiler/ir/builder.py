@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from types import CodeType, NoneType
 from typing import Any
 
-from pyengine._core import primitives, reflection
-from pyengine._core.boxes import Box
-from pyengine._core.component import ComponentCore
-from pyengine._core.ecs_intrinsics import transform_of
-from pyengine._core.frames import UNBOUND
-from pyengine._core.intrinsics import INTRINSICS
-from pyengine._core.routine import Routine
-from pyengine._core.vectors import Vec2
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.intrinsics.containers import INTRINSICS
+from pyengine._core.intrinsics.engine import transform_of
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine._core.vm.ir.frames import UNBOUND
+from pyengine._core.vm.ir.routine import Routine
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.body import Body, body_of
 from pyengine.compiler.ir.bytecode import Unsupported
@@ -147,7 +147,7 @@ class Builder(Emitter):
     # Loads and stores
 
     def load(self, place: str, sample: object, b: Value, c: Value = 0, e: Value = 0, d: int = 0) -> Value:
-        """Read a value from a place that ir_machine.h defines, with a guard of the sample's type."""
+        """Read a value from a place that machine.h defines, with a guard of the sample's type."""
         cls, exit = self.guess(sample), self.retry()
         result = self.new(cls, sample)
         if cls is None:

@@ -13,8 +13,8 @@ from opcode import opname
 from types import CodeType
 from typing import Any, TypeAlias
 
-from pyengine._core import primitives as do
-from pyengine._core.frames import UNBOUND, Generic
+from pyengine._core.intrinsics import primitives as do
+from pyengine._core.vm.ir.frames import UNBOUND, Generic
 from pyengine.compiler.ir import prelude, runtime
 
 Instruction: TypeAlias = tuple[Generic, Any, Any, Any]

@@ -6,9 +6,9 @@ from time import perf_counter
 from types import FunctionType
 from typing import Any
 
-from pyengine._core.frames import UNBOUND, Frame
-from pyengine._core.primitives import next_item
-from pyengine._core.routine import Routine, TooLarge
+from pyengine._core.intrinsics.primitives import next_item
+from pyengine._core.vm.ir.frames import UNBOUND, Frame
+from pyengine._core.vm.ir.routine import Routine, TooLarge
 from pyengine.compiler.imports import pin_builtins
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import entry_body

@@ -10,7 +10,7 @@ from opcode import opmap
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from pyengine._core.frames import UNBOUND
+from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir.bytecode import exception_table
 
 _NO_LOCATION = 0xF8  # the first byte of an entry of the line table, less its length

@@ -13,9 +13,9 @@ from random import Random
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType, NoneType, UnionType
 from typing import Any, TypeAlias
 
-from pyengine._core.frames import ABSENT, UNBOUND
-from pyengine._core.reflection import class_lookup
-from pyengine._core.routine import OPERATIONS, Routine
+from pyengine._core.intrinsics.reflection import class_lookup
+from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
+from pyengine._core.vm.ir.routine import OPERATIONS, Routine
 from pyengine.compiler.ir.body import Body
 from pyengine.compiler.ir.state import PLACE, Exit, State, Value
 

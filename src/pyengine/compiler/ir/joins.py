@@ -8,8 +8,8 @@ that the others did not, so that the next path is likelier to fit.
 from array import array
 from typing import Any, NamedTuple
 
-from pyengine._core import primitives
-from pyengine._core.frames import suspended_generator
+from pyengine._core.intrinsics import primitives
+from pyengine._core.vm.ir.frames import suspended_generator
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.body import LOOP_HEADER, STATEMENT
 from pyengine.compiler.ir.builder import Builder

@@ -4,9 +4,9 @@ Python keeps a local's object until the call ends, and a finalizer or a weak ref
 local goes only if nothing could see its object die.
 """
 
-from pyengine._core import primitives
-from pyengine._core.boxes import Box
-from pyengine._core.vectors import Vec2
+from pyengine._core.intrinsics import primitives
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.state import State, Value

@@ -7,9 +7,9 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
-from pyengine._core.boxes import Box
-from pyengine._core.ecs_intrinsics import transform_of
-from pyengine._core.primitives import put_own_attribute, sequence_iterator
+from pyengine._core.intrinsics.engine import transform_of
+from pyengine._core.intrinsics.primitives import put_own_attribute, sequence_iterator
+from pyengine._core.values.box import Box
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     **{kind + name: getattr(operator, name.lower()) for kind in "FI" for name in ("LT", "LE", "EQ")},

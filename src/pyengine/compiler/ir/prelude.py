@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from math import isfinite
 from typing import Any
 
-from pyengine._core.ecs_intrinsics import selection_of
-from pyengine._core.frames import ABSENT, HIDDEN_FILES
-from pyengine._core.primitives import fits_long, get_iterator, next_item, sort_by_keys
-from pyengine._core.query import loop_at
-from pyengine._core.world import WorldCore
+from pyengine._core.ecs.query import loop_at
+from pyengine._core.ecs.world import WorldCore
+from pyengine._core.intrinsics.engine import selection_of
+from pyengine._core.intrinsics.primitives import fits_long, get_iterator, next_item, sort_by_keys
+from pyengine._core.vm.ir.frames import ABSENT, HIDDEN_FILES
 from pyengine.compiler.ir.runtime import refuse_empty, refuse_result, set_through, try_operators
 
 COMPENSATES_INTS = sys.version_info >= (3, 14)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from pyengine._core.frames import HIDDEN_FILES, UNBOUND
-from pyengine._core.primitives import bind, handled_error
-from pyengine._core.reflection import class_lookup, type_name
+from pyengine._core.intrinsics.primitives import bind, handled_error
+from pyengine._core.intrinsics.reflection import class_lookup, type_name
+from pyengine._core.vm.ir.frames import HIDDEN_FILES, UNBOUND
 
 
 def poll() -> None:

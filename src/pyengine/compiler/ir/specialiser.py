@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
-from pyengine._core import primitives
-from pyengine._core.frames import add_traceback, escape_generator, suspended_generator, unbound_local
+from pyengine._core.intrinsics import primitives
+from pyengine._core.vm.ir.frames import add_traceback, escape_generator, suspended_generator, unbound_local
 from pyengine.compiler.ir import makers, runtime
 from pyengine.compiler.ir.body import STATEMENT, OutOfTime
 from pyengine.compiler.ir.builder import Builder

@@ -7,7 +7,7 @@ import traceback
 from collections import deque
 from typing import TYPE_CHECKING
 
-from pyengine.world import World
+from pyengine.world.world import World
 
 if TYPE_CHECKING:
     from pyengine.saves.snapshot import Snapshot

@@ -4,11 +4,12 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import OrderError
-from pyengine._core.inspection import census, tap_messages, time_places
-from pyengine._core.runner import Runner
-from pyengine.world import World
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.inspection import census, tap_messages, time_places
+from pyengine._core.support.errors import OrderError
+from pyengine._core.vm.runner import Runner
+from pyengine.ecs.ownership import is_engines
+from pyengine.world.world import World
 
 _MOST_MESSAGES = 1000
 
@@ -97,7 +98,5 @@ def _way(cls: type, is_manager: bool, native: int, python: int) -> str:
     if native or python:
         return "native" if native else "Python"
     if is_manager:
-        return (
-            "engine" if cls.__module__.startswith(("pyengine.components.", "pyengine.timing.")) else "Python"
-        )
+        return "engine" if is_engines(cls.__module__) else "Python"
     return "idle"

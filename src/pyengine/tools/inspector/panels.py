@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pyengine._core.entity import Entity
-from pyengine.sdl.pen import Box, Ink, Pen
+from pyengine._core.ecs.entity import Entity
+from pyengine.backends.sdl.pen import Box, Ink, Pen
+from pyengine.ecs.ownership import is_stock
+from pyengine.tools.inspector.formatting import brief, fields_of, name_of
 from pyengine.tools.inspector.meter import Meter
-from pyengine.tools.inspector.wording import brief, fields_of, name_of
 
 PAPER: Ink = (22, 24, 32, 255)
 BAND: Ink = (44, 49, 66, 255)
@@ -93,7 +94,7 @@ def _entity_rows(entity: Entity, tiers: dict[type, str]) -> Iterator[Row]:
         yield _value_row(f"child 1 of {len(children)}", children[0])
     transform, *others = entity.components
     # The game's own classes are the likeliest to be wanted.
-    others.sort(key=lambda part: type(part).__module__.startswith("pyengine.components."))
+    others.sort(key=lambda part: is_stock(type(part)))
     for component in (transform, *others):
         cells = [(0, type(component).__name__ + ("" if component.enabled else " (disabled)"), BLUE)]
         if component.enabled and (tier := tiers.get(type(component))):

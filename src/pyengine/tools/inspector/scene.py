@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
-from pyengine._core.bounds import Bounds
-from pyengine._core.entity import Entity
-from pyengine._core.errors import EngineError
-from pyengine.components.camera import Shot, _turned, shown_cameras
-from pyengine.components.collider import SHAPES, Collider
-from pyengine.components.drawable import Drawable
-from pyengine.components.grid import _PART, GridCollider
-from pyengine.components.rigid_body import RigidBody
-from pyengine.components.shape import Shape
-from pyengine.components.sprite import Sprite
-from pyengine.components.text import Text
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import EngineError
+from pyengine._core.values.bounds import Bounds
+from pyengine.backends.sdl.pen import Box
+from pyengine.graphics.camera import Shot, _turned, shown_cameras
+from pyengine.graphics.drawable import Drawable
+from pyengine.graphics.shape import Shape
+from pyengine.graphics.sprite import Sprite
+from pyengine.graphics.text import Text
+from pyengine.graphics.text_layout import Block
+from pyengine.physics.cell_blocks import SIDE, gids_of
+from pyengine.physics.collider import SHAPES, Collider
+from pyengine.physics.grid import _PART, GridCollider
+from pyengine.physics.rigid_body import RigidBody
 from pyengine.resources.sheet import Sheet
-from pyengine.sdl.pen import Box
-from pyengine.tiled.cells import SIDE, gids_of
-from pyengine.typesetting import Block
-from pyengine.world import World
+from pyengine.world.world import World
 
 Point: TypeAlias = tuple[float, float]
 Edges: TypeAlias = tuple[float, float, float, float]

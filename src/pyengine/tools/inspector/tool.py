@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from pyengine.sdl.game import Game
-from pyengine.sdl.launch import Tool
-from pyengine.sdl.library import sdl2
-from pyengine.sdl.screen import Window
+from pyengine.app.game import Game
+from pyengine.app.launch import Tool
+from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.screen import Window
 from pyengine.tools.inspector.history import History
 
 if TYPE_CHECKING:
-    from pyengine.tools.inspector.desk import Desk
+    from pyengine.tools.inspector.layout import Desk
 
 
 class Inspector(Tool):
@@ -76,6 +76,6 @@ class Inspector(Tool):
         if game in self.desks:
             self.desks.pop(game).close()
         else:
-            from pyengine.tools.inspector.desk import Desk
+            from pyengine.tools.inspector.layout import Desk
 
             self.desks[game] = Desk(game, lambda: self.history(game))

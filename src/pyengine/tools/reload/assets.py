@@ -5,13 +5,13 @@ import weakref
 from collections.abc import Callable
 from pathlib import Path
 
-from pyengine._core.holdings import find_resources
-from pyengine._core.refitting import attributes_of
-from pyengine.components.maps.source import MapFile
-from pyengine.components.sprite import Sprite
-from pyengine.components.text import Text
+from pyengine._core.ecs.migration import attributes_of
+from pyengine._core.storage.holdings import find_resources
+from pyengine.graphics.sprite import Sprite
+from pyengine.graphics.text import Text
 from pyengine.resources.resource import PATIENCE, Load, Resource, ResourceError
 from pyengine.resources.workers import workers
+from pyengine.tilemap.source import MapFile
 from pyengine.tools.reload.instances import every
 
 

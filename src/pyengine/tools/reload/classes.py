@@ -6,12 +6,13 @@ from enum import Enum
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
-from pyengine._core.errors import EngineError
-from pyengine._core.layout import Layout
-from pyengine._core.refitting import revise_rule
-from pyengine._core.roster import register_manager
-from pyengine.component import Component
-from pyengine.manager import Manager
+from pyengine._core.ecs.migration import revise_rule
+from pyengine._core.ecs.registry import register_manager
+from pyengine._core.storage.layout import Layout
+from pyengine._core.support.errors import EngineError
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
+from pyengine.ecs.ownership import is_stock
 from pyengine.tools.reload.functions import merge_functions
 
 # What Python keeps in a class for itself.
@@ -102,7 +103,7 @@ def _carry_over(cls: type, before: dict[str, Any]) -> None:
 
 def _check_stock_columns(old: Layout, new: Layout) -> None:
     """Drawing and collision remember where in a pool their columns are."""
-    bases = [base for base in new.cls.__mro__ if base.__module__.startswith("pyengine.components.")]
+    bases = [base for base in new.cls.__mro__ if is_stock(base)]
     stock = {
         column.name for base in bases if issubclass(base, Component) for column in base.__layout__.columns
     }

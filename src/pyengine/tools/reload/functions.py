@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import TypeGuard
 
-from pyengine.prefabs import FACTORIES
+from pyengine.ecs.prefabs import FACTORIES
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import MISSING
 from typing import Any, TypeVar
 
-from pyengine._core.errors import MissingComponentError
-from pyengine._core.layout import Field, Layout, Storage
-from pyengine._core.refitting import (
+from pyengine._core.ecs.migration import (
     attributes_of,
     columns_of,
     is_waiting,
@@ -20,13 +18,15 @@ from pyengine._core.refitting import (
     refit_store,
     remove_attribute,
 )
-from pyengine._core.roster import is_started
-from pyengine._core.store import Store
-from pyengine._core.vectors import Vec2
-from pyengine.component import Component
-from pyengine.components.checked import Checked
+from pyengine._core.ecs.registry import is_started
+from pyengine._core.storage.layout import Field, Layout, Storage
+from pyengine._core.storage.store import Store
+from pyengine._core.support.errors import MissingComponentError
+from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs.checked import Checked
+from pyengine.ecs.component import Component
 from pyengine.resources.resource import Resource
-from pyengine.world import World
+from pyengine.world.world import World
 
 _T = TypeVar("_T")
 _NUMBERS: dict[Storage, type] = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}

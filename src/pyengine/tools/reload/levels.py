@@ -5,23 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import annotate
-from pyengine._core.layout import Storage
-from pyengine._core.refitting import attributes_of, recipe_of
-from pyengine._core.staging import Stage
-from pyengine.component import Component
-from pyengine.components.drawable import Drawable
-from pyengine.components.grid import GridCollider
-from pyengine.components.maps.layers import ImageLayer, MapDrawable, TileLayer, TileSprite, plain_properties
-from pyengine.components.maps.level import Level
-from pyengine.components.maps.loading import _Builder, _unmatched
-from pyengine.components.maps.source import MapFile
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.migration import attributes_of, recipe_of
+from pyengine._core.ecs.staging import Stage
+from pyengine._core.storage.layout import Storage
+from pyengine._core.support.errors import annotate
+from pyengine.ecs.component import Component
+from pyengine.graphics.drawable import Drawable
+from pyengine.physics.cell_blocks import Blocks, filled_cells, get_cell
+from pyengine.physics.grid import GridCollider
 from pyengine.resources.resource import ResourceError
-from pyengine.tiled.cells import Blocks, filled_cells, get_cell
-from pyengine.tiled.checks import all_images
-from pyengine.tiled.element import MapError
-from pyengine.tiled.model import LayerData, MapData, ObjectData
+from pyengine.tilemap.layers import ImageLayer, MapDrawable, TileLayer, TileSprite, plain_properties
+from pyengine.tilemap.level import Level
+from pyengine.tilemap.loading import _Builder, _unmatched
+from pyengine.tilemap.source import MapFile
+from pyengine.tilemap.tiled.checks import all_images
+from pyengine.tilemap.tiled.element import MapError
+from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData
 from pyengine.tools.reload.assets import real
 
 _TEMPLATES = (".tx", ".tj")  # a map does not remember which it used

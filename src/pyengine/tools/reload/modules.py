@@ -19,14 +19,14 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from pyengine._core.entity import Entity
-from pyengine._core.inspection import census
-from pyengine.component import Component
-from pyengine.manager import Manager
-from pyengine.sdl.game import Game
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.inspection import census
+from pyengine.app.game import Game
+from pyengine.ecs.component import Component
+from pyengine.ecs.manager import Manager
 from pyengine.tools.reload import classes, functions, instances
 from pyengine.tools.reload.statements import FUNCTIONS, Statement, attributes_set, imports_in, variables_in
-from pyengine.world import World
+from pyengine.world.world import World
 
 _GRAFT, _MERGE = "__graft__", "__merge__"  # in a module's scope, while a class statement runs again
 _SET_UP = ("__init__", "__post_init__", "start")

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from pyengine.sdl.pen import Box, Ink, Pen
+from pyengine.backends.sdl.pen import Box, Ink, Pen
 
 _SHADE: Ink = (16, 12, 20, 228)
 _ALARM: Ink = (150, 32, 48, 255)

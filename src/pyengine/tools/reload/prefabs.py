@@ -5,15 +5,15 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import MISSING
 
-from pyengine._core.entity import Entity
-from pyengine._core.errors import StateError, annotate
-from pyengine._core.layout import Storage
-from pyengine._core.refitting import call_frozen, recipe_of
-from pyengine.component import Component, Transform
-from pyengine.prefabs import Recipe
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.migration import call_frozen, recipe_of
+from pyengine._core.storage.layout import Storage
+from pyengine._core.support.errors import StateError, annotate
+from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.prefabs import Recipe
 from pyengine.tools.reload.instances import same
 from pyengine.tools.reload.statements import Statement
-from pyengine.world import World
+from pyengine.world.world import World
 
 
 def reached_by(edits: Iterable[Statement], statements: Sequence[Statement]) -> set[str]:

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
-from pyengine.component import Component
-from pyengine.components.maps.level import Level
+from pyengine.ecs.component import Component
+from pyengine.tilemap.level import Level
 from pyengine.tools.reload import assets, instances, levels, prefabs
 from pyengine.tools.reload.modules import Changes, Module
-from pyengine.world import World
+from pyengine.world.world import World
 
 _KINDS = (".py", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".png", ".jpg", ".bmp", ".wav", ".ogg", ".ttf")
 _INSTALLED = ("site-packages", "dist-packages")

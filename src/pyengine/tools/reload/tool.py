@@ -8,13 +8,13 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from pyengine._core.errors import EngineError
+from pyengine._core.support.errors import EngineError
+from pyengine.app.game import Game
+from pyengine.app.launch import Tool
+from pyengine.backends.sdl.pen import Pen
+from pyengine.backends.sdl.screen import Window
 from pyengine.resources.resource import ResourceError
-from pyengine.sdl.game import Game
-from pyengine.sdl.launch import Tool
-from pyengine.sdl.pen import Pen
-from pyengine.sdl.screen import Window
-from pyengine.tiled.element import MapError
+from pyengine.tilemap.tiled.element import MapError
 from pyengine.tools.reload import assets, instances, notices
 from pyengine.tools.reload.classes import NeedsRestart
 from pyengine.tools.reload.project import Project, is_game_file

@@ -4,7 +4,7 @@ import queue
 import threading
 from pathlib import Path
 
-from pyengine._core.errors import EngineError
+from pyengine._core.support.errors import EngineError
 
 _QUIET = 80  # milliseconds without a change, after which a save is taken to be over
 _LONGEST_SAVE = 800  # so that a log which never rests holds nothing up

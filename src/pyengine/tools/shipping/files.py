@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
-from pyengine._core.errors import LimitError
+from pyengine._core.support.errors import LimitError
 
 MOST_FILES = 50_000
 MANIFEST = "_internal/pyengine-files.json"

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from pyengine._core.errors import EngineError
-from pyengine.sdl.errors import DisplayError
+from pyengine._core.support.errors import EngineError
+from pyengine.backends.sdl.errors import DisplayError
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.run import play_script
 

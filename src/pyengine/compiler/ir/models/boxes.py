@@ -1,8 +1,8 @@
-"""Models of Box. Each repeats a formula of boxes.pyx operation for operation, to give the same bits."""
+"""Models of Box. Each repeats a formula of box.pyx operation for operation, to give the same bits."""
 
 from collections.abc import Callable
 
-from pyengine._core.boxes import Box
+from pyengine._core.values.box import Box
 from pyengine.compiler.ir.models.registry import (
     AREA,
     NUMBER,

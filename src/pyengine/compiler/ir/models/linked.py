@@ -5,7 +5,7 @@ write to `x` or `y` differs, and one of these runs just before it. They hold for
 call itself made, which is of the present tick. One that it loaded may be older, so its writes are real.
 """
 
-from pyengine._core.linked import LinkedVec2
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine.compiler.ir.models.registry import NUMBER, OBJECT, model
 
 

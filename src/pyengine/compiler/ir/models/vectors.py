@@ -1,8 +1,8 @@
-"""Models of Vec2. Each repeats a formula of vectors.pyx operation for operation, to give the same bits."""
+"""Models of Vec2. Each repeats a formula of vec2.pyx operation for operation, to give the same bits."""
 
 from math import atan2, cos, fmod, isfinite, pi, sin, sqrt
 
-from pyengine._core.vectors import Vec2
+from pyengine._core.values.vec2 import Vec2
 from pyengine.compiler.ir.models.registry import NUMBER, OBJECT, POINT, getter, model, setter
 
 EPSILON = 1e-6

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from pyengine._core import primitives
-from pyengine._core.intrinsics import LIBM
+from pyengine._core.intrinsics import primitives
+from pyengine._core.intrinsics.containers import LIBM
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import can_unbox, is_number
 from pyengine.compiler.ir.rules.registry import Outcome, rule

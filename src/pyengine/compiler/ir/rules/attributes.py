@@ -15,9 +15,9 @@ from types import (
 )
 from typing import Any
 
-from pyengine._core import primitives, reflection
-from pyengine._core.frames import UNBOUND
-from pyengine._core.reflection import class_lookup
+from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.intrinsics.reflection import class_lookup
+from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import built_in_base, extends, is_data, is_definition, is_mutable, is_number

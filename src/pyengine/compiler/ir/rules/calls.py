@@ -14,10 +14,10 @@ from types import (
 )
 from typing import Any
 
-from pyengine._core import primitives
-from pyengine._core.component import ComponentCore
-from pyengine._core.entity import Entity
-from pyengine._core.reflection import class_lookup
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.intrinsics import primitives
+from pyengine._core.intrinsics.reflection import class_lookup
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.body import Body
 from pyengine.compiler.ir.builder import HEADER, WORD, Builder
@@ -197,7 +197,7 @@ def is_direct(builder: Builder, function: Value, arguments: Sequence[Value]) -> 
         return False
     if type(callee) not in (BuiltinFunctionType, type) or any(callee is item for item in _READ_GLOBALS):
         return False
-    if callee.__module__ in ("_operator", "pyengine._core.primitives"):
+    if callee.__module__ in ("_operator", primitives.__name__):
         kinds = [builder.cls(value) for value in arguments]
         return all(
             cls is not None and not is_mutable(cls) and cls.__module__ in _PLAIN_MODULES for cls in kinds

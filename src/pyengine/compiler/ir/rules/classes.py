@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from types import FunctionType, MethodType, UnionType
 from typing import Any
 
-from pyengine._core import primitives, reflection
-from pyengine._core.component import ComponentCore
-from pyengine._core.frames import UNBOUND
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude, runtime
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_mutable

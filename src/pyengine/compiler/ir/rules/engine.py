@@ -3,17 +3,17 @@
 from random import Random
 from typing import Any
 
-from pyengine._core import ecs_intrinsics, primitives
-from pyengine._core.access import FieldDescriptor, WatchedField
-from pyengine._core.component import ComponentCore
-from pyengine._core.converting import ConvertingField
-from pyengine._core.entity import Entity
-from pyengine._core.frames import ABSENT, UNBOUND
-from pyengine._core.layout import Storage
-from pyengine._core.query import Query, loop_at
-from pyengine._core.selection import Selection
-from pyengine._core.space import SpaceCore
-from pyengine._core.world import WorldCore
+from pyengine._core.collision.space import SpaceCore
+from pyengine._core.ecs.access import FieldDescriptor, WatchedField
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.ecs.converting import ConvertingField
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.query import Query, loop_at
+from pyengine._core.ecs.world import WorldCore
+from pyengine._core.intrinsics import engine, primitives
+from pyengine._core.storage.layout import Storage
+from pyengine._core.storage.selection import Selection
+from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.bytecode import APPLY, COPY
@@ -21,7 +21,7 @@ from pyengine.compiler.ir.emitter import extends
 from pyengine.compiler.ir.rules import arithmetic, attributes, iteration
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, direct, getter, rule, setter
 from pyengine.compiler.ir.state import ATTRIBUTE, LINK, SIZE, Value
-from pyengine.component import Transform
+from pyengine.ecs.component import Transform
 
 _COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 direct(WorldCore.spawn, WorldCore.query, Entity.destroy, Entity.add, Entity.remove, Entity.get)
@@ -34,7 +34,7 @@ def _field(builder: Builder, owner: Value, name: str) -> tuple[object, Storage, 
     if cls is None or not extends(cls, ComponentCore):
         return None
     builder.revalidate()
-    return ecs_intrinsics.find_field(builder.assumptions.class_attribute(cls, "__layout__"), name)
+    return engine.find_field(builder.assumptions.class_attribute(cls, "__layout__"), name)
 
 
 def _identity(builder: Builder, owner: Value) -> Value:
@@ -105,7 +105,7 @@ def _get_converted(builder: Builder, owner: Value, name: str, field: Any) -> Out
 
 @setter(vars(ConvertingField)["__set__"])
 def _set_converted(builder: Builder, owner: Value, name: str, field: Any, value: Value) -> Outcome:
-    if builder.operand(value)[1] or not ecs_intrinsics.takes_as_is(field, builder.cls(value)):
+    if builder.operand(value)[1] or not engine.takes_as_is(field, builder.cls(value)):
         return None
     builder.intrinsic(
         "assign_converted", 0, owner, value, builder.constant(field), exit=builder.give_up(), kind="_EFFECT"
@@ -121,7 +121,7 @@ def _linked(
     """An object that only Python can put another in the place of."""
     key = LINK, owner, name
     if key not in builder.state.known:
-        sample = ecs_intrinsics.peek_link(intrinsic, builder.sample(owner), builder.value(c), d)
+        sample = engine.peek_link(intrinsic, builder.sample(owner), builder.value(c), d)
         if sample is UNBOUND or not builder.may_guess():
             return None
         exit, result = builder.retry(), builder.new(type(sample), sample)
@@ -240,7 +240,7 @@ def _query(builder: Builder, world: Value, *classes: Value) -> Outcome:
     return builder.state.known[key]
 
 
-@rule(ecs_intrinsics.selection_of)
+@rule(engine.selection_of)
 def _selection(builder: Builder, query: Value) -> Outcome:
     if builder.cls(query) is not Query:
         return None
@@ -281,7 +281,7 @@ def _loop(builder: Builder, selection: Value, position: Value) -> Outcome:
 def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
     selection, position = builder.parts(iterator)
     samples = builder.sample(selection), builder.sample(position)
-    row = ecs_intrinsics.peek_row(*samples)
+    row = engine.peek_row(*samples)
     if row is UNBOUND:
         return None
     exit = builder.retry()
@@ -290,7 +290,7 @@ def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
         return iteration.ended(builder, iterator)
     classes = tuple(builder.guess(record) for record in row)
     records = [builder.new(cls, record) for cls, record in zip(classes, row, strict=True)]
-    if len(row) == 1 and builder.state.attempt < 3 and ecs_intrinsics.is_at_hand(*samples):
+    if len(row) == 1 and builder.state.attempt < 3 and engine.is_at_hand(*samples):
         builder.emit("NEXT_MATCH", records[0], selection, position, pointer=classes[0], exit=exit)
     else:
         builder.intrinsic("query_next", records[0], selection, position, builder.constant(classes), exit=exit)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from pyengine._core import primitives
-from pyengine._core.reflection import FUNCTION_OFFSETS, is_intercepted
+from pyengine._core.intrinsics import primitives
+from pyengine._core.intrinsics.reflection import FUNCTION_OFFSETS, is_intercepted
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import Body
 from pyengine.compiler.ir.builder import Builder

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyengine._core.boxes import Box
-from pyengine._core.component import ComponentCore
-from pyengine._core.frames import HIDDEN_FILES
-from pyengine._core.linked import LinkedVec2
-from pyengine._core.vectors import Vec2
+from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine._core.vm.ir.frames import HIDDEN_FILES
 from pyengine.compiler.ir import prelude, runtime
 from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import extends

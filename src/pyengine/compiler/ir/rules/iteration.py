@@ -8,8 +8,8 @@ from collections.abc import Callable
 from types import FunctionType, GeneratorType
 from typing import Any, TypeAlias
 
-from pyengine._core import intrinsics, primitives
-from pyengine._core.frames import ABSENT, UNBOUND, suspended_generator
+from pyengine._core.intrinsics import containers, primitives
+from pyengine._core.vm.ir.frames import ABSENT, UNBOUND, suspended_generator
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import extends
@@ -196,7 +196,7 @@ rule(dict.__iter__)(lambda builder, mapping: _dict_iterator(builder, mapping, di
 @steps(primitives.dict_iterator)
 def _next_in_dict(builder: Builder, iterator: Value) -> Outcome:
     maker, (mapping, cursor, size), (view,) = builder.state.virtuals[iterator]
-    entry = intrinsics.peek_entry(builder.inspect(mapping), builder.sample(cursor), builder.sample(size))
+    entry = containers.peek_entry(builder.inspect(mapping), builder.sample(cursor), builder.sample(size))
     if entry is UNBOUND:
         return None
     if entry is ABSENT:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from enum import Enum
 from typing import Any, NamedTuple
 
-from pyengine._core import primitives, reflection
-from pyengine._core.frames import ABSENT, UNBOUND
+from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
 from pyengine.compiler.ir import makers, runtime
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_number

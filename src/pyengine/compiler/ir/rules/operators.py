@@ -6,11 +6,11 @@ from collections.abc import Callable
 from types import FunctionType, NoneType
 from typing import Any
 
-from pyengine._core import primitives, reflection
-from pyengine._core.boxes import Box
-from pyengine._core.frames import UNBOUND
-from pyengine._core.linked import LinkedVec2
-from pyengine._core.vectors import Vec2
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_number

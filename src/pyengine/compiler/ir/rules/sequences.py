@@ -5,11 +5,11 @@ import math
 from collections import deque
 from typing import Any
 
-from pyengine._core import primitives
-from pyengine._core.boxes import Box
-from pyengine._core.frames import UNBOUND
-from pyengine._core.linked import LinkedVec2
-from pyengine._core.vectors import Vec2
+from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.intrinsics import primitives
+from pyengine._core.values.box import Box
+from pyengine._core.values.vec2 import Vec2
+from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, runtime
 from pyengine.compiler.ir.builder import HEADER, WORD, Builder
 from pyengine.compiler.ir.emitter import built_in_base, extends

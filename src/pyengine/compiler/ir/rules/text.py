@@ -1,6 +1,6 @@
 """Strings. The pieces of an f-string or a sum stay apart until the whole is needed, so it is made at once."""
 
-from pyengine._core import primitives
+from pyengine._core.intrinsics import primitives
 from pyengine.compiler.ir import makers
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import is_number

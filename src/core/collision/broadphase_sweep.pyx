@@ -1,0 +1,218 @@
+# cython: cdivision=True
+"""Which of many moving boxes meet: cut the plane into level bands, and sweep each from left to right.
+
+The bands' height is chosen afresh from the boxes' own, and bands share a ring of buckets, so any mix of
+sizes and any distance will do.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.math cimport ldexp
+from libc.stdint cimport int64_t
+from libc.string cimport memcpy, memset
+
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+
+cdef extern from "support/prefetch.h":
+    void prefetch(const void* address)
+
+cdef enum:
+    AHEAD = 16  # how many boxes early their memory is asked for
+    WINDOW = 2  # boxes that are compared with another at a time
+    DIGIT_BITS = 11
+    DIGITS = 1 << DIGIT_BITS
+    FEW = 48  # keys, which are quicker sorted by insertion
+    FLOAT_BIAS = 127
+    CROWDED = 16  # couples for each box, above which it gives up
+
+
+@cython.final
+cdef class Bands:
+    """Use it as `begin`, `add_box` for each box, `pair_up`; then read `couples`, in no promised order."""
+
+    def __dealloc__(self):
+        PyMem_Free(self.boxes)
+        PyMem_Free(self.order)
+        PyMem_Free(self.members)
+        PyMem_Free(self.ends)
+        PyMem_Free(self.couples)
+
+    cdef int begin(self, Py_ssize_t count, double origin_x, double origin_y) except -1:
+        """Precision is finest near the origin, so it should be among the boxes."""
+        cdef Py_ssize_t capacity = grown_capacity(self.capacity, count)
+        self.count = self.couple_count = 0
+        self.origin_x, self.origin_y = origin_x, origin_y
+        if count > self.capacity:
+            resize(&self.boxes, capacity, sizeof(Rough))
+            resize(&self.order, 2 * capacity, sizeof(uint64_t))
+            resize(&self.ends, buckets_for(capacity) + 1, sizeof(Py_ssize_t))
+            self.capacity = capacity
+        return 0
+
+    cdef int pair_up(self) except -1:
+        """Returns 1, with `couples` unfinished, if the boxes are crowded."""
+        if self.count < 2:
+            return 0
+        cdef Py_ssize_t index, bucket, start = 0, buckets = buckets_for(self.count)
+        memset(self.heights, 0, sizeof(self.heights))
+        for index in range(self.count):
+            self.order[index] = <uint64_t>ordered(self.boxes[index].left) << 32 | <uint64_t>index
+            self.heights[bits_of(self.boxes[index].bottom - self.boxes[index].top) >> 23 & 255] += 1
+        cdef double scale = choose_scale(self, buckets)
+        deal(self, sort_keys(self.order, self.order + self.capacity, self.count, 32, 64), buckets, scale)
+        for bucket in range(buckets):
+            if self.ends[bucket] - start > 1 and scan(self, start, self.ends[bucket]):
+                return 1
+            start = self.ends[bucket]
+        return 0
+
+
+cdef uint64_t* sort_keys(uint64_t* keys, uint64_t* spare, Py_ssize_t count, int low, int high) noexcept:
+    """A stable sort by the bits from `low` up, of which those from `high` are 0. Returns where it ended."""
+    cdef uint32_t places[DIGITS]
+    cdef uint32_t total, size
+    cdef uint64_t key
+    cdef Py_ssize_t index, place
+    if count <= FEW:
+        for index in range(1, count):
+            key, place = keys[index], index
+            while place and keys[place - 1] >> low > key >> low:
+                keys[place] = keys[place - 1]
+                place -= 1
+            keys[place] = key
+        return keys
+    while low < high:
+        memset(places, 0, sizeof(places))
+        for index in range(count):
+            places[keys[index] >> low & (DIGITS - 1)] += 1
+        total = 0
+        for index in range(DIGITS):
+            size, places[index] = places[index], total
+            total += size
+        for index in range(count):
+            place = keys[index] >> low & (DIGITS - 1)
+            spare[places[place]] = keys[index]
+            places[place] += 1
+        keys, spare, low = spare, keys, low + DIGIT_BITS
+    return keys
+
+
+cdef inline uint32_t bits_of(float value) noexcept:
+    cdef uint32_t bits
+    memcpy(&bits, &value, sizeof(bits))
+    return bits
+
+
+cdef inline uint32_t ordered(float value) noexcept:
+    """An integer that sorts as the number does."""
+    cdef uint32_t bits = bits_of(value)
+    return bits ^ (<uint32_t>(<int32_t>bits >> 31) | <uint32_t>1 << 31)
+
+
+cdef inline Py_ssize_t buckets_for(Py_ssize_t count) noexcept:
+    cdef Py_ssize_t buckets = 1
+    while buckets * 16 < count:
+        buckets *= 2
+    return buckets
+
+
+cdef double choose_scale(Bands bands, Py_ssize_t buckets) noexcept:
+    """Bands to a pixel: the most at which the boxes, all told, cross few more than one each."""
+    cdef int exponent, band, low = FLOAT_BIAS - 10, high = 255
+    cdef double extra
+    while low < high:
+        band, extra = (low + high) // 2, 0
+        for exponent in range(256):
+            if bands.heights[exponent]:
+                extra += bands.heights[exponent] * min(ldexp(1.5, exponent - band), <double>buckets)
+        if extra <= 0.5 * bands.count:
+            high = band
+        else:
+            low = band + 1
+    return ldexp(1, FLOAT_BIAS - low)
+
+
+cdef inline int64_t band_of(float y, double scale) noexcept:
+    """It never falls as y grows, which is all that is needed of it."""
+    return <int64_t>max(min(y * scale + 1e12, 1e18), -1e18)
+
+
+cdef int deal(Bands bands, const uint64_t* order, Py_ssize_t buckets, double scale) except -1:
+    """Put each box, from left to right, once into the bucket of each band that it lies in.
+
+    Whether a box has a second band is a toss-up, so that case has no branch: it is put in a spare bucket.
+    """
+    cdef Py_ssize_t index, size, second, more, total = 0, mask = buckets - 1
+    cdef Py_ssize_t* ends = bands.ends
+    cdef int64_t band, first, last
+    cdef Member member
+    memset(ends, 0, (buckets + 1) * sizeof(Py_ssize_t))
+    for index in range(bands.count):
+        first = band_of(bands.boxes[index].top, scale)
+        last = min(band_of(bands.boxes[index].bottom, scale), first + mask)
+        ends[first & mask] += 1
+        ends[(first + 1) & mask] += last > first
+        for band in range(first + 2, last + 1):
+            ends[band & mask] += 1
+    for index in range(buckets + 1):
+        size, ends[index] = ends[index], total
+        total += size
+    if total + WINDOW > bands.member_capacity:
+        resize(&bands.members, grown_capacity(bands.member_capacity, total + WINDOW), sizeof(Member))
+        bands.member_capacity = grown_capacity(bands.member_capacity, total + WINDOW)
+    cdef Member* members = bands.members
+    memset(&members[total], 0, WINDOW * sizeof(Member))
+    for index in range(bands.count):
+        if index + AHEAD < bands.count:
+            prefetch(&bands.boxes[<int32_t>order[index + AHEAD]])
+        member.item = <int32_t>order[index]
+        member.box = bands.boxes[member.item]
+        first = band_of(member.box.top, scale)
+        last = min(band_of(member.box.bottom, scale), first + mask)
+        members[ends[first & mask]] = member
+        ends[first & mask] += 1
+        member.item, more = ~member.item, last > first
+        second = buckets + more * (((first + 1) & mask) - buckets)
+        members[ends[second]] = member
+        ends[second] += more
+        for band in range(first + 2, last + 1):
+            members[ends[band & mask]] = member
+            ends[band & mask] += 1
+    return 0
+
+
+cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
+    cdef Py_ssize_t index, later, step, count = bands.couple_count
+    cdef const Member* members = bands.members
+    cdef const Member* other
+    cdef Member one
+    cdef int lower
+    cdef Py_ssize_t steps = 0, most = CROWDED * bands.count
+    for index in range(start, end - 1):
+        if count > most or steps > 4 * most:  # a heap's lower bucket takes steps and finds no couples
+            return 1
+        one, later = members[index], index + 1
+        while True:
+            if count + WINDOW > bands.couple_capacity:
+                resize(&bands.couples, grown_capacity(bands.couple_capacity, count + WINDOW), sizeof(Couple))
+                bands.couple_capacity = grown_capacity(bands.couple_capacity, count + WINDOW)
+            for step in range(WINDOW):  # with no branch, since none could be predicted
+                other = &members[later + step]
+                bands.couples[count] = Couple(one.item, other.item)
+                # Two boxes may share several buckets. The one in which the lower box begins reports them.
+                lower = other.box.top > one.box.top
+                count += (
+                    <int>(later + step < end) & <int>(other.box.left <= one.box.right)
+                    & <int>(other.box.top <= one.box.bottom) & <int>(one.box.top <= other.box.bottom)
+                    & <int>((other.item & -lower | one.item & (lower - 1)) >= 0)
+                )
+            later += WINDOW
+            if later >= end or members[later].box.left > one.box.right:
+                break
+        steps += later - index
+    for index in range(bands.couple_count, count):
+        bands.couples[index].first ^= bands.couples[index].first >> 31
+        bands.couples[index].second ^= bands.couples[index].second >> 31
+    bands.couple_count = count
+    return 0

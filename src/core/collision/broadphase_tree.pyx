@@ -1,0 +1,98 @@
+"""Pairing colliders that lie in heaps. Those that ignore each other are passed over a branch at a time."""
+
+from cpython.mem cimport PyMem_Free
+from libc.stdint cimport int32_t, int64_t
+
+from pyengine._core.collision.aabb_tree cimport BoxTree
+from pyengine._core.collision.broadphase_sweep cimport Couple, Rough
+from pyengine._core.collision.colliders cimport Shape
+from pyengine._core.storage.store cimport describe
+from pyengine._core.support.aabb cimport Box, hull, meets
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+from pyengine._core.support.errors import LimitError
+
+cdef enum:
+    MOST_PAIRS = 10000000
+
+
+cdef struct Branch:  # the root is 1, and the halves of n are 2n and 2n + 1
+    Box box
+    int64_t layers, masks  # of all its colliders together
+    int32_t item           # if it has only one
+
+
+cdef int pair_crowd(Bands bands, Colliders colliders) except -1:
+    """Fill the bands' couples from their boxes, which are those of the colliders."""
+    cdef BoxTree tree = BoxTree()
+    cdef Branch* branches = NULL
+    cdef Py_ssize_t index
+    cdef Rough box
+    tree.begin(bands.count)
+    for index in range(bands.count):
+        box = bands.boxes[index]
+        tree.add(Box(box.left, box.top, box.right, box.bottom), <int32_t>index)
+    tree.build()
+    bands.couple_count = 0
+    resize(&branches, 4 * bands.count, sizeof(Branch))
+    try:
+        grow(branches, tree, colliders.shapes, 1, 0, bands.count)
+        pair_within(bands, colliders, branches, 1)
+    finally:
+        PyMem_Free(branches)
+    return 0
+
+
+cdef void grow(
+    Branch* branches, BoxTree tree, const Shape* shapes, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high
+) noexcept:
+    cdef int32_t item = tree.leaves[low].item
+    cdef Branch* branch = &branches[node]
+    if high - low == 1:
+        branch.box, branch.item = tree.leaves[low].box, item
+        branch.layers, branch.masks = shapes[item].layer, shapes[item].mask
+        return
+    grow(branches, tree, shapes, 2 * node, low, (low + high) >> 1)
+    grow(branches, tree, shapes, 2 * node + 1, (low + high) >> 1, high)
+    cdef const Branch* one = &branches[2 * node]
+    cdef const Branch* two = one + 1
+    branch.box, branch.item = hull(one.box, two.box), -1
+    branch.layers, branch.masks = one.layers | two.layers, one.masks | two.masks
+
+
+cdef int pair_within(Bands bands, Colliders colliders, const Branch* branches, Py_ssize_t node) except -1:
+    if branches[node].item < 0 and branches[node].layers & branches[node].masks:
+        pair_within(bands, colliders, branches, 2 * node)
+        pair_within(bands, colliders, branches, 2 * node + 1)
+        pair_across(bands, colliders, branches, 2 * node, 2 * node + 1)
+    return 0
+
+
+cdef int pair_across(
+    Bands bands, Colliders colliders, const Branch* branches, Py_ssize_t one, Py_ssize_t two
+) except -1:
+    cdef const Branch* a = &branches[one]
+    cdef const Branch* b = &branches[two]
+    if not (a.layers & b.masks and b.layers & a.masks and meets(a.box, b.box)):
+        return 0
+    if a.item >= 0 and b.item >= 0:
+        return add_couple(bands, colliders, a.item, b.item)
+    if a.item >= 0 or (b.item < 0 and two < one):  # halve the larger
+        one, two = two, one
+    pair_across(bands, colliders, branches, 2 * one, two)
+    return pair_across(bands, colliders, branches, 2 * one + 1, two)
+
+
+cdef inline int add_couple(Bands bands, Colliders colliders, int32_t first, int32_t second) except -1:
+    if bands.couple_count == MOST_PAIRS:
+        raise LimitError(
+            f"over {<int>MOST_PAIRS:,} pairs of colliders meet at once, as around "
+            f"{describe(colliders.store.handle(colliders.shapes[first].slot))}; "
+            "spread them out, or give them layers and masks that ignore each other"
+        )
+    if bands.couple_count == bands.couple_capacity:
+        resize(&bands.couples, grown_capacity(bands.couple_capacity, 0), sizeof(Couple))
+        bands.couple_capacity = grown_capacity(bands.couple_capacity, 0)
+    bands.couples[bands.couple_count] = Couple(first, second)
+    bands.couple_count += 1
+    return 0

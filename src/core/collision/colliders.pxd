@@ -1,0 +1,101 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from pyengine._core.collision.narrowphase cimport Figure
+from pyengine._core.storage.archetype cimport Family
+from pyengine._core.storage.layout cimport Cell, Storage
+from pyengine._core.storage.pool cimport ABSENT, IDLE, SKIPPED, Pool, row_of
+from pyengine._core.storage.store cimport X, Y, Store, pool_for
+from pyengine._core.support.aabb cimport Box, box_at
+
+
+cdef struct Point:
+    double x, y
+
+
+cdef struct Shape:
+    Figure figure  # of a grid, a box around all its cells
+    double x, y, half_width, half_height
+    double last_x, last_y  # where it was after bodies last moved; kept only for those that block
+    int64_t id, layer, mask
+    int32_t slot
+    int32_t leaf    # its position in the tree of solids, or -1
+    int32_t mover   # its body among those that are moving, or -1
+    int32_t grid    # its position in `grids`, if it is one
+    uint8_t blocks  # it is solid, or one-way
+    uint8_t one_way
+
+
+@cython.final
+cdef class Grid:
+    cdef double width, height  # of a cell
+    cdef Box spread            # around every part in the table, from a cell's top left
+    cdef Box bounds            # around every part in the grid, from its origin
+    cdef dict blocks           # (x, y) -> the cells of a square block, as bytes
+    cdef dict table            # cell -> its parts, as bytes
+
+
+@cython.final
+cdef class Colliders:
+    cdef Store store
+    cdef Family family
+    cdef Shape* shapes
+    cdef Py_ssize_t count, capacity
+    cdef Py_ssize_t blockers  # how many of them block
+    cdef list grids
+    cdef int32_t* by_slot  # entity slot -> index in `shapes`, or -1
+    cdef Py_ssize_t slot_capacity
+    cdef uint64_t stamp    # the world's, when the shapes were known to match it; else 0
+    cdef uint64_t edition  # grows whenever the shapes may have changed
+
+    cdef object gather(self)
+    cdef void relocate(self, Shape* shape) noexcept
+    cdef int close_move(self, bint current) except -1
+
+
+cdef Cell* column(Pool pool, str name, Storage storage) except NULL
+cdef object not_finite(Store store, int32_t slot, str field, double value, str fix)
+cdef object bad_position(Store store, int32_t slot)
+cdef Point position_of_child(Store store, int32_t slot) noexcept
+
+
+cdef inline bint in_use(Pool pool) noexcept:
+    cdef Py_ssize_t row
+    for row in range(pool.count):
+        if not pool.flags[row] & ABSENT:
+            return True
+    return False
+
+
+cdef inline bint takes_part(Store store, Family family, Pool pool, Py_ssize_t row) except -1:
+    """Whether a row is started and enabled, and is the one that a look-up on its entity gives."""
+    if pool.flags[row] & (SKIPPED | IDLE):
+        return False
+    return pool is family.exact or pool is pool_for(store, family, pool.slots[row])
+
+
+cdef inline Shape* shape_in(Colliders colliders, int32_t slot) noexcept:
+    cdef int32_t index = colliders.by_slot[slot]
+    return NULL if index < 0 else &colliders.shapes[index]
+
+
+cdef inline Point position_of(Store store, int32_t slot) noexcept:
+    """As `world_pose`, but small enough to be inlined."""
+    cdef Py_ssize_t row = row_of(store.transforms, slot)
+    if store.parents != NULL and store.parents[slot] >= 0:
+        return position_of_child(store, slot)
+    return Point(store.transforms.columns[<int>X][row].f, store.transforms.columns[<int>Y][row].f)
+
+
+cdef inline bint interact(const Shape* a, const Shape* b) noexcept:
+    return a.layer & b.mask != 0 and b.layer & a.mask != 0
+
+
+cdef inline bint has_moved(const Shape* shape) noexcept:
+    return shape.x != shape.last_x or shape.y != shape.last_y
+
+
+cdef inline void place(Shape* shape, double x, double y) noexcept:
+    """Not for a grid."""
+    shape.x, shape.y = x, y
+    shape.figure.box = box_at(x, y, shape.half_width, shape.half_height)

@@ -1,0 +1,210 @@
+"""The colliders of a world as plain shapes, read again from their pools when anything has changed."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.math cimport isfinite
+from libc.string cimport memset
+
+from pyengine._core.collision.narrowphase cimport CIRCLE, GRID, figure_of, usable_form
+from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Entry, find_entry
+from pyengine._core.storage.pool cimport touch
+from pyengine._core.storage.pose cimport Pose, settle_parents, world_pose
+from pyengine._core.storage.store cimport Handle, describe, id_of, record_at
+from pyengine._core.support.aabb cimport is_finite, shifted
+from pyengine._core.support.interpreter cimport PyObject_GenericGetDict
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+from functools import partial
+
+from pyengine._core.support.errors import ArgumentError, BadValueError
+
+
+cdef Cell* column(Pool pool, str name, Storage storage) except NULL:
+    """A field's column, in a pool that is in use. It is good until Python next runs."""
+    cdef Entry* entry = find_entry(pool.layout, name)
+    if entry == NULL or entry.storage != storage:
+        kind = "float" if storage == FLOAT else "bool" if storage == BOOL else "int"
+        raise ArgumentError(
+            f"{pool.layout.cls.__name__}.{name} must stay a plain {kind} field, which collision reads "
+            f"directly; write '{name}: {kind} = ...'"
+        )
+    return pool.columns[entry.index]
+
+
+cdef object not_finite(Store store, int32_t slot, str field, double value, str fix):
+    """A fault: what makes the error. That may run Python, so it is called once no column is being read."""
+    return partial(error_for, store.handle(slot), field, value, fix)
+
+
+def error_for(Handle handle not None, field, value, fix):
+    return BadValueError(f"{field} on {describe(handle)} is {value}; {fix}")
+
+
+cdef Point position_of_child(Store store, int32_t slot) noexcept:
+    cdef Pose pose = world_pose(store, slot)
+    return Point(pose.x, pose.y)
+
+
+cdef object bad_position(Store store, int32_t slot):
+    cdef Pose pose = world_pose(store, slot)
+    fix = "give it a finite position, or destroy it"
+    if isfinite(pose.x):
+        return not_finite(store, slot, "Transform.y", pose.y, fix)
+    return not_finite(store, slot, "Transform.x", pose.x, fix)
+
+
+@cython.final
+cdef class Grid:
+    pass
+
+
+@cython.final
+cdef class Colliders:
+    """What `gather` found holds only until Python next runs, so its users pause the garbage collector."""
+
+    def __cinit__(self, Store store not None, collider_class):
+        self.store = store
+        self.family = store.family(collider_class)
+        self.grids = []
+
+    def __dealloc__(self):
+        PyMem_Free(self.shapes)
+        PyMem_Free(self.by_slot)
+
+    cdef object gather(self):
+        """Returns None, or the fault for the first collider that was left out for its numbers."""
+        cdef Py_ssize_t capacity, slots = len(self.store.kind_by_slot)
+        if self.stamp == stamp_of(self):
+            return None
+        self.stamp = self.count = self.blockers = 0
+        self.edition += 1
+        self.grids.clear()
+        if slots > self.slot_capacity:
+            resize(&self.by_slot, slots, sizeof(int32_t))
+            self.slot_capacity = slots
+        if slots:
+            memset(self.by_slot, 0xFF, slots * sizeof(int32_t))
+        if self.family.rows() > self.capacity:
+            capacity = grown_capacity(self.capacity, self.family.rows())
+            resize(&self.shapes, capacity, sizeof(Shape))
+            self.capacity = capacity
+        fault = None
+        for pool in self.family.pools:
+            if in_use(<Pool>pool):
+                settle_parents(self.store, (<Pool>pool).slots, (<Pool>pool).count)
+                fault = gather_pool(self, <Pool>pool, fault)
+        if fault is None:
+            self.stamp = stamp_of(self)
+        return fault
+
+    cdef void relocate(self, Shape* shape) noexcept:
+        """Put a shape where its entity now is."""
+        cdef Pose pose = world_pose(self.store, shape.slot)
+        if not isfinite(pose.x) or not isfinite(pose.y):
+            return
+        place(shape, pose.x, pose.y)
+        if shape.figure.form == GRID:
+            shape.figure.box = shifted((<Grid>self.grids[shape.grid]).bounds, pose.x, pose.y)
+
+    cdef int close_move(self, bint current) except -1:
+        """Note where each solid is, so that the next tick knows how far a platform has come.
+
+        `current` says that the shapes have been kept in step with the transforms.
+        """
+        cdef Pool pool
+        cdef Py_ssize_t row
+        cdef Shape* shape
+        for pool in self.family.pools:
+            if not in_use(pool):
+                continue
+            last_x, last_y = column(pool, "_last_x", FLOAT), column(pool, "_last_y", FLOAT)
+            placed = column(pool, "_placed", BOOL)
+            solid, one_way = column(pool, "solid", BOOL), column(pool, "one_way", BOOL)
+            for row in range(pool.count):
+                if not (solid[row].i or one_way[row].i or placed[row].i):
+                    continue
+                shape = shape_in(self, pool.slots[row]) if pool.slots[row] >= 0 else NULL
+                placed[row].i = shape != NULL and shape.blocks
+                if shape != NULL:
+                    last_x[row].f = shape.last_x = shape.x
+                    last_y[row].f = shape.last_y = shape.y
+                touch(pool, row)
+        self.edition += 1
+        self.stamp = stamp_of(self) if current else 0
+        return 0
+
+
+cdef uint64_t stamp_of(Colliders colliders) noexcept:
+    """A number that grows with every change that could show in a shape."""
+    cdef uint64_t stamp = 1 + colliders.store.version + colliders.store.transforms.writes
+    for pool in colliders.family.pools:
+        stamp += (<Pool>pool).version + (<Pool>pool).writes
+    return stamp
+
+
+cdef object gather_pool(Colliders colliders, Pool pool, object fault):
+    cdef Store store = colliders.store
+    cdef Py_ssize_t row
+    cdef Shape* shape
+    cdef Point pose
+    cdef bint of_grids = find_entry(pool.layout, "_grid_edits") != NULL
+    width, height = column(pool, "width", FLOAT), column(pool, "height", FLOAT)
+    solid, one_way = column(pool, "solid", BOOL), column(pool, "one_way", BOOL)
+    form, layer, mask = column(pool, "_shape", INT), column(pool, "layer", INT), column(pool, "mask", INT)
+    last_x, last_y = column(pool, "_last_x", FLOAT), column(pool, "_last_y", FLOAT)
+    placed = column(pool, "_placed", BOOL)
+    for row in range(pool.count):
+        if not takes_part(store, colliders.family, pool, row):
+            continue
+        shape = &colliders.shapes[colliders.count]
+        shape.slot = pool.slots[row]
+        pose = position_of(store, shape.slot)
+        shape.half_width, shape.half_height = width[row].f / 2, height[row].f / 2
+        shape.figure.form = usable_form(form[row].i, width[row].f, height[row].f)
+        if form[row].i == CIRCLE and shape.half_width >= 0 and shape.half_height >= 0:
+            shape.half_width = shape.half_height = min(shape.half_width, shape.half_height)
+        place(shape, pose.x, pose.y)
+        if of_grids:
+            read_grid(colliders, shape, record_at(store, pool, row), width[row].f, height[row].f)
+        if not is_finite(shape.figure.box) or not (width[row].f >= 0 and height[row].f >= 0):
+            if fault is None:
+                fault = bad_shape(store, pool, shape, width[row].f, height[row].f)
+            continue
+        shape.id, shape.layer, shape.mask = id_of(store, shape.slot), layer[row].i, mask[row].i
+        shape.leaf = shape.mover = -1
+        shape.one_way = one_way[row].i != 0
+        shape.blocks = solid[row].i or one_way[row].i
+        if shape.blocks:
+            shape.last_x = last_x[row].f if placed[row].i else pose.x
+            shape.last_y = last_y[row].f if placed[row].i else pose.y
+            colliders.blockers += 1
+        colliders.by_slot[shape.slot] = <int32_t>colliders.count
+        colliders.count += 1
+    return fault
+
+
+cdef int read_grid(Colliders colliders, Shape* shape, object record, double width, double height) except -1:
+    cdef dict attributes = PyObject_GenericGetDict(record, NULL)
+    cdef Grid grid = Grid.__new__(Grid)
+    cdef Box cells
+    grid.width, grid.height = width, height
+    grid.blocks, grid.table = attributes["_blocks"] or {}, attributes["_table"] or {}
+    grid.spread.left, grid.spread.top, grid.spread.right, grid.spread.bottom = attributes["_spread"]
+    cells.left, cells.top, cells.right, cells.bottom = attributes["_extent"]
+    grid.bounds = Box(
+        cells.left * width + grid.spread.left, cells.top * height + grid.spread.top,
+        cells.right * width + grid.spread.right, cells.bottom * height + grid.spread.bottom,
+    )
+    shape.figure = figure_of(shifted(grid.bounds, shape.x, shape.y), GRID)
+    shape.grid = <int32_t>len(colliders.grids)
+    colliders.grids.append(grid)
+    return 0
+
+
+cdef object bad_shape(Store store, Pool pool, Shape* shape, double width, double height):
+    if not isfinite(shape.x) or not isfinite(shape.y):
+        return bad_position(store, shape.slot)
+    name, fix = pool.layout.cls.__name__, "give it a finite size of 0 or more"
+    if width >= 0 and isfinite(shape.figure.box.left) and isfinite(shape.figure.box.right):
+        return not_finite(store, shape.slot, f"{name}.height", height, fix)
+    return not_finite(store, shape.slot, f"{name}.width", width, fix)

@@ -1,0 +1,17 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pyengine._core.collision.contacts cimport Contacts
+
+
+@cython.final
+cdef class Ledger:
+    cdef Contacts contacts
+    cdef bytearray indexed  # the entries that `partners` describes
+    cdef dict partners      # id -> the positions of its entries
+
+    cdef tuple compare(self, bytearray entries)
+    cdef int announce(
+        self, bytearray entries, bytes changes, object touch, object untouch, object send
+    ) except -1
+    cdef list part(self, bytearray entries, int64_t serial)

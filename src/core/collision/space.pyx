@@ -1,0 +1,122 @@
+"""The native half of `world.space`: a thin front over the colliders, their motion and their contacts."""
+
+from libc.stdint cimport int64_t
+
+from pyengine._core.collision.colliders cimport Colliders
+from pyengine._core.collision.contact_events cimport Ledger
+from pyengine._core.collision.contacts cimport Contacts
+from pyengine._core.collision.motion cimport Motion
+from pyengine._core.collision.queries cimport Filter, Probes
+from pyengine._core.ecs.world cimport WorldCore
+from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.interpreter cimport pause_gc, resume_gc
+
+
+cdef class SpaceCore:
+    """Each call pauses the collector: a finalizer could change the pools that are being read."""
+    cdef Motion motion
+    cdef Contacts contacts
+    cdef Ledger ledger
+    cdef Probes probes
+
+    def __cinit__(self, WorldCore world not None, collider_class, body_class):
+        self.motion = Motion(Colliders(world.store, collider_class), body_class)
+        self.contacts = Contacts(self.motion)
+        self.ledger = Ledger(self.contacts)
+        self.probes = Probes(self.motion.colliders)
+
+    @property
+    def _rebuilds(self):
+        """For tests: how often the colliders' shapes have been worked out afresh."""
+        return self.motion.colliders.edition
+
+    def _move(self, double dt):
+        cdef int gc = pause_gc()
+        try:
+            impacts, fault = self.motion.advance(dt)
+            return impacts, fault and fault()
+        finally:
+            resume_gc(gc)
+
+    def _forget(self):
+        """Drop what is known of the latest move, after a restore."""
+        self.motion.tick = -1
+        self.ledger.indexed = None
+
+    def _pairs(self):
+        cdef int gc = pause_gc()
+        try:
+            fault = self.contacts.find(False)
+            if fault is not None:
+                raise fault()
+            return self.contacts.pairs()
+        finally:
+            resume_gc(gc)
+
+    def _compare(self, bytearray entries not None):
+        cdef int gc = pause_gc()
+        try:
+            fault = self.contacts.find(True)
+            return *self.ledger.compare(entries), fault and fault()
+        finally:
+            resume_gc(gc)
+
+    def _announce(self, bytearray entries not None, bytes changes not None, touch, untouch, send):
+        self.ledger.announce(entries, changes, touch, untouch, send)
+
+    def _part(self, bytearray entries not None, int64_t serial):
+        cdef int gc = pause_gc()
+        try:
+            return self.ledger.part(entries, serial)
+        finally:
+            resume_gc(gc)
+
+    def _in_area(self, double left, double top, double right, double bottom, tuple wanted not None):
+        cdef Filter chosen = as_filter(wanted)
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.in_area(Box(left, top, right, bottom), chosen)
+        finally:
+            resume_gc(gc)
+
+    def _in_radius(self, double x, double y, double radius, tuple wanted not None):
+        cdef Filter chosen = as_filter(wanted)
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.in_radius(x, y, radius, chosen)
+        finally:
+            resume_gc(gc)
+
+    def _nearest(self, double x, double y, double within, tuple wanted not None):
+        cdef Filter chosen = as_filter(wanted)
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.nearest(x, y, within, chosen)
+        finally:
+            resume_gc(gc)
+
+    def _cast_ray(self, double x, double y, double dx, double dy, tuple wanted not None):
+        cdef Filter chosen = as_filter(wanted)
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.cast_ray(x, y, dx, dy, chosen)
+        finally:
+            resume_gc(gc)
+
+    def _solids_in(self, double left, double top, double right, double bottom):
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.pieces_in(Box(left, top, right, bottom), Filter(-1, 0, True))
+        finally:
+            resume_gc(gc)
+
+    def _cells_under(self, int64_t grid, int64_t other):
+        cdef int gc = pause_gc()
+        try:
+            return self.probes.cells_under(grid, other)
+        finally:
+            resume_gc(gc)
+
+
+cdef Filter as_filter(tuple wanted) except *:
+    return Filter(wanted[0], wanted[1], wanted[2])

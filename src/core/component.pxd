@@ -1,5 +1,0 @@
-from pyengine._core.pool cimport Record
-
-
-cdef class ComponentCore(Record):
-    pass

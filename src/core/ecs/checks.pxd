@@ -1,0 +1,25 @@
+from pyengine._core.ecs.registry cimport Roster
+from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.pool cimport Record
+from pyengine._core.storage.store cimport Handle
+
+
+cdef int check_name(object name) except -1
+cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str call)
+cdef int check_siblings(Kind kind, Handle handle, str call) except -1
+cdef object already_attached(Record record, Handle handle)
+cdef object restored_meanwhile()
+
+
+cdef inline int check_admitted(Kind kind) except -1:
+    """Last, since the other checks may run Python, and a restore sends classes away."""
+    if not kind.admitted:
+        raise restored_meanwhile()
+    return 0
+
+
+cdef inline int check_unattached(tuple components, Handle handle) except -1:
+    for record in components:
+        if (<Record>record).handle is not None:
+            raise already_attached(<Record>record, handle)
+    return 0

@@ -1,0 +1,23 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from pyengine._core.storage.pool cimport Record
+from pyengine._core.storage.store cimport Handle, Store
+
+
+@cython.final
+cdef class Hooks:
+    cdef Store store
+    cdef int depth  # of hooks that are running inside each other
+    cdef public object tracker  # of the world's resources
+    cdef public bint loading    # the tracker has work for the next tick
+    cdef dict plans             # where each class may keep resources
+    cdef uint64_t swept         # the serial of the newest resource that a sweep has looked for
+    cdef Record starting        # the component whose `start` is running, or None
+    cdef readonly unsigned long thread  # the one that last stepped the world
+
+    cdef int begin_tick(self) except -1
+    cdef int start(self, Record record) except -1
+    cdef int assigned(self, Record record, object value) except -1
+    cdef object stop(self, Record record, object failure)
+    cdef object stop_pools(self, Handle handle, tuple pools, object failure)

@@ -1,0 +1,413 @@
+"""Structural changes: spawning, adding, removing and destroying, each of them whole or not at all."""
+
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t
+from libc.string cimport memset
+
+from pyengine._core.ecs.checks cimport check_admitted, check_name, check_siblings, check_unattached, extend
+from pyengine._core.storage.archetype cimport Family, Kind
+from pyengine._core.storage.copying cimport is_only_numbers
+from pyengine._core.storage.hierarchy cimport check_parent, link, living_subtree, unlink_all
+from pyengine._core.storage.holdings cimport any_exist, resources_of
+from pyengine._core.storage.layout cimport Cell, refresh
+from pyengine._core.storage.names cimport note_renamed
+from pyengine._core.storage.pool cimport (
+    DISABLED, IDLE, LEAVING, WAITING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
+)
+from pyengine._core.storage.store cimport check_reachable, describe, kind_of, pool_for, record_at
+from pyengine._core.support.interpreter cimport pause_gc, put_item, resume_gc, tuple_item
+
+from pyengine._core.support.errors import BadValueError, LimitError, MissingComponentError
+
+cdef enum:
+    MOST_STRIPPINGS = 400  # of one entity, whose `stop` hooks keep adding components
+
+
+@cython.final
+cdef class Lifecycle:
+    """Each change first does all that may fail or run Python, then commits, then runs hooks."""
+
+    def __cinit__(self, Store store not None, double tick_rate, Schedule schedule not None):
+        self.store = store
+        self.schedule = schedule
+        self.mailbox = store.mailbox = Mailbox(store, tick_rate)
+        self.mailbox.tier = schedule.native
+        self.roster = Roster(store, schedule)
+        self.hooks = Hooks(store)
+        store.lifecycle = self
+        self.roster.admit((store.transforms,))
+
+    cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe):
+        cdef Store store = self.store
+        if name is not None:
+            check_name(name)
+        cdef Handle handle = store.new_handle()
+        handle.label = name
+        cdef Kind kind = extend(self.roster, store.kinds.root, components, handle, "spawn")
+        if order is not None:
+            handle.order = self.schedule.check_order(order, kind, handle)
+        if parent is not None:
+            check_parent(handle, parent)
+        store.check_unlocked("spawn")
+        check_unattached(components, handle)
+        check_admitted(kind)
+        store.reserve(kind, 1)
+
+        handle.serial = store.next_id
+        handle.slot = store.occupy(kind)
+        handle.living = True
+        handle.recipe = recipe
+        put_item(store.handle_by_slot, handle.slot, handle)
+        attach(store, handle, components, kind, 1)
+        if handle.placement is None:
+            store.transforms.append(handle.slot, store.transforms.layout.defaults, 0)
+        self.schedule.own_orders += handle.order is not None
+        try:
+            if name is not None:
+                store.index_name(handle)
+            if parent is not None:
+                self.set_parent(handle, parent)
+            for record in components:
+                self.hooks.start(<Record>record)
+        except BaseException as error:
+            self.undo_spawn(handle, error)
+            raise
+        return handle
+
+    cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates):
+        """Returns a range of ids; or None, if the entities need objects and must be spawned one by one."""
+        cdef Store store = self.store
+        cdef Kind kind = extend(self.roster, store.kinds.root, templates, store.new_handle(), "spawn_many")
+        numbers_only = all([needs_no_object(store, item) for item in templates])
+        store.check_unlocked("spawn")
+        check_admitted(kind)
+        store.reserve(kind, count)
+        return fill_rows(store, kind, count, templates) if numbers_only else None
+
+    cdef int undo_spawn(self, Handle handle, object error) except -1:
+        """Take an entity back as if it had never been. One that destroyed itself dies in the usual way."""
+        cdef Store store = self.store
+        if not handle.living:
+            return 0
+        cdef int gc = pause_gc()
+        try:
+            records = [
+                <object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot))
+                for pool in kind_of(store, handle.slot).pools
+            ]
+            doomed = condemn(self, handle, False)
+        except MemoryError:
+            shelve(handle)
+            raise
+        finally:
+            resume_gc(gc)
+        mourn(self, doomed, error)
+        erase(handle)
+        for record in records:
+            if record is not None and (<Record>record).pool is None:
+                (<Record>record).handle = None  # so that it can be attached after all
+        if not store.stepping:
+            store.compact()
+        return 0
+
+    cdef int add(self, Handle handle, tuple components, bint starts=True) except -1:
+        cdef Store store = self.store
+        cdef Kind old = None, kind = None
+        cdef Py_ssize_t index
+        while True:  # twice only if the checks ran code that changed this entity
+            check_reachable(handle)
+            if not handle.living:
+                return 0
+            if old is kind_of(store, handle.slot):
+                break
+            old = kind_of(store, handle.slot)
+            kind = extend(self.roster, old, components, handle, "add")
+            if handle.order is not None:
+                self.schedule.check_order(handle.order, kind, handle)
+        store.check_unlocked("add a component")
+        check_unattached(components, handle)
+        check_admitted(kind)
+        for index in range(len(old.pools), len(kind.pools)):
+            make_room(<Pool>tuple_item(<PyObject*>kind.pools, index), handle.slot)
+
+        store.reshape(handle.slot, kind)
+        attach(store, handle, components, kind, len(old.pools))
+        try:
+            for record in components if starts else ():
+                self.hooks.start(<Record>record)
+        except BaseException as error:
+            if handle.living:
+                drop(self, handle, old, error, True)
+            raise
+        return 0
+
+    cdef int remove(self, Handle handle, object cls) except -1:
+        cdef Store store = self.store
+        cdef Family family = store.family(cls)
+        check_reachable(handle)
+        if not handle.living:
+            return 0
+        store.check_unlocked("remove a component")
+        if self.hooks.depth:
+            self.hooks.check_depth("remove()", handle)
+        cdef Pool pool = pool_for(store, family, handle.slot)
+        if pool is None:
+            raise MissingComponentError(
+                f"{describe(handle)} has no {cls.__name__} to remove; check '{cls.__name__} in entity' first"
+            )
+        if pool is store.transforms:
+            raise BadValueError(f"the Transform of {describe(handle)} cannot be removed; destroy the entity")
+        cdef Record record = record_at(store, pool, row_of(pool, handle.slot))
+        cdef Kind kind = store.kinds.minus(kind_of(store, handle.slot), pool)
+        if not kind.complete:
+            check_siblings(kind, handle, None)
+        if record.pool is None or pool.flags[record.row] & LEAVING:
+            return 0
+        set_flag(pool, record.row, LEAVING, True)
+        try:
+            failure = self.hooks.stop(record, None)
+            detach(store, record)
+        except MemoryError:
+            shelve(handle)
+            raise
+        if failure is not None:
+            raise failure
+        return 0
+
+    cdef int strip(self, Handle handle) except -1:
+        """Stop and detach every component but the transform, and any that their hooks add meanwhile."""
+        cdef Store store = self.store
+        cdef int rounds = 0
+        failure = None
+        store.version += 1
+        while handle.living and handle.unloaded and len(kind_of(store, handle.slot).pools) > 1:
+            rounds += 1
+            if rounds > MOST_STRIPPINGS:
+                cls = (<Pool>kind_of(store, handle.slot).pools[1]).layout.cls
+                self.destroy(handle)  # after which nothing can be added
+                raise LimitError(
+                    f"{describe(handle)} could not be unloaded, and was destroyed; some stop() adds a "
+                    f"{cls.__name__} without end, so give it a way to stop"
+                )
+            failure = drop(self, handle, store.kinds.root, failure, False)
+        if failure is not None:
+            raise failure
+        return 0
+
+    cdef int set_parent(self, Handle handle, object parent) except -1:
+        check_reachable(handle)
+        cdef int gc = pause_gc()  # a finalizer could undo what the checks found
+        try:
+            check_parent(handle, parent)
+            if not handle.living:
+                return 0
+            self.store.check_unlocked("change a parent")
+            link(handle, <Handle>parent)
+        finally:
+            resume_gc(gc)
+        self.store.version += 1
+        if parent is not None and not (<Handle>parent).living:
+            self.destroy(handle)  # as it would have been, a moment earlier
+        return 0
+
+    cdef int destroy(self, Handle handle) except -1:
+        if not handle.living:
+            return 0
+        self.store.check_unlocked("destroy an entity")
+        if self.hooks.depth:
+            self.hooks.check_depth("destroy()", handle)
+        if handle.offspring is None and handle.label is None:
+            self.mailbox.dying.append(handle)
+            self.store.mark_dead(handle)
+            failure = self.hooks.stop_pools(handle, kind_of(self.store, handle.slot).pools, None)
+        else:
+            failure = mourn(self, condemn(self, handle, True), None)
+        if failure is not None:
+            raise failure
+        return 0
+
+    cdef int set_order(self, Handle handle, object order) except -1:
+        check_reachable(handle)
+        handle.order = self.schedule.check_order(order, kind_of(self.store, handle.slot), handle)
+        self.schedule.own_orders += 1
+        self.store.version += 1
+        return 0
+
+    cdef int rename(self, Handle handle, object name) except -1:
+        check_name(name)
+        check_reachable(handle)
+        old = handle.label  # kept to the end, since dropping it may run its finalizer
+        cdef int gc = pause_gc()
+        try:
+            self.store.forget_name(handle)
+            self.store.version += 1
+            handle.label = name
+            try:
+                self.store.index_name(handle)
+            except MemoryError:
+                handle.label = None  # which needs no filing
+                raise
+            note_renamed(self.store, handle)
+        finally:
+            resume_gc(gc)
+        del old
+        return 0
+
+    cdef int reap(self) except -1:
+        cdef list mourned = self.mailbox.mourned
+        while mourned:
+            erase(<Handle>mourned[-1])
+            mourned.pop()
+        return 0
+
+
+cdef void attach(Store store, Handle handle, tuple components, Kind kind, Py_ssize_t position) noexcept:
+    """Give rows to components whose pools are the kind's from `position` on, a transform aside."""
+    cdef Record record
+    cdef Pool pool
+    for item in components:
+        record = <Record>item
+        if record.layout is store.transforms.layout:
+            pool = store.transforms
+            handle.placement = record
+        else:
+            pool = <Pool>kind.pools[position]
+            position += 1
+        pool.adopt(record, pool.append(handle.slot, record.cells, record.marks | IDLE), handle)
+
+
+cdef inline bint is_leaving(Record record) noexcept:
+    """False once a hook has detached it, even if it has been attached again since."""
+    return record.pool is not None and record.pool.flags[record.row] & LEAVING
+
+
+cdef int detach(Store store, Record record) except -1:
+    cdef Pool pool = record.pool
+    cdef Kind old, kind
+    while is_leaving(record):
+        old = kind_of(store, pool.slots[record.row])
+        kind = store.kinds.minus(old, pool)
+        if is_leaving(record) and old is kind_of(store, pool.slots[record.row]):
+            store.reshape(pool.slots[record.row], kind)
+            pool.release(record.row)
+            if not store.stepping:
+                pool.compact()
+    return 0
+
+
+cdef object drop(Lifecycle lifecycle, Handle handle, Kind kept, object failure, bint undoing):
+    """Stop and detach a living entity's components, but for those of one kind. Returns the first failure."""
+    cdef Record record
+    try:
+        records = mark_leaving(handle, kept)
+        for record in reversed(records):
+            failure = lifecycle.hooks.stop(record, failure) if is_leaving(record) else failure
+        for record in reversed(records):
+            if is_leaving(record):
+                detach(lifecycle.store, record)
+                if undoing and record.pool is None:
+                    record.handle = None  # so that it can be attached after all
+    except MemoryError:
+        shelve(handle)
+        raise
+    return failure
+
+
+cdef list mark_leaving(Handle handle, Kind kept):
+    """All are marked before any stops, so that none hears what another sends meanwhile."""
+    cdef Record record
+    cdef list records
+    cdef int gc = pause_gc()
+    try:
+        records = [
+            record_at(handle.store, <Pool>pool, row_of(<Pool>pool, handle.slot))
+            for pool in kind_of(handle.store, handle.slot).pools if pool not in kept.pools
+        ]
+        for record in records:
+            set_flag(record.pool, record.row, LEAVING, True)
+        return records
+    finally:
+        resume_gc(gc)
+
+
+cdef void shelve(Handle handle) noexcept:
+    """There was no memory to finish a change: what has stopped, or has not started, stays and never runs."""
+    cdef Py_ssize_t row
+    if handle.slot >= 0:
+        for pool in kind_of(handle.store, handle.slot).pools:
+            row = row_of(<Pool>pool, handle.slot)
+            set_flag(<Pool>pool, row, LEAVING, False)
+            if pool is handle.store.transforms:
+                set_flag(<Pool>pool, row, IDLE, False)
+            elif (<Pool>pool).flags[row] & IDLE:
+                set_flag(<Pool>pool, row, WAITING, True)
+
+
+cdef list condemn(Lifecycle lifecycle, Handle root, bint announced):
+    """All of a family die before any stops, so that no hook meets a living child of a dead parent."""
+    cdef list doomed
+    cdef int gc = pause_gc()
+    try:
+        doomed = living_subtree(root)
+        # Even if the root's spawn is being undone, the children that its hooks gave it did exist.
+        lifecycle.mailbox.dying.extend(doomed if announced else doomed[:-1])
+        for handle in doomed:
+            lifecycle.store.mark_dead(<Handle>handle)
+        return doomed
+    finally:
+        resume_gc(gc)
+
+
+cdef object mourn(Lifecycle lifecycle, list doomed, object failure):
+    """Stop the components of those that were just condemned. Returns the first failure."""
+    cdef Handle handle
+    try:
+        for handle in doomed:
+            lifecycle.store.forget_name(handle)
+        for handle in doomed:
+            if handle.slot >= 0 and not handle.living:
+                pools = kind_of(handle.store, handle.slot).pools
+                failure = lifecycle.hooks.stop_pools(handle, pools, failure)
+    except MemoryError as error:
+        failure = error if failure is None else failure
+    return failure
+
+
+cdef inline int erase(Handle handle) except -1:
+    if handle.guardian is not None or handle.offspring is not None:
+        unlink_all(handle)
+    return handle.store.erase(handle)
+
+
+cdef bint needs_no_object(Store store, Record template) except -1:
+    """Whether a copy of the template is no more than its numbers, with nothing to be told of it."""
+    refresh(template.layout)
+    if template.layout.has_start or store.pool(template.layout).managers:
+        return False
+    return is_only_numbers(template) and not (any_exist() and resources_of(template, {}))
+
+
+cdef object fill_rows(Store store, Kind kind, Py_ssize_t count, tuple templates):
+    cdef int64_t first = store.next_id
+    cdef Py_ssize_t column, row, start
+    cdef Cell value
+    cdef Cell* cells
+    cdef Pool pool
+    cdef Record template
+    store.occupy_many(kind, count)
+    for item in kind.pools:
+        pool = <Pool>item
+        template = None
+        for given in templates:
+            if (<Record>given).layout is pool.layout:
+                template = <Record>given
+        start = pool.count - count
+        for column in range(pool.layout.width):
+            value = pool.layout.defaults[column] if template is None else cell_of(template, column)[0]
+            cells = pool.columns[column]
+            for row in range(start, start + count):
+                cells[row] = value
+        if count:
+            memset(&pool.flags[start], 0 if template is None else template.marks & DISABLED, count)
+    return range(first, first + count)

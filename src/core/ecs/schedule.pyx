@@ -1,0 +1,364 @@
+"""The schedule of one world: a place for each class, and the entities that take their places differently."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t
+
+from pyengine._core.ecs.ordering cimport rule_of, sort_rules
+from pyengine._core.storage.calls cimport blame
+from pyengine._core.storage.layout cimport Layout, layout_of, refresh
+from pyengine._core.storage.pool cimport ABSENT, peek_record
+from pyengine._core.storage.store cimport describe, kind_of
+from pyengine._core.support.attributes cimport own_attribute, shared_keys_are_full
+from pyengine._core.support.interpreter cimport NO_VERSION, is_tracing, list_item, type_lookup
+from pyengine._core.support.memory cimport grown_capacity, resize
+from pyengine._core.vm.runner cimport Runner
+
+from time import perf_counter
+
+from pyengine._core.ecs.ordering import is_loose_end
+from pyengine._core.support.errors import ArgumentError, OrderError, StateError
+
+cdef dict stopwatches = {}  # Schedule -> seconds by class, while an inspector is open
+
+
+def _time(Schedule schedule not None, dict seconds):
+    stopwatches.pop(schedule, None)
+    if seconds is not None:
+        stopwatches[schedule] = seconds
+
+
+@cython.final
+cdef class Place:
+    """One class's turn in a tick."""
+
+    def __cinit__(self, Rule rule not None):
+        self.rule = rule
+        self.runners = []
+
+
+@cython.final
+@cython.internal
+cdef class Share:
+    """The rows of one runner that take their turn at one place."""
+    cdef Runner runner
+    cdef int32_t* rows
+    cdef Py_ssize_t count, capacity
+
+    def __dealloc__(self):
+        PyMem_Free(self.rows)
+
+    cdef int append(self, Py_ssize_t row) except -1:
+        if self.count == self.capacity:
+            resize(&self.rows, grown_capacity(self.capacity, 0), sizeof(int32_t))
+            self.capacity = grown_capacity(self.capacity, 0)
+        self.rows[self.count] = <int32_t>row
+        self.count += 1
+        return 0
+
+
+@cython.final
+cdef class Schedule:
+    """Runs the updates of a tick. What it will visit is settled when the tick begins."""
+
+    def __cinit__(self, Store store not None):
+        self.store = store
+        self.native = Native()
+        self.places = {}
+        self.named = set()
+        self.runners = []
+
+    cdef int admit(self, list rules, list leaving) except -1:
+        """Give places to `rules` instead of `leaving`; or raise OrderError, and change nothing."""
+        cdef Rule rule
+        for rule in rules:
+            if may_upset(self, rule, rules):
+                sort_rules([rule for rule in self.places if rule not in leaving] + rules)
+                break
+        self.running = None
+        for rule in leaving:
+            for runner in (<Place>self.places.pop(rule)).runners:
+                self.runners.remove(runner)
+        for rule in rules:
+            self.places.setdefault(rule, Place(rule))
+            note_named(self.named, rule)
+        return 0
+
+    cdef int serve(self, Rule rule, Pool pool, object manager) except -1:
+        """Have an admitted class run over a pool, which a manager may be without."""
+        cdef Place place = self.places.get(rule)
+        if place is None:
+            raise StateError(f"the world was restored while {rule.cls.__name__} was joining it; try again")
+        place.manager = manager
+        self.planned = None
+        if pool is None:
+            return 0
+        for runner in place.runners:
+            if (<Runner>runner).pool is pool and (<Runner>runner).manager is manager:
+                return 0
+        runner = Runner(self.store, self.native, pool, manager)
+        place.runners.append(runner)
+        try:
+            self.runners.append(runner)
+        except MemoryError:
+            place.runners.pop()
+            raise
+        self.native.unprepared = True
+        return 0
+
+    cdef tuple check_order(self, object order, Kind kind, Handle handle):
+        """An entity's own order as a tuple, or None if it is empty."""
+        cdef Rule rule, first = None
+        cdef Pool pool
+        if order is None:
+            return None
+        if not isinstance(order, (tuple, list)):
+            raise ArgumentError(f"the order of {describe(handle)} must be a tuple of classes, not {order!r}")
+        listed = tuple(order)
+        for position, cls in enumerate(listed):
+            layout_of(cls)
+            if cls in listed[:position]:
+                raise OrderError(f"the order of {describe(handle)} has {cls.__name__} twice; list it once")
+            pool = kind.find(self.store.family(cls))
+            for rule in acting_rules(layout_of(cls) if pool is None else pool.layout):
+                first = first or rule
+                if rule.phase is not first.phase:
+                    raise OrderError(
+                        f"the order of {describe(handle)} has {first.cls.__name__} in phase "
+                        f"{first.phase.name} and {rule.cls.__name__} in phase {rule.phase.name}; "
+                        "list only classes of one phase"
+                    )
+        return listed or None
+
+    cdef tuple in_order(self):
+        cdef Place place
+        cdef Runner runner
+        for item in self.runners:
+            runner = <Runner>item
+            if runner.manager is None:
+                find_own_update(runner.pool)
+                if runner.pool.layout.has_update != runner.scheduled:
+                    self.running = None
+        if self.running is None:
+            for runner in self.runners:
+                refresh(runner.pool.layout)
+                runner.scheduled = runner.pool.layout.has_update
+            rules = rules_of(self)
+            running = tuple([self.places[rule] for rule in sort_rules(rules)])
+            if rules != rules_of(self):  # sorting runs Python
+                return self.in_order()
+            for place in self.places.values():
+                place.index = -1
+            for index, place in enumerate(running):
+                place.index = index
+            self.running = running
+            self.planned = None
+        return self.running
+
+    cdef int prepare(self, object dt, bint again) except -1:
+        """Compile, however long it takes, each method that has no program; with `again`, no current one."""
+        cdef Runner runner
+        cdef bint unlimited = self.native.budget.unlimited
+        self.native.unprepared = False
+        self.native.budget.unlimited = True
+        try:
+            for runner in tuple(self.runners):
+                if self.native.compiler is not None and (again or runner.executor is None):
+                    refresh(runner.pool.layout)
+                    if runner.pool.layout.has_update if runner.manager is None else has_method(runner):
+                        runner.prepare(dt)
+                        runner.rehearse(dt)
+        finally:
+            self.native.budget.unlimited = unlimited
+        return 0
+
+    cdef int compile_if_loading(self, object dt) except -1:
+        """Call after attaching components, so that the first frames need not compile their methods."""
+        if self.native.unprepared and self.native.is_loading() and not is_tracing():
+            try:
+                self.prepare(dt, False)
+            except (MemoryError, RecursionError):  # the caller has succeeded, and a tick will try again
+                pass
+        return 0
+
+    cdef int run(self, object dt, bint input_only) except -1:
+        cdef tuple running = self.in_order()
+        cdef Place place
+        cdef Share share
+        cdef Runner runner
+        cdef dict seconds = stopwatches.get(self) if stopwatches else None
+        self.native.begin_tick()
+        for item in running:
+            for runner in (<Place>item).runners:
+                runner.limit = runner.pool.count
+        if self.own_orders and self.planned != (self.own_orders, row_versions(running)):
+            plan_shares(self, running)
+        for item in running:
+            place = <Place>item
+            if input_only and place.rule.phase.name != "INPUT":
+                break
+            began = None if seconds is None else perf_counter()
+            if place.manager is not None and defines(place.manager, "update"):
+                update_manager(place.manager, dt)
+            if place.shares is None:
+                for runner in place.runners:
+                    if runner.limit and has_method(runner):
+                        runner.run(NULL, runner.limit, dt)
+            else:
+                for share in place.shares:
+                    if has_method(share.runner):
+                        share.runner.run(share.rows, share.count, dt)
+            if seconds is not None:
+                seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
+        return 0
+
+
+cdef inline int find_own_update(Pool pool) except -1:
+    """Refresh the layout. Once its class's shared names are full, only an instance shows that it has one."""
+    cdef Py_ssize_t row = 0
+    refresh(pool.layout)
+    if pool.layout.has_update or not shared_keys_are_full(<PyObject*>pool.layout.cls):
+        return 0
+    name = "update"
+    while row < pool.count:
+        if own_attribute(peek_record(pool, row), <PyObject*>name) != NULL:
+            pool.layout.own_update, pool.layout.version = True, NO_VERSION
+            return refresh(pool.layout)
+        row += 1
+    return 0
+
+
+cdef int note_named(set named, Rule rule) except -1:
+    """Add the classes that it names, and those that they name in turn."""
+    cdef list rules = [rule]
+    for rule in rules:  # grows as it goes
+        for cls in rule.before + rule.after:
+            if cls not in named:
+                named.add(cls)
+                rules.append(rule_of(cls))
+    return 0
+
+
+cdef bint may_upset(Schedule schedule, Rule rule, list newcomers) except -1:
+    """Whether all must be sorted now, to see that there is still an order with this rule among them."""
+    if not (rule.before or rule.after):
+        if not schedule.named or (rule.subject is None and schedule.named.isdisjoint(rule.cls.__mro__)):
+            return False
+    elif not all([rule_of(cls) in schedule.places for cls in rule.before + rule.after]):
+        return True
+    named = [rule_of(cls) for cls in schedule.named]
+    return not is_loose_end(rule, [*rules_of(schedule), *newcomers, *named])
+
+
+cdef list rules_of(Schedule schedule):
+    cdef dict places = schedule.places  # held, since making a list may run a finalizer that restores
+    return list(places)
+
+
+cdef bint defines(object manager, str hook) except -1:
+    """Whether a manager has a hook other than the inherited one that does nothing."""
+    cdef PyObject* found = type_lookup(type(manager), hook)
+    if found != <PyObject*>manager.__idle_hooks__[hook]:
+        return True
+    return own_attribute(<PyObject*>manager, <PyObject*>hook) != NULL
+
+
+cdef inline bint has_method(Runner runner) except -1:
+    return runner.manager is None or defines(runner.manager, "each")
+
+
+cdef int update_manager(object manager, object dt) except -1:
+    try:
+        manager.update(dt)
+    except BaseException as error:
+        blame(error, manager, "update", None)
+        raise
+    return 0
+
+
+cdef list acting_rules(Layout layout):
+    """What a class stands for in an entity's own order: its `update`, or else its managers."""
+    refresh(layout)
+    if layout.has_update:
+        return [rule_of(layout.cls)]
+    return [
+        rule_of(manager) for base in layout.cls.__mro__ if "__layout__" in vars(base)
+        for manager in layout_of(base).managers.values()
+    ]
+
+
+cdef unsigned long long row_versions(tuple running) noexcept:
+    cdef unsigned long long total = 0
+    for place in running:
+        for runner in (<Place>place).runners:
+            total += (<Runner>runner).pool.version
+    return total
+
+
+cdef dict moves_for(Schedule schedule, Kind kind, tuple order):
+    """Runner -> the place it takes instead of its own, for entities of this kind and order."""
+    cdef Place place
+    cdef Runner runner
+    cdef Pool pool
+    cdef dict homes = {}
+    for cls in order:
+        pool = kind.find(schedule.store.family(cls))
+        if pool is not None:
+            places = [schedule.places.get(rule) for rule in acting_rules(pool.layout)]
+            places = [(place.index, place) for place in places if place is not None and place.index >= 0]
+            for _, place in sorted(places):
+                for runner in place.runners:
+                    if runner.pool is pool:
+                        homes[runner] = place.index
+    return dict(zip(homes, sorted(homes.values())))
+
+
+cdef int plan_shares(Schedule schedule, tuple running) except -1:
+    cdef Place place
+    cdef Runner runner
+    cdef Share share
+    cdef dict moves = {}  # (kind, order) -> moves_for them
+    cdef list guests = [[] for _ in running]
+    schedule.planned = None
+    planned = (schedule.own_orders, row_versions(running))
+    for place in running:
+        place.shares = []
+        for runner in place.runners:
+            for index, share in split_rows(schedule, runner, place.index, moves).items():
+                (place.shares if index == place.index else guests[index]).append(share)
+    for place in running:
+        place.shares += guests[place.index]
+    schedule.planned = planned
+    return 0
+
+
+cdef dict split_rows(Schedule schedule, Runner runner, Py_ssize_t home, dict moves):
+    """The index of a place -> the runner's rows that take their turn there."""
+    cdef Store store = schedule.store
+    cdef Pool pool = runner.pool
+    cdef Handle handle
+    cdef Share share = None
+    cdef Kind kind, last_kind = None
+    cdef tuple order, last_order = None
+    cdef Py_ssize_t row
+    cdef dict shares = {}
+    for row in range(runner.limit):
+        if pool.flags[row] & ABSENT:
+            continue
+        handle = <Handle>list_item(<PyObject*>store.handle_by_slot, pool.slots[row])
+        order = None if handle is None else handle.order
+        kind = None if order is None else kind_of(store, handle.slot)
+        if share is None or order is not last_order or kind is not last_kind:
+            last_order, last_kind = order, kind
+            index = home
+            if order is not None:
+                if (kind, order) not in moves:
+                    moves[kind, order] = moves_for(schedule, kind, order)
+                index = moves[kind, order].get(runner, home)
+            share = shares.get(index)
+            if share is None:
+                share = shares[index] = Share()
+                share.runner = runner
+        share.append(row)
+    return shares

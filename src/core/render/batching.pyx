@@ -1,0 +1,195 @@
+"""A view's quads in drawing order, cut into batches."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from pyengine._core.support.memory cimport resize
+from pyengine._core.support.radix cimport WORDS, float_word, int_word, sort_keys
+
+
+cdef struct Rank:  # within a layer
+    double y
+    int64_t serial
+
+
+@cython.final
+cdef class Lineup:
+    """Whole runs are sorted first. Only in a layer whose runs interleave are the quads sorted one by one."""
+
+    def __cinit__(self, Quads quads not None):
+        self.quads = quads
+
+    def __dealloc__(self):
+        PyMem_Free(self.order)
+        PyMem_Free(self.run_keys)
+        PyMem_Free(self.quad_keys)
+        PyMem_Free(self.spare)
+
+    def __len__(self):
+        return self.count
+
+    cdef list arrange(self):
+        """For each batch: (page, blend, first place, count). Quads of equal depth keep their order."""
+        cdef Py_ssize_t capacity = self.quads.capacity
+        self.count = self.batched = 0
+        if capacity > self.capacity:
+            resize(&self.order, capacity, sizeof(int32_t))
+            resize(&self.run_keys, capacity, sizeof(Key))
+            resize(&self.quad_keys, capacity, sizeof(Key))
+            resize(&self.spare, capacity, sizeof(Key))
+            self.capacity = capacity
+        batches = self.batches = []
+        try:
+            add_layers(self, False)
+            add_layers(self, True)
+            end_batch(self)
+        finally:
+            self.batches = None
+        self.quads.begin(0, 0)  # which lets go of the pages, but leaves the quads where they are
+        return batches
+
+
+cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1:
+    if not (0 <= first and 0 <= count <= lineup.count - first):
+        raise ValueError("there are not that many quads")
+    return 0
+
+
+cdef int add_layers(Lineup lineup, bint screen) except -1:
+    """Those of the world, or of the screen."""
+    cdef const Run* run
+    cdef Rank rank = Rank(0, 0)
+    cdef Key* keys = lineup.run_keys
+    # Sorting very short runs by more than their layer would cost as much as sorting their quads.
+    cdef bint long_runs = lineup.quads.count >= 4 * lineup.quads.run_count
+    cdef Py_ssize_t index, start = 0, count = 0
+    for index in range(lineup.quads.run_count):
+        run = &lineup.quads.runs[index]
+        if run.screen == screen:
+            if long_runs:
+                rank = rank_of(lineup.quads, run, run.first)
+            keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.serial), index]
+            count += 1
+    sort_keys(keys, lineup.spare, count)
+    for index in range(1, count + 1):
+        if index == count or keys[index].words[0] != keys[start].words[0]:
+            if is_in_order(lineup.quads, &keys[start], index - start):
+                add_runs(lineup, &keys[start], index - start)
+            else:
+                add_quads(lineup, &keys[start], index - start)
+            start = index
+    return 0
+
+
+cdef inline int32_t run_of(const Key* key) noexcept:
+    return <int32_t><uint32_t>key.words[WORDS - 1]
+
+
+cdef inline Py_ssize_t end_of(Quads quads, Py_ssize_t run) noexcept:
+    return quads.runs[run + 1].first if run + 1 < quads.run_count else quads.count
+
+
+cdef inline Rank rank_of(Quads quads, const Run* run, Py_ssize_t quad) noexcept:
+    return Rank(quads.ys[quad] if run.has_ys else -INFINITY, quads.serials[quad])
+
+
+cdef inline bint is_before(Rank a, Rank b) noexcept:
+    return a.y < b.y or (a.serial < b.serial and a.y == b.y)
+
+
+cdef bint is_in_order(Quads quads, const Key* keys, Py_ssize_t count) noexcept:
+    """Whether these runs of one layer can be drawn whole, one after another."""
+    cdef const Run* run
+    cdef const Run* earlier = NULL
+    cdef Py_ssize_t index, end
+    cdef Rank first, last = Rank(0, 0)
+    for index in range(count):
+        run, end = &quads.runs[run_of(&keys[index])], end_of(quads, run_of(&keys[index]))
+        first = rank_of(quads, run, run.first)
+        if earlier != NULL and not is_before(last, first):
+            if is_before(first, last) or run.part < earlier.part:
+                return False
+            if run.part == earlier.part and run.first < earlier.first:
+                return False
+        if not ascends(quads, run, end):
+            return False
+        earlier, last = run, rank_of(quads, run, end - 1)
+    return True
+
+
+cdef inline bint ascends(Quads quads, const Run* run, Py_ssize_t end) noexcept:
+    cdef Py_ssize_t quad
+    cdef int64_t steps = 0
+    if not run.has_ys:
+        for quad in range(run.first + 1, end):
+            steps |= quads.serials[quad] - quads.serials[quad - 1]  # no serial is negative
+        return steps >= 0
+    for quad in range(run.first + 1, end):
+        if is_before(rank_of(quads, run, quad), rank_of(quads, run, quad - 1)):
+            return False
+    return True
+
+
+cdef int add_runs(Lineup lineup, const Key* keys, Py_ssize_t count) except -1:
+    cdef Py_ssize_t index, run
+    cdef int32_t step, first, length
+    cdef int32_t* order
+    for index in range(count):
+        run = run_of(&keys[index])
+        join_batch(lineup, &lineup.quads.runs[run])
+        first, order = lineup.quads.runs[run].first, &lineup.order[lineup.count]
+        length = <int32_t>end_of(lineup.quads, run) - first
+        for step in range(length):
+            order[step] = first + step
+        lineup.count += length
+    return 0
+
+
+cdef int add_quads(Lineup lineup, const Key* run_keys, Py_ssize_t run_count) except -1:
+    cdef Key* keys = lineup.quad_keys
+    cdef Rank rank
+    cdef const Run* runs = lineup.quads.runs
+    cdef Py_ssize_t index, run, quad, count = 0
+    for index in range(run_count):
+        run = run_of(&run_keys[index])
+        for quad in range(runs[run].first, end_of(lineup.quads, run)):
+            rank = rank_of(lineup.quads, &runs[run], quad)
+            keys[count].words[:] = [
+                float_word(rank.y), int_word(rank.serial), int_word(runs[run].part),
+                <uint64_t>quad << 32 | run,
+            ]
+            count += 1
+    sort_keys(keys, lineup.spare, count)
+    for index in range(count):
+        join_batch(lineup, &runs[run_of(&keys[index])])
+        lineup.order[lineup.count] = <int32_t>(keys[index].words[WORDS - 1] >> 32)
+        lineup.count += 1
+    return 0
+
+
+cdef inline int join_batch(Lineup lineup, const Run* run) except -1:
+    """Call before placing quads of this run."""
+    if lineup.count > lineup.batched and not can_join(&lineup.lead, run):
+        end_batch(lineup)
+    if lineup.count == lineup.batched or (run.page != lineup.lead.page and run.page != <PyObject*>None):
+        lineup.lead = run[0]
+    return 0
+
+
+cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
+    if lead.blend != run.blend:
+        return False
+    if lead.page == run.page:
+        return True
+    return run.has_white if lead.page == <PyObject*>None else lead.has_white and run.page == <PyObject*>None
+
+
+cdef int end_batch(Lineup lineup) except -1:
+    cdef Py_ssize_t first = lineup.batched
+    if lineup.count > first:
+        lineup.batches.append((<object>lineup.lead.page, lineup.lead.blend, first, lineup.count - first))
+    lineup.batched = lineup.count
+    return 0

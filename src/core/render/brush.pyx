@@ -1,0 +1,75 @@
+# cython: cdivision=True
+"""What Python code draws with, while a frame is being made."""
+
+cimport cython
+from libc.math cimport sqrt
+from libc.stdint cimport uint32_t
+
+from pyengine._core.render.quads cimport Picture, faded, shift
+
+from pyengine._core.support.errors import StateError
+
+
+@cython.final
+cdef class Brush:
+    """Draws in one entity's coordinates, at its depth and alpha. Colors are 0xRRGGBBAA."""
+
+    def __cinit__(self, Quads quads not None):
+        self.quads = quads
+        self.scanlines = Scanlines(quads)
+
+    cdef int check(self) except -1:
+        if not self.ready:
+            raise StateError("a canvas works only during the call that it is given to; draw there")
+        return 0
+
+    def shape(
+        self, bint round, double x, double y, double width, double height, double outline, uint32_t color
+    ):
+        """A rectangle or an ellipse, by its center."""
+        cdef Placement at = placed(self, x, y, 0, 1, 1)
+        self.check()
+        if not (width > 0 and height > 0):
+            return
+        if round:
+            self.scanlines.ellipse(&at, width, height, outline, faded(color, self.alpha), self.depth)
+        else:
+            self.scanlines.rectangle(&at, width, height, outline, faded(color, self.alpha), self.depth)
+
+    def picture(
+        self, Picture picture not None, double x, double y, double rotation, double scale_x, double scale_y,
+        uint32_t color,
+    ):
+        cdef Placement at = placed(self, x, y, rotation, scale_x, scale_y)
+        self.check()
+        self.quads.picture(&at, picture, faded(color, self.alpha), self.depth)
+
+    def path(self, tuple points not None, bint closed, double width, uint32_t color):
+        """A line of this width through (x, y) pairs; with no width, the polygon that they bound."""
+        cdef Py_ssize_t index, count = len(points)
+        cdef Placement* at = &self.at
+        cdef double x, y, last_x = 0, last_y = 0
+        self.check()
+        self.scanlines.count = 0
+        for index in range(count + (closed and count > 0)):
+            x, y = points[index % count]
+            x, y = at.x + x * at.xx + y * at.yx, at.y + x * at.xy + y * at.yy
+            if index and width > 0:
+                self.scanlines.stroke(last_x, last_y, x, y, width * sqrt(abs(at.xx * at.yy - at.xy * at.yx)))
+            elif index:
+                self.scanlines.edge(last_x, last_y, x, y)
+            last_x, last_y = x, y
+        self.scanlines.fill(faded(color, self.alpha), self.depth)
+
+
+cdef Placement placed(
+    Brush brush, double x, double y, double rotation, double scale_x, double scale_y
+) noexcept:
+    cdef Placement own, outer = brush.at
+    shift(&outer, x, y)
+    orient(&own, rotation, scale_x, scale_y)
+    return Placement(
+        outer.x, outer.y,
+        own.xx * outer.xx + own.xy * outer.yx, own.xx * outer.xy + own.xy * outer.yy,
+        own.yx * outer.xx + own.yy * outer.yx, own.yx * outer.xy + own.yy * outer.yy,
+    )

@@ -1,0 +1,54 @@
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+from pyengine._core.render.quads cimport faded
+from pyengine._core.storage.layout cimport Cell, Storage
+from pyengine._core.storage.pool cimport ABSENT, IDLE, WAITING, Pool
+from pyengine._core.storage.store cimport Store
+
+
+cdef enum:
+    UNSEEN = ABSENT | IDLE | WAITING
+
+
+cdef struct Look:  # what a dozen columns of a sprite come to; see sprite_fast_path.pyx
+    PyObject* picture  # borrowed from the row's frames
+    uint32_t color
+    int32_t traits     # 0 until the row is next near a view
+
+
+@cython.final
+cdef class Reader:
+    cdef Store store
+    cdef Pool pool
+    cdef object frames_of, paint  # at most one; neither for shapes
+
+    # Columns; -1 where the class has no such field.
+    cdef int layer, visible, alpha, screen, blend, y_sort, sort_offset, color
+    cdef int origin_x, origin_y
+    cdef int width, height, kind, outline
+    cdef int revision, frame, flip_x, flip_y
+    cdef int parallax_x, parallax_y, repeat_x, repeat_y
+
+    # By row, for `count` rows. Frames hold while the row has the same object at the same revision.
+    cdef Py_ssize_t count
+    cdef list owners, frames
+    cdef int64_t* revisions  # -1 while new frames are awaited
+    cdef float* reaches      # how far from its transform it may be drawn, at scale 1
+    cdef Look* looks
+    cdef uint64_t changes    # the pool's, when all this was last right
+    cdef bint settled
+
+    cdef int refresh(self) except -1
+
+
+cdef int column(Pool pool, str name, Storage storage) except -1
+
+
+cdef inline Cell cell(Reader reader, int column, Py_ssize_t row) noexcept:
+    return reader.pool.columns[column][row]
+
+
+cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
+    return faded(<uint32_t>cell(reader, reader.color, row).i, cell(reader, reader.alpha, row).f)

@@ -1,0 +1,29 @@
+cimport cython
+
+from pyengine._core.render.batching cimport Lineup
+from pyengine._core.render.brush cimport Brush, View
+from pyengine._core.render.interpolation cimport Past
+from pyengine._core.render.quads cimport Quads
+from pyengine._core.render.sprite_fast_path cimport Sight
+from pyengine._core.storage.pool cimport Pool
+from pyengine._core.storage.store cimport Store
+
+
+@cython.final
+cdef class DrawList:
+    cdef Store store
+    cdef Store parts    # where the parts of representations are, or None
+    cdef Pool anchors   # in `parts`: the id of the entity that a root and its descendants are drawn on
+    cdef int anchor_column
+    cdef list sources   # (Store, Family, its color's field, what gives its Frames, what paints it)
+    cdef dict readers   # (position in sources, Pool) -> Reader
+    cdef Quads quads
+    cdef readonly Brush brush
+    cdef readonly Lineup lineup
+    cdef Past past
+
+    cdef bint building
+    cdef bint shows_world, shows_screen
+    cdef View view, screen_view
+    cdef Sight sight
+    cdef double leap    # pixels of the screen; a longer step in one tick is not interpolated

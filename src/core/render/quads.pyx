@@ -1,0 +1,198 @@
+# cython: cdivision=True
+"""One view's geometry, culled and snapped to pixels, in order of arrival. It knows no entities."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.math cimport INFINITY, fabs, sqrt
+from libc.string cimport memset
+
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+from pyengine._core.support.errors import LimitError
+
+cdef enum:
+    MOST_QUADS = 4000000
+
+cdef double FARTHEST = 1e6  # pixels; rasterizers overflow not far beyond
+cdef uint64_t views = 0     # that any Quads has begun
+
+
+@cython.final
+cdef class Picture:
+    """An image as drawing needs it. Neighbors in the drawing order that share a `page` share a batch.
+
+    `edges` are its left, top, right and bottom as shares of the page. A page on which it has a `lease`
+    is shared, and its top left pixel is white.
+    """
+
+    def __cinit__(
+        self, page, double width, double height, double origin_x, double origin_y,
+        edges=(0, 0, 1, 1), lease=None,
+    ):
+        self.page = page
+        self.width = width
+        self.height = height
+        self.origin_x = origin_x
+        self.origin_y = origin_y
+        self.texels[0].x, self.texels[0].y, self.texels[1].x, self.texels[1].y = edges
+        self.lease = lease
+
+
+@cython.final
+cdef class Frames:
+    """The pictures among which a component's `frame` chooses. With none, nothing is drawn."""
+
+    def __cinit__(self, pictures):
+        cdef Picture picture
+        cdef double x, y
+        self.pictures = tuple(pictures)
+        for item in self.pictures:
+            if not isinstance(item, Picture):
+                raise TypeError(f"{item!r} is not a Picture")
+            picture = <Picture>item
+            x = max(fabs(picture.origin_x), fabs(picture.width - picture.origin_x))
+            y = max(fabs(picture.origin_y), fabs(picture.height - picture.origin_y))
+            self.reach = max(self.reach, sqrt(x * x + y * y))
+            self.span = max(self.span, picture.width, picture.height)
+
+
+@cython.final
+cdef class Quads:
+    """Collects from one `begin` to the next."""
+
+    def __cinit__(self):
+        self.pages = []
+
+    def __dealloc__(self):
+        PyMem_Free(self.entries)
+        PyMem_Free(self.serials)
+        PyMem_Free(self.ys)
+        PyMem_Free(self.details)
+        PyMem_Free(self.runs)
+
+    cdef int begin(self, double width, double height) except -1:
+        global views
+        self.view = views = views + 1
+        self.width = width
+        self.height = height
+        self.count = self.detail_count = self.run_count = 0
+        self.pages = []
+        return 0
+
+    cdef int box(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1:
+        cdef Corners corners
+        cdef int index
+        if not place(self, at, -width / 2, -height / 2, width, height, &corners):
+            return 0
+        if is_aligned(at):
+            for index in range(4):
+                corners.x[index] = min(max(corners.x[index], 0), self.width)
+                corners.y[index] = min(max(corners.y[index], 0), self.height)
+        if is_near(&corners):
+            self.add(&corners, None, color, &depth)
+        return 0
+
+    cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1:
+        cdef Corners corners
+        if not place(self, at, -picture.origin_x, -picture.origin_y, picture.width, picture.height, &corners):
+            return 0
+        if is_near(&corners):
+            self.add(&corners, picture, color, &depth)
+        return 0
+
+    cdef int add(self, const Corners* corners, Picture picture, uint32_t color, const Depth* depth) except -1:
+        """With no picture, it is of plain color."""
+        cdef uint32_t alpha = color & 255, given = color
+        cdef int index
+        self.join_run(picture, depth)
+        if depth.blend == MULTIPLY:  # which takes its colors already multiplied by their alpha
+            color = alpha
+            for index in range(1, 4):
+                color |= ((given >> 8 * index & 255) * alpha + 127) // 255 << 8 * index
+        cdef Detail* detail = &self.details[self.detail_count]
+        for index in range(4):
+            detail.corners[index] = Spot(<float>corners.x[index], <float>corners.y[index])
+        if picture is None:
+            memset(detail.texels, 0, sizeof(detail.texels))
+        else:
+            detail.texels = picture.texels
+        detail.shared = False
+        cdef Entry* entry = &self.entries[self.count]
+        memset(entry.edges, 0, sizeof(entry.edges))
+        entry.color, entry.detail = in_memory_order(color), <int32_t>self.detail_count
+        self.serials[self.count], self.ys[self.count] = depth.serial, depth.y
+        self.detail_count += 1
+        self.count += 1
+        return 0
+
+    cdef int join_run(self, Picture picture, const Depth* depth) except -1:
+        """Make room for a quad, and see that the last run suits it. The caller must then add it."""
+        cdef PyObject* page = <PyObject*>None if picture is None else <PyObject*>picture.page
+        cdef uint8_t has_white = picture is not None and picture.lease is not None
+        cdef uint8_t has_ys = depth.y > -INFINITY
+        if self.count == self.capacity:
+            grow(self)
+        cdef Run* last = &self.runs[self.run_count - 1] if self.run_count else NULL
+        if last == NULL or last.page != page:
+            self.pages.append(<object>page)
+        elif (
+            last.layer == depth.layer and last.part == depth.part and last.screen == depth.screen
+            and last.blend == depth.blend and last.has_ys == has_ys and last.has_white == has_white
+        ):
+            return 0
+        self.runs[self.run_count] = Run(
+            depth.layer, depth.part, page, <int32_t>self.count, depth.screen, depth.blend, has_ys, has_white
+        )
+        self.run_count += 1
+        return 0
+
+
+cdef int grow(Quads quads) except -1:
+    cdef Py_ssize_t capacity = min(grown_capacity(quads.capacity, 0), <Py_ssize_t>MOST_QUADS)
+    if quads.count == capacity:
+        raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
+    resize(&quads.entries, capacity, sizeof(Entry))
+    resize(&quads.serials, capacity, sizeof(int64_t))
+    resize(&quads.ys, capacity, sizeof(double))
+    resize(&quads.details, capacity, sizeof(Detail))
+    resize(&quads.runs, capacity, sizeof(Run))
+    quads.capacity = capacity
+    return 0
+
+
+cdef inline bint is_aligned(Placement* at) noexcept:
+    return (at.xy == 0 and at.yx == 0) or (at.xx == 0 and at.yy == 0)
+
+
+cdef inline bint is_near(Corners* corners) noexcept:
+    cdef int index
+    for index in range(4):
+        if not (fabs(corners.x[index]) < FARTHEST and fabs(corners.y[index]) < FARTHEST):
+            return False
+    return True
+
+
+cdef inline bint place(
+    Quads quads, Placement* at, double left, double top, double width, double height, Corners* corners
+) noexcept:
+    """Find a box's corners on the screen; False if none of it can be seen."""
+    cdef double x = at.x + left * at.xx + top * at.yx, y = at.y + left * at.xy + top * at.yy
+    cdef double ax = width * at.xx, ay = width * at.xy, bx = height * at.yx, by = height * at.yy
+    cdef double far_x = x + ax + bx, far_y = y + ay + by
+    if not overlaps(
+        quads, x + (ax + bx) / 2, y + (ay + by) / 2, (fabs(ax) + fabs(bx)) / 2, (fabs(ay) + fabs(by)) / 2
+    ):
+        return False
+    if not is_aligned(at):
+        corners.x[:] = [x, x + ax, far_x, x + bx]
+        corners.y[:] = [y, y + ay, far_y, y + by]
+        return True
+    # Each edge by itself, so that boxes that touch leave no gap at any zoom.
+    x, y, far_x, far_y = snap(x), snap(y), snap(far_x), snap(far_y)
+    if ay == 0:
+        corners.x[:] = [x, far_x, far_x, x]
+        corners.y[:] = [y, y, far_y, far_y]
+    else:
+        corners.x[:] = [x, x, far_x, far_x]
+        corners.y[:] = [y, far_y, far_y, y]
+    return x != far_x and y != far_y

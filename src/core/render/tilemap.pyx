@@ -1,0 +1,360 @@
+# cython: cdivision=True
+"""Drawing a map's tiles: only the cells in view are visited. It knows no SDL, and no file format."""
+
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.mem cimport PyMem_Free
+from libc.math cimport INFINITY, fabs, floor, fmod
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdlib cimport qsort
+
+from pyengine._core.render.brush cimport Brush
+from pyengine._core.render.quads cimport Depth, Picture, Placement, faded, shift
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+from pyengine._core.support.errors import LimitError
+
+cdef enum:
+    SIDE = 32  # of a block, in cells
+    MOST_CELLS = 4000000  # in one view of one layer
+    MOST_SIZED_STAMPS = 65536
+
+cdef double FARTHEST_CELL = 1e9
+
+
+cdef struct Pair:
+    double x, y
+
+
+cdef struct Area:
+    double left, top, right, bottom
+
+
+cdef struct Spot:  # a cell in view
+    double first, second  # its place in the drawing order
+    Pair corner
+    uint32_t gid
+
+
+@cython.final
+cdef class Stamp:
+    """How one gid looks. Each frame is (picture or None, its placement's six numbers, milliseconds).
+
+    One that `spills` reaches outside its cell, so that the order of drawing matters.
+    """
+    cdef list pictures
+    cdef Placement* placements
+    cdef double* ends
+    cdef double period
+    cdef bint spills
+
+    def __cinit__(self, list frames not None, bint spills):
+        cdef Placement* at
+        cdef double milliseconds
+        self.spills = spills
+        self.pictures = []
+        frames = frames[:]
+        resize(&self.placements, len(frames) + 1, sizeof(Placement))
+        resize(&self.ends, len(frames) + 1, sizeof(double))
+        for picture, placement, milliseconds in frames:
+            at = &self.placements[len(self.pictures)]
+            at.x, at.y, at.xx, at.xy, at.yx, at.yy = placement
+            self.period += milliseconds if milliseconds > 0 else INFINITY  # Tiled stays on such a frame
+            self.ends[len(self.pictures)] = self.period
+            self.pictures.append(None if picture is None else <Picture?>picture)
+
+    def __dealloc__(self):
+        PyMem_Free(self.placements)
+        PyMem_Free(self.ends)
+
+
+@cython.final
+cdef class Palette:
+    """One map's stamps, each made by `stamp_of(gid, size or None)` when first seen, and its grid.
+
+    No tile in a layer is further than `reach` from the corner of its cell. `order` is the signs of x and y
+    in the drawing order.
+    """
+    cdef object stamp_of
+    cdef dict stamps, sized_stamps
+    cdef Pair origin, across, down, stagger, box, order
+    cdef bint staggers_columns, staggers_odd
+    cdef double reach
+
+    def __cinit__(self, stamp_of, lattice, bint staggers_columns, bint staggers_odd, order, double reach):
+        self.stamp_of = stamp_of
+        self.stamps, self.sized_stamps = {}, {}
+        self.origin, self.across, self.down = pair(lattice[0]), pair(lattice[1]), pair(lattice[2])
+        self.stagger, self.box, self.order = pair(lattice[3]), pair(lattice[4]), pair(order)
+        self.staggers_columns, self.staggers_odd = staggers_columns, staggers_odd
+        self.reach = reach
+
+
+@cython.final
+cdef class Mosaic:
+    """Paints a map's components with `palette_of(source)`, which is kept until `forget(id(source))`."""
+    cdef object world, palette_of
+    cdef double milliseconds  # the world's time, by which tiles are animated
+    cdef dict palettes
+    cdef Spot* spots
+    cdef Py_ssize_t count, capacity
+    cdef bint busy
+
+    def __cinit__(self, world, palette_of):
+        self.world = world
+        self.palette_of = palette_of
+        self.palettes = {}
+
+    def __dealloc__(self):
+        PyMem_Free(self.spots)
+
+    def forget(self, key):
+        self.palettes.pop(key, None)
+
+    def paint_tile(self, sprite, Brush brush not None):
+        cdef Palette palette = prepare(self, sprite._source)
+        key = (sprite._gid, sprite.width, sprite.height)
+        stamp = palette.sized_stamps.get(key)
+        if stamp is None:
+            if len(palette.sized_stamps) >= MOST_SIZED_STAMPS:
+                palette.sized_stamps.clear()
+            stamp = palette.sized_stamps[key] = palette.stamp_of(key[0], key[1:])
+        cdef Placement at = place(sprite, brush)
+        press(self, <Stamp?>stamp, brush, at, color_of(sprite, brush), brush.depth)
+
+    def paint_image(self, layer, Picture picture not None, double width, double height, Brush brush not None):
+        """A piece of an image of that size."""
+        cdef Placement copy, at = place(layer, brush)
+        cdef uint32_t color = color_of(layer, brush)
+        cdef Area seen = area_seen(&at, brush), copies = Area(0, 0, 0, 0)
+        cdef Py_ssize_t column, row
+        if layer.repeat_x:
+            copies.left, copies.right = floor(seen.left / width), floor(seen.right / width)
+        if layer.repeat_y:
+            copies.top, copies.bottom = floor(seen.top / height), floor(seen.bottom / height)
+        cdef double columns = copies.right - copies.left + 1, rows = copies.bottom - copies.top + 1
+        if not (columns >= 1 and rows >= 1 and columns * rows <= MOST_CELLS):
+            return
+        for row in range(<Py_ssize_t>rows):
+            for column in range(<Py_ssize_t>columns):
+                copy = at
+                shift(&copy, (copies.left + column) * width, (copies.top + row) * height)
+                brush.quads.picture(&copy, picture, color, brush.depth)
+
+    def paint_cells(self, layer, Brush brush not None):
+        cdef Palette palette = prepare(self, layer._source)
+        cdef Placement at = place(layer, brush)
+        cdef uint32_t color = color_of(layer, brush)
+        cdef dict blocks = layer._blocks
+        if self.busy or blocks is None:
+            return
+        self.busy = True  # making a stamp runs Python, which must not disturb the spots
+        try:
+            gather(self, palette, blocks, area_seen(&at, brush))
+            arrange(self, palette)
+            press_spots(self, palette, brush, at, color)
+        finally:
+            self.busy = False
+
+
+cdef inline Pair pair(values) except *:
+    cdef Pair both
+    both.x, both.y = values
+    return both
+
+
+cdef Palette prepare(Mosaic mosaic, source):
+    mosaic.milliseconds = <double>mosaic.world.time * 1000 + 1e-6  # lest rounding hold a frame back
+    key = id(source)
+    palette = mosaic.palettes.get(key)
+    if palette is None:
+        palette = mosaic.palettes[key] = mosaic.palette_of(source)
+    return <Palette?>palette
+
+
+cdef Stamp stamp_for(Palette palette, uint32_t gid):
+    key = <object>gid
+    stamp = palette.stamps.get(key)
+    if stamp is None:
+        stamp = palette.stamps[key] = palette.stamp_of(key, None)
+    return <Stamp?>stamp
+
+
+cdef inline uint32_t color_of(component, Brush brush) except? 0:
+    return faded(<uint32_t><int64_t>component._tint, brush.alpha)
+
+
+cdef Placement place(component, Brush brush) except *:
+    """Where its origin is on the screen. Parallax is measured from a point, as in Tiled."""
+    cdef double lag_x = 1 - <double>component.parallax_x, lag_y = 1 - <double>component.parallax_y
+    cdef double x, y
+    brush.check()
+    cdef Placement at = brush.at
+    if (lag_x != 0 or lag_y != 0) and not brush.depth.screen:
+        x = (brush.view.x - <double>component._origin_x) * lag_x
+        y = (brush.view.y - <double>component._origin_y) * lag_y
+        at.x += x * brush.view.at.xx + y * brush.view.at.yx
+        at.y += x * brush.view.at.xy + y * brush.view.at.yy
+    return at
+
+
+cdef Area area_seen(Placement* at, Brush brush) noexcept:
+    """The box around the screen, in a placement's own pixels. It has NaNs if the placement is flat."""
+    cdef double half_x = brush.quads.width / 2, half_y = brush.quads.height / 2
+    cdef double x = half_x - at.x, y = half_y - at.y, area = at.xx * at.yy - at.xy * at.yx
+    cdef double middle_x = (x * at.yy - y * at.yx) / area, middle_y = (y * at.xx - x * at.xy) / area
+    cdef double reach_x = (half_x * fabs(at.yy) + half_y * fabs(at.yx)) / fabs(area)
+    cdef double reach_y = (half_x * fabs(at.xy) + half_y * fabs(at.xx)) / fabs(area)
+    return Area(middle_x - reach_x, middle_y - reach_y, middle_x + reach_x, middle_y + reach_y)
+
+
+cdef int gather(Mosaic mosaic, Palette palette, dict blocks, Area seen) except -1:
+    """Find the cells whose tiles may reach into an area."""
+    cdef double reach = palette.reach
+    cdef Area near = Area(seen.left - reach, seen.top - reach, seen.right + reach, seen.bottom + reach)
+    cdef Area cells = cells_under(palette, near)
+    cdef int64_t x, y
+    mosaic.count = 0
+    if not (cells.left <= cells.right and cells.top <= cells.bottom):
+        return 0
+    cdef int64_t left = <int64_t>floor(cells.left / SIDE), right = <int64_t>floor(cells.right / SIDE)
+    cdef int64_t top = <int64_t>floor(cells.top / SIDE), bottom = <int64_t>floor(cells.bottom / SIDE)
+    if (right - left + 1) * (bottom - top + 1) > len(blocks):
+        for (x, y), block in list(blocks.items()):
+            if left <= x <= right and top <= y <= bottom:
+                gather_block(mosaic, palette, block, x * SIDE, y * SIDE, cells, near)
+        return 0
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            block = blocks.get((x, y))
+            if block is not None:
+                gather_block(mosaic, palette, block, x * SIDE, y * SIDE, cells, near)
+    return 0
+
+
+cdef Area cells_under(Palette palette, Area area) noexcept:
+    """The columns and rows among which are all the cells with a corner in an area; inside out for none."""
+    cdef Pair across = palette.across, down = palette.down
+    cdef double size = across.x * down.y - across.y * down.x
+    cdef double x = (area.left + area.right) / 2 - palette.origin.x, half_x = (area.right - area.left) / 2
+    cdef double y = (area.top + area.bottom) / 2 - palette.origin.y, half_y = (area.bottom - area.top) / 2
+    cdef double column = (x * down.y - y * down.x) / size, row = (y * across.x - x * across.y) / size
+    cdef double columns = (half_x * fabs(down.y) + half_y * fabs(down.x)) / fabs(size) + 1
+    cdef double rows = (half_x * fabs(across.y) + half_y * fabs(across.x)) / fabs(size) + 1
+    if not fabs(column) + fabs(row) + columns + rows < INFINITY:
+        return Area(1, 1, 0, 0)
+    return Area(
+        max(floor(column - columns), -FARTHEST_CELL), max(floor(row - rows), -FARTHEST_CELL),
+        min(floor(column + columns), FARTHEST_CELL), min(floor(row + rows), FARTHEST_CELL),
+    )
+
+
+cdef int gather_block(
+    Mosaic mosaic, Palette palette, bytes block, int64_t left, int64_t top, Area cells, Area near
+) except -1:
+    cdef int64_t column, row
+    cdef const uint8_t* cell
+    cdef uint32_t gid
+    cdef Pair corner
+    cdef Spot spot
+    cdef bint staggered
+    if block is None or len(block) != 4 * SIDE * SIDE:
+        raise ValueError("a block of cells has the wrong size")
+    for row in range(max(top, <int64_t>cells.top), min(top + SIDE, <int64_t>cells.bottom + 1)):
+        for column in range(max(left, <int64_t>cells.left), min(left + SIDE, <int64_t>cells.right + 1)):
+            cell = <const uint8_t*>PyBytes_AS_STRING(block) + 4 * ((row - top) * SIDE + column - left)
+            gid = cell[0] | cell[1] << 8 | cell[2] << 16 | <uint32_t>cell[3] << 24
+            if gid == 0:
+                continue
+            staggered = ((column if palette.staggers_columns else row) & 1) == palette.staggers_odd
+            corner.x = palette.origin.x + column * palette.across.x + row * palette.down.x
+            corner.y = palette.origin.y + column * palette.across.y + row * palette.down.y
+            if staggered:
+                corner.x, corner.y = corner.x + palette.stagger.x, corner.y + palette.stagger.y
+            if near.left <= corner.x <= near.right and near.top <= corner.y <= near.bottom:
+                if mosaic.count == mosaic.capacity:
+                    grow(mosaic)
+                spot.first, spot.second = corner.y * palette.order.y, corner.x * palette.order.x
+                spot.corner, spot.gid = corner, gid
+                mosaic.spots[mosaic.count] = spot
+                mosaic.count += 1
+    return 0
+
+
+cdef int grow(Mosaic mosaic) except -1:
+    cdef Py_ssize_t capacity = min(grown_capacity(mosaic.capacity, 0), <Py_ssize_t>MOST_CELLS)
+    if mosaic.count == capacity:
+        raise LimitError(f"a view shows at most {<int>MOST_CELLS:,} tiles of a layer; zoom in")
+    resize(&mosaic.spots, capacity, sizeof(Spot))
+    mosaic.capacity = capacity
+    return 0
+
+
+cdef int arrange(Mosaic mosaic, Palette palette) except -1:
+    """Into Tiled's order if tiles may overlap; or else by gid, which keeps those of one page in one batch."""
+    cdef Py_ssize_t index
+    cdef uint32_t last = 0
+    cdef bint spills = False
+    for index in range(mosaic.count):
+        if mosaic.spots[index].gid != last:
+            last = mosaic.spots[index].gid
+            if stamp_for(palette, last).spills:
+                spills = True
+                break
+    if not spills:
+        for index in range(mosaic.count):
+            mosaic.spots[index].first, mosaic.spots[index].second = mosaic.spots[index].gid, 0
+    if mosaic.count:
+        qsort(mosaic.spots, mosaic.count, sizeof(Spot), compare)
+    return 0
+
+
+cdef int compare(const void* left, const void* right) noexcept nogil:
+    cdef const Spot* a = <const Spot*>left
+    cdef const Spot* b = <const Spot*>right
+    if a.first != b.first:
+        return 1 if a.first > b.first else -1
+    return (a.second > b.second) - (a.second < b.second)
+
+
+cdef int press_spots(Mosaic mosaic, Palette palette, Brush brush, Placement at, uint32_t color) except -1:
+    cdef Py_ssize_t index
+    cdef Stamp stamp = None
+    cdef Spot spot
+    cdef Placement cell
+    cdef Depth depth = brush.depth
+    cdef double scale = (at.yx * brush.view.at.yx + at.yy * brush.view.at.yy) / brush.view.zoom ** 2
+    for index in range(mosaic.count):
+        spot = mosaic.spots[index]
+        if index == 0 or spot.gid != mosaic.spots[index - 1].gid:
+            stamp = stamp_for(palette, spot.gid)
+        cell = at
+        shift(&cell, spot.corner.x, spot.corner.y)
+        if brush.depth.y > -INFINITY:  # sorted by y, each tile by the bottom of its cell
+            depth.y = brush.depth.y + (spot.corner.y + palette.box.y) * scale
+        press(mosaic, stamp, brush, cell, color, depth)
+    return 0
+
+
+cdef inline int press(
+    Mosaic mosaic, Stamp stamp, Brush brush, Placement at, uint32_t color, Depth depth
+) except -1:
+    cdef Py_ssize_t frame = 0, count = len(stamp.pictures)
+    cdef double time
+    if count == 0:
+        return 0
+    if count > 1:
+        time = fmod(mosaic.milliseconds, stamp.period)
+        while frame + 1 < count and time >= stamp.ends[frame]:
+            frame += 1
+    picture = stamp.pictures[frame]
+    if picture is None:
+        return 0
+    cdef Placement* own = &stamp.placements[frame]
+    shift(&at, own.x, own.y)
+    at = Placement(
+        at.x, at.y,
+        own.xx * at.xx + own.xy * at.yx, own.xx * at.xy + own.xy * at.yy,
+        own.yx * at.xx + own.yy * at.yx, own.yx * at.xy + own.yy * at.yy,
+    )
+    return brush.quads.picture(&at, <Picture>picture, color, depth)

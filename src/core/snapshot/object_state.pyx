@@ -1,0 +1,326 @@
+"""The Python objects of a world's state at one moment.
+
+Nothing is cloned. A memento is a mutable object with a tuple of what it held, and restoring writes that back
+into the same object, so every reference to it, from a closure too, stays right.
+"""
+
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.string cimport memcpy
+
+from pyengine._core.storage.layout cimport Cell
+from pyengine._core.storage.pool cimport DISABLED, Record, forget_objects
+from pyengine._core.storage.store cimport Handle
+from pyengine._core.support.attributes cimport drop_attribute, next_attribute, put_attribute
+from pyengine._core.support.interpreter cimport NO_VERSION, has_instance_dict, tuple_item
+
+cdef enum:
+    TUPLE_HEADER = 56
+
+
+cdef class Form:
+    """How the values of one class take part in state."""
+
+    def __init__(
+        self, Mode mode, str name not None, *, read=None, write=None, slots=(), transient=(),
+        bint has_objects=False,
+    ):
+        self.mode, self.name, self.read, self.write = mode, name, read, write
+        self.slots, self.transient, self.has_objects = dict(slots), dict(transient), has_objects
+
+
+@cython.final
+cdef class Forms:
+    """The forms that one world has met."""
+
+    def __cinit__(self, classify):
+        self.known = {}
+        self.classify = classify
+
+    cpdef Form of(self, object cls):
+        form = self.known.get(cls)
+        if form is None:
+            form = self.known[cls] = <Form?>self.classify(cls)
+        return <Form>form
+
+
+cpdef list attributes_of(object value, Form form):
+    """Names and values in turn, without the transient ones. It runs none of the class's code."""
+    cdef list found = []
+    cdef Py_ssize_t position = 0
+    cdef PyObject* key
+    cdef PyObject* held
+    while next_attribute(<PyObject*>value, &position, &key, &held):
+        name, item = <object>key, <object>held
+        if not form.transient or name not in form.transient:
+            found.append(name)
+            found.append(item)
+    for name, slot in form.slots.items():
+        try:
+            item = slot.__get__(value)
+        except AttributeError:
+            continue
+        found += (name, item)
+    return found
+
+
+def put_attributes(value, Form form not None, tuple contents not None, bint alone=True):
+    """Give an object these names and values; if `alone`, in place of all but its transient ones."""
+    cdef dict given = dict(zip(contents[::2], contents[1::2]))
+    for name, slot in form.slots.items():
+        if name in given:
+            slot.__set__(value, given.pop(name))
+        elif alone:
+            try:
+                slot.__delete__(value)
+            except AttributeError:
+                pass
+    if not has_instance_dict(value):
+        return
+    cdef list old = attributes_of(value, NO_SLOTS)  # kept, so that no finalizer meets it half filled
+    if alone:
+        for name, item in zip(old[::2], old[1::2]):
+            if name in form.transient:
+                given[name] = item
+            drop_attribute(value, name)
+    for name, item in given.items():
+        put_attribute(value, name, item)
+    if isinstance(value, Record):
+        note_attributes(<Record>value, given)
+
+
+cdef Form NO_SLOTS = Form(OBJECT, "")
+
+
+cdef int note_attributes(Record record, dict given) except -1:
+    forget_objects(record)
+    for name in given:
+        if type(name) is not str:  # which its class's shared names cannot show
+            record.layout.exposed = True
+        elif name == "update":
+            record.layout.own_update, record.layout.version = True, NO_VERSION
+    return 0
+
+
+def numbers_of(Record record not None):
+    """An unattached component's (columns' bytes, is disabled, entity or None). None if it is attached."""
+    if record.pool is not None:
+        return None
+    cells = PyBytes_FromStringAndSize(<char*>record.cells, record.layout.width * sizeof(Cell))
+    return cells, record.marks & DISABLED != 0, record.handle
+
+
+def put_numbers(Record record not None, bytes cells not None, bint disabled, Handle handle):
+    """The reverse of `numbers_of`."""
+    if record.pool is not None or <size_t>len(cells) != record.layout.width * sizeof(Cell):
+        raise ValueError("these numbers do not fit the component")
+    memcpy(record.cells, PyBytes_AS_STRING(cells), len(cells))
+    record.marks = record.marks & ~DISABLED | (DISABLED if disabled else 0)
+    record.handle = handle
+
+
+@cython.final
+cdef class Mementos:
+    """Filled by `add` and `add_value`, and then closed. It shares what is unchanged with the one before."""
+    cdef Forms forms
+    cdef readonly list objects
+    cdef list contents
+    cdef list unattached       # (component, *numbers_of it)
+    cdef readonly list attached  # the components that were met, until it is closed
+    cdef readonly Py_ssize_t nbytes
+    cdef dict index            # id of an object -> its contents, until a later one has used it
+    cdef dict before           # that of the one before, until it is closed
+    cdef list pending
+    cdef dict passed           # the unchanging containers that were followed, by id
+    cdef object refuse, owner, field
+
+    def __cinit__(self, Forms forms not None, Mementos before, refuse):
+        """`refuse(owner, field, value)` is called for each value that cannot be captured."""
+        self.forms, self.refuse = forms, refuse
+        self.objects, self.contents, self.unattached, self.attached, self.pending = [], [], [], [], []
+        self.index, self.passed, self.before = {}, {}, {}
+        if before is not None:
+            self.before = before.indexed()
+
+    def add(self, list owners not None):
+        """Components and managers, whose attributes are what an error names."""
+        cdef tuple contents
+        cdef Py_ssize_t position
+        cdef list held = []
+        for owner in owners:
+            held.append(keep(self, owner, attributes_of(owner, self.forms.of(type(owner)))))
+            if isinstance(owner, Record):
+                self.attached.append(owner)
+        for self.owner, contents in zip(owners, held):
+            for position in range(1, len(contents), 2):
+                if not is_scalar(tuple_item(<PyObject*>contents, position)):
+                    self.field = contents[position - 1]
+                    explore(self, contents[position])
+
+    def add_value(self, value, owner, field):
+        self.owner, self.field = owner, field
+        explore(self, value)
+
+    def place(self):
+        """The owner and field that were last being searched."""
+        return self.owner, self.field
+
+    def close(self, Mementos before):
+        self.before = self.passed = self.attached = self.refuse = self.owner = self.field = None
+        if before is not None:
+            before.index = None
+        if before is not None and is_same(before.objects, self.objects):
+            self.objects = before.objects
+        else:
+            self.nbytes += len(self.objects) * sizeof(PyObject*)
+        self.nbytes += len(self.contents) * sizeof(PyObject*)
+
+    def unattached_ids(self):
+        return {<size_t><PyObject*>entry[0] for entry in self.unattached}
+
+    def restore(self):
+        """Call once the components have their rows again."""
+        cdef Form form
+        cdef list hashed = []
+        cdef set elsewhere = set()
+        for record, cells, disabled, handle in self.unattached:
+            if (<Record>record).pool is None:
+                put_numbers(record, cells, disabled, handle)
+            else:
+                elsewhere.add(id(record))
+        for value, contents in zip(self.objects, self.contents):
+            form = self.forms.of(type(value))
+            if elsewhere and id(value) in elsewhere or is_same(contents, contents_of(value, form)):
+                continue
+            if form.mode == LIST:
+                (<list>value)[:] = contents
+            elif form.mode == OBJECT or form.mode == RECORD:
+                put_attributes(value, form, contents)
+            else:
+                hashed.append((value, form, contents))
+        for value, form, contents in hashed:  # last, since a key's hash may depend on its attributes
+            if form.mode == DICT:
+                (<dict>value).clear()
+                (<dict>value).update(zip(contents[::2], contents[1::2]))
+            else:
+                form.write(value, contents)
+
+    cdef dict indexed(self):
+        if self.index is None:
+            self.index = {<size_t><PyObject*>value: held for value, held in zip(self.objects, self.contents)}
+        return self.index
+
+
+cdef object contents_of(object value, Form form):
+    """A list or a tuple."""
+    cdef list found
+    if form.mode == LIST:
+        return value
+    if form.mode == DICT:
+        found = []
+        for key, item in (<dict>value).items():
+            found.append(key)
+            found.append(item)
+        return found
+    if form.mode == OBJECT or form.mode == RECORD:
+        return attributes_of(value, form)
+    return <tuple?>form.read(value)
+
+
+cdef extern from "Python.h":
+    PyObject** PySequence_Fast_ITEMS(object items)
+    Py_ssize_t PySequence_Fast_GET_SIZE(object items)
+
+
+cdef bint is_same(object one, object other) except -1:
+    """Whether two lists or tuples hold the very same objects, or equal bytes, ints or strings."""
+    cdef Py_ssize_t index
+    cdef PyObject** left = PySequence_Fast_ITEMS(one)
+    cdef PyObject** right = PySequence_Fast_ITEMS(other)
+    if PySequence_Fast_GET_SIZE(one) != PySequence_Fast_GET_SIZE(other):
+        return False
+    for index in range(PySequence_Fast_GET_SIZE(one)):
+        if left[index] != right[index] and not are_alike(<object>left[index], <object>right[index]):
+            return False
+    return True
+
+
+cdef inline bint are_alike(object one, object other) except -1:
+    cls = type(one)
+    return cls is type(other) and (cls is bytes or cls is int or cls is str) and one == other
+
+
+cdef tuple keep(Mementos mementos, object value, object now):
+    key = <size_t><PyObject*>value
+    cdef tuple contents = <tuple>mementos.before.get(key)
+    if contents is None or not is_same(contents, now):
+        old, contents = contents, tuple(now)
+        mementos.nbytes += TUPLE_HEADER + len(contents) * sizeof(PyObject*) + weight_of_news(contents, old)
+    mementos.index[key] = contents
+    mementos.objects.append(value)
+    mementos.contents.append(contents)
+    return contents
+
+
+cdef Py_ssize_t weight_of_news(tuple contents, tuple old) noexcept:
+    """Roughly, the bytes of the unchanging values that are new in their places."""
+    cdef Py_ssize_t index, weight = 0
+    for index in range(len(contents)):
+        item = contents[index]
+        if old is not None and index < len(old) and old[index] is item:
+            continue
+        if type(item) is bytes:
+            weight += 33 + len(<bytes>item)
+        elif type(item) is float:
+            weight += 24
+        elif type(item) is tuple and (old is None or index >= len(old) - 1):  # else likely just shifted
+            weight += TUPLE_HEADER + 24 * len(<tuple>item)
+    return weight
+
+
+cdef inline int follow(Mementos mementos, tuple items) except -1:
+    cdef Py_ssize_t index
+    for index in range(len(items)):
+        if not is_scalar(tuple_item(<PyObject*>items, index)):
+            mementos.pending.append(<object>tuple_item(<PyObject*>items, index))
+    return 0
+
+
+cdef int pass_through(Mementos mementos, object value, tuple items) except -1:
+    """Follow an unchanging container, once, unless it holds only scalars."""
+    cdef Py_ssize_t index
+    for index in range(len(items)):
+        if not is_scalar(tuple_item(<PyObject*>items, index)):
+            key = <size_t><PyObject*>value
+            if key not in mementos.passed:
+                mementos.passed[key] = value
+                follow(mementos, items)
+            break
+    return 0
+
+
+cdef int explore(Mementos mementos, object start) except -1:
+    """Without recursion, so that a chain may be of any length."""
+    cdef Form form
+    mementos.pending.append(start)
+    while mementos.pending:
+        value = mementos.pending.pop()
+        if is_scalar(<PyObject*>value):
+            continue
+        form = mementos.forms.of(type(value))
+        if form.mode == ATOM:
+            continue
+        if form.mode == TUPLE:
+            pass_through(mementos, value, <tuple>value)
+        elif form.mode == VALUE:
+            pass_through(mementos, value, <tuple?>form.read(value))
+        elif form.mode == REFUSED:
+            mementos.refuse(mementos.owner, mementos.field, value)
+        elif form.mode == RECORD and (<Record?>value).pool is not None:
+            mementos.attached.append(value)
+        elif <size_t><PyObject*>value not in mementos.index:
+            if form.mode == RECORD:
+                mementos.unattached.append((value, *numbers_of(value)))
+                mementos.nbytes += 160
+            follow(mementos, keep(mementos, value, contents_of(value, form)))
+    return 0

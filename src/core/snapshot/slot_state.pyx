@@ -1,0 +1,200 @@
+"""Who has each slot and row of a store at one moment, and giving them back."""
+
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.object cimport PyObject
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcmp, memcpy, memset
+
+from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.layout cimport Cell
+from pyengine._core.storage.pool cimport (
+    ABSENT, DISABLED, LOOSE, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
+)
+from pyengine._core.storage.store cimport Frame, Handle
+from pyengine._core.support.attributes cimport has_managed_dict
+from pyengine._core.support.interpreter cimport list_item, put_item
+from pyengine._core.support.memory cimport resize
+
+from pyengine._core.support.errors import StateError
+
+
+@cython.final
+cdef class Rows:
+    """Who has the rows of one pool. Snapshots share it until a row comes, goes or moves."""
+
+
+@cython.final
+cdef class Census:
+    """All that only a structural change alters."""
+
+
+cdef int reshape(
+    Store store, Census census, dict moved, dict named, set unattached, list revived, list garbage
+) except -1:
+    """Give the store the census's entities, and the `moved` pools its rows. The collector must be paused."""
+    cdef Pool pool
+    for pool in moved:
+        if pool in census.rows:
+            make_room(store, pool, <Rows>census.rows[pool], revived)
+    cdef list families = prepare_slots(store, census, garbage)
+    garbage += (moved, store.named)
+
+    # From here nothing can fail, and no Python runs.
+    for pool in moved:
+        vacate(pool)
+    seat_entities(store, census, families)
+    for pool in moved:
+        if pool in census.rows:
+            fill(store, pool, <Rows>census.rows[pool])
+    for pool, records in moved.items():
+        if pool in census.rows:
+            keep_later_objects(pool, records, unattached)
+    store.named = named
+    return 0
+
+
+cdef int make_room(Store store, Pool pool, Rows rows, list revived) except -1:
+    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING(rows.slots)
+    cdef Py_ssize_t row, page = -1
+    cdef Record record
+    pool.reserve(len(rows.records) - pool.count)
+    for row in range(len(rows.records)):
+        if slots[row] >= 0 and slots[row] >> PAGE_BITS != page:
+            page = slots[row] >> PAGE_BITS
+            pool.reserve_slot(slots[row])
+        record = <Record>rows.records[row]
+        if record is None:
+            continue
+        if record.pool is not None and record.pool is not pool:
+            raise StateError(f"a {type(record).__name__} of this snapshot has been given to another world")
+        if record.pool is None or pool.flags[record.row] & ABSENT:
+            revived.append(record)
+    return 0
+
+
+cdef list prepare_slots(Store store, Census census, list garbage):
+    """All that may fail of `seat_entities`. Returns the children of each of the traits, or None."""
+    cdef Py_ssize_t capacity = len(store.kind_by_slot)
+    cdef list families = [dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in census.traits]
+    if len(census.kinds) > capacity:
+        store.reserve(Kind(()), len(census.kinds) - capacity + store.free_count)
+        capacity = len(store.kind_by_slot)
+    if store.parents == NULL and any(families):
+        resize(&store.frames, capacity, sizeof(Frame))
+        resize(&store.parents, capacity, sizeof(int32_t))
+        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
+    garbage += (store.handle_by_slot[:], store.kind_by_slot[:])
+    for handle in store.handle_by_slot:
+        if handle is not None and ((<Handle>handle).recipe is not None or (<Handle>handle).label is not None):
+            garbage += ((<Handle>handle).recipe, (<Handle>handle).label)
+    return families
+
+
+cdef inline void set_row(Pool pool, int32_t slot, Py_ssize_t row) noexcept:
+    pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)] = <int32_t>row
+
+
+cdef void vacate(Pool pool) noexcept:
+    cdef Py_ssize_t row
+    for row in range(pool.count):
+        if peek_record(pool, row) != <PyObject*>None:
+            pool.release(row)
+        elif pool.slots[row] >= 0:
+            set_row(pool, pool.slots[row], -1)
+    pool.count = pool.tombstones = 0
+    pool.version += 1
+    pool.writes += 1
+
+
+cdef int seat_entities(Store store, Census census, list families) except -1:
+    cdef Py_ssize_t slot, index, end = len(census.kinds), capacity = len(store.kind_by_slot)
+    cdef Handle handle
+    for slot in range(capacity):
+        handle = <Handle>list_item(<PyObject*>store.handle_by_slot, slot)
+        if handle is not None:
+            handle.slot, handle.living = -1, False
+            handle.placement = handle.guardian = handle.offspring = None
+    store.free_count = 0
+    for slot in reversed(range(capacity)):
+        handle = <Handle>list_item(<PyObject*>census.handles, slot) if slot < end else None
+        put_item(store.handle_by_slot, slot, handle)
+        if handle is None:
+            put_item(store.kind_by_slot, slot, None)
+            store.free_slots[store.free_count] = <int32_t>slot
+            store.free_count += 1
+        else:
+            put_item(store.kind_by_slot, slot, <object>list_item(<PyObject*>census.kinds, slot))
+            handle.slot, handle.living, handle.unloaded = <int32_t>slot, True, False
+            handle.label = handle.order = handle.recipe = None
+    if store.parents != NULL:
+        memset(store.parents, 0xFF, capacity * sizeof(int32_t))
+    for index in range(len(families)):
+        traits = <tuple>census.traits[index]
+        handle = <Handle>traits[0]
+        handle.label, handle.order, handle.recipe = traits[1], traits[2], traits[3]
+        handle.unloaded = traits[4]
+        handle.offspring = families[index]
+        if handle.offspring is not None:
+            store.frames[handle.slot].writes = store.transforms.writes
+            store.frames[handle.slot].pose.rotation = NAN  # as `link` does
+            for child in handle.offspring:
+                (<Handle>child).guardian = handle
+                store.parents[(<Handle>child).slot] = handle.slot
+    store.next_id, store.living = census.next_id, census.living
+    store.version += 1
+    return 0
+
+
+cdef void fill(Store store, Pool pool, Rows rows) noexcept:
+    cdef Py_ssize_t row
+    cdef PyObject* record
+    cdef int32_t slot
+    pool.count, pool.tombstones = len(rows.records), rows.tombstones
+    if pool.count:
+        memcpy(pool.slots, PyBytes_AS_STRING(rows.slots), pool.count * sizeof(int32_t))
+    for row in range(pool.count):
+        slot = pool.slots[row]
+        if slot >= 0:
+            set_row(pool, slot, row)
+            record = list_item(<PyObject*>rows.records, row)
+            if record != <PyObject*>None:
+                pool.adopt(<Record>record, row, <object>list_item(<PyObject*>store.handle_by_slot, slot))
+
+
+cdef int keep_later_objects(Pool pool, list records, set unattached) except -1:
+    """An object that was first asked for after the census stays that of its entity's row."""
+    cdef Py_ssize_t row
+    for record in records:
+        if record is not None and (<Record>record).pool is None:
+            row = row_of(pool, (<Handle>(<Record>record).handle).slot)
+            if row >= 0 and peek_record(pool, row) == <PyObject*>None:
+                if not unattached or <size_t><PyObject*>record not in unattached:
+                    pool.adopt(<Record>record, row, (<Record>record).handle)
+    return 0
+
+
+cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -1:
+    cdef const uint8_t* flags = <const uint8_t*>PyBytes_AS_STRING(cells[0])
+    cdef Py_ssize_t row, column
+    cdef Record record
+    pool.writes += 1
+    if not pool.count:
+        return 0
+    for column in range(pool.layout.width if same_rows else pool.first_mirror):
+        memcpy(pool.columns[column], PyBytes_AS_STRING(cells[1 + column]), pool.count * sizeof(Cell))
+    for column in range(pool.first_mirror, pool.width):
+        memset(pool.columns[column], 0, pool.count * sizeof(Cell))
+    for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
+        if peek_record(pool, row) != <PyObject*>None and not flags[row] & LOOSE:
+            if row_has_attributes(pool, row):
+                strays.append(<object>peek_record(pool, row))
+    if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
+        return 0
+    memcpy(pool.flags, flags, pool.count)
+    for row in range(pool.count):
+        record = <Record>peek_record(pool, row)
+        if record is not None:
+            record.marks = flags[row] & DISABLED
+    return 0

@@ -1,0 +1,364 @@
+"""A world's entities and numeric columns at one moment, and putting them back."""
+
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcmp
+
+from pyengine._core.ecs.checks cimport check_siblings
+from pyengine._core.ecs.world cimport WorldCore
+from pyengine._core.snapshot.slot_state cimport Census, Rows, put_cells, reshape
+from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.layout cimport Cell, layout_of
+from pyengine._core.storage.name_keys cimport key_of
+from pyengine._core.storage.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record, row_has_attributes
+from pyengine._core.storage.store cimport Handle, Store, record_at
+from pyengine._core.support.attributes cimport has_attributes, has_managed_dict
+from pyengine._core.support.interpreter cimport list_item, pause_gc, resume_gc
+
+from pyengine._core.support.errors import StateError
+
+cdef enum:
+    BYTES_HEADER = 33
+    TRAITS_SIZE = 104
+    FEW_ROWS = 10000  # in a pool of more, the objects that nobody has asked for are not made
+
+
+@cython.final
+cdef class Tables:
+    """It never changes, except to learn of the objects that rows were given later."""
+    cdef Store store
+    cdef Census census
+    cdef dict cells  # Pool -> its flags and then its columns, each as bytes
+    cdef readonly int64_t tick
+    cdef readonly Py_ssize_t nbytes  # roughly, of what it does not share with the one before
+
+    def __len__(self):
+        return self.census.living
+
+    @property
+    def next_id(self):
+        return self.census.next_id
+
+    @property
+    def has_orders(self):
+        return any([traits[2] is not None for traits in self.census.traits])
+
+    def recipes(self):
+        """Each entity that has one, with its recipe."""
+        return [(traits[0], traits[3]) for traits in self.census.traits if traits[3] is not None]
+
+    def entities(self):
+        """For each slot, None or (entity, its classes, name, order, recipe, is unloaded, children)."""
+        cdef Census census = self.census
+        classes = {
+            kind: tuple([(<Pool>pool).layout.cls for pool in (<Kind>kind).pools[1:]])
+            for kind in set(census.kinds) if kind is not None
+        }
+        found = [
+            None if kind is None else (handle, classes[kind], None, None, None, False, ())
+            for kind, handle in zip(census.kinds, census.handles)
+        ]
+        for traits in census.traits:
+            slot = (<Handle>traits[0]).slot
+            found[slot] = (*found[slot][:2], *traits[1:5], traits[5:])
+        return found
+
+    def pools(self):
+        """For each pool, (class, slots as 32-bit ints with -1 for a gap, flags, columns)."""
+        return [
+            ((<Pool>pool).layout.cls, (<Rows>self.census.rows[pool]).slots, cells[0], cells[1:])
+            for pool, cells in self.cells.items()
+        ]
+
+
+@cython.final
+cdef class Archive:
+    """Takes one world's tables, sharing what has not changed since it last took or restored any."""
+    cdef Store store
+    cdef Tables latest
+    cdef uint64_t stamp  # the store's, when it last matched the latest census
+    cdef set loose       # the pools that had a LOOSE row at the last capture
+    cdef dict versions   # Pool -> its version, when it last matched the latest rows
+
+    def __cinit__(self, WorldCore world not None):
+        if world.store is None:
+            raise StateError("this world was not initialised; call super().__init__()")
+        self.store = world.store
+        self.versions = {}
+        self.loose = set()
+
+    def capture(self):
+        cdef Tables tables = Tables.__new__(Tables)
+        cdef int gc = pause_gc()
+        try:
+            tables.store, tables.tick, tables.cells = self.store, self.store.tick, {}
+            tables.census = self.latest.census if is_current(self) else take_census(self, tables)
+            self.loose.clear()
+            for pool in tables.census.rows:
+                if mark_loose(<Pool>pool):
+                    self.loose.add(pool)
+                before = None if self.latest is None else self.latest.cells.get(pool)
+                tables.cells[pool] = copy_cells(tables, <Pool>pool, before, present_rows(self, pool))
+            settle(self, tables)
+        finally:
+            resume_gc(gc)
+        return tables
+
+    def holders(self, has_objects):
+        """The components that may have attributes outside the columns. Follows `capture` at once."""
+        cdef Py_ssize_t row
+        cdef Pool pool
+        cdef bint all_do
+        cdef list found = []
+        for pool in list(self.store.pool_list):
+            all_do = pool.count and has_objects(pool.layout.cls)
+            if all_do or pool in self.loose:
+                for row in range(pool.count):
+                    if row < pool.count and not pool.flags[row] & GONE:
+                        if all_do or pool.flags[row] & LOOSE:
+                            found.append(record_at(self.store, pool, row))
+        return found
+
+    def note(self, list records not None):
+        """Make sure that restoring the latest tables gives these attached components their rows."""
+        cdef Record record
+        if not is_current(self):
+            raise StateError("the world changed while its state was being taken; take it again")
+        for record in records:
+            rows = None if record is None else self.latest.census.rows.get(record.pool)
+            if rows is not None:
+                (<Rows>rows).records[record.row] = record
+
+    def restore(self, Tables tables not None, set unattached not None):
+        """`unattached` has the ids of components that must get no row.
+
+        Returns the components that are back from death or removal, those that had no attributes of their
+        own then but have now, and things to keep until it is safe for finalizers to run.
+        """
+        cdef list revived = [], strays = [], garbage = [self.latest]
+        cdef dict named = None, moved = {}
+        if tables.store is not self.store:
+            raise StateError("these tables are another world's")
+        cdef list dead = None
+        if not is_current(self) or self.latest.census is not tables.census:
+            dead = dead_in(tables)
+            named = names_in(tables.census, dead)
+        cdef int gc = pause_gc()
+        try:
+            if dead is not None:
+                moved = changed_pools(self, tables.census)
+                reshape(self.store, tables.census, moved, named, unattached, revived, garbage)
+                for handle in dead:
+                    (<Handle>handle).living = False
+            for pool, cells in tables.cells.items():
+                put_cells(<Pool>pool, <tuple>cells, pool not in moved, strays)
+            self.store.tick = tables.tick
+            settle(self, tables)
+        finally:
+            resume_gc(gc)
+        return revived, strays, garbage
+
+    def blank_entity(self, int64_t serial, name):
+        """A dead entity, which `assemble` may give a place."""
+        cdef Handle handle = self.store.new_handle()
+        handle.serial, handle.label = serial, name
+        return handle
+
+    def assemble(self, list entities not None, list pools not None, int64_t next_id, int64_t tick):
+        """Tables from what `entities` and `pools` give, with no gaps, and with components added to `pools`.
+
+        The caller has checked that the two agree.
+        """
+        cdef Store store = self.store
+        cdef Tables tables = Tables.__new__(Tables)
+        cdef Census census = Census.__new__(Census)
+        cdef Rows rows
+        cdef Kind kind
+        cdef dict kinds = {}
+        tables.store, tables.census, tables.tick, tables.cells = store, census, tick, {}
+        census.kinds, census.handles, census.traits, census.rows, census.next_id = [], [], [], {}, next_id
+        for handle, classes, name, order, recipe, unloaded, children in entities:
+            kind = kinds.get(classes)
+            if kind is None:
+                kind = store.kinds.root
+                for cls in classes:
+                    kind = store.kinds.plus(kind, store.pool(layout_of(cls)))
+                check_siblings(kind, <Handle?>handle, "spawn")
+                kinds[classes] = kind
+            census.kinds.append(kind)
+            census.handles.append(handle)
+            if name is not None or order is not None or recipe is not None or children:
+                census.traits.append((handle, name, order, recipe, unloaded, *children))
+        for cls, slots, given, columns, records in pools:
+            rows = Rows.__new__(Rows)
+            rows.pool, rows.slots, rows.records = store.pool(layout_of(cls)), slots, records
+            flags = bytearray(given)
+            for row, record in enumerate(records):
+                if record is not None and has_attributes(<PyObject*><Record?>record):
+                    flags[row] |= LOOSE
+            census.rows[rows.pool] = rows
+            tables.cells[rows.pool] = (bytes(flags), *columns)
+        census.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
+        return tables
+
+
+cdef bint mark_loose(Pool pool) noexcept:
+    """Flag the rows whose objects have attributes, which they gain unseen. Returns whether any has."""
+    cdef Py_ssize_t row
+    cdef bint found = False
+    for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
+        if peek_record(pool, row) != <PyObject*>None and row_has_attributes(pool, row):
+            pool.flags[row] |= LOOSE
+            found = True
+        else:
+            pool.flags[row] &= ~LOOSE
+    return found
+
+
+cdef uint64_t stamp_of(Store store) noexcept:
+    cdef uint64_t stamp = store.version
+    for pool in store.pool_list:
+        stamp += (<Pool>pool).version
+    return stamp
+
+
+cdef inline bint is_current(Archive archive) noexcept:
+    return archive.latest is not None and archive.stamp == stamp_of(archive.store)
+
+
+cdef int settle(Archive archive, Tables tables) except -1:
+    archive.versions = {pool: (<Pool>pool).version for pool in tables.census.rows}
+    archive.stamp = stamp_of(archive.store)
+    archive.latest = tables
+    return 0
+
+
+cdef Rows present_rows(Archive archive, Pool pool):
+    """The latest rows, if the pool still has just those."""
+    if archive.latest is not None and archive.versions.get(pool) == pool.version:
+        return <Rows>archive.latest.census.rows[pool]
+    return None
+
+
+cdef Census take_census(Archive archive, Tables tables):
+    cdef Store store = archive.store
+    cdef Census census = Census.__new__(Census)
+    cdef Py_ssize_t slot, end = len(store.kind_by_slot)
+    cdef Pool pool
+    cdef Rows rows
+    cdef dict before = {}
+    if archive.latest is not None:
+        before = {<size_t><PyObject*>traits[0]: traits for traits in archive.latest.census.traits}
+    while end and list_item(<PyObject*>store.kind_by_slot, end - 1) == <PyObject*>None:
+        end -= 1
+    census.traits, census.rows, census.next_id, census.living = [], {}, store.next_id, store.living
+    for slot in range(end):
+        # Every entity gets its handle now, since one that is made later could not be found once dead.
+        if list_item(<PyObject*>store.kind_by_slot, slot) != <PyObject*>None:
+            traits = traits_of(store.handle(<int32_t>slot))
+            if traits is not None:
+                old = before.get(<size_t><PyObject*>traits[0])
+                if old is not None and same_items(<tuple>old, traits):
+                    traits = old
+                else:
+                    tables.nbytes += TRAITS_SIZE
+                census.traits.append(traits)
+    census.kinds, census.handles = store.kind_by_slot[:end], store.handle_by_slot[:end]
+    tables.nbytes += (2 * end + len(census.traits)) * sizeof(PyObject*)
+    for pool in store.pool_list:
+        if pool.count or pool is store.transforms:
+            rows = present_rows(archive, pool)
+            if rows is None:
+                if pool.count <= FEW_ROWS:
+                    make_objects(store, pool)
+                rows = Rows.__new__(Rows)
+                rows.pool, rows.records, rows.tombstones = pool, pool.records[:pool.count], pool.tombstones
+                rows.slots = PyBytes_FromStringAndSize(<char*>pool.slots, pool.count * sizeof(int32_t))
+                tables.nbytes += 160 + pool.count * (sizeof(int32_t) + sizeof(PyObject*))
+            census.rows[pool] = rows
+    return census
+
+
+cdef int make_objects(Store store, Pool pool) except -1:
+    """As with handles, one that is made later is lost to the snapshot if its entity dies."""
+    cdef Py_ssize_t row
+    for row in range(pool.count):
+        if peek_record(pool, row) == <PyObject*>None and not pool.flags[row] & GONE:
+            store.make_record(pool, row)
+    return 0
+
+
+cdef tuple traits_of(Handle handle):
+    """(entity, name, order, recipe, is unloaded, *children), or None if there is nothing to say."""
+    if handle.label is None and handle.order is None and handle.recipe is None and not handle.offspring:
+        return None
+    cdef tuple own = (handle, handle.label, handle.order, handle.recipe, handle.unloaded)
+    return own + tuple(handle.offspring) if handle.offspring else own
+
+
+cdef bint same_items(tuple one, tuple other) noexcept:
+    cdef Py_ssize_t index
+    if len(one) != len(other):
+        return False
+    for index in range(len(one)):
+        if one[index] is not other[index]:
+            return False
+    return True
+
+
+cdef tuple copy_cells(Tables tables, Pool pool, tuple before, Rows present):
+    cdef Py_ssize_t index, size
+    cdef const char* source
+    cdef list cells = []
+    for index in range(1 + pool.first_mirror):
+        source = <const char*>pool.columns[index - 1] if index else <const char*>pool.flags
+        size = pool.count * sizeof(Cell) if index else pool.count
+        if index > pool.layout.width and present is not None:  # the ids, which change only with the rows
+            cells.append(before[index])
+        elif before is not None and len(<bytes>before[index]) == size and (
+            not size or memcmp(PyBytes_AS_STRING(before[index]), source, size) == 0
+        ):
+            cells.append(before[index])
+        else:
+            cells.append(PyBytes_FromStringAndSize(source, size))
+            tables.nbytes += BYTES_HEADER + size
+    cdef tuple now = tuple(cells)
+    if before is not None and same_items(before, now):
+        return before
+    tables.nbytes += 80 + len(now) * sizeof(PyObject*)
+    return now
+
+
+cdef list dead_in(Tables tables):
+    cdef Pool pool = tables.store.transforms
+    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING((<Rows>tables.census.rows[pool]).slots)
+    cdef bytes flags = tables.cells[pool][0]
+    cdef const uint8_t* flag = <const uint8_t*>PyBytes_AS_STRING(flags)
+    cdef Py_ssize_t row
+    return [tables.census.handles[slots[row]] for row in range(len(flags)) if flag[row] & DEAD]
+
+
+cdef dict names_in(Census census, list dead):
+    cdef dict named = {}
+    cdef set gone = {(<Handle>handle).serial for handle in dead}
+    bearers = [((<Handle>traits[0]).serial, traits) for traits in census.traits if traits[1] is not None]
+    for serial, traits in sorted(bearers):
+        if serial not in gone:
+            named.setdefault(key_of(traits[1]), {})[serial] = traits[0]
+    return named
+
+
+cdef dict changed_pools(Archive archive, Census census):
+    """Those whose rows are not the census's, each with the objects that it has now."""
+    cdef Pool pool
+    cdef Rows rows, present
+    cdef dict moved = {}
+    for pool in archive.store.pool_list:
+        rows, present = <Rows>census.rows.get(pool), present_rows(archive, pool)
+        if pool.count if rows is None else rows is not present:
+            moved[pool] = pool.records[:pool.count]
+            if present is not None:
+                present.records = moved[pool][:]  # so that coming back finds the objects made since
+    return moved

@@ -1,0 +1,103 @@
+"""Groups of pools: those that answer for a class, and those that make up an entity."""
+
+cimport cython
+
+from pyengine._core.support.interpreter cimport is_subclass
+
+cdef enum:
+    MOST_LINKS = 20000
+    LONGEST_WALK = 128  # from the root, to find an equal kind
+
+
+@cython.final
+cdef class Family:
+    """The pools in which a look-up of one class may find its answer."""
+
+    def __cinit__(self, cls):
+        self.cls = cls
+        self.pools = ()
+
+    cdef uint64_t version(self) noexcept:
+        cdef uint64_t total = 0
+        for pool in self.pools:
+            total += (<Pool>pool).version
+        return total
+
+    cdef Py_ssize_t rows(self) noexcept:
+        cdef Py_ssize_t total = 0
+        for pool in self.pools:
+            total += (<Pool>pool).count
+        return total
+
+
+@cython.final
+cdef class Kind:
+    """The classes of an entity's components. Shared, so that what follows from them is worked out once."""
+
+    def __cinit__(self, tuple pools not None):
+        self.pools = pools
+        self.neighbours = {}
+        self.handlers = {}
+
+    cdef Pool find(self, Family family):
+        """The pool of the exact class, else of the first attached subclass, else None."""
+        cdef Pool first = None
+        for pool in self.pools:
+            if pool is family.exact:
+                return <Pool>pool
+            if first is None and is_subclass((<Pool>pool).layout.cls, family.cls):
+                first = <Pool>pool
+        return first
+
+
+@cython.final
+cdef class Kinds:
+    """A cache of kinds. Equal kinds need not be one object, so it may forget them all at any time."""
+
+    def __cinit__(self, Pool transforms not None):
+        self.root = Kind((transforms,))
+        self.linked = []
+
+    cdef Kind plus(self, Kind kind, Pool pool):
+        """None if the kind has the pool already."""
+        cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
+        if neighbour is None:
+            if pool in kind.pools:
+                return None
+            neighbour = Kind(kind.pools + (pool,))
+            self.link(kind, pool, neighbour)
+        elif len(neighbour.pools) < len(kind.pools):
+            return None
+        kind.last_added, kind.after_adding = pool.layout, neighbour
+        return neighbour
+
+    cdef Kind minus(self, Kind kind, Pool pool):
+        """`pool` must be one of the kind's, and not its transforms."""
+        if pool is kind.last_removed:
+            return kind.after_removing
+        cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
+        if neighbour is None and len(kind.pools) > LONGEST_WALK:
+            neighbour = Kind(tuple([other for other in kind.pools if other is not pool]))
+            self.link(kind, pool, neighbour)
+        elif neighbour is None:
+            neighbour = self.root
+            for other in kind.pools[1:]:
+                if other is not pool:
+                    neighbour = self.plus(neighbour, <Pool>other)
+            self.link(kind, pool, neighbour)
+        kind.last_removed, kind.after_removing = pool, neighbour
+        return neighbour
+
+    cdef int link(self, Kind kind, Pool pool, Kind neighbour) except -1:
+        cdef Kind old
+        if self.link_count >= MOST_LINKS:
+            for old in self.linked:
+                old.last_added = old.after_adding = old.last_removed = old.after_removing = None
+                old.neighbours.clear()
+            self.linked.clear()
+            self.link_count = 0
+        if not kind.neighbours:
+            self.linked.append(kind)
+        kind.neighbours[pool] = neighbour
+        self.link_count += 1
+        return 0

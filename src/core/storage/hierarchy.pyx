@@ -1,0 +1,99 @@
+"""Parents and children. A dead entity keeps its links until its slot is freed."""
+
+from libc.math cimport NAN
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from pyengine._core.storage.store cimport Frame, Store, check_reachable, describe
+from pyengine._core.support.memory cimport resize
+
+from pyengine._core.support.errors import ArgumentError, BadValueError
+
+cdef enum:
+    STEPS_FOR_EACH_COUNTED = 64  # up the hierarchy, which are much cheaper than those down it
+
+
+cdef int check_parent(Handle child, object parent) except -1:
+    cdef Handle ancestor
+    if parent is None:
+        return 0
+    if not isinstance(parent, Handle):
+        raise ArgumentError(f"the parent of {describe(child)} must be an entity or None, not {parent!r}")
+    ancestor = <Handle>parent
+    check_reachable(ancestor)
+    if ancestor.store is not child.store:
+        raise BadValueError(f"{describe(ancestor)} is in another world, so it cannot be a parent here")
+    if is_within(ancestor, child):
+        raise BadValueError(
+            f"{describe(<Handle>parent)} cannot be the parent of {describe(child)}, "
+            "which would then be its own ancestor; set that entity's parent to None first"
+        )
+    return 0
+
+
+cdef bint is_within(Handle handle, Handle root) except -1:
+    """Whether it is the root or a descendant. It costs its depth or the root's descendants, if fewer."""
+    cdef list branches = None  # iterators over the root's descendants, of which some have been counted
+    if not root.offspring:
+        return handle is root
+    while True:
+        for _ in range(STEPS_FOR_EACH_COUNTED):
+            if handle is None or handle is root:
+                return handle is root
+            handle = handle.guardian
+        if branches is None:
+            branches = [iter(root.offspring)]
+        descendant = next(branches[-1], None)
+        if descendant is None:
+            branches.pop()
+            if not branches:  # it has climbed further than any descendant lies
+                return False
+        elif (<Handle>descendant).offspring:
+            branches.append(iter((<Handle>descendant).offspring))
+
+
+cdef int link(Handle child, Handle parent) except -1:
+    """Give an entity a checked parent, or with None take its parent away. Pause the collector first."""
+    cdef Store store = child.store
+    cdef Frame* frame
+    if parent is child.guardian:
+        return 0
+    if parent is not None:
+        if store.parents == NULL:
+            resize(&store.frames, len(store.kind_by_slot), sizeof(Frame))
+            resize(&store.parents, len(store.kind_by_slot), sizeof(int32_t))
+            memset(store.parents, 0xFF, len(store.kind_by_slot) * sizeof(int32_t))
+        if parent.offspring is None:
+            parent.offspring = {}
+            frame = &store.frames[parent.slot]
+            frame.writes = store.transforms.writes
+            frame.pose.rotation = NAN  # so that its sine and cosine are worked out
+        parent.offspring[child] = None
+    if child.guardian is not None:
+        del child.guardian.offspring[child]
+    child.guardian = parent
+    store.parents[child.slot] = -1 if parent is None else parent.slot
+    store.transforms.writes += 1
+    return 0
+
+
+cdef int unlink_all(Handle handle) except -1:
+    link(handle, None)
+    if handle.offspring is not None:
+        for child in handle.offspring:
+            (<Handle>child).guardian = None
+            handle.store.parents[(<Handle>child).slot] = -1
+        handle.offspring = None
+        handle.store.transforms.writes += 1
+    return 0
+
+
+cdef list living_subtree(Handle root):
+    """The entity and its living descendants, deepest first, and within a depth in order of adoption."""
+    cdef list level = [root], levels = []
+    while level:
+        levels.append(level)
+        level = [
+            child for parent in level for child in (<Handle>parent).offspring or () if (<Handle>child).living
+        ]
+    return [handle for level in reversed(levels) for handle in level]

@@ -1,0 +1,20 @@
+from cpython.object cimport PyObject
+from libc.stdint cimport uint64_t
+
+from pyengine._core.storage.pool cimport Record
+
+
+cdef class Loadable:
+    cdef bint seen  # the game has been shown that it is ready
+    cdef uint64_t serial  # its place in the order of making, until a load is first asked for; then 0
+    cdef PyObject* older  # its neighbours among those that have one, borrowed
+    cdef PyObject* newer
+
+
+cdef bint any_exist() noexcept
+cdef bint any_unseen() noexcept
+cdef bint may_need_loading(object value) noexcept
+cdef uint64_t newest_unasked() noexcept
+cdef list resources_in(object value, list found, set entered=*)
+cdef list own_resources(Record record, dict plans, set entered)
+cdef list resources_of(Record record, dict plans)

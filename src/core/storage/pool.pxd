@@ -1,0 +1,155 @@
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from pyengine._core.storage.layout cimport Cell, Layout
+from pyengine._core.support.attributes cimport ValueRoom, give_inline_values, has_attributes
+from pyengine._core.support.interpreter cimport list_item
+from pyengine._core.support.memory cimport resize
+
+
+cdef enum:  # a row's flags
+    GONE = 1      # a tombstone
+    DEAD = 2      # its entity was destroyed, and is still there for look-ups
+    DISABLED = 4
+    WAITING = 8   # for resources
+    LEAVING = 16  # `remove` is running its `stop`
+    IDLE = 32     # before `start`, or after `stop`
+    LOOSE = 64    # its object had attributes of its own when a snapshot was last taken
+    ABSENT = GONE | DEAD                             # matches no query
+    SKIPPED = ABSENT | DISABLED | WAITING | LEAVING  # gets no update and no message
+
+cdef enum:
+    PAGE_BITS = 10
+    PAGE_SIZE = 1 << PAGE_BITS
+    INLINE_CELLS = 5  # enough for a transform
+
+
+@cython.final
+cdef class Watch:
+    cdef int32_t focus   # the slot whose method a native pass is running in Python
+    cdef bint disturbed  # that method changed some other entity that the pass reads
+
+
+cdef class Pool
+
+
+cdef class Record:
+    cdef ValueRoom value_room  # must come first
+    cdef uint8_t marks   # DISABLED, which a row mirrors
+    cdef uint8_t exposed  # its __dict__ was handed out, so a watched field can change unseen
+    cdef Layout layout
+    cdef Pool pool       # None unless attached
+    cdef Py_ssize_t row
+    cdef Cell* cells     # the numeric fields while not attached
+    cdef object handle   # its entity; None until attached, and kept afterwards
+    cdef Cell[INLINE_CELLS] few_cells  # what `cells` points at, if they fit
+
+
+@cython.final
+cdef class Pool:
+    cdef readonly Layout layout
+    cdef object store          # the Store that it is in
+    cdef Cell** columns
+    cdef Py_ssize_t width      # the layout's columns, the hidden ones, then the mirrors
+    cdef dict mirrors          # key -> a column that caches codes for an object field; 0 is 'not known'
+    cdef Py_ssize_t first_mirror
+    cdef int32_t* slots        # row -> entity slot; -1 in a tombstone
+    cdef uint8_t* flags
+    cdef list records          # row -> Record, or None until one is asked for
+    cdef Py_ssize_t count      # rows, tombstones included
+    cdef Py_ssize_t capacity
+    cdef Py_ssize_t tombstones
+    cdef Py_ssize_t tombstones_seen  # when `Store.compact` last looked closely
+    cdef int32_t** pages       # entity slot -> row, or -1
+    cdef Py_ssize_t page_count
+    cdef uint64_t version      # grows when a row comes, goes, moves, starts or stops
+    cdef uint64_t writes       # grows when a cell changes
+    cdef Watch watch
+    cdef Py_ssize_t watched    # a change to a row below this one is reported to `watch`
+    cdef tuple links           # a Family for each of the layout's siblings
+    cdef tuple managers        # None until the class has been admitted to the world
+
+    cdef int reserve(self, Py_ssize_t extra) except -1
+    cdef Py_ssize_t mirror(self, object key) except -1
+    cdef int reserve_slot(self, int32_t slot) except -1
+    cdef Py_ssize_t append(self, int32_t slot, const Cell* cells, uint8_t flags) noexcept
+    cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept
+    cdef void adopt(self, Record record, Py_ssize_t row, object handle) noexcept
+    cdef object release(self, Py_ssize_t row)
+    cdef void compact(self, bint eagerly=*) noexcept
+
+
+cdef Layout no_fields()
+cdef Record blank_record(Layout layout)
+
+
+cdef inline Py_ssize_t row_of(Pool pool, int32_t slot) noexcept:
+    """The slot's row; -1 if it has none, or is itself -1."""
+    if <size_t>(slot >> PAGE_BITS) >= <size_t>pool.page_count:
+        return -1
+    return pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
+
+
+cdef inline int make_room(Pool pool, int32_t slot) except -1:
+    """For one more row, of this slot."""
+    if pool.count == pool.capacity:
+        pool.reserve(1)
+    return pool.reserve_slot(slot)
+
+
+cdef inline int give_cells(Record record, Layout layout) except -1:
+    """Finish a new record, with default numbers. If that fails, its finalizer finds that it has no fields."""
+    cdef Py_ssize_t column
+    if layout.width <= INLINE_CELLS:
+        record.cells = record.few_cells
+    else:
+        record.layout = no_fields()
+        resize(&record.cells, layout.width, sizeof(Cell))
+    for column in range(layout.width):
+        record.cells[column] = layout.defaults[column]
+    record.layout = layout
+    give_inline_values(<PyObject*>record)
+    return 0
+
+
+cdef inline PyObject* peek_record(Pool pool, Py_ssize_t row) noexcept:
+    return list_item(<PyObject*>pool.records, row)
+
+
+cdef inline bint row_has_attributes(Pool pool, Py_ssize_t row) noexcept:
+    return has_attributes(peek_record(pool, row))
+
+
+cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
+    """Every change to a row's cells or flags, other than the executor's own, must come through here."""
+    pool.writes += 1
+    if row < pool.watched and pool.slots[row] != pool.watch.focus:
+        pool.watch.disturbed = True
+
+
+cdef inline void set_flag(Pool pool, Py_ssize_t row, uint8_t flag, bint on) noexcept:
+    pool.flags[row] = (pool.flags[row] | flag) if on else (pool.flags[row] & ~flag)
+    touch(pool, row)
+
+
+cdef inline void forget_objects(Record record) noexcept:
+    """Call just before one of the record's watched fields changes."""
+    cdef Py_ssize_t column
+    if record.pool is not None and record.pool.mirrors is not None:
+        for column in range(record.pool.first_mirror, record.pool.width):
+            record.pool.columns[column][record.row].i = 0
+        touch(record.pool, record.row)
+
+
+cdef inline Cell* cell_of(Record record, int column) noexcept:
+    if record.pool is None:
+        return &record.cells[column]
+    return &record.pool.columns[column][record.row]
+
+
+cdef inline void put_cell(PyObject* record, int column, Cell cell) noexcept:
+    cdef PyObject* pool = <PyObject*>(<Record>record).pool
+    cell_of(<Record>record, column)[0] = cell
+    if pool != <PyObject*>None:
+        touch(<Pool>pool, (<Record>record).row)

@@ -1,0 +1,139 @@
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from pyengine._core.storage.archetype cimport Family, Kind, Kinds
+from pyengine._core.storage.layout cimport Layout
+from pyengine._core.storage.pool cimport Pool, Record, Watch, peek_record, row_of
+from pyengine._core.support.interpreter cimport list_item
+
+
+cdef enum:  # the columns of the transform pool
+    X, Y, ROTATION, SCALE_X, SCALE_Y
+    ID  # hidden; ascending, tombstones included, because rows keep their order
+
+
+cdef struct Pose:
+    double x, y, rotation, scale_x, scale_y
+
+
+cdef struct Frame:  # a parent's pose in the world
+    Pose pose
+    double cosine, sine
+    uint64_t writes  # the transform pool's, when it was worked out
+    int32_t below    # the way back down while that is being done
+
+
+cdef class Store
+
+
+cdef class Handle:
+    cdef Store store
+    cdef int32_t slot      # -1 once look-ups no longer work
+    cdef int64_t serial    # the entity's id
+    cdef bint living
+    cdef object label      # the entity's name, or None
+    cdef tuple order       # its own update order, or None
+    cdef Record placement  # its transform's object, once asked for
+    cdef Handle guardian   # its parent, or None
+    cdef dict offspring    # its children as an ordered set; None if it never had any
+    cdef object recipe     # what makes its components again, or None
+    cdef bint unloaded
+
+
+@cython.final
+cdef class Store:
+    cdef object world
+    cdef object lifecycle, mailbox  # the layers above, which handles and components call up to
+    cdef object handle_class
+    cdef Watch watch
+
+    cdef Pool transforms
+    cdef dict pools       # Layout -> Pool
+    cdef list pool_list
+    cdef dict families    # class -> Family
+    cdef Family last_family  # the one last asked for
+    cdef Kinds kinds
+
+    cdef list kind_by_slot    # None in a free slot
+    cdef list handle_by_slot  # None until one is asked for
+    cdef int32_t* free_slots  # a stack
+    cdef Py_ssize_t free_count
+    cdef int32_t* parents     # slot -> its parent's, or -1; NULL until some entity has a parent
+    cdef Frame* frames        # by slot, and only meaningful for parents
+    cdef dict named       # name -> {id: Handle}, of the living
+    cdef int64_t next_id
+    cdef Py_ssize_t living
+    cdef uint64_t version  # grows with every structural change
+
+    cdef int64_t tick
+    cdef bint stepping
+    cdef int array_blocks  # open ones, which forbid structural changes
+
+    cdef Family family(self, object cls)
+    cdef Pool pool(self, Layout layout)
+    cdef int check_unlocked(self, str action) except -1
+    cdef int check_room(self, Py_ssize_t count) except -1
+    cdef int reserve(self, Kind kind, Py_ssize_t count) except -1
+    cdef int32_t occupy(self, Kind kind) noexcept
+    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept
+    cdef void mark_dead(self, Handle handle) noexcept
+    cdef int erase(self, Handle handle) except -1
+    cdef void reshape(self, int32_t slot, Kind kind) noexcept
+    cdef void compact(self) noexcept
+    cdef Handle new_handle(self)
+    cdef Handle handle(self, int32_t slot)
+    cdef Record make_record(self, Pool pool, Py_ssize_t row)
+    cdef int32_t slot_with_id(self, int64_t serial) noexcept
+    cdef int index_name(self, Handle handle) except -1
+    cdef int forget_name(self, Handle handle) except -1
+
+
+cdef str describe(Handle handle)
+cdef object unreachable(Handle handle)
+
+
+cdef inline int check_reachable(Handle handle) except -1:
+    if handle.slot < 0:
+        raise unreachable(handle)
+    return 0
+
+
+cdef inline Kind kind_of(Store store, int32_t slot):
+    return <Kind>list_item(<PyObject*>store.kind_by_slot, slot)
+
+
+cdef inline int64_t id_of(Store store, int32_t slot) noexcept:
+    return store.transforms.columns[<int>ID][row_of(store.transforms, slot)].i
+
+
+cdef inline Record record_at(Store store, Pool pool, Py_ssize_t row):
+    cdef PyObject* record = peek_record(pool, row)
+    if record == <PyObject*>None:
+        return store.make_record(pool, row)
+    return <Record>record
+
+
+cdef inline Pool pool_for(Store store, Family family, int32_t slot):
+    """Where an occupied slot has the family's class, or None."""
+    if family.exact is not None and row_of(family.exact, slot) >= 0:
+        return family.exact
+    if family.has_subclasses:
+        return kind_of(store, slot).find(family)
+    return None
+
+
+cdef inline Record look_up(Store store, Family family, int32_t slot):
+    cdef Pool pool = pool_for(store, family, slot)
+    if pool is None:
+        return None
+    return record_at(store, pool, row_of(pool, slot))
+
+
+cdef inline Record transform_of(Handle handle):
+    if handle.placement is None:
+        check_reachable(handle)
+        handle.placement = record_at(
+            handle.store, handle.store.transforms, row_of(handle.store.transforms, handle.slot)
+        )
+    return handle.placement

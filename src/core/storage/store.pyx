@@ -1,0 +1,324 @@
+"""Entity storage: slots, ids, names and the pools of one world. It runs no hooks."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+from libc.string cimport memset
+
+from pyengine._core.storage.layout cimport Cell, Field, layout_of
+from pyengine._core.storage.name_keys cimport key_of
+from pyengine._core.storage.pool cimport DEAD, DISABLED, PAGE_BITS, blank_record, set_flag
+from pyengine._core.support.interpreter cimport allocate_as, pause_gc, put_item, resume_gc, tuple_item
+from pyengine._core.support.memory cimport grown_capacity, resize
+
+from enum import Enum
+
+from pyengine._core.support.errors import ArgumentError, DeadEntityError, LimitError, StateError
+
+cdef enum:
+    MOST_ENTITIES = 100000000
+    QUIET_TICKS = 16
+    MOST_ROWS = 2000000000  # a row number must fit 32 bits
+    FEW_COMPONENTS = 16
+
+
+cdef class Handle:
+    """The storage half of an entity. It lets go of its slot before the slot is used again."""
+
+    def __cinit__(self):
+        self.slot = -1
+
+
+cdef str describe(Handle handle):
+    """An entity as messages name it."""
+    if handle.label is None:
+        return f"entity {handle.serial}" if handle.serial else "the new entity"
+    name = str(handle.label) if isinstance(handle.label, Enum) else repr(key_of(handle.label))
+    return f"entity {name} (id {handle.serial})" if handle.serial else f"entity {name}"
+
+
+cdef object unreachable(Handle handle):
+    return DeadEntityError(f"{describe(handle)} was destroyed; check entity.alive before using it")
+
+
+@cython.final
+cdef class Store:
+    """The entities of one world.
+
+    Slots are reused and ids are not. Every occupied slot has a row in each pool of its kind.
+    """
+
+    def __cinit__(self, world, transform_class, handle_class):
+        if not issubclass(handle_class, Handle) or layout_of(transform_class).width != ID:
+            raise TypeError("a Store needs the transform and entity classes")
+        self.world = world
+        self.handle_class = handle_class
+        self.watch = Watch()
+        self.pools = {}
+        self.pool_list = []
+        self.families = {}
+        self.kind_by_slot = []
+        self.handle_by_slot = []
+        self.named = {}
+        self.next_id = 1
+        self.transforms = self.pool(layout_of(transform_class))
+        self.kinds = Kinds(self.transforms)
+
+    def __dealloc__(self):
+        PyMem_Free(self.free_slots)
+        PyMem_Free(self.parents)
+        PyMem_Free(self.frames)
+
+    cdef Family family(self, object cls):
+        if self.last_family is not None and self.last_family.cls is cls:
+            return self.last_family
+        if not isinstance(cls, type):
+            fix = "unpack it with *" if isinstance(cls, (list, tuple)) else "pass the class itself"
+            raise ArgumentError(f"expected a component class, not {cls!r}; {fix}")
+        family = self.families.get(cls)
+        if family is None:
+            family = Family(cls)
+            if cls not in self.families:  # on 3.13, a setdefault that runs out of memory spoils the dict
+                self.families[cls] = family
+            family = self.families[cls]
+        self.last_family = <Family>family
+        return <Family>family
+
+    cdef Pool pool(self, Layout layout):
+        cdef Pool pool = <Pool>self.pools.get(layout)
+        cdef Field field
+        if pool is not None:
+            return pool
+        pool = Pool(layout, self.watch, self.transforms is None)
+        pool.store = self
+        pool.links = tuple([self.family(field.link()[0]) for field in layout.siblings])
+        families = [self.family(base) for base in layout.cls.__mro__]
+        cdef int gc = pause_gc()
+        try:
+            if layout not in self.pools:
+                enter_pool(self, pool, families)
+        finally:
+            resume_gc(gc)
+        return <Pool>self.pools[layout]
+
+    cdef int check_unlocked(self, str action) except -1:
+        if self.array_blocks:
+            raise StateError(f"cannot {action} inside an arrays() block; do it after the block ends")
+        return 0
+
+    cdef int check_room(self, Py_ssize_t count) except -1:
+        if count > MOST_ENTITIES - (len(self.kind_by_slot) - self.free_count):
+            raise LimitError(f"a world holds at most {<int>MOST_ENTITIES:,} entities")
+        return 0
+
+    cdef int reserve(self, Kind kind, Py_ssize_t count) except -1:
+        """Make sure that the next `count` entities of this kind can be stored without failing."""
+        cdef Py_ssize_t index, page, capacity = len(self.kind_by_slot)
+        cdef Pool pool
+        self.check_room(count)
+        if count > self.free_count:
+            add_slots(self, grown_capacity(capacity, capacity + count - self.free_count))
+        for item in kind.pools:
+            pool = <Pool>item
+            if pool.count + count > MOST_ROWS:
+                raise LimitError(f"too many {pool.layout.cls.__name__} components came and went in one tick")
+            if pool.count + count > pool.capacity:
+                pool.reserve(count)
+            page = -1
+            for index in range(self.free_count - count, self.free_count):
+                if self.free_slots[index] >> PAGE_BITS != page:
+                    page = self.free_slots[index] >> PAGE_BITS
+                    pool.reserve_slot(self.free_slots[index])
+        return 0
+
+    cdef int32_t occupy(self, Kind kind) noexcept:
+        """Take a reserved slot and the next id. The caller appends its rows before any Python runs."""
+        self.free_count -= 1
+        cdef int32_t slot = self.free_slots[self.free_count]
+        put_item(self.kind_by_slot, slot, kind)
+        self.transforms.columns[<int>ID][self.transforms.count].i = self.next_id
+        self.next_id += 1
+        self.living += 1
+        self.version += 1
+        return slot
+
+    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept:
+        """`occupy` for many, with their rows. The caller fills in the layouts' columns and the flags."""
+        cdef Cell* ids = self.transforms.columns[<int>ID]
+        cdef Py_ssize_t index
+        cdef Py_ssize_t first = self.transforms.count
+        self.free_count -= count
+        for pool in kind.pools:
+            (<Pool>pool).extend(&self.free_slots[self.free_count], count)
+        for index in range(count):
+            put_item(self.kind_by_slot, self.transforms.slots[first + index], kind)
+            ids[first + index].i = self.next_id + index
+        self.next_id += count
+        self.living += count
+        self.version += 1
+
+    cdef void mark_dead(self, Handle handle) noexcept:
+        handle.living = False
+        self.living -= 1
+        self.version += 1
+        for pool in kind_of(self, handle.slot).pools:
+            set_flag(<Pool>pool, row_of(<Pool>pool, handle.slot), DEAD, True)
+            (<Pool>pool).version += 1
+
+    cdef int erase(self, Handle handle) except -1:
+        """Free the rows and slot of a dead entity that has no parent and no children."""
+        # The objects are kept to the end, since dropping one may run its finalizer.
+        cdef (PyObject*)[FEW_COMPONENTS] few
+        cdef list many = None
+        cdef int32_t slot = handle.slot
+        cdef Py_ssize_t index
+        cdef PyObject* pool
+        if slot < 0:
+            return 0
+        cdef Kind kind = kind_of(self, slot)
+        cdef Py_ssize_t count = len(kind.pools)
+        cdef int gc
+        if count > FEW_COMPONENTS:
+            gc = pause_gc()
+            try:
+                many = [None] * count
+            finally:
+                resume_gc(gc)
+        for index in range(count):
+            pool = tuple_item(<PyObject*>kind.pools, index)
+            record = (<Pool>pool).release(row_of(<Pool>pool, slot))
+            if many is None:
+                Py_INCREF(record)
+                few[index] = <PyObject*>record
+            else:
+                put_item(many, index, record)
+        handle.slot = -1
+        handle.placement = None
+        put_item(self.kind_by_slot, slot, None)
+        put_item(self.handle_by_slot, slot, None)
+        self.free_slots[self.free_count] = slot
+        self.free_count += 1
+        self.version += 1
+        if many is None:
+            for index in range(count):
+                Py_XDECREF(few[index])
+        return 0
+
+    cdef void reshape(self, int32_t slot, Kind kind) noexcept:
+        put_item(self.kind_by_slot, slot, kind)
+        self.version += 1
+        if slot != self.watch.focus:
+            self.watch.disturbed = True
+
+    cdef void compact(self) noexcept:
+        """Passes are quickest with no gaps, so a pool whose removals have stopped closes even a few."""
+        cdef bint looking = self.tick % QUIET_TICKS == 0
+        cdef Pool pool
+        for item in self.pool_list:
+            if (<Pool>item).tombstones:
+                pool = <Pool>item
+                pool.compact(looking and pool.tombstones == pool.tombstones_seen)
+                if looking:
+                    pool.tombstones_seen = pool.tombstones
+
+    cdef Handle new_handle(self):
+        cdef Handle handle = <Handle>allocate_as(self.handle_class, self.handle_class)
+        handle.store = self
+        return handle
+
+    cdef Handle handle(self, int32_t slot):
+        cdef Handle handle = <Handle>list_item(<PyObject*>self.handle_by_slot, slot)
+        if handle is None:
+            # Only a living entity can be without one: it takes a handle to destroy it.
+            handle = self.new_handle()
+            handle.slot = slot
+            handle.serial = id_of(self, slot)
+            handle.living = True
+            put_item(self.handle_by_slot, slot, handle)
+        return handle
+
+    cdef Record make_record(self, Pool pool, Py_ssize_t row):
+        cdef Handle handle = self.handle(pool.slots[row])
+        cdef Record record = blank_record(pool.layout)
+        record.marks = pool.flags[row] & DISABLED
+        pool.adopt(record, row, handle)
+        return record
+
+    cdef int32_t slot_with_id(self, int64_t serial) noexcept:
+        cdef Cell* ids = self.transforms.columns[<int>ID]
+        cdef Py_ssize_t middle, low = 0, high = self.transforms.count
+        while low < high:
+            middle = (low + high) >> 1
+            if ids[middle].i < serial:
+                low = middle + 1
+            else:
+                high = middle
+        if low < self.transforms.count and ids[low].i == serial:
+            return self.transforms.slots[low]
+        return -1
+
+    cdef int index_name(self, Handle handle) except -1:
+        if handle.label is None or not handle.living:
+            return 0
+        key = key_of(handle.label)
+        cdef int gc = pause_gc()
+        try:
+            bearers = self.named.get(key)
+            if bearers is None:
+                self.named[key] = {handle.serial: handle}
+            else:
+                bearers[handle.serial] = handle
+        finally:
+            resume_gc(gc)
+        return 0
+
+    cdef int forget_name(self, Handle handle) except -1:
+        if handle.label is not None:
+            key = key_of(handle.label)
+            bearers = self.named.get(key)
+            if bearers is not None and bearers.pop(handle.serial, None) is not None and not bearers:
+                del self.named[key]
+        return 0
+
+
+cdef int enter_pool(Store store, Pool pool, list families) except -1:
+    """In the store and in every family of its class, or else nowhere."""
+    cdef Family family
+    cdef Py_ssize_t index
+    cdef list grown = [family.pools + (pool,) for family in families]
+    store.pools[pool.layout] = pool
+    try:
+        store.pool_list.append(pool)
+    except MemoryError:
+        del store.pools[pool.layout]
+        raise
+    for index, family in enumerate(families):
+        if family.cls is pool.layout.cls:
+            family.exact = pool
+        else:
+            family.has_subclasses = True
+        family.pools = grown[index]
+    return 0
+
+
+cdef int add_slots(Store store, Py_ssize_t capacity) except -1:
+    cdef Py_ssize_t index, old = len(store.kind_by_slot), added = capacity - old
+    cdef int gc = pause_gc()
+    try:
+        resize(&store.free_slots, capacity, sizeof(int32_t))
+        if store.parents != NULL:
+            resize(&store.frames, capacity, sizeof(Frame))
+            resize(&store.parents, capacity, sizeof(int32_t))
+            memset(&store.parents[old], 0xFF, added * sizeof(int32_t))
+        empty = [None] * added
+        store.handle_by_slot[old:] = empty
+        store.kind_by_slot[old:] = empty
+    finally:
+        resume_gc(gc)
+    # The new slots go under the old free ones, so that the lowest are used first.
+    for index in reversed(range(store.free_count)):
+        store.free_slots[index + added] = store.free_slots[index]
+    for index in range(added):
+        store.free_slots[index] = <int32_t>(capacity - 1 - index)
+    store.free_count += added
+    return 0

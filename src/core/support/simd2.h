@@ -1,0 +1,54 @@
+/* An x and a y, worked on at once where the processor can. A comparison is false for a NaN. */
+#ifndef PYENGINE_SIMD2_H
+#define PYENGINE_SIMD2_H
+#include <math.h>
+#include <stdint.h>
+
+/* Snapping adds this, drops the fraction and takes BIAS off again: `snap` in quads.pxd, within BIAS of 0. */
+#define PAIR_BIAS 1048576
+#define PAIR_NUDGE (0.5 + 1e-6 + PAIR_BIAS)
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+
+typedef __m128d Pair;
+
+static inline Pair pair(double x, double y) { return _mm_setr_pd(x, y); }
+static inline double y_of(Pair a) { return _mm_cvtsd_f64(_mm_unpackhi_pd(a, a)); }
+static inline Pair plus(Pair a, Pair b) { return _mm_add_pd(a, b); }
+static inline Pair minus(Pair a, Pair b) { return _mm_sub_pd(a, b); }
+static inline Pair times(Pair a, Pair b) { return _mm_mul_pd(a, b); }
+static inline Pair magnitude(Pair a) { return _mm_andnot_pd(_mm_set1_pd(-0.0), a); }
+static inline int both_below(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)) == 3; }
+static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)) == 3; }
+
+/* The x and y of `start`, then of `end`, on whole pixels. They must fit. */
+static inline void snap_box(int16_t *out, Pair start, Pair end) {
+    const Pair nudge = _mm_set1_pd(PAIR_NUDGE);
+    __m128i first = _mm_cvttpd_epi32(plus(start, nudge)), last = _mm_cvttpd_epi32(plus(end, nudge));
+    __m128i whole = _mm_sub_epi32(_mm_unpacklo_epi64(first, last), _mm_set1_epi32(PAIR_BIAS));
+    _mm_storel_epi64((__m128i *)out, _mm_packs_epi32(whole, whole));
+}
+
+#else
+
+typedef struct { double x, y; } Pair;
+
+static inline Pair pair(double x, double y) { Pair both = {x, y}; return both; }
+static inline double y_of(Pair a) { return a.y; }
+static inline Pair plus(Pair a, Pair b) { return pair(a.x + b.x, a.y + b.y); }
+static inline Pair minus(Pair a, Pair b) { return pair(a.x - b.x, a.y - b.y); }
+static inline Pair times(Pair a, Pair b) { return pair(a.x * b.x, a.y * b.y); }
+static inline Pair magnitude(Pair a) { return pair(fabs(a.x), fabs(a.y)); }
+static inline int both_below(Pair a, Pair b) { return a.x < b.x && a.y < b.y; }
+static inline int both_at_most(Pair a, Pair b) { return a.x <= b.x && a.y <= b.y; }
+
+static inline int16_t snap_edge(double edge) { return (int16_t)((int32_t)(edge + PAIR_NUDGE) - PAIR_BIAS); }
+
+static inline void snap_box(int16_t *out, Pair start, Pair end) {
+    out[0] = snap_edge(start.x), out[1] = snap_edge(start.y);
+    out[2] = snap_edge(end.x), out[3] = snap_edge(end.y);
+}
+
+#endif
+#endif

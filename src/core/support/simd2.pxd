@@ -1,0 +1,16 @@
+from libc.stdint cimport int16_t
+
+
+cdef extern from "support/simd2.h":
+    ctypedef struct Pair:
+        pass
+
+    Pair pair(double x, double y) noexcept
+    double y_of(Pair a) noexcept
+    Pair plus(Pair a, Pair b) noexcept
+    Pair minus(Pair a, Pair b) noexcept
+    Pair times(Pair a, Pair b) noexcept
+    Pair magnitude(Pair a) noexcept
+    bint both_below(Pair a, Pair b) noexcept
+    bint both_at_most(Pair a, Pair b) noexcept
+    void snap_box(int16_t* out, Pair start, Pair end) noexcept

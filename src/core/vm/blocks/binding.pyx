@@ -1,0 +1,414 @@
+# vectorise: built with -O3
+"""Where the lanes of a block have one of a program's components, and moving values to and from there."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.stdint cimport uint8_t, uintptr_t
+from libc.string cimport memcmp, memset
+
+from pyengine._core.storage.layout cimport refresh
+from pyengine._core.storage.pool cimport SKIPPED, Record, peek_record, row_of
+from pyengine._core.storage.store cimport pool_for, record_at
+from pyengine._core.support.attributes cimport (
+    own_attribute, put_attribute, shared_key_index, shared_keys_are_full,
+)
+from pyengine._core.support.interpreter cimport is_subclass, list_item, type_version
+from pyengine._core.support.memory cimport resize
+from pyengine._core.vm.blocks.program cimport FIRST_OBJECT, PRESENCE
+from pyengine._core.vm.blocks.symbols cimport UNUSABLE
+
+cdef extern from "vm/blocks/transfers.h":
+    void gather_cells(void* lanes, const void* column, const int32_t* rows, int count)
+    void scatter_cells(void* column, const void* lanes, const int32_t* rows, int count)
+
+cdef enum:
+    REMEMBERED_KINDS = 16
+    MATCH_BITS = 8  # a whole block's rows
+
+
+@cython.final
+cdef class Binding:
+    """A Source in one world. It keeps rows and not pointers, so Python may run between any two calls."""
+
+    def __cinit__(self, Store store not None, Source source not None, tuple rivals not None):
+        self.store = store
+        self.source = source
+        self.family = store.family(source.layout.cls)
+        self.rivals = rivals
+        self.usable = []
+        self.first = GATHERED
+        self.mirror_keys = tuple([(name, source.symbols) for name in source.objects])
+
+    def __dealloc__(self):
+        PyMem_Free(self.room)
+        PyMem_Free(self.route)
+        PyMem_Free(self.matches)
+        PyMem_Free(self.pools)
+
+    cdef int reserve(self, int width) except -1:
+        resize(&self.room, width, sizeof(int32_t))
+        self.rows = self.room
+        return resize(&self.pools, width, sizeof(PyObject*))
+
+    cdef bint rebind(self) except -1:
+        """Decide which pools are usable. Returns whether that may have changed."""
+        cdef unsigned long long versions = 0
+        cdef bint tagged = True
+        for pool in self.family.pools:
+            if pool is not self.family.exact:
+                versions += type_version(<PyObject*>(<Pool>pool).layout.cls)
+                tagged &= type_version(<PyObject*>(<Pool>pool).layout.cls) != 0
+        cdef bint changed = self.judged is not self.family.pools or versions != self.versions or not tagged
+        if changed:
+            judged = self.family.pools
+            self.usable = [pool for pool in judged if is_usable(self, <Pool>pool)]
+            self.judged, self.versions = judged, versions
+            self.exact_usable = self.family.exact in self.usable
+        self.shadowable = False
+        for pool in self.usable:
+            self.shadowable |= may_shadow(self.source, <Pool>pool)
+        # Nothing reports that another entity's attribute has begun to hide its class's.
+        return changed or (self.shadowable and self.reached and len(self.source.unshadowed) > 0)
+
+    cdef void watch(self, bint on) noexcept:
+        for pool in self.family.pools:
+            (<Pool>pool).watched = (<Pool>pool).count if on else 0
+
+    cdef void locate_own(
+        self, Pool pool, Block* block, const int32_t* rows, Py_ssize_t start, int32_t* slots
+    ) noexcept:
+        """Describe the block of the component being updated. `slots` is room for gathering them."""
+        cdef int lane, count = block.count
+        cdef Py_ssize_t row, first = start if rows == NULL else rows[start]
+        cdef const uint8_t* flags = &pool.flags[first]
+        cdef int64_t* active = block.active
+        cdef uint8_t seen = 0
+        self.pool = pool
+        block.forcing = False
+        if rows == NULL or rows[start + count - 1] - first == count - 1:
+            self.first, block.slots = first, &pool.slots[first]
+            for lane in range(count):
+                seen |= flags[lane]
+            block.masked = seen & SKIPPED != 0
+            if block.masked:
+                for lane in range(count):
+                    active[lane] = flags[lane] & SKIPPED == 0
+            return
+        self.first, block.slots, block.masked = GATHERED, slots, True
+        for lane in range(count):
+            row = rows[start + lane]
+            active[lane] = pool.flags[row] & SKIPPED == 0
+            self.rows[lane] = <int32_t>row if active[lane] else -1
+            slots[lane] = pool.slots[row]
+
+    cdef int locate(self, Block* block, Binding own) except -1:
+        """Find a sibling's rows: in place if they are the block's entities in order, else one by one."""
+        if self.exact_usable and recall_match(self, own, block.count):
+            return 0
+        cdef Pool pool = only_pool(self.family)
+        cdef int lane, count = block.count
+        cdef int32_t lowest = 0
+        cdef const int64_t* active = block.active
+        if pool is not None and pool not in self.usable:
+            pool = None
+        self.pool = self.family.exact if pool is None else pool
+        if self.pool is not None and self.pool in self.usable and find_in_place(self, block):
+            return note_match(self, own, count)
+        self.pool, self.first, self.rows, self.complete = pool, GATHERED, self.room, False
+        if pool is None:
+            return locate_mixed(self, block)
+        cdef int32_t* rows = self.room
+        cdef const int32_t* found = rows
+        if own.first == GATHERED:
+            for lane in range(count):
+                rows[lane] = <int32_t>row_of(pool, block.slots[lane])
+        else:
+            found = follow_route(self, own.pool, own.first, count)
+        if block.masked:
+            for lane in range(count):
+                lowest |= found[lane] & -<int32_t>active[lane]
+                rows[lane] = found[lane] | (<int32_t>active[lane] - 1)
+        else:
+            for lane in range(count):
+                lowest |= found[lane]
+            self.rows, self.complete = <int32_t*>found, lowest >= 0
+        if lowest < 0 and self.source.required:
+            for lane in range(count):
+                if self.rows[lane] < 0 and is_active(block, lane):
+                    force(block, lane)
+        return 0
+
+    cdef Cell* load(self, int column, int count, Cell* scratch) except NULL:
+        """Each lane's value: in `scratch`, or in the pool itself."""
+        cdef const int32_t* rows = self.rows
+        cdef const Cell* cells
+        cdef int lane
+        if column <= FIRST_OBJECT:
+            load_codes(self, FIRST_OBJECT - column, count, scratch)
+        elif column == PRESENCE:
+            for lane in range(count):
+                scratch[lane].i = self.first != GATHERED or rows[lane] >= 0
+        elif self.first != GATHERED:
+            return &self.pool.columns[column][self.first]
+        elif self.complete:
+            gather_cells(scratch, self.pool.columns[column], rows, count)
+        elif self.pool is not None:
+            cells = self.pool.columns[column]
+            for lane in range(count):  # a lane with no row reads the first, to no effect
+                scratch[lane] = cells[max(rows[lane], 0)]
+        else:
+            for lane in range(count):
+                if rows[lane] >= 0:
+                    scratch[lane] = (<Pool>self.pools[lane]).columns[column][rows[lane]]
+        return scratch
+
+    cdef int scatter(self, int column, const Cell* results, const Block* block, int start, int end) except -1:
+        """Write lanes that are not in place, or are an object field's."""
+        cdef const int32_t* rows = self.rows
+        cdef Cell* cells
+        cdef int lane
+        if column <= FIRST_OBJECT:
+            store_codes(self, FIRST_OBJECT - column, results, block, start, end)
+        elif self.complete:
+            scatter_cells(self.pool.columns[column], &results[start], &rows[start], end - start)
+        elif self.pool is not None:
+            cells = self.pool.columns[column]
+            for lane in range(start, end):
+                if rows[lane] >= 0:
+                    cells[rows[lane]] = results[lane]
+        else:
+            for lane in range(start, end):
+                if rows[lane] >= 0:
+                    (<Pool>self.pools[lane]).columns[column][rows[lane]] = results[lane]
+        return 0
+
+    cdef int first_shadowed(self, const Block* block, int start, int end) except -1:
+        """Looked for as late as can be, since attributes change without notice."""
+        cdef Py_ssize_t row
+        cdef int lane
+        for lane in range(start, end):
+            row = row_at(self, lane)
+            if row >= 0 and is_active(block, lane):
+                if is_shadowed(self.source, <Pool>pool_at(self, lane), row):
+                    return lane
+        return end
+
+    cdef int reach(self, int32_t slot, int column, Cell* value) except -2:
+        """Read another entity's component: 1 if it has one, 0 if not, -1 if only Python can use it."""
+        cdef Pool pool = pool_for(self.store, self.family, slot)
+        if pool is None:
+            return 0
+        cdef Py_ssize_t row = row_of(pool, slot)
+        self.reached = True
+        if pool not in self.usable or (self.shadowable and hides_any(self.source, peek_record(pool, row))):
+            return -1
+        if column >= 0:
+            value[0] = pool.columns[column][row]
+        return 1
+
+
+cdef bint is_usable(Binding binding, Pool pool) except -1:
+    if pool.layout is binding.source.layout:
+        return True
+    for rival in binding.rivals:  # or one row could be in two sources' registers
+        if is_subclass(pool.layout.cls, rival):
+            return False
+    return pool.layout.width >= binding.source.layout.width and binding.source.suits(pool.layout)
+
+
+cdef inline Pool only_pool(Family family):
+    """The one pool of the family that has any rows, else None."""
+    cdef Pool found = None
+    for pool in family.pools:
+        if (<Pool>pool).count > (<Pool>pool).tombstones:
+            if found is not None:
+                return None
+            found = <Pool>pool
+    return found
+
+
+cdef inline bint find_in_place(Binding binding, const Block* block) noexcept:
+    cdef int lane = 0
+    while lane < block.count - 1 and block.slots[lane] < 0:
+        lane += 1
+    binding.first = row_of(binding.pool, block.slots[lane]) - lane
+    if not 0 <= binding.first <= binding.pool.count - block.count:
+        return False
+    return memcmp(&binding.pool.slots[binding.first], block.slots, block.count * sizeof(int32_t)) == 0
+
+
+cdef inline bint recall_match(Binding binding, Binding own, int count) noexcept:
+    if own.first == GATHERED or own.first >> MATCH_BITS >= binding.match_count:
+        return False
+    cdef const Match* match = &binding.matches[own.first >> MATCH_BITS]
+    if match.version != own.pool.version + binding.family.exact.version:
+        return False
+    if match.own_first != own.first or match.count != count:
+        return False
+    binding.pool, binding.first = binding.family.exact, match.first
+    return True
+
+
+cdef int note_match(Binding binding, Binding own, int count) except -1:
+    """Only in the class's own pool, since that wins a look-up whatever the other pools come to hold."""
+    cdef Py_ssize_t needed = (own.pool.capacity >> MATCH_BITS) + 1
+    if own.first == GATHERED or binding.pool is not binding.family.exact:
+        return 0
+    if binding.match_count < needed:
+        resize(&binding.matches, needed, sizeof(Match))
+        memset(binding.matches, 0, needed * sizeof(Match))
+        binding.match_count = needed
+    binding.matches[own.first >> MATCH_BITS] = Match(
+        own.pool.version + binding.pool.version, own.first, binding.first, count
+    )
+    return 0
+
+
+cdef const int32_t* follow_route(Binding binding, Pool own, Py_ssize_t first, int count) except NULL:
+    """The sibling's row for each of these own rows. They are looked up again only if a pool has changed."""
+    cdef Pool pool = binding.pool
+    cdef Py_ssize_t row
+    if binding.route_capacity < own.count:
+        resize(&binding.route, own.capacity, sizeof(int32_t))
+        binding.route_capacity = own.capacity
+    if (
+        binding.routed is not pool or binding.route_version != own.version + pool.version
+        or not binding.route_start <= first <= binding.route_end
+    ):
+        binding.routed, binding.route_version = pool, own.version + pool.version
+        binding.route_start = binding.route_end = first
+    cdef int32_t* route = binding.route
+    cdef const int32_t* slots = own.slots
+    for row in range(binding.route_end, first + count):
+        route[row] = <int32_t>row_of(pool, slots[row])
+    binding.route_end = max(binding.route_end, first + count)
+    return &route[first]
+
+
+cdef int locate_mixed(Binding binding, Block* block) except -1:
+    """For lanes that have the component in different subclasses, or not at all."""
+    cdef (PyObject*)[REMEMBERED_KINDS] kinds, pools
+    cdef bint[REMEMBERED_KINDS] forced
+    cdef PyObject* kind
+    cdef int lane, entry
+    memset(kinds, 0, sizeof(kinds))
+    for lane in range(block.count):
+        binding.rows[lane] = -1
+        if not is_active(block, lane):
+            continue
+        kind = list_item(<PyObject*>binding.store.kind_by_slot, block.slots[lane])
+        entry = <int>((<uintptr_t>kind * 2654435761u >> 20) % REMEMBERED_KINDS)
+        if kinds[entry] != kind:
+            pool = pool_for(binding.store, binding.family, block.slots[lane])
+            kinds[entry] = kind
+            pools[entry] = <PyObject*>pool if pool in binding.usable else NULL
+            forced[entry] = pools[entry] == NULL and (pool is not None or binding.source.required)
+        if pools[entry] != NULL:
+            binding.pools[lane] = pools[entry]
+            binding.rows[lane] = <int32_t>row_of(<Pool>pools[entry], block.slots[lane])
+        elif forced[entry]:
+            force(block, lane)
+    return 0
+
+
+cdef inline bint is_active(const Block* block, int lane) noexcept:
+    return not block.masked or block.active[lane]
+
+
+cdef inline void force(Block* block, int lane) noexcept:
+    if not block.forcing:
+        memset(block.forced, 0, block.count * sizeof(int64_t))
+        block.forcing = True
+    block.forced[lane] = 1
+
+
+cdef inline Py_ssize_t row_at(Binding binding, int lane) noexcept:
+    return binding.rows[lane] if binding.first == GATHERED else binding.first + lane
+
+
+cdef inline PyObject* pool_at(Binding binding, int lane) noexcept:
+    return binding.pools[lane] if binding.pool is None else <PyObject*>binding.pool
+
+
+cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except -1:
+    cdef PyObject* last = NULL
+    cdef PyObject* pool
+    cdef Cell* mirror = NULL
+    cdef PyObject* found
+    cdef Py_ssize_t row
+    cdef int lane
+    name = binding.source.objects[field]
+    for lane in range(count):
+        row = row_at(binding, lane)
+        if row < 0:
+            scratch[lane].i = UNUSABLE
+            continue
+        pool = pool_at(binding, lane)
+        if pool != last:
+            last, mirror = pool, mirror_of(binding, <Pool>pool, field)
+        if mirror[row].i == 0:
+            found = own_attribute(peek_record(<Pool>pool, row), <PyObject*>name)
+            value = binding if found == NULL else <object>found
+            mirror[row].i = binding.source.symbols.encode(value, binding.store.world)
+        scratch[lane] = mirror[row]
+    return 0
+
+
+cdef int store_codes(
+    Binding binding, int field, const Cell* results, const Block* block, int start, int end
+) except -1:
+    """The compiler has seen to it that the old value is a symbol, so dropping it runs no finalizer."""
+    cdef PyObject* last = NULL
+    cdef PyObject* pool
+    cdef Cell* mirror = NULL
+    cdef Py_ssize_t row, column
+    cdef int lane
+    name = binding.source.objects[field]
+    for lane in range(start, end):
+        row = row_at(binding, lane)
+        if row < 0 or not is_active(block, lane):
+            continue
+        pool = pool_at(binding, lane)
+        if pool != last:
+            last, mirror = pool, mirror_of(binding, <Pool>pool, field)
+        if mirror[row].i != results[lane].i:
+            value = binding.source.symbols.objects[results[lane].i]
+            for key, column in (<Pool>pool).mirrors.items():  # other programs have their own codes
+                if key[0] == name:
+                    (<Pool>pool).columns[column][row].i = 0
+            mirror[row] = results[lane]
+            put_attribute(record_at(binding.store, <Pool>pool, row), name, value)
+            last = NULL
+    return 0
+
+
+cdef inline Cell* mirror_of(Binding binding, Pool pool, int field) except NULL:
+    cdef Py_ssize_t column = pool.mirror(binding.mirror_keys[field])
+    return pool.columns[column]
+
+
+cdef inline bint may_shadow(Source source, Pool pool) except -1:
+    cdef PyObject* cls = <PyObject*>pool.layout.cls
+    if not source.objects and not source.unshadowed:
+        return False
+    refresh(pool.layout)
+    if pool.layout.exposed and source.objects:
+        return True
+    for name in source.unshadowed:
+        if pool.layout.exposed or shared_keys_are_full(cls) or shared_key_index(cls, <PyObject*>name) >= 0:
+            return True
+    return False
+
+
+cdef inline bint is_shadowed(Source source, Pool pool, Py_ssize_t row) except -1:
+    cdef PyObject* record = peek_record(pool, row)
+    if record != <PyObject*>None and (<Record>record).exposed and source.objects:
+        return True  # its mirrors cannot be trusted
+    return hides_any(source, record)
+
+
+cdef inline bint hides_any(Source source, PyObject* record) except -1:
+    for name in source.unshadowed:
+        if own_attribute(record, <PyObject*>name) != NULL:
+            return True
+    return False

@@ -1,0 +1,53 @@
+cimport cython
+
+from pyengine._core.storage.layout cimport Cell
+from pyengine._core.vm.blocks.costs cimport Costs
+
+
+cdef enum:
+    CALL_ONE = -1  # operations that call a function of the math module for each lane
+    CALL_TWO = -2
+    ALIVE = -3     # operations on the entity whose code is the operand
+    REACH = -4     # 1 if it has the source's component, 0 if not, -1 if only Python can say
+    FETCH = -5     # a column of that component
+    PRESENCE = -1  # in place of a column: whether the entity has the component
+    FIRST_OBJECT = -2  # and counting down from here, the source's object fields
+    NO_REGISTER = -1
+
+
+cdef struct Instruction:
+    int operation
+    int target
+    int operands[3]
+    int function        # for CALL_ONE and CALL_TWO: an index into `functions`
+    int source, column  # for REACH and FETCH
+
+
+cdef struct Transfer:
+    int source, column, reg
+    int old  # for a store: the register into which its column is loaded, if it is
+
+
+@cython.final
+cdef class Program:
+    cdef readonly object function  # what it was compiled from
+    cdef tuple definitions         # it and each that was inlined: (function, its code, its defaults)
+    cdef readonly object refusal   # why it cannot run natively; None if it can
+    cdef readonly tuple sites      # where it can exit; the exit register holds an index + 1
+    cdef Costs costs
+    cdef tuple sources             # the first is the component being updated
+    cdef tuple inputs
+    cdef tuple functions
+    cdef bint reads_others         # than the entity being updated
+    cdef bint hazardous            # it may read on another entity a column that it writes
+    cdef int register_count
+    cdef int uniform_count         # the registers below this are the same in every lane
+    cdef int dt_register, exit_register
+    cdef int* input_registers
+    cdef Cell* constants           # the first value of each uniform register
+    cdef Instruction* instructions
+    cdef int prologue_length, length  # the prologue works on uniform registers alone
+    cdef Transfer* transfers
+    cdef int load_count, transfer_count  # loads, then stores
+
+    cdef bint is_current(self) except -1

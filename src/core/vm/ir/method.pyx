@@ -1,0 +1,228 @@
+"""When a function is specialised, when it is begun again, and when Python runs it instead.
+
+All worlds share what is compiled for a class. Which way a call goes never shows in the world.
+"""
+
+cimport cython
+from cpython.ref cimport Py_XDECREF
+
+from pyengine._core.storage.pool cimport Pool
+from pyengine._core.vm.budget cimport clock
+from pyengine._core.vm.ir.instructions cimport (
+    IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_REVIEW, IR_RUN, IrMode,
+)
+from pyengine._core.vm.ir.review cimport COMPILE_AGAIN, USE_PYTHON, Verdict, begin_review, verdict
+from pyengine._core.vm.ir.routine cimport DECLINED, FAILED, GENERIC, NATIVE
+
+from collections import Counter
+
+cdef enum:
+    SETTLED = 32           # runs with no need of the compiler, after which one is unlikely to need it
+    PROFILED = 251         # one run in this many; a prime, so that it is not always the same entity's
+    YOUNG = 1024           # runs, of which one in PROFILED_YOUNG is, once it has settled
+    PROFILED_YOUNG = 13
+    FIRST_REVIEW = 320     # runs; each later one comes after REVIEW_GROWTH times as many
+    REVIEW_GROWTH = 16
+    REVIEWED_RUNS = 64
+    MOST_REWRITES = 3
+    REST = 32              # times its runs so far: the calls left to Python, when that is quicker
+    FEW_ROWS = 16          # with fewer, that would save too little to notice
+    FREE_COMPILATIONS = 12
+    LONGEST_WAIT = 20      # 2 ** this many calls
+
+ctypedef int (*QuietStart)(Method, Budget) noexcept
+
+cdef object specialise = None
+cdef bint reviews = True
+
+
+def heed_reviews(bint on):
+    """For tests, which need code to stay native even where that does not pay. Returns what it was."""
+    global reviews
+    reviews, before = on, reviews
+    return before
+
+
+# Why no function is specialised on this interpreter, or None.
+BUILD_REFUSAL = None if IR_KNOWS_THIS_PYTHON else (
+    "the specialising tier needs CPython 3.11 to 3.14, and not a free-threaded or a debug build"
+)
+
+
+def use_specialiser(function):
+    """`function(function, count of arguments, changes, seconds)` gives a new Routine, or None for now."""
+    global specialise
+    specialise = function
+
+
+@cython.final
+cdef class Method:
+    def __cinit__(self, function, unsigned char count):
+        self.function = function
+        self.count = count
+        self.changes = Counter()
+        self.refusal = BUILD_REFUSAL
+
+    def __call__(self, *arguments):
+        """For tests: call the function, with no limit on compiling. Gives (ran natively, result)."""
+        cdef Budget budget = Budget()
+        cdef Run run = Run(PySequence_Fast_ITEMS(arguments), len(arguments), IR_RUN, False, NULL, NULL)
+        budget.unlimited = True
+        cdef int outcome = self.run(&run, budget) if len(arguments) == self.count else DECLINED
+        if outcome & FAILED:
+            raise_pending()
+        if outcome == DECLINED:
+            return False, self.function(*arguments)
+        result = <object>run.result
+        Py_XDECREF(run.result)
+        return outcome == NATIVE, result
+
+    cdef int run(self, Run* run, Budget budget) noexcept:
+        """Returns an Outcome. `run.mode` is IR_RUN or IR_REHEARSE."""
+        if self.routine is None or self.routine.assumptions.broken:
+            run.validated = False
+            if self.resting:
+                self.resting, self.refusal = 0, None
+            if self.refusal is not None:
+                return DECLINED
+            if self.routine is None and self.waiting > 0 and run.mode != IR_REHEARSE:
+                self.waiting -= 1
+                return DECLINED
+            if (self.routine is not None or budget.left() > 0) and (<QuietStart>start)(self, budget) < 0:
+                return FAILED | GENERIC
+            if self.routine is None:
+                return run_earlier(self, run, budget)
+        if self.runs - self.last_exit < SETTLED and budget.left() <= 0:
+            return run_earlier(self, run, budget)  # finishing a call in the generic form would cost more
+        if self.resting:
+            self.resting -= 1
+            self.refusal = self.refusal if self.resting else None
+            return DECLINED
+        cdef Routine routine = self.routine  # a nested call may replace it
+        cdef long exits = routine.exit_count
+        if run.mode != IR_REHEARSE:
+            self.runs += 1
+            run.mode = mode_for(self, routine)
+        if run.rows != NULL:
+            run.rows.end = min(run.rows.end, run.rows.index + (run.mode == IR_RUN) * unwatched_runs(self))
+        cdef int outcome = routine.run(run, budget)
+        if run.rows != NULL:
+            self.runs += run.rows.finished
+        if routine.exit_count != exits:
+            self.last_exit = self.runs
+            self.has_run_natively |= outcome == NATIVE and run.mode != IR_REHEARSE
+        if run.mode == IR_REVIEW and routine is self.routine and not routine.assumptions.broken:
+            review(self, run.rows == NULL or (<Pool>run.rows.pool).count >= FEW_ROWS)
+        return outcome
+
+
+cdef extern from "Python.h":
+    int raise_pending "!!PyErr_Occurred"() except 1
+    PyObject** PySequence_Fast_ITEMS(object items)
+
+
+cdef int run_earlier(Method method, Run* run, Budget budget) noexcept:
+    """Use the routine that a review is having replaced, if there is one, while the new one is not ready."""
+    cdef Routine routine = method.earlier
+    if routine is None or run.mode != IR_RUN:
+        return DECLINED
+    run.validated = False
+    cdef int outcome = routine.run(run, budget)
+    run.validated = False  # that says nothing of the new one's assumptions
+    return outcome
+
+
+cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
+    if routine.guards_to_pass >= 0:
+        return IR_FAIL_A_GUARD
+    if is_sampled(routine, method.runs):
+        return IR_PROFILE
+    return IR_REVIEW if method.runs >= method.next_review else IR_RUN
+
+
+cdef inline int64_t unwatched_runs(Method method) noexcept:
+    """How many more are sure to be neither profiled nor reviewed."""
+    cdef int64_t runs = method.runs, gap = PROFILED_YOUNG if runs < YOUNG else PROFILED
+    cdef int64_t watched = min(runs + gap - runs % gap, method.next_review)
+    return 0 if runs < SETTLED else max((min(watched, YOUNG) if runs < YOUNG else watched) - runs - 1, 0)
+
+
+cdef void review(Method method, bint may_rest) noexcept:
+    """Count a run for the review, and act on it after the last."""
+    method.routine.tally.runs += 1
+    if method.routine.tally.runs < REVIEWED_RUNS:
+        return
+    cdef Verdict found = verdict(method.routine)
+    begin_review(method.routine)
+    if method.runs > YOUNG:
+        method.earlier = None
+    if found == USE_PYTHON and may_rest and reviews:
+        method.refusal = "it mostly calls code that cannot be specialised, which Python does more quickly"
+        method.resting = min(REST * method.runs, 1 << LONGEST_WAIT)
+        method.next_review = method.runs + FIRST_REVIEW
+        return
+    if found == COMPILE_AGAIN and method.runs > YOUNG and method.rewrites < MOST_REWRITES and reviews:
+        method.rewrites += 1
+        method.earlier, method.routine = method.routine, None
+        return
+    method.next_review = method.runs + min((REVIEW_GROWTH - 1) * method.next_review, 1 << LONGEST_WAIT)
+
+
+cdef inline bint is_sampled(Routine routine, int64_t runs) noexcept:
+    """Samples thin out with age. The earlier ones then count for less, so that every run weighs the same."""
+    if runs > YOUNG:
+        return runs % PROFILED == 0
+    cdef int number
+    if runs in (SETTLED, YOUNG):
+        for number in range(routine.length):
+            routine.costs[number] *= 1.0 / PROFILED_YOUNG if runs < YOUNG else 1.0 * PROFILED_YOUNG / PROFILED
+    return runs < SETTLED or runs % PROFILED_YOUNG == 0
+
+
+cdef int start(Method method, Budget budget) except -1:
+    """Give it a new routine, unless it is to wait or there is no time."""
+    cdef double began = clock()
+    if method.routine is not None:
+        retire(method)
+        if method.waiting or method.refusal is not None:
+            return 0
+    try:
+        if budget.left() > 0 and specialise is not None:
+            method.routine = specialise(method.function, method.count, method.changes, budget.left())
+        if method.routine is not None:
+            method.compilations += 1
+            method.runs = method.last_exit = 0
+            method.next_review = FIRST_REVIEW
+    except (MemoryError, RecursionError):
+        pass
+    finally:
+        budget.spend(clock() - began)
+    return 0
+
+
+cdef int retire(Method method) except -1:
+    """Learn from the routine whose assumptions broke. Compile ever less often while that keeps happening."""
+    cdef Routine routine = method.routine
+    method.routine = None
+    method.refusal = routine.compiler.refusal
+    culprit = routine.assumptions.culprit
+    if culprit is not None:
+        method.changes[id(culprit[0]), culprit[1]] += 1
+    method.waiting = backoff(method)
+    return 0
+
+
+cdef inline int64_t backoff(Method method) noexcept:
+    cdef int excess = method.compilations - FREE_COMPILATIONS
+    return 0 if excess < 0 else <int64_t>1 << min(8 + excess, LONGEST_WAIT)
+
+
+cdef Method method_for(Layout layout, object key, PyObject* function, Py_ssize_t count):
+    cdef Method method = layout.methods.get(key)
+    if method is None or <PyObject*>method.function != function or method.count != count:
+        earlier, method = method, Method(<object>function, count)
+        if earlier is not None:  # a game that swaps its methods often must not compile each time
+            method.compilations = (<Method>earlier).compilations + 1
+            method.waiting = backoff(method)
+        layout.methods[key] = method
+    return method

@@ -1,0 +1,50 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from pyengine._core.storage.calls cimport Tier
+from pyengine._core.storage.pool cimport Pool
+from pyengine._core.storage.store cimport Store
+from pyengine._core.vm.blocks.executor cimport Executor
+from pyengine._core.vm.budget cimport Budget
+from pyengine._core.vm.ir.method cimport Method
+
+
+@cython.final
+cdef class Native(Tier):
+    cdef object compiler           # (class, manager or None, world) -> BlockJob; None for `compile=False`
+    cdef bint monitored            # a debugger or a coverage tool is registered with sys.monitoring
+    cdef readonly Budget budget
+    cdef public bint started       # it has ticked, or follows a scene that has
+    cdef bint unprepared           # a runner has been added since they were last prepared
+
+    cdef int begin_tick(self) except -1
+    cpdef bint is_loading(self) noexcept
+
+
+@cython.final
+cdef class Runner:
+    cdef Store store
+    cdef Native native
+    cdef readonly Pool pool
+    cdef readonly object manager  # whose `each` it runs; None for the components' own `update`
+    cdef Py_ssize_t limit         # the rows that existed when the tick began
+    cdef bint scheduled           # whether the class had an `update` when the schedule was sorted
+
+    cdef Executor executor
+    cdef object job               # the compilation that is under way, if one is
+    cdef bint in_blocks           # a pass is using the executor
+    cdef double credit            # in nanoseconds: what blocks have gained, and may lose again
+    cdef double until_check       # what the method may cost before an idle program is checked again
+    cdef int compilations
+    cdef int poor_passes          # in a row, in which the native attempt did not pay
+    cdef int64_t resting_until    # the tick before which it will not try again
+
+    cdef readonly Method method   # what the specialising tier has of it
+    cdef readonly int64_t block_calls, specialised_calls, python_calls
+    cdef int64_t* exit_counts     # the current program's, by reason
+    cdef dict earlier_exits       # site -> count
+
+    cdef int run(self, const int32_t* rows, Py_ssize_t count, object dt) except -1
+    cdef int prepare(self, object dt) except -1
+    cdef int rehearse(self, object dt) except -1
+    cdef void forget(self) noexcept

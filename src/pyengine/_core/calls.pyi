@@ -1,9 +1,0 @@
-"""Nothing here is for Python: see src/core/calls.pxd."""
-
-from typing_extensions import disjoint_base
-
-@disjoint_base
-class Tier: ...
-
-__pyx_capi__: dict[str, object]
-__test__: dict[str, str]

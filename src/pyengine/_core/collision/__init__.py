@@ -1,0 +1,1 @@
+"""Broadphase, narrowphase, movement and spatial queries."""

@@ -1,0 +1,1 @@
+"""Worlds, components, the schedule and message dispatch."""

@@ -1,0 +1,5 @@
+from pyengine._core.ecs.world import WorldCore
+
+def validate(world: WorldCore, *, at_rest: bool = True) -> None: ...
+
+__test__: dict[str, str]

@@ -1,0 +1,1 @@
+"""Turning drawn components into sorted batches of quads."""

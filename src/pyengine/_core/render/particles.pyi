@@ -1,0 +1,14 @@
+from collections.abc import Iterable
+
+from pyengine._core.render.brush import Brush
+from pyengine._core.render.quads import Picture
+
+def spray(
+    brush: Brush,
+    puffs: Iterable[tuple[float, ...]],
+    time: float,
+    settings: dict[str, float],
+    picture: Picture | None,
+) -> None: ...
+
+__test__: dict[str, str]

@@ -1,0 +1,16 @@
+from pyengine._core.render.batching import Lineup
+
+def rasterize(
+    frame: bytearray,
+    stride: int,
+    port: tuple[int, int, int, int],
+    page: bytes | bytearray | None,
+    page_width: int,
+    page_stride: int,
+    lineup: Lineup,
+    first: int,
+    count: int,
+    blend: int,
+) -> None: ...
+
+__test__: dict[str, str]

@@ -1,9 +1,0 @@
-from typing import Self, final
-
-from pyengine._core.quads import Quads
-
-@final
-class Scanlines:
-    def __new__(cls, quads: Quads) -> Self: ...
-
-__test__: dict[str, str]

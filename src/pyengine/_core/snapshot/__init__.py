@@ -1,0 +1,1 @@
+"""Capturing, restoring and hashing a world's state."""

@@ -1,0 +1,1 @@
+"""Entities, archetypes and component pools."""

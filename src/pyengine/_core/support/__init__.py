@@ -1,0 +1,1 @@
+"""Memory, CPython's structures, small algorithms and the engine's exceptions."""

@@ -1,5 +1,0 @@
-from pyengine._core.lineup import Lineup
-
-def send(function: int, renderer: int, texture: int, lineup: Lineup, first: int, count: int) -> int: ...
-
-__test__: dict[str, str]

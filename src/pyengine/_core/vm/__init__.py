@@ -1,0 +1,1 @@
+"""Running a method natively: in blocks, or as specialised code."""

@@ -1,0 +1,1 @@
+"""The block executor, which runs a method for many entities at once."""

@@ -1,0 +1,36 @@
+from typing import Any, final
+
+from pyengine._core.storage.calls import Tier
+from pyengine._core.storage.pool import Pool
+from pyengine._core.vm.budget import Budget
+from pyengine._core.vm.ir.method import Method
+from pyengine.ecs.manager import Manager
+
+@final
+class Runner:
+    @property
+    def manager(self) -> Manager[Any] | None: ...
+    @property
+    def pool(self) -> Pool: ...
+    @property
+    def method(self) -> Method | None: ...
+    @property
+    def block_calls(self) -> int: ...
+    @property
+    def specialised_calls(self) -> int: ...
+    @property
+    def native_calls(self) -> int: ...
+    @property
+    def python_calls(self) -> int: ...
+    def exits(self) -> dict[tuple[int | None, str], int]: ...
+
+@final
+class Native(Tier):
+    @property
+    def budget(self) -> Budget: ...
+    started: bool
+    def is_loading(self) -> bool: ...
+
+def force_blocks(on: bool) -> None: ...
+
+__test__: dict[str, str]

@@ -1,0 +1,1 @@
+"""The game loop, which joins a world to a back end."""

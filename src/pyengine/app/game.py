@@ -1,0 +1,342 @@
+"""A world with a screen and a clock."""
+
+import gc
+import os
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Never, Self
+
+from pyengine._core.support.errors import (
+    ArgumentError,
+    BadValueError,
+    RangeError,
+    StateError,
+    reject_keywords,
+    suggest,
+)
+from pyengine._core.vm import budget
+from pyengine.app import launch
+from pyengine.app.stage import Stage
+from pyengine.backends.sdl.devices import Devices
+from pyengine.backends.sdl.screen import Screen, Window
+from pyengine.backends.sdl.screenshot import check_destination, save_screenshot
+from pyengine.backends.sdl.speakers import Speakers
+from pyengine.ecs.determinism import aside
+from pyengine.render.renderer import Renderer
+from pyengine.values.color import RGBA, Color, pack_color, unpack_color
+from pyengine.world.scenes import Scenes
+from pyengine.world.world import World
+
+_LARGEST_SIDE = 16384
+_LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
+_LONGEST_FRAME = 0.25  # seconds of ticks, after which it draws and listens whatever is still owed
+_SHORTEST_FRAME = 0.9  # of the display's period, so that sleeping never misses a vertical sync that works
+_SCALINGS = ("whole", "fit")
+_GAME_KEYWORDS = ("title", "size", "background", "scale", "scaling", "fullscreen", "renderer", "headless")
+
+
+class Game:
+    """Shows a world and feeds it input, in a window or, if `headless`, in memory. Use it in `with`.
+
+    `size` is the resolution that is drawn, whatever the window's size. `scale` is how many times larger
+    the window opens; by default, as many as fit the desktop. `scaling` is `"whole"`, to show it at a whole
+    multiple, or `"fit"`, to fill as much of the window as its proportions allow.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        *,
+        title: str = "pyengine",
+        size: tuple[int, int] = (320, 180),
+        background: Color = "black",
+        scale: int | None = None,
+        scaling: str = "whole",
+        fullscreen: bool = False,
+        renderer: type[Renderer] = Renderer,
+        headless: bool = False,
+        **unknown: Never,
+    ) -> None:
+        reject_keywords("Game()", unknown, _GAME_KEYWORDS)
+        _check_options(world, title, size, scale)
+        _check_looks(scaling, renderer)
+        self.background = background
+        if world not in world.scenes:  # it was popped
+            world._scenes = Scenes(world)
+            world.audio._take_over(world.audio)
+        self._scenes = world.scenes
+        self._ticks = 0
+        self._ticks_a_frame = 1  # of a headless run; a tool that nobody watches may raise it
+        self._devices: Devices | None = None
+        self._speakers: Speakers | None = None
+        self._launch = launch.current.get() or launch.Launch()
+        headless = headless or self._launch.headless
+        size = (size[0], size[1])
+        with ExitStack() as owned:
+            self._screen = Screen(size) if headless else Window(size, title, scale, scaling == "fit")
+            owned.callback(self._screen.close)
+            self._screen.fullscreen = bool(fullscreen)
+            self._stage = Stage(self._scenes, self._screen, renderer, self._stop)
+            owned.callback(self._stage.close)
+            if isinstance(self._screen, Window):
+                self._devices = Devices(self._screen, self.world.input, self._interrupt)
+                if self._launch.tools:
+                    self._devices.intercept = partial(self._launch.hear, self)
+                owned.callback(self._devices.close)
+                self._speakers = Speakers()
+                owned.callback(self._speakers.close)
+            self._stage.follow()
+            self._owned = owned.pop_all()
+        self._running = self._open = True
+        try:
+            self._launch.open(self)
+        except BaseException:
+            self._close(failed=True)
+            raise
+
+    @property
+    def world(self) -> World:
+        """The world that it plays: the top one of the stack of scenes, or the last that was."""
+        return self._scenes._latest
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height that are drawn, in pixels."""
+        return self._screen.size
+
+    @property
+    def running(self) -> bool:
+        """False after the window's close button, Ctrl-C in `run`, a `pe.Quit`, the last pop, or `close`."""
+        return self._running and len(self._scenes) > 0 and not self._launch.spent
+
+    @property
+    def background(self) -> RGBA:
+        """The color behind everything."""
+        return self._background
+
+    @background.setter
+    def background(self, color: Color) -> None:
+        self._background = unpack_color(pack_color(color))
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window covers its display, whose mode stays as it is. Headless, it has no effect."""
+        return self._screen.fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        self._check_open()
+        self._screen.fullscreen = bool(on)
+
+    @property
+    def renderer(self) -> Renderer:
+        """What draws `world`."""
+        self._check_open()
+        self._follow()
+        return self._stage.renderer
+
+    def frame(self) -> None:
+        """Read the input, run one tick, and draw the result."""
+        self._listen()
+        self._tick()
+        self._show(0.0)
+
+    def run(self, *, ticks: int | None = None, until: Callable[[World], object] | None = None) -> None:
+        """Play until it stops `running`, `ticks` more have run, `until(world)` is true, or Ctrl-C.
+
+        In a window, ticks keep to the clock and frames to the display. Headless, it goes at full speed.
+        """
+        self._check_open()
+        if ticks is not None and (not isinstance(ticks, int) or ticks < 0):
+            raise BadValueError(f"ticks is a whole number, 0 or more, or None for no limit, not {ticks!r}")
+        end = None if ticks is None else self._ticks + ticks
+
+        def goes_on() -> bool:
+            in_time = end is None or self._ticks < end
+            return self.running and in_time and not (until is not None and until(self.world))
+
+        try:
+            if isinstance(self._screen, Window):
+                self._keep_time(self._screen, goes_on)
+            else:
+                while goes_on():
+                    if self._ticks % self._ticks_a_frame:
+                        self._listen()
+                        self._tick()
+                    else:
+                        self.frame()
+        except KeyboardInterrupt:
+            self._interrupt()
+        finally:
+            budget.end_frame()
+
+    def screenshot(self, path: str | os.PathLike[str]) -> None:
+        """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
+        file = check_destination(path)
+        self._check_open()
+        self._follow()
+        with aside():
+            self._stage.draw(self._background, patient=self._patient)
+        self._check_open()
+        save_screenshot(self._screen, file)
+
+    def close(self) -> None:
+        """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
+        self._close(failed=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._close(failed=any(isinstance(part, Exception) for part in exception))
+
+    def _close(self, *, failed: bool) -> None:
+        with self._owned:
+            try:
+                self._launch.close(self, failed=failed)
+            finally:
+                self._running = self._open = False
+
+    def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
+        gc.collect()  # now, or what loading has made would soon bring one on in mid-game
+        owed = 1.0  # ticks
+        last = time.perf_counter()
+        while True:
+            now = time.perf_counter()
+            world = self.world
+            rate = world.tick_rate * (1.0 if world.paused else world.time_scale)
+            owed += min(now - last, _LONGEST_CATCH_UP) * rate
+            last = now
+            budget.begin_frame()
+            self._listen()
+            while (going := goes_on()) and owed >= 1:
+                owed -= 1
+                if time.perf_counter() - now > _LONGEST_FRAME:  # the ticks cannot keep up with the clock
+                    owed %= 1
+                self._tick(remember=owed < 1)
+            if not going:
+                return
+            self._show(1 - owed)
+            time.sleep(max(now + _SHORTEST_FRAME / window.refresh_rate - time.perf_counter(), 0))
+
+    @aside()
+    def _listen(self) -> None:
+        self._check_open()
+        self._follow()
+        if self._devices is not None:
+            self._devices.poll()
+        for tool in self._launch.tools:
+            tool.frame(self)
+
+    def _follow(self) -> None:
+        if self._open:  # game code may have closed it
+            if self._devices is not None:
+                self._devices.redirect(self.world.input)
+            self._stage.follow()
+
+    def _tick(self, *, remember: bool = False) -> None:
+        self._launch.tick(self, partial(self._step, remember))
+
+    def _step(self, remember: bool = False) -> None:
+        if self._patient:
+            self.world.wait_for_resources()
+        self._follow()
+        if remember:
+            self._stage.remember()
+        self._ticks += 1
+        self._scenes.step()
+
+    @aside()
+    def _show(self, lag: float) -> None:
+        self._follow()
+        if self._speakers is not None:
+            self._speakers.update(list(self._scenes) or [self.world])
+        if self._open:
+            self._launch.render(self, partial(self._stage.draw, self._background, lag, patient=self._patient))
+        if self._open:
+            for tool in self._launch.tools:
+                tool.draw(self)
+            self._screen.present()
+
+    @property
+    def _patient(self) -> bool:
+        """Headless, a run must not depend on how fast files load."""
+        return self._devices is None and not self._launch.paced
+
+    def _interrupt(self) -> None:
+        self._launch.interrupted = True
+        self._stop()
+
+    def _stop(self) -> None:
+        self._running = False
+
+    def _check_open(self) -> None:
+        if not self._open:
+            raise StateError("this Game was closed; make another for its world")
+
+
+def run(
+    setup: Callable[[World], object],
+    *,
+    title: str = "pyengine",
+    size: tuple[int, int] = (320, 180),
+    background: Color = "black",
+    scale: int | None = None,
+    scaling: str = "whole",
+    fullscreen: bool = False,
+    renderer: type[Renderer] = Renderer,
+    headless: bool = False,
+    ticks: int | None = None,
+    seed: int | str | None = None,
+    tick_rate: float = 60,
+    compile: bool = True,
+    assets: str | os.PathLike[str] | None = None,
+    **unknown: Never,
+) -> World:
+    """Open a window, call `setup(world)`, and play until the game ends. Returns the world.
+
+    The options are those of `Game`, `Game.run` and `World`.
+    """
+    reject_keywords("run()", unknown, (*_GAME_KEYWORDS, "ticks", "seed", "tick_rate", "compile", "assets"))
+    if not callable(setup):
+        raise ArgumentError(f"run() takes a function of the world, not {setup!r}; write pe.run(setup)")
+    world = World(seed, tick_rate=tick_rate, compile=compile, assets=assets)
+    with Game(
+        world,
+        title=title,
+        size=size,
+        background=background,
+        scale=scale,
+        scaling=scaling,
+        fullscreen=fullscreen,
+        renderer=renderer,
+        headless=headless,
+    ) as game:
+        setup(world)
+        game.run(ticks=ticks)
+    return world
+
+
+def _check_options(world: object, title: object, size: object, scale: object) -> None:
+    if not isinstance(world, World):
+        raise ArgumentError(f"Game() takes a pe.World, not {world!r}; for a setup function, use pe.run()")
+    if not isinstance(title, str):
+        raise ArgumentError(f"title is a string, not {title!r}")
+    if not isinstance(size, tuple | list) or len(size) != 2 or not all(map(_is_side, size)):
+        raise RangeError(f"size is (width, height), whole pixels from 1 to {_LARGEST_SIDE}, not {size!r}")
+    if scale is not None and not (isinstance(scale, int) and _is_side(scale * max(size))):
+        most = _LARGEST_SIDE // max(size)
+        raise BadValueError(f"scale is a whole number from 1 to {most}, or None to fit, not {scale!r}")
+
+
+def _check_looks(scaling: object, renderer: object) -> None:
+    if scaling not in _SCALINGS:
+        raise BadValueError(f"there is no scaling {scaling!r}; {suggest(str(scaling), _SCALINGS)}")
+    if not (isinstance(renderer, type) and issubclass(renderer, Renderer)):
+        raise ArgumentError(f"renderer is a subclass of pe.Renderer, not {renderer!r}; pass the class itself")
+
+
+def _is_side(length: object) -> bool:
+    return isinstance(length, int) and 0 < length <= _LARGEST_SIDE

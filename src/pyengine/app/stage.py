@@ -1,0 +1,92 @@
+"""A stack of worlds on one screen."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.screen import Screen
+from pyengine.ecs.determinism import aside
+from pyengine.ecs.quit import Quit
+from pyengine.render.renderer import Renderer, Rendering
+from pyengine.render.text_cache import Lettering
+from pyengine.render.textures import Textures
+from pyengine.values.color import RGBA
+from pyengine.world.scenes import Scenes
+from pyengine.world.world import World
+
+
+class Stage:
+    """Keeps a renderer for each world of the stack, for as long as that is in it."""
+
+    def __init__(
+        self, scenes: Scenes, screen: Screen, renderer: type[Renderer], on_quit: Callable[[], None]
+    ) -> None:
+        self._scenes = scenes
+        self._screen = screen
+        self._renderer_class = renderer
+        self._on_quit = on_quit
+        self._textures = Textures(screen)
+        self._lettering = Lettering(self._textures)
+        self._renderers: dict[World, Rendering] = {}
+        self._owned: dict[World, ExitStack] = {}
+        self._moving: World | None = None  # the one that frames can be drawn part way through a tick of
+
+    def follow(self) -> None:
+        """Catch up with pushes and pops. An empty stack keeps its last world, for a screenshot."""
+        worlds = list(self._scenes) or [self._scenes._latest]
+        for world in worlds:
+            if world not in self._renderers:
+                self._admit(world)
+        for world in [world for world in self._renderers if world not in worlds]:
+            self._dismiss(world)
+
+    @property
+    def renderer(self) -> Renderer:
+        """That of the top world."""
+        return self._renderers[self._scenes._latest].renderer
+
+    def remember(self) -> None:
+        """Call just before a tick, part way through which frames are to be drawn."""
+        self._moving = self._scenes._latest
+        self._renderers[self._moving].remember()
+
+    def hold_still(self) -> None:
+        """Draw the world just as it is, until the next `remember`."""
+        self._moving = None
+
+    def draw(self, background: RGBA, lag: float = 0.0, *, patient: bool) -> None:
+        """Draw the top world as it was `lag` of a tick ago, over any that show through.
+
+        If `patient`, it first waits for their resources.
+        """
+        if self._moving is not self._scenes._latest:
+            self._moving = None
+        layers = [(self._renderers[world], lag * (world is self._moving)) for world in self._scenes._shown()]
+        for renderer, own_lag in layers:
+            renderer.prepare(own_lag, patient=patient)
+        if self._renderers:  # game code may have closed the game
+            sdl2.SDL_SetRenderDrawColor(self._screen.renderer, *background[:3], 255)
+            sdl2.SDL_RenderClear(self._screen.renderer)
+            for renderer, own_lag in layers:
+                renderer.draw(background, own_lag)
+
+    def close(self) -> None:
+        """Free what the screen does not."""
+        with ExitStack() as all_of:
+            for world in self._renderers:
+                all_of.callback(self._dismiss, world)
+
+    @aside()
+    def _admit(self, world: World) -> None:
+        renderer = self._renderers[world] = Rendering(
+            world, self._screen, self._textures, self._lettering, self._renderer_class
+        )
+        owned = self._owned[world] = ExitStack()
+        owned.callback(renderer.close)
+        owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)
+        world._screen_size = self._screen.size
+
+    @aside()
+    def _dismiss(self, world: World) -> None:
+        del self._renderers[world]
+        self._owned.pop(world).close()

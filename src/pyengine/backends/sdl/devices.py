@@ -1,0 +1,195 @@
+"""The keyboard, mouse, pads and the window's own events, fed to a world's input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from ctypes import byref
+from typing import Any
+
+from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.pads import Pads
+from pyengine.backends.sdl.screen import Window
+from pyengine.input.actions import ANYONE
+from pyengine.input.input import Input
+from pyengine.input.keys import KEYS, MOUSE_BUTTONS
+
+# What turns our names into SDL's, in this order.
+_SPELLINGS = {
+    "keypad_enter": "kp_ENTER",
+    "enter": "return",
+    "keypad_": "kp_",
+    "left_bracket": "leftbracket",
+    "right_bracket": "rightbracket",
+    "left_": "l",
+    "right_": "r",
+    "page_": "page",
+    "caps_": "caps",
+}
+
+
+def _scancode(name: str) -> int:
+    for ours, theirs in _SPELLINGS.items():
+        name = name.replace(ours, theirs)
+    return int(getattr(sdl2, f"SDL_SCANCODE_{name.upper()}"))
+
+
+_KEY_NAMES = {_scancode(name): name for name in KEYS}
+_BUTTON_NAMES = dict(enumerate(MOUSE_BUTTONS, sdl2.SDL_BUTTON_LEFT))
+
+# SDL has one queue for the process, so whichever window reads it must pass events on to the others.
+_listening: list[Devices] = []
+
+
+class Devices:
+    """What one window hears."""
+
+    def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:
+        self._window = window
+        self._input = actions
+        self._restores = actions._world._restores
+        self._on_close = on_close
+        self.intercept: Callable[[Any], bool] | None = None  # sees each event first, and may keep it
+        self.mouse_lent = False  # to a tool, so the pointer stays free and visible
+        self._pushed: dict[tuple[str, int], float] = {}  # by key and player
+        self._pointer: tuple[float, float] | None = None
+        self._typing = self._relative = self._hidden = False  # what SDL has been told
+        self._pads = Pads(self._set_key, self._plug)
+        _listening.append(self)
+
+    def poll(self) -> None:
+        """Act on all that has happened since the last call."""
+        mouse = self._input.mouse
+        relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
+        ours = not self.mouse_lent
+        self._set_modes(self._input.typing, relative and ours, not mouse.visible and ours)
+        event = sdl2.SDL_Event()
+        while sdl2.SDL_PollEvent(byref(event)):
+            for devices in _listening:
+                devices._hear(event)
+
+    def redirect(self, actions: Input) -> None:
+        """Feed another world. What is down comes up in the old, and is held but not pressed in the new."""
+        restores = actions._world._restores
+        if actions is self._input and restores == self._restores:
+            return
+        if actions is not self._input:
+            for key, player in self._pushed:
+                self._input._hear(("key", key, player, 0.0))
+        self._input, self._restores = actions, restores
+        if restores:  # its keys are as they were then, and the player's hands are not
+            self.resume()
+        for player in sorted({*actions._pads, *self._pads.players}):
+            actions._hear(("pad", player, player in self._pads.players))
+        for (key, player), value in self._pushed.items():
+            actions._hear(("kept", key, player, value))
+        if self._pointer is not None:
+            actions._hear(("point", *self._pointer))
+
+    def lend_mouse(self, lent: bool) -> None:
+        """Give the mouse to a tool, releasing its buttons in the game, or take it back."""
+        self.mouse_lent = lent
+        for name in MOUSE_BUTTONS:
+            self._set_key(name, ANYONE, 0.0)
+
+    def resume(self) -> None:
+        """Tell a world whose input has been rewound how the devices stand now."""
+        for key, player in [*self._input._down]:
+            if (key, player) not in self._pushed:
+                self._input._hear(("key", key, player, 0.0))
+        for (key, player), value in self._pushed.items():
+            self._input._hear(("kept", key, player, value))
+
+    def close(self) -> None:
+        """Stop listening, and release whatever is still down."""
+        _listening.remove(self)
+        self._set_modes(False, False, False)
+        self._release(ANYONE)
+        self._pads.close()
+
+    def _set_modes(self, typing: bool, relative: bool, hidden: bool) -> None:
+        if typing != self._typing:
+            (sdl2.SDL_StartTextInput if typing else sdl2.SDL_StopTextInput)()
+        if relative != self._relative:
+            sdl2.SDL_SetRelativeMouseMode(relative)
+        if hidden != self._hidden:
+            sdl2.SDL_ShowCursor(sdl2.SDL_DISABLE if hidden else sdl2.SDL_ENABLE)
+        self._typing, self._relative, self._hidden = typing, relative, hidden
+
+    def _hear(self, event: Any) -> None:
+        ours = event.window.windowID in (0, self._window.id)  # in the same place in all that have one
+        if self.intercept is not None and ours and self.intercept(event):
+            return
+        match event.type:
+            case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
+                self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)
+            case sdl2.SDL_RENDER_DEVICE_RESET:  # which names no window
+                self._window.recover()
+            case sdl2.SDL_TEXTINPUT if ours:
+                self._type(event.text.text)
+            case sdl2.SDL_MOUSEMOTION if ours:
+                self._hear_motion(event.motion)
+            case sdl2.SDL_MOUSEBUTTONDOWN | sdl2.SDL_MOUSEBUTTONUP if ours:
+                self._point(event.button.x, event.button.y)
+                if name := _BUTTON_NAMES.get(event.button.button):
+                    self._set_key(name, ANYONE, float(event.type == sdl2.SDL_MOUSEBUTTONDOWN))
+            case sdl2.SDL_MOUSEWHEEL if ours:
+                self._input._hear(("wheel", float(event.wheel.x), float(-event.wheel.y)))
+            case sdl2.SDL_WINDOWEVENT if ours:
+                if event.window.event == sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
+                    self._release(ANYONE)
+                elif event.window.event == sdl2.SDL_WINDOWEVENT_CLOSE:
+                    self._on_close()
+            case sdl2.SDL_QUIT:
+                self._on_close()
+            case _:
+                self._pads.hear(event, self._input.dead_zone)
+
+    def _hear_key(self, event: Any, down: bool) -> None:
+        key = event.keysym
+        if (name := _KEY_NAMES.get(key.scancode)) and not event.repeat:
+            self._set_key(name, ANYONE, float(down))
+        if down and self._typing:
+            if name == "backspace":
+                self._input._hear(("text", "\b"))
+            # AltGr, which types characters, is Ctrl and Alt on Windows.
+            elif (
+                key.sym == sdl2.SDLK_v
+                and key.mod & (sdl2.KMOD_CTRL | sdl2.KMOD_GUI)
+                and not key.mod & sdl2.KMOD_ALT
+            ):
+                self._type(sdl2.SDL_GetClipboardText() or b"")
+
+    def _type(self, encoded: bytes) -> None:
+        text = encoded.decode(errors="replace")
+        if text := "".join(character for character in text if character >= " " and character != "\x7f"):
+            self._input._hear(("text", text))
+
+    def _hear_motion(self, event: Any) -> None:
+        if self._relative:
+            self._input._hear(("motion", float(event.xrel), float(event.yrel)))
+        else:
+            x, y = self._point(event.x, event.y)
+            from_x, from_y = self._window.to_frame(event.x - event.xrel, event.y - event.yrel)
+            self._input._hear(("motion", x - from_x, y - from_y))
+
+    def _point(self, window_x: int, window_y: int) -> tuple[float, float]:
+        place = self._window.to_frame(window_x, window_y)
+        if place != self._pointer and not self._relative:
+            self._pointer = place
+            self._input._hear(("point", *place))
+        return place
+
+    def _set_key(self, key: str, player: int, value: float) -> None:
+        if value != self._pushed.pop((key, player), 0.0):
+            self._input._hear(("key", key, player, value))
+        if value:
+            self._pushed[key, player] = value
+
+    def _plug(self, player: int, plugged_in: bool) -> None:
+        self._release(player)
+        self._input._hear(("pad", player, plugged_in))
+
+    def _release(self, player: int) -> None:
+        for key, owner in list(self._pushed):
+            if owner == player:
+                self._set_key(key, player, 0.0)

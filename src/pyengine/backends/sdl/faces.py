@@ -1,0 +1,76 @@
+"""Font files at a size, through SDL_ttf. They need no window, so a world can measure its text."""
+
+import threading
+from collections.abc import Callable
+from ctypes import byref, c_int, string_at
+from functools import lru_cache, partial
+from typing import Any
+from weakref import WeakKeyDictionary, finalize
+
+from pyengine.backends.sdl.errors import DisplayLimitError, checked
+from pyengine.backends.sdl.library import sdl2, sdlttf
+from pyengine.resources.media import Font
+
+_LARGEST_SIZE = 8192
+_WHITE = sdl2.SDL_Color(255, 255, 255, 255)
+_lock = threading.RLock()  # FreeType is for one thread at a time
+
+
+class TrueTypeFace:
+    """A face from a font file."""
+
+    headroom = 0
+
+    def __init__(self, data: bytes, name: str, size: int) -> None:
+        self._action = f"draw with {name} at size {size}"
+        with _lock:
+            if not sdlttf.TTF_WasInit():
+                checked(sdlttf.TTF_Init(), "start its font library")
+            stream = sdl2.SDL_RWFromConstMem(data, len(data))
+            self._font = checked(sdlttf.TTF_OpenFontRW(stream, 1, size), self._action)
+        finalize(self, _close, self._font, data).atexit = False
+        self.height: int = sdlttf.TTF_FontHeight(self._font)
+        self.gap: int = max(sdlttf.TTF_FontLineSkip(self._font) - self.height, 0)
+
+    def measure(self, line: str) -> int:
+        """The line's width in pixels."""
+        width = c_int()
+        with _lock:
+            checked(sdlttf.TTF_SizeUTF8(self._font, _encode(line), byref(width), None), self._action)
+        return width.value
+
+    def rows(self, line: str) -> list[bytes]:
+        """The line's rows of RGBA pixels."""
+        with _lock:
+            surface = checked(sdlttf.TTF_RenderUTF8_Blended(self._font, _encode(line), _WHITE), self._action)
+        converted = sdl2.SDL_ConvertSurfaceFormat(surface, sdl2.SDL_PIXELFORMAT_RGBA32, 0)
+        sdl2.SDL_FreeSurface(surface)
+        image = checked(converted, self._action).contents
+        rows = [string_at(image.pixels + y * image.pitch, 4 * image.w) for y in range(image.h)]
+        sdl2.SDL_FreeSurface(converted)
+        return rows
+
+
+_KEPT_SIZES = 32
+# By the font's load, so that its faces close when the last Font of that file goes.
+_faces: WeakKeyDictionary[object, Callable[[int], TrueTypeFace]] = WeakKeyDictionary()
+
+
+def open_face(font: Font, size: int) -> TrueTypeFace:
+    """It waits for the font."""
+    if size > _LARGEST_SIZE:
+        raise DisplayLimitError(f"{font!r} cannot be set at size {size}; the limit is {_LARGEST_SIZE}")
+    data, load = font.value, font._shared_load
+    if load not in _faces:
+        _faces[load] = lru_cache(_KEPT_SIZES)(partial(TrueTypeFace, data, repr(font)))
+    return _faces[load](size)
+
+
+def _close(font: Any, data: bytes) -> None:
+    """Takes `data` to keep it alive, since FreeType reads it for as long as the face is open."""
+    with _lock:
+        sdlttf.TTF_CloseFont(font)
+
+
+def _encode(line: str) -> bytes:
+    return line.replace("\0", "\ufffd").encode(errors="replace")

@@ -1,1 +1,0 @@
-"""Stock components: drawing, the camera and gameplay."""

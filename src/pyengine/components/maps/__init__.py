@@ -1,1 +1,0 @@
-"""What a Tiled map becomes in a world."""

@@ -1,0 +1,1 @@
+"""Components, managers, prefabs and update order: what a game subclasses."""

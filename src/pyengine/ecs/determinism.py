@@ -1,0 +1,131 @@
+"""What a run takes from outside its worlds: chance, the devices, and the moments at which loads end.
+
+Ordinarily nothing stands between. While a game is recorded or replayed, all three pass through here.
+"""
+
+from __future__ import annotations
+
+import gc
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from pyengine._core.storage.holdings import Loadable
+from pyengine._core.support.errors import StateError
+
+if TYPE_CHECKING:
+    from pyengine.input.input import Event, Input
+    from pyengine.resources.resource import Load, Resource
+
+current: ContextVar[Circumstances | None] = ContextVar("circumstances", default=None)
+
+
+class Circumstances:
+    """A load is kept from the game until its name is admitted; from then on, loads of that name take no time.
+
+    It goes by name since the loads themselves come and go with drawing and garbage collection.
+    """
+
+    def __init__(self, chance: str) -> None:
+        self.chance = chance
+        self.ticks = 0  # that have begun
+        self.is_aside = False
+        self._unseeded = 0  # worlds, since the last tick began
+        self._admitted: set[str] = set()
+        self._other_random = random.Random().getstate()
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        """Govern this thread's worlds, as if nothing had been loaded and `random` had just been seeded."""
+        if current.get() is not None:
+            raise StateError("a game is being recorded or replayed already; let that one end")
+        known = _ready_resources()
+        _mark(known, seen=False)
+        state, token = random.getstate(), current.set(self)
+        try:
+            random.seed(self.chance)
+            yield
+        finally:
+            current.reset(token)
+            random.setstate(state)
+            _mark(known, seen=True)
+
+    def begin_tick(self) -> None:
+        self.ticks += 1
+        self._unseeded = 0
+
+    def hear(self, actions: Input, event: Event) -> None:
+        """A device has an event for this world's input."""
+        raise NotImplementedError
+
+    def withholds(self, load: Load, name: str) -> bool:
+        """Whether the game is to wait for this load, whose name has not been admitted."""
+        raise NotImplementedError
+
+    def admit(self, name: str) -> None:
+        self._admitted.add(name)
+
+    def reveal(self, load: Load) -> None:
+        """Admit a load that has ended, with those that it is made of."""
+        loads = [load]
+        for each in loads:
+            self.admit(name_of(each))
+            parts = (part._shared_load for part in each.parts)
+            loads += {part for part in parts if part is not None and part.done} - set(loads)
+
+    def has_ended(self, load: Load) -> bool:
+        name = name_of(load)
+        if name not in self._admitted and self.withholds(load, name):
+            return False
+        load.finish()
+        load.seen = load.succeeded
+        return load.done
+
+    def _swap_random(self) -> None:
+        state = random.getstate()
+        random.setstate(self._other_random)
+        self._other_random = state
+
+
+def name_of(load: Load) -> str:
+    """The same wherever the game is installed. Two files that share it are merely admitted together."""
+    return load.file.name[:255]
+
+
+def seed_for(seed: int | str | None) -> int | str | None:
+    """What a world that was given this seed is to use."""
+    present = current.get()
+    if seed is not None or present is None or present.is_aside:
+        return seed
+    present._unseeded += 1
+    return f"{present.chance} {present.ticks} {present._unseeded}"
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """For what happens once a frame, and so differs between runs: it must leave no mark on the game."""
+    present = current.get()
+    if present is None or present.is_aside:
+        yield
+        return
+    present.is_aside = True
+    present._swap_random()
+    try:
+        yield
+    finally:
+        present._swap_random()
+        present.is_aside = False
+
+
+def _ready_resources() -> list[Resource]:
+    """A game's globals may have been loaded by an earlier run in this process."""
+    found = [item for item in gc.get_objects() if issubclass(type(item), Loadable)]
+    return [item for item in found if (load := getattr(item, "_shared_load", None)) and load.seen]
+
+
+def _mark(resources: list[Resource], *, seen: bool) -> None:
+    for resource in resources:
+        if (load := resource._shared_load) is not None:
+            resource._seen_ready = load.seen = seen and load.succeeded

@@ -1,0 +1,1 @@
+"""Stock gameplay components: movement, health and lifetimes."""

@@ -1,0 +1,1 @@
+"""Components that are drawn, cameras and text layout. `render` does the drawing."""

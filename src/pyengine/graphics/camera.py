@@ -1,0 +1,225 @@
+"""The camera: which part of the world is seen, and where on the screen. It needs no window."""
+
+import math
+from dataclasses import KW_ONLY, field
+from numbers import Real
+from typing import NamedTuple, TypeAlias
+
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine._core.values.bounds import Bounds
+from pyengine._core.values.box import Box
+from pyengine.ecs.checked import Checked, CheckedComponent, checked, not_negative, positive
+from pyengine.ecs.order import Phase
+from pyengine.values.points import Point, coordinates, is_point
+from pyengine.world.world import World
+
+_Area: TypeAlias = Box | tuple[float, float, float, float]
+_Pair: TypeAlias = tuple[float, float]
+
+
+def _as_target(target: Entity | None) -> Entity | None:
+    if target is not None and not isinstance(target, Entity):
+        raise ArgumentError(f"{target!r} is not an entity; give what world.spawn() returned, or None")
+    return target
+
+
+def _as_bounds(edges: _Area | None) -> Bounds | None:
+    if edges is None:
+        return None
+    if isinstance(edges, Box):
+        edges = edges.bounds
+    if not isinstance(edges, tuple | list) or len(edges) != 4 or not all(isinstance(e, Real) for e in edges):
+        raise ArgumentError(f"{edges!r} is not a rectangle; give (left, top, right, bottom), a Box or None")
+    bounds = Bounds(*map(float, edges))
+    if not (bounds.width >= 0 and bounds.height >= 0):
+        raise BadValueError(f"{edges!r} is inside out; give (left, top, right, bottom)")
+    return bounds
+
+
+def _as_viewport(edges: _Area | None) -> Bounds | None:
+    part = _as_bounds(edges)
+    if part is not None and not (0 <= part.left < part.right <= 1 and 0 <= part.top < part.bottom <= 1):
+        raise BadValueError(f"{edges!r} is not within the screen; give shares of it, as (0, 0, 0.5, 1)")
+    return part
+
+
+def _as_size(size: Point | None) -> _Pair | None:
+    if size is None:
+        return None
+    if not is_point(size):
+        raise ArgumentError(f"{size!r} is not a size; give (width, height), or None")
+    return positive(size[0]), positive(size[1])
+
+
+class Shot(NamedTuple):
+    """How the world is put on a part of the screen: its (x, y) is at that part's center."""
+
+    x: float
+    y: float
+    zoom: float
+    rotation: float
+
+
+class Camera(CheckedComponent, phase=Phase.LATE):
+    """Shows the world around its entity, and turns with it.
+
+    Of those that are enabled, the earliest spawned with no `viewport` is drawn, then all that have one.
+    """
+
+    target: Entity | None = checked(_as_target)
+    """An entity to follow, by moving the camera's own. When it dies, the camera stays where it is."""
+    _: KW_ONLY
+    smoothing: float = 0.0
+    """The seconds in which it closes 63% of the distance to its target; with 0 it keeps up."""
+    offset_x: float = 0.0
+    """How far to the right of its target it looks."""
+    offset_y: float = 0.0
+    """How far below its target it looks."""
+    bounds: Checked[_Area | None, Bounds | None] = Checked(_as_bounds)
+    """A `Box` or (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
+    zoom: float = checked(positive)
+    """Above 1, it magnifies."""
+    upright: bool = False
+    """Whether it ignores its entity's rotation."""
+    viewport: Checked[_Area | None, Bounds | None] = Checked(_as_viewport)
+    """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
+    size: Point | None = checked(_as_size)
+    """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
+
+    _target: Entity | None = field(default=None, init=False)
+    _bounds: Bounds | None = field(default=None, init=False)
+    _zoom: float = field(default=1.0, init=False)
+    _viewport: Bounds | None = field(default=None, init=False)
+    _size: _Pair | None = field(default=None, init=False)
+    _shake: float = field(default=0.0, init=False)  # pixels
+    _calming: float = field(default=0.0, init=False)  # pixels a second
+    _shaken: float = field(default=0.0, init=False)  # seconds
+
+    @property
+    def view(self) -> Bounds:
+        """The part of the world that it shows now; if it is turned, the upright rectangle around that."""
+        x, y, _, rotation = self._shot()
+        reach_x, reach_y = self._reach(rotation)
+        return Bounds(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
+
+    def screen_to_world(self, x: float | Point, y: float | None = None) -> _Pair:
+        """The point of the world that it shows at this point of the screen. Shaking is left out."""
+        x, y = coordinates("screen_to_world", x, y)
+        shot, (left, top, width, height) = self._shot(), self._port()
+        x, y = _turned(x - left - width / 2, y - top - height / 2, shot.rotation)
+        return shot.x + x / shot.zoom, shot.y + y / shot.zoom
+
+    def world_to_screen(self, x: float | Point, y: float | None = None) -> _Pair:
+        """Where on the screen it shows this point of the world. Shaking is left out."""
+        x, y = coordinates("world_to_screen", x, y)
+        shot, (left, top, width, height) = self._shot(), self._port()
+        x, y = _turned(x - shot.x, y - shot.y, -shot.rotation)
+        return left + width / 2 + x * shot.zoom, top + height / 2 + y * shot.zoom
+
+    def shake(self, strength: float = 4.0, seconds: float = 0.3) -> None:
+        """Shake the picture by up to `strength` pixels, dying away. A stronger shake carries on instead."""
+        try:
+            strength, seconds = not_negative(strength), positive(seconds)
+        except (ArgumentError, BadValueError) as error:
+            raise type(error)(f"Camera.shake(): {error}") from None
+        if strength >= self._shake:
+            self._shake, self._calming = strength, strength / seconds
+
+    def cut(self) -> None:
+        """Jump to the target at once, whatever the smoothing."""
+        self._approach(0.0)
+        self.world.teleport(self.entity, self.transform.x, self.transform.y)
+
+    def start(self) -> None:
+        """Begin on the target."""
+        self._approach(0.0)
+
+    def update(self, dt: float) -> None:
+        """Follow the target."""
+        if self._shake > 0:
+            self._shake = max(self._shake - self._calming * dt, 0.0)
+            self._shaken += dt
+        self._approach(math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0)
+
+    def _approach(self, lag: float) -> None:
+        target, entity = self._target, self.entity
+        if target is None or not target.alive or target == entity:
+            return
+        place = target.world_transform
+        x, y = self._confine(place.x + self.offset_x, place.y + self.offset_y, self._rotation())
+        if entity.parent is not None:
+            frame = entity.parent.world_transform
+            x, y = _turned(x - frame.x, y - frame.y, -frame.rotation)
+            x, y = x / (frame.scale_x or 1), y / (frame.scale_y or 1)
+        own = self.transform
+        own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
+
+    def _rotation(self) -> float:
+        rotation = 0.0 if self.upright else self.entity.world_transform.rotation
+        return rotation if math.isfinite(rotation) else 0.0
+
+    def _port(self) -> tuple[int, int, int, int]:
+        """Its x, y, width and height on the screen."""
+        width, height = self.world._screen_size
+        if self._viewport is None:
+            return 0, 0, width, height
+        sides = width, height, width, height
+        left, top, right, bottom = (round(a * b) for a, b in zip(self._viewport, sides, strict=True))
+        return left, top, max(right - left, 1), max(bottom - top, 1)
+
+    def _shot(self) -> Shot:
+        place, rotation, zoom = self.entity.world_transform, self._rotation(), self._zoom
+        if self._size is not None:
+            width, height = self._port()[2:]
+            zoom *= min(width / self._size[0], height / self._size[1])
+        return Shot(*self._confine(place.x, place.y, rotation), zoom, rotation)
+
+    def _shaken_shot(self) -> Shot:
+        # Waves rather than random numbers, of which the game's rules may need every one.
+        shot, time = self._shot(), self._shaken
+        reach = self._shake / shot.zoom
+        return shot._replace(x=shot.x + reach * math.cos(71 * time), y=shot.y + reach * math.sin(97 * time))
+
+    def _reach(self, rotation: float) -> _Pair:
+        """Half the width and height of `view`."""
+        width, height = self._size or self._port()[2:]
+        cosine, sine = map(abs, _turned(0.5 / self._zoom, 0.0, rotation))
+        return width * cosine + height * sine, width * sine + height * cosine
+
+    def _confine(self, x: float, y: float, rotation: float) -> _Pair:
+        if self._bounds is None:
+            return x, y
+        left, top, right, bottom = self._bounds
+        reach_x, reach_y = self._reach(rotation)
+        return _between(x, left + reach_x, right - reach_x), _between(y, top + reach_y, bottom - reach_y)
+
+
+def shown_cameras(world: World) -> list[Camera]:
+    """Those that are drawn from, in the order of drawing."""
+    enabled = [camera for camera in world.query(Camera) if camera.enabled]
+    if len(enabled) < 2:
+        return enabled
+    whole = [camera for camera in enabled if camera._viewport is None]
+    return whole[:1] + [camera for camera in enabled if camera._viewport is not None]
+
+
+def screen_to_world(world: World, x: float, y: float) -> _Pair:
+    """Through the topmost camera at that point, or else the first; with no camera, the point itself."""
+    cameras = shown_cameras(world)
+    for camera in reversed(cameras):
+        left, top, width, height = camera._port()
+        if left <= x < left + width and top <= y < top + height:
+            return camera.screen_to_world(x, y)
+    return cameras[0].screen_to_world(x, y) if cameras else (x, y)
+
+
+def _turned(x: float, y: float, degrees: float) -> _Pair:
+    if degrees % 90 == 0:  # exactly
+        return ((x, y), (-y, x), (-x, -y), (y, -x))[int(degrees // 90) % 4]
+    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return x * cosine - y * sine, x * sine + y * cosine
+
+
+def _between(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high) if low <= high else (low + high) / 2

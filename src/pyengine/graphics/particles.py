@@ -1,0 +1,172 @@
+"""Sparks, smoke and rain. A particle is no entity, and is not stored: drawing works out where each is."""
+
+import cmath
+import math
+from dataclasses import KW_ONLY, field
+from operator import index
+from os import PathLike
+
+from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, RangeError
+from pyengine.ecs.checked import Checked, checked, not_negative, positive
+from pyengine.ecs.order import Phase
+from pyengine.graphics.drawable import Drawable
+from pyengine.graphics.sprite import as_image
+from pyengine.resources.media import Image
+from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
+
+_MOST = 1_000_000  # at once, or a second
+_MOST_IN_FLIGHT = 4_000_000
+
+
+def _as_count(count: int) -> int:
+    try:
+        count = index(count)
+    except TypeError:
+        raise ArgumentError(f"{count!r} is not a number of particles; give a whole number") from None
+    if not 0 <= count <= _MOST:
+        raise RangeError(f"{count!r} particles cannot be let out; give from 0 to {_MOST:,}")
+    return count
+
+
+def _as_rate(rate: float) -> float:
+    _as_count(int(not_negative(rate)))
+    return float(rate)
+
+
+def _as_share(share: float) -> float:
+    if not_negative(share) > 1:
+        raise BadValueError(f"{share!r} is not a share; give a number from 0 to 1")
+    return float(share)
+
+
+def _as_end_color(color: Color | None) -> int:
+    return -1 if color is None else pack_color(color)
+
+
+class Particles(Drawable, phase=Phase.LATE):
+    """Lets out particles at its entity, and they fly on by themselves: `pe.Particles(rate=40, color="gold")`.
+
+    They are only for the eye: they meet nothing, and take none of `world.random`'s numbers.
+    """
+
+    _: KW_ONLY
+    rate: float = checked(_as_rate)
+    """How many it lets out a second."""
+    burst: int = checked(_as_count)
+    """How many it lets out when it starts."""
+    once: bool = False
+    """Whether it destroys its entity when `rate` is 0 and the last particle has gone."""
+    lifetime: float = checked(positive)
+    """The seconds that each lasts, at most."""
+    speed: float = 40.0
+    """The pixels a second at which each sets out, at most."""
+    angle: float = 0.0
+    """The direction in which they fly, in degrees clockwise from its entity's x axis."""
+    spread: float = 360.0
+    """The width in degrees of the fan around `angle`."""
+    variation: float = checked(_as_share)
+    """Each one's lifetime and speed are less by a random share, up to this."""
+    radius: float = 0.0
+    """They start anywhere within this distance."""
+    gravity: float = 0.0
+    """Added to their downward speed each second."""
+    drag: float = 0.0
+    """They slow down by 63% in 1 / `drag` seconds."""
+    spin: float = 0.0
+    """Each turns at up to this many degrees a second, one way or the other."""
+    size: float = 2.0
+    """Their width in pixels at birth."""
+    end_scale: float = 1.0
+    """Their width at death, as a multiple of `size`."""
+    color: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
+    """Their color at birth."""
+    end_color: Checked[Color | None, RGBA | None] = Checked(
+        _as_end_color, lambda packed: None if packed < 0 else unpack_color(packed)
+    )
+    """Their color at death. With None they keep their color, and fade away."""
+    image: Checked[Image | str | PathLike[str] | None, Image | None] = Checked(as_image, as_is=Image)
+    """What each looks like, tinted by its color. With None it is a square."""
+
+    _rate: float = field(default=0.0, init=False)
+    _burst: int = field(default=0, init=False)
+    _lifetime: float = field(default=1.0, init=False)
+    _variation: float = field(default=0.5, init=False)
+    _color: int = field(default=WHITE, init=False)
+    _end_color: int = field(default=-1, init=False)
+    _image: Image | None = field(default=None, init=False)
+    _time: float = field(default=0.0, init=False)
+    _last_death: float = field(default=0.0, init=False)
+    _owed: float = field(default=0.0, init=False)  # the part of a particle that is due
+    _emitted: int = field(default=0, init=False)
+    _trailing: bool = field(default=False, init=False)  # whether it was at (_x, _y) a tick ago
+    _x: float = field(default=0.0, init=False)
+    _y: float = field(default=0.0, init=False)
+    # Those that were let out together, oldest first; the core's Puff names the items.
+    _puffs: list[tuple[float, ...]] = field(default_factory=list, init=False)
+
+    def emit(self, count: int) -> None:
+        """Let out this many at once."""
+        x, y, rotation = self._place()
+        self._puff(_as_count(count), 0.0, (x, y, x, y), rotation)
+
+    def start(self) -> None:
+        """Let out the burst."""
+        self.emit(self._burst)
+
+    def update(self, dt: float) -> None:
+        """Grow older, and let out what is due."""
+        self._time += dt
+        if self._rate > 0:
+            self._flow(dt)
+        else:
+            self._trailing = False
+            if self.once and self._time >= self._last_death:
+                self.entity.destroy()
+
+    def _place(self) -> tuple[float, float, float]:
+        """Its x, y and rotation in the world that is shown, which a representation's part is not in."""
+        root = self.entity
+        x, y, rotation, *_ = root.world_transform
+        if self.screen or not self.world._carriers:
+            return x, y, rotation
+        while root.parent is not None:
+            root = root.parent
+        carrier = self.world._carriers.get(root)
+        if carrier is None:
+            return x, y, rotation
+        if not carrier.alive:  # its parts go before the next frame is drawn
+            return self._x, self._y, rotation
+        base = carrier.world_transform
+        offset = complex(x * base.scale_x, y * base.scale_y) * cmath.rect(
+            1, math.radians(base.rotation % 360)
+        )
+        mirrored = (base.scale_x < 0) != (base.scale_y < 0)
+        return (
+            base.x + offset.real,
+            base.y + offset.imag,
+            base.rotation + (-rotation if mirrored else rotation),
+        )
+
+    def _flow(self, dt: float) -> None:
+        x, y, rotation = self._place()
+        count, self._owed = divmod(self._owed + self._rate * dt + 1e-9, 1)
+        # Along the way that it came, so that a fast trail is even; but not along a jump.
+        came = self._trailing and max(abs(x - self._x), abs(y - self._y)) <= 2000 * dt
+        self._puff(int(count), dt, (self._x, self._y, x, y) if came else (x, y, x, y), rotation)
+        self._x, self._y, self._trailing = x, y, True
+
+    def _puff(self, count: int, duration: float, way: tuple[float, ...], rotation: float) -> None:
+        if not count:
+            return
+        puffs, time = self._puffs, self._time
+        while puffs and puffs[0][0] + puffs[0][2] < time - duration:
+            del puffs[0]
+        if puffs and self._emitted + count - puffs[0][3] > _MOST_IN_FLIGHT:
+            raise LimitError(
+                f"the Particles on {self.entity!r} would have over {_MOST_IN_FLIGHT:,} in flight; "
+                "let out fewer, or shorten their lifetime"
+            )
+        aim = self.angle + rotation, self.spread, self.speed
+        puffs.append((time, duration, self._lifetime, self._emitted, count, *way, *aim))
+        self._emitted += count
+        self._last_death = max(self._last_death, time + self._lifetime)

@@ -1,0 +1,189 @@
+"""A world's input, which devices, tests and bots drive alike. It knows no device.
+
+All that happens arrives at `Input._feed` as a tuple of strings and numbers, so a run's input is a list of
+those with their ticks:
+
+    ("key", key, player, value)        a key, button, trigger or stick direction is now pushed this far
+    ("kept", key, player, value)       the same, but since before this world listened: it is no press
+    ("action", action, player, value)  press() or release()
+    ("bound", action)                  its keys changed
+    ("pad", player, plugged_in)
+    ("point", x, y)                    where the pointer is on the screen
+    ("motion", dx, dy), ("wheel", dx, dy)
+    ("text", characters)
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine.ecs import determinism
+from pyengine.input.actions import ANYONE, Actions, is_down
+from pyengine.input.keys import TYPING_KEYS, WAYS
+from pyengine.input.mouse import Mouse
+from pyengine.values.ranges import number
+
+if TYPE_CHECKING:
+    from pyengine.world.world import World
+
+Event: TypeAlias = tuple[Any, ...]
+
+MOST_PLAYERS = 16
+
+
+class Input(Actions):
+    """A world's input, as `world.input`: the actions of all players together, the mouse, and typed text."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(self, ANYONE, world)
+        self._mouse = Mouse(self)
+        self._players: dict[int, Actions] = {1: Actions(self, 1, world)}
+        # Those fed during a tick. The world applies them as it ends, so every state is always current.
+        self._events: deque[tuple[int, Event]] = deque()
+        self._down: dict[tuple[str, int], bool] = {}  # each key that is pushed at all: is it held?
+        self._pads: set[int] = set()
+        self._impulses: dict[str, float] = {}
+        self._impulses_at = -1
+        self._text = (-1, "")
+        self._typing = False
+        self._dead_zone = 0.2
+
+    def player(self, number: int) -> Actions:
+        """One player's actions, from 1 up: the shared bindings on their own pad, unless they `bind` others.
+
+        The keys and mouse buttons of the shared bindings are the first player's.
+        """
+        if not isinstance(number, int) or not 1 <= number <= MOST_PLAYERS:
+            raise BadValueError(f"players are numbered from 1 to {MOST_PLAYERS}, so there is no {number!r}")
+        if number not in self._players:
+            self._players[number] = Actions(self, number, self._world)
+        return self._players[number]
+
+    @property
+    def mouse(self) -> Mouse:
+        """Where the mouse is, and how it and its wheel have moved."""
+        return self._mouse
+
+    @property
+    def dead_zone(self) -> float:
+        """The share of a stick's or trigger's travel that counts as none; 0.2 at first."""
+        return self._dead_zone
+
+    @dead_zone.setter
+    def dead_zone(self, share: float) -> None:
+        self._dead_zone = number("dead_zone", share, 0, 0.9)
+
+    @property
+    def typing(self) -> bool:
+        """While True, the keys that type give `text`, in the player's layout, and drive no actions."""
+        return self._typing
+
+    @typing.setter
+    def typing(self, typing: bool) -> None:
+        if not isinstance(typing, bool):
+            raise ArgumentError(f"typing is True or False, not {typing!r}")
+        self._typing = typing
+
+    @property
+    def text(self) -> str:
+        """What was typed since the last tick, with `"\\b"` for each backspace."""
+        return self._text[1] if self._text[0] == self._world.tick else ""
+
+    def edit(self, text: str, limit: int | None = None) -> str:
+        """`text` as this tick's typing changes it, growing to at most `limit` characters."""
+        for character in self.text:
+            if character == "\b":
+                text = text[:-1]
+            elif limit is None or len(text) < limit:
+                text += character
+        return text
+
+    def type_text(self, text: str) -> None:
+        """Type, as a keyboard would: it is heard only while `typing`."""
+        if not isinstance(text, str):
+            raise ArgumentError(f"type_text() takes a string, not {text!r}")
+        self._feed(("text", text))
+
+    def _bind_like(self, other: Input) -> None:
+        self._dead_zone = other._dead_zone
+        for actions in other._everyone():
+            for action, keys in actions._bindings.items():
+                (self if actions is other else self.player(actions._player)).bind(action, *keys)
+
+    def _hear(self, event: Event) -> None:
+        """As `_feed`, but from a device: a recording keeps it, and a replay drops it."""
+        if (present := determinism.current.get()) is None:
+            self._feed(event)
+        else:
+            present.hear(self, event)
+
+    def _feed(self, event: Event) -> None:
+        self._events.append((self._world.tick + self._world._stepping, event))
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        now = self._world.tick
+        while self._events and self._events[0][0] <= now:
+            tick, event = self._events.popleft()
+            self._end_impulses(tick)
+            self._apply(event, tick)
+        self._end_impulses(now)
+        self._world._input_waits = bool(self._events or self._impulses)
+
+    def _everyone(self) -> tuple[Actions, ...]:
+        return self, *self._players.values()
+
+    def _apply(self, event: Event, tick: int) -> None:
+        match event:
+            case ("key" | "kept") as kind, key, player, value:
+                self._set_key(key, player, value, tick, quietly=kind == "kept")
+            case "action", action, player, value:
+                for actions in self._everyone():
+                    actions._hear_action(action, player, value, tick)
+            case "bound", action:
+                for actions in self._everyone():
+                    actions._drop_unbound(action, tick)
+            case "pad", player, plugged_in:
+                (self._pads.add if plugged_in else self._pads.discard)(player)
+            case "point", x, y:
+                self._mouse._position = x, y
+            case ("motion" | "wheel") as source, x, y:
+                for way, amount in zip(WAYS, (-x, x, -y, y), strict=True):
+                    if amount > 0:
+                        self._add_impulse(f"{source}_{way}", amount, tick)
+            case "text", text if self._typing:
+                self._text = tick, (self._text[1] if self._text[0] == tick else "") + text
+
+    def _set_key(self, key: str, player: int, value: float, tick: int, quietly: bool) -> None:
+        if value and self._typing and key in TYPING_KEYS:
+            return
+        if player:
+            self.player(player)  # now, so that it makes no difference when the game first asks for them
+        was_down = self._down.pop((key, player), False)
+        down = is_down(value, was_down)
+        if value:
+            self._down[key, player] = down
+        for actions in self._everyone():
+            actions._hear_key(key, player, value, tick, quietly)
+            if down and not was_down and not quietly:
+                actions._note_press(key, player, tick)
+
+    def _add_impulse(self, key: str, amount: float, tick: int) -> None:
+        self._impulses[key] = self._impulses.get(key, 0.0) + amount
+        self._impulses_at = tick
+        for actions in self._everyone():
+            actions._hear_key(key, ANYONE, self._impulses[key], tick)
+            if key.startswith("wheel"):  # a nudged mouse must not answer "press any key"
+                actions._note_press(key, ANYONE, tick)
+
+    def _end_impulses(self, tick: int) -> None:
+        if self._impulses and self._impulses_at < tick:
+            for key in self._impulses:
+                for actions in self._everyone():
+                    actions._hear_key(key, ANYONE, 0.0, self._impulses_at + 1)
+            self._impulses.clear()
+
+    def _impulse(self, negative: str, positive: str) -> float:
+        return self._impulses.get(positive, 0.0) - self._impulses.get(negative, 0.0)

@@ -1,0 +1,1 @@
+"""Colliders, bodies and spatial queries, over the loops in src/core/collision."""

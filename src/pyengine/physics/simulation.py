@@ -1,0 +1,264 @@
+"""A world's pymunk space, kept in step with its rigid bodies. It returns messages, and sends none."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import pymunk
+
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import BadValueError, RangeError
+from pyengine.physics.body import Hit
+from pyengine.physics.collider import Touch, Untouch
+from pyengine.physics.hulls import Edges, Role, Scenery, make_shape
+from pyengine.physics.rigid_body import GRAVITY, RigidBody
+from pyengine.world.world import World
+
+_STEPS_A_SECOND = 180
+_LARGEST = 1e12  # of any number, far below where the solver's own would overflow
+_KINDS = {"dynamic": pymunk.Body.DYNAMIC, "kinematic": pymunk.Body.KINEMATIC, "static": pymunk.Body.STATIC}
+_MOTION = ("Transform.x", "Transform.y", "Transform.rotation", "vx", "vy", "spin")
+
+_Pair: TypeAlias = tuple[Entity, Entity]
+_Callback: TypeAlias = Callable[[pymunk.Arbiter, pymunk.Space, object], None]
+_Message: TypeAlias = tuple[Entity | RigidBody, object]
+
+
+@dataclass
+class _Twin:
+    """A rigid body as pymunk has it."""
+
+    body: pymunk.Body
+    shape: pymunk.Shape
+    build: tuple[object, ...]  # the fields that it was made from
+    motion: tuple[float, ...] = ()  # as in `_MOTION`, when the two last agreed
+
+
+class Simulation:
+    def __init__(self, world: World, known: dict[_Pair, bool]) -> None:
+        self._world = world
+        self._space = pymunk.Space()
+        self._space.gravity = 0, GRAVITY
+        self._space.iterations = 15
+        self._space.on_collision(begin=self._guarded(self._begin), separate=self._guarded(self._separate))
+        self._swallowed: list[BaseException] = []
+        self._twins: dict[RigidBody, _Twin | None] = {}  # None while it is left out
+        self._newcomers: dict[RigidBody, int] = {}  # the tick in which each first moves
+        self._roles: dict[pymunk.Shape, Role] = {}
+        self._scenery = Scenery(world, self._space, self._roles)
+        self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
+        self._met: dict[_Pair, list[_Message]] = {}  # in this tick, with what to say if that is news
+        self._known = known  # in contact after the last tick; whether as a touch
+        self._pairs_of: dict[Entity, list[_Pair]] | None = None  # the same by entity, once a removal asks
+
+    def add(self, rigid: RigidBody) -> None:
+        _check_build(rigid)
+        self._twins[rigid] = None
+        self._newcomers[rigid] = self._world.tick + self._world._stepping
+
+    def remove(self, rigid: RigidBody) -> list[Entity]:
+        """Returns those that it was touching."""
+        self._leave_out(rigid)
+        self._twins.pop(rigid, None)
+        self._newcomers.pop(rigid, None)
+        entity = rigid.entity
+        if self._pairs_of is None:
+            self._pairs_of = {}
+            for pair in self._known:
+                for member in pair:
+                    self._pairs_of.setdefault(member, []).append(pair)
+        ended = self._pairs_of.pop(entity, ())
+        return [pair[pair[0] == entity] for pair in ended if self._known.pop(pair, False)]
+
+    def push(self, rigid: RigidBody, x: float, y: float, at: tuple[float, float] | None) -> None:
+        if rigid in self._twins and rigid.enabled and rigid.kind == "dynamic":
+            body = self._read(rigid).body
+            body.apply_impulse_at_world_point((x, y), at or body.local_to_world(body.center_of_gravity))
+            (rigid.vx, rigid.vy), rigid.spin = body.velocity, math.degrees(body.angular_velocity)
+
+    def step(self, dt: float) -> tuple[list[_Message], Exception | None]:
+        """Returns the messages, and the error for the first body that was left out for its numbers."""
+        fault, moving = None, []
+        self._newcomers = {rigid: tick for rigid, tick in self._newcomers.items() if tick > self._world.tick}
+        for rigid in self._twins:
+            try:
+                if not rigid.enabled or rigid in self._newcomers:
+                    self._leave_out(rigid)
+                elif (twin := self._read(rigid)).body.body_type != pymunk.Body.STATIC:
+                    moving.append((rigid, twin))
+            except BadValueError as error:
+                self._leave_out(rigid)
+                fault = fault or error
+        dynamic = [(rigid, twin.body) for rigid, twin in moving if rigid.kind == "dynamic"]
+        self._scenery.renew((_reach(rigid, dt) for rigid, _ in dynamic), dt)
+        weighed = [(body, (r.gravity - GRAVITY) * r.mass) for r, body in dynamic if r.gravity != GRAVITY]
+        steps = max(round(dt * _STEPS_A_SECOND), 1)
+        for _ in range(steps):
+            for body, force in weighed:
+                body.force = 0, force
+            self._space.step(dt / steps)
+        for rigid, twin in moving:
+            _write(rigid, twin)
+        if self._swallowed:
+            first, self._swallowed = self._swallowed[0], []
+            raise first
+        return list(self._news()), fault
+
+    def _read(self, rigid: RigidBody) -> _Twin:
+        """Tell pymunk of whatever the game has changed."""
+        twin, build, motion = self._twins[rigid], _build_of(rigid), _motion_of(rigid)
+        if twin is None or twin.build != build:
+            _check_build(rigid)
+            self._leave_out(rigid)
+            twin = self._twins[rigid] = self._make(rigid, build)
+        if twin.motion != motion:
+            _check_motion(rigid, motion)
+            body, (x, y, rotation, vx, vy, spin) = twin.body, motion
+            body.angle = math.radians(rotation)
+            body.position = x, y
+            if rigid.kind != "static":
+                body.velocity = vx, vy
+                body.angular_velocity = 0 if rigid.fixed_rotation else math.radians(spin)
+            self._space.reindex_shapes_for_body(body)
+            twin.motion = motion
+        return twin
+
+    def _make(self, rigid: RigidBody, build: tuple[object, ...]) -> _Twin:
+        body, across, down = pymunk.Body(body_type=_KINDS[rigid.kind]), rigid.width / 2, rigid.height / 2
+        if rigid.points:
+            shape: pymunk.Shape = pymunk.Poly(body, rigid.points)
+        else:
+            shape = make_shape(body, rigid.shape, (-across, -down, across, down))
+        shape.friction, shape.elasticity, shape.sensor = rigid.friction, rigid.elasticity, rigid.trigger
+        if rigid.kind == "dynamic":
+            shape.mass = rigid.mass
+        self._roles[shape] = Role(rigid.entity, rigid.layer, rigid.mask, rigid)
+        self._space.add(body, shape)
+        if rigid.kind == "dynamic" and rigid.fixed_rotation:
+            body.moment = math.inf
+        return _Twin(body, shape, build)
+
+    def _leave_out(self, rigid: RigidBody) -> None:
+        if (twin := self._twins.get(rigid)) is not None:
+            self._space.remove(twin.shape, twin.body)
+            del self._roles[twin.shape]
+            self._twins[rigid] = None
+
+    def _guarded(self, callback: _Callback) -> _Callback:
+        """pymunk only prints what a callback raises, Ctrl-C included, so keep it for `step` to raise."""
+
+        def guarded(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+            try:
+                callback(arbiter, space, data)
+            except BaseException as error:
+                self._swallowed.append(error)
+
+        return guarded
+
+    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        shapes, normal = arbiter.shapes, arbiter.normal  # which points from the first to the second
+        first, second = self._roles[shapes[0]], self._roles[shapes[1]]
+        if not _interact(first, second, normal.y):
+            arbiter.process_collision = False
+            return
+        news: list[_Message]
+        if shapes[0].sensor or shapes[1].sensor:
+            news = [(first.entity, Touch(second.entity)), (second.entity, Touch(first.entity))]
+        else:
+            point = arbiter.contact_point_set.points[0].point_a
+            one, two = (body.velocity_at_world_point(point) for body in arbiter.bodies)
+            speed = max((one - two).dot(normal), 0.0)
+            news = [
+                (own.body, Hit(other.entity, sign * normal.x + 0.0, sign * normal.y + 0.0, speed))
+                for own, other, sign in ((first, second, -1), (second, first, 1))
+                if own.body is not None and own.body.kind == "dynamic"
+            ]
+        if news:
+            low, high = sorted((first.entity, second.entity), key=lambda entity: entity.id)
+            self._meeting[frozenset(shapes)] = low, high
+            self._met.setdefault((low, high), news)
+
+    def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        self._meeting.pop(frozenset(arbiter.shapes), None)
+
+    def _news(self) -> Iterator[_Message]:
+        """Contacts are between entities, so rolling from one tile to the next is no news."""
+        met, self._met, self._pairs_of = self._met, {}, None
+        for pair in sorted(met, key=lambda pair: (pair[0].id, pair[1].id)):
+            if pair not in self._known:
+                self._known[pair] = isinstance(met[pair][0][1], Touch)
+                yield from met[pair]
+        lasting = set(self._meeting.values())
+        for first, second in [pair for pair in self._known if pair not in lasting]:
+            if self._known.pop((first, second)):
+                yield from ((first, Untouch(second)), (second, Untouch(first)))
+
+
+def _interact(first: Role, second: Role, normal_y: float) -> bool:
+    if (first.one_way and normal_y > -0.5) or (second.one_way and normal_y < 0.5):
+        return False
+    return bool(first.layer & second.mask and second.layer & first.mask)
+
+
+def _build_of(rigid: RigidBody) -> tuple[object, ...]:
+    geometry = rigid.width, rigid.height, rigid.shape, rigid.points
+    substance = rigid.mass, rigid.friction, rigid.elasticity, rigid.gravity
+    return geometry, substance, rigid.kind, rigid.fixed_rotation, rigid.trigger, rigid.layer, rigid.mask
+
+
+def _motion_of(rigid: RigidBody) -> tuple[float, ...]:
+    return *rigid.entity.world_transform[:3], rigid.vx, rigid.vy, rigid.spin
+
+
+def _reach(rigid: RigidBody, dt: float) -> Edges:
+    """Around everywhere that it is likely to be in this tick."""
+    x, y, *_ = rigid.entity.world_transform
+    radius = max(math.hypot(*point) for point in rigid.points or [(rigid.width / 2, rigid.height / 2)])
+    radius += math.hypot(rigid.vx, rigid.vy) * dt + 8
+    return x - radius, y - radius, x + radius, y + radius
+
+
+def _write(rigid: RigidBody, twin: _Twin) -> None:
+    body, transform, parent = twin.body, rigid.transform, rigid.entity.parent
+    position, rotation = body.position, math.degrees(body.angle)
+    if parent is not None:
+        x, y, turned, scale_x, scale_y = parent.world_transform
+        position = (position - (x, y)).rotated_degrees(-turned)
+        position = pymunk.Vec2d(position.x / (scale_x or 1), position.y / (scale_y or 1))
+        rotation = (rotation - turned) * (-1 if (scale_x < 0) != (scale_y < 0) else 1)
+    (transform.x, transform.y), transform.rotation = position, rotation
+    (rigid.vx, rigid.vy), rigid.spin = body.velocity, math.degrees(body.angular_velocity)
+    twin.motion = _motion_of(rigid)
+
+
+def _refuse(rigid: RigidBody, name: str, value: object, fix: str) -> BadValueError:
+    where = name if "." in name else f"{type(rigid).__name__}.{name}"
+    return RangeError(f"{where} on {rigid.entity!r} is {value}; {fix}")
+
+
+def _check_build(rigid: RigidBody) -> None:
+    """pymunk ends the process over some bad numbers, so none may reach it."""
+    least = {
+        "width": 1e-3,
+        "height": 1e-3,
+        "mass": 1e-9,
+        "friction": 0,
+        "elasticity": 0,
+        "gravity": -_LARGEST,
+    }
+    for name, low in least.items():
+        if not low <= getattr(rigid, name) <= _LARGEST:
+            raise _refuse(rigid, name, getattr(rigid, name), f"give it a number from {low:g} to {_LARGEST:g}")
+    points = rigid.points
+    if points and not (
+        all(abs(x) <= _LARGEST and abs(y) <= _LARGEST for x, y in points)
+        and pymunk.Poly(None, points).area > 1e-6
+    ):
+        raise _refuse(rigid, "points", points, "give it at least three finite points that are not in a line")
+
+
+def _check_motion(rigid: RigidBody, motion: tuple[float, ...]) -> None:
+    for name, value in zip(_MOTION, motion, strict=True):
+        if not abs(value) <= _LARGEST:
+            raise _refuse(rigid, name, value, f"give it a number within {_LARGEST:g} of 0")

@@ -1,0 +1,88 @@
+"""Drawing the components that the core cannot read from columns alone."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import TypeVar
+
+from pyengine._core.render.brush import Brush
+from pyengine._core.render.drawlist import DrawList
+from pyengine._core.render.particles import spray
+from pyengine._core.render.quads import Frames
+from pyengine.graphics.canvas import Canvas, Drawing
+from pyengine.graphics.figures import Line, Polygon
+from pyengine.graphics.particles import Particles
+from pyengine.graphics.text_layout import Style
+from pyengine.render.text_cache import Lettering
+from pyengine.render.textures import Textures
+from pyengine.resources.media import Image
+from pyengine.resources.resource import Resource
+from pyengine.world.world import World
+
+_MOST_KEPT = 256
+
+_R = TypeVar("_R", bound=Resource)
+
+
+class Painters:
+    """Draws lines, polygons, particles and drawings, and supplies the canvas of one world."""
+
+    def __init__(self, world: World, drawlist: DrawList, textures: Textures, lettering: Lettering) -> None:
+        self._world = world
+        self._textures = textures
+        self._lettering = lettering
+        self._kept: OrderedDict[Hashable, Resource] = OrderedDict()
+        self.canvas = Canvas(drawlist.brush, self)
+        drawlist.add_painter(Polygon, _polygon)
+        drawlist.add_painter(Line, _line)
+        drawlist.add_painter(Particles, self._particles)
+        drawlist.add_painter(Drawing, lambda drawing, _: drawing.draw(self.canvas))
+
+    def image(self, image: Image) -> Frames:
+        """Its frames, once it has loaded."""
+        return self._textures.cut(self._keep(image))
+
+    def text(self, text: str, style: Style) -> Frames:
+        """Its one frame, if it shows anything."""
+        if style.font is not None:
+            self._keep(style.font)
+        return self._lettering.set(text, style)
+
+    def _keep(self, resource: _R) -> _R:
+        """Load it from the world's folder, and hold it, or a path would be read again for each frame."""
+        load = self._world._resources.cache.request(resource)
+        self._kept[load] = resource
+        self._kept.move_to_end(load)
+        if len(self._kept) > _MOST_KEPT:
+            self._kept.popitem(last=False)
+        return resource
+
+    def _particles(self, particles: Particles, brush: Brush) -> None:
+        world, image = particles.world, particles._image
+        moving = particles.enabled and not self._world.paused
+        time = particles._time - moving * brush.lag / world.tick_rate
+        if time >= particles._last_death or (image is not None and not image.ready):
+            return
+        color, end_color = particles._color, particles._end_color
+        settings = {
+            "variation": particles._variation,
+            "radius": particles.radius,
+            "gravity": particles.gravity,
+            "drag": particles.drag,
+            "spin": particles.spin,
+            "size": particles.size,
+            "end_size": particles.size * particles.end_scale,
+            "color": color,
+            "end_color": color & ~255 if end_color < 0 else end_color,
+            "seed": particles.entity.id,
+        }
+        picture = None if image is None else self._textures.cut(image).pictures[0]
+        spray(brush, particles._puffs, time, settings, picture)
+
+
+def _line(line: Line, brush: Brush) -> None:
+    if line.width > 0:
+        brush.path(line._points, False, line.width, line._color)
+
+
+def _polygon(polygon: Polygon, brush: Brush) -> None:
+    brush.path(polygon._points, True, polygon.outline, polygon._color)

@@ -1,0 +1,123 @@
+"""Pixels on their way to the renderer: sent when first seen, and freed when nothing wants them."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from pyengine._core.render.quads import Frames, Picture
+from pyengine._core.render.texels import extract, paste
+from pyengine._core.support.errors import BadValueError
+from pyengine.backends.sdl.errors import DisplayLimitError, checked
+from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.screen import Screen
+from pyengine.graphics.sprite import Sprite
+from pyengine.render.texture_pages import SIDE, Atlas, Lease, Page, Region
+from pyengine.resources.media import Image, Pixels
+from pyengine.resources.sheet import Sheet
+
+BLANK = Frames(())
+
+_LARGEST_PACKED = 256 * 256  # pixels
+_TALLEST_PACKED = 256
+
+
+class Textures:
+    """The pages of one screen."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._unwanted: list[Any] = []
+        self._atlases: list[Atlas] = []
+        self._vacated: list[tuple[Atlas, Region]] = []
+        # Images of one file share their pixels, and so their frames.
+        self._frames: WeakKeyDictionary[Pixels, Frames] = WeakKeyDictionary()
+
+    def frames_of(self, sprite: Sprite) -> Frames | None:
+        """None while its image is loading."""
+        image = sprite.image
+        if image is None:
+            return BLANK
+        return self.cut(image) if image.ready else None
+
+    def cut(self, image: Image) -> Frames:
+        """A sheet's frames, or the one of any other image. It waits for the image."""
+        pixels = image.value
+        frames = self._frames.get(pixels)
+        if frames is None:
+            regions = image._regions(pixels) if isinstance(image, Sheet) else [None]
+            title = repr(image)
+            frames = self._frames[pixels] = Frames(self.picture(pixels, title, region) for region in regions)
+        return frames
+
+    def picture(
+        self,
+        pixels: Pixels,
+        title: str,
+        region: Region | None = None,
+        *,
+        origin: tuple[float, float] | None = None,
+        scale: int = 1,
+    ) -> Picture:
+        """These pixels, or a region of them; centered, unless given an origin. `title` is for errors."""
+        region = region or (0, 0, pixels.width, pixels.height)
+        width, height = region[2:]
+        self.check_size(width, height, title)
+        if not isinstance(pixels.data, bytes) or not 0 < len(pixels.data) == 4 * pixels.width * pixels.height:
+            raise BadValueError(f"the data of {title} must be bytes, four for each pixel")
+        x, y = origin or (width / 2, height / 2)
+        shape = width * scale, height * scale, x * scale, y * scale
+        if width <= SIDE - 2 and height <= _TALLEST_PACKED and width * height <= _LARGEST_PACKED:
+            lease = self._lease(width, height)
+            lease.atlas.write(lease.room, pixels.data, pixels.width, region)
+            left, top = lease.room[0] + 1, lease.room[1] + 1
+            edges = left / SIDE, top / SIDE, (left + width) / SIDE, (top + height) / SIDE
+            return Picture(lease.atlas, *shape, edges, lease)
+        if (width, height) == (pixels.width, pixels.height):
+            return Picture(Page(width, height, pixels.data, self._unwanted), *shape)
+        data = bytearray(4 * width * height)
+        paste(data, width, 0, 0, pixels.data, pixels.width, region, False)
+        return Picture(Page(width, height, data, self._unwanted), *shape)
+
+    def check_size(self, width: int, height: int, title: str) -> None:
+        """Raise if no texture can be this large."""
+        if max(width, height) > self._screen.largest_texture:
+            raise DisplayLimitError(
+                f"{title} is {width} x {height} pixels, but this renderer takes at most "
+                f"{self._screen.largest_texture} a side; make it smaller, or split it"
+            )
+
+    def texture_of(self, page: Page, faded: bool) -> Any:
+        """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
+        if page.resets != self._screen.resets:
+            self._unwanted.extend(page.textures.values())
+            page.textures, page.resets = {}, self._screen.resets
+        if faded not in page.textures:
+            kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
+            texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
+            page.textures[faded] = checked(texture, f"make a texture of {page.width} x {page.height} pixels")
+            sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
+            page.stale[faded] = page.filled
+        if faded in page.stale:
+            place = sdl2.SDL_Rect(*page.stale[faded])
+            words = extract(page.data, page.stride, page.stale[faded], faded)
+            checked(sdl2.SDL_UpdateTexture(page.textures[faded], place, words, 4 * place.w), "fill a texture")
+            del page.stale[faded]
+        return page.textures[faded]
+
+    def sweep(self) -> None:
+        """Between frames, free the room of the pictures that have gone, and the textures of the pages."""
+        while self._vacated:
+            self._vacate(*self._vacated.pop())
+        while self._unwanted:
+            sdl2.SDL_DestroyTexture(self._unwanted.pop())
+
+    def _vacate(self, atlas: Atlas, room: Region) -> None:
+        atlas.release(room)
+        if not atlas.tenants:
+            self._atlases.remove(atlas)
+
+    def _lease(self, width: int, height: int) -> Lease:
+        for atlas in self._atlases:
+            if room := atlas.reserve(width, height):
+                return Lease(atlas, room, self._vacated.append)
+        self._atlases.append(Atlas(self._unwanted))
+        return self._lease(width, height)

@@ -1,0 +1,1 @@
+"""Tile maps as entities and components. `tiled` reads the files."""

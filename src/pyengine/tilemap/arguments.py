@@ -1,0 +1,148 @@
+"""Choosing an object's prefab, and turning its properties into that prefab's arguments."""
+
+import dataclasses
+import difflib
+import inspect
+import types
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum, Flag
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.support.errors import ArgumentError, BadValueError, a_or_an, suggest
+from pyengine.ecs.prefabs import Recipe
+from pyengine.tilemap.tiled.element import as_integer, as_number, as_truth
+
+Prefab: TypeAlias = Callable[..., Recipe]
+Prefabs: TypeAlias = Iterable[Prefab] | Mapping[str, Prefab]
+
+_READERS: dict[object, Callable[[object], object]] = {int: as_integer, float: as_number, bool: as_truth}
+
+
+class Catalog:
+    """The prefabs that were given, by the class that picks each."""
+
+    def __init__(self, prefabs: Prefabs) -> None:
+        if isinstance(prefabs, str) or not isinstance(prefabs, Iterable):
+            raise ArgumentError(f"load_map() takes prefabs as a list or a dict, not {prefabs!r}")
+        named = prefabs.items() if isinstance(prefabs, Mapping) else ((None, prefab) for prefab in prefabs)
+        self._prefabs: dict[str, Prefab] = {}
+        for name, prefab in named:
+            if not getattr(prefab, "__prefab__", False):
+                fix = "leave out the brackets" if isinstance(prefab, Recipe) else "mark a function @pe.prefab"
+                raise ArgumentError(f"load_map() takes prefabs, and {prefab!r} is not one; {fix}")
+            name = prefab.__name__ if name is None else str(name)
+            if self._prefabs.setdefault(name, prefab) is not prefab:
+                raise BadValueError(f"two prefabs are called {name!r}; give a dict from class to prefab")
+
+    def find(self, name: str) -> Prefab | None:
+        key = _match(name, self._prefabs) if name else None
+        return None if key is None else self._prefabs[key]
+
+    def nearest(self, name: str) -> str | None:
+        """The prefab of which a class looks like a misspelling."""
+        names = {_bare(name): name for name in self._prefabs}
+        return next((names[near] for near in difflib.get_close_matches(_bare(name), names, 1, 0.8)), None)
+
+
+class Signature:
+    """What a prefab, or a dataclass, takes. Its problems are raised as `BadValueError`."""
+
+    def __init__(self, target: Callable[..., Any], entities: Mapping[int, Entity]) -> None:
+        parameters = inspect.signature(target).parameters.values()
+        self._target = target
+        self._entities = entities
+        self._takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
+        self._parameters = {p.name: p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+        self._hints = {name: _evaluate(p.annotation, target) for name, p in self._parameters.items()}
+
+    def call(self, given: Mapping[str, Any], optional: Iterable[str], facts: Mapping[str, Any]) -> Any:
+        """Each of `given` must be taken unless it is `optional`; `facts` go to the parameters that remain."""
+        title = f"{self._target.__name__}()"
+        keywords = {name: value for name, value in facts.items() if name in self._parameters}
+        for name, value in given.items():
+            key = _match(name, self._parameters)
+            if key is None and not self._takes_any:
+                if name in optional:
+                    continue
+                fix = suggest(name, self._parameters) if self._parameters else "add one, or **properties"
+                raise BadValueError(f"{title} has no parameter for the property {name!r}; {fix}")
+            try:
+                keywords[key or name] = self._convert(value, self._hints.get(key or name))
+            except BadValueError as error:
+                raise BadValueError(f"its property {name!r} does not suit {title}: {error}") from None
+        for name, parameter in self._parameters.items():
+            if name not in keywords and parameter.default is parameter.empty:
+                raise BadValueError(
+                    f"{title} needs {name!r}; add that property, or give the parameter a default"
+                )
+        first = [p for p in self._parameters.values() if p.kind is p.POSITIONAL_ONLY]
+        return self._target(*[keywords.pop(p.name, p.default) for p in first], **keywords)
+
+    def _convert(self, value: Any, hint: Any) -> Any:
+        """Old maps have only strings, and JSON gives no types for a class's members, so the hint decides."""
+        if typing.get_origin(hint) in (typing.Union, types.UnionType):
+            options = [option for option in typing.get_args(hint) if option is not type(None)]
+            hint = options[0] if len(options) == 1 else None
+        if typing.get_origin(hint) is list and isinstance(value, list):
+            return [self._convert(item, typing.get_args(hint)[0]) for item in value]
+        if value is None or not isinstance(hint, type) or type(value) is hint:
+            return value
+        if issubclass(hint, Enum):
+            return _member(hint, value)
+        if dataclasses.is_dataclass(hint) and isinstance(value, dict):
+            return Signature(hint, self._entities).call(value, (), {})
+        converted: object = value
+        if hint in _READERS:
+            converted = _READERS[hint](value)
+        elif hint is str and isinstance(value, Path | int | float):
+            converted = str(value).lower() if isinstance(value, bool) else str(value)
+        elif hint is Entity:
+            if value == 0:
+                return None
+            converted = self._entities.get(as_integer(value) or 0)
+        if converted is None:
+            raise BadValueError(f"{value!r} is not {a_or_an(hint.__name__)}; change it in Tiled")
+        return converted
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
+
+
+def _match(name: str, names: Iterable[str]) -> str | None:
+    """So that "MovingPlatform" and "moving platform" both pick moving_platform."""
+    if name in names:
+        return name
+    bare = _bare(name)
+    return next((other for other in names if _bare(other) == bare), None)
+
+
+def _evaluate(annotation: object, target: Callable[..., Any]) -> object:
+    """Each by itself, since one that names a local class cannot be evaluated, and is then no help."""
+    if not isinstance(annotation, str):
+        return None if annotation is inspect.Parameter.empty else annotation
+    target = inspect.unwrap(target)
+    names = getattr(target, "__globals__", None) or getattr(inspect.getmodule(target), "__dict__", {})
+    try:
+        return eval(annotation, names)
+    except Exception:
+        return None
+
+
+def _member(cls: type[Enum], value: object) -> Enum:
+    """Tiled saves an enum as a name or a number, and flags as names with commas between."""
+    if issubclass(cls, Flag) and isinstance(value, str) and ("," in value or not value):
+        return reduce(or_, (_member(cls, name) for name in value.split(",") if name), cls(0))
+    if isinstance(value, str) and (name := _match(value, cls.__members__)) is not None:
+        return cls[name]
+    try:
+        return cls(value)
+    except (ValueError, TypeError):
+        raise BadValueError(
+            f"{value!r} is no {cls.__name__}; {suggest(str(value), cls.__members__)}"
+        ) from None

@@ -1,0 +1,289 @@
+"""Turning a map into entities: all of them, or none."""
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from numbers import Real
+from typing import Any
+
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.staging import Stage
+from pyengine._core.storage.copying import copy_templates
+from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, annotate, suggest
+from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.prefabs import Recipe
+from pyengine.graphics.shape import Shape
+from pyengine.graphics.sprite import Sprite
+from pyengine.graphics.text import Text
+from pyengine.resources.paths import portable_path
+from pyengine.resources.resource import ResourceError
+from pyengine.tilemap.arguments import Catalog, Prefab, Prefabs, Signature
+from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite, plain_properties
+from pyengine.tilemap.level import Level
+from pyengine.tilemap.objects import MapObject
+from pyengine.tilemap.solids import Solidity, collider_of_layer, collider_of_object, solidity_of
+from pyengine.tilemap.source import MapFile
+from pyengine.tilemap.tiled.checks import dangling, references_in
+from pyengine.tilemap.tiled.element import MapError, MapLimitError, as_integer
+from pyengine.tilemap.tiled.geometry import center_of_object, outline, project_step, size_of_object, turn
+from pyengine.tilemap.tiled.model import Label, LayerData, MapData, ObjectData, Point
+from pyengine.tilemap.tiled.objects import merged
+from pyengine.world.world import World
+
+_SHARES = {"center": 0.0, "right": 0.5, "bottom": 0.5}  # of a text's box, from its middle; the rest are -0.5
+_MOST_LAYER = 2**62
+
+
+def load_map(
+    world: World,
+    path: str | os.PathLike[str],
+    prefabs: Prefabs,
+    origin: Point,
+    solid: Iterable[str] | None,
+    strict: bool,
+) -> Level:
+    catalog = Catalog(prefabs)
+    if not all(isinstance(value, Real) and math.isfinite(value) for value in origin):
+        raise ArgumentError(f"load_map() takes finite numbers as x and y, not {origin!r}")
+    source = MapFile(portable_path(path, "load_map()"))
+    world._resources.cache.request(source)
+    try:
+        data = source.value.data
+    except ResourceError as error:
+        raise (error.__cause__ if isinstance(error.__cause__, MapError) else error) from None
+    warnings = [*data.warnings, *_unmatched(data, catalog, strict)]
+    if strict and warnings:
+        raise MapError(warnings[0])
+    builder = _Builder(world, source, catalog, origin, _solid_layers(data, solid))
+    stage = Stage(world)
+    try:
+        level = builder.build(stage)
+        level.warnings = tuple(warnings)
+        stage.start()
+    except BaseException as error:
+        stage.undo(error)
+        if not isinstance(error, MapError):
+            annotate(error, f"while loading {builder.place}")
+        raise
+    world._map_options[source.path] = catalog, builder._solid
+    return level
+
+
+def _class_of(data: MapData, item: ObjectData) -> str:
+    return item.type or data.tile(item.gid).type
+
+
+def _unmatched(data: MapData, catalog: Catalog, strict: bool) -> list[str]:
+    """A class with no prefab may be a mere marker, so it is mentioned only if it looks like a slip."""
+    problems: dict[str, str] = {}
+    places = {_class_of(data, item): item.place for item in reversed(list(data.objects()))}
+    for name, place in places.items():
+        if name and catalog.find(name) is None and ((near := catalog.nearest(name)) or strict):
+            fix = f"did you mean {near!r}?" if near else "add one to prefabs"
+            problems[name] = f"{place}: there is no prefab for its class {name!r}; {fix}"
+    return list(problems.values())
+
+
+def _solid_layers(data: MapData, names: Iterable[str] | None) -> set[str] | None:
+    if names is None:
+        return None
+    if not isinstance(names, Iterable):
+        raise ArgumentError(f"load_map() takes a list of layers' names as solid, not {names!r}")
+    chosen = [names] if isinstance(names, str) else list(names)
+    known = {name for layer in data.layers for name in (layer.name, layer.path)}
+    for name in chosen:
+        if not isinstance(name, str) or name not in known:
+            raise MapError(
+                f"{data.file}: it has no layer {name!r} to make solid; {suggest(str(name), known)}"
+            )
+    return set(chosen)
+
+
+class _Builder:
+    def __init__(
+        self, world: World, source: MapFile, catalog: Catalog, origin: Point, solid: set[str] | None
+    ) -> None:
+        self._world = world
+        self._source = source
+        self._data = source.value.data
+        self._catalog = catalog
+        self._origin = float(origin[0]), float(origin[1])
+        self._solid = solid
+        self._level = Level(source)
+        self.place = str(self._data.file)  # what it is working on
+
+    def build(self, stage: Stage) -> Level:
+        """Entities come first, in drawing order, so that any object can be given any other."""
+        level = self._level
+        root = self._world.spawn(Transform(*self._origin), name=self._data.file.stem)
+        plan = [
+            (layer, depth, item, self._spawn(layer, item))
+            for layer, depth in self._depths()
+            for item in self._contents(layer)
+        ]
+        level.properties = plain_properties(self._data.properties, level._objects)
+        stage.attach(root, (level,), None)
+        for layer, depth, item, entity in plan:
+            self.place = (item or layer).place
+            if item is None:
+                stage.attach(entity, tuple(self._layer(layer, depth)), None)
+            else:
+                stage.attach(entity, *self._object(layer, depth, item, entity))
+        self.place = str(self._data.file)
+        return level
+
+    def _depths(self) -> list[tuple[LayerData, int]]:
+        """Drawing layer 0, where a game's sprites are, runs from the first prefab's layer to the last's."""
+        layers = [layer for layer in self._data.layers if layer.kind != "group"]
+        acting = [index for index, layer in enumerate(layers) if any(map(self._prefab, layer.objects))]
+        first, last = (acting[0], acting[-1]) if acting else (len(layers), len(layers))
+        depths = []
+        for index, layer in enumerate(layers):
+            depth = as_integer(layer.setting("layer"))
+            if depth is None or abs(depth) > _MOST_LAYER:
+                depth = min(index - first, 0) + max(index - last, 0)
+            depths.append((layer, depth))
+        return depths
+
+    def _contents(self, layer: LayerData) -> Iterable[ObjectData | None]:
+        if layer.kind != "objects":
+            return [None] if layer.kind == "tiles" or layer.image else []
+        return sorted(layer.objects, key=lambda item: item.y) if layer.sorts_by_y else layer.objects
+
+    def _prefab(self, item: ObjectData) -> Prefab | None:
+        return self._catalog.find(_class_of(self._data, item))
+
+    def _spawn(self, layer: LayerData, item: ObjectData | None) -> Entity:
+        x, y = self._origin[0] + layer.offset[0], self._origin[1] + layer.offset[1]
+        if item is None:
+            entity = self._world.spawn(Transform(x, y), name=layer.name or None)
+            self._level._layers.append((layer.path, entity))
+        else:
+            prefab = self._prefab(item)
+            center_x, center_y = center_of_object(self._data, item)
+            if item.label is not None and prefab is None:  # a Text lies at the point that it is aligned on
+                shares = (_SHARES.get(name, -0.5) for name in (item.label.align, item.label.vertical_align))
+                step = turn(item.rotation)(next(shares) * item.width, next(shares) * item.height)
+                center_x, center_y = center_x + step[0], center_y + step[1]
+            name = item.name or (prefab.__name__ if prefab else _class_of(self._data, item)) or None
+            entity = self._world.spawn(Transform(x + center_x, y + center_y, item.rotation), name=name)
+            if item.id:
+                self._level._objects.setdefault(item.id, entity)
+        self._level._entities.append(entity)
+        return entity
+
+    def _looks(self, layer: LayerData, depth: int, item: ObjectData | None = None) -> dict[str, Any]:
+        origin_x, origin_y = self._data.parallax_origin
+        return {
+            "layer": depth,
+            "visible": layer.visible and (item is None or item.visible),
+            "alpha": layer.opacity * (1.0 if item is None else item.opacity),
+            "tint": layer.tint,
+            "parallax_x": layer.parallax[0],
+            "parallax_y": layer.parallax[1],
+            "_origin_x": self._origin[0] + origin_x,
+            "_origin_y": self._origin[1] + origin_y,
+        }
+
+    def _solidity(self, layer: LayerData) -> Solidity:
+        names = {name for each in (*layer.groups, layer) for name in (each.name, each.path)}
+        return solidity_of(self._data, layer, None if self._solid is None else bool(names & self._solid))
+
+    def _layer(self, layer: LayerData, depth: int) -> list[Component]:
+        index = next(index for index, each in enumerate(self._data.layers) if each is layer)
+        properties = plain_properties(layer.properties, self._level._objects)
+        looks = self._looks(layer, depth)
+        if layer.kind == "image":
+            return [ImageLayer(self._source, index, *layer.repeat, properties=properties, **looks)]
+        solidity = self._solidity(layer)
+        tiles = TileLayer(self._source, dict(layer.blocks), *solidity, properties=properties, **looks)
+        return [tiles, *self._collider(lambda: collider_of_layer(self._data, layer.blocks, solidity))]
+
+    def _collider(self, make: Callable[[], Component | None]) -> list[Component]:
+        try:
+            collider = make()
+        except (BadValueError, LimitError) as error:
+            kind = MapLimitError if isinstance(error, LimitError) else MapError
+            raise kind(f"{self.place}: its collision shapes cannot be used: {error}") from None
+        return [] if collider is None else [collider]
+
+    def _object(
+        self, layer: LayerData, depth: int, item: ObjectData, entity: Entity
+    ) -> tuple[tuple[Component, ...], Recipe | None]:
+        data = self._data
+        width, height = size_of_object(data, item)
+        properties = merged(data.tile(item.gid).properties, item.properties)
+        points = outline(item, (width, height))
+        record = MapObject(
+            id=item.id,
+            type=_class_of(data, item),
+            shape=item.shape,
+            width=width,
+            height=height,
+            gid=item.gid,
+            points=tuple(p if item.shape in ("tile", "text") else project_step(data, p) for p in points),
+            text="" if item.label is None else item.label.text,
+            visible=layer.visible and item.visible,
+            layer_name=layer.name,
+            properties=plain_properties(properties, self._level._objects),
+        )
+        looks = self._looks(layer, depth, item)
+        picture: list[Component] = []
+        if data.has(item.gid) and entity.name not in self._world._representations:
+            picture = [TileSprite(self._source, item.gid, width, height, **looks)]
+        prefab = self._prefab(item)
+        if prefab is None:
+            if item.label is not None:
+                picture = [_text(item.label, width, looks)]
+            solid = self._collider(lambda: collider_of_object(data, item, self._solidity(layer)))
+            return (record, *picture, *solid), None
+
+        recipe = self._recipe(prefab, item, record, entity, depth)
+        made = []
+        for component in recipe._make():
+            if isinstance(component, Transform):  # the map says where it is, but not how it is scaled
+                entity.transform.scale_x, entity.transform.scale_y = component.scale_x, component.scale_y
+            elif type(component) is not MapObject:
+                made.append(component)
+        has_own_picture = any(isinstance(component, Sprite | Shape) for component in made)
+        extras = (record,) if has_own_picture else (record, *picture)
+        whole = Recipe(recipe._factory, recipe._arguments, recipe._keywords, copy_templates(extras))
+        return (*extras, *made), whole
+
+    def _recipe(
+        self, prefab: Prefab, item: ObjectData, record: MapObject, entity: Entity, depth: int
+    ) -> Recipe:
+        objects = self._level._objects
+        for name, value in item.properties.items():
+            for id in references_in(value):
+                if id not in objects:
+                    raise MapError(f"{item.place}: {dangling(name, id)}")
+        facts = {name: getattr(record, name) for name in ("width", "height", "gid", "visible")}
+        facts |= {"x": entity.transform.x, "y": entity.transform.y, "rotation": item.rotation, "layer": depth}
+        # These are left to their defaults where the object has none.
+        facts |= {name: value for name, value in (("name", item.name), ("text", record.text)) if value}
+        facts |= {"points": record.points} if record.points else {}
+        if item.shape == "point" or not (record.width or record.height):
+            del facts["width"], facts["height"]
+        if not item.gid:
+            del facts["gid"]
+        given = plain_properties(merged(self._data.tile(item.gid).properties, item.properties), objects)
+        try:
+            recipe: Recipe = Signature(prefab, objects).call(
+                given, given.keys() - item.properties.keys(), facts
+            )
+        except BadValueError as error:
+            raise MapError(f"{item.place}: {error}") from None
+        return recipe
+
+
+def _text(label: Label, width: float, looks: dict[str, Any]) -> Text:
+    return Text(
+        label.text,
+        label.color,
+        size=max(label.size, 1),
+        wrap=width if label.wrap and width > 0 else None,
+        align="left" if label.align == "justify" else label.align,
+        valign="middle" if label.vertical_align == "center" else label.vertical_align,
+        **{name: looks[name] for name in ("layer", "visible", "alpha")},
+    )

@@ -1,0 +1,146 @@
+"""Opening a map, a tileset or a template, in whichever format and encoding it was saved."""
+
+import codecs
+import json
+import os
+import re
+import stat
+import zlib
+from pathlib import Path
+from urllib.parse import unquote
+
+from pyengine.resources.paths import twin_of, why_missing
+from pyengine.tilemap.tiled import limits
+from pyengine.tilemap.tiled.element import Element, MapError, MapLimitError
+from pyengine.tilemap.tiled.tmx import parse_xml
+
+_MARKS = (  # UTF-32's begins as UTF-16's does
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_LEAVING = re.compile(r"\.\./|/|\w+:/")
+_KEPT_PARTS = 4  # of the end of a path that is looked for elsewhere
+_SCRIPT = re.compile(
+    r"\s*\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
+)
+_MARKS_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
+
+
+def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
+    """The outermost element of a file, which must be a "map", a "tileset" or a "template"."""
+    text = _decode(_read(file), file).rstrip("\0\x1a \t\r\n")
+    if wrapper := _SCRIPT.match(text):  # Tiled's JavaScript format is its JSON, given to a function
+        text = "\n" * wrapper[0].count("\n") + text[wrapper.end() :].rstrip(");")
+    first = text.lstrip("\ufeff \t\r\n")[:1]
+    if first == "<":
+        values = parse_xml(text, file)
+    elif first == "{":
+        values = _parse_json(text, file)
+    else:
+        state = "is neither XML nor JSON" if first else "is empty"
+        raise MapError(f"{file}: it {state}; save the {kind} from Tiled, in one of those formats")
+    # Before Tiled 1.0, JSON files did not say what they were.
+    found = str(values.get("type") or "").strip().lower() or (_MARKS_OF_KIND[kind] in values and kind)
+    if found != kind:
+        hint = f"of the type {found[:40]!r}, " if found else ""
+        raise MapError(f"{file}: it is {hint}not a Tiled {kind}; name a {kind}'s file")
+    return Element(values, file, kind, warnings)
+
+
+def path_in(element: Element, key: str) -> Path:
+    """The path that an element gives, taken from the folder of its own file."""
+    text = element.text(key).replace("\\", "/")
+    if "\0" in text:
+        raise element.error(f"its {key} has a null character; correct the path")
+    if text.startswith("file:"):
+        text = re.sub(r"^file:(//)?(/(?=\w:))?", "", unquote(text).replace("\0", ""))
+    return Path(os.path.normpath(element.file.parent / text))
+
+
+def locate(element: Element, key: str) -> Path:
+    """The same, but as the file is spelled on this disk: maps travel from systems blind to letter case."""
+    file = path_in(element, key)
+    if os.path.exists(file):
+        return file
+    found = twin_of(file.absolute())
+    if found is None and (found := _nearby(element, key)) is not None:
+        element.warn(f"there is no file {element.text(key)!r}, so '{found}' is used; correct the path")
+    return found or file
+
+
+def _nearby(element: Element, key: str) -> Path | None:
+    """A path that leaves the folder often leads to its author's own disk, and a copy was put by the map."""
+    text = element.text(key).replace("\\", "/")
+    if not _LEAVING.match(text):
+        return None
+    parts = [part for part in text.split("/") if part not in ("", ".", "..") and ":" not in part]
+    for start in range(max(len(parts) - _KEPT_PARTS, 0), len(parts)):
+        found = twin_of(element.file.parent.absolute().joinpath(*parts[start:]))
+        if found is not None and os.path.isfile(found):
+            return found
+    return None
+
+
+def why_absent(file: Path) -> str:
+    """What to say of a file that a map names, and that is not there."""
+    if os.path.isdir(file):
+        return f"'{file}' is a folder; name a file in it"
+    return why_missing(file.absolute()).replace(", or set the folder with World(assets=...)", "")
+
+
+def _read(file: Path) -> bytes:
+    too_large = f"{file}: it is larger than the limit of {limits.FILE_BYTES >> 20} MiB"
+    try:
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
+            raise MapError(f"{file}: it is not an ordinary file; name one that Tiled saved")
+        if status.st_size > limits.FILE_BYTES:
+            raise MapLimitError(f"{too_large}; save it with a compressed tile layer format")
+        data = file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise MapError(f"{file}: {why_absent(file)}") from None
+    except OSError as error:
+        raise MapError(f"{file}: it cannot be read ({error.strerror})") from None
+    if data.startswith(b"\x1f\x8b"):  # the first Tiled could save a whole map as .tmx.gz
+        try:
+            data = zlib.decompressobj(wbits=31).decompress(data, limits.FILE_BYTES + 1)
+        except zlib.error as error:
+            raise MapError(f"{file}: its gzip data is damaged ({error}); save it again") from None
+        if len(data) > limits.FILE_BYTES:
+            raise MapLimitError(f"{too_large} once decompressed")
+    return data
+
+
+def _decode(data: bytes, file: Path) -> str:
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and data[:2].count(0) == 1:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
+    if not encodings:
+        # UTF-8 first: other text is almost never valid as it, and editors leave declarations stale.
+        declared = _DECLARED.match(data)
+        encodings = ["utf-8", *([declared[1].decode()] if declared else []), "cp1252", "latin-1"]
+    for encoding in encodings:
+        try:
+            return data.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+    raise MapError(f"{file}: its text is not valid {encodings[0]}; save it again as UTF-8")
+
+
+def _parse_json(text: str, file: Path) -> dict[str, object]:
+    if text.count("{") + text.count("[") > limits.FILE_ELEMENTS:
+        raise MapLimitError(f"{file}: it has more than the limit of {limits.FILE_ELEMENTS:,} elements")
+    try:
+        values: dict[str, object] = json.loads(text.lstrip("\ufeff"), strict=False)
+    except json.JSONDecodeError as error:
+        place = f"{file}, line {error.lineno}, column {error.colno}"
+        raise MapError(f"{place}: the JSON is damaged ({error.msg}); correct it, or save it again") from None
+    except RecursionError:
+        raise MapLimitError(f"{file}: its elements nest deeper than the limit of {limits.NESTING}") from None
+    except ValueError:
+        raise MapError(f"{file}: it has a number with thousands of digits; correct it") from None
+    return values

@@ -1,0 +1,238 @@
+"""A map as plain data, with every default, template and group's effect applied."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from pyengine._core.values.bounds import Bounds
+from pyengine.physics.cell_blocks import TILE_BITS, Blocks, extent
+from pyengine.tilemap.tiled.grid import Grid
+from pyengine.values.color import RGBA
+
+Properties: TypeAlias = dict[str, Any]
+"""A value is a str, int, float, bool, RGBA, Path, Reference, None, list, or for a class a dict."""
+
+Point: TypeAlias = tuple[float, float]
+
+_CHUNK = 16  # Tiled measures an infinite map in whole chunks of this many cells a side
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A property's link to an object."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class ImageSource:
+    file: Path
+    size: tuple[int, int] | None
+    transparent: RGBA | None = None
+    data: bytes | None = field(default=None, repr=False)  # if it is embedded; `file` is then the tileset's
+    place: str = field(default="", compare=False)
+    problem: str | None = field(default=None, compare=False)  # if it is missing, a whole error message
+
+
+@dataclass(frozen=True)
+class Label:
+    """What a text object says."""
+
+    text: str
+    size: int
+    color: RGBA
+    wrap: bool
+    align: str
+    vertical_align: str
+
+
+@dataclass(frozen=True)
+class ObjectData:
+    place: str = ""  # how an error names it
+    id: int = 0
+    name: str = ""
+    type: str = ""
+    shape: str = "rectangle"  # or ellipse, capsule, point, polygon, polyline, text or tile
+    x: float = 0.0
+    y: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
+    rotation: float = 0.0
+    opacity: float = 1.0
+    visible: bool = True
+    gid: int = 0
+    points: tuple[Point, ...] = ()
+    label: Label | None = None
+    properties: Properties = field(default_factory=dict)  # its template's and its own, but not its tile's
+
+
+class Frame(NamedTuple):
+    id: int
+    milliseconds: int
+
+
+@dataclass(frozen=True)
+class TileData:
+    type: str = ""
+    properties: Properties = field(default_factory=dict)
+    image: ImageSource | None = None
+    region: tuple[int, int, int, int] = (0, 0, 0, 0)  # of its own image; a size of 0 stands for all of it
+    frames: tuple[Frame, ...] = ()
+    shapes: tuple[ObjectData, ...] = ()
+
+
+_PLAIN = TileData()
+
+
+@dataclass(frozen=True)
+class Tileset:
+    first_gid: int
+    name: str
+    file: Path | None = None  # None if it is embedded
+    tile_width: int = 0
+    tile_height: int = 0
+    noted_count: int = 0  # what the file says, which its image may no longer bear out
+    margin: int = 0
+    spacing: int = 0
+    image: ImageSource | None = None  # None for a collection of images
+    offset: Point = (0.0, 0.0)
+    alignment: str = "unspecified"
+    fits_grid: bool = False
+    keeps_aspect: bool = False
+    tiles: dict[int, TileData] = field(default_factory=dict)  # those of which the file says anything
+    properties: Properties = field(default_factory=dict)
+    problem: str | None = None  # if its file cannot be opened, a whole error message
+    is_editors: bool = False  # one that is built into Tiled, and has no file
+
+    @property
+    def count(self) -> int | None:
+        """One more than its greatest id; None if that cannot be told."""
+        if self.image is None:
+            return None if self.problem or self.is_editors else max(self.tiles, default=-1) + 1
+        if self.image.size is None:
+            return None
+        columns, rows = self.layout(*self.image.size)
+        return columns * rows
+
+    def layout(self, width: int, height: int) -> tuple[int, int]:
+        """The columns and rows into which an image of this size is cut."""
+        rim = self.margin - self.spacing
+        return (
+            max((width - rim) // (self.tile_width + self.spacing), 0),
+            max((height - rim) // (self.tile_height + self.spacing), 0),
+        )
+
+    def has(self, id: int) -> bool:
+        if self.image is None:
+            return self.tile(id).image is not None
+        count = self.count
+        return id >= 0 and (count is None or id < count)
+
+    def tile(self, id: int) -> TileData:
+        return self.tiles.get(id, _PLAIN)
+
+    def image_of(self, id: int) -> ImageSource | None:
+        return self.tile(id).image or self.image
+
+    def region_of(self, id: int, image_width: int, image_height: int) -> tuple[int, int, int, int]:
+        """A tile's (x, y, width, height) in its image, cut short at that image's edges."""
+        x, y, width, height = self.tile(id).region
+        if self.tile(id).image is None:
+            row, column = divmod(id, self.layout(image_width, image_height)[0] or 1)
+            width, height = self.tile_width, self.tile_height
+            x, y = self.margin + column * (width + self.spacing), self.margin + row * (height + self.spacing)
+        return x, y, min(width or image_width, image_width - x), min(height or image_height, image_height - y)
+
+    def size_of(self, id: int) -> tuple[int, int]:
+        tile = self.tile(id)
+        if tile.image is None:
+            return self.tile_width, self.tile_height
+        width, height = tile.image.size or (self.tile_width, self.tile_height)
+        return tile.region[2] or width, tile.region[3] or height
+
+
+@dataclass(frozen=True)
+class LayerData:
+    """Offset, opacity, visibility, tint and parallax include those of the groups that it is in."""
+
+    kind: str = "group"  # or tiles, objects or image
+    place: str = ""
+    name: str = ""
+    type: str = ""
+    groups: tuple[LayerData, ...] = field(default=(), repr=False)  # outermost first
+    offset: Point = (0.0, 0.0)
+    opacity: float = 1.0
+    visible: bool = True
+    tint: RGBA = (255, 255, 255, 255)
+    parallax: Point = (1.0, 1.0)
+    properties: Properties = field(default_factory=dict)
+    blocks: Blocks = field(default_factory=dict, repr=False)
+    objects: tuple[ObjectData, ...] = ()
+    sorts_by_y: bool = True
+    image: ImageSource | None = None
+    repeat: tuple[bool, bool] = (False, False)
+
+    @property
+    def path(self) -> str:
+        return "/".join(layer.name for layer in (*self.groups, self))
+
+    def setting(self, name: str) -> Any:
+        """Its property of that name, or that of the nearest group that has one, or None."""
+        holders = (layer for layer in (self, *reversed(self.groups)) if name in layer.properties)
+        return next((layer.properties[name] for layer in holders), None)
+
+
+@dataclass(frozen=True)
+class MapData:
+    file: Path
+    grid: Grid
+    infinite: bool
+    type: str
+    background: RGBA | None
+    parallax_origin: Point
+    properties: Properties
+    tilesets: tuple[Tileset, ...]  # by first gid
+    layers: tuple[LayerData, ...]  # bottom first, each group before what it holds
+    warnings: list[str]
+    missing: list[str]  # those of the warnings that are about an image that the map shows
+
+    def find(self, gid: int) -> tuple[Tileset, int] | None:
+        """The tileset into whose range a gid falls, and the id that it has there."""
+        gid &= TILE_BITS
+        index = bisect_right(self.tilesets, gid, key=lambda tileset: tileset.first_gid) - 1
+        return None if index < 0 else (self.tilesets[index], gid - self.tilesets[index].first_gid)
+
+    def has(self, gid: int) -> bool:
+        found = self.find(gid)
+        return found is not None and found[0].has(found[1])
+
+    def tileset_of(self, gid: int) -> tuple[Tileset, int]:
+        """As `find`, for a gid that the map `has`."""
+        found = self.find(gid)
+        assert found is not None
+        return found
+
+    def tile(self, gid: int) -> TileData:
+        found = self.find(gid)
+        return _PLAIN if found is None else found[0].tile(found[1])
+
+    def objects(self) -> Iterator[ObjectData]:
+        return (item for layer in self.layers for item in layer.objects)
+
+    def cell_bounds(self) -> tuple[int, int, int, int]:
+        """The (column, row, width, height) of the whole map."""
+        if not self.infinite:
+            return 0, 0, max(self.grid.columns, 1), max(self.grid.rows, 1)
+        parts = [part for layer in self.layers if (part := extent(layer.blocks))]
+        if not parts:
+            return 0, 0, 1, 1
+        left, top = (min(part[i] for part in parts) // _CHUNK * _CHUNK for i in (0, 1))
+        right, bottom = (-(-max(part[i] + part[i + 2] for part in parts) // _CHUNK) * _CHUNK for i in (0, 1))
+        return left, top, right - left, bottom - top
+
+    def bounds(self) -> Bounds:
+        return self.grid.area(*self.cell_bounds())

@@ -1,0 +1,1 @@
+"""Colors, points, number ranges and the version."""

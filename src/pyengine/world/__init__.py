@@ -1,0 +1,1 @@
+"""`World`, the front to every feature below it, and stacks of worlds."""

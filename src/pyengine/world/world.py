@@ -1,0 +1,326 @@
+"""The world: everything that one running game holds."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from copy import copy
+from enum import Enum
+from functools import cached_property, partial
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, Never, Self, TypeVar
+
+from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.hooks import Hooks
+from pyengine._core.ecs.inspection import census
+from pyengine._core.ecs.world import WorldCore
+from pyengine._core.support.errors import ArgumentError, BadValueError, reject_keywords
+from pyengine._core.values.box import Box
+from pyengine.audio.audio import Audio
+from pyengine.compiler.explain import Explanation, explain
+from pyengine.compiler.imports import import_compilers
+from pyengine.compiler.jobs import BlockJob, compile_method
+from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.determinism import seed_for
+from pyengine.graphics.representation import Representation, check_registration
+from pyengine.input.input import Input
+from pyengine.physics.space import Space
+from pyengine.resources.resource import PATIENCE, Resource
+from pyengine.resources.tracker import Tracker
+from pyengine.timing.agenda import Agenda
+from pyengine.timing.script import Script
+from pyengine.timing.task import Task
+from pyengine.timing.timer import Timer
+from pyengine.timing.tween import Tween
+from pyengine.values.points import Point, coordinates
+from pyengine.world.scenes import Scenes
+
+if TYPE_CHECKING:
+    from pyengine.saves.snapshot import Keeper, Snapshot
+    from pyengine.tilemap.arguments import Prefabs
+    from pyengine.tilemap.level import Level
+
+_C = TypeVar("_C", bound=Component)
+
+
+class World(WorldCore):
+    """Entities and the ticks that update them. It needs no window, and many can run in one process.
+
+    `seed` seeds `random`. With `compile=False` every method runs in Python, with the same results.
+    `assets` is the folder in which resources are found; by default, that of the game's main script.
+    """
+
+    # CPython reads a slot quickly, but not the other attributes of an object with a base in C.
+    __slots__ = ("__dict__", "__weakref__", "audio", "input", "random")
+    _hooks: Hooks  # set by the core
+
+    def __init__(
+        self,
+        seed: int | str | None = None,
+        *,
+        tick_rate: float = 60,
+        compile: bool = True,
+        assets: str | os.PathLike[str] | None = None,
+        **unknown: Never,
+    ) -> None:
+        reject_keywords("World()", unknown, ("seed", "tick_rate", "compile", "assets"))
+        super().__init__(tick_rate, Transform)
+        self.compile = compile
+        self._resources = Tracker(self._hooks, assets)
+        self._seed = seed
+        self.random: Random = Random(seed_for(seed))
+        """The world's own random numbers; use these, and a seed replays the game exactly."""
+        self.input: Input = Input(self)
+        """The named actions by which a player, a test or a bot plays."""
+        self.audio: Audio = Audio(self)
+        """Its sounds, music and volumes."""
+        self._screen_size = (320, 180)  # a Game sets its own
+        self._teleported: set[int] | None = None  # ids, while a renderer wants to know
+        self._carriers: dict[Entity, Entity] = {}  # among representations' parts: root -> whom it shows
+        self._map_options: dict[Path, Any] = {}  # how each map was loaded, for reloading it
+        self._time_scale = 1.0
+        self._deferred: deque[Callable[[], object]] = deque()  # the core calls them
+        self._restores = 0  # counts them, for whatever keeps its own picture of the state
+        self._scenes = Scenes(self)
+        self._representations: dict[str | Enum, type[Representation]] = {}
+
+    @cached_property
+    def space(self) -> Space:
+        """Where its colliders are."""
+        from pyengine.physics.body import Body  # a layer above the world
+        from pyengine.physics.collider import Collider
+
+        return Space(self, Collider, Body)
+
+    def _view_center(self) -> tuple[float, float, float]:
+        """The place and rotation of what the screen shows."""
+        from pyengine.graphics.camera import shown_cameras
+
+        for camera in shown_cameras(self):
+            x, y, _, rotation = camera._shot()
+            return x, y, rotation
+        return self._screen_size[0] / 2, self._screen_size[1] / 2, 0.0
+
+    @property
+    def compile(self) -> bool:
+        """Whether methods run natively where they can. Changing it changes nothing but speed."""
+        return self._compile
+
+    @compile.setter
+    def compile(self, compile: bool) -> None:
+        self._compile = bool(compile)
+        self._use_compiler(BlockJob if compile else None)
+        if compile and self._native.is_loading():
+            import_compilers()
+
+    @property
+    def assets(self) -> Path:
+        """The folder from which a resource's relative path is taken."""
+        return Path(self._resources.cache.folder)
+
+    @property
+    def load_progress(self) -> float:
+        """From 0 to 1, the share of the current loads that have ended. It is 1 when nothing is pending."""
+        return self._resources.progress()
+
+    def preload(self, *resources: Resource | Sequence[Any] | Mapping[Any, Any]) -> None:
+        """Begin to load resources that no component holds yet. Keep them, or they are released again."""
+        self._resources.preload(resources)
+
+    def wait_for_resources(self, timeout: float | None = PATIENCE) -> None:
+        """Block until all resources are ready, and start the components that waited for them.
+
+        Raises `ResourceError` for one that failed, or is still loading after `timeout` seconds.
+        """
+        self._resources.wait(timeout)
+
+    def add(self, component: _C) -> _C:
+        """Run a component on its own, such as a HUD. It gets an ordinary entity, and is returned."""
+        if not isinstance(component, Component):
+            raise ArgumentError(f"world.add() takes one component, not {component!r}; spawn() takes the rest")
+        self.spawn(component)
+        return component
+
+    @property
+    def time_scale(self) -> float:
+        """How fast a window plays it, from 0.01 to 100. Ticks come more or less often; `dt` is the same."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not isinstance(scale, int | float) or not 0.01 <= scale <= 100:
+            raise BadValueError(f"time_scale is from 0.01 to 100, not {scale!r}; to stop, set world.paused")
+        self._time_scale = float(scale)
+
+    def after(self, seconds: float, action: Callable[[], object], *, entity: Entity | None = None) -> Task:
+        """Call `action` once, after this much game time, unless `entity` dies or unloads first."""
+        return Timer(self.manager(Agenda), entity, "after()", seconds, action, 1)
+
+    def every(
+        self,
+        seconds: float,
+        action: Callable[[], object],
+        *,
+        entity: Entity | None = None,
+        times: int | None = None,
+    ) -> Task:
+        """Call `action` each time this much game time has passed, `times` times or until it is ended."""
+        return Timer(self.manager(Agenda), entity, "every()", seconds, action, times)
+
+    def tween(
+        self,
+        target: object,
+        seconds: float,
+        /,
+        *,
+        ease: str | Callable[[float], float] = "linear",
+        entity: Entity | None = None,
+        **ends: float | Point | Box,
+    ) -> Task:
+        """Move numbers, points or boxes to end values: `world.tween(door, 0.5, y=40, ease="out_quad")`.
+
+        It ends with `entity`, by default that of the target, and takes its fields from any earlier tween.
+        """
+        return Tween(self.manager(Agenda), entity, target, seconds, ease, ends)
+
+    def start_script(
+        self, coroutine: Coroutine[Any, Any, object], /, *, entity: Entity | None = None
+    ) -> Task:
+        """Run a coroutine to its first `await` now, and the rest in game time. It ends with `entity`."""
+        return Script(self.manager(Agenda), entity, coroutine)
+
+    @property
+    def scenes(self) -> Scenes:
+        """The stack of worlds that it is, or was last, in. At first it is alone there."""
+        return self._scenes
+
+    def represent(self, name: str | Enum, cls: type[Representation] | None, /) -> None:
+        """Have any game that shows this world build a `cls` for each entity of this name. None undoes it."""
+        check_registration(name, cls)
+        if cls is None:
+            self._representations.pop(name, None)
+        else:
+            self._representations[name] = cls
+
+    def _successor(self) -> "World":
+        """An empty world with these settings. Its seed comes from this one's state, and leaves that be."""
+        seed = f"{copy(self.random).getrandbits(64)} {self.tick} {len(self._scenes)}"
+        world = World(seed, tick_rate=self.tick_rate, compile=self._compile, assets=self.assets)
+        world._native.started = self._native.started
+        world.input._bind_like(self.input)
+        world._representations.update(self._representations)
+        return world
+
+    def teleport(self, entity: Entity, x: float | Point, y: float | None = None) -> None:
+        """Set an entity's position, so that no frame shows it or its descendants on the way there."""
+        if not isinstance(entity, Entity) or entity.world is not self:
+            raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
+        goal = Transform(*coordinates("teleport", x, y))  # checks both before either is set
+        entity.transform.x, entity.transform.y = goal.x, goal.y
+        if self._teleported is not None:
+            moved = [entity]
+            for member in moved:
+                moved += member.children
+            self._teleported.update(member.id for member in moved)
+
+    def screen_to_world(self, x: float | Point, y: float | None = None) -> tuple[float, float]:
+        """The point of the world that is shown at this point of the screen, by whichever camera is there."""
+        from pyengine.graphics.camera import screen_to_world  # a layer above the world
+
+        return screen_to_world(self, *coordinates("screen_to_world", x, y))
+
+    def load_map(
+        self,
+        path: str | os.PathLike[str],
+        prefabs: "Prefabs" = (),
+        *,
+        x: float = 0.0,
+        y: float = 0.0,
+        solid: Iterable[str] | None = None,
+        strict: bool = False,
+        **unknown: Never,
+    ) -> "Level":
+        """Spawn a Tiled map with its origin at (x, y), or else raise `MapError` and spawn nothing.
+
+        An object's class picks one of `prefabs`, and its properties become the arguments. `solid` names the
+        layers that collide; by default the map says. With `strict`, what would be a warning is an error.
+        """
+        from pyengine.tilemap.loading import load_map
+
+        reject_keywords("load_map()", unknown, ("prefabs", "x", "y", "solid", "strict"))
+        return load_map(self, path, prefabs, (x, y), solid, strict)
+
+    def defer(self, action: Callable[[], object], /) -> None:
+        """Call `action` just after the present or next tick has ended, when it may save or restore."""
+        if not callable(action):
+            raise ArgumentError(f"defer() takes a function, not {action!r}; pass it without calling it")
+        self._deferred.append(action)
+
+    @cached_property
+    def _keeper(self) -> "Keeper":
+        from pyengine.saves.snapshot import Keeper
+
+        return Keeper(self)
+
+    def snapshot(self, *, exact: bool = True) -> "Snapshot":
+        """Its state, for `restore`. Call it between ticks, or through `defer`.
+
+        A running script, a rigid body or a value that is no state raises `SaveError`. With `exact=False`, a
+        restore instead ends the script, rebuilds the body, and leaves the value as it finds it.
+        """
+        return self._keeper.take(exact=exact)
+
+    def restore(self, state: "Snapshot | str | os.PathLike[str]", /) -> None:
+        """Take on the state of a snapshot, or of the save at a path. Call it as `snapshot`.
+
+        No `start` or `stop` runs; `Restored` is sent. Its window, subscribers and representations stay.
+        Another world's snapshot is copied as if through a save.
+        """
+        from pyengine.saves.snapshot import Snapshot
+
+        if isinstance(state, Snapshot) and state._world is self:
+            self._keeper.restore(state)
+        elif isinstance(state, Snapshot | str | os.PathLike):
+            from pyengine.saves.reader import SaveFile
+
+            SaveFile(state).restore(self)
+        else:
+            raise ArgumentError(f"restore() takes what snapshot() returned, or a save's path, not {state!r}")
+
+    def save(self, path: str | os.PathLike[str], *, exact: bool = True) -> None:
+        """Write its state to a file, whole or not at all, or raise `SaveError`. Call it as `snapshot`.
+
+        With `exact=False`, running scripts are saved as ended, and rigid bodies by position and velocity.
+        """
+        from pyengine.saves.writer import save
+
+        save(self, path, exact=exact)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        compile: bool = True,
+        assets: str | os.PathLike[str] | None = None,
+    ) -> Self:
+        """A new world from a save, or else `SaveError`. The game's classes must have been imported."""
+        from pyengine.saves.reader import SaveFile
+
+        file = SaveFile(path)
+        world = cls(tick_rate=file.tick_rate, compile=compile, assets=assets or file.assets)
+        file.restore(world)
+        world._compile_if_loading()
+        return world
+
+    def digest(self) -> str:
+        """A hash of its state, as 16 hexadecimal digits. Worlds that run in lockstep have the same."""
+        return self._keeper.digest()
+
+    def explain(self, cls: type | None = None, /) -> Explanation:
+        """How a component's `update` and handlers or a manager's `each` run; with no class, all of them."""
+        compiler = partial(compile_method, world=self) if self._compile else None
+        return explain(self._places(), census(self), cls, compiler)
+
+    def __repr__(self) -> str:
+        return f"<World at tick {self.tick}, {len(self)} entities>"

@@ -1,0 +1,1 @@
+from screens import events, look, play, png, windowed, world  # noqa: F401
