@@ -29,7 +29,7 @@ EXEMPTIONS: dict[str, Exemption] = {
     ),
     "test_exceptions.ExceptionTests.testSettingException": Exemption(
         Kind.LOST_FRAME,
-        "when C code raises a class that cannot be instantiated, 3.11 drops the caller's entry; 3.12 keeps it",
+        "when C code raises a class that cannot be instantiated, only 3.11 drops the caller's entry",
     ),
     **{
         f"test_sort.TestOptimizedCompares.{name}": Exemption(

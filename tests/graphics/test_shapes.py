@@ -87,7 +87,7 @@ def test_many_are_drawn_in_few_calls_and_the_unseen_are_culled(world, look, png)
         world.spawn(At(x, 0), pe.Sprite(image))
     assert look(3, 1).rows == ["WRG"]
     assert look.games[0].renderer.draw_calls == 1
-    assert len(look.games[0].renderer._work._list.lineup) == 20_000 + 1 + 500
+    assert len(look.games[0].renderer._work._list.batcher) == 20_000 + 1 + 500
 
 
 def test_a_subclass_has_its_own_defaults_and_is_drawn(world, look):

@@ -179,11 +179,11 @@ def test_the_core_reads_no_quad_that_is_not_there(world, first, count):
     world.spawn_many(3, pe.Shape(4, 4))
     with pe.Game(world, size=(4, 4), headless=True) as game:
         game.frame()
-        lineup = game.renderer._work._list.lineup
+        batcher = game.renderer._work._list.batcher
     with pytest.raises(ValueError, match="not that many"):
-        send(0, 0, 0, lineup, first, count)
+        send(0, 0, 0, batcher, first, count)
     with pytest.raises(ValueError, match="not that many"):
-        rasterize(bytearray(64), 4, (0, 0, 4, 4), None, 0, 0, lineup, first, count, 0)
+        rasterize(bytearray(64), 4, (0, 0, 4, 4), None, 0, 0, batcher, first, count, 0)
 
 
 def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):

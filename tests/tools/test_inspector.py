@@ -10,7 +10,7 @@ from pyengine.app.launch import Launch
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pen import Pen
 from pyengine.tools.cli import main
-from pyengine.tools.inspector import desk, history
+from pyengine.tools.inspector import history, workspace
 from pyengine.tools.inspector.tool import Inspector
 
 
@@ -93,8 +93,8 @@ def windowed(world, inspector, monkeypatch):
     monkeypatch.setattr(history, "_SHARES", (1e9, 1e9))
     monkeypatch.setattr(history, "_LONGEST", (1e9, 1e9))
     monkeypatch.setattr(history, "_LEAST_GAPS", (0.25, 0.0))
-    monkeypatch.setattr(desk, "_READING", 0)
-    monkeypatch.setattr(desk, "_GLANCE", 0)
+    monkeypatch.setattr(workspace, "_READING", 0)
+    monkeypatch.setattr(workspace, "_GLANCE", 0)
     with Launch(tools=[inspector]), pe.Game(world, size=(64, 36), scale=1) as game:
         yield game
 

@@ -1,26 +1,26 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 
 
 cdef struct Leaf:
-    Box box
+    Aabb box
     int32_t item  # the caller's number for it
 
 
 @cython.final
-cdef class BoxTree:
+cdef class AabbTree:
     cdef Leaf* added      # in the order given
     cdef Leaf* leaves     # the same, in the order of the tree
     cdef int32_t* places  # position in `added` -> position in `leaves`
-    cdef Box* nodes       # the hull of each range; the root is 1, and the halves of n are 2n and 2n + 1
+    cdef Aabb* nodes       # the hull of each range; the root is 1, and the halves of n are 2n and 2n + 1
     cdef int32_t* found   # the items of the latest search, in no promised order
     cdef Py_ssize_t count, capacity
     cdef Py_ssize_t built  # how many leaves the nodes describe; -1 if they are out of date
 
     cdef int begin(self, Py_ssize_t most) except -1
-    cdef int32_t add(self, Box box, int32_t item) noexcept
+    cdef int32_t add(self, Aabb box, int32_t item) noexcept
     cdef void build(self) noexcept
-    cdef void move(self, int32_t position, Box box) noexcept
-    cdef Py_ssize_t search(self, Box box, Py_ssize_t first=*) noexcept
+    cdef void move(self, int32_t position, Aabb box) noexcept
+    cdef Py_ssize_t search(self, Aabb box, Py_ssize_t first=*) noexcept

@@ -12,7 +12,7 @@ cdef enum:
 
 
 @cython.final
-cdef class BoxTree:
+cdef class AabbTree:
     """Use it as `begin`, `add` for each box, `build`, `search`. The same boxes as last time cost no build."""
 
     def __dealloc__(self):
@@ -30,11 +30,11 @@ cdef class BoxTree:
             resize(&self.leaves, capacity, sizeof(Leaf))
             resize(&self.places, capacity, sizeof(int32_t))
             resize(&self.found, capacity, sizeof(int32_t))
-            resize(&self.nodes, 4 * (capacity // MOST_IN_A_RANGE + 1), sizeof(Box))
+            resize(&self.nodes, 4 * (capacity // MOST_IN_A_RANGE + 1), sizeof(Aabb))
             self.capacity = capacity
         return 0
 
-    cdef int32_t add(self, Box box, int32_t item) noexcept:
+    cdef int32_t add(self, Aabb box, int32_t item) noexcept:
         """Returns its position, for `move`."""
         cdef Leaf* leaf = &self.added[self.count]
         if self.count >= self.built or leaf.item != item or memcmp(&leaf.box, &box, sizeof(box)):
@@ -57,7 +57,7 @@ cdef class BoxTree:
             self.leaves[index].item = self.added[self.leaves[index].item].item
         self.built = self.count
 
-    cdef void move(self, int32_t position, Box box) noexcept:
+    cdef void move(self, int32_t position, Aabb box) noexcept:
         """Change one box of a built tree. Hulls only grow, until the next build."""
         cdef Py_ssize_t middle, node = 1, low = 0, high = self.count, place = self.places[position]
         self.leaves[place].box = box
@@ -72,13 +72,13 @@ cdef class BoxTree:
             else:
                 node, low = 2 * node + 1, middle
 
-    cdef Py_ssize_t search(self, Box box, Py_ssize_t first=0) noexcept:
+    cdef Py_ssize_t search(self, Aabb box, Py_ssize_t first=0) noexcept:
         """Fill `found` with the items that meet the box, from leaf `first` on. Returns how many."""
         return collect(self, &box, first, 1, 0, self.count, 0)
 
 
 cdef Py_ssize_t collect(
-    BoxTree tree, const Box* box, Py_ssize_t first, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high,
+    AabbTree tree, const Aabb* box, Py_ssize_t first, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high,
     Py_ssize_t count,
 ) noexcept:
     cdef Py_ssize_t index, middle = (low + high) >> 1
@@ -99,7 +99,7 @@ cdef inline double centre(const Leaf* leaf, bint across) noexcept:
     return leaf.box.left + leaf.box.right if across else leaf.box.top + leaf.box.bottom
 
 
-cdef void split(BoxTree tree, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high) noexcept:
+cdef void split(AabbTree tree, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high) noexcept:
     cdef Py_ssize_t index, middle = (low + high) >> 1
     if high - low <= MOST_IN_A_RANGE:
         tree.nodes[node] = tree.leaves[low].box
@@ -116,10 +116,10 @@ cdef bint spread_across(const Leaf* leaves, Py_ssize_t low, Py_ssize_t high) noe
     """Whether the centres vary more in x than in y."""
     cdef Py_ssize_t index
     cdef double x = centre(&leaves[low], True), y = centre(&leaves[low], False)
-    cdef Box centres = Box(x, y, x, y)
+    cdef Aabb centres = Aabb(x, y, x, y)
     for index in range(low + 1, high):
         x, y = centre(&leaves[index], True), centre(&leaves[index], False)
-        centres = hull(centres, Box(x, y, x, y))
+        centres = hull(centres, Aabb(x, y, x, y))
     return centres.right - centres.left >= centres.bottom - centres.top
 
 

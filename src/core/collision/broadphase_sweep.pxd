@@ -1,25 +1,25 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 
 
-cdef struct Rough:  # a box in single precision; rounding keeps order, so boxes that meet still do
+cdef struct CoarseBox:  # a box in single precision; rounding keeps order, so boxes that meet still do
     float left, top, right, bottom
 
 
 cdef struct Member:
-    Rough box
+    CoarseBox box
     int32_t item  # complemented in any bucket but that of its top
 
 
-cdef struct Couple:
+cdef struct CandidatePair:
     int32_t first, second
 
 
 @cython.final
-cdef class Bands:
-    cdef Rough* boxes
+cdef class BroadphaseSweep:
+    cdef CoarseBox* boxes
     cdef uint64_t* order     # two arrays of `capacity` keys, for sorting
     cdef Py_ssize_t count, capacity
     cdef double origin_x, origin_y
@@ -27,8 +27,8 @@ cdef class Bands:
     cdef Member* members     # bucket by bucket, each from left to right
     cdef Py_ssize_t member_capacity
     cdef Py_ssize_t* ends    # of the buckets
-    cdef Couple* couples
-    cdef Py_ssize_t couple_count, couple_capacity
+    cdef CandidatePair* candidates
+    cdef Py_ssize_t pair_count, pair_capacity
 
     cdef int begin(self, Py_ssize_t count, double origin_x, double origin_y) except -1
     cdef int pair_up(self) except -1
@@ -41,10 +41,10 @@ cdef inline float rough(double value) noexcept:
     return <float>max(min(value, 1e38), -1e38)
 
 
-cdef inline void add_box(Bands bands, Box box) noexcept:
+cdef inline void add_box(BroadphaseSweep sweep, Aabb box) noexcept:
     """Its item is the number of those added before it."""
-    bands.boxes[bands.count] = Rough(
-        rough(box.left - bands.origin_x), rough(box.top - bands.origin_y),
-        rough(box.right - bands.origin_x), rough(box.bottom - bands.origin_y),
+    sweep.boxes[sweep.count] = CoarseBox(
+        rough(box.left - sweep.origin_x), rough(box.top - sweep.origin_y),
+        rough(box.right - sweep.origin_x), rough(box.bottom - sweep.origin_y),
     )
-    bands.count += 1
+    sweep.count += 1

@@ -28,30 +28,30 @@ cdef enum:
 
 
 @cython.final
-cdef class Bands:
-    """Use it as `begin`, `add_box` for each box, `pair_up`; then read `couples`, in no promised order."""
+cdef class BroadphaseSweep:
+    """Use it as `begin`, `add_box` for each box, `pair_up`; then read `candidates`, in no promised order."""
 
     def __dealloc__(self):
         PyMem_Free(self.boxes)
         PyMem_Free(self.order)
         PyMem_Free(self.members)
         PyMem_Free(self.ends)
-        PyMem_Free(self.couples)
+        PyMem_Free(self.candidates)
 
     cdef int begin(self, Py_ssize_t count, double origin_x, double origin_y) except -1:
         """Precision is finest near the origin, so it should be among the boxes."""
         cdef Py_ssize_t capacity = grown_capacity(self.capacity, count)
-        self.count = self.couple_count = 0
+        self.count = self.pair_count = 0
         self.origin_x, self.origin_y = origin_x, origin_y
         if count > self.capacity:
-            resize(&self.boxes, capacity, sizeof(Rough))
+            resize(&self.boxes, capacity, sizeof(CoarseBox))
             resize(&self.order, 2 * capacity, sizeof(uint64_t))
             resize(&self.ends, buckets_for(capacity) + 1, sizeof(Py_ssize_t))
             self.capacity = capacity
         return 0
 
     cdef int pair_up(self) except -1:
-        """Returns 1, with `couples` unfinished, if the boxes are crowded."""
+        """Returns 1, with `candidates` unfinished, if the boxes are crowded."""
         if self.count < 2:
             return 0
         cdef Py_ssize_t index, bucket, start = 0, buckets = buckets_for(self.count)
@@ -117,16 +117,16 @@ cdef inline Py_ssize_t buckets_for(Py_ssize_t count) noexcept:
     return buckets
 
 
-cdef double choose_scale(Bands bands, Py_ssize_t buckets) noexcept:
-    """Bands to a pixel: the most at which the boxes, all told, cross few more than one each."""
+cdef double choose_scale(BroadphaseSweep sweep, Py_ssize_t buckets) noexcept:
+    """BroadphaseSweep to a pixel: the most at which the boxes, all told, cross few more than one each."""
     cdef int exponent, band, low = FLOAT_BIAS - 10, high = 255
     cdef double extra
     while low < high:
         band, extra = (low + high) // 2, 0
         for exponent in range(256):
-            if bands.heights[exponent]:
-                extra += bands.heights[exponent] * min(ldexp(1.5, exponent - band), <double>buckets)
-        if extra <= 0.5 * bands.count:
+            if sweep.heights[exponent]:
+                extra += sweep.heights[exponent] * min(ldexp(1.5, exponent - band), <double>buckets)
+        if extra <= 0.5 * sweep.count:
             high = band
         else:
             low = band + 1
@@ -138,19 +138,19 @@ cdef inline int64_t band_of(float y, double scale) noexcept:
     return <int64_t>max(min(y * scale + 1e12, 1e18), -1e18)
 
 
-cdef int deal(Bands bands, const uint64_t* order, Py_ssize_t buckets, double scale) except -1:
+cdef int deal(BroadphaseSweep sweep, const uint64_t* order, Py_ssize_t buckets, double scale) except -1:
     """Put each box, from left to right, once into the bucket of each band that it lies in.
 
     Whether a box has a second band is a toss-up, so that case has no branch: it is put in a spare bucket.
     """
     cdef Py_ssize_t index, size, second, more, total = 0, mask = buckets - 1
-    cdef Py_ssize_t* ends = bands.ends
+    cdef Py_ssize_t* ends = sweep.ends
     cdef int64_t band, first, last
     cdef Member member
     memset(ends, 0, (buckets + 1) * sizeof(Py_ssize_t))
-    for index in range(bands.count):
-        first = band_of(bands.boxes[index].top, scale)
-        last = min(band_of(bands.boxes[index].bottom, scale), first + mask)
+    for index in range(sweep.count):
+        first = band_of(sweep.boxes[index].top, scale)
+        last = min(band_of(sweep.boxes[index].bottom, scale), first + mask)
         ends[first & mask] += 1
         ends[(first + 1) & mask] += last > first
         for band in range(first + 2, last + 1):
@@ -158,16 +158,16 @@ cdef int deal(Bands bands, const uint64_t* order, Py_ssize_t buckets, double sca
     for index in range(buckets + 1):
         size, ends[index] = ends[index], total
         total += size
-    if total + WINDOW > bands.member_capacity:
-        resize(&bands.members, grown_capacity(bands.member_capacity, total + WINDOW), sizeof(Member))
-        bands.member_capacity = grown_capacity(bands.member_capacity, total + WINDOW)
-    cdef Member* members = bands.members
+    if total + WINDOW > sweep.member_capacity:
+        resize(&sweep.members, grown_capacity(sweep.member_capacity, total + WINDOW), sizeof(Member))
+        sweep.member_capacity = grown_capacity(sweep.member_capacity, total + WINDOW)
+    cdef Member* members = sweep.members
     memset(&members[total], 0, WINDOW * sizeof(Member))
-    for index in range(bands.count):
-        if index + AHEAD < bands.count:
-            prefetch(&bands.boxes[<int32_t>order[index + AHEAD]])
+    for index in range(sweep.count):
+        if index + AHEAD < sweep.count:
+            prefetch(&sweep.boxes[<int32_t>order[index + AHEAD]])
         member.item = <int32_t>order[index]
-        member.box = bands.boxes[member.item]
+        member.box = sweep.boxes[member.item]
         first = band_of(member.box.top, scale)
         last = min(band_of(member.box.bottom, scale), first + mask)
         members[ends[first & mask]] = member
@@ -182,24 +182,25 @@ cdef int deal(Bands bands, const uint64_t* order, Py_ssize_t buckets, double sca
     return 0
 
 
-cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
-    cdef Py_ssize_t index, later, step, count = bands.couple_count
-    cdef const Member* members = bands.members
+cdef int scan(BroadphaseSweep sweep, Py_ssize_t start, Py_ssize_t end) except -1:
+    cdef Py_ssize_t index, later, step, count = sweep.pair_count
+    cdef const Member* members = sweep.members
     cdef const Member* other
     cdef Member one
     cdef int lower
-    cdef Py_ssize_t steps = 0, most = CROWDED * bands.count
+    cdef Py_ssize_t steps = 0, most = CROWDED * sweep.count
     for index in range(start, end - 1):
         if count > most or steps > 4 * most:  # a heap's lower bucket takes steps and finds no couples
             return 1
         one, later = members[index], index + 1
         while True:
-            if count + WINDOW > bands.couple_capacity:
-                resize(&bands.couples, grown_capacity(bands.couple_capacity, count + WINDOW), sizeof(Couple))
-                bands.couple_capacity = grown_capacity(bands.couple_capacity, count + WINDOW)
+            if count + WINDOW > sweep.pair_capacity:
+                capacity = grown_capacity(sweep.pair_capacity, count + WINDOW)
+                resize(&sweep.candidates, capacity, sizeof(CandidatePair))
+                sweep.pair_capacity = capacity
             for step in range(WINDOW):  # with no branch, since none could be predicted
                 other = &members[later + step]
-                bands.couples[count] = Couple(one.item, other.item)
+                sweep.candidates[count] = CandidatePair(one.item, other.item)
                 # Two boxes may share several buckets. The one in which the lower box begins reports them.
                 lower = other.box.top > one.box.top
                 count += (
@@ -211,8 +212,8 @@ cdef int scan(Bands bands, Py_ssize_t start, Py_ssize_t end) except -1:
             if later >= end or members[later].box.left > one.box.right:
                 break
         steps += later - index
-    for index in range(bands.couple_count, count):
-        bands.couples[index].first ^= bands.couples[index].first >> 31
-        bands.couples[index].second ^= bands.couples[index].second >> 31
-    bands.couple_count = count
+    for index in range(sweep.pair_count, count):
+        sweep.candidates[index].first ^= sweep.candidates[index].first >> 31
+        sweep.candidates[index].second ^= sweep.candidates[index].second >> 31
+    sweep.pair_count = count
     return 0

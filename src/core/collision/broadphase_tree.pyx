@@ -3,11 +3,11 @@
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, int64_t
 
-from pyengine._core.collision.aabb_tree cimport BoxTree
-from pyengine._core.collision.broadphase_sweep cimport Couple, Rough
+from pyengine._core.collision.aabb_tree cimport AabbTree
+from pyengine._core.collision.broadphase_sweep cimport CandidatePair, CoarseBox
 from pyengine._core.collision.colliders cimport Shape
 from pyengine._core.storage.store cimport describe
-from pyengine._core.support.aabb cimport Box, hull, meets
+from pyengine._core.support.aabb cimport Aabb, hull, meets
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 from pyengine._core.support.errors import LimitError
@@ -17,34 +17,34 @@ cdef enum:
 
 
 cdef struct Branch:  # the root is 1, and the halves of n are 2n and 2n + 1
-    Box box
+    Aabb box
     int64_t layers, masks  # of all its colliders together
     int32_t item           # if it has only one
 
 
-cdef int pair_crowd(Bands bands, Colliders colliders) except -1:
+cdef int pair_crowd(BroadphaseSweep sweep, Colliders colliders) except -1:
     """Fill the bands' couples from their boxes, which are those of the colliders."""
-    cdef BoxTree tree = BoxTree()
+    cdef AabbTree tree = AabbTree()
     cdef Branch* branches = NULL
     cdef Py_ssize_t index
-    cdef Rough box
-    tree.begin(bands.count)
-    for index in range(bands.count):
-        box = bands.boxes[index]
-        tree.add(Box(box.left, box.top, box.right, box.bottom), <int32_t>index)
+    cdef CoarseBox box
+    tree.begin(sweep.count)
+    for index in range(sweep.count):
+        box = sweep.boxes[index]
+        tree.add(Aabb(box.left, box.top, box.right, box.bottom), <int32_t>index)
     tree.build()
-    bands.couple_count = 0
-    resize(&branches, 4 * bands.count, sizeof(Branch))
+    sweep.pair_count = 0
+    resize(&branches, 4 * sweep.count, sizeof(Branch))
     try:
-        grow(branches, tree, colliders.shapes, 1, 0, bands.count)
-        pair_within(bands, colliders, branches, 1)
+        grow(branches, tree, colliders.shapes, 1, 0, sweep.count)
+        pair_within(sweep, colliders, branches, 1)
     finally:
         PyMem_Free(branches)
     return 0
 
 
 cdef void grow(
-    Branch* branches, BoxTree tree, const Shape* shapes, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high
+    Branch* branches, AabbTree tree, const Shape* shapes, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high
 ) noexcept:
     cdef int32_t item = tree.leaves[low].item
     cdef Branch* branch = &branches[node]
@@ -60,39 +60,41 @@ cdef void grow(
     branch.layers, branch.masks = one.layers | two.layers, one.masks | two.masks
 
 
-cdef int pair_within(Bands bands, Colliders colliders, const Branch* branches, Py_ssize_t node) except -1:
+cdef int pair_within(
+    BroadphaseSweep sweep, Colliders colliders, const Branch* branches, Py_ssize_t node
+) except -1:
     if branches[node].item < 0 and branches[node].layers & branches[node].masks:
-        pair_within(bands, colliders, branches, 2 * node)
-        pair_within(bands, colliders, branches, 2 * node + 1)
-        pair_across(bands, colliders, branches, 2 * node, 2 * node + 1)
+        pair_within(sweep, colliders, branches, 2 * node)
+        pair_within(sweep, colliders, branches, 2 * node + 1)
+        pair_across(sweep, colliders, branches, 2 * node, 2 * node + 1)
     return 0
 
 
 cdef int pair_across(
-    Bands bands, Colliders colliders, const Branch* branches, Py_ssize_t one, Py_ssize_t two
+    BroadphaseSweep sweep, Colliders colliders, const Branch* branches, Py_ssize_t one, Py_ssize_t two
 ) except -1:
     cdef const Branch* a = &branches[one]
     cdef const Branch* b = &branches[two]
     if not (a.layers & b.masks and b.layers & a.masks and meets(a.box, b.box)):
         return 0
     if a.item >= 0 and b.item >= 0:
-        return add_couple(bands, colliders, a.item, b.item)
+        return add_pair(sweep, colliders, a.item, b.item)
     if a.item >= 0 or (b.item < 0 and two < one):  # halve the larger
         one, two = two, one
-    pair_across(bands, colliders, branches, 2 * one, two)
-    return pair_across(bands, colliders, branches, 2 * one + 1, two)
+    pair_across(sweep, colliders, branches, 2 * one, two)
+    return pair_across(sweep, colliders, branches, 2 * one + 1, two)
 
 
-cdef inline int add_couple(Bands bands, Colliders colliders, int32_t first, int32_t second) except -1:
-    if bands.couple_count == MOST_PAIRS:
+cdef inline int add_pair(BroadphaseSweep sweep, Colliders colliders, int32_t first, int32_t second) except -1:
+    if sweep.pair_count == MOST_PAIRS:
         raise LimitError(
             f"over {<int>MOST_PAIRS:,} pairs of colliders meet at once, as around "
             f"{describe(colliders.store.handle(colliders.shapes[first].slot))}; "
             "spread them out, or give them layers and masks that ignore each other"
         )
-    if bands.couple_count == bands.couple_capacity:
-        resize(&bands.couples, grown_capacity(bands.couple_capacity, 0), sizeof(Couple))
-        bands.couple_capacity = grown_capacity(bands.couple_capacity, 0)
-    bands.couples[bands.couple_count] = Couple(first, second)
-    bands.couple_count += 1
+    if sweep.pair_count == sweep.pair_capacity:
+        resize(&sweep.candidates, grown_capacity(sweep.pair_capacity, 0), sizeof(CandidatePair))
+        sweep.pair_capacity = grown_capacity(sweep.pair_capacity, 0)
+    sweep.candidates[sweep.pair_count] = CandidatePair(first, second)
+    sweep.pair_count += 1
     return 0

@@ -6,7 +6,7 @@ from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.layout cimport Cell, Storage
 from pyengine._core.storage.pool cimport ABSENT, IDLE, SKIPPED, Pool, row_of
 from pyengine._core.storage.store cimport X, Y, Store, pool_for
-from pyengine._core.support.aabb cimport Box, box_at
+from pyengine._core.support.aabb cimport Aabb, box_at
 
 
 cdef struct Point:
@@ -29,8 +29,8 @@ cdef struct Shape:
 @cython.final
 cdef class Grid:
     cdef double width, height  # of a cell
-    cdef Box spread            # around every part in the table, from a cell's top left
-    cdef Box bounds            # around every part in the grid, from its origin
+    cdef Aabb spread            # around every part in the table, from a cell's top left
+    cdef Aabb bounds            # around every part in the grid, from its origin
     cdef dict blocks           # (x, y) -> the cells of a square block, as bytes
     cdef dict table            # cell -> its parts, as bytes
 

@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from pyengine._core.collision.narrowphase cimport CIRCLE, GRID, figure_of, usable_form
 from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Entry, find_entry
-from pyengine._core.storage.pool cimport touch
+from pyengine._core.storage.pool cimport mark_dirty
 from pyengine._core.storage.pose cimport Pose, settle_parents, world_pose
 from pyengine._core.storage.store cimport Handle, describe, id_of, record_at
 from pyengine._core.support.aabb cimport is_finite, shifted
@@ -73,7 +73,7 @@ cdef class Colliders:
 
     cdef object gather(self):
         """Returns None, or the fault for the first collider that was left out for its numbers."""
-        cdef Py_ssize_t capacity, slots = len(self.store.kind_by_slot)
+        cdef Py_ssize_t capacity, slots = len(self.store.archetype_by_slot)
         if self.stamp == stamp_of(self):
             return None
         self.stamp = self.count = self.blockers = 0
@@ -128,7 +128,7 @@ cdef class Colliders:
                 if shape != NULL:
                     last_x[row].f = shape.last_x = shape.x
                     last_y[row].f = shape.last_y = shape.y
-                touch(pool, row)
+                mark_dirty(pool, row)
         self.edition += 1
         self.stamp = stamp_of(self) if current else 0
         return 0
@@ -186,12 +186,12 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
 cdef int read_grid(Colliders colliders, Shape* shape, object record, double width, double height) except -1:
     cdef dict attributes = PyObject_GenericGetDict(record, NULL)
     cdef Grid grid = Grid.__new__(Grid)
-    cdef Box cells
+    cdef Aabb cells
     grid.width, grid.height = width, height
     grid.blocks, grid.table = attributes["_blocks"] or {}, attributes["_table"] or {}
     grid.spread.left, grid.spread.top, grid.spread.right, grid.spread.bottom = attributes["_spread"]
     cells.left, cells.top, cells.right, cells.bottom = attributes["_extent"]
-    grid.bounds = Box(
+    grid.bounds = Aabb(
         cells.left * width + grid.spread.left, cells.top * height + grid.spread.top,
         cells.right * width + grid.spread.right, cells.bottom * height + grid.spread.bottom,
     )

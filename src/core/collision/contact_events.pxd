@@ -5,7 +5,7 @@ from pyengine._core.collision.contacts cimport Contacts
 
 
 @cython.final
-cdef class Ledger:
+cdef class ContactEvents:
     cdef Contacts contacts
     cdef bytearray indexed  # the entries that `partners` describes
     cdef dict partners      # id -> the positions of its entries
@@ -14,4 +14,4 @@ cdef class Ledger:
     cdef int announce(
         self, bytearray entries, bytes changes, object touch, object untouch, object send
     ) except -1
-    cdef list part(self, bytearray entries, int64_t serial)
+    cdef list part(self, bytearray entries, int64_t entity_id)

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t
 from pyengine._core.collision.colliders cimport takes_part
 from pyengine._core.collision.contacts cimport Contact
 from pyengine._core.storage.pool cimport Pool, row_of
-from pyengine._core.storage.store cimport Store, kind_of, pool_for
+from pyengine._core.storage.store cimport Store, archetype_of, pool_for
 from pyengine._core.support.memory cimport resize
 
 
@@ -26,7 +26,7 @@ cdef struct Change:
 
 
 @cython.final
-cdef class Ledger:
+cdef class ContactEvents:
     def __cinit__(self, Contacts contacts not None):
         self.contacts = contacts
 
@@ -68,7 +68,7 @@ cdef class Ledger:
                 tell(self, entries, &all_changes[index], False, untouch, send)
         return 0
 
-    cdef list part(self, bytearray entries, int64_t serial):
+    cdef list part(self, bytearray entries, int64_t entity_id):
         """End all of an entity's touches. Returns the others, which are owed an Untouch."""
         cdef Store store = self.contacts.colliders.store
         cdef Py_ssize_t index
@@ -81,11 +81,11 @@ cdef class Ledger:
                 for key in (entry_at(entries, index).first, entry_at(entries, index).second):
                     self.partners.setdefault(key, []).append(index)
             self.indexed = entries
-        for index in self.partners.get(serial, ()):
+        for index in self.partners.get(entity_id, ()):
             entry = entry_at(entries, index)
             if entry.touching:
                 entry.touching = False
-                slot = store.slot_with_id(entry.second if entry.first == serial else entry.first)
+                slot = store.slot_with_id(entry.second if entry.first == entity_id else entry.first)
                 if slot >= 0:
                     others.append(store.handle(slot))
         return others
@@ -144,30 +144,30 @@ cdef bint any_heard(Store store, const Entry* entries, const Change* changes, Py
     return False
 
 
-cdef inline int32_t slot_of(Store store, int64_t serial, int32_t likely) noexcept:
+cdef inline int32_t slot_of(Store store, int64_t entity_id, int32_t likely) noexcept:
     # A dead entity keeps its slot until the end of the tick.
-    return likely if likely >= 0 else store.slot_with_id(serial)
+    return likely if likely >= 0 else store.slot_with_id(entity_id)
 
 
 cdef bint listens(Store store, int32_t slot) except -1:
     if slot >= 0 and row_of(store.transforms, slot) >= 0:
-        for pool in kind_of(store, slot).pools:
+        for pool in archetype_of(store, slot).pools:
             if (<Pool>pool).layout.handlers:
                 return True
     return False
 
 
-cdef bint is_present(Ledger ledger, int32_t slot) except -1:
-    cdef Store store = ledger.contacts.colliders.store
-    family = ledger.contacts.colliders.family
+cdef bint is_present(ContactEvents events, int32_t slot) except -1:
+    cdef Store store = events.contacts.colliders.store
+    family = events.contacts.colliders.family
     cdef Pool pool = pool_for(store, family, slot)
     return pool is not None and takes_part(store, family, pool, row_of(pool, slot))
 
 
 cdef int tell(
-    Ledger ledger, bytearray entries, const Change* change, bint touching, object message, object send
+    ContactEvents events, bytearray entries, const Change* change, bint touching, object message, object send
 ) except -1:
-    cdef Store store = ledger.contacts.colliders.store
+    cdef Store store = events.contacts.colliders.store
     cdef Entry* entry = entry_at(entries, change.entry)
     cdef int32_t one = slot_of(store, entry.first, change.first_slot)
     cdef int32_t two = slot_of(store, entry.second, change.second_slot)
@@ -177,7 +177,7 @@ cdef int tell(
         entry.touching = False
         return 0
     # A bullet that its first touch has used up touches nothing more.
-    if touching and not (is_present(ledger, one) and is_present(ledger, two)):
+    if touching and not (is_present(events, one) and is_present(events, two)):
         return 0
     entry.touching = touching
     if listens(store, one) or listens(store, two):

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from pyengine._core.collision.broadphase_sweep cimport Bands
+from pyengine._core.collision.broadphase_sweep cimport BroadphaseSweep
 from pyengine._core.collision.colliders cimport Colliders, Shape
 from pyengine._core.collision.convex_parts cimport Pieces
 from pyengine._core.collision.motion cimport Motion
@@ -23,7 +23,7 @@ cdef struct Ids:
 cdef class Contacts:
     cdef Colliders colliders
     cdef Motion motion
-    cdef Bands bands
+    cdef BroadphaseSweep sweep
     cdef Pieces pieces
     cdef Contact* contacts  # sorted by ids
     cdef Contact* spare

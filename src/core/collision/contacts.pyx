@@ -14,7 +14,7 @@ from pyengine._core.collision.move_and_slide cimport Turn
 from pyengine._core.collision.narrowphase cimport GRID, Meeting, are_boxes, is_buried, sweep
 from pyengine._core.storage.pool cimport row_of
 from pyengine._core.storage.store cimport Store
-from pyengine._core.support.aabb cimport Box, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
+from pyengine._core.support.aabb cimport Aabb, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 from pyengine._core.support.memory cimport grown_capacity, resize
 
@@ -31,7 +31,7 @@ cdef class Contacts:
     def __cinit__(self, Motion motion not None):
         self.colliders = motion.colliders
         self.motion = motion
-        self.bands = Bands()
+        self.sweep = BroadphaseSweep()
         self.pieces = Pieces(self.colliders)
         self.listed = []
 
@@ -53,29 +53,29 @@ cdef class Contacts:
         cdef Py_ssize_t count = self.colliders.count
         self.count = self.edition = 0
         if count > 1:
-            self.bands.begin(
+            self.sweep.begin(
                 count, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
                 median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
             )
             trails = swept and self.motion.edition == self.colliders.edition
             for index in range(count):
                 if trails and self.motion.trailed[index]:
-                    add_box(self.bands, self.motion.trails[index])
+                    add_box(self.sweep, self.motion.trails[index])
                 elif swept:
-                    add_box(self.bands, reach(self.motion, &shapes[index]))
+                    add_box(self.sweep, reach(self.motion, &shapes[index]))
                 else:
-                    add_box(self.bands, shapes[index].figure.box)
-            if self.bands.pair_up():
-                pair_crowd(self.bands, self.colliders)
-            couples = self.bands.couples
-            for index in range(self.bands.couple_count):
-                if index + AHEAD < self.bands.couple_count:
-                    expect(&shapes[couples[index + AHEAD].first])
-                    expect(&shapes[couples[index + AHEAD].second])
-                if index + AHEAD // 2 < self.bands.couple_count:
-                    expect_path(self.motion, &shapes[couples[index + AHEAD // 2].first])
-                    expect_path(self.motion, &shapes[couples[index + AHEAD // 2].second])
-                examine(self, &shapes[couples[index].first], &shapes[couples[index].second], swept)
+                    add_box(self.sweep, shapes[index].figure.box)
+            if self.sweep.pair_up():
+                pair_crowd(self.sweep, self.colliders)
+            candidates = self.sweep.candidates
+            for index in range(self.sweep.pair_count):
+                if index + AHEAD < self.sweep.pair_count:
+                    expect(&shapes[candidates[index + AHEAD].first])
+                    expect(&shapes[candidates[index + AHEAD].second])
+                if index + AHEAD // 2 < self.sweep.pair_count:
+                    expect_path(self.motion, &shapes[candidates[index + AHEAD // 2].first])
+                    expect_path(self.motion, &shapes[candidates[index + AHEAD // 2].second])
+                examine(self, &shapes[candidates[index].first], &shapes[candidates[index].second], swept)
             sort_by_id(self, False)
             sort_by_id(self, True)
         self.edition = self.colliders.edition
@@ -148,13 +148,13 @@ cdef void sort_by_id(Contacts contacts, bint of_first) noexcept:
     contacts.contacts, contacts.spare = contacts.spare, contacts.contacts
 
 
-cdef inline Box reach(Motion motion, const Shape* shape) noexcept:
+cdef inline Aabb reach(Motion motion, const Shape* shape) noexcept:
     """All that it has covered in this tick."""
     cdef Path* path = path_of(motion, shape)
     cdef Py_ssize_t index
     if path == NULL:
         return shape.figure.box
-    cdef Box box = hull(shape.figure.box, box_around(shape, path.from_x, path.from_y))
+    cdef Aabb box = hull(shape.figure.box, box_around(shape, path.from_x, path.from_y))
     if path.to_x != shape.x or path.to_y != shape.y:
         box = hull(box, box_around(shape, path.to_x, path.to_y))
     for index in range(path.first_turn, path.first_turn + path.turn_count):
@@ -162,7 +162,7 @@ cdef inline Box reach(Motion motion, const Shape* shape) noexcept:
     return box
 
 
-cdef inline Box box_around(const Shape* shape, double x, double y) noexcept:
+cdef inline Aabb box_around(const Shape* shape, double x, double y) noexcept:
     return box_at(x, y, shape.half_width, shape.half_height)
 
 
@@ -247,7 +247,7 @@ cdef inline double straight_meeting(
     const Shape* a, const Path* path_a, const Shape* b, const Path* path_b, double skin
 ) noexcept:
     """`meeting_time` in the commonest case."""
-    cdef Box from_a = a.figure.box, from_b = b.figure.box
+    cdef Aabb from_a = a.figure.box, from_b = b.figure.box
     cdef double dx = 0, dy = 0
     if path_a != NULL:
         from_a = box_around(a, path_a.from_x, path_a.from_y)

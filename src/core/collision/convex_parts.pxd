@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 from pyengine._core.collision.colliders cimport Colliders, Shape
 from pyengine._core.collision.narrowphase cimport Figure
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 
 
 cdef struct Piece:  # a whole collider, or one part of a grid's cell
@@ -19,4 +19,4 @@ cdef class Pieces:
     cdef Piece* items
     cdef Py_ssize_t count, capacity
 
-    cdef int add(self, Shape* shape, Box box, double dx, double dy) except -1
+    cdef int add(self, Shape* shape, Aabb box, double dx, double dy) except -1

@@ -18,14 +18,14 @@ cdef enum:
 
 
 cdef struct Part:  # as components/grid.py packs it
-    Box box
+    Aabb box
     int64_t form, solid, one_way
 
 
 cdef struct Search:
-    Box box  # where the move begins
+    Aabb box  # where the move begins
     double dx, dy
-    Box reach  # all that it covers
+    Aabb reach  # all that it covers
     int64_t left, top, right, bottom  # the cells that may reach that, both ends included
 
 
@@ -39,7 +39,7 @@ cdef class Pieces:
     def __dealloc__(self):
         PyMem_Free(self.items)
 
-    cdef int add(self, Shape* shape, Box box, double dx, double dy) except -1:
+    cdef int add(self, Shape* shape, Aabb box, double dx, double dy) except -1:
         """Add the shape; or, of a grid, at least the parts that a box meets as it moves."""
         cdef Piece whole
         if shape.figure.form != GRID:
@@ -122,7 +122,7 @@ cdef void narrow(
     const Shape* shape, Grid grid, const Search* search, int64_t row, int64_t* left, int64_t* right
 ) noexcept:
     """The columns of one row that a diagonal move crosses, so that it costs its length and not its area."""
-    cdef Box strip = shifted(grid.spread, 0, shape.y + row * grid.height)
+    cdef Aabb strip = shifted(grid.spread, 0, shape.y + row * grid.height)
     cdef Span span = span_y(search.box, strip, search.dy, 0)
     cdef double enter = max(span.enter, 0.0) * search.dx, leave = min(span.leave, 1.0) * search.dx
     left[0] = cell_at(search.box.left + min(enter, leave) - shape.x - grid.spread.right, grid.width)

@@ -6,7 +6,7 @@ from pyengine._core.collision.move_and_slide cimport Turn
 from pyengine._core.collision.solids cimport Face, Solids
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.store cimport Store
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 
 
 cdef struct Path:
@@ -42,7 +42,7 @@ cdef class Motion:
     cdef Py_ssize_t path_capacity
     cdef Turn* turns        # of all paths
     cdef Py_ssize_t turn_count, turn_capacity
-    cdef Box* trails        # by shape: around a straight path, so that contacts need read nothing else
+    cdef Aabb* trails        # by shape: around a straight path, so that contacts need read nothing else
     cdef uint8_t* trailed   # by shape: whether it has one
     cdef Py_ssize_t trail_capacity
     cdef uint64_t edition   # of the colliders, for which the trails hold

@@ -12,7 +12,7 @@ from pyengine._core.collision.colliders cimport (
 from pyengine._core.collision.move_and_slide cimport Slide, follow, travel
 from pyengine._core.collision.narrowphase cimport GRID
 from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell
-from pyengine._core.storage.pool cimport Pool, row_of, touch
+from pyengine._core.storage.pool cimport Pool, mark_dirty, row_of
 from pyengine._core.storage.pose cimport Pose, parent_frame, world_pose
 from pyengine._core.storage.store cimport X, Y, Frame, record_at
 from pyengine._core.support.aabb cimport box_at, hull
@@ -70,7 +70,7 @@ cdef class Motion:
 
 
 cdef int make_room(Motion motion) except -1:
-    cdef Py_ssize_t capacity, slots = len(motion.store.kind_by_slot)
+    cdef Py_ssize_t capacity, slots = len(motion.store.archetype_by_slot)
     cdef Py_ssize_t index
     motion.count = motion.turn_count = 0
     motion.round, motion.tick = motion.round + 1, motion.store.tick
@@ -83,7 +83,7 @@ cdef int make_room(Motion motion) except -1:
         resize(&motion.grounds, capacity, sizeof(int64_t))
         motion.capacity = capacity
     if motion.colliders.capacity > motion.trail_capacity:
-        resize(&motion.trails, motion.colliders.capacity, sizeof(Box))
+        resize(&motion.trails, motion.colliders.capacity, sizeof(Aabb))
         resize(&motion.trailed, motion.colliders.capacity, sizeof(uint8_t))
         motion.trail_capacity = motion.colliders.capacity
     if motion.colliders.count:
@@ -118,7 +118,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
         shape = shape_in(motion.colliders, slot)
         if shape == NULL or shape.figure.form == GRID or not motion.colliders.blockers:
             vy[row].f, grounded[row].i, ground[row].i = falling, False, 0
-            touch(pool, row)
+            mark_dirty(pool, row)
             drift(motion, slot, shape, pose, vx[row].f * dt, falling * dt)
             continue
         if max_slope[row].f != degrees:
@@ -143,7 +143,7 @@ cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, d
     if not isfinite(gravity):
         return not_finite(store, slot, f"{name}.gravity", gravity, "give it a finite number")
     speed.f = 0
-    touch(pool, row)
+    mark_dirty(pool, row)
     field = f"{name}.vx" if speed == vx else f"{name}.vy"
     return not_finite(store, slot, field, value, "it is now 0, so mend the code that set it")
 
@@ -281,8 +281,8 @@ cdef inline bint is_ahead(const Shape* shape, const Shape* other, double dx, dou
     return y * dy > 0
 
 
-cdef Shape* solid_with_id(Motion motion, int64_t serial) noexcept:
-    cdef int32_t slot = motion.store.slot_with_id(serial) if serial else -1
+cdef Shape* solid_with_id(Motion motion, int64_t entity_id) noexcept:
+    cdef int32_t slot = motion.store.slot_with_id(entity_id) if entity_id else -1
     cdef Shape* shape = shape_in(motion.colliders, slot) if slot >= 0 else NULL
     return shape if shape != NULL and shape.blocks else NULL
 
@@ -296,7 +296,7 @@ cdef inline void put(Store store, int32_t slot, double from_x, double from_y, do
         own_x.f, own_y.f = x, y
     else:
         shift_child(store, slot, own_x, own_y, x - from_x, y - from_y)
-    touch(store.transforms, row)
+    mark_dirty(store.transforms, row)
 
 
 cdef void shift_child(Store store, int32_t slot, Cell* x, Cell* y, double dx, double dy) noexcept:
@@ -321,7 +321,7 @@ cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list
         vx[mover.row].f, vy[mover.row].f = outcome.vx, outcome.vy
         grounded[mover.row].i = outcome.ground.solid != NULL
         ground[mover.row].i = 0 if outcome.ground.solid == NULL else outcome.ground.solid.id
-        touch(pool, mover.row)
+        mark_dirty(pool, mover.row)
         if outcome.wall.solid != NULL:
             impacts.append(impact(motion.store, pool, mover, outcome.wall, outcome.lost, False))
         if level.solid != NULL and (level.solid.id != stood_on or level.ny > 0) and mover.vy != 0:

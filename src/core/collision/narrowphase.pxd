@@ -1,4 +1,4 @@
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 
 
 cdef enum Form:  # in the order of the names in components/collider.py
@@ -8,7 +8,7 @@ cdef enum Form:  # in the order of the names in components/collider.py
 
 
 cdef struct Figure:
-    Box box  # a circle fills it, and a slope is the half of it on one side of a diagonal
+    Aabb box  # a circle fills it, and a slope is the half of it on one side of a diagonal
     Form form
 
 
@@ -29,7 +29,7 @@ cdef bint sweep(const Figure* a, const Figure* b, double dx, double dy, double s
 cdef bint is_buried(const Figure* a, const Figure* b) noexcept
 
 
-cdef inline Figure figure_of(Box box, Form form) noexcept:
+cdef inline Figure figure_of(Aabb box, Form form) noexcept:
     cdef Figure figure
     figure.box, figure.form = box, form
     return figure

@@ -155,7 +155,7 @@ cdef void trace(const Figure* a, const Figure* b, Outline* outline) noexcept:
     cdef const Figure* circle = a if a.form == CIRCLE else b
     cdef const Figure* other = b if a.form == CIRCLE else a
     cdef double x = centre_x(circle), y = centre_y(circle)
-    cdef Box box = Box(other.box.left - x, other.box.top - y, other.box.right - x, other.box.bottom - y)
+    cdef Aabb box = Aabb(other.box.left - x, other.box.top - y, other.box.right - x, other.box.bottom - y)
     cdef double width = box.right - box.left, height = box.bottom - box.top, length
     cdef Edge* edges = outline.edges
     cdef int cut

@@ -21,15 +21,15 @@ cdef enum:
 
 
 @cython.final
-cdef class Probes:
+cdef class SpatialQueries:
     """Each question raises the error for a collider whose numbers make no sense."""
 
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
-        self.tree = BoxTree()
+        self.tree = AabbTree()
         self.pieces = Pieces(colliders)
 
-    cdef list in_area(self, Box area, Filter wanted):
+    cdef list in_area(self, Aabb area, Filter wanted):
         cdef Figure figure = figure_of(area, BOX)
         cdef Py_ssize_t index
         cdef dict found = {}
@@ -41,7 +41,7 @@ cdef class Probes:
     cdef list in_radius(self, double x, double y, double radius, Filter wanted):
         cdef Py_ssize_t index
         cdef dict found = {}
-        for index in range(search(self, padded(Box(x, y, x, y), radius), 0, 0, wanted)):
+        for index in range(search(self, padded(Aabb(x, y, x, y), radius), 0, 0, wanted)):
             if gap_from(x, y, &self.pieces.items[index]).size <= radius:
                 found[self.pieces.items[index].owner.id] = self.pieces.items[index].owner.slot
         return entities(self, found)
@@ -50,10 +50,10 @@ cdef class Probes:
         cdef Py_ssize_t index
         cdef Piece* piece
         cdef Shape* best = NULL
-        cdef Box area
+        cdef Aabb area
         cdef double distance, least = within, radius = min(32.0, within)
         while True:  # look ever further, so that a large grid is never read whole
-            area = padded(Box(x, y, x, y), radius)
+            area = padded(Aabb(x, y, x, y), radius)
             for index in range(search(self, area, 0, 0, wanted)):
                 piece = &self.pieces.items[index]
                 distance = max(gap_from(x, y, piece).size, 0.0)
@@ -65,7 +65,7 @@ cdef class Probes:
 
     cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted):
         """Returns the entity, the fraction of the ray and the normal; or None."""
-        cdef Figure point = figure_of(Box(x, y, x, y), BOX)
+        cdef Figure point = figure_of(Aabb(x, y, x, y), BOX)
         cdef Py_ssize_t index
         cdef Piece* piece
         cdef Shape* best = NULL
@@ -89,11 +89,11 @@ cdef class Probes:
             return None
         return self.colliders.store.handle(best.slot), min(first.contact, 1.0), first.nx + 0.0, first.ny + 0.0
 
-    cdef list pieces_in(self, Box area, Filter wanted):
+    cdef list pieces_in(self, Aabb area, Filter wanted):
         """For each piece near an area: its entity, form and edges from that entity, and if it is one-way."""
         cdef Py_ssize_t index
         cdef Piece* piece
-        cdef Box box
+        cdef Aabb box
         cdef list found = []
         for index in range(search(self, area, 0, 0, wanted)):
             piece = &self.pieces.items[index]
@@ -126,34 +126,34 @@ def owner_id(tuple piece not None):
     return piece[0].id
 
 
-cdef Shape* shape_with_id(Probes probes, int64_t serial) noexcept:
-    cdef int32_t slot = probes.colliders.store.slot_with_id(serial)
-    return NULL if slot < 0 else shape_in(probes.colliders, slot)
+cdef Shape* shape_with_id(SpatialQueries queries, int64_t entity_id) noexcept:
+    cdef int32_t slot = queries.colliders.store.slot_with_id(entity_id)
+    return NULL if slot < 0 else shape_in(queries.colliders, slot)
 
 
 cdef inline Gap gap_from(double x, double y, const Piece* piece) noexcept:
-    cdef Figure point = figure_of(Box(x, y, x, y), CIRCLE)
+    cdef Figure point = figure_of(Aabb(x, y, x, y), CIRCLE)
     return gap_between(&point, &piece.figure)
 
 
-cdef inline bint covers(Box a, Box b) noexcept:
+cdef inline bint covers(Aabb a, Aabb b) noexcept:
     return a.left <= b.left and a.top <= b.top and a.right >= b.right and a.bottom >= b.bottom
 
 
-cdef list entities(Probes probes, dict slots_by_id):
-    return [probes.colliders.store.handle(slots_by_id[serial]) for serial in sorted(slots_by_id)]
+cdef list entities(SpatialQueries queries, dict slots_by_id):
+    return [queries.colliders.store.handle(slots_by_id[entity_id]) for entity_id in sorted(slots_by_id)]
 
 
-cdef int refresh(Probes probes) except -1:
-    cdef uint64_t stamp = stamp_now(probes.colliders)
-    if not follow_moves(probes, stamp):
-        probes.ticket = 0
-        fault = probes.colliders.gather()
+cdef int refresh(SpatialQueries queries) except -1:
+    cdef uint64_t stamp = stamp_now(queries.colliders)
+    if not follow_moves(queries, stamp):
+        queries.ticket = 0
+        fault = queries.colliders.gather()
         if fault is not None:
             raise fault()
-        if probes.edition != probes.colliders.edition:
-            probes.edition, probes.searches, probes.moves = probes.colliders.edition, 0, 0
-    probes.stamp, probes.ticket = stamp, open_journal(probes.colliders.store.transforms)
+        if queries.edition != queries.colliders.edition:
+            queries.edition, queries.searches, queries.moves = queries.colliders.edition, 0, 0
+    queries.stamp, queries.ticket = stamp, open_journal(queries.colliders.store.transforms)
     return 0
 
 
@@ -165,77 +165,79 @@ cdef uint64_t stamp_now(Colliders colliders) noexcept:
     return changes
 
 
-cdef bint follow_moves(Probes probes, uint64_t stamp) except -1:
+cdef bint follow_moves(SpatialQueries queries, uint64_t stamp) except -1:
     """If a few transforms are all that changed since the last question, move just their shapes.
 
     The colliders' own stamp stays out of date, so motion and contacts still gather them afresh.
     """
-    cdef Store store = probes.colliders.store
+    cdef Store store = queries.colliders.store
     cdef Handle handle
     cdef int index
-    if not probes.ticket or probes.ticket != journal.ticket or probes.edition != probes.colliders.edition:
+    if not queries.ticket or queries.ticket != journal.ticket or queries.edition != queries.colliders.edition:
         return False
-    if stamp != probes.stamp + journal.count:
+    if stamp != queries.stamp + journal.count:
         return False
     for index in range(journal.count):
         handle = store.handle(journal.slots[index])
-        for moved in living_subtree(handle) if handle.offspring else (handle,):
-            if not follow_move(probes, shape_in(probes.colliders, (<Handle>moved).slot)):
+        for moved in living_subtree(handle) if handle.child_handles else (handle,):
+            if not follow_move(queries, shape_in(queries.colliders, (<Handle>moved).slot)):
                 return False
-    if probes.moves > probes.colliders.count:  # the tree's hulls have only grown
-        probes.searches = probes.moves = 0
+    if queries.moves > queries.colliders.count:  # the tree's hulls have only grown
+        queries.searches = queries.moves = 0
     return True
 
 
-cdef bint follow_move(Probes probes, Shape* shape) noexcept:
+cdef bint follow_move(SpatialQueries queries, Shape* shape) noexcept:
     """False if its numbers no longer make sense."""
     if shape == NULL:
         return True
-    cdef Point place = position_of(probes.colliders.store, shape.slot)
+    cdef Point place = position_of(queries.colliders.store, shape.slot)
     if place.x == shape.x and place.y == shape.y:
         return True
-    probes.colliders.relocate(shape)
-    probes.moves += 1
-    probes.bounds = hull(probes.bounds, shape.figure.box)
-    if probes.searches > SCANS_BEFORE_A_TREE:
-        probes.tree.move(<int32_t>(shape - probes.colliders.shapes), shape.figure.box)
+    queries.colliders.relocate(shape)
+    queries.moves += 1
+    queries.bounds = hull(queries.bounds, shape.figure.box)
+    if queries.searches > SCANS_BEFORE_A_TREE:
+        queries.tree.move(<int32_t>(shape - queries.colliders.shapes), shape.figure.box)
     return isfinite(place.x) and isfinite(place.y) and is_finite(shape.figure.box)
 
 
-cdef Py_ssize_t search(Probes probes, Box box, double dx, double dy, Filter wanted) except -1:
+cdef Py_ssize_t search(SpatialQueries queries, Aabb box, double dx, double dy, Filter wanted) except -1:
     """Fill `pieces` with at least those that a moving box meets. Returns how many."""
-    refresh(probes)
-    cdef Shape* shapes = probes.colliders.shapes
-    cdef Py_ssize_t index, kept = 0, count = probes.colliders.count
-    cdef Box reach = hull(box, shifted(box, dx, dy))
+    refresh(queries)
+    cdef Shape* shapes = queries.colliders.shapes
+    cdef Py_ssize_t index, kept = 0, count = queries.colliders.count
+    cdef Aabb reach = hull(box, shifted(box, dx, dy))
     reach = padded(reach, skin_of(reach))
-    probes.pieces.count = 0
-    if probes.searches == 0:
-        probes.bounds = Box(INFINITY, INFINITY, -INFINITY, -INFINITY)
+    queries.pieces.count = 0
+    if queries.searches == 0:
+        queries.bounds = Aabb(INFINITY, INFINITY, -INFINITY, -INFINITY)
         for index in range(count):
-            probes.bounds = hull(probes.bounds, shapes[index].figure.box)
-    if probes.searches < SCANS_BEFORE_A_TREE:
-        probes.searches += 1
+            queries.bounds = hull(queries.bounds, shapes[index].figure.box)
+    if queries.searches < SCANS_BEFORE_A_TREE:
+        queries.searches += 1
         for index in range(count):
             if meets(shapes[index].figure.box, reach):
-                offer(probes, &shapes[index], box, dx, dy, wanted)
+                offer(queries, &shapes[index], box, dx, dy, wanted)
     else:
-        if probes.searches == SCANS_BEFORE_A_TREE:
-            probes.tree.begin(count)
+        if queries.searches == SCANS_BEFORE_A_TREE:
+            queries.tree.begin(count)
             for index in range(count):
-                probes.tree.add(shapes[index].figure.box, <int32_t>index)
-            probes.tree.build()
-            probes.searches += 1
-        for index in range(probes.tree.search(reach)):
-            offer(probes, &shapes[probes.tree.found[index]], box, dx, dy, wanted)
-    for index in range(probes.pieces.count):
-        if probes.pieces.items[index].blocks or not wanted.solid:
-            probes.pieces.items[kept] = probes.pieces.items[index]
+                queries.tree.add(shapes[index].figure.box, <int32_t>index)
+            queries.tree.build()
+            queries.searches += 1
+        for index in range(queries.tree.search(reach)):
+            offer(queries, &shapes[queries.tree.found[index]], box, dx, dy, wanted)
+    for index in range(queries.pieces.count):
+        if queries.pieces.items[index].blocks or not wanted.solid:
+            queries.pieces.items[kept] = queries.pieces.items[index]
             kept += 1
     return kept
 
 
-cdef inline int offer(Probes probes, Shape* shape, Box box, double dx, double dy, Filter wanted) except -1:
+cdef inline int offer(
+    SpatialQueries queries, Shape* shape, Aabb box, double dx, double dy, Filter wanted
+) except -1:
     if shape.layer & wanted.mask and shape.id != wanted.ignored:
-        probes.pieces.add(shape, box, dx, dy)
+        queries.pieces.add(shape, box, dx, dy)
     return 0

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pyengine._core.collision.aabb_tree cimport BoxTree
+from pyengine._core.collision.aabb_tree cimport AabbTree
 from pyengine._core.collision.colliders cimport Colliders, Shape
 from pyengine._core.collision.convex_parts cimport Pieces
 from pyengine._core.collision.narrowphase cimport Figure
@@ -15,7 +15,7 @@ cdef struct Face:  # of a solid, where a body meets it
 @cython.final
 cdef class Solids:
     cdef Colliders colliders
-    cdef BoxTree tree
+    cdef AabbTree tree
     cdef Pieces found
     cdef int64_t* grounds  # for each mover, the id of what it stood on; borrowed for one tick
     cdef Shape* ignored    # a solid that `near` leaves out, or NULL

@@ -10,7 +10,7 @@ from pyengine._core.collision.convex_parts cimport Piece
 from pyengine._core.collision.narrowphase cimport (
     Gap, Meeting, are_boxes, figure_of, gap_between, is_buried, sweep,
 )
-from pyengine._core.support.aabb cimport Box, hull, meets, overlaps, padded, shifted, skin_of
+from pyengine._core.support.aabb cimport Aabb, hull, meets, overlaps, padded, shifted, skin_of
 
 cdef enum:
     MOST_ESCAPE_STEPS = 256  # solids that a buried body may pass in one direction
@@ -31,7 +31,7 @@ cdef class Solids:
 
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
-        self.tree = BoxTree()
+        self.tree = AabbTree()
         self.found = Pieces(colliders)
 
     cdef int index(self, int64_t* grounds) except -1:
@@ -50,7 +50,7 @@ cdef class Solids:
         """Fill `found` with what may stop the shape on a move from `figure`. Its riders make way for it."""
         cdef Py_ssize_t index, kept = 0
         cdef Shape* other
-        cdef Box reach = hull(figure.box, shifted(figure.box, dx, dy))
+        cdef Aabb reach = hull(figure.box, shifted(figure.box, dx, dy))
         self.found.count = 0
         for index in range(self.tree.search(padded(reach, skin_of(reach)))):
             other = &self.colliders.shapes[self.tree.found[index]]
@@ -121,7 +121,7 @@ cdef class Solids:
         cdef Py_ssize_t index
         cdef Piece* piece
         cdef Meeting met
-        cdef Box box = shape.figure.box
+        cdef Aabb box = shape.figure.box
         cdef double width, widest = 0, skin = skin_of(box), probe = 2 * skin / upright
         ground.solid = NULL
         for index in range(self.near(shape, &shape.figure, 0, probe)):
@@ -168,7 +168,7 @@ cdef double beside(const Shape* shape, const Figure* solid, double nx, double ny
     return 0 - short_of(-solid.box.right, shape.half_width)
 
 
-cdef inline double depth(Box box, Box solid, double nx, double ny) noexcept:
+cdef inline double depth(Aabb box, Aabb solid, double nx, double ny) noexcept:
     if ny != 0:
         return box.bottom - solid.top if ny < 0 else solid.bottom - box.top
     return box.right - solid.left if nx < 0 else solid.right - box.left

@@ -3,12 +3,12 @@
 from libc.stdint cimport int64_t
 
 from pyengine._core.collision.colliders cimport Colliders
-from pyengine._core.collision.contact_events cimport Ledger
+from pyengine._core.collision.contact_events cimport ContactEvents
 from pyengine._core.collision.contacts cimport Contacts
 from pyengine._core.collision.motion cimport Motion
-from pyengine._core.collision.queries cimport Filter, Probes
+from pyengine._core.collision.queries cimport Filter, SpatialQueries
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
 
 
@@ -16,14 +16,14 @@ cdef class SpaceCore:
     """Each call pauses the collector: a finalizer could change the pools that are being read."""
     cdef Motion motion
     cdef Contacts contacts
-    cdef Ledger ledger
-    cdef Probes probes
+    cdef ContactEvents events
+    cdef SpatialQueries queries
 
     def __cinit__(self, WorldCore world not None, collider_class, body_class):
         self.motion = Motion(Colliders(world.store, collider_class), body_class)
         self.contacts = Contacts(self.motion)
-        self.ledger = Ledger(self.contacts)
-        self.probes = Probes(self.motion.colliders)
+        self.events = ContactEvents(self.contacts)
+        self.queries = SpatialQueries(self.motion.colliders)
 
     @property
     def _rebuilds(self):
@@ -41,7 +41,7 @@ cdef class SpaceCore:
     def _forget(self):
         """Drop what is known of the latest move, after a restore."""
         self.motion.tick = -1
-        self.ledger.indexed = None
+        self.events.indexed = None
 
     def _pairs(self):
         cdef int gc = pause_gc()
@@ -57,17 +57,17 @@ cdef class SpaceCore:
         cdef int gc = pause_gc()
         try:
             fault = self.contacts.find(True)
-            return *self.ledger.compare(entries), fault and fault()
+            return *self.events.compare(entries), fault and fault()
         finally:
             resume_gc(gc)
 
     def _announce(self, bytearray entries not None, bytes changes not None, touch, untouch, send):
-        self.ledger.announce(entries, changes, touch, untouch, send)
+        self.events.announce(entries, changes, touch, untouch, send)
 
-    def _part(self, bytearray entries not None, int64_t serial):
+    def _part(self, bytearray entries not None, int64_t entity_id):
         cdef int gc = pause_gc()
         try:
-            return self.ledger.part(entries, serial)
+            return self.events.part(entries, entity_id)
         finally:
             resume_gc(gc)
 
@@ -75,7 +75,7 @@ cdef class SpaceCore:
         cdef Filter chosen = as_filter(wanted)
         cdef int gc = pause_gc()
         try:
-            return self.probes.in_area(Box(left, top, right, bottom), chosen)
+            return self.queries.in_area(Aabb(left, top, right, bottom), chosen)
         finally:
             resume_gc(gc)
 
@@ -83,7 +83,7 @@ cdef class SpaceCore:
         cdef Filter chosen = as_filter(wanted)
         cdef int gc = pause_gc()
         try:
-            return self.probes.in_radius(x, y, radius, chosen)
+            return self.queries.in_radius(x, y, radius, chosen)
         finally:
             resume_gc(gc)
 
@@ -91,7 +91,7 @@ cdef class SpaceCore:
         cdef Filter chosen = as_filter(wanted)
         cdef int gc = pause_gc()
         try:
-            return self.probes.nearest(x, y, within, chosen)
+            return self.queries.nearest(x, y, within, chosen)
         finally:
             resume_gc(gc)
 
@@ -99,21 +99,21 @@ cdef class SpaceCore:
         cdef Filter chosen = as_filter(wanted)
         cdef int gc = pause_gc()
         try:
-            return self.probes.cast_ray(x, y, dx, dy, chosen)
+            return self.queries.cast_ray(x, y, dx, dy, chosen)
         finally:
             resume_gc(gc)
 
     def _solids_in(self, double left, double top, double right, double bottom):
         cdef int gc = pause_gc()
         try:
-            return self.probes.pieces_in(Box(left, top, right, bottom), Filter(-1, 0, True))
+            return self.queries.pieces_in(Aabb(left, top, right, bottom), Filter(-1, 0, True))
         finally:
             resume_gc(gc)
 
     def _cells_under(self, int64_t grid, int64_t other):
         cdef int gc = pause_gc()
         try:
-            return self.probes.cells_under(grid, other)
+            return self.queries.cells_under(grid, other)
         finally:
             resume_gc(gc)
 

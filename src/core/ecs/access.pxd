@@ -7,7 +7,7 @@ from pyengine._core.storage.journal cimport journal, note_write
 from pyengine._core.storage.layout cimport (
     BOOL, ENTITY, FLOAT, INT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Storage,
 )
-from pyengine._core.storage.pool cimport Pool, Record, peek_record, put_cell, row_of
+from pyengine._core.storage.pool cimport Pool, Record, cell_of, peek_record, put_cell, row_of
 from pyengine._core.storage.store cimport Handle
 from pyengine._core.support.attributes cimport inline_values, shared_key_index
 from pyengine._core.support.interpreter cimport cached_hash, class_of, tuple_item, type_version

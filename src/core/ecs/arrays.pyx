@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.layout cimport BOOL, Cell, Entry, Field, Storage, find_entry, layout_of
-from pyengine._core.storage.pool cimport Pool, row_of, touch
+from pyengine._core.storage.pool cimport Pool, mark_dirty, row_of
 from pyengine._core.storage.store cimport pool_for
 
 from pyengine._core.support.errors import ArgumentError, StateError, UnavailableError, suggest
@@ -164,5 +164,5 @@ cdef int transfer(Columns view, str name, Storage storage, Cell* cells, const Ce
             cells[index] = pool.columns[entry.index][row]
         else:
             pool.columns[entry.index][row] = cells[index]
-            touch(pool, row)
+            mark_dirty(pool, row)
     return 0

@@ -1,19 +1,19 @@
-from pyengine._core.ecs.registry cimport Roster
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.ecs.registry cimport Registry
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.pool cimport Record
 from pyengine._core.storage.store cimport Handle
 
 
 cdef int check_name(object name) except -1
-cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str call)
-cdef int check_siblings(Kind kind, Handle handle, str call) except -1
+cdef Archetype extend(Registry registry, Archetype archetype, tuple components, Handle handle, str call)
+cdef int check_siblings(Archetype archetype, Handle handle, str call) except -1
 cdef object already_attached(Record record, Handle handle)
 cdef object restored_meanwhile()
 
 
-cdef inline int check_admitted(Kind kind) except -1:
+cdef inline int check_admitted(Archetype archetype) except -1:
     """Last, since the other checks may run Python, and a restore sends classes away."""
-    if not kind.admitted:
+    if not archetype.admitted:
         raise restored_meanwhile()
     return 0
 

@@ -18,36 +18,36 @@ cdef int check_name(object name) except -1:
     return 0
 
 
-cdef Kind extend(Roster roster, Kind kind, tuple components, Handle handle, str call):
-    """The kind that these components make, checked, with its classes admitted to the world."""
-    cdef Store store = roster.store
+cdef Archetype extend(Registry registry, Archetype archetype, tuple components, Handle handle, str call):
+    """The archetype that these components make, checked, with its classes admitted to the world."""
+    cdef Store store = registry.store
     cdef bint has_transform = handle.slot >= 0
-    roster.catch_up()
+    registry.catch_up()
     for component in components:
         if not isinstance(component, Record) or (<Record>component).layout is None:
             raise not_a_component(component, handle, call)
         if (<Record>component).layout is store.transforms.layout and not has_transform:
             has_transform = True
-        elif (<Record>component).layout is kind.last_added:
-            kind = kind.after_adding
+        elif (<Record>component).layout is archetype.last_added:
+            archetype = archetype.after_adding
         else:
-            kind = store.kinds.plus(kind, store.pool((<Record>component).layout))
-        if kind is None:
+            archetype = store.archetypes.plus(archetype, store.pool((<Record>component).layout))
+        if archetype is None:
             name = type(component).__name__
             raise BadValueError(
                 f"{describe(handle)} cannot have two {name} components; change the fields of the first, "
                 "or put the second on another entity"
             )
-    if not kind.admitted:
-        check_siblings(kind, handle, call)
+    if not archetype.admitted:
+        check_siblings(archetype, handle, call)
         try:
-            roster.admit(kind.pools)
+            registry.admit(archetype.pools)
         except OrderError as error:
             raise OrderError(f"cannot {call} for {describe(handle)}: {error}") from None
-        kind.admitted = True
-        for pool in kind.pools:
-            kind.admitted &= (<Pool>pool).managers is not None
-    return kind
+        archetype.admitted = True
+        for pool in archetype.pools:
+            archetype.admitted &= (<Pool>pool).managers is not None
+    return archetype
 
 
 cdef object not_a_component(object value, Handle handle, str call):
@@ -66,22 +66,22 @@ cdef object not_a_component(object value, Handle handle, str call):
     return ArgumentError(f"{call}() for {describe(handle)} takes components, not {found}")
 
 
-cdef int check_siblings(Kind kind, Handle handle, str call) except -1:
+cdef int check_siblings(Archetype archetype, Handle handle, str call) except -1:
     """`call` is None for a removal."""
     cdef Pool pool
     cdef Field field
     cdef Family family
-    if kind.complete:
+    if archetype.complete:
         return 0
-    for pool in kind.pools:
+    for pool in archetype.pools:
         for field, family in zip(pool.layout.siblings, pool.links):
-            if not field.link()[1] and kind.find(family) is None:
+            if not field.link()[1] and archetype.find(family) is None:
                 needer = pool.layout.cls.__name__
                 fix = f"remove the {needer} first" if call is None else f"add one to the same {call}() call"
                 raise MissingComponentError(
                     f"{needer} on {describe(handle)} needs {a_or_an(family.cls.__name__)}; {fix}"
                 )
-    kind.complete = True
+    archetype.complete = True
     return 0
 
 

@@ -10,7 +10,7 @@ from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.pool cimport Pool, Record, row_of
 from pyengine._core.storage.pose cimport Pose, world_pose
 from pyengine._core.storage.store cimport (
-    check_reachable, describe, kind_of, look_up, pool_for, record_at, transform_of,
+    archetype_of, check_reachable, describe, look_up, pool_for, record_at, transform_of,
 )
 
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ cdef class Entity(Handle):
     @property
     def id(self):
         """A number that no other entity of this world ever has."""
-        return self.serial
+        return self.entity_id
 
     @property
     def alive(self):
@@ -66,7 +66,7 @@ cdef class Entity(Handle):
     def parent(self):
         """The entity that it moves and dies with, or None. Setting it keeps the transform's values."""
         check_reachable(self)
-        return self.guardian
+        return self.parent_handle
 
     @parent.setter
     def parent(self, parent):
@@ -76,7 +76,7 @@ cdef class Entity(Handle):
     def children(self):
         """The living entities whose parent it is, in the order in which they became so."""
         check_reachable(self)
-        return tuple([child for child in self.offspring or () if (<Handle>child).living])
+        return tuple([child for child in self.child_handles or () if (<Handle>child).living])
 
     @property
     def loaded(self):
@@ -92,7 +92,7 @@ cdef class Entity(Handle):
         """All its components in order of attachment, the transform first."""
         cdef list records = []
         check_reachable(self)
-        for pool in kind_of(self.store, self.slot).pools:
+        for pool in archetype_of(self.store, self.slot).pools:
             records.append(record_at(self.store, <Pool>pool, row_of(<Pool>pool, self.slot)))
         return tuple(records)
 
@@ -156,18 +156,18 @@ cdef class Entity(Handle):
             (<Mailbox>self.store.mailbox).send(self, message, None)
 
     def __hash__(self):
-        return self.serial
+        return self.entity_id
 
     def __eq__(self, other):
         if not isinstance(other, Entity):
             return NotImplemented
         if self is other or self.slot >= 0 or (<Entity>other).slot >= 0:  # a restore gives ids out again
             return self is other
-        return self.serial == (<Entity>other).serial and self.store is (<Entity>other).store
+        return self.entity_id == (<Entity>other).entity_id and self.store is (<Entity>other).store
 
     def __repr__(self):
         name = "" if self.label is None else f" {self.label!r}"
-        return f"<Entity {self.serial}{name}{'' if self.living else ', dead'}>"
+        return f"<Entity {self.entity_id}{name}{'' if self.living else ', dead'}>"
 
     def __copy__(self):
         return self
@@ -209,12 +209,12 @@ cdef class Entities:
     def __getitem__(self, index):
         if isinstance(index, slice):
             return Entities(self.store, self.ids[index])
-        cdef int64_t serial = self.ids[index]
-        cdef int32_t slot = self.store.slot_with_id(serial)
+        cdef int64_t entity_id = self.ids[index]
+        cdef int32_t slot = self.store.slot_with_id(entity_id)
         if slot >= 0:
             return self.store.handle(slot)
         cdef Handle dead = self.store.new_handle()
-        dead.serial = serial
+        dead.entity_id = entity_id
         return dead
 
     def __repr__(self):

@@ -11,7 +11,7 @@ from pyengine._core.storage.holdings cimport (
 )
 from pyengine._core.storage.layout cimport refresh
 from pyengine._core.storage.pool cimport ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag
-from pyengine._core.storage.store cimport describe, kind_of, record_at
+from pyengine._core.storage.store cimport archetype_of, describe, record_at
 from pyengine._core.support.interpreter cimport tuple_item
 
 from pyengine._core.support.errors import LimitError, annotate
@@ -188,7 +188,7 @@ cdef int screen_siblings(Hooks hooks, Record record) except -1:
     cdef Handle handle = <Handle>record.handle
     cdef Pool pool
     cdef Py_ssize_t row
-    for item in kind_of(hooks.store, handle.slot).pools:
+    for item in archetype_of(hooks.store, handle.slot).pools:
         pool = <Pool>item
         row = row_of(pool, handle.slot)
         if row >= 0 and pool is not record.pool and pool.flags[row] & IDLE:

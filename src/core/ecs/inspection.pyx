@@ -8,7 +8,7 @@ from pyengine._core.ecs.schedule import _time
 from pyengine._core.support.errors import StateError
 
 
-def census(WorldCore world not None):
+def component_counts(WorldCore world not None):
     """Component class -> how many there are of exactly that class, between ticks."""
     cdef Pool pool
     cdef dict counts = {}

@@ -2,7 +2,7 @@ cimport cython
 
 from pyengine._core.ecs.hooks cimport Hooks
 from pyengine._core.ecs.messages cimport Mailbox
-from pyengine._core.ecs.registry cimport Roster
+from pyengine._core.ecs.registry cimport Registry
 from pyengine._core.ecs.schedule cimport Schedule
 from pyengine._core.storage.store cimport Handle, Store
 
@@ -12,7 +12,7 @@ cdef class Lifecycle:
     cdef Store store
     cdef Mailbox mailbox
     cdef Schedule schedule
-    cdef Roster roster
+    cdef Registry registry
     cdef Hooks hooks
 
     cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe)

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from pyengine._core.ecs.checks cimport check_admitted, check_name, check_siblings, check_unattached, extend
-from pyengine._core.storage.archetype cimport Family, Kind
+from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.copying cimport is_only_numbers
 from pyengine._core.storage.hierarchy cimport check_parent, link, living_subtree, unlink_all
 from pyengine._core.storage.holdings cimport any_exist, resources_of
@@ -15,7 +15,7 @@ from pyengine._core.storage.names cimport note_renamed
 from pyengine._core.storage.pool cimport (
     DISABLED, IDLE, LEAVING, WAITING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
 )
-from pyengine._core.storage.store cimport check_reachable, describe, kind_of, pool_for, record_at
+from pyengine._core.storage.store cimport archetype_of, check_reachable, describe, pool_for, record_at
 from pyengine._core.support.interpreter cimport pause_gc, put_item, resume_gc, tuple_item
 
 from pyengine._core.support.errors import BadValueError, LimitError, MissingComponentError
@@ -33,10 +33,10 @@ cdef class Lifecycle:
         self.schedule = schedule
         self.mailbox = store.mailbox = Mailbox(store, tick_rate)
         self.mailbox.tier = schedule.native
-        self.roster = Roster(store, schedule)
+        self.registry = Registry(store, schedule)
         self.hooks = Hooks(store)
         store.lifecycle = self
-        self.roster.admit((store.transforms,))
+        self.registry.admit((store.transforms,))
 
     cdef Handle spawn(self, tuple components, object name, object order, object parent, object recipe):
         cdef Store store = self.store
@@ -44,22 +44,22 @@ cdef class Lifecycle:
             check_name(name)
         cdef Handle handle = store.new_handle()
         handle.label = name
-        cdef Kind kind = extend(self.roster, store.kinds.root, components, handle, "spawn")
+        cdef Archetype archetype = extend(self.registry, store.archetypes.root, components, handle, "spawn")
         if order is not None:
-            handle.order = self.schedule.check_order(order, kind, handle)
+            handle.order = self.schedule.check_order(order, archetype, handle)
         if parent is not None:
             check_parent(handle, parent)
         store.check_unlocked("spawn")
         check_unattached(components, handle)
-        check_admitted(kind)
-        store.reserve(kind, 1)
+        check_admitted(archetype)
+        store.reserve(archetype, 1)
 
-        handle.serial = store.next_id
-        handle.slot = store.occupy(kind)
+        handle.entity_id = store.next_id
+        handle.slot = store.occupy(archetype)
         handle.living = True
         handle.recipe = recipe
         put_item(store.handle_by_slot, handle.slot, handle)
-        attach(store, handle, components, kind, 1)
+        attach(store, handle, components, archetype, 1)
         if handle.placement is None:
             store.transforms.append(handle.slot, store.transforms.layout.defaults, 0)
         self.schedule.own_orders += handle.order is not None
@@ -78,12 +78,14 @@ cdef class Lifecycle:
     cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates):
         """Returns a range of ids; or None, if the entities need objects and must be spawned one by one."""
         cdef Store store = self.store
-        cdef Kind kind = extend(self.roster, store.kinds.root, templates, store.new_handle(), "spawn_many")
+        cdef Archetype archetype = extend(
+            self.registry, store.archetypes.root, templates, store.new_handle(), "spawn_many"
+        )
         numbers_only = all([needs_no_object(store, item) for item in templates])
         store.check_unlocked("spawn")
-        check_admitted(kind)
-        store.reserve(kind, count)
-        return fill_rows(store, kind, count, templates) if numbers_only else None
+        check_admitted(archetype)
+        store.reserve(archetype, count)
+        return fill_rows(store, archetype, count, templates) if numbers_only else None
 
     cdef int undo_spawn(self, Handle handle, object error) except -1:
         """Take an entity back as if it had never been. One that destroyed itself dies in the usual way."""
@@ -94,7 +96,7 @@ cdef class Lifecycle:
         try:
             records = [
                 <object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot))
-                for pool in kind_of(store, handle.slot).pools
+                for pool in archetype_of(store, handle.slot).pools
             ]
             doomed = condemn(self, handle, False)
         except MemoryError:
@@ -113,26 +115,26 @@ cdef class Lifecycle:
 
     cdef int add(self, Handle handle, tuple components, bint starts=True) except -1:
         cdef Store store = self.store
-        cdef Kind old = None, kind = None
+        cdef Archetype old = None, archetype = None
         cdef Py_ssize_t index
         while True:  # twice only if the checks ran code that changed this entity
             check_reachable(handle)
             if not handle.living:
                 return 0
-            if old is kind_of(store, handle.slot):
+            if old is archetype_of(store, handle.slot):
                 break
-            old = kind_of(store, handle.slot)
-            kind = extend(self.roster, old, components, handle, "add")
+            old = archetype_of(store, handle.slot)
+            archetype = extend(self.registry, old, components, handle, "add")
             if handle.order is not None:
-                self.schedule.check_order(handle.order, kind, handle)
+                self.schedule.check_order(handle.order, archetype, handle)
         store.check_unlocked("add a component")
         check_unattached(components, handle)
-        check_admitted(kind)
-        for index in range(len(old.pools), len(kind.pools)):
-            make_room(<Pool>tuple_item(<PyObject*>kind.pools, index), handle.slot)
+        check_admitted(archetype)
+        for index in range(len(old.pools), len(archetype.pools)):
+            make_room(<Pool>tuple_item(<PyObject*>archetype.pools, index), handle.slot)
 
-        store.reshape(handle.slot, kind)
-        attach(store, handle, components, kind, len(old.pools))
+        store.reshape(handle.slot, archetype)
+        attach(store, handle, components, archetype, len(old.pools))
         try:
             for record in components if starts else ():
                 self.hooks.start(<Record>record)
@@ -159,9 +161,9 @@ cdef class Lifecycle:
         if pool is store.transforms:
             raise BadValueError(f"the Transform of {describe(handle)} cannot be removed; destroy the entity")
         cdef Record record = record_at(store, pool, row_of(pool, handle.slot))
-        cdef Kind kind = store.kinds.minus(kind_of(store, handle.slot), pool)
-        if not kind.complete:
-            check_siblings(kind, handle, None)
+        cdef Archetype archetype = store.archetypes.minus(archetype_of(store, handle.slot), pool)
+        if not archetype.complete:
+            check_siblings(archetype, handle, None)
         if record.pool is None or pool.flags[record.row] & LEAVING:
             return 0
         set_flag(pool, record.row, LEAVING, True)
@@ -181,16 +183,16 @@ cdef class Lifecycle:
         cdef int rounds = 0
         failure = None
         store.version += 1
-        while handle.living and handle.unloaded and len(kind_of(store, handle.slot).pools) > 1:
+        while handle.living and handle.unloaded and len(archetype_of(store, handle.slot).pools) > 1:
             rounds += 1
             if rounds > MOST_STRIPPINGS:
-                cls = (<Pool>kind_of(store, handle.slot).pools[1]).layout.cls
+                cls = (<Pool>archetype_of(store, handle.slot).pools[1]).layout.cls
                 self.destroy(handle)  # after which nothing can be added
                 raise LimitError(
                     f"{describe(handle)} could not be unloaded, and was destroyed; some stop() adds a "
                     f"{cls.__name__} without end, so give it a way to stop"
                 )
-            failure = drop(self, handle, store.kinds.root, failure, False)
+            failure = drop(self, handle, store.archetypes.root, failure, False)
         if failure is not None:
             raise failure
         return 0
@@ -217,10 +219,10 @@ cdef class Lifecycle:
         self.store.check_unlocked("destroy an entity")
         if self.hooks.depth:
             self.hooks.check_depth("destroy()", handle)
-        if handle.offspring is None and handle.label is None:
+        if handle.child_handles is None and handle.label is None:
             self.mailbox.dying.append(handle)
             self.store.mark_dead(handle)
-            failure = self.hooks.stop_pools(handle, kind_of(self.store, handle.slot).pools, None)
+            failure = self.hooks.stop_pools(handle, archetype_of(self.store, handle.slot).pools, None)
         else:
             failure = mourn(self, condemn(self, handle, True), None)
         if failure is not None:
@@ -229,7 +231,7 @@ cdef class Lifecycle:
 
     cdef int set_order(self, Handle handle, object order) except -1:
         check_reachable(handle)
-        handle.order = self.schedule.check_order(order, kind_of(self.store, handle.slot), handle)
+        handle.order = self.schedule.check_order(order, archetype_of(self.store, handle.slot), handle)
         self.schedule.own_orders += 1
         self.store.version += 1
         return 0
@@ -262,8 +264,10 @@ cdef class Lifecycle:
         return 0
 
 
-cdef void attach(Store store, Handle handle, tuple components, Kind kind, Py_ssize_t position) noexcept:
-    """Give rows to components whose pools are the kind's from `position` on, a transform aside."""
+cdef void attach(
+    Store store, Handle handle, tuple components, Archetype archetype, Py_ssize_t position
+) noexcept:
+    """Give rows to components whose pools are the archetype's from `position` on, a transform aside."""
     cdef Record record
     cdef Pool pool
     for item in components:
@@ -272,7 +276,7 @@ cdef void attach(Store store, Handle handle, tuple components, Kind kind, Py_ssi
             pool = store.transforms
             handle.placement = record
         else:
-            pool = <Pool>kind.pools[position]
+            pool = <Pool>archetype.pools[position]
             position += 1
         pool.adopt(record, pool.append(handle.slot, record.cells, record.marks | IDLE), handle)
 
@@ -284,20 +288,20 @@ cdef inline bint is_leaving(Record record) noexcept:
 
 cdef int detach(Store store, Record record) except -1:
     cdef Pool pool = record.pool
-    cdef Kind old, kind
+    cdef Archetype old, archetype
     while is_leaving(record):
-        old = kind_of(store, pool.slots[record.row])
-        kind = store.kinds.minus(old, pool)
-        if is_leaving(record) and old is kind_of(store, pool.slots[record.row]):
-            store.reshape(pool.slots[record.row], kind)
+        old = archetype_of(store, pool.slots[record.row])
+        archetype = store.archetypes.minus(old, pool)
+        if is_leaving(record) and old is archetype_of(store, pool.slots[record.row]):
+            store.reshape(pool.slots[record.row], archetype)
             pool.release(record.row)
             if not store.stepping:
                 pool.compact()
     return 0
 
 
-cdef object drop(Lifecycle lifecycle, Handle handle, Kind kept, object failure, bint undoing):
-    """Stop and detach a living entity's components, but for those of one kind. Returns the first failure."""
+cdef object drop(Lifecycle lifecycle, Handle handle, Archetype kept, object failure, bint undoing):
+    """Stop and detach a living entity's components, except one archetype's. Returns the first failure."""
     cdef Record record
     try:
         records = mark_leaving(handle, kept)
@@ -314,7 +318,7 @@ cdef object drop(Lifecycle lifecycle, Handle handle, Kind kept, object failure, 
     return failure
 
 
-cdef list mark_leaving(Handle handle, Kind kept):
+cdef list mark_leaving(Handle handle, Archetype kept):
     """All are marked before any stops, so that none hears what another sends meanwhile."""
     cdef Record record
     cdef list records
@@ -322,7 +326,7 @@ cdef list mark_leaving(Handle handle, Kind kept):
     try:
         records = [
             record_at(handle.store, <Pool>pool, row_of(<Pool>pool, handle.slot))
-            for pool in kind_of(handle.store, handle.slot).pools if pool not in kept.pools
+            for pool in archetype_of(handle.store, handle.slot).pools if pool not in kept.pools
         ]
         for record in records:
             set_flag(record.pool, record.row, LEAVING, True)
@@ -335,7 +339,7 @@ cdef void shelve(Handle handle) noexcept:
     """There was no memory to finish a change: what has stopped, or has not started, stays and never runs."""
     cdef Py_ssize_t row
     if handle.slot >= 0:
-        for pool in kind_of(handle.store, handle.slot).pools:
+        for pool in archetype_of(handle.store, handle.slot).pools:
             row = row_of(<Pool>pool, handle.slot)
             set_flag(<Pool>pool, row, LEAVING, False)
             if pool is handle.store.transforms:
@@ -367,7 +371,7 @@ cdef object mourn(Lifecycle lifecycle, list doomed, object failure):
             lifecycle.store.forget_name(handle)
         for handle in doomed:
             if handle.slot >= 0 and not handle.living:
-                pools = kind_of(handle.store, handle.slot).pools
+                pools = archetype_of(handle.store, handle.slot).pools
                 failure = lifecycle.hooks.stop_pools(handle, pools, failure)
     except MemoryError as error:
         failure = error if failure is None else failure
@@ -375,7 +379,7 @@ cdef object mourn(Lifecycle lifecycle, list doomed, object failure):
 
 
 cdef inline int erase(Handle handle) except -1:
-    if handle.guardian is not None or handle.offspring is not None:
+    if handle.parent_handle is not None or handle.child_handles is not None:
         unlink_all(handle)
     return handle.store.erase(handle)
 
@@ -388,15 +392,15 @@ cdef bint needs_no_object(Store store, Record template) except -1:
     return is_only_numbers(template) and not (any_exist() and resources_of(template, {}))
 
 
-cdef object fill_rows(Store store, Kind kind, Py_ssize_t count, tuple templates):
+cdef object fill_rows(Store store, Archetype archetype, Py_ssize_t count, tuple templates):
     cdef int64_t first = store.next_id
     cdef Py_ssize_t column, row, start
     cdef Cell value
     cdef Cell* cells
     cdef Pool pool
     cdef Record template
-    store.occupy_many(kind, count)
-    for item in kind.pools:
+    store.occupy_many(archetype, count)
+    for item in archetype.pools:
         pool = <Pool>item
         template = None
         for given in templates:

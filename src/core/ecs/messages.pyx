@@ -6,10 +6,10 @@ from cpython.object cimport PyObject
 from libc.math cimport floor, isfinite
 from libc.stdint cimport int32_t
 
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Layout, refresh
 from pyengine._core.storage.pool cimport SKIPPED, Pool, peek_record, row_of
-from pyengine._core.storage.store cimport describe, kind_of
+from pyengine._core.storage.store cimport archetype_of, describe
 from pyengine._core.support.interpreter cimport (
     NO_VERSION, is_subclass, pause_gc, resume_gc, tuple_item, type_version,
 )
@@ -95,10 +95,10 @@ cdef class Handler:
     cdef unsigned int version  # of the class, when that was found
 
 
-cdef tuple find_handlers(Kind kind, object message_class):
+cdef tuple find_handlers(Archetype archetype, object message_class):
     cdef Handler handler
     cdef list found = []
-    for pool in kind.pools:
+    for pool in archetype.pools:
         for topics, method, takes_sender in (<Pool>pool).layout.handlers:
             handler = Handler()
             handler.pool = <Pool>pool
@@ -109,7 +109,7 @@ cdef tuple find_handlers(Kind kind, object message_class):
             handler.version = NO_VERSION
             if handler.topics:
                 found.append(handler)
-    handlers = kind.handlers[message_class] = tuple(found)
+    handlers = archetype.handlers[message_class] = tuple(found)
     return handlers
 
 
@@ -199,14 +199,14 @@ cdef class Mailbox:
             log_message(self, message, handle)
             if handle.slot < 0:  # the message that this pushed out of the log had a finalizer
                 return 0
-        cdef Kind kind = kind_of(self.store, handle.slot)
-        cdef tuple handlers = kind.last_handlers
-        if kind.last_message is not type(message):
+        cdef Archetype archetype = archetype_of(self.store, handle.slot)
+        cdef tuple handlers = archetype.last_handlers
+        if archetype.last_message is not type(message):
             message_class = type(message)
-            handlers = <tuple>kind.handlers.get(message_class)
+            handlers = <tuple>archetype.handlers.get(message_class)
             if handlers is None:
-                handlers = find_handlers(kind, message_class)
-            kind.last_message, kind.last_handlers = message_class, handlers
+                handlers = find_handlers(archetype, message_class)
+            archetype.last_message, archetype.last_handlers = message_class, handlers
         if not handlers:
             return 0
         if self.depth + 1 >= DEEP_NESTING:

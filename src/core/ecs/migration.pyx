@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from pyengine._core.ecs.lifecycle cimport Lifecycle
 from pyengine._core.ecs.ordering cimport Rule
-from pyengine._core.storage.archetype cimport Kind, Kinds
+from pyengine._core.storage.archetype cimport Archetype, Archetypes
 from pyengine._core.storage.layout cimport Cell, Field, Layout, from_cell, layout_of
 from pyengine._core.storage.pool cimport ABSENT, INLINE_CELLS, WAITING, Pool, Record, cell_of, forget_objects
 from pyengine._core.storage.store cimport Handle, Store, record_at
@@ -138,7 +138,7 @@ cdef int forget_plans(Store store) except -1:
     cdef Lifecycle lifecycle = <Lifecycle>store.lifecycle
     cdef Runner runner
     cdef Rule rule
-    cdef Kind kind
+    cdef Archetype archetype
     if lifecycle is None or store.stepping:
         return 0
     for runner in lifecycle.schedule.runners:
@@ -147,12 +147,13 @@ cdef int forget_plans(Store store) except -1:
         lifecycle.schedule.named.update(rule.before, rule.after)
     lifecycle.schedule.running = None
     lifecycle.hooks.plans = {}
-    store.kinds = Kinds(store.transforms)
-    for kind in set(store.kind_by_slot) - {None}:
-        kind.complete = kind.admitted = False
-        kind.neighbours, kind.handlers = {}, {}
-        kind.last_added = kind.after_adding = kind.last_removed = kind.after_removing = None
-        kind.last_message = kind.last_handlers = None
+    store.archetypes = Archetypes(store.transforms)
+    for archetype in set(store.archetype_by_slot) - {None}:
+        archetype.complete = archetype.admitted = False
+        archetype.neighbours, archetype.handlers = {}, {}
+        archetype.last_added = archetype.after_adding = None
+        archetype.last_removed = archetype.after_removing = None
+        archetype.last_message = archetype.last_handlers = None
     return 0
 
 

@@ -81,7 +81,8 @@ cdef Py_ssize_t head_count(Store store, Family family) except -2:
         return -1
     cdef list dying = (<Mailbox>store.mailbox).dying
     cdef Py_ssize_t count = pool.count - pool.tombstones
-    if len(dying) > FEW_DEATHS or len(dying) != len(store.kind_by_slot) - store.free_count - store.living:
+    cdef Py_ssize_t occupied = len(store.archetype_by_slot) - store.free_count
+    if len(dying) > FEW_DEATHS or len(dying) != occupied - store.living:
         return -1
     for handle in dying:
         count -= row_of(pool, (<Handle>handle).slot) >= 0

@@ -11,11 +11,11 @@ from pyengine._core.storage.store cimport Handle, record_at
 from pyengine._core.support.interpreter cimport list_item
 
 
-cdef inline bint holds(Box box, double x, double y) noexcept:
+cdef inline bint holds(Aabb box, double x, double y) noexcept:
     return (box.left <= x) & (x <= box.right) & (box.top <= y) & (y <= box.bottom)
 
 
-cdef list entities_within(Store store, list entities, Box box):
+cdef list entities_within(Store store, list entities, Aabb box):
     cdef int32_t[POSE_BLOCK] slots
     cdef double[POSE_BLOCK] xs, ys
     cdef PyObject* entity
@@ -39,7 +39,7 @@ cdef list entities_within(Store store, list entities, Box box):
     return found
 
 
-cdef list records_beyond(Store store, Family family, Box box):
+cdef list records_beyond(Store store, Family family, Aabb box):
     cdef int32_t[POSE_BLOCK] room
     cdef double[POSE_BLOCK] xs, ys
     cdef const int32_t* slots
@@ -77,7 +77,7 @@ cdef inline const int32_t* started_slots(
     return room
 
 
-cdef inline bint holds_all(Box box, const double* xs, const double* ys, int count) noexcept:
+cdef inline bint holds_all(Aabb box, const double* xs, const double* ys, int count) noexcept:
     cdef double outside = 0  # as wide as the positions, so that the compiler makes the loop wide
     cdef int index
     for index in range(count):

@@ -8,7 +8,7 @@ from pyengine._core.storage.store cimport Store
 
 
 @cython.final
-cdef class Roster:
+cdef class Registry:
     cdef Store store
     cdef Schedule schedule
     cdef dict managers       # manager class -> this world's instance

@@ -66,7 +66,7 @@ cdef list started_records(Store store, Family family):
 
 
 @cython.final
-cdef class Roster:
+cdef class Registry:
     """A pool's `managers` is None until its class has been admitted."""
 
     def __cinit__(self, Store store not None, Schedule schedule not None):
@@ -120,14 +120,14 @@ cdef class Roster:
         return instance(self, cls)
 
 
-cdef int seat(Roster roster, Pool pool, tuple managers) except -1:
+cdef int seat(Registry registry, Pool pool, tuple managers) except -1:
     """The pool counts as admitted only at the end, so after a failure all of this is done again."""
     cdef int gc = pause_gc()
     try:
-        move_last(roster.store, pool)
-        roster.schedule.serve(rule_of(pool.layout.cls), pool, None)
+        move_last(registry.store, pool)
+        registry.schedule.serve(rule_of(pool.layout.cls), pool, None)
         for manager in managers:
-            roster.schedule.serve(rule_of(type(manager)), pool, manager)
+            registry.schedule.serve(rule_of(type(manager)), pool, manager)
         pool.managers = managers
     finally:
         resume_gc(gc)
@@ -148,33 +148,33 @@ cdef bint is_registered(object cls) except -1:
     return cls in layout_of(rule_of(cls).subject).managers.values()
 
 
-cdef object instance(Roster roster, object cls):
-    manager = roster.managers.get(cls)
+cdef object instance(Registry registry, object cls):
+    manager = registry.managers.get(cls)
     if manager is None:
         # In two steps, so that its __init__ can use the world, and even spawn what it manages.
         manager = cls.__new__(cls)
-        put_attribute(manager, "__world__", roster.store.world)
-        if roster.managers.setdefault(cls, manager) is not manager:
-            return roster.managers[cls]
+        put_attribute(manager, "__world__", registry.store.world)
+        if registry.managers.setdefault(cls, manager) is not manager:
+            return registry.managers[cls]
         try:
             manager.__init__()
         except BaseException as error:
-            roster.managers.pop(cls, None)
+            registry.managers.pop(cls, None)
             blame(error, manager, "__init__", None)
             raise
-        roster.schedule.serve(rule_of(cls), None, manager)
+        registry.schedule.serve(rule_of(cls), None, manager)
     return manager
 
 
-cdef int change_managers(Roster roster, Pool pool) except -1:
+cdef int change_managers(Registry registry, Pool pool) except -1:
     cdef tuple old = pool.managers
-    pool.managers = tuple([instance(roster, cls) for cls in manager_classes(pool)])
+    pool.managers = tuple([instance(registry, cls) for cls in manager_classes(pool)])
     gone = [manager for manager in old if manager not in pool.managers]
     come = [manager for manager in pool.managers if manager not in old]
     for manager in come:
-        roster.schedule.serve(rule_of(type(manager)), pool, manager)
+        registry.schedule.serve(rule_of(type(manager)), pool, manager)
     if gone or come:
-        for record in started_in(roster.store, pool):
+        for record in started_in(registry.store, pool):
             for manager in gone:
                 tell(manager, "removed", record)
             for manager in come:

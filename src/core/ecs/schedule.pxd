@@ -1,7 +1,7 @@
 cimport cython
 
 from pyengine._core.ecs.ordering cimport Rule
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.pool cimport Pool
 from pyengine._core.storage.store cimport Handle, Store
 from pyengine._core.vm.runner cimport Native
@@ -29,7 +29,7 @@ cdef class Schedule:
 
     cdef int admit(self, list rules, list leaving) except -1
     cdef int serve(self, Rule rule, Pool pool, object manager) except -1
-    cdef tuple check_order(self, object order, Kind kind, Handle handle)
+    cdef tuple check_order(self, object order, Archetype archetype, Handle handle)
     cdef tuple in_order(self)
     cdef int prepare(self, object dt, bint again) except -1
     cdef int compile_if_loading(self, object dt) except -1

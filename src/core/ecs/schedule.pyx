@@ -9,7 +9,7 @@ from pyengine._core.ecs.ordering cimport rule_of, sort_rules
 from pyengine._core.storage.calls cimport blame
 from pyengine._core.storage.layout cimport Layout, layout_of, refresh
 from pyengine._core.storage.pool cimport ABSENT, peek_record
-from pyengine._core.storage.store cimport describe, kind_of
+from pyengine._core.storage.store cimport archetype_of, describe
 from pyengine._core.support.attributes cimport own_attribute, shared_keys_are_full
 from pyengine._core.support.interpreter cimport NO_VERSION, is_tracing, list_item, type_lookup
 from pyengine._core.support.memory cimport grown_capacity, resize
@@ -107,7 +107,7 @@ cdef class Schedule:
         self.native.unprepared = True
         return 0
 
-    cdef tuple check_order(self, object order, Kind kind, Handle handle):
+    cdef tuple check_order(self, object order, Archetype archetype, Handle handle):
         """An entity's own order as a tuple, or None if it is empty."""
         cdef Rule rule, first = None
         cdef Pool pool
@@ -120,7 +120,7 @@ cdef class Schedule:
             layout_of(cls)
             if cls in listed[:position]:
                 raise OrderError(f"the order of {describe(handle)} has {cls.__name__} twice; list it once")
-            pool = kind.find(self.store.family(cls))
+            pool = archetype.find(self.store.family(cls))
             for rule in acting_rules(layout_of(cls) if pool is None else pool.layout):
                 first = first or rule
                 if rule.phase is not first.phase:
@@ -296,14 +296,14 @@ cdef unsigned long long row_versions(tuple running) noexcept:
     return total
 
 
-cdef dict moves_for(Schedule schedule, Kind kind, tuple order):
-    """Runner -> the place it takes instead of its own, for entities of this kind and order."""
+cdef dict moves_for(Schedule schedule, Archetype archetype, tuple order):
+    """Runner -> the place it takes instead of its own, for entities of this archetype and order."""
     cdef Place place
     cdef Runner runner
     cdef Pool pool
     cdef dict homes = {}
     for cls in order:
-        pool = kind.find(schedule.store.family(cls))
+        pool = archetype.find(schedule.store.family(cls))
         if pool is not None:
             places = [schedule.places.get(rule) for rule in acting_rules(pool.layout)]
             places = [(place.index, place) for place in places if place is not None and place.index >= 0]
@@ -318,7 +318,7 @@ cdef int plan_shares(Schedule schedule, tuple running) except -1:
     cdef Place place
     cdef Runner runner
     cdef Share share
-    cdef dict moves = {}  # (kind, order) -> moves_for them
+    cdef dict moves = {}  # (archetype, order) -> moves_for them
     cdef list guests = [[] for _ in running]
     schedule.planned = None
     planned = (schedule.own_orders, row_versions(running))
@@ -339,7 +339,7 @@ cdef dict split_rows(Schedule schedule, Runner runner, Py_ssize_t home, dict mov
     cdef Pool pool = runner.pool
     cdef Handle handle
     cdef Share share = None
-    cdef Kind kind, last_kind = None
+    cdef Archetype archetype, last_archetype = None
     cdef tuple order, last_order = None
     cdef Py_ssize_t row
     cdef dict shares = {}
@@ -348,14 +348,14 @@ cdef dict split_rows(Schedule schedule, Runner runner, Py_ssize_t home, dict mov
             continue
         handle = <Handle>list_item(<PyObject*>store.handle_by_slot, pool.slots[row])
         order = None if handle is None else handle.order
-        kind = None if order is None else kind_of(store, handle.slot)
-        if share is None or order is not last_order or kind is not last_kind:
-            last_order, last_kind = order, kind
+        archetype = None if order is None else archetype_of(store, handle.slot)
+        if share is None or order is not last_order or archetype is not last_archetype:
+            last_order, last_archetype = order, archetype
             index = home
             if order is not None:
-                if (kind, order) not in moves:
-                    moves[kind, order] = moves_for(schedule, kind, order)
-                index = moves[kind, order].get(runner, home)
+                if (archetype, order) not in moves:
+                    moves[archetype, order] = moves_for(schedule, archetype, order)
+                index = moves[archetype, order].get(runner, home)
             share = shares.get(index)
             if share is None:
                 share = shares[index] = Share()

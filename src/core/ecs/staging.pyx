@@ -36,7 +36,7 @@ cdef class Stage:
         """Take back every entity spawned since it was made. What a `stop` raises is noted on `error`."""
         cdef Store store = self.lifecycle.store
         cdef int32_t slot
-        for serial in reversed(range(self.first_id, store.next_id)):
-            slot = store.slot_with_id(serial)
+        for entity_id in reversed(range(self.first_id, store.next_id)):
+            slot = store.slot_with_id(entity_id)
             if slot >= 0:
                 self.lifecycle.undo_spawn(store.handle(slot), error)

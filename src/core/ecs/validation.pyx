@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.ecs.lifecycle cimport Lifecycle
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.storage.archetype cimport Family, Kind
+from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.layout cimport BOOL, Field
 from pyengine._core.storage.name_keys cimport key_of
 from pyengine._core.storage.pool cimport (
@@ -41,11 +41,11 @@ cdef int require(bint holds, str invariant) except -1:
 
 
 cdef int check_slots(Store store) except -1:
-    cdef Py_ssize_t index, count = len(store.kind_by_slot)
+    cdef Py_ssize_t index, count = len(store.archetype_by_slot)
     require(len(store.handle_by_slot) >= count >= store.free_count >= 0, "the tables of slots agree in size")
     free = sorted([store.free_slots[index] for index in range(store.free_count)])
-    empty = [index for index in range(count) if store.kind_by_slot[index] is None]
-    require(free == empty, "the free slots are those with no kind, each listed once")
+    empty = [index for index in range(count) if store.archetype_by_slot[index] is None]
+    require(free == empty, "the free slots are those with no archetype, each listed once")
     require(all([store.handle_by_slot[index] is None for index in empty]), "a free slot has no handle")
     require(len(store.pool_list) == len(store.pools), "each pool is listed once")
     return 0
@@ -66,9 +66,14 @@ cdef int check_rows(Store store, Pool pool) except -1:
             require(slot == -1 and record is None, "a tombstone has no slot and no object")
             tombstones += 1
             continue
-        require(0 <= slot < len(store.kind_by_slot) and row_of(pool, slot) == row, "a slot finds its row")
-        kind = store.kind_by_slot[slot]
-        require(kind is not None and pool in (<Kind?>kind).pools, "a row's pool is in its entity's kind")
+        require(
+            0 <= slot < len(store.archetype_by_slot) and row_of(pool, slot) == row, "a slot finds its row"
+        )
+        archetype = store.archetype_by_slot[slot]
+        require(
+            archetype is not None and pool in (<Archetype?>archetype).pools,
+            "a row's pool is in its entity's archetype"
+        )
         for offset, field in enumerate(pool.layout.columns):
             require(field.storage != BOOL or 0 <= pool.columns[offset][row].i <= 1, "a bool is 0 or 1")
         if record is not None:
@@ -89,25 +94,25 @@ cdef int check_entities(Store store) except -1:
     cdef Py_ssize_t row, living = 0
     cdef int32_t slot
     cdef Handle handle
-    cdef Kind kind
+    cdef Archetype archetype
     ids = [0] + [transforms.columns[<int>ID][row].i for row in range(transforms.count)] + [store.next_id]
     require(ids == sorted(set(ids)), "ids rise with the rows, and stay below the next one")
-    for slot in range(len(store.kind_by_slot)):
-        kind, handle = store.kind_by_slot[slot], store.handle_by_slot[slot]
-        if kind is None:
+    for slot in range(len(store.archetype_by_slot)):
+        archetype, handle = store.archetype_by_slot[slot], store.handle_by_slot[slot]
+        if archetype is None:
             continue
-        require(kind.pools[0] is transforms, "an entity's first component is its transform")
-        require(len(set(kind.pools)) == len(kind.pools), "an entity has one component of a class")
+        require(archetype.pools[0] is transforms, "an entity's first component is its transform")
+        require(len(set(archetype.pools)) == len(archetype.pools), "an entity has one component of a class")
         is_dead = handle is not None and not handle.living
         living += not is_dead
-        for pool in kind.pools:
+        for pool in archetype.pools:
             row = row_of(pool, slot)
             require(0 <= row < pool.count and pool.slots[row] == slot, "an entity has a row in each pool")
             require(bool(pool.flags[row] & DEAD) == is_dead, "exactly the rows of the dead are marked")
             require(pool.managers is not None, "an entity's classes have been admitted")
         if handle is not None:
             require(handle.store is store and handle.slot == slot, "a handle knows its slot")
-            require(handle.serial == id_of(store, slot), "a handle has its entity's id")
+            require(handle.entity_id == id_of(store, slot), "a handle has its entity's id")
             placement = transforms.records[row_of(transforms, slot)]
             require(handle.placement is None or handle.placement is placement, "a handle has its transform")
     require(living == store.living, "the world counts the living")
@@ -118,19 +123,19 @@ cdef int check_hierarchy(Store store) except -1:
     cdef Handle handle, child, parent
     cdef int32_t slot
     cdef list reached = []
-    for slot in range(len(store.kind_by_slot)):
+    for slot in range(len(store.archetype_by_slot)):
         handle = store.handle_by_slot[slot]
-        parent = None if handle is None else handle.guardian
+        parent = None if handle is None else handle.parent_handle
         expected = -1 if parent is None else parent.slot
         require((-1 if store.parents == NULL else store.parents[slot]) == expected, "parents are mirrored")
         if parent is not None:
             require(parent.slot >= 0 and store.handle_by_slot[parent.slot] is parent, "a parent has a slot")
-            require(handle in (parent.offspring or ()), "a parent knows its child")
+            require(handle in (parent.child_handles or ()), "a parent knows its child")
         elif handle is not None:
             reached.append(handle)
     for parent in reached:  # grows as it goes
-        for child in parent.offspring or ():
-            require(child.guardian is parent and child.slot >= 0, "a child knows its parent")
+        for child in parent.child_handles or ():
+            require(child.parent_handle is parent and child.slot >= 0, "a child knows its parent")
             require(parent.living or not child.living, "a living child has a living parent")
             reached.append(child)
     require(len(reached) == len(handles_of(store)), "no entity is its own ancestor")
@@ -146,9 +151,11 @@ cdef int check_names(Store store) except -1:
     cdef dict expected = {}, filed = {}
     for handle in handles_of(store):
         if handle.living and handle.label is not None:
-            expected[key_of(handle.label), handle.serial] = handle
+            expected[key_of(handle.label), handle.entity_id] = handle
     for key, bearers in store.named.items():
-        filed.update({(key, serial): each for serial, each in bearers.items() if (<Handle?>each).living})
+        filed.update(
+            {(key, entity_id): each for entity_id, each in bearers.items() if (<Handle?>each).living}
+        )
     require(filed == expected, "the names are those of the living")
     return 0
 

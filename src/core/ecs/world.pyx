@@ -15,7 +15,7 @@ from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.copying cimport copy_templates
 from pyengine._core.storage.names cimport bearers_of, earliest_bearer
 from pyengine._core.storage.store cimport Handle
-from pyengine._core.support.aabb cimport Box
+from pyengine._core.support.aabb cimport Aabb
 from pyengine._core.vm.budget cimport count_steps
 
 import sys
@@ -198,17 +198,19 @@ cdef class WorldCore:
         cdef Store store = store_of(self)
         if not PyIndex_Check(id):
             raise ArgumentError(f"entity() takes an id, not {id!r}; for a name use world.find()")
-        serial = as_int(id)
-        if not 0 < serial < store.next_id:
-            raise BadValueError(f"this world never had an entity {serial}; ids come from entity.id")
-        cdef int32_t slot = store.slot_with_id(serial)
+        entity_id = as_int(id)
+        if not 0 < entity_id < store.next_id:
+            raise BadValueError(f"this world never had an entity {entity_id}; ids come from entity.id")
+        cdef int32_t slot = store.slot_with_id(entity_id)
         if slot < 0:
-            raise DeadEntityError(f"entity {serial} was destroyed; keep the entity, and check entity.alive")
+            raise DeadEntityError(
+                f"entity {entity_id} was destroyed; keep the entity, and check entity.alive"
+            )
         return store.handle(slot)
 
     def manager(self, cls, /):
         """This world's instance of a manager class, made now if none of its components has come yet."""
-        return lifecycle_of(self).roster.manager(cls)
+        return lifecycle_of(self).registry.manager(cls)
 
     def post(self, message, to=None, delay=0.0, **unknown):
         """Queue a message for the end of the tick nearest `delay` seconds from now.
@@ -264,11 +266,11 @@ cdef class WorldCore:
     def _within(self, entities, double left, double top, double right, double bottom):
         """Those of these entities that are alive, and whose world position is in this rectangle."""
         listed = entities if type(entities) is list else list(entities)
-        return entities_within(store_of(self), listed, Box(left, top, right, bottom))
+        return entities_within(store_of(self), listed, Aabb(left, top, right, bottom))
 
     def _beyond(self, cls, double left, double top, double right, double bottom):
         """The started components of a class whose entity's world position is outside this rectangle."""
-        return records_beyond(store_of(self), store_of(self).family(cls), Box(left, top, right, bottom))
+        return records_beyond(store_of(self), store_of(self).family(cls), Aabb(left, top, right, bottom))
 
     def _version(self, cls):
         """A number that changes whenever `_started(cls)` would."""
@@ -308,7 +310,7 @@ cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
     lifecycle.mailbox.resting = paused
     lifecycle.mailbox.clock += not paused
     try:
-        lifecycle.roster.catch_up()
+        lifecycle.registry.catch_up()
         lifecycle.hooks.begin_tick()
         lifecycle.schedule.run(dt, paused)
         lifecycle.mailbox.deliver()

@@ -1,7 +1,8 @@
 """Operations of the typed IR on CPython's own containers, and on vectors and boxes.
 
-instructions.h says what an intrinsic may do. Each writes register `a` from `b`, `c` and `e`, whose types the compiler
-has guarded. `INTRINSICS` is where the compiler finds them, and where a subsystem registers its own.
+instructions.h says what an intrinsic may do. Each writes register `a` from `b`, `c` and `e`,
+whose types the compiler has guarded.
+`INTRINSICS` is where the compiler finds them, and where a subsystem registers its own.
 """
 
 from cpython.bytes cimport PyBytes_AS_STRING

@@ -168,8 +168,8 @@ cdef int alive(IrRegister* r, IrInstruction* step) noexcept:
     return 1
 
 
-cdef int serial(IrRegister* r, IrInstruction* step) noexcept:
-    r[step.a].i = (<Handle>r[step.b].o).serial
+cdef int entity_id(IrRegister* r, IrInstruction* step) noexcept:
+    r[step.a].i = (<Handle>r[step.b].o).entity_id
     return 1
 
 
@@ -308,7 +308,7 @@ register("component", component)
 register("time", time)
 register("tick", tick)
 register("alive", alive)
-register("id", serial)
+register("id", entity_id)
 register("enabled", enabled)
 register("before_watched", before_watched)
 register("assign_converted", assign_converted)

@@ -6,7 +6,7 @@ from pyengine._core.support.radix cimport Key
 
 
 @cython.final
-cdef class Lineup:
+cdef class Batcher:
     cdef Quads quads
     cdef int32_t* order  # place in the drawing order -> quad
     cdef Py_ssize_t count, capacity
@@ -22,4 +22,4 @@ cdef class Lineup:
     cdef list arrange(self)
 
 
-cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1
+cdef int check_span(Batcher batcher, Py_ssize_t first, Py_ssize_t count) except -1

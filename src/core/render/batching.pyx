@@ -12,11 +12,11 @@ from pyengine._core.support.radix cimport WORDS, float_word, int_word, sort_keys
 
 cdef struct Rank:  # within a layer
     double y
-    int64_t serial
+    int64_t entity_id
 
 
 @cython.final
-cdef class Lineup:
+cdef class Batcher:
     """Whole runs are sorted first. Only in a layer whose runs interleave are the quads sorted one by one."""
 
     def __cinit__(self, Quads quads not None):
@@ -52,34 +52,34 @@ cdef class Lineup:
         return batches
 
 
-cdef int check_span(Lineup lineup, Py_ssize_t first, Py_ssize_t count) except -1:
-    if not (0 <= first and 0 <= count <= lineup.count - first):
+cdef int check_span(Batcher batcher, Py_ssize_t first, Py_ssize_t count) except -1:
+    if not (0 <= first and 0 <= count <= batcher.count - first):
         raise ValueError("there are not that many quads")
     return 0
 
 
-cdef int add_layers(Lineup lineup, bint screen) except -1:
+cdef int add_layers(Batcher batcher, bint screen) except -1:
     """Those of the world, or of the screen."""
     cdef const Run* run
     cdef Rank rank = Rank(0, 0)
-    cdef Key* keys = lineup.run_keys
+    cdef Key* keys = batcher.run_keys
     # Sorting very short runs by more than their layer would cost as much as sorting their quads.
-    cdef bint long_runs = lineup.quads.count >= 4 * lineup.quads.run_count
+    cdef bint long_runs = batcher.quads.count >= 4 * batcher.quads.run_count
     cdef Py_ssize_t index, start = 0, count = 0
-    for index in range(lineup.quads.run_count):
-        run = &lineup.quads.runs[index]
+    for index in range(batcher.quads.run_count):
+        run = &batcher.quads.runs[index]
         if run.screen == screen:
             if long_runs:
-                rank = rank_of(lineup.quads, run, run.first)
-            keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.serial), index]
+                rank = rank_of(batcher.quads, run, run.first)
+            keys[count].words[:] = [int_word(run.layer), float_word(rank.y), int_word(rank.entity_id), index]
             count += 1
-    sort_keys(keys, lineup.spare, count)
+    sort_keys(keys, batcher.spare, count)
     for index in range(1, count + 1):
         if index == count or keys[index].words[0] != keys[start].words[0]:
-            if is_in_order(lineup.quads, &keys[start], index - start):
-                add_runs(lineup, &keys[start], index - start)
+            if is_in_order(batcher.quads, &keys[start], index - start):
+                add_runs(batcher, &keys[start], index - start)
             else:
-                add_quads(lineup, &keys[start], index - start)
+                add_quads(batcher, &keys[start], index - start)
             start = index
     return 0
 
@@ -93,11 +93,11 @@ cdef inline Py_ssize_t end_of(Quads quads, Py_ssize_t run) noexcept:
 
 
 cdef inline Rank rank_of(Quads quads, const Run* run, Py_ssize_t quad) noexcept:
-    return Rank(quads.ys[quad] if run.has_ys else -INFINITY, quads.serials[quad])
+    return Rank(quads.ys[quad] if run.has_ys else -INFINITY, quads.entity_ids[quad])
 
 
 cdef inline bint is_before(Rank a, Rank b) noexcept:
-    return a.y < b.y or (a.serial < b.serial and a.y == b.y)
+    return a.y < b.y or (a.entity_id < b.entity_id and a.y == b.y)
 
 
 cdef bint is_in_order(Quads quads, const Key* keys, Py_ssize_t count) noexcept:
@@ -125,7 +125,7 @@ cdef inline bint ascends(Quads quads, const Run* run, Py_ssize_t end) noexcept:
     cdef int64_t steps = 0
     if not run.has_ys:
         for quad in range(run.first + 1, end):
-            steps |= quads.serials[quad] - quads.serials[quad - 1]  # no serial is negative
+            steps |= quads.entity_ids[quad] - quads.entity_ids[quad - 1]  # no id is negative
         return steps >= 0
     for quad in range(run.first + 1, end):
         if is_before(rank_of(quads, run, quad), rank_of(quads, run, quad - 1)):
@@ -133,49 +133,49 @@ cdef inline bint ascends(Quads quads, const Run* run, Py_ssize_t end) noexcept:
     return True
 
 
-cdef int add_runs(Lineup lineup, const Key* keys, Py_ssize_t count) except -1:
+cdef int add_runs(Batcher batcher, const Key* keys, Py_ssize_t count) except -1:
     cdef Py_ssize_t index, run
     cdef int32_t step, first, length
     cdef int32_t* order
     for index in range(count):
         run = run_of(&keys[index])
-        join_batch(lineup, &lineup.quads.runs[run])
-        first, order = lineup.quads.runs[run].first, &lineup.order[lineup.count]
-        length = <int32_t>end_of(lineup.quads, run) - first
+        join_batch(batcher, &batcher.quads.runs[run])
+        first, order = batcher.quads.runs[run].first, &batcher.order[batcher.count]
+        length = <int32_t>end_of(batcher.quads, run) - first
         for step in range(length):
             order[step] = first + step
-        lineup.count += length
+        batcher.count += length
     return 0
 
 
-cdef int add_quads(Lineup lineup, const Key* run_keys, Py_ssize_t run_count) except -1:
-    cdef Key* keys = lineup.quad_keys
+cdef int add_quads(Batcher batcher, const Key* run_keys, Py_ssize_t run_count) except -1:
+    cdef Key* keys = batcher.quad_keys
     cdef Rank rank
-    cdef const Run* runs = lineup.quads.runs
+    cdef const Run* runs = batcher.quads.runs
     cdef Py_ssize_t index, run, quad, count = 0
     for index in range(run_count):
         run = run_of(&run_keys[index])
-        for quad in range(runs[run].first, end_of(lineup.quads, run)):
-            rank = rank_of(lineup.quads, &runs[run], quad)
+        for quad in range(runs[run].first, end_of(batcher.quads, run)):
+            rank = rank_of(batcher.quads, &runs[run], quad)
             keys[count].words[:] = [
-                float_word(rank.y), int_word(rank.serial), int_word(runs[run].part),
+                float_word(rank.y), int_word(rank.entity_id), int_word(runs[run].part),
                 <uint64_t>quad << 32 | run,
             ]
             count += 1
-    sort_keys(keys, lineup.spare, count)
+    sort_keys(keys, batcher.spare, count)
     for index in range(count):
-        join_batch(lineup, &runs[run_of(&keys[index])])
-        lineup.order[lineup.count] = <int32_t>(keys[index].words[WORDS - 1] >> 32)
-        lineup.count += 1
+        join_batch(batcher, &runs[run_of(&keys[index])])
+        batcher.order[batcher.count] = <int32_t>(keys[index].words[WORDS - 1] >> 32)
+        batcher.count += 1
     return 0
 
 
-cdef inline int join_batch(Lineup lineup, const Run* run) except -1:
+cdef inline int join_batch(Batcher batcher, const Run* run) except -1:
     """Call before placing quads of this run."""
-    if lineup.count > lineup.batched and not can_join(&lineup.lead, run):
-        end_batch(lineup)
-    if lineup.count == lineup.batched or (run.page != lineup.lead.page and run.page != <PyObject*>None):
-        lineup.lead = run[0]
+    if batcher.count > batcher.batched and not can_join(&batcher.lead, run):
+        end_batch(batcher)
+    if batcher.count == batcher.batched or (run.page != batcher.lead.page and run.page != <PyObject*>None):
+        batcher.lead = run[0]
     return 0
 
 
@@ -187,9 +187,9 @@ cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
     return run.has_white if lead.page == <PyObject*>None else lead.has_white and run.page == <PyObject*>None
 
 
-cdef int end_batch(Lineup lineup) except -1:
-    cdef Py_ssize_t first = lineup.batched
-    if lineup.count > first:
-        lineup.batches.append((<object>lineup.lead.page, lineup.lead.blend, first, lineup.count - first))
-    lineup.batched = lineup.count
+cdef int end_batch(Batcher batcher) except -1:
+    cdef Py_ssize_t first = batcher.batched
+    if batcher.count > first:
+        batcher.batches.append((<object>batcher.lead.page, batcher.lead.blend, first, batcher.count - first))
+    batcher.batched = batcher.count
     return 0

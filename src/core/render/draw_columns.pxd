@@ -12,14 +12,14 @@ cdef enum:
     UNSEEN = ABSENT | IDLE | WAITING
 
 
-cdef struct Look:  # what a dozen columns of a sprite come to; see sprite_fast_path.pyx
+cdef struct SpriteSummary:  # what a dozen columns of a sprite come to; see sprite_fast_path.pyx
     PyObject* picture  # borrowed from the row's frames
     uint32_t color
     int32_t traits     # 0 until the row is next near a view
 
 
 @cython.final
-cdef class Reader:
+cdef class DrawColumns:
     cdef Store store
     cdef Pool pool
     cdef object frames_of, paint  # at most one; neither for shapes
@@ -36,7 +36,7 @@ cdef class Reader:
     cdef list owners, frames
     cdef int64_t* revisions  # -1 while new frames are awaited
     cdef float* reaches      # how far from its transform it may be drawn, at scale 1
-    cdef Look* looks
+    cdef SpriteSummary* summaries
     cdef uint64_t changes    # the pool's, when all this was last right
     cdef bint settled
 
@@ -46,9 +46,9 @@ cdef class Reader:
 cdef int column(Pool pool, str name, Storage storage) except -1
 
 
-cdef inline Cell cell(Reader reader, int column, Py_ssize_t row) noexcept:
-    return reader.pool.columns[column][row]
+cdef inline Cell cell(DrawColumns drawn, int column, Py_ssize_t row) noexcept:
+    return drawn.pool.columns[column][row]
 
 
-cdef inline uint32_t color_of(Reader reader, Py_ssize_t row) noexcept:
-    return faded(<uint32_t>cell(reader, reader.color, row).i, cell(reader, reader.alpha, row).f)
+cdef inline uint32_t color_of(DrawColumns drawn, Py_ssize_t row) noexcept:
+    return faded(<uint32_t>cell(drawn, drawn.color, row).i, cell(drawn, drawn.alpha, row).f)

@@ -16,7 +16,7 @@ from pyengine._core.support.errors import ArgumentError
 
 
 @cython.final
-cdef class Reader:
+cdef class DrawColumns:
     def __cinit__(self, Store store not None, Pool pool not None, cls, str color, frames_of, paint):
         self.store = store
         self.pool = pool
@@ -56,7 +56,7 @@ cdef class Reader:
     def __dealloc__(self):
         PyMem_Free(self.revisions)
         PyMem_Free(self.reaches)
-        PyMem_Free(self.looks)
+        PyMem_Free(self.summaries)
 
     cdef int refresh(self) except -1:
         """Catch up with the pool. This may run Python, which may change the pool again."""
@@ -71,7 +71,7 @@ cdef class Reader:
             if self.frames_of is not None and row < self.pool.count and not is_current(self, row):
                 settled &= update_frames(self, row)
             self.reaches[row] = <float>reach_of(self, row) if row < self.pool.count else 0
-            self.looks[row].traits = 0
+            self.summaries[row].traits = 0
         self.settled = settled
         return 0
 
@@ -90,61 +90,61 @@ cdef int declared(Pool pool, object cls, str name, Storage storage) except -2:
     return column(pool, name, storage) if hasattr(cls, name) else -1
 
 
-cdef inline double reach_of(Reader reader, Py_ssize_t row) noexcept:
+cdef inline double reach_of(DrawColumns drawn, Py_ssize_t row) noexcept:
     cdef double reach, span
     cdef PyObject* frames
-    if cell(reader, reader.screen, row).i or reader.parallax_x >= 0:
+    if cell(drawn, drawn.screen, row).i or drawn.parallax_x >= 0:
         return INFINITY
-    if reader.frames_of is None:
-        reach = span = max(cell(reader, reader.width, row).f, cell(reader, reader.height, row).f)
+    if drawn.frames_of is None:
+        reach = span = max(cell(drawn, drawn.width, row).f, cell(drawn, drawn.height, row).f)
     else:
-        frames = list_item(<PyObject*>reader.frames, row)
+        frames = list_item(<PyObject*>drawn.frames, row)
         if frames == <PyObject*>None:
             return 0
         reach, span = (<Frames>frames).reach, (<Frames>frames).span
-    if reader.origin_x >= 0:
-        reach += span * fabs(cell(reader, reader.origin_x, row).f - 0.5)
-        reach += span * fabs(cell(reader, reader.origin_y, row).f - 0.5)
+    if drawn.origin_x >= 0:
+        reach += span * fabs(cell(drawn, drawn.origin_x, row).f - 0.5)
+        reach += span * fabs(cell(drawn, drawn.origin_y, row).f - 0.5)
     return reach
 
 
-cdef int fit_rows(Reader reader, Py_ssize_t count) except -1:
-    cdef Py_ssize_t row, known = reader.count
+cdef int fit_rows(DrawColumns drawn, Py_ssize_t count) except -1:
+    cdef Py_ssize_t row, known = drawn.count
     if count > known:
-        resize(&reader.reaches, count, sizeof(float))
-        resize(&reader.looks, count, sizeof(Look))
-        resize(&reader.revisions, count, sizeof(int64_t))
+        resize(&drawn.reaches, count, sizeof(float))
+        resize(&drawn.summaries, count, sizeof(SpriteSummary))
+        resize(&drawn.revisions, count, sizeof(int64_t))
         for row in range(known, count):
-            reader.revisions[row] = -1
-        reader.frames[known:] = [None] * (count - known)
-        reader.owners[known:] = [None] * (count - known)
-    reader.count = count
-    del reader.owners[count:]
-    del reader.frames[count:]
+            drawn.revisions[row] = -1
+        drawn.frames[known:] = [None] * (count - known)
+        drawn.owners[known:] = [None] * (count - known)
+    drawn.count = count
+    del drawn.owners[count:]
+    del drawn.frames[count:]
     return 0
 
 
-cdef inline bint is_current(Reader reader, Py_ssize_t row) noexcept:
-    cdef PyObject* owner = list_item(<PyObject*>reader.owners, row)
-    if reader.pool.flags[row] & UNSEEN:
+cdef inline bint is_current(DrawColumns drawn, Py_ssize_t row) noexcept:
+    cdef PyObject* owner = list_item(<PyObject*>drawn.owners, row)
+    if drawn.pool.flags[row] & UNSEEN:
         return owner == <PyObject*>None
-    if owner != peek_record(reader.pool, row):
+    if owner != peek_record(drawn.pool, row):
         return False
-    return reader.revisions[row] == cell(reader, reader.revision, row).i
+    return drawn.revisions[row] == cell(drawn, drawn.revision, row).i
 
 
-cdef int update_frames(Reader reader, Py_ssize_t row) except -1:
+cdef int update_frames(DrawColumns drawn, Py_ssize_t row) except -1:
     """False if they are not to be had yet."""
-    cdef int64_t revision = cell(reader, reader.revision, row).i
-    record = None if reader.pool.flags[row] & UNSEEN else record_at(reader.store, reader.pool, row)
-    reader.revisions[row] = -1
-    if reader.owners[row] is not record:
-        reader.frames[row] = None
-        reader.owners[row] = record
+    cdef int64_t revision = cell(drawn, drawn.revision, row).i
+    record = None if drawn.pool.flags[row] & UNSEEN else record_at(drawn.store, drawn.pool, row)
+    drawn.revisions[row] = -1
+    if drawn.owners[row] is not record:
+        drawn.frames[row] = None
+        drawn.owners[row] = record
     if record is not None:
-        frames = reader.frames_of(record)
+        frames = drawn.frames_of(record)
         if frames is None:
             return False
-        reader.frames[row] = <Frames?>frames
-        reader.revisions[row] = revision
+        drawn.frames[row] = <Frames?>frames
+        drawn.revisions[row] = revision
     return True

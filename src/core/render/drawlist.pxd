@@ -1,10 +1,10 @@
 cimport cython
 
-from pyengine._core.render.batching cimport Lineup
+from pyengine._core.render.batching cimport Batcher
 from pyengine._core.render.brush cimport Brush, View
-from pyengine._core.render.interpolation cimport Past
+from pyengine._core.render.interpolation cimport PoseHistory
 from pyengine._core.render.quads cimport Quads
-from pyengine._core.render.sprite_fast_path cimport Sight
+from pyengine._core.render.sprite_fast_path cimport ViewArea
 from pyengine._core.storage.pool cimport Pool
 from pyengine._core.storage.store cimport Store
 
@@ -16,14 +16,14 @@ cdef class DrawList:
     cdef Pool anchors   # in `parts`: the id of the entity that a root and its descendants are drawn on
     cdef int anchor_column
     cdef list sources   # (Store, Family, its color's field, what gives its Frames, what paints it)
-    cdef dict readers   # (position in sources, Pool) -> Reader
+    cdef dict columns_by_pool   # (position in sources, Pool) -> DrawColumns
     cdef Quads quads
     cdef readonly Brush brush
-    cdef readonly Lineup lineup
-    cdef Past past
+    cdef readonly Batcher batcher
+    cdef PoseHistory history
 
     cdef bint building
     cdef bint shows_world, shows_screen
     cdef View view, screen_view
-    cdef Sight sight
+    cdef ViewArea area
     cdef double leap    # pixels of the screen; a longer step in one tick is not interpolated

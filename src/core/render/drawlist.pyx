@@ -8,10 +8,10 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t
 
 from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.render.brush cimport orient
-from pyengine._core.render.draw_columns cimport UNSEEN, Reader, cell, color_of, column
+from pyengine._core.render.draw_columns cimport UNSEEN, DrawColumns, cell, color_of, column
 from pyengine._core.render.interpolation cimport is_remembered, reserve_near, rewind
 from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, shift
-from pyengine._core.render.sprite_fast_path cimport add_uprights, skip_far
+from pyengine._core.render.sprite_fast_path cimport add_upright_sprites, skip_far
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.layout cimport INT, layout_of
 from pyengine._core.storage.pool cimport row_of
@@ -38,11 +38,11 @@ cdef class DrawList:
             raise StateError(f"this {type(world).__name__} was not initialised; call super().__init__()")
         self.store = world.store
         self.sources = []
-        self.readers = {}
+        self.columns_by_pool = {}
         self.quads = Quads()
         self.brush = Brush(self.quads)
-        self.lineup = Lineup(self.quads)
-        self.past = Past(self.store)
+        self.batcher = Batcher(self.quads)
+        self.history = PoseHistory(self.store)
 
     def add_class(self, cls, str color not None, frames_of=None):
         """Draw a class as shapes, or as what `frames_of(component)` gives when the component has changed.
@@ -68,24 +68,24 @@ cdef class DrawList:
 
     def remember(self):
         """Note where things are, just before a tick, so that frames can be drawn part way through it."""
-        self.past.take()
+        self.history.take()
 
     def reset(self):
         """Drop all that it knows of the components, whose revisions a restore has rewound."""
         check_idle(self)
-        self.readers = {}
-        self.past.clear()
+        self.columns_by_pool = {}
+        self.history.clear()
 
-    def forget(self, int64_t serial):
+    def forget(self, int64_t entity_id):
         """Draw the entity with this id where it is, until the next `remember`."""
-        self.past.forget(serial)
+        self.history.forget(entity_id)
 
     def start_frame(self, double lag, double leap):
         """With `lag` above 0, entities are drawn that part of the way back to where they were remembered,
         unless that is more than `leap` pixels away.
         """
         check_idle(self)
-        self.brush.lag = self.past.start_frame(lag)
+        self.brush.lag = self.history.start_frame(lag)
         self.leap = leap
 
     def begin(self, int width, int height, double x, double y, double zoom, double rotation):
@@ -99,7 +99,7 @@ cdef class DrawList:
         self.screen_view.at, self.screen_view.zoom = unmoved, 1
         self.screen_view.x, self.screen_view.y = width / 2.0, height / 2.0
         cdef double leap = self.leap / zoom
-        self.sight = Sight(
+        self.area = ViewArea(
             x=x, y=y, origin_x=at.x, origin_y=at.y, zoom=zoom, leap=leap,
             reach_x=(fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + leap,
             reach_y=(fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + leap,
@@ -108,21 +108,21 @@ cdef class DrawList:
 
     def gather(self, bint world, bint screen):
         """Add the components that are placed in the world, or on the screen, or both."""
-        cdef Reader reader
+        cdef DrawColumns drawn
         check_idle(self)
         self.building, self.shows_world, self.shows_screen = True, world, screen
         try:
             for index, (store, family, color, frames_of, paint) in enumerate(self.sources):
                 for pool in (<Family>family).pools:
-                    reader = self.readers.get((index, pool))
-                    if reader is None:
-                        reader = Reader(store, pool, (<Family>family).cls, color, frames_of, paint)
-                        self.readers[index, pool] = reader
+                    drawn = self.columns_by_pool.get((index, pool))
+                    if drawn is None:
+                        drawn = DrawColumns(store, pool, (<Family>family).cls, color, frames_of, paint)
+                        self.columns_by_pool[index, pool] = drawn
                     if paint is None:
-                        reader.refresh()
-                        add_rows(self, reader)
+                        drawn.refresh()
+                        add_rows(self, drawn)
                     else:
-                        paint_rows(self, reader)
+                        paint_rows(self, drawn)
         finally:
             self.building = self.brush.ready = False
 
@@ -142,11 +142,11 @@ cdef class DrawList:
             self.building = self.brush.ready = False
 
     def finish(self):
-        """Put the view's quads in `lineup`, and return its batches."""
+        """Put the view's quads in `batcher`, and return its batches."""
         check_idle(self)
         self.building = True
         try:
-            return self.lineup.arrange()
+            return self.batcher.arrange()
         finally:
             self.building = False
 
@@ -157,30 +157,32 @@ cdef int check_idle(DrawList frame) except -1:
     return 0
 
 
-cdef inline bint is_shown(DrawList frame, Reader reader, Py_ssize_t row) noexcept:
-    if reader.pool.flags[row] & UNSEEN:
+cdef inline bint is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
+    if drawn.pool.flags[row] & UNSEEN:
         return False
-    if not (frame.shows_screen if cell(reader, reader.screen, row).i else frame.shows_world):
+    if not (frame.shows_screen if cell(drawn, drawn.screen, row).i else frame.shows_world):
         return False
-    return cell(reader, reader.visible, row).i != 0 and cell(reader, reader.alpha, row).f > 0
+    return cell(drawn, drawn.visible, row).i != 0 and cell(drawn, drawn.alpha, row).f > 0
 
 
-cdef inline int locate(DrawList frame, Reader reader, Py_ssize_t row, Placement* at, Depth* depth) except -1:
-    cdef int32_t slot = reader.pool.slots[row]
+cdef inline int locate(
+    DrawList frame, DrawColumns drawn, Py_ssize_t row, Placement* at, Depth* depth
+) except -1:
+    cdef int32_t slot = drawn.pool.slots[row]
     cdef Pose pose
-    depth.screen = cell(reader, reader.screen, row).i != 0
-    depth.layer = cell(reader, reader.layer, row).i
-    depth.serial = id_of(reader.store, slot)
+    depth.screen = cell(drawn, drawn.screen, row).i != 0
+    depth.layer = cell(drawn, drawn.layer, row).i
+    depth.entity_id = id_of(drawn.store, slot)
     depth.part = 0
-    depth.blend = <uint8_t>min(<size_t>cell(reader, reader.blend, row).i, <size_t>MULTIPLY)
+    depth.blend = <uint8_t>min(<size_t>cell(drawn, drawn.blend, row).i, <size_t>MULTIPLY)
     cdef View* view = &frame.screen_view if depth.screen else &frame.view
-    if reader.store is frame.store:
+    if drawn.store is frame.store:
         find_pose(frame, slot, view.zoom, &pose)
     else:
         find_part_pose(frame, slot, depth, &pose)
     depth.y = -INFINITY
-    if cell(reader, reader.y_sort, row).i:
-        depth.y = pose.y + cell(reader, reader.sort_offset, row).f
+    if cell(drawn, drawn.y_sort, row).i:
+        depth.y = pose.y + cell(drawn, drawn.sort_offset, row).f
         if depth.y != depth.y:
             depth.y = -INFINITY
     at.x = view.at.x + pose.x * view.at.xx + pose.y * view.at.yx
@@ -190,12 +192,12 @@ cdef inline int locate(DrawList frame, Reader reader, Py_ssize_t row, Placement*
 
 
 cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose) except -1:
-    reserve_near(frame.past, 1)
-    frame.past.near[frame.past.near_count] = slot
-    frame.past.near_count += 1
+    reserve_near(frame.history, 1)
+    frame.history.near[frame.history.near_count] = slot
+    frame.history.near_count += 1
     pose[0] = world_pose(frame.store, slot)
-    if is_remembered(frame.past, slot, id_of(frame.store, slot)):
-        rewind(frame.past, slot, pose, frame.leap / zoom)
+    if is_remembered(frame.history, slot, id_of(frame.store, slot)):
+        rewind(frame.history, slot, pose, frame.leap / zoom)
     return 0
 
 
@@ -206,11 +208,11 @@ cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) 
     while frame.parts.parents != NULL and frame.parts.parents[slot] >= 0:
         slot = frame.parts.parents[slot]
     cdef Py_ssize_t row = row_of(frame.anchors, slot)
-    depth.part = depth.serial
-    depth.serial = INT64_MAX if row < 0 else frame.anchors.columns[frame.anchor_column][row].i
+    depth.part = depth.entity_id
+    depth.entity_id = INT64_MAX if row < 0 else frame.anchors.columns[frame.anchor_column][row].i
     if row < 0 or depth.screen:
         return 0
-    slot = frame.store.slot_with_id(depth.serial)
+    slot = frame.store.slot_with_id(depth.entity_id)
     if slot < 0:
         pose.x = NAN  # which is nowhere
         return 0
@@ -221,60 +223,60 @@ cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) 
     return 0
 
 
-cdef int add_rows(DrawList frame, Reader reader) except -1:
+cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
     """Runs no Python."""
-    cdef Py_ssize_t row = 0, end = min(reader.count, reader.pool.count)
-    cdef Sight sight = frame.sight
-    if reader.store is not frame.store:  # a part's own transform does not say where it is
-        sight.reach_x = sight.reach_y = INFINITY
+    cdef Py_ssize_t row = 0, end = min(drawn.count, drawn.pool.count)
+    cdef ViewArea area = frame.area
+    if drawn.store is not frame.store:  # a part's own transform does not say where it is
+        area.reach_x = area.reach_y = INFINITY
     cdef bint may_be_upright = (
-        reader.frames_of is not None and reader.frame >= 0 and reader.parallax_x < 0
-        and reader.store is frame.store and frame.view.rotation == 0 and frame.shows_world
+        drawn.frames_of is not None and drawn.frame >= 0 and drawn.parallax_x < 0
+        and drawn.store is frame.store and frame.view.rotation == 0 and frame.shows_world
     )
-    reserve_near(frame.past, end)
-    settle_parents(reader.store, reader.pool.slots, end)
+    reserve_near(frame.history, end)
+    settle_parents(drawn.store, drawn.pool.slots, end)
     while True:
         if may_be_upright:
-            row = add_uprights(reader, row, end, &sight, frame.past, frame.quads)
+            row = add_upright_sprites(drawn, row, end, &area, frame.history, frame.quads)
         else:
-            row = skip_far(reader, row, end, &sight)
+            row = skip_far(drawn, row, end, &area)
         if row == end:
             return 0
-        if is_shown(frame, reader, row):
-            if reader.frames_of is None:
-                add_shape(frame, reader, row)
+        if is_shown(frame, drawn, row):
+            if drawn.frames_of is None:
+                add_shape(frame, drawn, row)
             else:
-                add_picture(frame, reader, row)
+                add_picture(frame, drawn, row)
         row += 1
 
 
 cdef inline void apply_origin(
-    Reader reader, Py_ssize_t row, Placement* at, double width, double height
+    DrawColumns drawn, Py_ssize_t row, Placement* at, double width, double height
 ) noexcept:
-    if reader.origin_x >= 0:
+    if drawn.origin_x >= 0:
         shift(
-            at, (0.5 - cell(reader, reader.origin_x, row).f) * width,
-            (0.5 - cell(reader, reader.origin_y, row).f) * height,
+            at, (0.5 - cell(drawn, drawn.origin_x, row).f) * width,
+            (0.5 - cell(drawn, drawn.origin_y, row).f) * height,
         )
 
 
-cdef int add_shape(DrawList frame, Reader reader, Py_ssize_t row) except -1:
+cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
     cdef Placement at
     cdef Depth depth
-    cdef double width = cell(reader, reader.width, row).f, height = cell(reader, reader.height, row).f
-    cdef double outline = cell(reader, reader.outline, row).f
-    locate(frame, reader, row, &at, &depth)
+    cdef double width = cell(drawn, drawn.width, row).f, height = cell(drawn, drawn.height, row).f
+    cdef double outline = cell(drawn, drawn.outline, row).f
+    locate(frame, drawn, row, &at, &depth)
     if not (width > 0 and height > 0):
         return 0
-    apply_origin(reader, row, &at, width, height)
-    if cell(reader, reader.kind, row).i == ELLIPSE:
-        return frame.brush.scanlines.ellipse(&at, width, height, outline, color_of(reader, row), depth)
-    return frame.brush.scanlines.rectangle(&at, width, height, outline, color_of(reader, row), depth)
+    apply_origin(drawn, row, &at, width, height)
+    if cell(drawn, drawn.kind, row).i == ELLIPSE:
+        return frame.brush.scanlines.ellipse(&at, width, height, outline, color_of(drawn, row), depth)
+    return frame.brush.scanlines.rectangle(&at, width, height, outline, color_of(drawn, row), depth)
 
 
-cdef int add_picture(DrawList frame, Reader reader, Py_ssize_t row) except -1:
-    cdef PyObject* frames = list_item(<PyObject*>reader.frames, row)
-    cdef int64_t index = 0 if reader.frame < 0 else cell(reader, reader.frame, row).i
+cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
+    cdef PyObject* frames = list_item(<PyObject*>drawn.frames, row)
+    cdef int64_t index = 0 if drawn.frame < 0 else cell(drawn, drawn.frame, row).i
     cdef Placement at
     cdef Depth depth
     if frames == <PyObject*>None:
@@ -283,23 +285,23 @@ cdef int add_picture(DrawList frame, Reader reader, Py_ssize_t row) except -1:
     if not 0 <= index < count:
         if count == 0:
             return 0
-        if reader.revisions[row] >= 0:
-            reject_frame(reader, row, index, count)
+        if drawn.revisions[row] >= 0:
+            reject_frame(drawn, row, index, count)
         index = 0  # the number is meant for the image that is still loading
     cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
-    locate(frame, reader, row, &at, &depth)
-    if reader.flip_x >= 0 and cell(reader, reader.flip_x, row).i:
+    locate(frame, drawn, row, &at, &depth)
+    if drawn.flip_x >= 0 and cell(drawn, drawn.flip_x, row).i:
         at.xx, at.xy = -at.xx, -at.xy
-    if reader.flip_y >= 0 and cell(reader, reader.flip_y, row).i:
+    if drawn.flip_y >= 0 and cell(drawn, drawn.flip_y, row).i:
         at.yx, at.yy = -at.yx, -at.yy
-    apply_origin(reader, row, &at, (<Picture>picture).width, (<Picture>picture).height)
-    if reader.parallax_x >= 0:
-        return add_backdrop(frame, reader, row, &at, <Picture>picture, depth)
-    return frame.quads.picture(&at, <Picture>picture, color_of(reader, row), depth)
+    apply_origin(drawn, row, &at, (<Picture>picture).width, (<Picture>picture).height)
+    if drawn.parallax_x >= 0:
+        return add_backdrop(frame, drawn, row, &at, <Picture>picture, depth)
+    return frame.quads.picture(&at, <Picture>picture, color_of(drawn, row), depth)
 
 
-cdef int reject_frame(Reader reader, Py_ssize_t row, int64_t index, Py_ssize_t count) except -1:
-    owner, entity = reader.owners[row], describe(reader.store.handle(reader.pool.slots[row]))
+cdef int reject_frame(DrawColumns drawn, Py_ssize_t row, int64_t index, Py_ssize_t count) except -1:
+    owner, entity = drawn.owners[row], describe(drawn.store.handle(drawn.pool.slots[row]))
     fix = f"choose from 0 to {count - 1}" if count > 1 else "cut it into frames with pe.Sheet"
     raise BadValueError(
         f"{type(owner).__name__} on {entity} shows frame {index}, which {owner.image!r} does not have; {fix}"
@@ -307,11 +309,11 @@ cdef int reject_frame(Reader reader, Py_ssize_t row, int64_t index, Py_ssize_t c
 
 
 cdef int add_backdrop(
-    DrawList frame, Reader reader, Py_ssize_t row, Placement* at, Picture picture, Depth depth
+    DrawList frame, DrawColumns drawn, Py_ssize_t row, Placement* at, Picture picture, Depth depth
 ) except -1:
     cdef View* view = &frame.screen_view if depth.screen else &frame.view
-    cdef double x = view.x * (1 - cell(reader, reader.parallax_x, row).f)
-    cdef double y = view.y * (1 - cell(reader, reader.parallax_y, row).f)
+    cdef double x = view.x * (1 - cell(drawn, drawn.parallax_x, row).f)
+    cdef double y = view.y * (1 - cell(drawn, drawn.parallax_y, row).f)
     cdef double width = frame.quads.width, height = frame.quads.height, area = at.xx * at.yy - at.xy * at.yx
     cdef double across = 0, down = 0, columns = 0, rows = 0
     cdef Py_ssize_t step, line
@@ -320,10 +322,10 @@ cdef int add_backdrop(
     at.y += x * view.at.xy + y * view.at.yy
     # The copy that is at the screen's center, and how many more it takes on each side to reach the corners.
     x, y = width / 2 - at.x, height / 2 - at.y
-    if cell(reader, reader.repeat_x, row).i:
+    if cell(drawn, drawn.repeat_x, row).i:
         across = floor((x * at.yy - y * at.yx) / area / picture.width + 0.5)
         columns = floor((width * fabs(at.yy) + height * fabs(at.yx)) / fabs(2 * area * picture.width)) + 1
-    if cell(reader, reader.repeat_y, row).i:
+    if cell(drawn, drawn.repeat_y, row).i:
         down = floor((y * at.xx - x * at.xy) / area / picture.height + 0.5)
         rows = floor((width * fabs(at.xy) + height * fabs(at.xx)) / fabs(2 * area * picture.height)) + 1
     if not (2 * columns + 1) * (2 * rows + 1) <= MOST_REPEATS:
@@ -332,23 +334,23 @@ cdef int add_backdrop(
         for step in range(-<Py_ssize_t>columns, <Py_ssize_t>columns + 1):
             copy = at[0]
             shift(&copy, (across + step) * picture.width, (down + line) * picture.height)
-            frame.quads.picture(&copy, picture, color_of(reader, row), depth)
+            frame.quads.picture(&copy, picture, color_of(drawn, row), depth)
     return 0
 
 
-cdef int paint_rows(DrawList frame, Reader reader) except -1:
+cdef int paint_rows(DrawList frame, DrawColumns drawn) except -1:
     cdef Brush brush = frame.brush
     cdef Py_ssize_t row
-    for row in range(reader.pool.count):
-        if row >= reader.pool.count or not is_shown(frame, reader, row):
+    for row in range(drawn.pool.count):
+        if row >= drawn.pool.count or not is_shown(frame, drawn, row):
             continue
-        locate(frame, reader, row, &brush.at, &brush.depth)
+        locate(frame, drawn, row, &brush.at, &brush.depth)
         brush.view = frame.screen_view if brush.depth.screen else frame.view
-        brush.alpha = cell(reader, reader.alpha, row).f
-        record = record_at(reader.store, reader.pool, row)
+        brush.alpha = cell(drawn, drawn.alpha, row).f
+        record = record_at(drawn.store, drawn.pool, row)
         brush.ready = True
         try:
-            reader.paint(record, brush)
+            drawn.paint(record, brush)
         except Exception as error:
             annotate(error, f"while drawing {type(record).__name__} on {describe(record.entity)}")
             raise

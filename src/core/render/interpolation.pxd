@@ -19,7 +19,7 @@ cdef struct Attitude:
 
 
 @cython.final
-cdef class Past:
+cdef class PoseHistory:
     cdef Store store
 
     # By slot, for `count` slots. Most entities are never turned or scaled, and touch no `attitudes`.
@@ -39,39 +39,39 @@ cdef class Past:
 
     cdef int take(self) except -1
     cdef void clear(self) noexcept
-    cdef void forget(self, int64_t serial) noexcept
+    cdef void forget(self, int64_t entity_id) noexcept
     cdef double start_frame(self, double lag) noexcept
 
 
-cdef inline int reserve_near(Past past, Py_ssize_t count) except -1:
+cdef inline int reserve_near(PoseHistory history, Py_ssize_t count) except -1:
     cdef Py_ssize_t capacity
-    if past.near_count + count > past.near_capacity:
-        capacity = grown_capacity(past.near_capacity, past.near_count + count)
-        resize(&past.near, capacity, sizeof(int32_t))
-        past.near_capacity = capacity
+    if history.near_count + count > history.near_capacity:
+        capacity = grown_capacity(history.near_capacity, history.near_count + count)
+        resize(&history.near, capacity, sizeof(int32_t))
+        history.near_capacity = capacity
     return 0
 
 
-cdef inline bint is_remembered(Past past, int32_t slot, int64_t serial) noexcept:
+cdef inline bint is_remembered(PoseHistory history, int32_t slot, int64_t entity_id) noexcept:
     """Whether this frame is to draw the entity part of the way back."""
-    if not (past.lag > 0 and serial < past.unborn and slot < past.count):
+    if not (history.lag > 0 and entity_id < history.unborn and slot < history.count):
         return False
-    return past.stamps[slot] | POSED == past.era | POSED
+    return history.stamps[slot] | POSED == history.era | POSED
 
 
-cdef inline void rewind(Past past, int32_t slot, Pose* pose, double leap) noexcept:
+cdef inline void rewind(PoseHistory history, int32_t slot, Pose* pose, double leap) noexcept:
     """Move a remembered entity's pose back, unless it has gone further than `leap`."""
-    cdef Position was = past.positions[slot]
+    cdef Position was = history.positions[slot]
     if not (fabs(was.x - pose.x) <= leap and fabs(was.y - pose.y) <= leap):
         return
-    pose.x += (was.x - pose.x) * past.lag
-    pose.y += (was.y - pose.y) * past.lag
-    cdef Attitude before = past.attitudes[slot] if past.stamps[slot] & POSED else Attitude(0, 1, 1)
+    pose.x += (was.x - pose.x) * history.lag
+    pose.y += (was.y - pose.y) * history.lag
+    cdef Attitude before = history.attitudes[slot] if history.stamps[slot] & POSED else Attitude(0, 1, 1)
     cdef double turn = before.rotation - pose.rotation
     if turn != 0:
-        pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * past.lag  # the short way round
+        pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * history.lag  # the short way round
     # A change of sign is a flip, which must not pass through nothing.
     if before.scale_x * pose.scale_x >= 0:
-        pose.scale_x += (before.scale_x - pose.scale_x) * past.lag
+        pose.scale_x += (before.scale_x - pose.scale_x) * history.lag
     if before.scale_y * pose.scale_y >= 0:
-        pose.scale_y += (before.scale_y - pose.scale_y) * past.lag
+        pose.scale_y += (before.scale_y - pose.scale_y) * history.lag

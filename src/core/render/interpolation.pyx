@@ -10,7 +10,7 @@ from pyengine._core.storage.store cimport ID
 
 
 @cython.final
-cdef class Past:
+cdef class PoseHistory:
     """It keeps only what is near a view or new, so that the rest of a large world costs nothing."""
 
     def __cinit__(self, Store store not None):
@@ -25,7 +25,7 @@ cdef class Past:
     cdef int take(self) except -1:
         """Call just before a tick."""
         cdef Pool pool = self.store.transforms
-        cdef Py_ssize_t row = pool.count, count = len(self.store.kind_by_slot)
+        cdef Py_ssize_t row = pool.count, count = len(self.store.archetype_by_slot)
         if count > self.count:
             resize(&self.stamps, count, sizeof(uint32_t))
             resize(&self.positions, count, sizeof(Position))
@@ -44,8 +44,8 @@ cdef class Past:
     cdef void clear(self) noexcept:
         self.tick, self.unmet = -2, 0
 
-    cdef void forget(self, int64_t serial) noexcept:
-        cdef int32_t slot = self.store.slot_with_id(serial)
+    cdef void forget(self, int64_t entity_id) noexcept:
+        cdef int32_t slot = self.store.slot_with_id(entity_id)
         if 0 <= slot < self.count:
             self.stamps[slot] = 0
 
@@ -57,11 +57,11 @@ cdef class Past:
         return self.lag
 
 
-cdef void note(Past past, const int32_t* slots, Py_ssize_t count) noexcept:
-    cdef Poses poses = poses_of(past.store)
-    cdef uint32_t* stamps = past.stamps
-    cdef Position* positions = past.positions
-    cdef uint32_t era = past.era
+cdef void note(PoseHistory history, const int32_t* slots, Py_ssize_t count) noexcept:
+    cdef Poses poses = poses_of(history.store)
+    cdef uint32_t* stamps = history.stamps
+    cdef Position* positions = history.positions
+    cdef uint32_t era = history.era
     cdef Py_ssize_t index, row
     cdef int32_t slot
     cdef Pose pose
@@ -73,6 +73,6 @@ cdef void note(Past past, const int32_t* slots, Py_ssize_t count) noexcept:
         if is_unposed(&poses, row) and not has_parent(&poses, slot):
             stamps[slot], positions[slot] = era, Position(poses.x[row].f, poses.y[row].f)
         else:
-            pose = world_pose(past.store, slot) if has_parent(&poses, slot) else pose_in(&poses, row)
+            pose = world_pose(history.store, slot) if has_parent(&poses, slot) else pose_in(&poses, row)
             stamps[slot], positions[slot] = era | POSED, Position(pose.x, pose.y)
-            past.attitudes[slot] = Attitude(pose.rotation, pose.scale_x, pose.scale_y)
+            history.attitudes[slot] = Attitude(pose.rotation, pose.scale_x, pose.scale_y)

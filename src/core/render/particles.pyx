@@ -21,7 +21,7 @@ cdef struct Style:
     uint64_t seed
 
 
-def spray(Brush brush not None, puffs, double time, dict settings not None, Picture picture):
+def draw_particles(Brush brush not None, puffs, double time, dict settings not None, Picture picture):
     """Draw what is alive at `time`, as squares or as a picture. `settings` has the fields of a Style."""
     cdef Style style = settings
     cdef Puff puff

@@ -38,12 +38,12 @@ cdef struct Depth:  # compared field by field, up to `part`; the greater is draw
     bint screen
     int64_t layer
     double y        # minus infinity unless it is sorted by y
-    int64_t serial
+    int64_t entity_id
     int64_t part    # 0 for an entity's own components; else the id of a part of its representation
     uint8_t blend
 
 
-cdef struct Run:  # neighbors in order of arrival that differ only in the `y` and `serial` of their depths
+cdef struct Run:  # neighbors in order of arrival that differ only in the `y` and `entity_id` of their depths
     int64_t layer, part
     PyObject* page     # None for plain color
     int32_t first      # of its quads, which end where the next run's begin
@@ -83,7 +83,7 @@ cdef class Quads:
 
     # In order of arrival. Each has room for `capacity`, but is only touched as far as needed.
     cdef Entry* entries
-    cdef int64_t* serials      # one for each entry
+    cdef int64_t* entity_ids      # one for each entry
     cdef double* ys            # the same, in runs that have them
     cdef Detail* details
     cdef Run* runs

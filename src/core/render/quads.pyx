@@ -65,7 +65,7 @@ cdef class Quads:
 
     def __dealloc__(self):
         PyMem_Free(self.entries)
-        PyMem_Free(self.serials)
+        PyMem_Free(self.entity_ids)
         PyMem_Free(self.ys)
         PyMem_Free(self.details)
         PyMem_Free(self.runs)
@@ -120,7 +120,7 @@ cdef class Quads:
         cdef Entry* entry = &self.entries[self.count]
         memset(entry.edges, 0, sizeof(entry.edges))
         entry.color, entry.detail = in_memory_order(color), <int32_t>self.detail_count
-        self.serials[self.count], self.ys[self.count] = depth.serial, depth.y
+        self.entity_ids[self.count], self.ys[self.count] = depth.entity_id, depth.y
         self.detail_count += 1
         self.count += 1
         return 0
@@ -152,7 +152,7 @@ cdef int grow(Quads quads) except -1:
     if quads.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
     resize(&quads.entries, capacity, sizeof(Entry))
-    resize(&quads.serials, capacity, sizeof(int64_t))
+    resize(&quads.entity_ids, capacity, sizeof(int64_t))
     resize(&quads.ys, capacity, sizeof(double))
     resize(&quads.details, capacity, sizeof(Detail))
     resize(&quads.runs, capacity, sizeof(Run))

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from pyengine._core.render.batching cimport Lineup, check_span
+from pyengine._core.render.batching cimport Batcher, check_span
 from pyengine._core.render.quads cimport Detail, Entry, Spot, snap
 
 
@@ -39,7 +39,7 @@ cdef struct Job:
 
 def rasterize(
     bytearray frame not None, int stride, port, page, int page_width, int page_stride,
-    Lineup lineup not None, Py_ssize_t first, Py_ssize_t count, int blend,
+    Batcher batcher not None, Py_ssize_t first, Py_ssize_t count, int blend,
 ):
     """Draw quads into the (x, y, width, height) of 0xAARRGGBB words, from RGBA bytes or in plain color."""
     cdef Job job
@@ -53,7 +53,7 @@ def rasterize(
         raise ValueError("a page has at least one row")
     if not (x >= 0 and y >= 0 and stride > 0):
         raise ValueError("a position is negative")
-    check_span(lineup, first, count)
+    check_span(batcher, first, count)
     job.width, job.height = min(job.width, stride - x), min(job.height, len(frame) // 4 // stride - y)
     if job.width <= 0 or job.height <= 0:
         return
@@ -63,15 +63,15 @@ def rasterize(
         job.page, job.page_height = page, len(page) // 4 // page_stride
     for index in range(count + 1):
         if index < count:
-            read_quad(lineup, first + index, &quads[index & 1])
+            read_quad(batcher, first + index, &quads[index & 1])
             approach(&job, quads[index & 1].corners)
         if index:
             draw_quad(&job, &quads[~index & 1])
 
 
-cdef inline void read_quad(Lineup lineup, Py_ssize_t place, Quad* quad) noexcept:
-    cdef Entry* entry = &lineup.quads.entries[lineup.order[place]]
-    cdef Detail* detail = &lineup.quads.details[entry.detail]
+cdef inline void read_quad(Batcher batcher, Py_ssize_t place, Quad* quad) noexcept:
+    cdef Entry* entry = &batcher.quads.entries[batcher.order[place]]
+    cdef Detail* detail = &batcher.quads.details[entry.detail]
     cdef float left = entry.edges[0], top = entry.edges[1], right = entry.edges[2], bottom = entry.edges[3]
     quad.texels, quad.color = detail.texels, entry.color
     if detail.shared:

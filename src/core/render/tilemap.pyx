@@ -91,7 +91,7 @@ cdef class Palette:
 
 
 @cython.final
-cdef class Mosaic:
+cdef class TilemapPainter:
     """Paints a map's components with `palette_of(source)`, which is kept until `forget(id(source))`."""
     cdef object world, palette_of
     cdef double milliseconds  # the world's time, by which tiles are animated
@@ -163,12 +163,12 @@ cdef inline Pair pair(values) except *:
     return both
 
 
-cdef Palette prepare(Mosaic mosaic, source):
-    mosaic.milliseconds = <double>mosaic.world.time * 1000 + 1e-6  # lest rounding hold a frame back
+cdef Palette prepare(TilemapPainter tilemap, source):
+    tilemap.milliseconds = <double>tilemap.world.time * 1000 + 1e-6  # lest rounding hold a frame back
     key = id(source)
-    palette = mosaic.palettes.get(key)
+    palette = tilemap.palettes.get(key)
     if palette is None:
-        palette = mosaic.palettes[key] = mosaic.palette_of(source)
+        palette = tilemap.palettes[key] = tilemap.palette_of(source)
     return <Palette?>palette
 
 
@@ -208,13 +208,13 @@ cdef Area area_seen(Placement* at, Brush brush) noexcept:
     return Area(middle_x - reach_x, middle_y - reach_y, middle_x + reach_x, middle_y + reach_y)
 
 
-cdef int gather(Mosaic mosaic, Palette palette, dict blocks, Area seen) except -1:
+cdef int gather(TilemapPainter tilemap, Palette palette, dict blocks, Area seen) except -1:
     """Find the cells whose tiles may reach into an area."""
     cdef double reach = palette.reach
     cdef Area near = Area(seen.left - reach, seen.top - reach, seen.right + reach, seen.bottom + reach)
     cdef Area cells = cells_under(palette, near)
     cdef int64_t x, y
-    mosaic.count = 0
+    tilemap.count = 0
     if not (cells.left <= cells.right and cells.top <= cells.bottom):
         return 0
     cdef int64_t left = <int64_t>floor(cells.left / SIDE), right = <int64_t>floor(cells.right / SIDE)
@@ -222,13 +222,13 @@ cdef int gather(Mosaic mosaic, Palette palette, dict blocks, Area seen) except -
     if (right - left + 1) * (bottom - top + 1) > len(blocks):
         for (x, y), block in list(blocks.items()):
             if left <= x <= right and top <= y <= bottom:
-                gather_block(mosaic, palette, block, x * SIDE, y * SIDE, cells, near)
+                gather_block(tilemap, palette, block, x * SIDE, y * SIDE, cells, near)
         return 0
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             block = blocks.get((x, y))
             if block is not None:
-                gather_block(mosaic, palette, block, x * SIDE, y * SIDE, cells, near)
+                gather_block(tilemap, palette, block, x * SIDE, y * SIDE, cells, near)
     return 0
 
 
@@ -250,7 +250,7 @@ cdef Area cells_under(Palette palette, Area area) noexcept:
 
 
 cdef int gather_block(
-    Mosaic mosaic, Palette palette, bytes block, int64_t left, int64_t top, Area cells, Area near
+    TilemapPainter tilemap, Palette palette, bytes block, int64_t left, int64_t top, Area cells, Area near
 ) except -1:
     cdef int64_t column, row
     cdef const uint8_t* cell
@@ -272,40 +272,40 @@ cdef int gather_block(
             if staggered:
                 corner.x, corner.y = corner.x + palette.stagger.x, corner.y + palette.stagger.y
             if near.left <= corner.x <= near.right and near.top <= corner.y <= near.bottom:
-                if mosaic.count == mosaic.capacity:
-                    grow(mosaic)
+                if tilemap.count == tilemap.capacity:
+                    grow(tilemap)
                 spot.first, spot.second = corner.y * palette.order.y, corner.x * palette.order.x
                 spot.corner, spot.gid = corner, gid
-                mosaic.spots[mosaic.count] = spot
-                mosaic.count += 1
+                tilemap.spots[tilemap.count] = spot
+                tilemap.count += 1
     return 0
 
 
-cdef int grow(Mosaic mosaic) except -1:
-    cdef Py_ssize_t capacity = min(grown_capacity(mosaic.capacity, 0), <Py_ssize_t>MOST_CELLS)
-    if mosaic.count == capacity:
+cdef int grow(TilemapPainter tilemap) except -1:
+    cdef Py_ssize_t capacity = min(grown_capacity(tilemap.capacity, 0), <Py_ssize_t>MOST_CELLS)
+    if tilemap.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_CELLS:,} tiles of a layer; zoom in")
-    resize(&mosaic.spots, capacity, sizeof(Spot))
-    mosaic.capacity = capacity
+    resize(&tilemap.spots, capacity, sizeof(Spot))
+    tilemap.capacity = capacity
     return 0
 
 
-cdef int arrange(Mosaic mosaic, Palette palette) except -1:
+cdef int arrange(TilemapPainter tilemap, Palette palette) except -1:
     """Into Tiled's order if tiles may overlap; or else by gid, which keeps those of one page in one batch."""
     cdef Py_ssize_t index
     cdef uint32_t last = 0
     cdef bint spills = False
-    for index in range(mosaic.count):
-        if mosaic.spots[index].gid != last:
-            last = mosaic.spots[index].gid
+    for index in range(tilemap.count):
+        if tilemap.spots[index].gid != last:
+            last = tilemap.spots[index].gid
             if stamp_for(palette, last).spills:
                 spills = True
                 break
     if not spills:
-        for index in range(mosaic.count):
-            mosaic.spots[index].first, mosaic.spots[index].second = mosaic.spots[index].gid, 0
-    if mosaic.count:
-        qsort(mosaic.spots, mosaic.count, sizeof(Spot), compare)
+        for index in range(tilemap.count):
+            tilemap.spots[index].first, tilemap.spots[index].second = tilemap.spots[index].gid, 0
+    if tilemap.count:
+        qsort(tilemap.spots, tilemap.count, sizeof(Spot), compare)
     return 0
 
 
@@ -317,34 +317,36 @@ cdef int compare(const void* left, const void* right) noexcept nogil:
     return (a.second > b.second) - (a.second < b.second)
 
 
-cdef int press_spots(Mosaic mosaic, Palette palette, Brush brush, Placement at, uint32_t color) except -1:
+cdef int press_spots(
+    TilemapPainter tilemap, Palette palette, Brush brush, Placement at, uint32_t color
+) except -1:
     cdef Py_ssize_t index
     cdef Stamp stamp = None
     cdef Spot spot
     cdef Placement cell
     cdef Depth depth = brush.depth
     cdef double scale = (at.yx * brush.view.at.yx + at.yy * brush.view.at.yy) / brush.view.zoom ** 2
-    for index in range(mosaic.count):
-        spot = mosaic.spots[index]
-        if index == 0 or spot.gid != mosaic.spots[index - 1].gid:
+    for index in range(tilemap.count):
+        spot = tilemap.spots[index]
+        if index == 0 or spot.gid != tilemap.spots[index - 1].gid:
             stamp = stamp_for(palette, spot.gid)
         cell = at
         shift(&cell, spot.corner.x, spot.corner.y)
         if brush.depth.y > -INFINITY:  # sorted by y, each tile by the bottom of its cell
             depth.y = brush.depth.y + (spot.corner.y + palette.box.y) * scale
-        press(mosaic, stamp, brush, cell, color, depth)
+        press(tilemap, stamp, brush, cell, color, depth)
     return 0
 
 
 cdef inline int press(
-    Mosaic mosaic, Stamp stamp, Brush brush, Placement at, uint32_t color, Depth depth
+    TilemapPainter tilemap, Stamp stamp, Brush brush, Placement at, uint32_t color, Depth depth
 ) except -1:
     cdef Py_ssize_t frame = 0, count = len(stamp.pictures)
     cdef double time
     if count == 0:
         return 0
     if count > 1:
-        time = fmod(mosaic.milliseconds, stamp.period)
+        time = fmod(tilemap.milliseconds, stamp.period)
         while frame + 1 < count and time >= stamp.ends[frame]:
             frame += 1
     picture = stamp.pictures[frame]

@@ -6,7 +6,7 @@ in the core does, and it needs neither SDL's headers nor linking.
 
 from libc.stdint cimport int16_t, int32_t, uint32_t, uintptr_t
 
-from pyengine._core.render.batching cimport Lineup, check_span
+from pyengine._core.render.batching cimport Batcher, check_span
 from pyengine._core.render.quads cimport Detail, Entry, Spot
 
 
@@ -33,16 +33,16 @@ ctypedef int (*RenderGeometryRaw)(
 
 
 def send(
-    uintptr_t function, uintptr_t renderer, uintptr_t texture, Lineup lineup not None, Py_ssize_t first,
+    uintptr_t function, uintptr_t renderer, uintptr_t texture, Batcher batcher not None, Py_ssize_t first,
     Py_ssize_t count,
 ):
     """Draw quads with SDL_RenderGeometryRaw, and return what it does. The texture is 0 for plain color."""
     cdef Triangles out
-    cdef const int32_t* order = lineup.order
-    cdef const Entry* entries = lineup.quads.entries
-    cdef const Detail* details = lineup.quads.details
+    cdef const int32_t* order = batcher.order
+    cdef const Entry* entries = batcher.quads.entries
+    cdef const Detail* details = batcher.quads.details
     cdef int index, some, result = 0
-    check_span(lineup, first, count)
+    check_span(batcher, first, count)
     if function == 0:
         raise ValueError("there is no function to draw with")
     while count and result >= 0:

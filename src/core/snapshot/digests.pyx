@@ -10,10 +10,10 @@ from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.snapshot.object_state cimport (
     ATOM, DICT, LIST, OBJECT, RECORD, REFUSED, TUPLE, Form, Forms, attributes_of, is_scalar,
 )
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport FLOAT, Cell, Field
 from pyengine._core.storage.pool cimport DEAD, DISABLED, GONE, IDLE, WAITING, Pool, Record, row_has_attributes
-from pyengine._core.storage.store cimport Handle, Store, id_of, kind_of, record_at
+from pyengine._core.storage.store cimport Handle, Store, archetype_of, id_of, record_at
 from pyengine._core.support.interpreter cimport list_item, pause_gc, resume_gc
 
 from pyengine._core.support.errors import StateError
@@ -43,7 +43,7 @@ cdef inline uint64_t bits_of(Cell cell, bint is_float) noexcept:
     return 0x7FF8000000000000ULL if is_float and cell.f != cell.f else <uint64_t>cell.i
 
 
-cdef uint64_t of_memory(uint64_t tag, const char* data, Py_ssize_t size) noexcept:
+cdef uint64_t hash_memory(uint64_t tag, const char* data, Py_ssize_t size) noexcept:
     cdef uint64_t[4] words
     cdef uint64_t a = mix(0, tag), b = 1, c = 2, d = 3
     cdef uint64_t length = <uint64_t>size
@@ -61,9 +61,9 @@ cdef uint64_t of_memory(uint64_t tag, const char* data, Py_ssize_t size) noexcep
     return mix(a, length)
 
 
-cdef inline uint64_t of_text(str text) noexcept:
+cdef inline uint64_t hash_text(str text) noexcept:
     cdef int width = PyUnicode_KIND(text)
-    return of_memory(OF_TEXT + 256 * width, <const char*>PyUnicode_DATA(text), len(text) * width)
+    return hash_memory(OF_TEXT + 256 * width, <const char*>PyUnicode_DATA(text), len(text) * width)
 
 
 @cython.final
@@ -73,8 +73,8 @@ cdef class Digester:
     cdef dict memo                  # id -> hash; None while that is being worked out
     cdef list held                  # keeps those ids from being used again
     cdef list put_off
-    cdef dict members               # by id, the objects that `of_member` has met
-    cdef list unopened              # those of them that `of_members` has yet to hash
+    cdef dict members               # by id, the objects that `hash_member` has met
+    cdef list unopened              # those of them that `hash_members` has yet to hash
     cdef bint in_members
     cdef dict atoms, earlier_atoms  # id -> (hash, atom), of this digest and the one before
 
@@ -90,14 +90,14 @@ cdef class Digester:
         self.memo, self.held, self.put_off, self.earlier_atoms, self.atoms = {}, [], [], self.atoms, {}
         self.members, self.unopened, self.in_members = {}, [], False
         try:
-            total = mix(mix(of_entities(self), self.store.next_id), self.store.tick)
+            total = mix(mix(hash_entities(self), self.store.next_id), self.store.tick)
             for pool in list(self.store.pool_list):
                 if (<Pool>pool).count > (<Pool>pool).tombstones:
-                    total += of_pool(self, <Pool>pool)
-            total = mix(total, of_value(self, rest, 0))
+                    total += hash_pool(self, <Pool>pool)
+            total = mix(total, hash_value(self, rest, 0))
             while self.put_off:
-                total += of_value(self, self.put_off.pop(), 0)
-            total += of_members(self)
+                total += hash_value(self, self.put_off.pop(), 0)
+            total += hash_members(self)
         finally:
             self.members, self.unopened = {}, []
             self.memo, self.held, self.put_off, self.earlier_atoms = {}, [], [], {}
@@ -105,43 +105,45 @@ cdef class Digester:
         return total
 
 
-cdef uint64_t of_entities(Digester digester) except? 0:
+cdef uint64_t hash_entities(Digester digester) except? 0:
     cdef Store store = digester.store
     cdef Pool pool = store.transforms
     cdef Py_ssize_t row = 0
     cdef Handle handle
-    cdef Kind kind = None
+    cdef Archetype archetype = None
     cdef uint64_t total = 0, classes = 0
-    cdef dict kinds = {}
+    cdef dict archetypes = {}
     while row < pool.count:  # which a value's own code could change
         row += 1
         if pool.flags[row - 1] & GONE:
             continue
         handle = <Handle>list_item(<PyObject*>store.handle_by_slot, pool.slots[row - 1])
-        if kind is not kind_of(store, pool.slots[row - 1]):
-            kind = kind_of(store, pool.slots[row - 1])
-            if kind not in kinds:
+        if archetype is not archetype_of(store, pool.slots[row - 1]):
+            archetype = archetype_of(store, pool.slots[row - 1])
+            if archetype not in archetypes:
                 classes = 0
-                for member in kind.pools:
-                    classes = mix(classes, of_text(digester.forms.of((<Pool>member).layout.cls).name))
-                kinds[kind] = classes
-            classes = kinds[kind]
+                for member in archetype.pools:
+                    classes = mix(classes, hash_text(digester.forms.of((<Pool>member).layout.cls).name))
+                archetypes[archetype] = classes
+            classes = archetypes[archetype]
         total = mix(total, classes)
         if handle is None:
             continue
         if handle.label is not None or handle.order is not None or handle.recipe is not None:
-            total = mix(total, of_value(digester, handle.label, 0) + handle.unloaded)
-            total = mix(mix(total, of_value(digester, handle.order, 0)), of_value(digester, handle.recipe, 0))
-        if handle.offspring is not None:
-            for child in handle.offspring:
-                total = mix(total, (<Handle>child).serial)
+            total = mix(total, hash_value(digester, handle.label, 0) + handle.unloaded)
+            total = mix(
+                mix(total, hash_value(digester, handle.order, 0)), hash_value(digester, handle.recipe, 0)
+            )
+        if handle.child_handles is not None:
+            for child in handle.child_handles:
+                total = mix(total, (<Handle>child).entity_id)
     return total
 
 
-cdef uint64_t of_pool(Digester digester, Pool pool) except? 0:
+cdef uint64_t hash_pool(Digester digester, Pool pool) except? 0:
     cdef Form form = digester.forms.of(pool.layout.cls)
     cdef Py_ssize_t row, column
-    cdef uint64_t part, total = of_text(form.name)
+    cdef uint64_t part, total = hash_text(form.name)
     cdef const Cell* cells
     cdef Field field
     cdef bint is_float
@@ -153,29 +155,29 @@ cdef uint64_t of_pool(Digester digester, Pool pool) except? 0:
             if form.has_objects or row_has_attributes(pool, row):
                 holders.append(record_at(digester.store, pool, row))
     for column, field in enumerate(pool.layout.columns):  # added up, so their order does not count
-        part, cells, is_float = of_text(field.name), pool.columns[column], field.storage == FLOAT
+        part, cells, is_float = hash_text(field.name), pool.columns[column], field.storage == FLOAT
         for row in range(pool.count):
             if not pool.flags[row] & GONE:
                 part = mix(part, bits_of(cells[row], is_float))
         total += part
     for record in holders:
-        part = of_attributes(digester, record, form, 0)
+        part = hash_attributes(digester, record, form, 0)
         if part and (<Record>record).handle is not None:
-            total += mix(mix(0, (<Handle>(<Record>record).handle).serial), part)
+            total += mix(mix(0, (<Handle>(<Record>record).handle).entity_id), part)
     return mix(total, 0)
 
 
-cdef uint64_t of_attributes(Digester digester, object value, Form form, int depth) except? 0:
+cdef uint64_t hash_attributes(Digester digester, object value, Form form, int depth) except? 0:
     cdef list found = attributes_of(value, form)
     cdef uint64_t name, total = 0
     cdef Py_ssize_t index
     for index in range(0, len(found), 2):
-        name = of_value(digester, found[index], depth)
-        total += mix(name, mix(0, of_value(digester, found[index + 1], depth)))
+        name = hash_value(digester, found[index], depth)
+        total += mix(name, mix(0, hash_value(digester, found[index + 1], depth)))
     return total
 
 
-cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
+cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
     cdef Cell cell
     cdef int overflow
     cls = type(value)
@@ -183,25 +185,25 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
         cell.f = value
         return mix(mix(0, OF_FLOAT), bits_of(cell, True))
     if cls is str:
-        return of_text(<str>value)
+        return hash_text(<str>value)
     if cls is int:
         cell.i = PyLong_AsLongLongAndOverflow(value, &overflow)
-        return mix(mix(0, OF_INT), of_text(hex(value)) if overflow else <uint64_t>cell.i)
+        return mix(mix(0, OF_INT), hash_text(hex(value)) if overflow else <uint64_t>cell.i)
     if value is None or cls is bool:
         return mix(mix(0, OF_NONE if value is None else OF_BOOL), value is True)
     if cls is bytes:
-        return of_memory(OF_BYTES, PyBytes_AS_STRING(value), len(<bytes>value))
+        return hash_memory(OF_BYTES, PyBytes_AS_STRING(value), len(<bytes>value))
     if isinstance(value, Handle):
-        return mix(mix(0, OF_ENTITY), <uint64_t>(<Handle>value).serial << 1 | (<Handle>value).living)
+        return mix(mix(0, OF_ENTITY), <uint64_t>(<Handle>value).entity_id << 1 | (<Handle>value).living)
     cdef Form form = digester.forms.of(cls)
     if form.mode == RECORD and (<Record?>value).pool is not None:
-        return mix(of_text(form.name), (<Handle>(<Record>value).handle).serial)
+        return mix(hash_text(form.name), (<Handle>(<Record>value).handle).entity_id)
     if form.mode == REFUSED or (form.mode == ATOM and form.read is None):
-        return of_text(form.name)
+        return hash_text(form.name)
     if form.mode == OBJECT and digester.in_members:
-        return of_member(digester, value, form)
+        return hash_member(digester, value, form)
     if is_flat(value, form):
-        return mix(of_text(form.name), of_contents(digester, value, form, depth))
+        return mix(hash_text(form.name), hash_contents(digester, value, form, depth))
     key = <size_t><PyObject*>value
     if form.mode == ATOM:
         known = digester.atoms.get(key) or digester.earlier_atoms.get(key)
@@ -216,27 +218,27 @@ cdef uint64_t of_value(Digester digester, object value, int depth) except? 0:
         return OF_CYCLE
     digester.memo[key] = None
     digester.held.append(value)
-    cdef uint64_t total = mix(of_text(form.name), of_contents(digester, value, form, depth + 1))
+    cdef uint64_t total = mix(hash_text(form.name), hash_contents(digester, value, form, depth + 1))
     digester.memo[key] = total
     if form.mode == ATOM:
         digester.atoms[key] = (total, value)
     return total
 
 
-cdef uint64_t of_member(Digester digester, object value, Form form) except? 0:
+cdef uint64_t hash_member(Digester digester, object value, Form form) except? 0:
     """By its scalars alone: a set's order is by address, and must not decide where a cycle is cut."""
     cdef list found = attributes_of(value, form)
-    cdef uint64_t total = of_text(form.name)
+    cdef uint64_t total = hash_text(form.name)
     if id(value) not in digester.members:
         digester.members[id(value)] = value
         digester.unopened.append(value)
     for name, item in zip(found[::2], found[1::2]):
         if is_scalar(<PyObject*>item):
-            total += mix(of_value(digester, name, 0), mix(0, of_value(digester, item, 0)))
+            total += mix(hash_value(digester, name, 0), mix(0, hash_value(digester, item, 0)))
     return total
 
 
-cdef uint64_t of_members(Digester digester) except? 0:
+cdef uint64_t hash_members(Digester digester) except? 0:
     """The rest of those objects, and of all that they lead to, in no order."""
     cdef set distinct = set()
     cdef uint64_t total = 0
@@ -244,11 +246,11 @@ cdef uint64_t of_members(Digester digester) except? 0:
     digester.in_members, digester.memo = True, {}
     while digester.unopened or digester.put_off:
         if digester.put_off:
-            distinct.add(of_value(digester, digester.put_off.pop(), 0))
+            distinct.add(hash_value(digester, digester.put_off.pop(), 0))
         else:
             value = digester.unopened.pop()
             form = digester.forms.of(type(value))
-            distinct.add(mix(of_text(form.name), of_attributes(digester, value, form, 0)))
+            distinct.add(mix(hash_text(form.name), hash_attributes(digester, value, form, 0)))
     for part in distinct:
         total += <uint64_t>part
     return total
@@ -266,7 +268,7 @@ cdef bint is_flat(object value, Form form) except -1:
     return True
 
 
-cdef uint64_t of_contents(Digester digester, object value, Form form, int depth) except? 0:
+cdef uint64_t hash_contents(Digester digester, object value, Form form, int depth) except? 0:
     cdef uint64_t total = 0
     cdef Py_ssize_t column
     cdef Field field
@@ -275,24 +277,24 @@ cdef uint64_t of_contents(Digester digester, object value, Form form, int depth)
     if form.mode == RECORD:
         record = <Record>value
         for column, field in enumerate(record.layout.columns):
-            total += mix(of_text(field.name), bits_of(record.cells[column], field.storage == FLOAT))
-        total = mix(total + (record.marks & DISABLED), of_value(digester, record.handle, depth))
+            total += mix(hash_text(field.name), bits_of(record.cells[column], field.storage == FLOAT))
+        total = mix(total + (record.marks & DISABLED), hash_value(digester, record.handle, depth))
     if form.mode == RECORD or form.mode == OBJECT:
-        return total + of_attributes(digester, value, form, depth)
+        return total + hash_attributes(digester, value, form, depth)
     if form.mode == DICT:
         for key, item in (<dict>value).items():
-            total = mix(mix(total, of_value(digester, key, depth)), of_value(digester, item, depth))
+            total = mix(mix(total, hash_value(digester, key, depth)), hash_value(digester, item, depth))
     elif form.mode == LIST:
         for item in <list>value:
-            total = mix(total, of_value(digester, item, depth))
+            total = mix(total, hash_value(digester, item, depth))
     elif isinstance(value, (set, frozenset)):
         for item in <tuple?>form.read(value):
             inner = digester.forms.of(type(item))
             if inner.mode == OBJECT and type(item).__hash__ is object.__hash__:
-                total += mix(0, of_member(digester, item, inner))
+                total += mix(0, hash_member(digester, item, inner))
             else:
-                total += mix(0, of_value(digester, item, depth))
+                total += mix(0, hash_value(digester, item, depth))
     else:
         for item in <tuple>value if form.mode == TUPLE else <tuple?>form.read(value):
-            total = mix(total, of_value(digester, item, depth))
+            total = mix(total, hash_value(digester, item, depth))
     return total

@@ -120,7 +120,7 @@ def put_numbers(Record record not None, bytes cells not None, bint disabled, Han
 
 
 @cython.final
-cdef class Mementos:
+cdef class ObjectState:
     """Filled by `add` and `add_value`, and then closed. It shares what is unchanged with the one before."""
     cdef Forms forms
     cdef readonly list objects
@@ -134,7 +134,7 @@ cdef class Mementos:
     cdef dict passed           # the unchanging containers that were followed, by id
     cdef object refuse, owner, field
 
-    def __cinit__(self, Forms forms not None, Mementos before, refuse):
+    def __cinit__(self, Forms forms not None, ObjectState before, refuse):
         """`refuse(owner, field, value)` is called for each value that cannot be captured."""
         self.forms, self.refuse = forms, refuse
         self.objects, self.contents, self.unattached, self.attached, self.pending = [], [], [], [], []
@@ -165,7 +165,7 @@ cdef class Mementos:
         """The owner and field that were last being searched."""
         return self.owner, self.field
 
-    def close(self, Mementos before):
+    def close(self, ObjectState before):
         self.before = self.passed = self.attached = self.refuse = self.owner = self.field = None
         if before is not None:
             before.index = None
@@ -250,15 +250,16 @@ cdef inline bint are_alike(object one, object other) except -1:
     return cls is type(other) and (cls is bytes or cls is int or cls is str) and one == other
 
 
-cdef tuple keep(Mementos mementos, object value, object now):
+cdef tuple keep(ObjectState object_state, object value, object now):
     key = <size_t><PyObject*>value
-    cdef tuple contents = <tuple>mementos.before.get(key)
+    cdef tuple contents = <tuple>object_state.before.get(key)
     if contents is None or not is_same(contents, now):
         old, contents = contents, tuple(now)
-        mementos.nbytes += TUPLE_HEADER + len(contents) * sizeof(PyObject*) + weight_of_news(contents, old)
-    mementos.index[key] = contents
-    mementos.objects.append(value)
-    mementos.contents.append(contents)
+        object_state.nbytes += TUPLE_HEADER + len(contents) * sizeof(PyObject*)
+        object_state.nbytes += weight_of_news(contents, old)
+    object_state.index[key] = contents
+    object_state.objects.append(value)
+    object_state.contents.append(contents)
     return contents
 
 
@@ -278,49 +279,49 @@ cdef Py_ssize_t weight_of_news(tuple contents, tuple old) noexcept:
     return weight
 
 
-cdef inline int follow(Mementos mementos, tuple items) except -1:
+cdef inline int follow(ObjectState object_state, tuple items) except -1:
     cdef Py_ssize_t index
     for index in range(len(items)):
         if not is_scalar(tuple_item(<PyObject*>items, index)):
-            mementos.pending.append(<object>tuple_item(<PyObject*>items, index))
+            object_state.pending.append(<object>tuple_item(<PyObject*>items, index))
     return 0
 
 
-cdef int pass_through(Mementos mementos, object value, tuple items) except -1:
+cdef int pass_through(ObjectState object_state, object value, tuple items) except -1:
     """Follow an unchanging container, once, unless it holds only scalars."""
     cdef Py_ssize_t index
     for index in range(len(items)):
         if not is_scalar(tuple_item(<PyObject*>items, index)):
             key = <size_t><PyObject*>value
-            if key not in mementos.passed:
-                mementos.passed[key] = value
-                follow(mementos, items)
+            if key not in object_state.passed:
+                object_state.passed[key] = value
+                follow(object_state, items)
             break
     return 0
 
 
-cdef int explore(Mementos mementos, object start) except -1:
+cdef int explore(ObjectState object_state, object start) except -1:
     """Without recursion, so that a chain may be of any length."""
     cdef Form form
-    mementos.pending.append(start)
-    while mementos.pending:
-        value = mementos.pending.pop()
+    object_state.pending.append(start)
+    while object_state.pending:
+        value = object_state.pending.pop()
         if is_scalar(<PyObject*>value):
             continue
-        form = mementos.forms.of(type(value))
+        form = object_state.forms.of(type(value))
         if form.mode == ATOM:
             continue
         if form.mode == TUPLE:
-            pass_through(mementos, value, <tuple>value)
+            pass_through(object_state, value, <tuple>value)
         elif form.mode == VALUE:
-            pass_through(mementos, value, <tuple?>form.read(value))
+            pass_through(object_state, value, <tuple?>form.read(value))
         elif form.mode == REFUSED:
-            mementos.refuse(mementos.owner, mementos.field, value)
+            object_state.refuse(object_state.owner, object_state.field, value)
         elif form.mode == RECORD and (<Record?>value).pool is not None:
-            mementos.attached.append(value)
-        elif <size_t><PyObject*>value not in mementos.index:
+            object_state.attached.append(value)
+        elif <size_t><PyObject*>value not in object_state.index:
             if form.mode == RECORD:
-                mementos.unattached.append((value, *numbers_of(value)))
-                mementos.nbytes += 160
-            follow(mementos, keep(mementos, value, contents_of(value, form)))
+                object_state.unattached.append((value, *numbers_of(value)))
+                object_state.nbytes += 160
+            follow(object_state, keep(object_state, value, contents_of(value, form)))
     return 0

@@ -7,7 +7,7 @@ from pyengine._core.ecs.lifecycle cimport Lifecycle
 from pyengine._core.ecs.ordering cimport rule_of, sort_rules
 from pyengine._core.ecs.schedule cimport Place, Schedule
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.storage.archetype cimport Family, Kind
+from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.layout cimport layout_of
 from pyengine._core.storage.pool cimport ABSENT, Pool, Record
 from pyengine._core.storage.store cimport Store
@@ -19,7 +19,7 @@ from pyengine._core.support.errors import StateError
 
 
 @cython.final
-cdef class Seating:
+cdef class RegistryState:
     cdef Lifecycle lifecycle
     cdef Store store
 
@@ -34,8 +34,8 @@ cdef class Seating:
 
     @property
     def managers(self):
-        """The roster's own dict, by class."""
-        return self.lifecycle.roster.managers
+        """The registry's own dict, by class."""
+        return self.lifecycle.registry.managers
 
     def check_at_rest(self, str action not None, bint changes):
         if self.store.stepping or self.lifecycle.hooks.depth or (changes and self.lifecycle.mailbox.depth):
@@ -70,23 +70,23 @@ cdef class Seating:
             garbage = self.lifecycle.mailbox.pending(), self.lifecycle.schedule.runners, self.managers
             result = put_tables()
             self.lifecycle.mailbox.resume(*mail)
-            self.seat(classes, managers, has_orders)
+            self.admit_only(classes, managers, has_orders)
             return result, garbage
         finally:
             resume_gc(gc)
 
-    def seat(self, tuple classes not None, tuple managers not None, bint has_orders):
+    def admit_only(self, tuple classes not None, tuple managers not None, bint has_orders):
         """Have just these classes and managers, without running any of their code."""
         cdef Schedule schedule = self.lifecycle.schedule
         cdef Runner runner
         for runner in schedule.runners:
             runner.resting_until = min(runner.resting_until, self.store.tick)
         schedule.own_orders += has_orders
-        present = self.lifecycle.roster.managers.values()
+        present = self.lifecycle.registry.managers.values()
         if classes != self.classes() or list(map(id, managers)) != list(map(id, present)):
-            reseat(self.lifecycle, classes, {type(manager): manager for manager in managers})
+            rebuild_schedule(self.lifecycle, classes, {type(manager): manager for manager in managers})
 
-    def hearers(self, cls):
+    def entities_with_handler(self, cls):
         """The living entities that may have a handler for this class of message, by id."""
         cdef Pool pool
         cdef Py_ssize_t row
@@ -97,8 +97,8 @@ cdef class Seating:
                 for row in range(pool.count):
                     if not pool.flags[row] & ABSENT:
                         entity = self.store.handle(pool.slots[row])
-                        found[entity.serial] = entity
-        return [found[serial] for serial in sorted(found)]
+                        found[entity.entity_id] = entity
+        return [found[entity_id] for entity_id in sorted(found)]
 
 
 def is_present(Record record not None):
@@ -106,7 +106,7 @@ def is_present(Record record not None):
     return record.pool is not None and not record.pool.flags[record.row] & ABSENT
 
 
-cdef int reseat(Lifecycle lifecycle, tuple classes, dict managers) except -1:
+cdef int rebuild_schedule(Lifecycle lifecycle, tuple classes, dict managers) except -1:
     cdef Store store = lifecycle.store
     cdef Schedule schedule = lifecycle.schedule
     cdef Runner runner
@@ -136,10 +136,10 @@ cdef int reseat(Lifecycle lifecycle, tuple classes, dict managers) except -1:
         if len(members) > 1:
             ranked = sorted([(rank.get(pool, len(rank) + at), pool) for at, pool in enumerate(members)])
             (<Family>family).pools = tuple([pair[1] for pair in ranked])
-    for kind in store.kinds.linked:
-        for neighbour in (<Kind>kind).neighbours.values():
-            (<Kind>neighbour).admitted = False
+    for archetype in store.archetypes.linked:
+        for neighbour in (<Archetype>archetype).neighbours.values():
+            (<Archetype>neighbour).admitted = False
     schedule.places, schedule.runners, schedule.running, schedule.planned = places, runners, None, None
-    lifecycle.roster.managers = managers
-    lifecycle.roster.revision = UINT64_MAX  # so that it looks for managers that were defined since
+    lifecycle.registry.managers = managers
+    lifecycle.registry.revision = UINT64_MAX  # so that it looks for managers that were defined since
     return 0

@@ -14,8 +14,8 @@ cdef class Rows:
 
 
 @cython.final
-cdef class Census:
-    cdef list kinds, handles  # by slot
+cdef class SlotState:
+    cdef list archetypes, handles  # by slot
     cdef list traits          # (entity, name, order, recipe, is unloaded, *children), of those that have any
     cdef dict rows            # Pool -> Rows
     cdef int64_t next_id
@@ -23,6 +23,6 @@ cdef class Census:
 
 
 cdef int reshape(
-    Store store, Census census, dict moved, dict named, set unattached, list revived, list garbage
+    Store store, SlotState slot_state, dict moved, dict named, set unattached, list revived, list garbage
 ) except -1
 cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -1

@@ -7,7 +7,7 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcmp, memcpy, memset
 
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Cell
 from pyengine._core.storage.pool cimport (
     ABSENT, DISABLED, LOOSE, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
@@ -26,30 +26,30 @@ cdef class Rows:
 
 
 @cython.final
-cdef class Census:
+cdef class SlotState:
     """All that only a structural change alters."""
 
 
 cdef int reshape(
-    Store store, Census census, dict moved, dict named, set unattached, list revived, list garbage
+    Store store, SlotState slot_state, dict moved, dict named, set unattached, list revived, list garbage
 ) except -1:
     """Give the store the census's entities, and the `moved` pools its rows. The collector must be paused."""
     cdef Pool pool
     for pool in moved:
-        if pool in census.rows:
-            make_room(store, pool, <Rows>census.rows[pool], revived)
-    cdef list families = prepare_slots(store, census, garbage)
+        if pool in slot_state.rows:
+            make_room(store, pool, <Rows>slot_state.rows[pool], revived)
+    cdef list families = prepare_slots(store, slot_state, garbage)
     garbage += (moved, store.named)
 
     # From here nothing can fail, and no Python runs.
     for pool in moved:
         vacate(pool)
-    seat_entities(store, census, families)
+    seat_entities(store, slot_state, families)
     for pool in moved:
-        if pool in census.rows:
-            fill(store, pool, <Rows>census.rows[pool])
+        if pool in slot_state.rows:
+            fill(store, pool, <Rows>slot_state.rows[pool])
     for pool, records in moved.items():
-        if pool in census.rows:
+        if pool in slot_state.rows:
             keep_later_objects(pool, records, unattached)
     store.named = named
     return 0
@@ -74,18 +74,20 @@ cdef int make_room(Store store, Pool pool, Rows rows, list revived) except -1:
     return 0
 
 
-cdef list prepare_slots(Store store, Census census, list garbage):
+cdef list prepare_slots(Store store, SlotState slot_state, list garbage):
     """All that may fail of `seat_entities`. Returns the children of each of the traits, or None."""
-    cdef Py_ssize_t capacity = len(store.kind_by_slot)
-    cdef list families = [dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in census.traits]
-    if len(census.kinds) > capacity:
-        store.reserve(Kind(()), len(census.kinds) - capacity + store.free_count)
-        capacity = len(store.kind_by_slot)
+    cdef Py_ssize_t capacity = len(store.archetype_by_slot)
+    cdef list families = [
+        dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in slot_state.traits
+    ]
+    if len(slot_state.archetypes) > capacity:
+        store.reserve(Archetype(()), len(slot_state.archetypes) - capacity + store.free_count)
+        capacity = len(store.archetype_by_slot)
     if store.parents == NULL and any(families):
         resize(&store.frames, capacity, sizeof(Frame))
         resize(&store.parents, capacity, sizeof(int32_t))
         memset(store.parents, 0xFF, capacity * sizeof(int32_t))
-    garbage += (store.handle_by_slot[:], store.kind_by_slot[:])
+    garbage += (store.handle_by_slot[:], store.archetype_by_slot[:])
     for handle in store.handle_by_slot:
         if handle is not None and ((<Handle>handle).recipe is not None or (<Handle>handle).label is not None):
             garbage += ((<Handle>handle).recipe, (<Handle>handle).label)
@@ -108,41 +110,41 @@ cdef void vacate(Pool pool) noexcept:
     pool.writes += 1
 
 
-cdef int seat_entities(Store store, Census census, list families) except -1:
-    cdef Py_ssize_t slot, index, end = len(census.kinds), capacity = len(store.kind_by_slot)
+cdef int seat_entities(Store store, SlotState slot_state, list families) except -1:
+    cdef Py_ssize_t slot, index, end = len(slot_state.archetypes), capacity = len(store.archetype_by_slot)
     cdef Handle handle
     for slot in range(capacity):
         handle = <Handle>list_item(<PyObject*>store.handle_by_slot, slot)
         if handle is not None:
             handle.slot, handle.living = -1, False
-            handle.placement = handle.guardian = handle.offspring = None
+            handle.placement = handle.parent_handle = handle.child_handles = None
     store.free_count = 0
     for slot in reversed(range(capacity)):
-        handle = <Handle>list_item(<PyObject*>census.handles, slot) if slot < end else None
+        handle = <Handle>list_item(<PyObject*>slot_state.handles, slot) if slot < end else None
         put_item(store.handle_by_slot, slot, handle)
         if handle is None:
-            put_item(store.kind_by_slot, slot, None)
+            put_item(store.archetype_by_slot, slot, None)
             store.free_slots[store.free_count] = <int32_t>slot
             store.free_count += 1
         else:
-            put_item(store.kind_by_slot, slot, <object>list_item(<PyObject*>census.kinds, slot))
+            put_item(store.archetype_by_slot, slot, <object>list_item(<PyObject*>slot_state.archetypes, slot))
             handle.slot, handle.living, handle.unloaded = <int32_t>slot, True, False
             handle.label = handle.order = handle.recipe = None
     if store.parents != NULL:
         memset(store.parents, 0xFF, capacity * sizeof(int32_t))
     for index in range(len(families)):
-        traits = <tuple>census.traits[index]
+        traits = <tuple>slot_state.traits[index]
         handle = <Handle>traits[0]
         handle.label, handle.order, handle.recipe = traits[1], traits[2], traits[3]
         handle.unloaded = traits[4]
-        handle.offspring = families[index]
-        if handle.offspring is not None:
+        handle.child_handles = families[index]
+        if handle.child_handles is not None:
             store.frames[handle.slot].writes = store.transforms.writes
             store.frames[handle.slot].pose.rotation = NAN  # as `link` does
-            for child in handle.offspring:
-                (<Handle>child).guardian = handle
+            for child in handle.child_handles:
+                (<Handle>child).parent_handle = handle
                 store.parents[(<Handle>child).slot] = handle.slot
-    store.next_id, store.living = census.next_id, census.living
+    store.next_id, store.living = slot_state.next_id, slot_state.living
     store.version += 1
     return 0
 

@@ -8,8 +8,8 @@ from libc.string cimport memcmp
 
 from pyengine._core.ecs.checks cimport check_siblings
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.snapshot.slot_state cimport Census, Rows, put_cells, reshape
-from pyengine._core.storage.archetype cimport Kind
+from pyengine._core.snapshot.slot_state cimport Rows, SlotState, put_cells, reshape
+from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Cell, layout_of
 from pyengine._core.storage.name_keys cimport key_of
 from pyengine._core.storage.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record, row_has_attributes
@@ -29,38 +29,38 @@ cdef enum:
 cdef class Tables:
     """It never changes, except to learn of the objects that rows were given later."""
     cdef Store store
-    cdef Census census
+    cdef SlotState slot_state
     cdef dict cells  # Pool -> its flags and then its columns, each as bytes
     cdef readonly int64_t tick
     cdef readonly Py_ssize_t nbytes  # roughly, of what it does not share with the one before
 
     def __len__(self):
-        return self.census.living
+        return self.slot_state.living
 
     @property
     def next_id(self):
-        return self.census.next_id
+        return self.slot_state.next_id
 
     @property
     def has_orders(self):
-        return any([traits[2] is not None for traits in self.census.traits])
+        return any([traits[2] is not None for traits in self.slot_state.traits])
 
     def recipes(self):
         """Each entity that has one, with its recipe."""
-        return [(traits[0], traits[3]) for traits in self.census.traits if traits[3] is not None]
+        return [(traits[0], traits[3]) for traits in self.slot_state.traits if traits[3] is not None]
 
     def entities(self):
         """For each slot, None or (entity, its classes, name, order, recipe, is unloaded, children)."""
-        cdef Census census = self.census
+        cdef SlotState slot_state = self.slot_state
         classes = {
-            kind: tuple([(<Pool>pool).layout.cls for pool in (<Kind>kind).pools[1:]])
-            for kind in set(census.kinds) if kind is not None
+            archetype: tuple([(<Pool>pool).layout.cls for pool in (<Archetype>archetype).pools[1:]])
+            for archetype in set(slot_state.archetypes) if archetype is not None
         }
         found = [
-            None if kind is None else (handle, classes[kind], None, None, None, False, ())
-            for kind, handle in zip(census.kinds, census.handles)
+            None if archetype is None else (handle, classes[archetype], None, None, None, False, ())
+            for archetype, handle in zip(slot_state.archetypes, slot_state.handles)
         ]
-        for traits in census.traits:
+        for traits in slot_state.traits:
             slot = (<Handle>traits[0]).slot
             found[slot] = (*found[slot][:2], *traits[1:5], traits[5:])
         return found
@@ -68,13 +68,13 @@ cdef class Tables:
     def pools(self):
         """For each pool, (class, slots as 32-bit ints with -1 for a gap, flags, columns)."""
         return [
-            ((<Pool>pool).layout.cls, (<Rows>self.census.rows[pool]).slots, cells[0], cells[1:])
+            ((<Pool>pool).layout.cls, (<Rows>self.slot_state.rows[pool]).slots, cells[0], cells[1:])
             for pool, cells in self.cells.items()
         ]
 
 
 @cython.final
-cdef class Archive:
+cdef class TableStore:
     """Takes one world's tables, sharing what has not changed since it last took or restored any."""
     cdef Store store
     cdef Tables latest
@@ -94,9 +94,9 @@ cdef class Archive:
         cdef int gc = pause_gc()
         try:
             tables.store, tables.tick, tables.cells = self.store, self.store.tick, {}
-            tables.census = self.latest.census if is_current(self) else take_census(self, tables)
+            tables.slot_state = self.latest.slot_state if is_current(self) else take_census(self, tables)
             self.loose.clear()
-            for pool in tables.census.rows:
+            for pool in tables.slot_state.rows:
                 if mark_loose(<Pool>pool):
                     self.loose.add(pool)
                 before = None if self.latest is None else self.latest.cells.get(pool)
@@ -127,7 +127,7 @@ cdef class Archive:
         if not is_current(self):
             raise StateError("the world changed while its state was being taken; take it again")
         for record in records:
-            rows = None if record is None else self.latest.census.rows.get(record.pool)
+            rows = None if record is None else self.latest.slot_state.rows.get(record.pool)
             if rows is not None:
                 (<Rows>rows).records[record.row] = record
 
@@ -142,14 +142,14 @@ cdef class Archive:
         if tables.store is not self.store:
             raise StateError("these tables are another world's")
         cdef list dead = None
-        if not is_current(self) or self.latest.census is not tables.census:
+        if not is_current(self) or self.latest.slot_state is not tables.slot_state:
             dead = dead_in(tables)
-            named = names_in(tables.census, dead)
+            named = names_in(tables.slot_state, dead)
         cdef int gc = pause_gc()
         try:
             if dead is not None:
-                moved = changed_pools(self, tables.census)
-                reshape(self.store, tables.census, moved, named, unattached, revived, garbage)
+                moved = changed_pools(self, tables.slot_state)
+                reshape(self.store, tables.slot_state, moved, named, unattached, revived, garbage)
                 for handle in dead:
                     (<Handle>handle).living = False
             for pool, cells in tables.cells.items():
@@ -160,10 +160,10 @@ cdef class Archive:
             resume_gc(gc)
         return revived, strays, garbage
 
-    def blank_entity(self, int64_t serial, name):
+    def blank_entity(self, int64_t entity_id, name):
         """A dead entity, which `assemble` may give a place."""
         cdef Handle handle = self.store.new_handle()
-        handle.serial, handle.label = serial, name
+        handle.entity_id, handle.label = entity_id, name
         return handle
 
     def assemble(self, list entities not None, list pools not None, int64_t next_id, int64_t tick):
@@ -173,24 +173,25 @@ cdef class Archive:
         """
         cdef Store store = self.store
         cdef Tables tables = Tables.__new__(Tables)
-        cdef Census census = Census.__new__(Census)
+        cdef SlotState slot_state = SlotState.__new__(SlotState)
         cdef Rows rows
-        cdef Kind kind
-        cdef dict kinds = {}
-        tables.store, tables.census, tables.tick, tables.cells = store, census, tick, {}
-        census.kinds, census.handles, census.traits, census.rows, census.next_id = [], [], [], {}, next_id
+        cdef Archetype archetype
+        cdef dict archetypes = {}
+        tables.store, tables.slot_state, tables.tick, tables.cells = store, slot_state, tick, {}
+        slot_state.archetypes, slot_state.handles, slot_state.traits = [], [], []
+        slot_state.rows, slot_state.next_id = {}, next_id
         for handle, classes, name, order, recipe, unloaded, children in entities:
-            kind = kinds.get(classes)
-            if kind is None:
-                kind = store.kinds.root
+            archetype = archetypes.get(classes)
+            if archetype is None:
+                archetype = store.archetypes.root
                 for cls in classes:
-                    kind = store.kinds.plus(kind, store.pool(layout_of(cls)))
-                check_siblings(kind, <Handle?>handle, "spawn")
-                kinds[classes] = kind
-            census.kinds.append(kind)
-            census.handles.append(handle)
+                    archetype = store.archetypes.plus(archetype, store.pool(layout_of(cls)))
+                check_siblings(archetype, <Handle?>handle, "spawn")
+                archetypes[classes] = archetype
+            slot_state.archetypes.append(archetype)
+            slot_state.handles.append(handle)
             if name is not None or order is not None or recipe is not None or children:
-                census.traits.append((handle, name, order, recipe, unloaded, *children))
+                slot_state.traits.append((handle, name, order, recipe, unloaded, *children))
         for cls, slots, given, columns, records in pools:
             rows = Rows.__new__(Rows)
             rows.pool, rows.slots, rows.records = store.pool(layout_of(cls)), slots, records
@@ -198,9 +199,9 @@ cdef class Archive:
             for row, record in enumerate(records):
                 if record is not None and has_attributes(<PyObject*><Record?>record):
                     flags[row] |= LOOSE
-            census.rows[rows.pool] = rows
+            slot_state.rows[rows.pool] = rows
             tables.cells[rows.pool] = (bytes(flags), *columns)
-        census.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
+        slot_state.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
         return tables
 
 
@@ -224,39 +225,40 @@ cdef uint64_t stamp_of(Store store) noexcept:
     return stamp
 
 
-cdef inline bint is_current(Archive archive) noexcept:
-    return archive.latest is not None and archive.stamp == stamp_of(archive.store)
+cdef inline bint is_current(TableStore table_store) noexcept:
+    return table_store.latest is not None and table_store.stamp == stamp_of(table_store.store)
 
 
-cdef int settle(Archive archive, Tables tables) except -1:
-    archive.versions = {pool: (<Pool>pool).version for pool in tables.census.rows}
-    archive.stamp = stamp_of(archive.store)
-    archive.latest = tables
+cdef int settle(TableStore table_store, Tables tables) except -1:
+    table_store.versions = {pool: (<Pool>pool).version for pool in tables.slot_state.rows}
+    table_store.stamp = stamp_of(table_store.store)
+    table_store.latest = tables
     return 0
 
 
-cdef Rows present_rows(Archive archive, Pool pool):
+cdef Rows present_rows(TableStore table_store, Pool pool):
     """The latest rows, if the pool still has just those."""
-    if archive.latest is not None and archive.versions.get(pool) == pool.version:
-        return <Rows>archive.latest.census.rows[pool]
+    if table_store.latest is not None and table_store.versions.get(pool) == pool.version:
+        return <Rows>table_store.latest.slot_state.rows[pool]
     return None
 
 
-cdef Census take_census(Archive archive, Tables tables):
-    cdef Store store = archive.store
-    cdef Census census = Census.__new__(Census)
-    cdef Py_ssize_t slot, end = len(store.kind_by_slot)
+cdef SlotState take_census(TableStore table_store, Tables tables):
+    cdef Store store = table_store.store
+    cdef SlotState slot_state = SlotState.__new__(SlotState)
+    cdef Py_ssize_t slot, end = len(store.archetype_by_slot)
     cdef Pool pool
     cdef Rows rows
     cdef dict before = {}
-    if archive.latest is not None:
-        before = {<size_t><PyObject*>traits[0]: traits for traits in archive.latest.census.traits}
-    while end and list_item(<PyObject*>store.kind_by_slot, end - 1) == <PyObject*>None:
+    if table_store.latest is not None:
+        before = {<size_t><PyObject*>traits[0]: traits for traits in table_store.latest.slot_state.traits}
+    while end and list_item(<PyObject*>store.archetype_by_slot, end - 1) == <PyObject*>None:
         end -= 1
-    census.traits, census.rows, census.next_id, census.living = [], {}, store.next_id, store.living
+    slot_state.traits, slot_state.rows = [], {}
+    slot_state.next_id, slot_state.living = store.next_id, store.living
     for slot in range(end):
         # Every entity gets its handle now, since one that is made later could not be found once dead.
-        if list_item(<PyObject*>store.kind_by_slot, slot) != <PyObject*>None:
+        if list_item(<PyObject*>store.archetype_by_slot, slot) != <PyObject*>None:
             traits = traits_of(store.handle(<int32_t>slot))
             if traits is not None:
                 old = before.get(<size_t><PyObject*>traits[0])
@@ -264,12 +266,12 @@ cdef Census take_census(Archive archive, Tables tables):
                     traits = old
                 else:
                     tables.nbytes += TRAITS_SIZE
-                census.traits.append(traits)
-    census.kinds, census.handles = store.kind_by_slot[:end], store.handle_by_slot[:end]
-    tables.nbytes += (2 * end + len(census.traits)) * sizeof(PyObject*)
+                slot_state.traits.append(traits)
+    slot_state.archetypes, slot_state.handles = store.archetype_by_slot[:end], store.handle_by_slot[:end]
+    tables.nbytes += (2 * end + len(slot_state.traits)) * sizeof(PyObject*)
     for pool in store.pool_list:
         if pool.count or pool is store.transforms:
-            rows = present_rows(archive, pool)
+            rows = present_rows(table_store, pool)
             if rows is None:
                 if pool.count <= FEW_ROWS:
                     make_objects(store, pool)
@@ -277,8 +279,8 @@ cdef Census take_census(Archive archive, Tables tables):
                 rows.pool, rows.records, rows.tombstones = pool, pool.records[:pool.count], pool.tombstones
                 rows.slots = PyBytes_FromStringAndSize(<char*>pool.slots, pool.count * sizeof(int32_t))
                 tables.nbytes += 160 + pool.count * (sizeof(int32_t) + sizeof(PyObject*))
-            census.rows[pool] = rows
-    return census
+            slot_state.rows[pool] = rows
+    return slot_state
 
 
 cdef int make_objects(Store store, Pool pool) except -1:
@@ -292,10 +294,10 @@ cdef int make_objects(Store store, Pool pool) except -1:
 
 cdef tuple traits_of(Handle handle):
     """(entity, name, order, recipe, is unloaded, *children), or None if there is nothing to say."""
-    if handle.label is None and handle.order is None and handle.recipe is None and not handle.offspring:
+    if handle.label is None and handle.order is None and handle.recipe is None and not handle.child_handles:
         return None
     cdef tuple own = (handle, handle.label, handle.order, handle.recipe, handle.unloaded)
-    return own + tuple(handle.offspring) if handle.offspring else own
+    return own + tuple(handle.child_handles) if handle.child_handles else own
 
 
 cdef bint same_items(tuple one, tuple other) noexcept:
@@ -333,30 +335,32 @@ cdef tuple copy_cells(Tables tables, Pool pool, tuple before, Rows present):
 
 cdef list dead_in(Tables tables):
     cdef Pool pool = tables.store.transforms
-    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING((<Rows>tables.census.rows[pool]).slots)
+    cdef const int32_t* slots = <const int32_t*>PyBytes_AS_STRING((<Rows>tables.slot_state.rows[pool]).slots)
     cdef bytes flags = tables.cells[pool][0]
     cdef const uint8_t* flag = <const uint8_t*>PyBytes_AS_STRING(flags)
     cdef Py_ssize_t row
-    return [tables.census.handles[slots[row]] for row in range(len(flags)) if flag[row] & DEAD]
+    return [tables.slot_state.handles[slots[row]] for row in range(len(flags)) if flag[row] & DEAD]
 
 
-cdef dict names_in(Census census, list dead):
+cdef dict names_in(SlotState slot_state, list dead):
     cdef dict named = {}
-    cdef set gone = {(<Handle>handle).serial for handle in dead}
-    bearers = [((<Handle>traits[0]).serial, traits) for traits in census.traits if traits[1] is not None]
-    for serial, traits in sorted(bearers):
-        if serial not in gone:
-            named.setdefault(key_of(traits[1]), {})[serial] = traits[0]
+    cdef set gone = {(<Handle>handle).entity_id for handle in dead}
+    bearers = [
+        ((<Handle>traits[0]).entity_id, traits) for traits in slot_state.traits if traits[1] is not None
+    ]
+    for entity_id, traits in sorted(bearers):
+        if entity_id not in gone:
+            named.setdefault(key_of(traits[1]), {})[entity_id] = traits[0]
     return named
 
 
-cdef dict changed_pools(Archive archive, Census census):
+cdef dict changed_pools(TableStore table_store, SlotState slot_state):
     """Those whose rows are not the census's, each with the objects that it has now."""
     cdef Pool pool
     cdef Rows rows, present
     cdef dict moved = {}
-    for pool in archive.store.pool_list:
-        rows, present = <Rows>census.rows.get(pool), present_rows(archive, pool)
+    for pool in table_store.store.pool_list:
+        rows, present = <Rows>slot_state.rows.get(pool), present_rows(table_store, pool)
         if pool.count if rows is None else rows is not present:
             moved[pool] = pool.records[:pool.count]
             if present is not None:

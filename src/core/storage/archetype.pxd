@@ -17,18 +17,18 @@ cdef class Family:
 
 
 @cython.final
-cdef class Kind:
+cdef class Archetype:
     cdef tuple pools     # in order of attachment
     cdef bint complete   # known to have every sibling that is needed
     cdef bint admitted   # known to be complete, and to have only classes that the world has admitted
-    cdef dict neighbours  # Pool -> the kind that differs by that pool
+    cdef dict neighbours  # Pool -> the archetype that differs by that pool
     cdef dict handlers   # message class -> what to call, filled by the mailbox
 
     # The latest answers of `plus`, `minus` and `handlers`, since the next question is usually the same.
     cdef Layout last_added
-    cdef Kind after_adding
+    cdef Archetype after_adding
     cdef Pool last_removed
-    cdef Kind after_removing
+    cdef Archetype after_removing
     cdef object last_message
     cdef tuple last_handlers
 
@@ -36,11 +36,11 @@ cdef class Kind:
 
 
 @cython.final
-cdef class Kinds:
-    cdef Kind root      # a transform alone
-    cdef list linked    # the kinds that have neighbours
+cdef class Archetypes:
+    cdef Archetype root      # a transform alone
+    cdef list linked    # the archetypes that have neighbours
     cdef Py_ssize_t link_count
 
-    cdef Kind plus(self, Kind kind, Pool pool)
-    cdef Kind minus(self, Kind kind, Pool pool)
-    cdef int link(self, Kind kind, Pool pool, Kind neighbour) except -1
+    cdef Archetype plus(self, Archetype archetype, Pool pool)
+    cdef Archetype minus(self, Archetype archetype, Pool pool)
+    cdef int link(self, Archetype archetype, Pool pool, Archetype neighbour) except -1

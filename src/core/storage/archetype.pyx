@@ -6,7 +6,7 @@ from pyengine._core.support.interpreter cimport is_subclass
 
 cdef enum:
     MOST_LINKS = 20000
-    LONGEST_WALK = 128  # from the root, to find an equal kind
+    LONGEST_WALK = 128  # from the root, to find an equal archetype
 
 
 @cython.final
@@ -31,7 +31,7 @@ cdef class Family:
 
 
 @cython.final
-cdef class Kind:
+cdef class Archetype:
     """The classes of an entity's components. Shared, so that what follows from them is worked out once."""
 
     def __cinit__(self, tuple pools not None):
@@ -51,53 +51,53 @@ cdef class Kind:
 
 
 @cython.final
-cdef class Kinds:
-    """A cache of kinds. Equal kinds need not be one object, so it may forget them all at any time."""
+cdef class Archetypes:
+    """A cache of archetypes. Equal ones need not be one object, so it may forget them all at any time."""
 
     def __cinit__(self, Pool transforms not None):
-        self.root = Kind((transforms,))
+        self.root = Archetype((transforms,))
         self.linked = []
 
-    cdef Kind plus(self, Kind kind, Pool pool):
-        """None if the kind has the pool already."""
-        cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
+    cdef Archetype plus(self, Archetype archetype, Pool pool):
+        """None if the archetype has the pool already."""
+        cdef Archetype neighbour = <Archetype>archetype.neighbours.get(pool)
         if neighbour is None:
-            if pool in kind.pools:
+            if pool in archetype.pools:
                 return None
-            neighbour = Kind(kind.pools + (pool,))
-            self.link(kind, pool, neighbour)
-        elif len(neighbour.pools) < len(kind.pools):
+            neighbour = Archetype(archetype.pools + (pool,))
+            self.link(archetype, pool, neighbour)
+        elif len(neighbour.pools) < len(archetype.pools):
             return None
-        kind.last_added, kind.after_adding = pool.layout, neighbour
+        archetype.last_added, archetype.after_adding = pool.layout, neighbour
         return neighbour
 
-    cdef Kind minus(self, Kind kind, Pool pool):
-        """`pool` must be one of the kind's, and not its transforms."""
-        if pool is kind.last_removed:
-            return kind.after_removing
-        cdef Kind neighbour = <Kind>kind.neighbours.get(pool)
-        if neighbour is None and len(kind.pools) > LONGEST_WALK:
-            neighbour = Kind(tuple([other for other in kind.pools if other is not pool]))
-            self.link(kind, pool, neighbour)
+    cdef Archetype minus(self, Archetype archetype, Pool pool):
+        """`pool` must be one of the archetype's, and not its transforms."""
+        if pool is archetype.last_removed:
+            return archetype.after_removing
+        cdef Archetype neighbour = <Archetype>archetype.neighbours.get(pool)
+        if neighbour is None and len(archetype.pools) > LONGEST_WALK:
+            neighbour = Archetype(tuple([other for other in archetype.pools if other is not pool]))
+            self.link(archetype, pool, neighbour)
         elif neighbour is None:
             neighbour = self.root
-            for other in kind.pools[1:]:
+            for other in archetype.pools[1:]:
                 if other is not pool:
                     neighbour = self.plus(neighbour, <Pool>other)
-            self.link(kind, pool, neighbour)
-        kind.last_removed, kind.after_removing = pool, neighbour
+            self.link(archetype, pool, neighbour)
+        archetype.last_removed, archetype.after_removing = pool, neighbour
         return neighbour
 
-    cdef int link(self, Kind kind, Pool pool, Kind neighbour) except -1:
-        cdef Kind old
+    cdef int link(self, Archetype archetype, Pool pool, Archetype neighbour) except -1:
+        cdef Archetype old
         if self.link_count >= MOST_LINKS:
             for old in self.linked:
                 old.last_added = old.after_adding = old.last_removed = old.after_removing = None
                 old.neighbours.clear()
             self.linked.clear()
             self.link_count = 0
-        if not kind.neighbours:
-            self.linked.append(kind)
-        kind.neighbours[pool] = neighbour
+        if not archetype.neighbours:
+            self.linked.append(archetype)
+        archetype.neighbours[pool] = neighbour
         self.link_count += 1
         return 0

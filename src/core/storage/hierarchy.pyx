@@ -34,44 +34,44 @@ cdef int check_parent(Handle child, object parent) except -1:
 cdef bint is_within(Handle handle, Handle root) except -1:
     """Whether it is the root or a descendant. It costs its depth or the root's descendants, if fewer."""
     cdef list branches = None  # iterators over the root's descendants, of which some have been counted
-    if not root.offspring:
+    if not root.child_handles:
         return handle is root
     while True:
         for _ in range(STEPS_FOR_EACH_COUNTED):
             if handle is None or handle is root:
                 return handle is root
-            handle = handle.guardian
+            handle = handle.parent_handle
         if branches is None:
-            branches = [iter(root.offspring)]
+            branches = [iter(root.child_handles)]
         descendant = next(branches[-1], None)
         if descendant is None:
             branches.pop()
             if not branches:  # it has climbed further than any descendant lies
                 return False
-        elif (<Handle>descendant).offspring:
-            branches.append(iter((<Handle>descendant).offspring))
+        elif (<Handle>descendant).child_handles:
+            branches.append(iter((<Handle>descendant).child_handles))
 
 
 cdef int link(Handle child, Handle parent) except -1:
     """Give an entity a checked parent, or with None take its parent away. Pause the collector first."""
     cdef Store store = child.store
     cdef Frame* frame
-    if parent is child.guardian:
+    if parent is child.parent_handle:
         return 0
     if parent is not None:
         if store.parents == NULL:
-            resize(&store.frames, len(store.kind_by_slot), sizeof(Frame))
-            resize(&store.parents, len(store.kind_by_slot), sizeof(int32_t))
-            memset(store.parents, 0xFF, len(store.kind_by_slot) * sizeof(int32_t))
-        if parent.offspring is None:
-            parent.offspring = {}
+            resize(&store.frames, len(store.archetype_by_slot), sizeof(Frame))
+            resize(&store.parents, len(store.archetype_by_slot), sizeof(int32_t))
+            memset(store.parents, 0xFF, len(store.archetype_by_slot) * sizeof(int32_t))
+        if parent.child_handles is None:
+            parent.child_handles = {}
             frame = &store.frames[parent.slot]
             frame.writes = store.transforms.writes
             frame.pose.rotation = NAN  # so that its sine and cosine are worked out
-        parent.offspring[child] = None
-    if child.guardian is not None:
-        del child.guardian.offspring[child]
-    child.guardian = parent
+        parent.child_handles[child] = None
+    if child.parent_handle is not None:
+        del child.parent_handle.child_handles[child]
+    child.parent_handle = parent
     store.parents[child.slot] = -1 if parent is None else parent.slot
     store.transforms.writes += 1
     return 0
@@ -79,11 +79,11 @@ cdef int link(Handle child, Handle parent) except -1:
 
 cdef int unlink_all(Handle handle) except -1:
     link(handle, None)
-    if handle.offspring is not None:
-        for child in handle.offspring:
-            (<Handle>child).guardian = None
+    if handle.child_handles is not None:
+        for child in handle.child_handles:
+            (<Handle>child).parent_handle = None
             handle.store.parents[(<Handle>child).slot] = -1
-        handle.offspring = None
+        handle.child_handles = None
         handle.store.transforms.writes += 1
     return 0
 
@@ -94,6 +94,7 @@ cdef list living_subtree(Handle root):
     while level:
         levels.append(level)
         level = [
-            child for parent in level for child in (<Handle>parent).offspring or () if (<Handle>child).living
+            child for parent in level for child in (<Handle>parent).child_handles or ()
+            if (<Handle>child).living
         ]
     return [handle for level in reversed(levels) for handle in level]

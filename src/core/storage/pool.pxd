@@ -121,7 +121,7 @@ cdef inline bint row_has_attributes(Pool pool, Py_ssize_t row) noexcept:
     return has_attributes(peek_record(pool, row))
 
 
-cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
+cdef inline void mark_dirty(Pool pool, Py_ssize_t row) noexcept:
     """Every change to a row's cells or flags, other than the executor's own, must come through here."""
     pool.writes += 1
     if row < pool.watched and pool.slots[row] != pool.watch.focus:
@@ -130,7 +130,7 @@ cdef inline void touch(Pool pool, Py_ssize_t row) noexcept:
 
 cdef inline void set_flag(Pool pool, Py_ssize_t row, uint8_t flag, bint on) noexcept:
     pool.flags[row] = (pool.flags[row] | flag) if on else (pool.flags[row] & ~flag)
-    touch(pool, row)
+    mark_dirty(pool, row)
 
 
 cdef inline void forget_objects(Record record) noexcept:
@@ -139,7 +139,7 @@ cdef inline void forget_objects(Record record) noexcept:
     if record.pool is not None and record.pool.mirrors is not None:
         for column in range(record.pool.first_mirror, record.pool.width):
             record.pool.columns[column][record.row].i = 0
-        touch(record.pool, record.row)
+        mark_dirty(record.pool, record.row)
 
 
 cdef inline Cell* cell_of(Record record, int column) noexcept:
@@ -152,4 +152,4 @@ cdef inline void put_cell(PyObject* record, int column, Cell cell) noexcept:
     cdef PyObject* pool = <PyObject*>(<Record>record).pool
     cell_of(<Record>record, column)[0] = cell
     if pool != <PyObject*>None:
-        touch(<Pool>pool, (<Record>record).row)
+        mark_dirty(<Pool>pool, (<Record>record).row)

@@ -157,7 +157,7 @@ cdef class Pool:
         """Leave a tombstone. Returns the row's object or None, for the caller to drop when it is safe to."""
         cdef Py_ssize_t column
         cdef Record record = <Record>peek_record(self, row)
-        touch(self, row)
+        mark_dirty(self, row)
         if record is not None:
             for column in range(self.layout.width):
                 record.cells[column] = self.columns[column][row]

@@ -18,7 +18,7 @@ cdef struct Poses:  # the transform pool, copied to a local so that a loop need 
     const Cell* rotation
     const Cell* scale_x
     const Cell* scale_y
-    const Cell* serial
+    const Cell* entity_id
 
 
 cdef void settle_frame(Store store, int32_t slot) noexcept

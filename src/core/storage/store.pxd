@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from pyengine._core.storage.archetype cimport Family, Kind, Kinds
+from pyengine._core.storage.archetype cimport Archetype, Archetypes, Family
 from pyengine._core.storage.layout cimport Layout
 from pyengine._core.storage.pool cimport Pool, Record, Watch, peek_record, row_of
 from pyengine._core.support.interpreter cimport list_item
@@ -30,13 +30,13 @@ cdef class Store
 cdef class Handle:
     cdef Store store
     cdef int32_t slot      # -1 once look-ups no longer work
-    cdef int64_t serial    # the entity's id
+    cdef int64_t entity_id    # the entity's id
     cdef bint living
     cdef object label      # the entity's name, or None
     cdef tuple order       # its own update order, or None
     cdef Record placement  # its transform's object, once asked for
-    cdef Handle guardian   # its parent, or None
-    cdef dict offspring    # its children as an ordered set; None if it never had any
+    cdef Handle parent_handle   # its parent, or None
+    cdef dict child_handles    # its children as an ordered set; None if it never had any
     cdef object recipe     # what makes its components again, or None
     cdef bint unloaded
 
@@ -53,9 +53,9 @@ cdef class Store:
     cdef list pool_list
     cdef dict families    # class -> Family
     cdef Family last_family  # the one last asked for
-    cdef Kinds kinds
+    cdef Archetypes archetypes
 
-    cdef list kind_by_slot    # None in a free slot
+    cdef list archetype_by_slot    # None in a free slot
     cdef list handle_by_slot  # None until one is asked for
     cdef int32_t* free_slots  # a stack
     cdef Py_ssize_t free_count
@@ -74,17 +74,17 @@ cdef class Store:
     cdef Pool pool(self, Layout layout)
     cdef int check_unlocked(self, str action) except -1
     cdef int check_room(self, Py_ssize_t count) except -1
-    cdef int reserve(self, Kind kind, Py_ssize_t count) except -1
-    cdef int32_t occupy(self, Kind kind) noexcept
-    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept
+    cdef int reserve(self, Archetype archetype, Py_ssize_t count) except -1
+    cdef int32_t occupy(self, Archetype archetype) noexcept
+    cdef void occupy_many(self, Archetype archetype, Py_ssize_t count) noexcept
     cdef void mark_dead(self, Handle handle) noexcept
     cdef int erase(self, Handle handle) except -1
-    cdef void reshape(self, int32_t slot, Kind kind) noexcept
+    cdef void reshape(self, int32_t slot, Archetype archetype) noexcept
     cdef void compact(self) noexcept
     cdef Handle new_handle(self)
     cdef Handle handle(self, int32_t slot)
     cdef Record make_record(self, Pool pool, Py_ssize_t row)
-    cdef int32_t slot_with_id(self, int64_t serial) noexcept
+    cdef int32_t slot_with_id(self, int64_t entity_id) noexcept
     cdef int index_name(self, Handle handle) except -1
     cdef int forget_name(self, Handle handle) except -1
 
@@ -99,8 +99,8 @@ cdef inline int check_reachable(Handle handle) except -1:
     return 0
 
 
-cdef inline Kind kind_of(Store store, int32_t slot):
-    return <Kind>list_item(<PyObject*>store.kind_by_slot, slot)
+cdef inline Archetype archetype_of(Store store, int32_t slot):
+    return <Archetype>list_item(<PyObject*>store.archetype_by_slot, slot)
 
 
 cdef inline int64_t id_of(Store store, int32_t slot) noexcept:
@@ -119,7 +119,7 @@ cdef inline Pool pool_for(Store store, Family family, int32_t slot):
     if family.exact is not None and row_of(family.exact, slot) >= 0:
         return family.exact
     if family.has_subclasses:
-        return kind_of(store, slot).find(family)
+        return archetype_of(store, slot).find(family)
     return None
 
 

@@ -32,9 +32,9 @@ cdef class Handle:
 cdef str describe(Handle handle):
     """An entity as messages name it."""
     if handle.label is None:
-        return f"entity {handle.serial}" if handle.serial else "the new entity"
+        return f"entity {handle.entity_id}" if handle.entity_id else "the new entity"
     name = str(handle.label) if isinstance(handle.label, Enum) else repr(key_of(handle.label))
-    return f"entity {name} (id {handle.serial})" if handle.serial else f"entity {name}"
+    return f"entity {name} (id {handle.entity_id})" if handle.entity_id else f"entity {name}"
 
 
 cdef object unreachable(Handle handle):
@@ -45,7 +45,7 @@ cdef object unreachable(Handle handle):
 cdef class Store:
     """The entities of one world.
 
-    Slots are reused and ids are not. Every occupied slot has a row in each pool of its kind.
+    Slots are reused and ids are not. Every occupied slot has a row in each pool of its archetype.
     """
 
     def __cinit__(self, world, transform_class, handle_class):
@@ -57,12 +57,12 @@ cdef class Store:
         self.pools = {}
         self.pool_list = []
         self.families = {}
-        self.kind_by_slot = []
+        self.archetype_by_slot = []
         self.handle_by_slot = []
         self.named = {}
         self.next_id = 1
         self.transforms = self.pool(layout_of(transform_class))
-        self.kinds = Kinds(self.transforms)
+        self.archetypes = Archetypes(self.transforms)
 
     def __dealloc__(self):
         PyMem_Free(self.free_slots)
@@ -107,18 +107,18 @@ cdef class Store:
         return 0
 
     cdef int check_room(self, Py_ssize_t count) except -1:
-        if count > MOST_ENTITIES - (len(self.kind_by_slot) - self.free_count):
+        if count > MOST_ENTITIES - (len(self.archetype_by_slot) - self.free_count):
             raise LimitError(f"a world holds at most {<int>MOST_ENTITIES:,} entities")
         return 0
 
-    cdef int reserve(self, Kind kind, Py_ssize_t count) except -1:
-        """Make sure that the next `count` entities of this kind can be stored without failing."""
-        cdef Py_ssize_t index, page, capacity = len(self.kind_by_slot)
+    cdef int reserve(self, Archetype archetype, Py_ssize_t count) except -1:
+        """Make sure that the next `count` entities of this archetype can be stored without failing."""
+        cdef Py_ssize_t index, page, capacity = len(self.archetype_by_slot)
         cdef Pool pool
         self.check_room(count)
         if count > self.free_count:
             add_slots(self, grown_capacity(capacity, capacity + count - self.free_count))
-        for item in kind.pools:
+        for item in archetype.pools:
             pool = <Pool>item
             if pool.count + count > MOST_ROWS:
                 raise LimitError(f"too many {pool.layout.cls.__name__} components came and went in one tick")
@@ -131,27 +131,27 @@ cdef class Store:
                     pool.reserve_slot(self.free_slots[index])
         return 0
 
-    cdef int32_t occupy(self, Kind kind) noexcept:
+    cdef int32_t occupy(self, Archetype archetype) noexcept:
         """Take a reserved slot and the next id. The caller appends its rows before any Python runs."""
         self.free_count -= 1
         cdef int32_t slot = self.free_slots[self.free_count]
-        put_item(self.kind_by_slot, slot, kind)
+        put_item(self.archetype_by_slot, slot, archetype)
         self.transforms.columns[<int>ID][self.transforms.count].i = self.next_id
         self.next_id += 1
         self.living += 1
         self.version += 1
         return slot
 
-    cdef void occupy_many(self, Kind kind, Py_ssize_t count) noexcept:
+    cdef void occupy_many(self, Archetype archetype, Py_ssize_t count) noexcept:
         """`occupy` for many, with their rows. The caller fills in the layouts' columns and the flags."""
         cdef Cell* ids = self.transforms.columns[<int>ID]
         cdef Py_ssize_t index
         cdef Py_ssize_t first = self.transforms.count
         self.free_count -= count
-        for pool in kind.pools:
+        for pool in archetype.pools:
             (<Pool>pool).extend(&self.free_slots[self.free_count], count)
         for index in range(count):
-            put_item(self.kind_by_slot, self.transforms.slots[first + index], kind)
+            put_item(self.archetype_by_slot, self.transforms.slots[first + index], archetype)
             ids[first + index].i = self.next_id + index
         self.next_id += count
         self.living += count
@@ -161,7 +161,7 @@ cdef class Store:
         handle.living = False
         self.living -= 1
         self.version += 1
-        for pool in kind_of(self, handle.slot).pools:
+        for pool in archetype_of(self, handle.slot).pools:
             set_flag(<Pool>pool, row_of(<Pool>pool, handle.slot), DEAD, True)
             (<Pool>pool).version += 1
 
@@ -175,8 +175,8 @@ cdef class Store:
         cdef PyObject* pool
         if slot < 0:
             return 0
-        cdef Kind kind = kind_of(self, slot)
-        cdef Py_ssize_t count = len(kind.pools)
+        cdef Archetype archetype = archetype_of(self, slot)
+        cdef Py_ssize_t count = len(archetype.pools)
         cdef int gc
         if count > FEW_COMPONENTS:
             gc = pause_gc()
@@ -185,7 +185,7 @@ cdef class Store:
             finally:
                 resume_gc(gc)
         for index in range(count):
-            pool = tuple_item(<PyObject*>kind.pools, index)
+            pool = tuple_item(<PyObject*>archetype.pools, index)
             record = (<Pool>pool).release(row_of(<Pool>pool, slot))
             if many is None:
                 Py_INCREF(record)
@@ -194,7 +194,7 @@ cdef class Store:
                 put_item(many, index, record)
         handle.slot = -1
         handle.placement = None
-        put_item(self.kind_by_slot, slot, None)
+        put_item(self.archetype_by_slot, slot, None)
         put_item(self.handle_by_slot, slot, None)
         self.free_slots[self.free_count] = slot
         self.free_count += 1
@@ -204,8 +204,8 @@ cdef class Store:
                 Py_XDECREF(few[index])
         return 0
 
-    cdef void reshape(self, int32_t slot, Kind kind) noexcept:
-        put_item(self.kind_by_slot, slot, kind)
+    cdef void reshape(self, int32_t slot, Archetype archetype) noexcept:
+        put_item(self.archetype_by_slot, slot, archetype)
         self.version += 1
         if slot != self.watch.focus:
             self.watch.disturbed = True
@@ -232,7 +232,7 @@ cdef class Store:
             # Only a living entity can be without one: it takes a handle to destroy it.
             handle = self.new_handle()
             handle.slot = slot
-            handle.serial = id_of(self, slot)
+            handle.entity_id = id_of(self, slot)
             handle.living = True
             put_item(self.handle_by_slot, slot, handle)
         return handle
@@ -244,16 +244,16 @@ cdef class Store:
         pool.adopt(record, row, handle)
         return record
 
-    cdef int32_t slot_with_id(self, int64_t serial) noexcept:
+    cdef int32_t slot_with_id(self, int64_t entity_id) noexcept:
         cdef Cell* ids = self.transforms.columns[<int>ID]
         cdef Py_ssize_t middle, low = 0, high = self.transforms.count
         while low < high:
             middle = (low + high) >> 1
-            if ids[middle].i < serial:
+            if ids[middle].i < entity_id:
                 low = middle + 1
             else:
                 high = middle
-        if low < self.transforms.count and ids[low].i == serial:
+        if low < self.transforms.count and ids[low].i == entity_id:
             return self.transforms.slots[low]
         return -1
 
@@ -265,9 +265,9 @@ cdef class Store:
         try:
             bearers = self.named.get(key)
             if bearers is None:
-                self.named[key] = {handle.serial: handle}
+                self.named[key] = {handle.entity_id: handle}
             else:
-                bearers[handle.serial] = handle
+                bearers[handle.entity_id] = handle
         finally:
             resume_gc(gc)
         return 0
@@ -276,7 +276,7 @@ cdef class Store:
         if handle.label is not None:
             key = key_of(handle.label)
             bearers = self.named.get(key)
-            if bearers is not None and bearers.pop(handle.serial, None) is not None and not bearers:
+            if bearers is not None and bearers.pop(handle.entity_id, None) is not None and not bearers:
                 del self.named[key]
         return 0
 
@@ -302,7 +302,7 @@ cdef int enter_pool(Store store, Pool pool, list families) except -1:
 
 
 cdef int add_slots(Store store, Py_ssize_t capacity) except -1:
-    cdef Py_ssize_t index, old = len(store.kind_by_slot), added = capacity - old
+    cdef Py_ssize_t index, old = len(store.archetype_by_slot), added = capacity - old
     cdef int gc = pause_gc()
     try:
         resize(&store.free_slots, capacity, sizeof(int32_t))
@@ -312,7 +312,7 @@ cdef int add_slots(Store store, Py_ssize_t capacity) except -1:
             memset(&store.parents[old], 0xFF, added * sizeof(int32_t))
         empty = [None] * added
         store.handle_by_slot[old:] = empty
-        store.kind_by_slot[old:] = empty
+        store.archetype_by_slot[old:] = empty
     finally:
         resume_gc(gc)
     # The new slots go under the old free ones, so that the lowest are used first.

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs, isfinite
 
 
-cdef struct Box:
+cdef struct Aabb:
     double left, top, right, bottom
 
 
@@ -10,37 +10,37 @@ cdef struct Span:
     double enter, leave  # as fractions of a move; empty unless enter < leave
 
 
-cdef inline Box box_at(double x, double y, double half_width, double half_height) noexcept:
-    return Box(x - half_width, y - half_height, x + half_width, y + half_height)
+cdef inline Aabb box_at(double x, double y, double half_width, double half_height) noexcept:
+    return Aabb(x - half_width, y - half_height, x + half_width, y + half_height)
 
 
-cdef inline Box shifted(Box box, double dx, double dy) noexcept:
-    return Box(box.left + dx, box.top + dy, box.right + dx, box.bottom + dy)
+cdef inline Aabb shifted(Aabb box, double dx, double dy) noexcept:
+    return Aabb(box.left + dx, box.top + dy, box.right + dx, box.bottom + dy)
 
 
-cdef inline Box padded(Box box, double margin) noexcept:
-    return Box(box.left - margin, box.top - margin, box.right + margin, box.bottom + margin)
+cdef inline Aabb padded(Aabb box, double margin) noexcept:
+    return Aabb(box.left - margin, box.top - margin, box.right + margin, box.bottom + margin)
 
 
-cdef inline Box hull(Box a, Box b) noexcept:
-    return Box(min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom))
+cdef inline Aabb hull(Aabb a, Aabb b) noexcept:
+    return Aabb(min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom))
 
 
-cdef inline bint is_finite(Box box) noexcept:
+cdef inline bint is_finite(Aabb box) noexcept:
     return isfinite(box.left) and isfinite(box.top) and isfinite(box.right) and isfinite(box.bottom)
 
 
-cdef inline bint overlaps(Box a, Box b) noexcept:
+cdef inline bint overlaps(Aabb a, Aabb b) noexcept:
     """A shared edge is no overlap."""
     return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
-cdef inline bint meets(Box a, Box b) noexcept:
+cdef inline bint meets(Aabb a, Aabb b) noexcept:
     """A shared edge is enough."""
     return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
 
 
-cdef inline double skin_of(Box box) noexcept:
+cdef inline double skin_of(Aabb box) noexcept:
     """The depth below which an overlap is rounding, such as the step between two level floor tiles."""
     return 1e-6 + 1e-14 * max(fabs(box.left), fabs(box.top), fabs(box.right), fabs(box.bottom))
 
@@ -57,9 +57,9 @@ cdef inline Span axis_span(double near, double far, double move, double skin) no
     return Span(-INFINITY, INFINITY) if near < 0 < far else Span(INFINITY, -INFINITY)
 
 
-cdef inline Span span_x(Box box, Box other, double dx, double skin) noexcept:
+cdef inline Span span_x(Aabb box, Aabb other, double dx, double skin) noexcept:
     return axis_span(other.left - box.right, other.right - box.left, dx, skin)
 
 
-cdef inline Span span_y(Box box, Box other, double dy, double skin) noexcept:
+cdef inline Span span_y(Aabb box, Aabb other, double dy, double skin) noexcept:
     return axis_span(other.top - box.bottom, other.bottom - box.top, dy, skin)

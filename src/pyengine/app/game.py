@@ -23,7 +23,7 @@ from pyengine.backends.sdl.devices import Devices
 from pyengine.backends.sdl.screen import Screen, Window
 from pyengine.backends.sdl.screenshot import check_destination, save_screenshot
 from pyengine.backends.sdl.speakers import Speakers
-from pyengine.ecs.determinism import aside
+from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 from pyengine.world.scenes import Scenes
@@ -177,7 +177,7 @@ class Game:
         file = check_destination(path)
         self._check_open()
         self._follow()
-        with aside():
+        with unrecorded():
             self._stage.draw(self._background, patient=self._patient)
         self._check_open()
         save_screenshot(self._screen, file)
@@ -221,7 +221,7 @@ class Game:
             self._show(1 - owed)
             time.sleep(max(now + _SHORTEST_FRAME / window.refresh_rate - time.perf_counter(), 0))
 
-    @aside()
+    @unrecorded()
     def _listen(self) -> None:
         self._check_open()
         self._follow()
@@ -248,7 +248,7 @@ class Game:
         self._ticks += 1
         self._scenes.step()
 
-    @aside()
+    @unrecorded()
     def _show(self, lag: float) -> None:
         self._follow()
         if self._speakers is not None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from pyengine.ecs.determinism import aside
+from pyengine.ecs.determinism import unrecorded
 
 if TYPE_CHECKING:
     from pyengine.app.game import Game
@@ -96,7 +96,7 @@ class Launch:
         self.games_made += 1
         if current.get() is self:
             self._games.append(game)
-        with aside():
+        with unrecorded():
             for tool in self.tools:
                 tool.open(game)
 

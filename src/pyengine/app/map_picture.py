@@ -16,7 +16,7 @@ from pyengine.backends.sdl.screen import Screen
 from pyengine.graphics.camera import Camera
 from pyengine.graphics.drawable import Drawable
 from pyengine.render.renderer import Renderer, Rendering
-from pyengine.render.text_cache import Lettering
+from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
 from pyengine.tilemap.layers import MapDrawable
 from pyengine.tilemap.tiled.model import MapData
@@ -87,7 +87,7 @@ def _rows(world: World, left: int, top: int, width: int, height: int) -> Iterato
         screen = _ClearScreen((part_width, part_height))
         owned.callback(screen.close)
         textures = Textures(screen)
-        rendering = Rendering(world, screen, textures, Lettering(textures), Renderer)
+        rendering = Rendering(world, screen, textures, TextCache(textures), Renderer)
         owned.callback(rendering.close)
         for y in range(0, height, part_height):
             parts = []

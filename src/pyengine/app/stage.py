@@ -5,10 +5,10 @@ from contextlib import ExitStack
 
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.screen import Screen
-from pyengine.ecs.determinism import aside
+from pyengine.ecs.determinism import unrecorded
 from pyengine.ecs.quit import Quit
 from pyengine.render.renderer import Renderer, Rendering
-from pyengine.render.text_cache import Lettering
+from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
 from pyengine.values.color import RGBA
 from pyengine.world.scenes import Scenes
@@ -26,7 +26,7 @@ class Stage:
         self._renderer_class = renderer
         self._on_quit = on_quit
         self._textures = Textures(screen)
-        self._lettering = Lettering(self._textures)
+        self._text_cache = TextCache(self._textures)
         self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
         self._moving: World | None = None  # the one that frames can be drawn part way through a tick of
@@ -76,17 +76,17 @@ class Stage:
             for world in self._renderers:
                 all_of.callback(self._dismiss, world)
 
-    @aside()
+    @unrecorded()
     def _admit(self, world: World) -> None:
         renderer = self._renderers[world] = Rendering(
-            world, self._screen, self._textures, self._lettering, self._renderer_class
+            world, self._screen, self._textures, self._text_cache, self._renderer_class
         )
         owned = self._owned[world] = ExitStack()
         owned.callback(renderer.close)
         owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)
         world._screen_size = self._screen.size
 
-    @aside()
+    @unrecorded()
     def _dismiss(self, world: World) -> None:
         del self._renderers[world]
         self._owned.pop(world).close()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Never, TypeVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError, reject_keywords
-from pyengine.audio.groups import MASTER, Desk, seconds_run
+from pyengine.audio.groups import MASTER, VolumeGroups, seconds_run
 from pyengine.audio.ramp import Ramp
 from pyengine.audio.voice import Ears, Place, Voice
 from pyengine.resources.media import Music, Sound
@@ -32,7 +32,7 @@ class Audio:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._desk = Desk(world)
+        self._groups = VolumeGroups(world)
         self._voices: list[Voice] = []
         self._tidy_at = _FEW
         self._by_path: dict[str, Sound] = {}
@@ -62,7 +62,7 @@ class Audio:
             sound = self._by_path.get(fspath(sound)) or self._by_path.setdefault(fspath(sound), Sound(sound))
         ignores_pause = world.paused and at is None  # a menu's, then
         clock = partial(seconds_run, world) if ignores_pause else partial(getattr, world, "time")
-        voice = Voice(self, _checked(sound, Sound), clock, self._desk.check_group(group), bool(loop))
+        voice = Voice(self, _checked(sound, Sound), clock, self._groups.check_group(group), bool(loop))
         voice._ignores_pause = ignores_pause
         voice.pan = pan
         self._place(voice, at, reach)
@@ -87,8 +87,8 @@ class Audio:
         """
         reject_keywords("play_music()", unknown, ("volume", "loop", "fade"))
         music = _checked(Music(music) if isinstance(music, str | PathLike) else music, Music)
-        desk, present = self._desk, self.music
-        voice = Voice(self, music, desk.now, "music", bool(loop))
+        groups, present = self._groups, self.music
+        voice = Voice(self, music, groups.now, "music", bool(loop))
         self._begin(voice, volume, fade)
         if present is not None and (present._source.path, present._loop) == (music.path, voice._loop):
             present.fade(volume, fade)
@@ -99,14 +99,14 @@ class Audio:
     @property
     def music(self) -> Voice | None:
         """The piece that is playing or about to, unless it has been told to stop."""
-        last = self._desk.tracks[-1:]
+        last = self._groups.tracks[-1:]
         return next((track for track in last if track.playing and track._envelope.target), None)
 
     def stop(self, group: str = MASTER, *, fade: float = 0.0) -> None:
         """Stop all that this world plays in a group, now or after fading out; by default, everything."""
-        self._desk.check_group(group)
+        self._groups.check_group(group)
         fade = number("fade", fade, 0)
-        for voice in (*self._voices, *self._desk.tracks):
+        for voice in (*self._voices, *self._groups.tracks):
             if group in (MASTER, voice._group):
                 voice.stop(fade=fade)
 
@@ -114,17 +114,19 @@ class Audio:
         """Make a volume group besides `"effects"` and `"music"`, unless it exists."""
         if not isinstance(group, str):
             raise ArgumentError(f"a volume group is named by a string such as 'speech', not {group!r}")
-        self._desk.groups.setdefault(group, Ramp(1.0))
+        self._groups.volumes.setdefault(group, Ramp(1.0))
 
     def volume(self, group: str = MASTER) -> float:
         """A group's volume, from 0 to 1. That of `"master"` multiplies all the others."""
-        return self._desk.groups[self._desk.check_group(group)].at(self._desk.now())
+        return self._groups.volumes[self._groups.check_group(group)].at(self._groups.now())
 
     def set_volume(self, group: str, volume: float, *, fade: float = 0.0) -> None:
         """Change a group's volume, now or steadily over `fade` seconds."""
-        desk = self._desk
-        ramp = desk.groups[desk.check_group(group)]
-        desk.groups[group] = ramp.towards(number("volume", volume, 0, 1), desk.now(), number("fade", fade, 0))
+        groups = self._groups
+        ramp = groups.volumes[groups.check_group(group)]
+        groups.volumes[group] = ramp.towards(
+            number("volume", volume, 0, 1), groups.now(), number("fade", fade, 0)
+        )
 
     @property
     def listener(self) -> Entity | None:
@@ -157,13 +159,13 @@ class Audio:
 
     def _queue(self, voice: Voice, fade: float) -> None:
         """Make it the music, after any that has `fade` seconds to end."""
-        desk = self._desk
-        for track in desk.tracks:
+        groups = self._groups
+        for track in groups.tracks:
             track.stop(fade=fade)
-        desk.tracks = [track for track in desk.tracks if track.playing]
-        waits = [min(track._stop_at, track._length()) - track._time() for track in desk.tracks]
-        voice._start = desk.now() + max(waits, default=0.0)
-        desk.tracks.append(voice)
+        groups.tracks = [track for track in groups.tracks if track.playing]
+        waits = [min(track._stop_at, track._length()) - track._time() for track in groups.tracks]
+        voice._start = groups.now() + max(waits, default=0.0)
+        groups.tracks.append(voice)
 
     def _tidy(self) -> None:
         self._voices = [
@@ -175,13 +177,13 @@ class Audio:
 
     def _take_over(self, other: Audio) -> None:
         """This world is now on top of the stack that the other's was. Music that it has begun comes along."""
-        own, music, self._desk = self._desk, self.music, other._desk
-        self._desk.follow(self._world)
-        if own is not self._desk:
-            for group, ramp in own.groups.items():
-                self._desk.groups.setdefault(group, Ramp(ramp.target))
+        own, music, self._groups = self._groups, self.music, other._groups
+        self._groups.follow(self._world)
+        if own is not self._groups:
+            for group, ramp in own.volumes.items():
+                self._groups.volumes.setdefault(group, Ramp(ramp.target))
             if music is not None:
-                music._clock = self._desk.now
+                music._clock = self._groups.now
                 self._queue(music, 0.0)
         if (music := self.music) is not None:
             self._world.preload(music._source)  # the world that asked for it may not step again
@@ -189,9 +191,9 @@ class Audio:
     @contextmanager
     def _playing_on(self) -> Iterator[None]:
         """Around a jump of the world's clocks, which sounds and music take no notice of."""
-        desk, now, times = self._desk, self._desk.now(), [voice._clock() for voice in self._voices]
+        groups, now, times = self._groups, self._groups.now(), [voice._clock() for voice in self._voices]
         yield
-        desk._offset += now - desk.now()
+        groups._offset += now - groups.now()
         for voice, time in zip(self._voices, times, strict=False):
             voice._start += voice._clock() - time
 

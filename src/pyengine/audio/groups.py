@@ -19,9 +19,9 @@ def seconds_run(world: World) -> float:
     return (world.tick + world._stepping) / world.tick_rate
 
 
-class Desk:
+class VolumeGroups:
     def __init__(self, world: World) -> None:
-        self.groups = dict.fromkeys((MASTER, "effects", "music"), Ramp(1.0))
+        self.volumes = dict.fromkeys((MASTER, "effects", "music"), Ramp(1.0))
         self.tracks: list[Voice] = []  # any that is fading out, then the present one
         self._world = world
         self._offset = 0.0
@@ -35,11 +35,11 @@ class Desk:
         self._world = world
 
     def check_group(self, group: str) -> str:
-        if not isinstance(group, str) or group not in self.groups:
-            hint = suggest(str(group), self.groups)
+        if not isinstance(group, str) or group not in self.volumes:
+            hint = suggest(str(group), self.volumes)
             raise BadValueError(f"there is no volume group {group!r} (add_group() makes one); {hint}")
         return group
 
     def level(self, group: str) -> float:
         now = self.now()
-        return self.groups[MASTER].at(now) * (1.0 if group == MASTER else self.groups[group].at(now))
+        return self.volumes[MASTER].at(now) * (1.0 if group == MASTER else self.volumes[group].at(now))

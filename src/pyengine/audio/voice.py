@@ -137,7 +137,7 @@ class Voice:
 
     def _levels(self, ears: Ears) -> tuple[float, float]:
         time = self._time()
-        level = self._volume.at(time) * self._envelope.at(time) * self._audio._desk.level(self._group)
+        level = self._volume.at(time) * self._envelope.at(time) * self._audio._groups.level(self._group)
         pan = self._pan
         self._locate()
         if self._place is not None:

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from pyengine.input.input import Event, Input
     from pyengine.resources.resource import Load, Resource
 
-current: ContextVar[Circumstances | None] = ContextVar("circumstances", default=None)
+current: ContextVar[Determinism | None] = ContextVar("circumstances", default=None)
 
 
-class Circumstances:
+class Determinism:
     """A load is kept from the game until its name is admitted; from then on, loads of that name take no time.
 
     It goes by name since the loads themselves come and go with drawing and garbage collection.
@@ -31,7 +31,7 @@ class Circumstances:
     def __init__(self, chance: str) -> None:
         self.chance = chance
         self.ticks = 0  # that have begun
-        self.is_aside = False
+        self.is_unrecorded = False
         self._unseeded = 0  # worlds, since the last tick began
         self._admitted: set[str] = set()
         self._other_random = random.Random().getstate()
@@ -67,7 +67,7 @@ class Circumstances:
     def admit(self, name: str) -> None:
         self._admitted.add(name)
 
-    def reveal(self, load: Load) -> None:
+    def admit_with_parts(self, load: Load) -> None:
         """Admit a load that has ended, with those that it is made of."""
         loads = [load]
         for each in loads:
@@ -97,26 +97,26 @@ def name_of(load: Load) -> str:
 def seed_for(seed: int | str | None) -> int | str | None:
     """What a world that was given this seed is to use."""
     present = current.get()
-    if seed is not None or present is None or present.is_aside:
+    if seed is not None or present is None or present.is_unrecorded:
         return seed
     present._unseeded += 1
     return f"{present.chance} {present.ticks} {present._unseeded}"
 
 
 @contextmanager
-def aside() -> Iterator[None]:
+def unrecorded() -> Iterator[None]:
     """For what happens once a frame, and so differs between runs: it must leave no mark on the game."""
     present = current.get()
-    if present is None or present.is_aside:
+    if present is None or present.is_unrecorded:
         yield
         return
-    present.is_aside = True
+    present.is_unrecorded = True
     present._swap_random()
     try:
         yield
     finally:
         present._swap_random()
-        present.is_aside = False
+        present.is_unrecorded = False
 
 
 def _ready_resources() -> list[Resource]:

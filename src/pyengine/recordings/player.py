@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Never
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, EngineError, reject_keywords
-from pyengine.ecs.determinism import Circumstances
+from pyengine.ecs.determinism import Determinism
 from pyengine.input.input import Event, Input
 from pyengine.recordings.format import Opening, Recording, platform
 from pyengine.recordings.recorder import mark_of
@@ -22,7 +22,7 @@ class DivergenceError(EngineError):
     """The first tick that differs, counting the run's first as 1."""
 
 
-class Player(Circumstances):
+class Player(Determinism):
     """`name` says what is being played, if that is known."""
 
     def __init__(self, recording: Recording, *, check: bool, name: str | None = None) -> None:

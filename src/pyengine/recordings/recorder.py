@@ -10,7 +10,7 @@ from pathlib import Path
 from weakref import WeakSet
 
 from pyengine._core.support.errors import SaveError
-from pyengine.ecs.determinism import Circumstances, name_of
+from pyengine.ecs.determinism import Determinism, name_of
 from pyengine.input.input import Event, Input
 from pyengine.recordings.format import (
     CONTAINER,
@@ -37,7 +37,7 @@ def mark_of(world: World) -> str:
     return world.digest()[:MARK_DIGITS]
 
 
-class Recorder(Circumstances):
+class Recorder(Determinism):
     """`name` says what is being played, for the message when a replay is of something else."""
 
     def __init__(self, path: str | os.PathLike[str], name: str) -> None:
@@ -75,7 +75,7 @@ class Recorder(Circumstances):
         """Note the tick that `step` runs in this world."""
         for load in sorted((load for load in self._withheld if load.done), key=name_of):
             self._withheld.discard(load)
-            self.reveal(load)
+            self.admit_with_parts(load)
         place = len(self._content)
         self._append(_UNMARKED)  # first, so that a tick that never ends is kept too
         self.begin_tick()

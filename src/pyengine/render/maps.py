@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary, finalize, ref
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.drawlist import DrawList
 from pyengine._core.render.quads import Picture
-from pyengine._core.render.tilemap import Mosaic, Palette, Stamp
+from pyengine._core.render.tilemap import Palette, Stamp, TilemapPainter
 from pyengine.render.textures import Textures
 from pyengine.resources.media import Pixels
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
@@ -22,10 +22,10 @@ class Maps:
 
     def __init__(self, world: World, draw_list: DrawList, textures: Textures) -> None:
         self._textures = textures
-        self._mosaic = Mosaic(world, self._palette)
+        self._painter = TilemapPainter(world, self._palette)
         self._pieces: WeakKeyDictionary[Pixels, list[Picture]] = WeakKeyDictionary()
-        draw_list.add_painter(TileLayer, self._mosaic.paint_cells)
-        draw_list.add_painter(TileSprite, self._mosaic.paint_tile)
+        draw_list.add_painter(TileLayer, self._painter.paint_cells)
+        draw_list.add_painter(TileSprite, self._painter.paint_tile)
         draw_list.add_painter(ImageLayer, self._paint_image)
 
     def _palette(self, source: MapFile) -> Palette:
@@ -60,12 +60,12 @@ class Maps:
                 for x in range(0, pixels.width, _PIECE)
             ]
         for piece in self._pieces[pixels]:
-            self._mosaic.paint_image(layer, piece, pixels.width, pixels.height, brush)
+            self._painter.paint_image(layer, piece, pixels.width, pixels.height, brush)
 
 
 def _forget(maps: "ref[Maps]", key: int) -> None:
     if (alive := maps()) is not None:
-        alive._mosaic.forget(key)
+        alive._painter.forget(key)
 
 
 def _reach(data: MapData, tileset: Tileset) -> float:

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.drawlist import DrawList
-from pyengine._core.render.particles import spray
+from pyengine._core.render.particles import draw_particles
 from pyengine._core.render.quads import Frames
 from pyengine.graphics.canvas import Canvas, Drawing
 from pyengine.graphics.figures import Line, Polygon
 from pyengine.graphics.particles import Particles
 from pyengine.graphics.text_layout import Style
-from pyengine.render.text_cache import Lettering
+from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
 from pyengine.resources.media import Image
 from pyengine.resources.resource import Resource
@@ -26,10 +26,10 @@ _R = TypeVar("_R", bound=Resource)
 class Painters:
     """Draws lines, polygons, particles and drawings, and supplies the canvas of one world."""
 
-    def __init__(self, world: World, drawlist: DrawList, textures: Textures, lettering: Lettering) -> None:
+    def __init__(self, world: World, drawlist: DrawList, textures: Textures, text_cache: TextCache) -> None:
         self._world = world
         self._textures = textures
-        self._lettering = lettering
+        self._text_cache = text_cache
         self._kept: OrderedDict[Hashable, Resource] = OrderedDict()
         self.canvas = Canvas(drawlist.brush, self)
         drawlist.add_painter(Polygon, _polygon)
@@ -45,7 +45,7 @@ class Painters:
         """Its one frame, if it shows anything."""
         if style.font is not None:
             self._keep(style.font)
-        return self._lettering.set(text, style)
+        return self._text_cache.set(text, style)
 
     def _keep(self, resource: _R) -> _R:
         """Load it from the world's folder, and hold it, or a path would be read again for each frame."""
@@ -76,7 +76,7 @@ class Painters:
             "seed": particles.entity.id,
         }
         picture = None if image is None else self._textures.cut(image).pictures[0]
-        spray(brush, particles._puffs, time, settings, picture)
+        draw_particles(brush, particles._puffs, time, settings, picture)
 
 
 def _line(line: Line, brush: Brush) -> None:

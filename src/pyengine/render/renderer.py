@@ -16,7 +16,7 @@ from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
 from pyengine.render.maps import Maps
 from pyengine.render.painters import Painters
-from pyengine.render.text_cache import Lettering
+from pyengine.render.text_cache import TextCache
 from pyengine.render.texture_pages import Region
 from pyengine.render.textures import Textures
 from pyengine.values.color import RGBA
@@ -83,7 +83,7 @@ class Rendering:
     """One world on one screen. It is apart from `Renderer`, whose subclasses may use any names."""
 
     def __init__(
-        self, world: World, screen: Screen, textures: Textures, lettering: Lettering, cls: type[Renderer]
+        self, world: World, screen: Screen, textures: Textures, text_cache: TextCache, cls: type[Renderer]
     ) -> None:
         self.world = world
         self.screen = screen
@@ -93,8 +93,8 @@ class Rendering:
         Maps(world, self._list, textures)
         self._list.add_class(Shape, "_color")
         self._list.add_class(Sprite, "_tint", textures.frames_of)
-        self._canvas = Painters(world, self._list, textures, lettering).canvas
-        self._list.add_class(Text, "_color", lettering.frames_of)
+        self._canvas = Painters(world, self._list, textures, text_cache).canvas
+        self._list.add_class(Text, "_color", text_cache.frames_of)
         width, height = screen.size
         self._whole, self._unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
         self._leap = max(_LEAP * max(screen.size), _LEAST_LEAP)
@@ -142,8 +142,8 @@ class Rendering:
         try:
             self._textures.sweep()
             self._list.start_frame(lag, self._leap)
-            for serial in self.world._teleported or ():
-                self._list.forget(serial)
+            for entity_id in self.world._teleported or ():
+                self._list.forget(entity_id)
             self._draw_views(background, lag if self._past_tick + 1 == self.world.tick else 0.0)
         finally:
             self._drawing = False
@@ -191,7 +191,7 @@ class Rendering:
         batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
-        submit(self.screen, self._textures, port, background, self._list.lineup, batches)
+        submit(self.screen, self._textures, port, background, self._list.batcher, batches)
         return len(batches)
 
     def _shot(self, camera: Camera, lag: float) -> Shot:

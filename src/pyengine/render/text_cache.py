@@ -14,7 +14,7 @@ _MOST_PICTURES = 256
 _MOST_BYTES = 16 << 20
 
 
-class Lettering:
+class TextCache:
     """The text of one screen. A picture in use stays alive whether or not it is still in the cache."""
 
     def __init__(self, textures: Textures) -> None:

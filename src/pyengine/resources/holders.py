@@ -37,7 +37,7 @@ def look_for(resource: Resource, *, again: bool) -> None:
 
     Unless `again`, a search that failed is not repeated until some world has moved on.
     """
-    if (present := determinism.current.get()) is not None and present.is_aside:
+    if (present := determinism.current.get()) is not None and present.is_unrecorded:
         return
     found = [searcher.hooks for ref in _searchers[::-1] if (searcher := ref()) is not None]
     worlds = [hooks for hooks in found if hooks.thread == threading.get_ident()]

@@ -132,8 +132,8 @@ class Resource(Loadable, Generic[T]):
             load = (Cache(default_folder()) if load is None else load.cache).request(self)
         if not load.finish():
             raise ResourceError(f"{self!r} is still loading after {PATIENCE:g} s; check 'ready' first")
-        if (present := determinism.current.get()) is not None and not present.is_aside:
-            present.reveal(load)
+        if (present := determinism.current.get()) is not None and not present.is_unrecorded:
+            present.admit_with_parts(load)
         if not (self.ready or load.succeeded):  # under a recording, drawing gets the value before the game
             load.reported = True
             raise load.error()

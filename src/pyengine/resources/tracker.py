@@ -151,7 +151,7 @@ class Tracker:
             late = _wait_for(loads := list(self._survey()), deadline)
             if (present := determinism.current.get()) is not None:
                 for load in filter(attrgetter("done"), loads):
-                    present.reveal(load)
+                    present.admit_with_parts(load)
             self.settle()
             if (late or time.monotonic() > deadline) and not self._errors and (pending := self._survey()):
                 raise self._overdue(pending, timeout)

@@ -57,7 +57,7 @@ class Decoder:
         self.engines_own: list[Any] = []  # objects whose private attributes are to be checked
         self._tests_for = cache(tests_for)
         self._world = world
-        self._keeper = world._keeper
+        self._snapshotter = world._snapshotter
         self._entries = expect(document["values"], list, "the table of values")
         self._definitions = expect(document["definitions"], list, "the table of definitions")
         self._blob = blob
@@ -129,7 +129,7 @@ class Decoder:
         if index not in self._fittings:
             entry = self._definitions[index]
             self._fittings[index] = Fitting(
-                cls, self._keeper.forms.of(cls), entry["fields"], entry["versions"]
+                cls, self._snapshotter.forms.of(cls), entry["fields"], entry["versions"]
             )
         return self._fittings[index]
 
@@ -183,7 +183,7 @@ class Decoder:
 
     def weigh(self, key: object, depth: int = 0) -> tuple[int, int]:
         """Make a value ready for hashing, and see that this ends soon. Gives its weight and its depth."""
-        form = self._keeper.forms.of(type(key))
+        form = self._snapshotter.forms.of(type(key))
         by_value = (
             form.mode in (Mode.OBJECT, Mode.RECORD, Mode.ADAPTED)
             and type(key).__hash__ is not object.__hash__
@@ -246,8 +246,10 @@ class Decoder:
         self._unfilled[id(blank)] = partial(self._write, adapter, blank, encoded)
         return blank
 
-    def _dead(self, serial: Any, name: Any) -> Entity:
-        return self._keeper.archive.blank_entity(within(serial, 1, LARGEST, "an id"), self.name(name))
+    def _dead(self, entity_id: Any, name: Any) -> Entity:
+        return self._snapshotter.table_store.blank_entity(
+            within(entity_id, 1, LARGEST, "an id"), self.name(name)
+        )
 
     def name(self, encoded: Any) -> str | Enum | None:
         name = self.value(encoded)
@@ -290,7 +292,7 @@ class Decoder:
     def _object(self, index: Any, attributes: Any) -> object:
         fitting = self.fitting(index)
         cls = fitting.cls
-        if self._keeper.forms.of(cls).mode is not Mode.OBJECT or issubclass(cls, Manager):
+        if self._snapshotter.forms.of(cls).mode is not Mode.OBJECT or issubclass(cls, Manager):
             raise Unloadable(f"its {cls.__name__} is no longer the same kind of class")
         maker: Any = next(
             base for base in cls.__mro__ if not base.__flags__ & 1 << 9 or base.__name__ == "RecipeCore"

@@ -50,7 +50,7 @@ class Encoder:
         self.blob = bytearray()
         self.place: tuple[object, str] = ("The world", "")
         self._world = world
-        self._forms = world._keeper.forms
+        self._forms = world._snapshotter.forms
         self._managers = managers
         self._positions = positions  # by the id() of each entity that has a slot
         self._anchors = [ASSETS, *anchors]

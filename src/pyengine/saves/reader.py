@@ -13,7 +13,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from pyengine._core.ecs.entity import Entity
-from pyengine._core.snapshot.object_state import Mementos
+from pyengine._core.snapshot.object_state import ObjectState
 from pyengine._core.support.errors import EngineError
 from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.manager import Manager
@@ -60,8 +60,8 @@ class SaveFile:
             self.assets = folder_of(anchor, Path(default_folder())) / as_path(folder)
 
     def restore(self, world: World) -> None:
-        keeper = world._keeper
-        keeper.seating.check_at_rest("restore", True)
+        snapshotter = world._snapshotter
+        snapshotter.registry.check_at_rest("restore", True)
         with self._blamed():
             if self.tick_rate != world.tick_rate:
                 raise Unloadable(
@@ -70,19 +70,19 @@ class SaveFile:
                 )
             builder = _Builder(world, self._document, self._blob)
             snapshot = builder.build()
-            before = keeper.take(exact=False)
+            before = snapshotter.take(exact=False)
             try:
-                keeper.put_back(snapshot, builder.fill_managers)
+                snapshotter.put_back(snapshot, builder.fill_managers)
             except BaseException:
-                if keeper.seating.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
-                    keeper.seating.managers.pop(Agenda, None)  # which may be what is malformed
-                keeper.put_back(before)
+                if snapshotter.registry.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
+                    snapshotter.registry.managers.pop(Agenda, None)  # which may be what is malformed
+                snapshotter.put_back(before)
                 raise
-        keeper.loaded = [resource for resource, _ in builder.decoder.resources[builder.held :]]
+        snapshotter.loaded = [resource for resource, _ in builder.decoder.resources[builder.held :]]
         world._resources.watch(
             None, [resource for resource, far in builder.decoder.resources if far == LOADING]
         )
-        keeper.announce()
+        snapshotter.announce()
 
     @contextlib.contextmanager
     def _blamed(self) -> Iterator[None]:
@@ -114,22 +114,22 @@ class _Builder:
         self.decoder.component_at = lambda cls, position: self._pools[cls].component_at(position)
         self.held = 0  # how many of the decoder's resources the state holds; the rest were only in the cache
         self._world = world
-        self._keeper = world._keeper
+        self._snapshotter = world._snapshotter
         self._document = document
         self._next_id = within(document["next_id"], 1, LARGEST, "the next id")
         self._pools: dict[type, SavedPool] = {}
         self._managers: list[tuple[Manager[Any], Fitting, dict[str, Any]]] = []
 
     def build(self) -> Snapshot:
-        document, decoder, keeper = self._document, self.decoder, self._keeper
+        document, decoder, snapshotter = self._document, self.decoder, self._snapshotter
         ids = read_numbers(decoder, "q", document["entities"]["ids"])
         if not all(first < second for first, second in pairwise((0, *ids, self._next_id))):
             raise Unloadable("it is malformed: its ids are out of order")
-        decoder.entities = [keeper.archive.blank_entity(serial, None) for serial in ids]
+        decoder.entities = [snapshotter.table_store.blank_entity(entity_id, None) for entity_id in ids]
         kinds = self._kinds([self._pool(saved) for saved in document["pools"]])
         for index, attributes in document["managers"]:
             self._manager(index, attributes)
-        keeper.seating.check_order([*self._pools, *decoder.managers])
+        snapshotter.registry.check_order([*self._pools, *decoder.managers])
         entities = self._entities(kinds)
         mail, dead = self._mail(document["mail"])
         gone = {id(decoder.entities[position]) for position in dead}
@@ -157,9 +157,9 @@ class _Builder:
         )
         pools = [pool.table(dead, ids if cls is Transform else None) for cls, pool in self._pools.items()]
         tick = within(document["tick"], 0, LARGEST, "the tick")
-        tables = keeper.archive.assemble(entities, pools, self._next_id, tick)
+        tables = snapshotter.table_store.assemble(entities, pools, self._next_id, tick)
         self._load_resources()
-        return keeper.wrap(tables, Mementos(keeper.forms, None, None), frame)
+        return snapshotter.wrap(tables, ObjectState(snapshotter.forms, None, None), frame)
 
     def fill_managers(self) -> None:
         for manager, fitting, values in self._managers:
@@ -179,7 +179,7 @@ class _Builder:
         cls: type = decoder.definition(saved["class"], Component)
         if cls in self._pools:
             raise Unloadable(f"two of its classes are now one, {cls.__name__}; keep them apart")
-        self._pools[cls] = SavedPool(decoder, saved, positions, self._keeper.forms.of(cls).has_objects)
+        self._pools[cls] = SavedPool(decoder, saved, positions, self._snapshotter.forms.of(cls).has_objects)
         return cls
 
     def _kinds(self, classes: list[type | None]) -> list[tuple[type, ...]]:

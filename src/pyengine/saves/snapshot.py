@@ -1,4 +1,4 @@
-"""Snapshots: a world's state in memory, and the keeper that takes and restores them."""
+"""Snapshots: a world's state in memory, and the snapshotter that takes and restores them."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.events import Restored
 from pyengine._core.ecs.hooks import Hooks
 from pyengine._core.snapshot.digests import Digester
-from pyengine._core.snapshot.object_state import Forms, Mementos, put_attributes
-from pyengine._core.snapshot.registry_state import Seating, is_present
-from pyengine._core.snapshot.tables import Archive, Tables
+from pyengine._core.snapshot.object_state import Forms, ObjectState, put_attributes
+from pyengine._core.snapshot.registry_state import RegistryState, is_present
+from pyengine._core.snapshot.tables import Tables, TableStore
 from pyengine._core.support.errors import ArgumentError, BadValueError, SaveError, StateError, a_or_an
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
@@ -46,11 +46,11 @@ class Frame(NamedTuple):
 class Snapshot:
     """A world's state between two ticks, for `world.restore()`. `world.snapshot()` makes one."""
 
-    __slots__ = ("__weakref__", "_archive", "_frame", "_mementos", "_nbytes", "_tables", "_world")
+    __slots__ = ("__weakref__", "_frame", "_nbytes", "_object_state", "_table_store", "_tables", "_world")
     _world: World
-    _archive: Archive
+    _table_store: TableStore
     _tables: Tables
-    _mementos: Mementos
+    _object_state: ObjectState
     _frame: Frame
     _nbytes: int
 
@@ -77,15 +77,15 @@ class Snapshot:
         return f"<Snapshot at tick {self.tick}, {len(self._tables)} entities>"
 
 
-class Keeper:
+class Snapshotter:
     """A world has one from its first snapshot, digest or save. It holds on to the latest, to share with."""
 
     def __init__(self, world: World) -> None:
         self.world = world
         self.forms = Forms(classify)
         self._lenient_forms = Forms(classify_leniently)
-        self.archive = Archive(world)
-        self.seating = Seating(world)
+        self.table_store = TableStore(world)
+        self.registry = RegistryState(world)
         self.loaded: list[object] = []  # resources that a save's world had ready, kept so that they stay so
         self._latest: Snapshot | None = None
 
@@ -94,18 +94,18 @@ class Keeper:
         return Digester(self.world, self._lenient_forms)
 
     def digest(self) -> str:
-        self.seating.check_at_rest("digest", False)
+        self.registry.check_at_rest("digest", False)
         frame = self.frame()
         managers = sorted(frame.managers, key=lambda manager: type(manager).__qualname__)
         rest = managers, frame.mail, frame.input, frame.random, frame.paused, frame.waiting
         return f"{self._digester.digest(rest):016x}"
 
     def frame(self) -> Frame:
-        world, seating = self.world, self.seating
+        world, registry = self.world, self.registry
         return Frame(
-            seating.classes(),
-            tuple(seating.managers.copy().values()),  # a finalizer could add one
-            seating.mailbox.pending(),
+            registry.classes(),
+            tuple(registry.managers.copy().values()),  # a finalizer could add one
+            registry.mailbox.pending(),
             read_input(world.input),
             read_random(world.random),
             world.paused,
@@ -114,14 +114,14 @@ class Keeper:
         )
 
     def check_exact(self, call: str) -> None:
-        for manager in list(self.seating.managers.values()):
+        for manager in list(self.registry.managers.values()):
             if hasattr(manager, "__inexact__") and (reason := manager.__inexact__()):
                 raise SaveError(f"{reason}; to accept that, call {call}(exact=False)")
 
     def take(self, *, exact: bool, also: object = None) -> Snapshot:
         """`also` holds objects to capture though the state may not reach them."""
-        stamp = self.seating.stamp()
-        self.seating.check_at_rest("snapshot", False)
+        stamp = self.registry.stamp()
+        self.registry.check_at_rest("snapshot", False)
         if exact:
             self.check_exact("snapshot")
         before = self._latest
@@ -134,33 +134,33 @@ class Keeper:
             )
         nbytes += 2600 * (before is None or frame.random is not before._frame.random)
         nbytes += 2000 * (before is None or frame.input is not before._frame.input)
-        tables = self.archive.capture()
-        self.seating.check_at_rest("snapshot", False)
-        if stamp != self.seating.stamp():
+        tables = self.table_store.capture()
+        self.registry.check_at_rest("snapshot", False)
+        if stamp != self.registry.stamp():
             raise StateError("the world changed while its state was being taken; take it again")
-        earlier = None if before is None else before._mementos
+        earlier = None if before is None else before._object_state
         forms, refuse = (self.forms, _refuse) if exact else (self._lenient_forms, _tolerate)
-        mementos = Mementos(forms, earlier, refuse)
+        object_state = ObjectState(forms, earlier, refuse)
         try:
-            mementos.add([*self.archive.holders(self._has_objects), *frame.managers])
+            object_state.add([*self.table_store.holders(self._has_objects), *frame.managers])
             for entity, recipe in tables.recipes():
-                mementos.add_value(recipe, entity, "recipe")
+                object_state.add_value(recipe, entity, "recipe")
             for posts in (frame.mail[5], *(posts for _, posts in frame.mail[6])):
                 nbytes += 100 * len(posts)
                 for message, *_ in posts:
-                    mementos.add_value(message, "A queued post", "")
-            mementos.add_value(also, "The world", "")
+                    object_state.add_value(message, "A queued post", "")
+            object_state.add_value(also, "The world", "")
         except Unsavable as error:
-            raise refusal(*mementos.place(), error.args[0]) from None
-        self.archive.note(mementos.attached)
-        mementos.close(earlier)
-        self._latest = self.wrap(tables, mementos, frame, nbytes + tables.nbytes + mementos.nbytes)
+            raise refusal(*object_state.place(), error.args[0]) from None
+        self.table_store.note(object_state.attached)
+        object_state.close(earlier)
+        self._latest = self.wrap(tables, object_state, frame, nbytes + tables.nbytes + object_state.nbytes)
         return self._latest
 
-    def wrap(self, tables: Tables, mementos: Mementos, frame: Frame, nbytes: int = 0) -> Snapshot:
+    def wrap(self, tables: Tables, object_state: ObjectState, frame: Frame, nbytes: int = 0) -> Snapshot:
         snapshot = Snapshot.__new__(Snapshot)
-        snapshot._world, snapshot._tables, snapshot._mementos = self.world, tables, mementos
-        snapshot._archive, snapshot._frame, snapshot._nbytes = self.archive, frame, nbytes
+        snapshot._world, snapshot._tables, snapshot._object_state = self.world, tables, object_state
+        snapshot._table_store, snapshot._frame, snapshot._nbytes = self.table_store, frame, nbytes
         return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -172,7 +172,7 @@ class Keeper:
     def visiting(self, snapshot: Snapshot) -> Iterator[None]:
         """For a block that only reads, give the entities and objects the snapshot's state, telling nobody."""
         self._check_usable(snapshot)
-        present = self.take(exact=False, also=tuple(snapshot._mementos.objects))
+        present = self.take(exact=False, also=tuple(snapshot._object_state.objects))
         try:
             self._put_values(snapshot)
             yield
@@ -180,39 +180,39 @@ class Keeper:
             self._put_values(present)
 
     def _check_usable(self, snapshot: Snapshot) -> None:
-        if snapshot._archive is not self.archive:
+        if snapshot._table_store is not self.table_store:
             raise BadValueError("this snapshot is from before a reload changed a class; take another")
-        self.seating.check_at_rest("restore", True)
+        self.registry.check_at_rest("restore", True)
 
     def _put_values(self, snapshot: Snapshot, *, whole: bool = False) -> tuple[list[Component], object]:
         """Gives the components that are back from the dead, and garbage to keep until all is in place."""
         tables, frame, more = snapshot._tables, snapshot._frame, None
-        put_tables = partial(self.archive.restore, tables, snapshot._mementos.unattached_ids())
+        put_tables = partial(self.table_store.restore, tables, snapshot._object_state.unattached_ids())
         if whole:
-            (revived, strays, garbage), more = self.seating.rewind(
+            (revived, strays, garbage), more = self.registry.rewind(
                 put_tables, frame.mail, frame.classes, frame.managers, tables.has_orders
             )
         else:
             revived, strays, garbage = put_tables()
         for component in strays:
             put_attributes(component, self.forms.of(type(component)), ())
-        snapshot._mementos.restore()
+        snapshot._object_state.restore()
         return revived, (garbage, more)
 
     def put_back(self, snapshot: Snapshot, fill: Callable[[], None] | None = None) -> None:
         """`fill` gives managers their attributes, for a save, which has no mementos."""
-        world, frame, seating = self.world, snapshot._frame, self.seating
+        world, frame, registry = self.world, snapshot._frame, self.registry
         for manager in frame.managers:
             if not self._is_here(manager):
                 self._revive(manager)
         owned = [
             (subscription, owner)
-            for subscription, listener in seating.mailbox.listeners()
+            for subscription, listener in registry.mailbox.listeners()
             for owner in _owners(listener)
             if self._is_here(owner)
         ]
-        if Agenda in seating.managers:
-            seating.managers[Agenda].abandon()
+        if Agenda in registry.managers:
+            registry.managers[Agenda].abandon()
         with world.audio._playing_on():
             revived, garbage = self._put_values(snapshot, whole=True)
         if fill is not None:
@@ -241,8 +241,8 @@ class Keeper:
         """Everyone hears it, whoever raises."""
         message = Restored()
         with contextlib.ExitStack() as all_of:
-            all_of.callback(self.seating.mailbox.publish_now, message)
-            for entity in reversed(self.seating.hearers(Restored)):
+            all_of.callback(self.registry.mailbox.publish_now, message)
+            for entity in reversed(self.registry.entities_with_handler(Restored)):
                 all_of.callback(entity.send, message)
 
     def _has_objects(self, cls: type) -> bool:
@@ -250,12 +250,12 @@ class Keeper:
 
     def _is_here(self, owner: Component | Manager[Any]) -> bool:
         if isinstance(owner, Manager):
-            return self.seating.managers.get(type(owner)) is owner
+            return self.registry.managers.get(type(owner)) is owner
         return is_present(owner) and owner.world is self.world
 
     def _revive(self, manager: Manager[Any]) -> None:
         """As in a load, its `__init__` runs again, for its subscriptions and its transient fields."""
-        managers, cls = self.seating.managers, type(manager)
+        managers, cls = self.registry.managers, type(manager)
         other, managers[cls] = managers.get(cls), manager
         vars(manager).clear()
         vars(manager)["__world__"] = self.world

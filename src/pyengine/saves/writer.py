@@ -19,7 +19,7 @@ from pyengine.saves.container import Container, SaveLimitError, as_path
 from pyengine.saves.encoder import CODES, READY, Encoder
 from pyengine.saves.folders import SCRIPT, anchored
 from pyengine.saves.ownership import is_games
-from pyengine.saves.snapshot import Frame, Keeper, Snapshot
+from pyengine.saves.snapshot import Frame, Snapshot, Snapshotter
 from pyengine.saves.value_kinds import Unsavable
 
 if TYPE_CHECKING:
@@ -37,22 +37,22 @@ _TO_FILE = bytes(sum(ours for ours, theirs in FLAGS.items() if flags & theirs) f
 
 def save(world: World, path: str | os.PathLike[str], *, exact: bool) -> None:
     """Write it."""
-    file, keeper = as_path(path), world._keeper
-    keeper.seating.check_at_rest("save", False)
+    file, snapshotter = as_path(path), world._snapshotter
+    snapshotter.registry.check_at_rest("save", False)
     if exact:
-        keeper.check_exact("save")
-    SAVE.write(file, _content(keeper, keeper.frame()))
+        snapshotter.check_exact("save")
+    SAVE.write(file, _content(snapshotter, snapshotter.frame()))
 
 
 def content_of(snapshot: Snapshot) -> bytes:
     """What a save would have held when the snapshot was taken."""
-    keeper = snapshot._world._keeper
-    with keeper.visiting(snapshot):
-        return _content(keeper, snapshot._frame)
+    snapshotter = snapshot._world._snapshotter
+    with snapshotter.visiting(snapshot):
+        return _content(snapshotter, snapshot._frame)
 
 
-def _content(keeper: Keeper, frame: Frame) -> bytes:
-    document, blob = _Writer(keeper, frame).write()
+def _content(snapshotter: Snapshotter, frame: Frame) -> bytes:
+    document, blob = _Writer(snapshotter, frame).write()
     text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LONGEST_JSON:
         raise SaveLimitError(
@@ -63,13 +63,13 @@ def _content(keeper: Keeper, frame: Frame) -> bytes:
 
 
 class _Writer:
-    def __init__(self, keeper: Keeper, frame: Frame) -> None:
-        self._world = keeper.world
+    def __init__(self, snapshotter: Snapshotter, frame: Frame) -> None:
+        self._world = snapshotter.world
         self._frame = frame
-        self._tables: Tables = keeper.archive.capture()
-        forms: Forms = keeper.forms
+        self._tables: Tables = snapshotter.table_store.capture()
+        forms: Forms = snapshotter.forms
         self._holders: dict[type, list[Any]] = {}
-        for component in keeper.archive.holders(lambda cls: forms.of(cls).has_objects):
+        for component in snapshotter.table_store.holders(lambda cls: forms.of(cls).has_objects):
             self._holders.setdefault(type(component), []).append(component)
         self._pools = {pool[0]: pool[1:] for pool in self._tables.pools()}
         by_slot = self._tables.entities()

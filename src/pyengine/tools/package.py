@@ -126,15 +126,15 @@ def _check_replaceable(target: Path) -> None:
         )
 
 
-def _replace(target: Path, built: Path, aside: Path) -> None:
+def _replace(target: Path, built: Path, unrecorded: Path) -> None:
     _check_replaceable(target)
     if target.exists():
-        target.rename(aside)
+        target.rename(unrecorded)
     try:
         built.rename(target)
     except BaseException:
-        if aside.exists():
-            aside.rename(target)
+        if unrecorded.exists():
+            unrecorded.rename(target)
         raise
 
 

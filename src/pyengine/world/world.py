@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Never, Self, TypeVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.hooks import Hooks
-from pyengine._core.ecs.inspection import census
+from pyengine._core.ecs.inspection import component_counts
 from pyengine._core.ecs.world import WorldCore
 from pyengine._core.support.errors import ArgumentError, BadValueError, reject_keywords
 from pyengine._core.values.box import Box
@@ -36,7 +36,7 @@ from pyengine.values.points import Point, coordinates
 from pyengine.world.scenes import Scenes
 
 if TYPE_CHECKING:
-    from pyengine.saves.snapshot import Keeper, Snapshot
+    from pyengine.saves.snapshot import Snapshot, Snapshotter
     from pyengine.tilemap.arguments import Prefabs
     from pyengine.tilemap.level import Level
 
@@ -257,10 +257,10 @@ class World(WorldCore):
         self._deferred.append(action)
 
     @cached_property
-    def _keeper(self) -> "Keeper":
-        from pyengine.saves.snapshot import Keeper
+    def _snapshotter(self) -> "Snapshotter":
+        from pyengine.saves.snapshot import Snapshotter
 
-        return Keeper(self)
+        return Snapshotter(self)
 
     def snapshot(self, *, exact: bool = True) -> "Snapshot":
         """Its state, for `restore`. Call it between ticks, or through `defer`.
@@ -268,7 +268,7 @@ class World(WorldCore):
         A running script, a rigid body or a value that is no state raises `SaveError`. With `exact=False`, a
         restore instead ends the script, rebuilds the body, and leaves the value as it finds it.
         """
-        return self._keeper.take(exact=exact)
+        return self._snapshotter.take(exact=exact)
 
     def restore(self, state: "Snapshot | str | os.PathLike[str]", /) -> None:
         """Take on the state of a snapshot, or of the save at a path. Call it as `snapshot`.
@@ -279,7 +279,7 @@ class World(WorldCore):
         from pyengine.saves.snapshot import Snapshot
 
         if isinstance(state, Snapshot) and state._world is self:
-            self._keeper.restore(state)
+            self._snapshotter.restore(state)
         elif isinstance(state, Snapshot | str | os.PathLike):
             from pyengine.saves.reader import SaveFile
 
@@ -315,12 +315,12 @@ class World(WorldCore):
 
     def digest(self) -> str:
         """A hash of its state, as 16 hexadecimal digits. Worlds that run in lockstep have the same."""
-        return self._keeper.digest()
+        return self._snapshotter.digest()
 
     def explain(self, cls: type | None = None, /) -> Explanation:
         """How a component's `update` and handlers or a manager's `each` run; with no class, all of them."""
         compiler = partial(compile_method, world=self) if self._compile else None
-        return explain(self._places(), census(self), cls, compiler)
+        return explain(self._places(), component_counts(self), cls, compiler)
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}, {len(self)} entities>"

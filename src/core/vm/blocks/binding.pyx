@@ -22,7 +22,7 @@ cdef extern from "vm/blocks/transfers.h":
     void scatter_cells(void* column, const void* lanes, const int32_t* rows, int count)
 
 cdef enum:
-    REMEMBERED_KINDS = 16
+    REMEMBERED_ARCHETYPES = 16
     MATCH_BITS = 8  # a whole block's rows
 
 
@@ -287,20 +287,20 @@ cdef const int32_t* follow_route(Binding binding, Pool own, Py_ssize_t first, in
 
 cdef int locate_mixed(Binding binding, Block* block) except -1:
     """For lanes that have the component in different subclasses, or not at all."""
-    cdef (PyObject*)[REMEMBERED_KINDS] kinds, pools
-    cdef bint[REMEMBERED_KINDS] forced
-    cdef PyObject* kind
+    cdef (PyObject*)[REMEMBERED_ARCHETYPES] archetypes, pools
+    cdef bint[REMEMBERED_ARCHETYPES] forced
+    cdef PyObject* archetype
     cdef int lane, entry
-    memset(kinds, 0, sizeof(kinds))
+    memset(archetypes, 0, sizeof(archetypes))
     for lane in range(block.count):
         binding.rows[lane] = -1
         if not is_active(block, lane):
             continue
-        kind = list_item(<PyObject*>binding.store.kind_by_slot, block.slots[lane])
-        entry = <int>((<uintptr_t>kind * 2654435761u >> 20) % REMEMBERED_KINDS)
-        if kinds[entry] != kind:
+        archetype = list_item(<PyObject*>binding.store.archetype_by_slot, block.slots[lane])
+        entry = <int>((<uintptr_t>archetype * 2654435761u >> 20) % REMEMBERED_ARCHETYPES)
+        if archetypes[entry] != archetype:
             pool = pool_for(binding.store, binding.family, block.slots[lane])
-            kinds[entry] = kind
+            archetypes[entry] = archetype
             pools[entry] = <PyObject*>pool if pool in binding.usable else NULL
             forced[entry] = pools[entry] == NULL and (pool is not None or binding.source.required)
         if pools[entry] != NULL:

@@ -35,13 +35,13 @@ cdef class Symbols:
             return NONE
         if isinstance(value, Handle):
             handle = <Handle>value
-            if handle.store is None or handle.store.world is not world or handle.serial >> 33:
+            if handle.store is None or handle.store.world is not world or handle.entity_id >> 33:
                 return UNUSABLE
             if handle.slot < 0 and (  # a restore has taken its id back
-                handle.serial >= handle.store.next_id or handle.store.slot_with_id(handle.serial) >= 0
+                handle.entity_id >= handle.store.next_id or handle.store.slot_with_id(handle.entity_id) >= 0
             ):
                 return UNUSABLE
-            return (<int64_t>1 << ENTITY_BIT) | handle.serial << VARIANT_BITS | UNSURE | max(handle.slot, 0)
+            return <int64_t>1 << ENTITY_BIT | handle.entity_id << VARIANT_BITS | UNSURE | max(handle.slot, 0)
         if type(value) is not str and not is_subclass(type(value), ENUM):
             return UNUSABLE
         known = self.codes.get(<size_t><PyObject*>value)

@@ -7,7 +7,9 @@ from libc.stdint cimport int64_t
 
 from pyengine._core.storage.journal cimport journal, note_row, note_write
 from pyengine._core.storage.layout cimport Cell
-from pyengine._core.storage.pool cimport SKIPPED, Pool, Record, cell_of, peek_record, put_cell, row_of, touch
+from pyengine._core.storage.pool cimport (
+    SKIPPED, Pool, Record, cell_of, mark_dirty, peek_record, put_cell, row_of,
+)
 from pyengine._core.storage.selection cimport Selection, peek_match
 from pyengine._core.storage.store cimport Handle, Store
 from pyengine._core.support.attributes cimport existing_dict
@@ -75,7 +77,7 @@ cdef inline bint set_pose "ir_set_pose"(PyObject* record, size_t row, int index,
     cdef PyObject* pool = transforms_of(record)
     if journal.pool == pool:
         note_row(row)
-    touch(<Pool>pool, row)
+    mark_dirty(<Pool>pool, row)
     (<Pool>pool).columns[index][row].i = bits
     return True
 

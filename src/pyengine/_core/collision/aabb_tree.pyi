@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class BoxTree: ...
+class AabbTree: ...
 
 __test__: dict[str, str]

@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class Ledger: ...
+class ContactEvents: ...
 
 __test__: dict[str, str]

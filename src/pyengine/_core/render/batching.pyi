@@ -1,7 +1,7 @@
 from typing import final
 
 @final
-class Lineup:
+class Batcher:
     def __len__(self) -> int: ...
 
 __pyx_capi__: dict[str, object]

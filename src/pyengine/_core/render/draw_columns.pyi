@@ -1,7 +1,7 @@
 from typing import final
 
 @final
-class Reader: ...
+class DrawColumns: ...
 
 __pyx_capi__: dict[str, object]
 __test__: dict[str, str]

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.quads import Picture
 
-def spray(
+def draw_particles(
     brush: Brush,
     puffs: Iterable[tuple[float, ...]],
     time: float,

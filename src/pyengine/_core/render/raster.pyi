@@ -1,4 +1,4 @@
-from pyengine._core.render.batching import Lineup
+from pyengine._core.render.batching import Batcher
 
 def rasterize(
     frame: bytearray,
@@ -7,7 +7,7 @@ def rasterize(
     page: bytes | bytearray | None,
     page_width: int,
     page_stride: int,
-    lineup: Lineup,
+    batcher: Batcher,
     first: int,
     count: int,
     blend: int,

@@ -3,7 +3,7 @@
 from ctypes import addressof
 from typing import Any, TypeAlias
 
-from pyengine._core.render.batching import Lineup
+from pyengine._core.render.batching import Batcher
 from pyengine._core.render.raster import rasterize
 from pyengine._core.render.triangles import send
 from pyengine.backends.sdl.errors import checked
@@ -23,7 +23,7 @@ def submit(
     textures: Textures,
     port: Region,
     background: RGBA | None,
-    lineup: Lineup,
+    batcher: Batcher,
     batches: _Batches,
 ) -> None:
     """Draw what `DrawList.finish` gave on a part of the screen, over a background if given one."""
@@ -35,18 +35,18 @@ def submit(
         sdl2.SDL_RenderFlush(screen.renderer)
         for page, blend, first, quads in batches:
             data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-            rasterize(screen.memory, screen.size[0], port, data, width, stride, lineup, first, quads, blend)
+            rasterize(screen.memory, screen.size[0], port, data, width, stride, batcher, first, quads, blend)
     elif port == (0, 0, *screen.size):
-        _send(screen, textures, lineup, batches)
+        _send(screen, textures, batcher, batches)
     else:
         sdl2.SDL_RenderSetViewport(screen.renderer, sdl2.SDL_Rect(*port))
         try:
-            _send(screen, textures, lineup, batches)
+            _send(screen, textures, batcher, batches)
         finally:
             sdl2.SDL_RenderSetViewport(screen.renderer, None)
 
 
-def _send(screen: Screen, textures: Textures, lineup: Lineup, batches: _Batches) -> None:
+def _send(screen: Screen, textures: Textures, batcher: Batcher, batches: _Batches) -> None:
     function, renderer = address_of("SDL_RenderGeometryRaw"), addressof(screen.renderer.contents)
     for page, blend, first, quads in batches:
         mode, address = _BLENDS[blend], 0
@@ -56,4 +56,4 @@ def _send(screen: Screen, textures: Textures, lineup: Lineup, batches: _Batches)
             texture = textures.texture_of(page, faded=mode == sdl2.SDL_BLENDMODE_MUL)
             sdl2.SDL_SetTextureBlendMode(texture, mode)
             address = addressof(texture.contents)
-        checked(send(function, renderer, address, lineup, first, quads), "draw")
+        checked(send(function, renderer, address, batcher, first, quads), "draw")

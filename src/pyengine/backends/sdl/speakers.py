@@ -87,7 +87,7 @@ class Speakers:
 
     def _has_sounds(self, world: World) -> bool:
         audio = world.audio
-        return bool(audio._voices or audio._desk.tracks or world._resources.cache.has((Sound, Music)))
+        return bool(audio._voices or audio._groups.tracks or world._resources.cache.has((Sound, Music)))
 
     def _open(self) -> bool:
         with _quiet_alsa():
@@ -177,7 +177,7 @@ class Speakers:
             self._done.add(voice)
 
     def _play_music(self, world: World) -> None:
-        tracks = world.audio._desk.tracks
+        tracks = world.audio._groups.tracks
         track = next((track for track in tracks if not track._stopped() and track._time() >= 0), None)
         if track is not self._track:
             self._halt_music()

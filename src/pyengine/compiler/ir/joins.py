@@ -81,7 +81,7 @@ class Joins:
         return self._jump_to_any(versions)
 
     def _fill_dead_locals(self, versions: list[Version]) -> None:
-        """Give None to each dead local in which some version keeps an object, so that one version fits all."""
+        """Give None to each dead local in which some version keeps an object, so that all fit one."""
         builder = self._builder
         for index in dead_locals(builder.state):
             if builder.state.slots[index] == builder.unbound and any(

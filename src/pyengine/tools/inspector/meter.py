@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyengine._core.ecs.entity import Entity
-from pyengine._core.ecs.inspection import census, tap_messages, time_places
+from pyengine._core.ecs.inspection import component_counts, tap_messages, time_places
 from pyengine._core.support.errors import OrderError
 from pyengine._core.vm.runner import Runner
 from pyengine.ecs.ownership import is_engines
@@ -55,7 +55,7 @@ class Meter:
 
     def read(self) -> None:
         """Average the ticks since the last reading. With none, only the counts change."""
-        counts = Counter(census(self.world))
+        counts = Counter(component_counts(self.world))
         earlier = {cost.cls: cost for cost in self.costs}
         costs: dict[type, Cost] = {}
         try:

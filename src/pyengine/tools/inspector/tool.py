@@ -13,7 +13,7 @@ from pyengine.backends.sdl.screen import Window
 from pyengine.tools.inspector.history import History
 
 if TYPE_CHECKING:
-    from pyengine.tools.inspector.layout import Desk
+    from pyengine.tools.inspector.workspace import Workspace
 
 
 class Inspector(Tool):
@@ -22,7 +22,7 @@ class Inspector(Tool):
     def __init__(self, no_rewind: str = "") -> None:
         self._no_rewind = no_rewind
         self._histories: dict[Game, History] = {}
-        self.desks: dict[Game, Desk] = {}  # of the games in which it is open
+        self.desks: dict[Game, Workspace] = {}  # of the games in which it is open
 
     def history(self, game: Game) -> History:
         if game not in self._histories or self._histories[game].world is not game.world:
@@ -44,16 +44,16 @@ class Inspector(Tool):
         if not isinstance(game._screen, Window):
             step()
             return
-        desk, history = self.desks.get(game), self.history(game)
-        if desk is not None and not desk.lets_tick_run():
+        workspace, history = self.desks.get(game), self.history(game)
+        if workspace is not None and not workspace.lets_tick_run():
             return
         history.resume()
         tick, began = history.world.tick, time.perf_counter()
         step()
         if history.world.tick != tick:
-            if desk is not None:
-                desk.ticked(time.perf_counter() - began)
-            history.note(closely=desk is not None)
+            if workspace is not None:
+                workspace.ticked(time.perf_counter() - began)
+            history.note(closely=workspace is not None)
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
         if game in self.desks:
@@ -76,6 +76,6 @@ class Inspector(Tool):
         if game in self.desks:
             self.desks.pop(game).close()
         else:
-            from pyengine.tools.inspector.layout import Desk
+            from pyengine.tools.inspector.workspace import Workspace
 
-            self.desks[game] = Desk(game, lambda: self.history(game))
+            self.desks[game] = Workspace(game, lambda: self.history(game))

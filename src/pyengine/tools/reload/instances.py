@@ -63,7 +63,7 @@ def refit_components(say: Callable[[str], None], *, reshaped: bool) -> None:
     for layout in every(Layout):
         layout.programs.clear()
     for world in every(World) if reshaped else ():
-        vars(world).pop("_keeper", None)  # and with it the right to restore snapshots of the old columns
+        vars(world).pop("_snapshotter", None)  # and with it the right to restore snapshots of the old columns
     for store in stores:
         refit_store(store)
     lacking: Counter[str] = Counter()

@@ -20,7 +20,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from pyengine._core.ecs.entity import Entity
-from pyengine._core.ecs.inspection import census
+from pyengine._core.ecs.inspection import component_counts
 from pyengine.app.game import Game
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
@@ -303,7 +303,7 @@ class Module:
                 if issubclass(cls, Manager):
                     classes.retire(self._scope.pop(name))
                 elif issubclass(cls, Component) and any(
-                    cls in census(world) for world in instances.every(World)
+                    cls in component_counts(world) for world in instances.every(World)
                 ):
                     changes.say(f"{name} has left {self.path.name}, but the entities that have one keep it")
 

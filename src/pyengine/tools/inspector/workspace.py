@@ -26,7 +26,7 @@ _OUTLINES = {"solid": GREEN, "one_way": BLUE, "trigger": AMBER}
 _KEYS = (sdl2.SDL_SCANCODE_F2, sdl2.SDL_SCANCODE_F3, sdl2.SDL_SCANCODE_F4, sdl2.SDL_SCANCODE_F5)
 
 
-class Desk:
+class Workspace:
     """The game's picture is at the top left, over the timeline and the messages; the lists are beside it."""
 
     def __init__(self, game: Game, history: Callable[[], History]) -> None:
