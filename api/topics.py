@@ -19,7 +19,7 @@ TOPICS = {
         "Drawing",
         "drawing text animation particles camera rendering representations",
         "Sprite Shape Line Polygon Text Particles Backdrop Color Animation Clip AnimationEnded Camera "
-        "Drawing Canvas Renderer Representation",
+        "draw_as Drawing Canvas Renderer Representation",
     ),
     "collision": (
         "Collision and rigid bodies",

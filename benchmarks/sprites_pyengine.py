@@ -26,7 +26,7 @@ class Sprites:
             self.game = pe.Game(world, size=SIZE, scale=1, headless=entry.driver == "software")
         except pe.DisplayError as error:
             raise NoRenderer(str(error)) from None
-        if self.game._screen.is_software != (entry.driver == "software"):
+        if self.game._platform.screen.is_software != (entry.driver == "software"):
             raise NoRenderer("SDL fell back on software")
         image = pe.Image(file)
         world.preload(image)
@@ -43,10 +43,10 @@ class Sprites:
         self.game._stage.draw(self.game.background, 1e-12, patient=False)
 
     def present(self) -> None:
-        self.game._screen.present()
+        self.game._platform.screen.present()
 
     def positions(self) -> list[tuple[float, float]]:
         return [(drift.transform.x, drift.transform.y) for drift in self.world.query(Drift)]
 
     def pixels(self) -> bytes:
-        return self.game._screen.read()
+        return self.game._platform.screen.read()

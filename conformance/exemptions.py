@@ -61,3 +61,10 @@ EXEMPTIONS: dict[str, Exemption] = {
     },
     "test_patma.TestPatma.test_patma_144": Exemption(Kind.IDENTITY, "it passes one float twice to assertIs"),
 }
+
+# These skip themselves when the machine is quick, so either run may pass where the other is skipped.
+TIMED = {
+    f"test_int.{cls}.test_denial_of_service_prevented_{conversion}"
+    for cls in ("IntStrDigitLimitsTests", "IntSubclassStrDigitLimitsTests")
+    for conversion in ("int_to_str", "str_to_int")
+}

@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter, defaultdict
 
-from conformance.exemptions import EXEMPTIONS
+from conformance.exemptions import EXEMPTIONS, TIMED
 from conformance.outcomes import Outcome, Status, Tier
 from pyengine.compiler.ir.compilation import FAULT
 
@@ -39,6 +39,8 @@ class Report:
         if (found.refusal or "").startswith(FAULT):
             self.problems.append(f"{found.test} was left to Python because {found.refusal}")
         if found.agrees_with(expected):
+            return
+        if found.test in TIMED and {expected.status, found.status} == {Status.PASSED, Status.SKIPPED}:
             return
         if found.test in EXEMPTIONS and (expected.status, found.status) == (Status.PASSED, Status.FAILED):
             self._exempt.append(found.test)

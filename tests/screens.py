@@ -84,7 +84,7 @@ def look(request, world, tmp_path, monkeypatch):
             game = pe.Game(world, size=size, scale=1, **options)
         except pe.DisplayError as error:
             pytest.skip(f"no OpenGL: {error}")
-        if game._screen.is_software:
+        if game._platform.screen.is_software:
             game.close()
             pytest.skip("no OpenGL")
         return game
@@ -117,7 +117,7 @@ class Events:
     """Puts events in SDL's queue, as the system would."""
 
     def __init__(self, game):
-        self.window_id = game._screen.id
+        self.window_id = game._platform.screen.id
 
     def key(self, name, down, repeat=False):
         event = sdl2.SDL_Event(sdl2.SDL_KEYDOWN if down else sdl2.SDL_KEYUP)

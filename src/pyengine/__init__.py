@@ -131,6 +131,7 @@ __all__ = [
     "Voice",
     "World",
     "WorldTransform",
+    "draw_as",
     "evolved",
     "next_tick",
     "on",
@@ -164,56 +165,57 @@ _typesetting.plug_in(_sdl_face)
 # The rest is imported when first used, so that a program waits only for what it needs, and a world alone
 # never loads SDL. Each name is here twice: for Python, and below for type checkers.
 _LAZY = {
-    "input.actions": "Actions",
+    "app.game": "Game run",
     "audio.audio": "Audio",
+    "audio.speaker": "Speaker",
     "audio.voice": "Voice",
-    "values.color": "Color",
-    "graphics.animation": "Animation AnimationEnded Clip",
-    "graphics.backdrop": "Backdrop",
-    "physics.body": "Body Hit Landed",
-    "ui.button": "Activated Focused",
-    "graphics.camera": "Camera",
-    "graphics.canvas": "Canvas Drawing",
-    "physics.collider": "Collider Touch Untouch",
+    "compiler.explain": "Explanation",
+    "ecs.prefabs": "Recipe prefab",
+    "ecs.quit": "Quit",
     "gameplay.controls": "Controls",
     "gameplay.dice": "Dice",
     "gameplay.expiry": "DestroyOutsideCamera Lifetime",
-    "graphics.figures": "Line Polygon",
-    "ui.focus": "Button",  # with its manager
-    "physics.grid": "CellShape GridCollider",
     "gameplay.health": "Damage Died Health Hurt",
     "gameplay.key_movement": "KeyMovement MouseLook",
-    "ui.label": "Label",
     "gameplay.locomotion": "Bounce Patrol Platformer TopDown",
-    "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
-    "tilemap.level": "Level",
-    "tilemap.objects": "MapObject",
-    "graphics.particles": "Particles",
-    "physics.rigid_body": "RigidBody",
-    "graphics.shape": "Shape",
-    "audio.speaker": "Speaker",
-    "graphics.sprite": "Sprite",
     "gameplay.streamed": "Streamed",
+    "graphics.animation": "Animation AnimationEnded Clip",
+    "graphics.backdrop": "Backdrop",
+    "graphics.camera": "Camera",
+    "graphics.canvas": "Canvas Drawing",
+    "graphics.draw_as": "draw_as",
+    "graphics.figures": "Line Polygon",
+    "graphics.particles": "Particles",
+    "graphics.representation": "Representation",
+    "graphics.shape": "Shape",
+    "graphics.sprite": "Sprite",
     "graphics.text": "Text",
-    "compiler.explain": "Explanation",
+    "input.actions": "Actions",
     "input.input": "Input",
     "input.mouse": "Mouse",
-    "ecs.prefabs": "Recipe prefab",
-    "ecs.quit": "Quit",
+    "physics.body": "Body Hit Landed",
+    "physics.collider": "Collider Touch Untouch",
+    "physics.grid": "CellShape GridCollider",
+    "physics.rigid_body": "RigidBody",
+    "physics.space": "RayHit Space",
     "recordings.player": "DivergenceError replay",
-    "graphics.representation": "Representation",
+    "render.device": "DisplayError",
+    "render.renderer": "Renderer",
     "resources.sheet": "Sheet",
     "saves.evolution": "evolved",
     "saves.folders": "user_folder",
     "saves.snapshot": "Snapshot",
-    "world.scenes": "Scenes",
-    "backends.sdl.errors": "DisplayError",
-    "app.game": "Game run",
-    "render.renderer": "Renderer",
-    "physics.space": "RayHit Space",
+    "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
+    "tilemap.level": "Level",
+    "tilemap.objects": "MapObject",
     "tilemap.tiled.element": "MapError",
     "timing.task": "Task",
     "timing.waits": "next_tick receive sleep until",
+    "ui.button": "Activated Focused",
+    "ui.focus": "Button",  # with its manager
+    "ui.label": "Label",
+    "values.color": "Color",
+    "world.scenes": "Scenes",
     "world.world": "World",
 }
 
@@ -222,7 +224,6 @@ if _typing.TYPE_CHECKING:
     from pyengine.audio.audio import Audio
     from pyengine.audio.speaker import Speaker
     from pyengine.audio.voice import Voice
-    from pyengine.backends.sdl.errors import DisplayError
     from pyengine.compiler.explain import Explanation
     from pyengine.ecs.prefabs import Recipe, prefab
     from pyengine.ecs.quit import Quit
@@ -237,6 +238,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.graphics.backdrop import Backdrop
     from pyengine.graphics.camera import Camera
     from pyengine.graphics.canvas import Canvas, Drawing
+    from pyengine.graphics.draw_as import draw_as
     from pyengine.graphics.figures import Line, Polygon
     from pyengine.graphics.particles import Particles
     from pyengine.graphics.representation import Representation
@@ -252,6 +254,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.physics.space import RayHit, Space
     from pyengine.recordings.player import DivergenceError, replay
+    from pyengine.render.device import DisplayError
     from pyengine.render.renderer import Renderer
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.evolution import evolved

@@ -11,7 +11,7 @@ class Slide(pe.Component):
 
 def lit(game):
     """The lit pixels of the top row as last presented; a screenshot would draw the present instead."""
-    row = game._screen.read()[: 3 * game.size[0] : 3]
+    row = game._platform.screen.read()[: 3 * game.size[0] : 3]
     return [x for x, red in enumerate(row) if red]
 
 
@@ -214,7 +214,7 @@ def test_what_comes_into_view_is_interpolated_from_the_start(world, windowed, pl
 def test_the_full_screen_can_be_switched(windowed):
     def covers():
         windowed.frame()
-        return bool(sdl2.SDL_GetWindowFlags(windowed._screen._window) & sdl2.SDL_WINDOW_FULLSCREEN)
+        return bool(sdl2.SDL_GetWindowFlags(windowed._platform.screen._window) & sdl2.SDL_WINDOW_FULLSCREEN)
 
     windowed.fullscreen = True
     assert (windowed.fullscreen, covers()) == (True, True)

@@ -186,8 +186,8 @@ def test_parts_are_interpolated_with_their_entity(world, windowed, play):
         data = read()
         places.append([data[row * 192 : (row + 1) * 192].index(255) // 3 for row in (0, 1)])
 
-    places, read = [], windowed._screen.read
-    windowed._screen.present = note
+    places, read = [], windowed._platform.screen.read
+    windowed._platform.screen.present = note
     world.represent("thing", Look)
     world.spawn(pe.Transform(0.5, 0.5), pe.Body(vx=480), pe.Shape(1, 1, "red"), name="thing")
     play(repeat(1 / 240, 12))

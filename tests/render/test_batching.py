@@ -7,9 +7,9 @@ import pytest
 
 import pyengine as pe
 from pyengine._core.render.raster import rasterize
-from pyengine._core.render.triangles import send
+from pyengine._core.render.triangles import write_vertices
 from pyengine.backends.sdl.library import sdl2
-from pyengine.render.textures import Textures
+from pyengine.backends.sdl.render_devices import GpuDevice
 
 At = pe.Transform
 
@@ -118,7 +118,7 @@ def wanderers(folder, sheet, zoom, adopted):
             world.step()
             for lag in (0.9, 0.4, 0.0):
                 game._stage.draw(game.background, lag, patient=True)
-                frames.append(game._screen.read())
+                frames.append(game._platform.screen.read())
     return frames
 
 
@@ -181,7 +181,9 @@ def test_the_core_reads_no_quad_that_is_not_there(world, first, count):
         game.frame()
         batcher = game.renderer._work._list.batcher
     with pytest.raises(ValueError, match="not that many"):
-        send(0, 0, 0, batcher, first, count)
+        write_vertices(batcher, first, count, bytearray(999), bytearray(999), bytearray(999))
+    with pytest.raises(ValueError, match="no room"):
+        write_vertices(batcher, 0, 3, bytearray(144), bytearray(144), bytearray(71))
     with pytest.raises(ValueError, match="not that many"):
         rasterize(bytearray(64), 4, (0, 0, 4, 4), None, 0, 0, batcher, first, count, 0)
 
@@ -192,6 +194,6 @@ def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):
     if look.renderer == "software":
         pytest.skip("the core draws these itself")
     no_texture = ctypes.cast(ctypes.create_string_buffer(512), ctypes.POINTER(sdl2.SDL_Texture))
-    monkeypatch.setattr(Textures, "texture_of", lambda *arguments, faded: no_texture)
+    monkeypatch.setattr(GpuDevice, "_texture_of", lambda *arguments, faded: no_texture)
     with pytest.raises(pe.DisplayError, match="SDL cannot draw"):
         look()

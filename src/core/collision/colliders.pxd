@@ -3,7 +3,6 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from pyengine._core.collision.narrowphase cimport Figure
 from pyengine._core.storage.archetype cimport Family
-from pyengine._core.storage.layout cimport Cell, Storage
 from pyengine._core.storage.pool cimport ABSENT, IDLE, SKIPPED, Pool, row_of
 from pyengine._core.storage.store cimport X, Y, Store, pool_for
 from pyengine._core.support.aabb cimport Aabb, box_at
@@ -53,7 +52,6 @@ cdef class Colliders:
     cdef int close_move(self, bint current) except -1
 
 
-cdef Cell* column(Pool pool, str name, Storage storage) except NULL
 cdef object not_finite(Store store, int32_t slot, str field, double value, str fix)
 cdef object bad_position(Store store, int32_t slot)
 cdef Point position_of_child(Store store, int32_t slot) noexcept

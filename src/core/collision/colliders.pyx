@@ -6,8 +6,9 @@ from libc.math cimport isfinite
 from libc.string cimport memset
 
 from pyengine._core.collision.narrowphase cimport CIRCLE, GRID, figure_of, usable_form
-from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Entry, find_entry
-from pyengine._core.storage.pool cimport mark_dirty
+from pyengine._core.storage.column_map cimport ColumnMap, declared_by
+from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
+from pyengine._core.storage.pool cimport Record, mark_dirty
 from pyengine._core.storage.pose cimport Pose, settle_parents, world_pose
 from pyengine._core.storage.store cimport Handle, describe, id_of, record_at
 from pyengine._core.support.aabb cimport is_finite, shifted
@@ -16,19 +17,16 @@ from pyengine._core.support.memory cimport grown_capacity, resize
 
 from functools import partial
 
-from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import BadValueError
 
 
-cdef Cell* column(Pool pool, str name, Storage storage) except NULL:
-    """A field's column, in a pool that is in use. It is good until Python next runs."""
-    cdef Entry* entry = find_entry(pool.layout, name)
-    if entry == NULL or entry.storage != storage:
-        kind = "float" if storage == FLOAT else "bool" if storage == BOOL else "int"
-        raise ArgumentError(
-            f"{pool.layout.cls.__name__}.{name} must stay a plain {kind} field, which collision reads "
-            f"directly; write '{name}: {kind} = ...'"
-        )
-    return pool.columns[entry.index]
+cdef ColumnMap roles_of(Pool pool):
+    return declared_by(pool.layout.cls, "__collider_columns__")
+
+
+cdef Cell* column(Pool pool, str role, Storage storage) except NULL:
+    """A role's column, in a pool that is in use. It is good until Python next runs."""
+    return pool.columns[roles_of(pool).column(pool, role, storage)]
 
 
 cdef object not_finite(Store store, int32_t slot, str field, double value, str fix):
@@ -117,8 +115,8 @@ cdef class Colliders:
         for pool in self.family.pools:
             if not in_use(pool):
                 continue
-            last_x, last_y = column(pool, "_last_x", FLOAT), column(pool, "_last_y", FLOAT)
-            placed = column(pool, "_placed", BOOL)
+            last_x, last_y = column(pool, "last_x", FLOAT), column(pool, "last_y", FLOAT)
+            placed = column(pool, "placed", BOOL)
             solid, one_way = column(pool, "solid", BOOL), column(pool, "one_way", BOOL)
             for row in range(pool.count):
                 if not (solid[row].i or one_way[row].i or placed[row].i):
@@ -147,12 +145,12 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
     cdef Py_ssize_t row
     cdef Shape* shape
     cdef Point pose
-    cdef bint of_grids = find_entry(pool.layout, "_grid_edits") != NULL
+    cdef bint of_grids = "grid_blocks" in roles_of(pool).by_role
     width, height = column(pool, "width", FLOAT), column(pool, "height", FLOAT)
     solid, one_way = column(pool, "solid", BOOL), column(pool, "one_way", BOOL)
-    form, layer, mask = column(pool, "_shape", INT), column(pool, "layer", INT), column(pool, "mask", INT)
-    last_x, last_y = column(pool, "_last_x", FLOAT), column(pool, "_last_y", FLOAT)
-    placed = column(pool, "_placed", BOOL)
+    form, layer, mask = column(pool, "shape", INT), column(pool, "layer", INT), column(pool, "mask", INT)
+    last_x, last_y = column(pool, "last_x", FLOAT), column(pool, "last_y", FLOAT)
+    placed = column(pool, "placed", BOOL)
     for row in range(pool.count):
         if not takes_part(store, colliders.family, pool, row):
             continue
@@ -185,12 +183,15 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
 
 cdef int read_grid(Colliders colliders, Shape* shape, object record, double width, double height) except -1:
     cdef dict attributes = PyObject_GenericGetDict(record, NULL)
+    cdef ColumnMap roles = roles_of((<Record>record).pool)
     cdef Grid grid = Grid.__new__(Grid)
     cdef Aabb cells
     grid.width, grid.height = width, height
-    grid.blocks, grid.table = attributes["_blocks"] or {}, attributes["_table"] or {}
-    grid.spread.left, grid.spread.top, grid.spread.right, grid.spread.bottom = attributes["_spread"]
-    cells.left, cells.top, cells.right, cells.bottom = attributes["_extent"]
+    grid.blocks = attributes[roles.field("grid_blocks")] or {}
+    grid.table = attributes[roles.field("grid_table")] or {}
+    spread = attributes[roles.field("grid_spread")]
+    grid.spread.left, grid.spread.top, grid.spread.right, grid.spread.bottom = spread
+    cells.left, cells.top, cells.right, cells.bottom = attributes[roles.field("grid_extent")]
     grid.bounds = Aabb(
         cells.left * width + grid.spread.left, cells.top * height + grid.spread.top,
         cells.right * width + grid.spread.right, cells.bottom * height + grid.spread.bottom,

@@ -7,11 +7,12 @@ from libc.math cimport M_PI, cos, fabs, isfinite
 from libc.string cimport memcpy, memset
 
 from pyengine._core.collision.colliders cimport (
-    Point, bad_position, column, in_use, not_finite, place, position_of, shape_in, takes_part,
+    Point, bad_position, in_use, not_finite, place, position_of, shape_in, takes_part,
 )
 from pyengine._core.collision.move_and_slide cimport Slide, follow, travel
 from pyengine._core.collision.narrowphase cimport GRID
-from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell
+from pyengine._core.storage.column_map cimport declared_by
+from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
 from pyengine._core.storage.pool cimport Pool, mark_dirty, row_of
 from pyengine._core.storage.pose cimport Pose, parent_frame, world_pose
 from pyengine._core.storage.store cimport X, Y, Frame, record_at
@@ -69,6 +70,11 @@ cdef class Motion:
         return impacts, fault
 
 
+cdef Cell* column(Pool pool, str role, Storage storage) except NULL:
+    """A role's column, in a pool of bodies that is in use. It is good until Python next runs."""
+    return pool.columns[declared_by(pool.layout.cls, "__body_columns__").column(pool, role, storage)]
+
+
 cdef int make_room(Motion motion) except -1:
     cdef Py_ssize_t capacity, slots = len(motion.store.archetype_by_slot)
     cdef Py_ssize_t index
@@ -105,7 +111,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
     cdef double falling, degrees = 0, upright = 1
     vx, vy, gravity = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT), column(pool, "gravity", FLOAT)
     max_slope, grounded = column(pool, "max_slope", FLOAT), column(pool, "grounded", BOOL)
-    ground, first_tick = column(pool, "_ground", INT), column(pool, "_first_tick", INT)
+    ground, first_tick = column(pool, "ground", INT), column(pool, "first_tick", INT)
     for row in range(pool.count):
         if not takes_part(store, motion.family, pool, row) or first_tick[row].i > store.tick:
             continue
@@ -314,7 +320,7 @@ cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list
     cdef Face level
     cdef int64_t stood_on
     vx, vy = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT)
-    grounded, ground = column(pool, "grounded", BOOL), column(pool, "_ground", INT)
+    grounded, ground = column(pool, "grounded", BOOL), column(pool, "ground", INT)
     for index in range(first, end):
         mover, outcome, stood_on = &motion.movers[index], &motion.outcomes[index], motion.grounds[index]
         level = outcome.level if outcome.ground.solid == NULL else outcome.ground

@@ -3,7 +3,8 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from pyengine._core.render.quads cimport faded
-from pyengine._core.storage.layout cimport Cell, Storage
+from pyengine._core.storage.column_map cimport ColumnMap
+from pyengine._core.storage.layout cimport Cell, Layout
 from pyengine._core.storage.pool cimport ABSENT, IDLE, WAITING, Pool
 from pyengine._core.storage.store cimport Store
 
@@ -18,18 +19,26 @@ cdef struct SpriteSummary:  # what a dozen columns of a sprite come to; see spri
     int32_t traits     # 0 until the row is next near a view
 
 
+cdef struct Source:  # where one role's value comes from
+    int column       # -1 if it is the same for every row
+    Cell constant
+
+
 @cython.final
 cdef class DrawColumns:
     cdef Store store
     cdef Pool pool
+    cdef Layout layout      # the pool's, when the columns were looked up
+    cdef ColumnMap declared
     cdef object frames_of, paint  # at most one; neither for shapes
+    cdef bint is_plain_sprite     # its pictures are centered and do not repeat, as the fast path needs
+    cdef bint repeats             # it scrolls with parallax, and may tile the view
 
-    # Columns; -1 where the class has no such field.
-    cdef int layer, visible, alpha, screen, blend, y_sort, sort_offset, color
-    cdef int origin_x, origin_y
-    cdef int width, height, kind, outline
-    cdef int revision, frame, flip_x, flip_y
-    cdef int parallax_x, parallax_y, repeat_x, repeat_y
+    cdef Source layer, visible, alpha, screen, blend, y_sort, sort_offset, color
+    cdef Source origin_x, origin_y
+    cdef Source width, height, kind, outline
+    cdef Source revision, frame, flip_x, flip_y
+    cdef Source parallax_x, parallax_y, repeat_x, repeat_y
 
     # By row, for `count` rows. Frames hold while the row has the same object at the same revision.
     cdef Py_ssize_t count
@@ -43,11 +52,8 @@ cdef class DrawColumns:
     cdef int refresh(self) except -1
 
 
-cdef int column(Pool pool, str name, Storage storage) except -1
-
-
-cdef inline Cell cell(DrawColumns drawn, int column, Py_ssize_t row) noexcept:
-    return drawn.pool.columns[column][row]
+cdef inline Cell cell(DrawColumns drawn, Source source, Py_ssize_t row) noexcept:
+    return source.constant if source.column < 0 else drawn.pool.columns[source.column][row]
 
 
 cdef inline uint32_t color_of(DrawColumns drawn, Py_ssize_t row) noexcept:

@@ -1,4 +1,7 @@
-"""Where one pool keeps what drawing needs, and what has been worked out from that for each row."""
+"""The columns of one pool that drawing reads, and a cache of each row's pictures and size.
+
+The class's `ColumnMap` says which field, or which constant, plays each of the roles in `__cinit__`.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -6,52 +9,46 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
 
 from pyengine._core.render.quads cimport Frames
-from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Entry, Storage
+from pyengine._core.storage.column_map cimport column_named
+from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Storage
 from pyengine._core.storage.pool cimport peek_record
 from pyengine._core.storage.store cimport record_at
 from pyengine._core.support.interpreter cimport list_item
 from pyengine._core.support.memory cimport resize
 
-from pyengine._core.support.errors import ArgumentError
-
 
 @cython.final
 cdef class DrawColumns:
-    def __cinit__(self, Store store not None, Pool pool not None, cls, str color, frames_of, paint):
-        self.store = store
-        self.pool = pool
-        self.frames_of = frames_of
-        self.paint = paint
-        self.owners = []
-        self.frames = []
-        self.layer = column(pool, "layer", INT)
-        self.visible = column(pool, "visible", BOOL)
-        self.alpha = column(pool, "alpha", FLOAT)
-        self.screen = column(pool, "screen", BOOL)
-        self.blend = column(pool, "_blend", INT)
-        self.y_sort = column(pool, "y_sort", BOOL)
-        self.sort_offset = column(pool, "sort_offset", FLOAT)
-        if paint is not None:
-            return
-        self.color = column(pool, color, INT)
-        self.origin_x = declared(pool, cls, "origin_x", FLOAT)
-        self.origin_y = -1 if self.origin_x < 0 else column(pool, "origin_y", FLOAT)
-        self.parallax_x = -1
-        if frames_of is None:
-            self.width = column(pool, "width", FLOAT)
-            self.height = column(pool, "height", FLOAT)
-            self.outline = column(pool, "outline", FLOAT)
-            self.kind = column(pool, "_kind", INT)
-            return
-        self.revision = column(pool, "_revision", INT)
-        self.frame = declared(pool, cls, "frame", INT)
-        self.flip_x = declared(pool, cls, "flip_x", BOOL)
-        self.flip_y = declared(pool, cls, "flip_y", BOOL)
-        if getattr(pool.layout.cls, "_is_backdrop", False):
-            self.parallax_x = column(pool, "parallax_x", FLOAT)
-            self.parallax_y = column(pool, "parallax_y", FLOAT)
-            self.repeat_x = column(pool, "repeat_x", BOOL)
-            self.repeat_y = column(pool, "repeat_y", BOOL)
+    def __cinit__(
+        self, Store store not None, Pool pool not None, ColumnMap declared not None, frames_of, paint
+    ):
+        self.store, self.pool, self.layout, self.declared = store, pool, pool.layout, declared
+        self.frames_of, self.paint = frames_of, paint
+        self.owners, self.frames = [], []
+        self.repeats = "parallax_x" in declared.by_role
+        self.is_plain_sprite = frames_of is not None and "frame" in declared.by_role and not self.repeats
+        self.layer = source_of(self, "layer", INT, 0)
+        self.visible = source_of(self, "visible", BOOL, True)
+        self.alpha = source_of(self, "alpha", FLOAT, 1.0)
+        self.screen = source_of(self, "screen", BOOL, False)
+        self.blend = source_of(self, "blend", INT, 0)
+        self.y_sort = source_of(self, "y_sort", BOOL, False)
+        self.sort_offset = source_of(self, "sort_offset", FLOAT, 0.0)
+        self.color = source_of(self, "color", INT, 0xFFFFFFFF)
+        self.origin_x = source_of(self, "origin_x", FLOAT, 0.5)
+        self.origin_y = source_of(self, "origin_y", FLOAT, 0.5)
+        self.width = source_of(self, "width", FLOAT, 0.0)
+        self.height = source_of(self, "height", FLOAT, 0.0)
+        self.outline = source_of(self, "outline", FLOAT, 0.0)
+        self.kind = source_of(self, "kind", INT, 0)
+        self.revision = source_of(self, "revision", INT, 0)
+        self.frame = source_of(self, "frame", INT, 0)
+        self.flip_x = source_of(self, "flip_x", BOOL, False)
+        self.flip_y = source_of(self, "flip_y", BOOL, False)
+        self.parallax_x = source_of(self, "parallax_x", FLOAT, 0.0)
+        self.parallax_y = source_of(self, "parallax_y", FLOAT, 0.0)
+        self.repeat_x = source_of(self, "repeat_x", BOOL, False)
+        self.repeat_y = source_of(self, "repeat_y", BOOL, False)
 
     def __dealloc__(self):
         PyMem_Free(self.revisions)
@@ -76,24 +73,22 @@ cdef class DrawColumns:
         return 0
 
 
-cdef int column(Pool pool, str name, Storage storage) except -1:
-    cdef Entry* entry = NULL if name is None else pool.layout.search(name)
-    if entry == NULL or entry.storage != storage:
-        raise ArgumentError(
-            f"{pool.layout.cls.__name__}.{name} cannot be drawn from; give it the annotation that it inherits"
-        )
-    return entry.index
-
-
-cdef int declared(Pool pool, object cls, str name, Storage storage) except -2:
-    """The column, if the stock class has it; a subclass's own field of that name means something else."""
-    return column(pool, name, storage) if hasattr(cls, name) else -1
+cdef Source source_of(DrawColumns drawn, str role, Storage storage, object default) except *:
+    cdef Source source = Source(-1, Cell(i=0))
+    given = drawn.declared.by_role.get(role, default)
+    if type(given) is str:
+        source.column = column_named(drawn.pool, given, storage)
+    elif storage == FLOAT:
+        source.constant.f = given
+    else:
+        source.constant.i = given
+    return source
 
 
 cdef inline double reach_of(DrawColumns drawn, Py_ssize_t row) noexcept:
     cdef double reach, span
     cdef PyObject* frames
-    if cell(drawn, drawn.screen, row).i or drawn.parallax_x >= 0:
+    if cell(drawn, drawn.screen, row).i or drawn.repeats:
         return INFINITY
     if drawn.frames_of is None:
         reach = span = max(cell(drawn, drawn.width, row).f, cell(drawn, drawn.height, row).f)
@@ -102,9 +97,8 @@ cdef inline double reach_of(DrawColumns drawn, Py_ssize_t row) noexcept:
         if frames == <PyObject*>None:
             return 0
         reach, span = (<Frames>frames).reach, (<Frames>frames).span
-    if drawn.origin_x >= 0:
-        reach += span * fabs(cell(drawn, drawn.origin_x, row).f - 0.5)
-        reach += span * fabs(cell(drawn, drawn.origin_y, row).f - 0.5)
+    reach += span * fabs(cell(drawn, drawn.origin_x, row).f - 0.5)
+    reach += span * fabs(cell(drawn, drawn.origin_y, row).f - 0.5)
     return reach
 
 

@@ -15,7 +15,7 @@ cdef class DrawList:
     cdef Store parts    # where the parts of representations are, or None
     cdef Pool anchors   # in `parts`: the id of the entity that a root and its descendants are drawn on
     cdef int anchor_column
-    cdef list sources   # (Store, Family, its color's field, what gives its Frames, what paints it)
+    cdef list sources   # (Store, Family, what describes a class, what paints it or None)
     cdef dict columns_by_pool   # (position in sources, Pool) -> DrawColumns
     cdef Quads quads
     cdef readonly Brush brush

@@ -1,5 +1,5 @@
 # cython: cdivision=True
-"""What a world looks like: its pools of drawn components, read into batches of quads. It knows no SDL."""
+"""What a world looks like: its pools of drawn components, read into batches of quads."""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -8,11 +8,12 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t
 
 from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.render.brush cimport orient
-from pyengine._core.render.draw_columns cimport UNSEEN, DrawColumns, cell, color_of, column
+from pyengine._core.render.draw_columns cimport UNSEEN, DrawColumns, cell, color_of
 from pyengine._core.render.interpolation cimport is_remembered, reserve_near, rewind
 from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, shift
 from pyengine._core.render.sprite_fast_path cimport add_upright_sprites, skip_far
 from pyengine._core.storage.archetype cimport Family
+from pyengine._core.storage.column_map cimport column_named
 from pyengine._core.storage.layout cimport INT, layout_of
 from pyengine._core.storage.pool cimport row_of
 from pyengine._core.storage.pose cimport Pose, compose, settle_parents, world_pose
@@ -23,7 +24,7 @@ from pyengine._core.support.errors import BadValueError, StateError, annotate
 
 cdef enum:
     ELLIPSE = 1  # its position among a shape's kinds
-    MOST_REPEATS = 1000000  # of one backdrop in one view
+    MOST_REPEATS = 1000000  # of one picture in one view
 
 
 @cython.final
@@ -44,23 +45,25 @@ cdef class DrawList:
         self.batcher = Batcher(self.quads)
         self.history = PoseHistory(self.store)
 
-    def add_class(self, cls, str color not None, frames_of=None):
-        """Draw a class as shapes, or as what `frames_of(component)` gives when the component has changed.
+    def add_class(self, cls, describe_class not None):
+        """Draw the pools of a class and its subclasses from their columns, as shapes or as pictures.
 
-        While that gives None, the component keeps the frames that it had.
+        For each pool, `describe_class(cls)` gives None to skip it, or a `ColumnMap` and `frames_of`. With no
+        `frames_of` they are shapes. Otherwise `frames_of(component)` is called when its `revision` changes;
+        while that gives None, the component keeps the frames that it had.
         """
-        self.sources.append((self.store, self.store.family(cls), color, frames_of, None))
+        self.sources.append((self.store, self.store.family(cls), describe_class, None))
 
-    def add_painter(self, cls, paint not None):
+    def add_painter(self, cls, describe_class not None, paint not None):
         """Draw a class by `paint(component, brush)`, in every view. The brush is placed on its entity."""
-        self.sources.append((self.store, self.store.family(cls), None, None, paint))
+        self.sources.append((self.store, self.store.family(cls), describe_class, paint))
 
-    def add_parts(self, WorldCore parts not None, anchor_class):
+    def add_parts(self, WorldCore parts not None, anchor_class, str id_field not None):
         """Draw the classes added so far from a second world too, on the entities that its anchors name."""
         if parts.store is None or parts.store is self.store or self.parts is not None:
             raise StateError("a DrawList takes one other world for its parts")
         self.anchors = parts.store.pool(layout_of(anchor_class))
-        self.anchor_column = column(self.anchors, "id", INT)
+        self.anchor_column = column_named(self.anchors, id_field, INT)
         self.parts = parts.store
         self.sources += [
             (self.parts, self.parts.family((<Family>source[1]).cls), *source[2:]) for source in self.sources
@@ -112,11 +115,15 @@ cdef class DrawList:
         check_idle(self)
         self.building, self.shows_world, self.shows_screen = True, world, screen
         try:
-            for index, (store, family, color, frames_of, paint) in enumerate(self.sources):
+            for index, (store, family, describe_class, paint) in enumerate(self.sources):
                 for pool in (<Family>family).pools:
+                    description = describe_class((<Pool>pool).layout.cls)
+                    if description is None:
+                        continue
+                    declared, frames_of = description
                     drawn = self.columns_by_pool.get((index, pool))
-                    if drawn is None:
-                        drawn = DrawColumns(store, pool, (<Family>family).cls, color, frames_of, paint)
+                    if drawn is None or drawn.declared is not declared or has_migrated(drawn):
+                        drawn = DrawColumns(store, pool, declared, frames_of, paint)
                         self.columns_by_pool[index, pool] = drawn
                     if paint is None:
                         drawn.refresh()
@@ -155,6 +162,11 @@ cdef int check_idle(DrawList frame) except -1:
     if frame.building:
         raise StateError("a frame was asked for while one was being drawn; let that one finish")
     return 0
+
+
+cdef inline bint has_migrated(DrawColumns drawn) noexcept:
+    """Whether a reload has moved the pool's columns since they were looked up."""
+    return drawn.layout is not drawn.pool.layout
 
 
 cdef inline bint is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
@@ -230,8 +242,8 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
     if drawn.store is not frame.store:  # a part's own transform does not say where it is
         area.reach_x = area.reach_y = INFINITY
     cdef bint may_be_upright = (
-        drawn.frames_of is not None and drawn.frame >= 0 and drawn.parallax_x < 0
-        and drawn.store is frame.store and frame.view.rotation == 0 and frame.shows_world
+        drawn.is_plain_sprite and drawn.store is frame.store
+        and frame.view.rotation == 0 and frame.shows_world
     )
     reserve_near(frame.history, end)
     settle_parents(drawn.store, drawn.pool.slots, end)
@@ -253,11 +265,10 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
 cdef inline void apply_origin(
     DrawColumns drawn, Py_ssize_t row, Placement* at, double width, double height
 ) noexcept:
-    if drawn.origin_x >= 0:
-        shift(
-            at, (0.5 - cell(drawn, drawn.origin_x, row).f) * width,
-            (0.5 - cell(drawn, drawn.origin_y, row).f) * height,
-        )
+    shift(
+        at, (0.5 - cell(drawn, drawn.origin_x, row).f) * width,
+        (0.5 - cell(drawn, drawn.origin_y, row).f) * height,
+    )
 
 
 cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
@@ -276,7 +287,7 @@ cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
 
 cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
     cdef PyObject* frames = list_item(<PyObject*>drawn.frames, row)
-    cdef int64_t index = 0 if drawn.frame < 0 else cell(drawn, drawn.frame, row).i
+    cdef int64_t index = cell(drawn, drawn.frame, row).i
     cdef Placement at
     cdef Depth depth
     if frames == <PyObject*>None:
@@ -290,25 +301,26 @@ cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -
         index = 0  # the number is meant for the image that is still loading
     cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     locate(frame, drawn, row, &at, &depth)
-    if drawn.flip_x >= 0 and cell(drawn, drawn.flip_x, row).i:
+    if cell(drawn, drawn.flip_x, row).i:
         at.xx, at.xy = -at.xx, -at.xy
-    if drawn.flip_y >= 0 and cell(drawn, drawn.flip_y, row).i:
+    if cell(drawn, drawn.flip_y, row).i:
         at.yx, at.yy = -at.yx, -at.yy
     apply_origin(drawn, row, &at, (<Picture>picture).width, (<Picture>picture).height)
-    if drawn.parallax_x >= 0:
-        return add_backdrop(frame, drawn, row, &at, <Picture>picture, depth)
+    if drawn.repeats:
+        return add_repeats(frame, drawn, row, &at, <Picture>picture, depth)
     return frame.quads.picture(&at, <Picture>picture, color_of(drawn, row), depth)
 
 
 cdef int reject_frame(DrawColumns drawn, Py_ssize_t row, int64_t index, Py_ssize_t count) except -1:
     owner, entity = drawn.owners[row], describe(drawn.store.handle(drawn.pool.slots[row]))
+    image = (<Frames>drawn.frames[row]).title
     fix = f"choose from 0 to {count - 1}" if count > 1 else "cut it into frames with pe.Sheet"
     raise BadValueError(
-        f"{type(owner).__name__} on {entity} shows frame {index}, which {owner.image!r} does not have; {fix}"
+        f"{type(owner).__name__} on {entity} shows frame {index}, which {image} does not have; {fix}"
     )
 
 
-cdef int add_backdrop(
+cdef int add_repeats(
     DrawList frame, DrawColumns drawn, Py_ssize_t row, Placement* at, Picture picture, Depth depth
 ) except -1:
     cdef View* view = &frame.screen_view if depth.screen else &frame.view

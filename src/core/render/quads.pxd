@@ -71,6 +71,7 @@ cdef class Picture:
 @cython.final
 cdef class Frames:
     cdef readonly tuple pictures
+    cdef str title     # of their image, for errors
     cdef double reach  # no corner of any is further from its origin
     cdef double span   # and none has a longer side
     cdef object __weakref__

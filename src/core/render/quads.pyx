@@ -42,9 +42,10 @@ cdef class Picture:
 cdef class Frames:
     """The pictures among which a component's `frame` chooses. With none, nothing is drawn."""
 
-    def __cinit__(self, pictures):
+    def __cinit__(self, pictures, str title not None="its image"):
         cdef Picture picture
         cdef double x, y
+        self.title = title
         self.pictures = tuple(pictures)
         for item in self.pictures:
             if not isinstance(item, Picture):

@@ -1,5 +1,5 @@
 # cython: cdivision=True
-"""Drawing a map's tiles: only the cells in view are visited. It knows no SDL, and no file format."""
+"""Drawing a map's tiles: only the cells in view are visited. It knows no file format."""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -10,6 +10,7 @@ from libc.stdlib cimport qsort
 
 from pyengine._core.render.brush cimport Brush
 from pyengine._core.render.quads cimport Depth, Picture, Placement, faded, shift
+from pyengine._core.storage.column_map cimport declared_by
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 from pyengine._core.support.errors import LimitError
@@ -112,8 +113,8 @@ cdef class TilemapPainter:
         self.palettes.pop(key, None)
 
     def paint_tile(self, sprite, Brush brush not None):
-        cdef Palette palette = prepare(self, sprite._source)
-        key = (sprite._gid, sprite.width, sprite.height)
+        cdef Palette palette = prepare(self, read(sprite, "source"))
+        key = (read(sprite, "gid"), read(sprite, "width"), read(sprite, "height"))
         stamp = palette.sized_stamps.get(key)
         if stamp is None:
             if len(palette.sized_stamps) >= MOST_SIZED_STAMPS:
@@ -128,9 +129,9 @@ cdef class TilemapPainter:
         cdef uint32_t color = color_of(layer, brush)
         cdef Area seen = area_seen(&at, brush), copies = Area(0, 0, 0, 0)
         cdef Py_ssize_t column, row
-        if layer.repeat_x:
+        if read(layer, "repeat_x"):
             copies.left, copies.right = floor(seen.left / width), floor(seen.right / width)
-        if layer.repeat_y:
+        if read(layer, "repeat_y"):
             copies.top, copies.bottom = floor(seen.top / height), floor(seen.bottom / height)
         cdef double columns = copies.right - copies.left + 1, rows = copies.bottom - copies.top + 1
         if not (columns >= 1 and rows >= 1 and columns * rows <= MOST_CELLS):
@@ -142,10 +143,10 @@ cdef class TilemapPainter:
                 brush.quads.picture(&copy, picture, color, brush.depth)
 
     def paint_cells(self, layer, Brush brush not None):
-        cdef Palette palette = prepare(self, layer._source)
+        cdef Palette palette = prepare(self, read(layer, "source"))
         cdef Placement at = place(layer, brush)
         cdef uint32_t color = color_of(layer, brush)
-        cdef dict blocks = layer._blocks
+        cdef dict blocks = read(layer, "blocks")
         if self.busy or blocks is None:
             return
         self.busy = True  # making a stamp runs Python, which must not disturb the spots
@@ -155,6 +156,10 @@ cdef class TilemapPainter:
             press_spots(self, palette, brush, at, color)
         finally:
             self.busy = False
+
+
+cdef inline object read(object component, str role):
+    return getattr(component, declared_by(type(component), "__tile_columns__").field(role))
 
 
 cdef inline Pair pair(values) except *:
@@ -181,18 +186,19 @@ cdef Stamp stamp_for(Palette palette, uint32_t gid):
 
 
 cdef inline uint32_t color_of(component, Brush brush) except? 0:
-    return faded(<uint32_t><int64_t>component._tint, brush.alpha)
+    return faded(<uint32_t><int64_t>read(component, "tint"), brush.alpha)
 
 
 cdef Placement place(component, Brush brush) except *:
     """Where its origin is on the screen. Parallax is measured from a point, as in Tiled."""
-    cdef double lag_x = 1 - <double>component.parallax_x, lag_y = 1 - <double>component.parallax_y
+    cdef double lag_x = 1 - <double>read(component, "parallax_x")
+    cdef double lag_y = 1 - <double>read(component, "parallax_y")
     cdef double x, y
     brush.check()
     cdef Placement at = brush.at
     if (lag_x != 0 or lag_y != 0) and not brush.depth.screen:
-        x = (brush.view.x - <double>component._origin_x) * lag_x
-        y = (brush.view.y - <double>component._origin_y) * lag_y
+        x = (brush.view.x - <double>read(component, "origin_x")) * lag_x
+        y = (brush.view.y - <double>read(component, "origin_y")) * lag_y
         at.x += x * brush.view.at.xx + y * brush.view.at.yx
         at.y += x * brush.view.at.xy + y * brush.view.at.yy
     return at

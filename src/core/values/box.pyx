@@ -465,11 +465,11 @@ set_constructor(Box, <void*>construct)
 
 
 cdef inline Area area_in(Box box) noexcept:
-    return Area(box.x, box.y, box.w, aabb.h)
+    return Area(box.x, box.y, box.w, box.h)
 
 
 cdef inline void put(Box box, Area area) noexcept:
-    box.x, box.y, box.w, aabb.h = area.x, area.y, area.w, area.h
+    box.x, box.y, box.w, box.h = area.x, area.y, area.w, area.h
 
 
 cdef inline bint read_four(object x, object y, object w, object h, Area* area) except -1:
@@ -558,13 +558,13 @@ cdef inline double start_for(Anchor where, double start, double size, double goa
 
 
 cdef inline tuple anchor(Box box, Anchor across, Anchor down):
-    return along(across, box.x, box.w), along(down, box.y, aabb.h)
+    return along(across, box.x, box.w), along(down, box.y, box.h)
 
 
 cdef inline int move_anchor(Box box, Anchor across, Anchor down, object value) except -1:
     cdef Point goal
     need_point(value, &goal)
-    box.x, box.y = start_for(across, box.x, box.w, goal.x), start_for(down, box.y, aabb.h, goal.y)
+    box.x, box.y = start_for(across, box.x, box.w, goal.x), start_for(down, box.y, box.h, goal.y)
     return 0
 
 
@@ -577,12 +577,12 @@ cdef inline Area normalized(Area area) noexcept:
 
 
 cdef inline Area inflated(Box box, Point by) noexcept:
-    return Area(box.x - by.x / 2, box.y - by.y / 2, box.w + by.x, aabb.h + by.y)
+    return Area(box.x - by.x / 2, box.y - by.y / 2, box.w + by.x, box.h + by.y)
 
 
 cdef inline Area scaled(Box box, Point by) noexcept:
-    cdef double w = box.w * by.x, h = aabb.h * by.y
-    return Area(box.x + box.w / 2 - w / 2, box.y + aabb.h / 2 - h / 2, w, h)
+    cdef double w = box.w * by.x, h = box.h * by.y
+    return Area(box.x + box.w / 2 - w / 2, box.y + box.h / 2 - h / 2, w, h)
 
 
 cdef inline double clamped_start(double start, double size, double low, double room) noexcept:
@@ -593,16 +593,16 @@ cdef inline double clamped_start(double start, double size, double low, double r
 
 cdef inline Area clamped(Box box, Area limit) noexcept:
     cdef double x = clamped_start(box.x, box.w, limit.x, limit.w)
-    return Area(x, clamped_start(box.y, aabb.h, limit.y, limit.h), box.w, aabb.h)
+    return Area(x, clamped_start(box.y, box.h, limit.y, limit.h), box.w, box.h)
 
 
 cdef inline Area united(Box box, Area other) noexcept:
     cdef double x = min(other.x, box.x), y = min(other.y, box.y)
-    return Area(x, y, max(other.x + other.w, box.x + box.w) - x, max(other.y + other.h, box.y + aabb.h) - y)
+    return Area(x, y, max(other.x + other.w, box.x + box.w) - x, max(other.y + other.h, box.y + box.h) - y)
 
 
 cdef Area united_with_all(Box box, object boxes) except *:
-    cdef double left = box.x, top = box.y, right = box.x + box.w, bottom = box.y + aabb.h
+    cdef double left = box.x, top = box.y, right = box.x + box.w, bottom = box.y + box.h
     cdef Area area
     for other in boxes:
         area = area_of(other)
@@ -612,7 +612,7 @@ cdef Area united_with_all(Box box, object boxes) except *:
 
 
 cdef inline bint encloses(Box box, Area other) noexcept:
-    cdef double right = box.x + box.w, bottom = box.y + aabb.h
+    cdef double right = box.x + box.w, bottom = box.y + box.h
     return (
         box.x <= other.x < right and other.x + other.w <= right
         and box.y <= other.y < bottom and other.y + other.h <= bottom

@@ -19,10 +19,8 @@ from pyengine._core.support.errors import (
 from pyengine._core.vm import budget
 from pyengine.app import launch
 from pyengine.app.stage import Stage
-from pyengine.backends.sdl.devices import Devices
-from pyengine.backends.sdl.screen import Screen, Window
-from pyengine.backends.sdl.screenshot import check_destination, save_screenshot
-from pyengine.backends.sdl.speakers import Speakers
+from pyengine.backends.platform import Platform, WindowOptions, check_destination
+from pyengine.backends.sdl.platform import open_platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
@@ -69,24 +67,16 @@ class Game:
         self._scenes = world.scenes
         self._ticks = 0
         self._ticks_a_frame = 1  # of a headless run; a tool that nobody watches may raise it
-        self._devices: Devices | None = None
-        self._speakers: Speakers | None = None
         self._launch = launch.current.get() or launch.Launch()
+        intercept = partial(self._launch.hear, self) if self._launch.tools else None
+        window = WindowOptions(title, scale, scaling == "fit", self.world.input, self._interrupt, intercept)
         headless = headless or self._launch.headless
-        size = (size[0], size[1])
         with ExitStack() as owned:
-            self._screen = Screen(size) if headless else Window(size, title, scale, scaling == "fit")
-            owned.callback(self._screen.close)
-            self._screen.fullscreen = bool(fullscreen)
-            self._stage = Stage(self._scenes, self._screen, renderer, self._stop)
+            self._platform: Platform = open_platform((size[0], size[1]), None if headless else window)
+            owned.callback(self._platform.close)
+            self._platform.fullscreen = bool(fullscreen)
+            self._stage = Stage(self._scenes, self._platform.device, renderer, self._stop)
             owned.callback(self._stage.close)
-            if isinstance(self._screen, Window):
-                self._devices = Devices(self._screen, self.world.input, self._interrupt)
-                if self._launch.tools:
-                    self._devices.intercept = partial(self._launch.hear, self)
-                owned.callback(self._devices.close)
-                self._speakers = Speakers()
-                owned.callback(self._speakers.close)
             self._stage.follow()
             self._owned = owned.pop_all()
         self._running = self._open = True
@@ -104,7 +94,7 @@ class Game:
     @property
     def size(self) -> tuple[int, int]:
         """The width and height that are drawn, in pixels."""
-        return self._screen.size
+        return self._platform.device.size
 
     @property
     def running(self) -> bool:
@@ -123,12 +113,12 @@ class Game:
     @property
     def fullscreen(self) -> bool:
         """Whether the window covers its display, whose mode stays as it is. Headless, it has no effect."""
-        return self._screen.fullscreen
+        return self._platform.fullscreen
 
     @fullscreen.setter
     def fullscreen(self, on: bool) -> None:
         self._check_open()
-        self._screen.fullscreen = bool(on)
+        self._platform.fullscreen = bool(on)
 
     @property
     def renderer(self) -> Renderer:
@@ -158,8 +148,8 @@ class Game:
             return self.running and in_time and not (until is not None and until(self.world))
 
         try:
-            if isinstance(self._screen, Window):
-                self._keep_time(self._screen, goes_on)
+            if not self._platform.is_headless:
+                self._keep_time(goes_on)
             else:
                 while goes_on():
                     if self._ticks % self._ticks_a_frame:
@@ -180,7 +170,7 @@ class Game:
         with unrecorded():
             self._stage.draw(self._background, patient=self._patient)
         self._check_open()
-        save_screenshot(self._screen, file)
+        self._platform.save_screenshot(file)
 
     def close(self) -> None:
         """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
@@ -199,7 +189,7 @@ class Game:
             finally:
                 self._running = self._open = False
 
-    def _keep_time(self, window: Window, goes_on: Callable[[], bool]) -> None:
+    def _keep_time(self, goes_on: Callable[[], bool]) -> None:
         gc.collect()  # now, or what loading has made would soon bring one on in mid-game
         owed = 1.0  # ticks
         last = time.perf_counter()
@@ -219,21 +209,19 @@ class Game:
             if not going:
                 return
             self._show(1 - owed)
-            time.sleep(max(now + _SHORTEST_FRAME / window.refresh_rate - time.perf_counter(), 0))
+            time.sleep(max(now + _SHORTEST_FRAME / self._platform.refresh_rate - time.perf_counter(), 0))
 
     @unrecorded()
     def _listen(self) -> None:
         self._check_open()
         self._follow()
-        if self._devices is not None:
-            self._devices.poll()
+        self._platform.poll()
         for tool in self._launch.tools:
             tool.frame(self)
 
     def _follow(self) -> None:
         if self._open:  # game code may have closed it
-            if self._devices is not None:
-                self._devices.redirect(self.world.input)
+            self._platform.redirect(self.world.input)
             self._stage.follow()
 
     def _tick(self, *, remember: bool = False) -> None:
@@ -251,19 +239,18 @@ class Game:
     @unrecorded()
     def _show(self, lag: float) -> None:
         self._follow()
-        if self._speakers is not None:
-            self._speakers.update(list(self._scenes) or [self.world])
+        self._platform.play(list(self._scenes) or [self.world])
         if self._open:
             self._launch.render(self, partial(self._stage.draw, self._background, lag, patient=self._patient))
         if self._open:
             for tool in self._launch.tools:
                 tool.draw(self)
-            self._screen.present()
+            self._platform.present()
 
     @property
     def _patient(self) -> bool:
         """Headless, a run must not depend on how fast files load."""
-        return self._devices is None and not self._launch.paced
+        return self._platform.is_headless and not self._launch.paced
 
     def _interrupt(self) -> None:
         self._launch.interrupted = True

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
+from pyengine.backends.platform import check_destination
 from pyengine.ecs.determinism import unrecorded
 
 if TYPE_CHECKING:
@@ -69,8 +70,6 @@ class Launch:
 
     def __enter__(self) -> Self:
         if self.screenshot is not None:
-            from pyengine.backends.sdl.screenshot import check_destination
-
             self.screenshot = check_destination(self.screenshot).absolute()  # a script may change folder
         self._token = current.set(self)
         return self

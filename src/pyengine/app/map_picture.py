@@ -12,6 +12,7 @@ from pyengine._core.render.opacity import unmultiply
 from pyengine._core.support.errors import LimitError
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.render_devices import device_for
 from pyengine.backends.sdl.screen import Screen
 from pyengine.graphics.camera import Camera
 from pyengine.graphics.drawable import Drawable
@@ -86,8 +87,9 @@ def _rows(world: World, left: int, top: int, width: int, height: int) -> Iterato
     with ExitStack() as owned:
         screen = _ClearScreen((part_width, part_height))
         owned.callback(screen.close)
-        textures = Textures(screen)
-        rendering = Rendering(world, screen, textures, TextCache(textures), Renderer)
+        device = device_for(screen)
+        textures = Textures(device)
+        rendering = Rendering(world, device, textures, TextCache(textures), Renderer)
         owned.callback(rendering.close)
         for y in range(0, height, part_height):
             parts = []

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.screen import Screen
 from pyengine.ecs.determinism import unrecorded
 from pyengine.ecs.quit import Quit
+from pyengine.render.device import Device
 from pyengine.render.renderer import Renderer, Rendering
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
@@ -19,13 +18,13 @@ class Stage:
     """Keeps a renderer for each world of the stack, for as long as that is in it."""
 
     def __init__(
-        self, scenes: Scenes, screen: Screen, renderer: type[Renderer], on_quit: Callable[[], None]
+        self, scenes: Scenes, device: Device, renderer: type[Renderer], on_quit: Callable[[], None]
     ) -> None:
         self._scenes = scenes
-        self._screen = screen
+        self._device = device
         self._renderer_class = renderer
         self._on_quit = on_quit
-        self._textures = Textures(screen)
+        self._textures = Textures(device)
         self._text_cache = TextCache(self._textures)
         self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
@@ -65,8 +64,7 @@ class Stage:
         for renderer, own_lag in layers:
             renderer.prepare(own_lag, patient=patient)
         if self._renderers:  # game code may have closed the game
-            sdl2.SDL_SetRenderDrawColor(self._screen.renderer, *background[:3], 255)
-            sdl2.SDL_RenderClear(self._screen.renderer)
+            self._device.clear(background)
             for renderer, own_lag in layers:
                 renderer.draw(background, own_lag)
 
@@ -79,12 +77,12 @@ class Stage:
     @unrecorded()
     def _admit(self, world: World) -> None:
         renderer = self._renderers[world] = Rendering(
-            world, self._screen, self._textures, self._text_cache, self._renderer_class
+            world, self._device, self._textures, self._text_cache, self._renderer_class
         )
         owned = self._owned[world] = ExitStack()
         owned.callback(renderer.close)
         owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)
-        world._screen_size = self._screen.size
+        world._screen_size = self._device.size
 
     @unrecorded()
     def _dismiss(self, world: World) -> None:

@@ -10,14 +10,16 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import Any, TypeAlias
 
 from pyengine._core.storage.holdings import Loadable
 from pyengine._core.support.errors import StateError
 
-if TYPE_CHECKING:
-    from pyengine.input.input import Event, Input
-    from pyengine.resources.resource import Load, Resource
+# These are defined a layer above, in `input` and `resources`, which call this module.
+Event: TypeAlias = Any
+Input: TypeAlias = Any
+Load: TypeAlias = Any
+Resource: TypeAlias = Any
 
 current: ContextVar[Determinism | None] = ContextVar("circumstances", default=None)
 
@@ -81,7 +83,7 @@ class Determinism:
             return False
         load.finish()
         load.seen = load.succeeded
-        return load.done
+        return bool(load.done)
 
     def _swap_random(self) -> None:
         state = random.getstate()
@@ -91,7 +93,7 @@ class Determinism:
 
 def name_of(load: Load) -> str:
     """The same wherever the game is installed. Two files that share it are merely admitted together."""
-    return load.file.name[:255]
+    return str(load.file.name)[:255]
 
 
 def seed_for(seed: int | str | None) -> int | str | None:

@@ -1,7 +1,6 @@
 """Scenery that repeats without end, and seems far away."""
 
 from dataclasses import KW_ONLY
-from typing import ClassVar
 
 from pyengine.graphics.sprite import Sprite
 
@@ -24,4 +23,6 @@ class Backdrop(Sprite):
     layer: int = -1000
     """By default, it is under everything else."""
 
-    _is_backdrop: ClassVar[bool] = True
+    __draw_columns__ = Sprite.__draw_columns__.plus(
+        parallax_x="parallax_x", parallax_y="parallax_y", repeat_x="repeat_x", repeat_y="repeat_y"
+    )

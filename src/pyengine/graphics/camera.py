@@ -3,7 +3,7 @@
 import math
 from dataclasses import KW_ONLY, field
 from numbers import Real
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError
@@ -12,7 +12,9 @@ from pyengine._core.values.box import Box
 from pyengine.ecs.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.ecs.order import Phase
 from pyengine.values.points import Point, coordinates, is_point
-from pyengine.world.world import World
+
+if TYPE_CHECKING:
+    from pyengine.world.world import World
 
 _Area: TypeAlias = Box | tuple[float, float, float, float]
 _Pair: TypeAlias = tuple[float, float]
@@ -195,7 +197,7 @@ class Camera(CheckedComponent, phase=Phase.LATE):
         return _between(x, left + reach_x, right - reach_x), _between(y, top + reach_y, bottom - reach_y)
 
 
-def shown_cameras(world: World) -> list[Camera]:
+def shown_cameras(world: "World") -> list[Camera]:
     """Those that are drawn from, in the order of drawing."""
     enabled = [camera for camera in world.query(Camera) if camera.enabled]
     if len(enabled) < 2:
@@ -204,7 +206,7 @@ def shown_cameras(world: World) -> list[Camera]:
     return whole[:1] + [camera for camera in enabled if camera._viewport is not None]
 
 
-def screen_to_world(world: World, x: float, y: float) -> _Pair:
+def screen_to_world(world: "World", x: float, y: float) -> _Pair:
     """Through the topmost camera at that point, or else the first; with no camera, the point itself."""
     cameras = shown_cameras(world)
     for camera in reversed(cameras):

@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, field
 from typing import Any
 
+from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import ArgumentError
 from pyengine.ecs.checked import CheckedComponent, choice
 from pyengine.ecs.ownership import is_stock
@@ -28,6 +29,17 @@ class Drawable(CheckedComponent):
     """Added to its y for `y_sort`: how far below its position its feet are."""
 
     _blend: int = field(default=0, init=False)
+
+    # Each role that src/core/render/draw_columns.pyx reads, and the field that plays it.
+    __draw_columns__ = ColumnMap(
+        layer="layer",
+        visible="visible",
+        alpha="alpha",
+        screen="screen",
+        blend="_blend",
+        y_sort="y_sort",
+        sort_offset="sort_offset",
+    )
 
     def __init_subclass__(cls, **options: Any) -> None:
         inherited = [base for base in cls.__bases__ if is_stock(base)]

@@ -28,3 +28,13 @@ class Shape(Drawable):
 
     _color: int = field(default=WHITE, init=False)
     _kind: int = field(default=0, init=False)
+
+    __draw_columns__ = Drawable.__draw_columns__.plus(
+        color="_color",
+        width="width",
+        height="height",
+        kind="_kind",
+        outline="outline",
+        origin_x="origin_x",
+        origin_y="origin_y",
+    )

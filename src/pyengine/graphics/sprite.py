@@ -43,3 +43,13 @@ class Sprite(Drawable):
     _image: Image | None = field(default=None, init=False)
     _tint: int = field(default=WHITE, init=False)
     _revision: int = field(default=0, init=False)
+
+    __draw_columns__ = Drawable.__draw_columns__.plus(
+        color="_tint",
+        revision="_revision",
+        frame="frame",
+        origin_x="origin_x",
+        origin_y="origin_y",
+        flip_x="flip_x",
+        flip_y="flip_y",
+    )

@@ -64,6 +64,8 @@ class Text(Drawable):
     _valign: int = field(default=1, init=False)
     _revision: int = field(default=0, init=False)
 
+    __draw_columns__ = Drawable.__draw_columns__.plus(color="_color", revision="_revision")
+
     def measure(self) -> Bounds:
         """Its edges relative to its transform, before rotation and scale. It waits for a font file."""
         return Block(self._text, self._style).bounds

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.component import Component
 from pyengine.ecs.delivery import Delivery
@@ -55,6 +56,17 @@ class Body(Component):
     """Whether it ended its last move on top of a solid, and was not rising."""
     _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
     _first_tick: int = field(default=0, init=False, repr=False)
+
+    # Each role that src/core/collision/motion.pyx reads, and the field that plays it.
+    __body_columns__ = ColumnMap(
+        vx="vx",
+        vy="vy",
+        gravity="gravity",
+        max_slope="max_slope",
+        grounded="grounded",
+        ground="_ground",
+        first_tick="_first_tick",
+    )
 
     @property
     def velocity(self) -> Vec2:

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from math import inf
 
 from pyengine._core.ecs.entity import Entity
+from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import BadValueError
 from pyengine.ecs.checked import CheckedComponent, choice
 from pyengine.ecs.delivery import Delivery
@@ -58,6 +59,20 @@ class Collider(CheckedComponent):
     _last_x: float = field(default=0.0, init=False, repr=False)
     _last_y: float = field(default=0.0, init=False, repr=False)
     _placed: bool = field(default=False, init=False, repr=False)
+
+    # Each role that src/core/collision/colliders.pyx reads, and the field that plays it.
+    __collider_columns__ = ColumnMap(
+        width="width",
+        height="height",
+        solid="solid",
+        one_way="one_way",
+        shape="_shape",
+        layer="layer",
+        mask="mask",
+        last_x="_last_x",
+        last_y="_last_y",
+        placed="_placed",
+    )
 
     def __post_init__(self) -> None:
         for name, size in (("width", self.width), ("height", self.height)):

@@ -61,6 +61,10 @@ class GridCollider(Collider):
     _extent: tuple[int, ...] = field(default=(0, 0, 0, 0), init=False, repr=False)  # around all cells
     _grid_edits: int = field(default=0, init=False, repr=False)
 
+    __collider_columns__ = Collider.__collider_columns__.plus(
+        grid_blocks="_blocks", grid_table="_table", grid_spread="_spread", grid_extent="_extent"
+    )
+
     def __init__(
         self,
         width: float,

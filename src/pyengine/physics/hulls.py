@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import pymunk
 
@@ -10,7 +10,9 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import LimitError
 from pyengine.physics.collider import SHAPES, Collider
 from pyengine.physics.rigid_body import RigidBody
-from pyengine.world.world import World
+
+if TYPE_CHECKING:
+    from pyengine.world.world import World
 
 _MOST_PIECES = 50_000  # of colliders, within one body's reach
 
@@ -43,7 +45,7 @@ def make_shape(body: pymunk.Body, shape: str, edges: Edges) -> pymunk.Shape:
 class Scenery:
     """Copies of the solid colliders that are near dynamic bodies now. A large map is never copied whole."""
 
-    def __init__(self, world: World, space: pymunk.Space, roles: dict[pymunk.Shape, Role]) -> None:
+    def __init__(self, world: "World", space: pymunk.Space, roles: dict[pymunk.Shape, Role]) -> None:
         self._world = world
         self._space = space
         self._roles = roles

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import pymunk
 
@@ -13,7 +13,9 @@ from pyengine.physics.body import Hit
 from pyengine.physics.collider import Touch, Untouch
 from pyengine.physics.hulls import Edges, Role, Scenery, make_shape
 from pyengine.physics.rigid_body import GRAVITY, RigidBody
-from pyengine.world.world import World
+
+if TYPE_CHECKING:
+    from pyengine.world.world import World
 
 _STEPS_A_SECOND = 180
 _LARGEST = 1e12  # of any number, far below where the solver's own would overflow
@@ -36,7 +38,7 @@ class _Twin:
 
 
 class Simulation:
-    def __init__(self, world: World, known: dict[_Pair, bool]) -> None:
+    def __init__(self, world: "World", known: dict[_Pair, bool]) -> None:
         self._world = world
         self._space = pymunk.Space()
         self._space.gravity = 0, GRAVITY

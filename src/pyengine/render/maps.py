@@ -3,12 +3,11 @@
 from weakref import WeakKeyDictionary, finalize, ref
 
 from pyengine._core.render.brush import Brush
-from pyengine._core.render.drawlist import DrawList
 from pyengine._core.render.quads import Picture
 from pyengine._core.render.tilemap import Palette, Stamp, TilemapPainter
 from pyengine.render.textures import Textures
 from pyengine.resources.media import Pixels
-from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
+from pyengine.tilemap.layers import ImageLayer
 from pyengine.tilemap.source import LoadedMap, MapFile
 from pyengine.tilemap.tiled.geometry import Affine, fit_tile, place_tile, size_in_layer
 from pyengine.tilemap.tiled.model import Frame, MapData, Point, Tileset
@@ -20,13 +19,11 @@ _PIECE = 2048  # an image layer is cut into squares of this side, which every re
 class Maps:
     """Draws the maps of one world."""
 
-    def __init__(self, world: World, draw_list: DrawList, textures: Textures) -> None:
+    def __init__(self, world: World, textures: Textures) -> None:
         self._textures = textures
         self._painter = TilemapPainter(world, self._palette)
         self._pieces: WeakKeyDictionary[Pixels, list[Picture]] = WeakKeyDictionary()
-        draw_list.add_painter(TileLayer, self._painter.paint_cells)
-        draw_list.add_painter(TileSprite, self._painter.paint_tile)
-        draw_list.add_painter(ImageLayer, self._paint_image)
+        self.paint_cells, self.paint_tile = self._painter.paint_cells, self._painter.paint_tile
 
     def _palette(self, source: MapFile) -> Palette:
         finalize(source, _forget, ref(self), id(source))
@@ -42,7 +39,7 @@ class Maps:
             max(grid.lattice.box) + max((_reach(data, tileset) for tileset in data.tilesets), default=0),
         )
 
-    def _paint_image(self, layer: ImageLayer, brush: Brush) -> None:
+    def paint_image(self, layer: ImageLayer, brush: Brush) -> None:
         loaded = layer._source.value
         image = loaded.data.layers[layer._index].image if layer._index < len(loaded.data.layers) else None
         if image not in loaded.pixels:  # the map has changed since the game was saved

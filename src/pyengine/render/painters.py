@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from typing import TypeVar
 
 from pyengine._core.render.brush import Brush
-from pyengine._core.render.drawlist import DrawList
 from pyengine._core.render.particles import draw_particles
 from pyengine._core.render.quads import Frames
 from pyengine.graphics.canvas import Canvas, Drawing
@@ -26,16 +25,12 @@ _R = TypeVar("_R", bound=Resource)
 class Painters:
     """Draws lines, polygons, particles and drawings, and supplies the canvas of one world."""
 
-    def __init__(self, world: World, drawlist: DrawList, textures: Textures, text_cache: TextCache) -> None:
+    def __init__(self, world: World, brush: Brush, textures: Textures, text_cache: TextCache) -> None:
         self._world = world
         self._textures = textures
         self._text_cache = text_cache
         self._kept: OrderedDict[Hashable, Resource] = OrderedDict()
-        self.canvas = Canvas(drawlist.brush, self)
-        drawlist.add_painter(Polygon, _polygon)
-        drawlist.add_painter(Line, _line)
-        drawlist.add_painter(Particles, self._particles)
-        drawlist.add_painter(Drawing, lambda drawing, _: drawing.draw(self.canvas))
+        self.canvas = Canvas(brush, self)
 
     def image(self, image: Image) -> Frames:
         """Its frames, once it has loaded."""
@@ -56,7 +51,10 @@ class Painters:
             self._kept.popitem(last=False)
         return resource
 
-    def _particles(self, particles: Particles, brush: Brush) -> None:
+    def paint_drawing(self, drawing: Drawing, brush: Brush) -> None:
+        drawing.draw(self.canvas)
+
+    def paint_particles(self, particles: Particles, brush: Brush) -> None:
         world, image = particles.world, particles._image
         moving = particles.enabled and not self._world.paused
         time = particles._time - moving * brush.lag / world.tick_rate
@@ -79,10 +77,10 @@ class Painters:
         draw_particles(brush, particles._puffs, time, settings, picture)
 
 
-def _line(line: Line, brush: Brush) -> None:
+def paint_line(line: Line, brush: Brush) -> None:
     if line.width > 0:
         brush.path(line._points, False, line.width, line._color)
 
 
-def _polygon(polygon: Polygon, brush: Brush) -> None:
+def paint_polygon(polygon: Polygon, brush: Brush) -> None:
     brush.path(polygon._points, True, polygon.outline, polygon._color)

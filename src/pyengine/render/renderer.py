@@ -6,14 +6,11 @@ from typing import Any, Self
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.render.drawlist import DrawList
 from pyengine._core.support.errors import StateError
-from pyengine.backends.sdl.batches import submit
-from pyengine.backends.sdl.screen import Screen
 from pyengine.ecs.hooks import check_hooks
 from pyengine.graphics.camera import Camera, Shot, shown_cameras
 from pyengine.graphics.canvas import Canvas
-from pyengine.graphics.shape import Shape
-from pyengine.graphics.sprite import Sprite
-from pyengine.graphics.text import Text
+from pyengine.render.device import Device
+from pyengine.render.drawables import register_drawables
 from pyengine.render.maps import Maps
 from pyengine.render.painters import Painters
 from pyengine.render.text_cache import TextCache
@@ -50,7 +47,7 @@ class Renderer:
     @property
     def size(self) -> tuple[int, int]:
         """The screen's width and height, in the game's pixels."""
-        return self._work.screen.size
+        return self._work.device.size
 
     @property
     def draw_calls(self) -> int:
@@ -80,24 +77,22 @@ _IDLE_HOOKS = tuple(getattr(Renderer, name) for name in _HOOKS)
 
 
 class Rendering:
-    """One world on one screen. It is apart from `Renderer`, whose subclasses may use any names."""
+    """One world on one device. It is apart from `Renderer`, whose subclasses may use any names."""
 
     def __init__(
-        self, world: World, screen: Screen, textures: Textures, text_cache: TextCache, cls: type[Renderer]
+        self, world: World, device: Device, textures: Textures, text_cache: TextCache, cls: type[Renderer]
     ) -> None:
         self.world = world
-        self.screen = screen
+        self.device = device
         self.draw_calls = 0
         self._textures = textures
         self._list = DrawList(world)
-        Maps(world, self._list, textures)
-        self._list.add_class(Shape, "_color")
-        self._list.add_class(Sprite, "_tint", textures.frames_of)
-        self._canvas = Painters(world, self._list, textures, text_cache).canvas
-        self._list.add_class(Text, "_color", text_cache.frames_of)
-        width, height = screen.size
+        painters = Painters(world, self._list.brush, textures, text_cache)
+        register_drawables(self._list, Maps(world, textures), painters, textures, text_cache)
+        self._canvas = painters.canvas
+        width, height = device.size
         self._whole, self._unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
-        self._leap = max(_LEAP * max(screen.size), _LEAST_LEAP)
+        self._leap = max(_LEAP * max(device.size), _LEAST_LEAP)
         self._past: dict[Entity, Shot] = {}
         self._past_tick = 0
         self._restores = world._restores
@@ -127,7 +122,7 @@ class Rendering:
             self.world.wait_for_resources()
         if self._view is None and self.world._representations:
             self._view = View(self.world)
-            self._list.add_parts(self._view.parts, Anchor)
+            self._list.add_parts(self._view.parts, Anchor, "id")
         if self._view is not None:
             self._view.refresh(lag)
             if patient:
@@ -166,7 +161,7 @@ class Rendering:
         for index, view in enumerate(views):
             calls += self._draw_view(*view, background if index else None, with_screen=alone)
         if not alone:
-            self._list.begin(*self.screen.size, *self._unmoved)
+            self._list.begin(*self.device.size, *self._unmoved)
             self._list.gather(world=False, screen=True)
             self._paint(self.renderer.draw_overlay, screen=True, over=True)
             calls += self._finish(self._whole, None)
@@ -191,7 +186,9 @@ class Rendering:
         batches = self._list.finish()
         if not self._open:  # a hook has closed the game
             return 0
-        submit(self.screen, self._textures, port, background, self._list.batcher, batches)
+        if background is not None:
+            self.device.clear(background, port)
+        self.device.draw(port, self._list.batcher, batches)
         return len(batches)
 
     def _shot(self, camera: Camera, lag: float) -> Shot:

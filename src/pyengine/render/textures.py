@@ -4,12 +4,10 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from pyengine._core.render.quads import Frames, Picture
-from pyengine._core.render.texels import extract, paste
+from pyengine._core.render.texels import paste
 from pyengine._core.support.errors import BadValueError
-from pyengine.backends.sdl.errors import DisplayLimitError, checked
-from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.screen import Screen
 from pyengine.graphics.sprite import Sprite
+from pyengine.render.device import Device, DisplayLimitError
 from pyengine.render.texture_pages import SIDE, Atlas, Lease, Page, Region
 from pyengine.resources.media import Image, Pixels
 from pyengine.resources.sheet import Sheet
@@ -21,10 +19,10 @@ _TALLEST_PACKED = 256
 
 
 class Textures:
-    """The pages of one screen."""
+    """The pages of one device."""
 
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+    def __init__(self, device: Device) -> None:
+        self._device = device
         self._unwanted: list[Any] = []
         self._atlases: list[Atlas] = []
         self._vacated: list[tuple[Atlas, Region]] = []
@@ -45,7 +43,8 @@ class Textures:
         if frames is None:
             regions = image._regions(pixels) if isinstance(image, Sheet) else [None]
             title = repr(image)
-            frames = self._frames[pixels] = Frames(self.picture(pixels, title, region) for region in regions)
+            pictures = [self.picture(pixels, title, region) for region in regions]
+            frames = self._frames[pixels] = Frames(pictures, title)
         return frames
 
     def picture(
@@ -79,36 +78,18 @@ class Textures:
 
     def check_size(self, width: int, height: int, title: str) -> None:
         """Raise if no texture can be this large."""
-        if max(width, height) > self._screen.largest_texture:
+        if max(width, height) > self._device.largest_texture:
             raise DisplayLimitError(
                 f"{title} is {width} x {height} pixels, but this renderer takes at most "
-                f"{self._screen.largest_texture} a side; make it smaller, or split it"
+                f"{self._device.largest_texture} a side; make it smaller, or split it"
             )
-
-    def texture_of(self, page: Page, faded: bool) -> Any:
-        """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
-        if page.resets != self._screen.resets:
-            self._unwanted.extend(page.textures.values())
-            page.textures, page.resets = {}, self._screen.resets
-        if faded not in page.textures:
-            kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
-            texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
-            page.textures[faded] = checked(texture, f"make a texture of {page.width} x {page.height} pixels")
-            sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
-            page.stale[faded] = page.filled
-        if faded in page.stale:
-            place = sdl2.SDL_Rect(*page.stale[faded])
-            words = extract(page.data, page.stride, page.stale[faded], faded)
-            checked(sdl2.SDL_UpdateTexture(page.textures[faded], place, words, 4 * place.w), "fill a texture")
-            del page.stale[faded]
-        return page.textures[faded]
 
     def sweep(self) -> None:
         """Between frames, free the room of the pictures that have gone, and the textures of the pages."""
         while self._vacated:
             self._vacate(*self._vacated.pop())
         while self._unwanted:
-            sdl2.SDL_DestroyTexture(self._unwanted.pop())
+            self._device.free_texture(self._unwanted.pop())
 
     def _vacate(self, atlas: Atlas, room: Region) -> None:
         atlas.release(room)

@@ -56,8 +56,6 @@ _HARMLESS = {
     **{name: getattr(math, name) for name in ("cos", "sin", "sqrt")},
 }
 _WORLD_METHODS = frozenset({"add", "after", "every", "post", "spawn", "spawn_many", "teleport", "tween"})
-# Public, but no state. Looking one up would load SDL.
-_OF_WINDOWS = frozenset({"Game", "run"})
 _CONTAINERS = (list, dict, set, collections.deque)
 
 
@@ -139,7 +137,7 @@ def _stock(name: str) -> type | None:
         return _RENAMED[name]
     if name in PRIVATE:
         return getattr(importlib.import_module(f"pyengine.{PRIVATE[name]}"), name)  # type: ignore[no-any-return]
-    if name not in pyengine.__all__ or name in _OF_WINDOWS:
+    if name not in pyengine.__all__:
         return None
     found = getattr(pyengine, name)
     is_data = isinstance(found, type) and (

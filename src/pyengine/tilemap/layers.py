@@ -10,6 +10,7 @@ from operator import index
 from typing import Any
 
 from pyengine._core.ecs.entity import Entity
+from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.drawable import Drawable
@@ -89,6 +90,16 @@ class MapDrawable(Drawable):
 
     _tint: int = field(default=WHITE, init=False)
 
+    # Each role that src/core/render/tilemap.pyx reads, and the field that plays it.
+    __tile_columns__ = ColumnMap(
+        source="_source",
+        tint="_tint",
+        parallax_x="parallax_x",
+        parallax_y="parallax_y",
+        origin_x="_origin_x",
+        origin_y="_origin_y",
+    )
+
     def __post_init__(self) -> None:
         if not isinstance(self._source, MapFile):
             raise ArgumentError(f"only a map makes a {type(self).__name__}; call world.load_map(path)")
@@ -118,6 +129,8 @@ class TileLayer(MapDrawable):
     _: KW_ONLY
     properties: dict[str, Any] = field(default_factory=dict)
     """The layer's own, from the map."""
+
+    __tile_columns__ = MapDrawable.__tile_columns__.plus(blocks="_blocks")
 
     def __getitem__(self, cell: tuple[int, int], /) -> int:
         return get_cell(self._blocks, *_as_cell(cell))
@@ -180,6 +193,8 @@ class ImageLayer(MapDrawable):
     properties: dict[str, Any] = field(default_factory=dict)
     """The layer's own, from the map."""
 
+    __tile_columns__ = MapDrawable.__tile_columns__.plus(repeat_x="repeat_x", repeat_y="repeat_y")
+
 
 class TileSprite(MapDrawable):
     """The picture of a tile object, stretched over a box that is centered on the transform."""
@@ -189,6 +204,8 @@ class TileSprite(MapDrawable):
     """In pixels."""
     height: float
     """In pixels."""
+
+    __tile_columns__ = MapDrawable.__tile_columns__.plus(gid="_gid", width="width", height="height")
 
     @property
     def gid(self) -> int:

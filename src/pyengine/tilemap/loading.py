@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.staging import Stage
@@ -28,14 +28,16 @@ from pyengine.tilemap.tiled.element import MapError, MapLimitError, as_integer
 from pyengine.tilemap.tiled.geometry import center_of_object, outline, project_step, size_of_object, turn
 from pyengine.tilemap.tiled.model import Label, LayerData, MapData, ObjectData, Point
 from pyengine.tilemap.tiled.objects import merged
-from pyengine.world.world import World
+
+if TYPE_CHECKING:
+    from pyengine.world.world import World
 
 _SHARES = {"center": 0.0, "right": 0.5, "bottom": 0.5}  # of a text's box, from its middle; the rest are -0.5
 _MOST_LAYER = 2**62
 
 
 def load_map(
-    world: World,
+    world: "World",
     path: str | os.PathLike[str],
     prefabs: Prefabs,
     origin: Point,
@@ -101,7 +103,7 @@ def _solid_layers(data: MapData, names: Iterable[str] | None) -> set[str] | None
 
 class _Builder:
     def __init__(
-        self, world: World, source: MapFile, catalog: Catalog, origin: Point, solid: set[str] | None
+        self, world: "World", source: MapFile, catalog: Catalog, origin: Point, solid: set[str] | None
     ) -> None:
         self._world = world
         self._source = source

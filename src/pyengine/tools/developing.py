@@ -25,7 +25,7 @@ def check_reload(options: argparse.Namespace) -> None:
 
 def play_reloading(script: Path, launch: Launch, play: Callable[[], None]) -> None:
     """Call `play`, and again after each save for as long as it fails before its first tick."""
-    from pyengine.backends.sdl.errors import DisplayError
+    from pyengine.render.device import DisplayError
     from pyengine.tools.reload.tool import Reloader
     from pyengine.tools.reload.watcher import Watcher
 

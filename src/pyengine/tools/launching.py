@@ -17,7 +17,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def launched(options: argparse.Namespace) -> Iterator[Launch]:
     """Inside the block, every `pe.Game` obeys these options. Add tools before the first is made."""
-    from pyengine.backends.sdl.errors import DisplayError
+    from pyengine.render.device import DisplayError
 
     try:
         with Launch(options.headless, options.ticks, options.screenshot) as launch:

@@ -61,7 +61,7 @@ class _Deck(Tool):
 
     def open(self, game: Game) -> None:
         self._launch.paced = True
-        self._head.open(game.world, game.size, game._devices is None)
+        self._head.open(game.world, game.size, game._platform.is_headless)
 
     def tick(self, game: Game, step: Callable[[], None]) -> None:
         game._follow()  # what the devices tell a new top world belongs before the tick
@@ -70,8 +70,7 @@ class _Deck(Tool):
 
 class _Projector(_Deck):
     def frame(self, game: Game) -> None:
-        if game._devices is not None:  # or a game that turns by the mouse would trap the watcher's pointer
-            game._devices.mouse_lent = True
+        game._platform.release_mouse()  # or a game that turns by the mouse would trap the watcher's pointer
 
 
 def _report(player: Player) -> str:

@@ -80,7 +80,7 @@ def test_a_world_that_goes_on_does_not_keep_its_closed_game(world, png):
     world.add(pe.Sprite(png("dot.png", "R")))
     with pe.Game(world, headless=True) as game:
         game.frame()
-    references = weakref.ref(game), weakref.ref(game._screen)
+    references = weakref.ref(game), weakref.ref(game._platform.screen)
     del game
     gc.collect()
     assert [reference() for reference in references] == [None, None]

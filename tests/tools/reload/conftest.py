@@ -57,7 +57,7 @@ class Session:
 
     def pixel(self, x, y):
         self.play()
-        return tuple(self.game._screen.read()[3 * (8 * y + x) :][:3])
+        return tuple(self.game._platform.screen.read()[3 * (8 * y + x) :][:3])
 
 
 class _Deaf:

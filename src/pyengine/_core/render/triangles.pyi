@@ -1,5 +1,7 @@
 from pyengine._core.render.batching import Batcher
 
-def send(function: int, renderer: int, texture: int, batcher: Batcher, first: int, count: int) -> int: ...
+def write_vertices(
+    batcher: Batcher, first: int, count: int, positions: bytearray, texels: bytearray, colors: bytearray
+) -> None: ...
 
 __test__: dict[str, str]

@@ -2,16 +2,8 @@
 
 from typing import Any
 
-from pyengine._core.support.errors import EngineError, LimitError
 from pyengine.backends.sdl.library import sdl2
-
-
-class DisplayError(EngineError):
-    """There is no display, or it cannot do what was asked."""
-
-
-class DisplayLimitError(DisplayError, LimitError):
-    """Something is larger than can be drawn."""
+from pyengine.render.device import DisplayError
 
 
 def last_error() -> str:

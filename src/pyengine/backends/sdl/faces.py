@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from typing import Any
 from weakref import WeakKeyDictionary, finalize
 
-from pyengine.backends.sdl.errors import DisplayLimitError, checked
+from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2, sdlttf
+from pyengine.render.device import DisplayLimitError
 from pyengine.resources.media import Font
 
 _LARGEST_SIZE = 8192

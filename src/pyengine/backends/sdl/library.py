@@ -2,12 +2,11 @@
 
 import contextlib
 import ctypes.util
-import functools
 import os
 import threading
 from collections.abc import Iterator
 
-__all__ = ["address_of", "sdl2", "sdlimage", "sdlmixer", "sdlttf", "subsystem_lock"]
+__all__ = ["sdl2", "sdlimage", "sdlmixer", "sdlttf", "subsystem_lock"]
 
 subsystem_lock = threading.RLock()
 """Hold it to initialise or quit any part of SDL, which worker threads do too, to decode sounds."""
@@ -40,10 +39,3 @@ def _bundled_libraries() -> Iterator[None]:
 with _bundled_libraries():
     import sdl2
     from sdl2 import sdlimage, sdlmixer, sdlttf
-
-
-@functools.cache
-def address_of(function: str) -> int:
-    """Where a function is in the SDL that PySDL2 has loaded."""
-    library = ctypes.CDLL(sdl2.dll.get_dll_file())
-    return ctypes.cast(library[function], ctypes.c_void_p).value or 0

@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from ctypes import byref, c_char, c_int, create_string_buffer
 from typing import Any
 
-from pyengine.backends.sdl.errors import DisplayError, checked, last_error
+from pyengine.backends.sdl.errors import checked, last_error
 from pyengine.backends.sdl.library import sdl2, subsystem_lock
+from pyengine.render.device import DisplayError
 
 _UNSEEN_DRIVERS = (b"offscreen", b"dummy", b"evdev")
 _WAYLAND_VARIABLES = ("XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET")

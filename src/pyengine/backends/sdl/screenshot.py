@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from pyengine._core.support.errors import BadValueError
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2, sdlimage
 from pyengine.backends.sdl.screen import Screen
@@ -14,16 +13,6 @@ _WRITERS = {
     ".jpg": lambda surface, file: sdlimage.IMG_SaveJPG(surface, file, 95),
     ".jpeg": lambda surface, file: sdlimage.IMG_SaveJPG(surface, file, 95),
 }
-
-
-def check_destination(path: str | os.PathLike[str]) -> Path:
-    """The path, unless it is plain that no screenshot could be saved there."""
-    file = Path(path)
-    if file.suffix.lower() not in _WRITERS or "\0" in str(file):
-        raise BadValueError(f"cannot save a screenshot as {str(file)!r}; end its name in .png, .bmp or .jpg")
-    if not file.parent.is_dir():
-        raise BadValueError(f"cannot save a screenshot in '{file.parent}'; make that folder first")
-    return file
 
 
 def save_screenshot(screen: Screen, file: Path) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pyengine.app.game import Game
 from pyengine.app.launch import Tool
 from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.tools.inspector.history import History
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Inspector(Tool):
     def __init__(self, no_rewind: str = "") -> None:
         self._no_rewind = no_rewind
         self._histories: dict[Game, History] = {}
-        self.desks: dict[Game, Workspace] = {}  # of the games in which it is open
+        self.workspaces: dict[Game, Workspace] = {}  # of the games in which it is open
 
     def history(self, game: Game) -> History:
         if game not in self._histories or self._histories[game].world is not game.world:
@@ -34,17 +34,17 @@ class Inspector(Tool):
             if not event.key.repeat:
                 self._toggle(game)
             return True
-        return game in self.desks and self.desks[game].hear(event)
+        return game in self.workspaces and self.workspaces[game].hear(event)
 
     def frame(self, game: Game) -> None:
-        if game in self.desks:
-            self.desks[game].act()
+        if game in self.workspaces:
+            self.workspaces[game].act()
 
     def tick(self, game: Game, step: Callable[[], None]) -> None:
-        if not isinstance(game._screen, Window):
+        if not isinstance(game._platform, WindowPlatform):
             step()
             return
-        workspace, history = self.desks.get(game), self.history(game)
+        workspace, history = self.workspaces.get(game), self.history(game)
         if workspace is not None and not workspace.lets_tick_run():
             return
         history.resume()
@@ -56,26 +56,26 @@ class Inspector(Tool):
             history.note(closely=workspace is not None)
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
-        if game in self.desks:
+        if game in self.workspaces:
             game._stage.hold_still()  # so that the picture, the outlines and the fields agree
         draw()
 
     def draw(self, game: Game) -> None:
-        if game in self.desks:
-            self.desks[game].draw()
+        if game in self.workspaces:
+            self.workspaces[game].draw()
 
     def changed(self, game: Game) -> None:
         self._histories.pop(game, None)
 
     def close(self, game: Game) -> None:
         self._histories.pop(game, None)
-        if game in self.desks:
-            self.desks.pop(game).close()
+        if game in self.workspaces:
+            self.workspaces.pop(game).close()
 
     def _toggle(self, game: Game) -> None:
-        if game in self.desks:
-            self.desks.pop(game).close()
+        if game in self.workspaces:
+            self.workspaces.pop(game).close()
         else:
             from pyengine.tools.inspector.workspace import Workspace
 
-            self.desks[game] = Workspace(game, lambda: self.history(game))
+            self.workspaces[game] = Workspace(game, lambda: self.history(game))

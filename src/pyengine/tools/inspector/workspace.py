@@ -11,7 +11,7 @@ from pyengine._core.ecs.entity import Entity
 from pyengine.app.game import Game
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pen import Box, Pen
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.tools.inspector import panels, scene
 from pyengine.tools.inspector.history import History
 from pyengine.tools.inspector.meter import Meter
@@ -30,8 +30,10 @@ class Workspace:
     """The game's picture is at the top left, over the timeline and the messages; the lists are beside it."""
 
     def __init__(self, game: Game, history: Callable[[], History]) -> None:
-        assert isinstance(game._screen, Window) and game._devices is not None
-        self._game, self._window, self._devices, self._history = game, game._screen, game._devices, history
+        platform = game._platform
+        assert isinstance(platform, WindowPlatform)
+        self._game, self._history = game, history
+        self._window, self._devices = platform.screen, platform.input_devices
         self._pen = Pen.of(self._window)
         self.classes, self.entity, self.messages = Panel(), Panel(), Panel()
         self.paused = False

@@ -12,7 +12,7 @@ from pyengine._core.support.errors import EngineError
 from pyengine.app.game import Game
 from pyengine.app.launch import Tool
 from pyengine.backends.sdl.pen import Pen
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.resources.resource import ResourceError
 from pyengine.tilemap.tiled.element import MapError
 from pyengine.tools.reload import assets, instances, notices
@@ -66,7 +66,7 @@ class Reloader(Tool):
             for file in self._project.files(list(game._scenes)) - self._files:
                 self._files.add(file)
                 self.watcher.watch(assets.real(file).parent, deep=False)
-        held_unseen = self.problem and not isinstance(game._screen, Window)
+        held_unseen = self.problem and not isinstance(game._platform, WindowPlatform)
         if files := self.watcher.saved(wait=_NAP if held_unseen else 0.0):
             self.apply(game, files)
 
@@ -114,11 +114,11 @@ class Reloader(Tool):
                     self._hold(error)
 
     def draw(self, game: Game) -> None:
-        if isinstance(game._screen, Window):
+        if isinstance(game._platform, WindowPlatform):
             if self.problem:
-                notices.show_problem(Pen.of(game._screen), self.problem)
+                notices.show_problem(Pen.of(game._platform.screen), self.problem)
             elif time.monotonic() < self._notice[2]:
-                notices.show_notice(Pen.of(game._screen), *self._notice[:2])
+                notices.show_notice(Pen.of(game._platform.screen), *self._notice[:2])
 
     def _hold(self, error: BaseException) -> None:
         report = describe(error)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from pyengine._core.support.errors import EngineError
-from pyengine.backends.sdl.errors import DisplayError
+from pyengine.render.device import DisplayError
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.run import play_script
 

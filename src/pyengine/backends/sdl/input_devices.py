@@ -37,10 +37,10 @@ _KEY_NAMES = {_scancode(name): name for name in KEYS}
 _BUTTON_NAMES = dict(enumerate(MOUSE_BUTTONS, sdl2.SDL_BUTTON_LEFT))
 
 # SDL has one queue for the process, so whichever window reads it must pass events on to the others.
-_listening: list[Devices] = []
+_listening: list[InputDevices] = []
 
 
-class Devices:
+class InputDevices:
     """What one window hears."""
 
     def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:

@@ -1,0 +1,75 @@
+"""What the game loop needs of a back end: a frame to draw on, input, and sound."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from pyengine._core.support.errors import BadValueError
+from pyengine.input.input import Input
+from pyengine.render.device import Device
+from pyengine.world.world import World
+
+SCREENSHOT_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class WindowOptions:
+    """How a window opens, and whom it tells of its events."""
+
+    title: str
+    scale: int | None  # None for the largest that fits the desktop
+    fills: bool  # the frame may be shown between whole multiples
+    input: Input
+    on_close: Callable[[], None]
+    intercept: Callable[[Any], bool] | None  # sees each of the back end's events first, and may keep it
+
+
+class Platform(Protocol):
+    """One game's screen, input devices and speakers. A headless one has only a frame in memory."""
+
+    fullscreen: bool
+
+    @property
+    def device(self) -> Device:
+        """What frames are drawn on."""
+
+    @property
+    def is_headless(self) -> bool:
+        """Whether nobody sees it, so that a game need not keep to the clock."""
+
+    @property
+    def refresh_rate(self) -> int:
+        """The frames a second of its display."""
+
+    def poll(self) -> None:
+        """Feed the input all that has happened since the last call."""
+
+    def redirect(self, input: Input) -> None:
+        """Feed this input from now on."""
+
+    def release_mouse(self) -> None:
+        """Keep the pointer free and visible, whatever the game asks."""
+
+    def play(self, worlds: Sequence[World]) -> None:
+        """Make the speakers match what these worlds are playing."""
+
+    def present(self) -> None:
+        """Show the frame."""
+
+    def save_screenshot(self, file: Path) -> None:
+        """Write the frame, in the format that one of `SCREENSHOT_SUFFIXES` names."""
+
+    def close(self) -> None:
+        """Give everything back."""
+
+
+def check_destination(path: str | os.PathLike[str]) -> Path:
+    """The path, unless it is plain that no screenshot could be saved there."""
+    file = Path(path)
+    if file.suffix.lower() not in SCREENSHOT_SUFFIXES or "\0" in str(file):
+        raise BadValueError(f"cannot save a screenshot as {str(file)!r}; end its name in .png, .bmp or .jpg")
+    if not file.parent.is_dir():
+        raise BadValueError(f"cannot save a screenshot in '{file.parent}'; make that folder first")
+    return file

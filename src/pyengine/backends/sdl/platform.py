@@ -1,0 +1,100 @@
+"""SDL's implementation of `Platform`."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from pyengine.backends.platform import Platform, WindowOptions
+from pyengine.backends.sdl.input_devices import InputDevices
+from pyengine.backends.sdl.render_devices import device_for
+from pyengine.backends.sdl.screen import Screen, Window
+from pyengine.backends.sdl.screenshot import save_screenshot
+from pyengine.backends.sdl.speakers import Speakers
+from pyengine.input.input import Input
+from pyengine.world.world import World
+
+
+def open_platform(size: tuple[int, int], window: WindowOptions | None) -> Platform:
+    """With no `window`, a headless one."""
+    return HeadlessPlatform(Screen(size)) if window is None else WindowPlatform(size, window)
+
+
+class HeadlessPlatform:
+    """A frame in memory, with no input and no sound."""
+
+    is_headless = True
+
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.device = device_for(screen)
+
+    @property
+    def fullscreen(self) -> bool:
+        return self.screen.fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        self.screen.fullscreen = on
+
+    @property
+    def refresh_rate(self) -> int:
+        return 60
+
+    def poll(self) -> None:
+        """There are no devices."""
+
+    def redirect(self, input: Input) -> None:
+        """There are no devices."""
+
+    def release_mouse(self) -> None:
+        """There are no devices."""
+
+    def play(self, worlds: Sequence[World]) -> None:
+        """There are no speakers."""
+
+    def present(self) -> None:
+        self.screen.present()
+
+    def save_screenshot(self, file: Path) -> None:
+        save_screenshot(self.screen, file)
+
+    def close(self) -> None:
+        self.screen.close()
+
+
+class WindowPlatform(HeadlessPlatform):
+    """A window, with the keyboard, the mouse, pads and the audio device."""
+
+    is_headless = False
+    screen: Window
+
+    def __init__(self, size: tuple[int, int], options: WindowOptions) -> None:
+        with ExitStack() as owned:
+            window = Window(size, options.title, options.scale, options.fills)
+            owned.callback(window.close)
+            super().__init__(window)
+            self.input_devices = InputDevices(window, options.input, options.on_close)
+            self.input_devices.intercept = options.intercept
+            owned.callback(self.input_devices.close)
+            self._speakers = Speakers()
+            owned.callback(self._speakers.close)
+            self._owned = owned.pop_all()
+
+    @property
+    def refresh_rate(self) -> int:
+        return self.screen.refresh_rate
+
+    def poll(self) -> None:
+        self.input_devices.poll()
+
+    def redirect(self, input: Input) -> None:
+        self.input_devices.redirect(input)
+
+    def release_mouse(self) -> None:
+        self.input_devices.mouse_lent = True
+
+    def play(self, worlds: Sequence[World]) -> None:
+        self._speakers.update(worlds)
+
+    def close(self) -> None:
+        self._owned.close()

@@ -1,0 +1,120 @@
+"""SDL's two implementations of `Device`: one rasterizes in memory, and one sends triangles to a GPU."""
+
+from ctypes import POINTER, c_char, c_float, cast
+from typing import Any
+
+from pyengine._core.render.batching import Batcher
+from pyengine._core.render.raster import rasterize
+from pyengine._core.render.texels import extract
+from pyengine._core.render.triangles import write_vertices
+from pyengine.backends.sdl.errors import checked
+from pyengine.backends.sdl.library import sdl2
+from pyengine.backends.sdl.screen import Screen
+from pyengine.render.device import Batch, Device
+from pyengine.render.texture_pages import Page, Region
+from pyengine.values.color import RGBA
+
+_BLENDS = (sdl2.SDL_BLENDMODE_BLEND, sdl2.SDL_BLENDMODE_ADD, sdl2.SDL_BLENDMODE_MUL)
+_QUADS_A_CALL = 1024  # enough to hide the cost of a ctypes call, and few enough to stay in the cache
+
+
+def device_for(screen: Screen) -> Device:
+    """What draws on a screen."""
+    return GpuDevice(screen) if screen.memory is None else MemoryDevice(screen, screen.memory)
+
+
+class _SdlDevice:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self.size = screen.size
+        self.largest_texture = screen.largest_texture
+
+    def clear(self, color: RGBA, region: Region | None = None) -> None:
+        renderer = self._screen.renderer
+        sdl2.SDL_SetRenderDrawColor(renderer, *color[:3], 255)
+        if region is None:
+            sdl2.SDL_RenderClear(renderer)
+        else:
+            sdl2.SDL_SetRenderDrawBlendMode(renderer, sdl2.SDL_BLENDMODE_NONE)
+            sdl2.SDL_RenderFillRect(renderer, sdl2.SDL_Rect(*region))
+
+    def free_texture(self, texture: Any) -> None:
+        sdl2.SDL_DestroyTexture(texture)
+
+
+class MemoryDevice(_SdlDevice):
+    """SDL's software renderer is slower, and goes wrong at quarter turns, with tints and when magnifying."""
+
+    def __init__(self, screen: Screen, frame: bytearray) -> None:
+        super().__init__(screen)
+        self._frame = frame
+
+    def draw(self, viewport: Region, batcher: Batcher, batches: list[Batch]) -> None:
+        sdl2.SDL_RenderFlush(self._screen.renderer)
+        for page, blend, first, quads in batches:
+            data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
+            rasterize(self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend)
+
+
+class GpuDevice(_SdlDevice):
+    """Draws with SDL_RenderGeometryRaw, and uploads each page when it is first needed or has changed."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        positions, texels, colors = self._vertices = [
+            bytearray(6 * _QUADS_A_CALL * size) for size in (8, 8, 4)
+        ]
+        self._arrays = (
+            *(_pointer(positions, c_float), 8),
+            *(_pointer(colors, sdl2.SDL_Color), 4),
+            *(_pointer(texels, c_float), 8),
+        )
+
+    def draw(self, viewport: Region, batcher: Batcher, batches: list[Batch]) -> None:
+        renderer, is_whole = self._screen.renderer, viewport == (0, 0, *self.size)
+        if not is_whole:
+            sdl2.SDL_RenderSetViewport(renderer, sdl2.SDL_Rect(*viewport))
+        try:
+            for batch in batches:
+                self._draw_batch(batcher, *batch)
+        finally:
+            if not is_whole:
+                sdl2.SDL_RenderSetViewport(renderer, None)
+
+    def _draw_batch(self, batcher: Batcher, page: Page | None, blend: int, first: int, quads: int) -> None:
+        renderer, mode, texture = self._screen.renderer, _BLENDS[blend], None
+        if page is None:
+            sdl2.SDL_SetRenderDrawBlendMode(renderer, mode)
+        else:
+            texture = self._texture_of(page, faded=mode == sdl2.SDL_BLENDMODE_MUL)
+            sdl2.SDL_SetTextureBlendMode(texture, mode)
+        for start in range(first, first + quads, _QUADS_A_CALL):
+            count = min(first + quads - start, _QUADS_A_CALL)
+            write_vertices(batcher, start, count, *self._vertices)
+            # With no indices, which SDL would only check and then expand.
+            checked(
+                sdl2.SDL_RenderGeometryRaw(renderer, texture, *self._arrays, 6 * count, None, 0, 0), "draw"
+            )
+
+    def _texture_of(self, page: Page, faded: bool) -> Any:
+        """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
+        if page.resets != self._screen.resets:
+            for ruined in page.textures.values():
+                self.free_texture(ruined)
+            page.textures, page.resets = {}, self._screen.resets
+        if faded not in page.textures:
+            kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
+            texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
+            page.textures[faded] = checked(texture, f"make a texture of {page.width} x {page.height} pixels")
+            sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
+            page.stale[faded] = page.filled
+        if faded in page.stale:
+            place = sdl2.SDL_Rect(*page.stale[faded])
+            words = extract(page.data, page.stride, page.stale[faded], faded)
+            checked(sdl2.SDL_UpdateTexture(page.textures[faded], place, words, 4 * place.w), "fill a texture")
+            del page.stale[faded]
+        return page.textures[faded]
+
+
+def _pointer(buffer: bytearray, item: Any) -> Any:
+    return cast((c_char * len(buffer)).from_buffer(buffer), POINTER(item))

@@ -1,0 +1,67 @@
+"""Registers each drawn class with a world's draw list.
+
+The order here is the order in which one entity's components are drawn within a layer. Between entities,
+`Depth` in src/core/render/quads.pxd decides, and batching.pyx sorts by it.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+from pyengine._core.render.drawlist import DrawList
+from pyengine._core.render.quads import Frames
+from pyengine._core.storage.column_map import ColumnMap
+from pyengine.ecs.component import Component
+from pyengine.graphics.canvas import Drawing
+from pyengine.graphics.draw_as import DrawnAs
+from pyengine.graphics.drawable import Drawable
+from pyengine.graphics.figures import Line, Polygon
+from pyengine.graphics.particles import Particles
+from pyengine.graphics.shape import Shape
+from pyengine.graphics.sprite import Sprite
+from pyengine.graphics.text import Text
+from pyengine.render.maps import Maps
+from pyengine.render.painters import Painters, paint_line, paint_polygon
+from pyengine.render.text_cache import TextCache
+from pyengine.render.textures import BLANK, Textures
+from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
+
+_FramesOf: TypeAlias = Callable[[Any], Frames | None] | None
+_Description: TypeAlias = tuple[ColumnMap, _FramesOf]
+
+
+def register_drawables(
+    drawlist: DrawList, maps: Maps, painters: Painters, textures: Textures, text_cache: TextCache
+) -> None:
+    """A class that is added is read from its columns natively. One with a painter is drawn by a call."""
+    drawlist.add_painter(TileLayer, _painted, maps.paint_cells)
+    drawlist.add_painter(TileSprite, _painted, maps.paint_tile)
+    drawlist.add_painter(ImageLayer, _painted, maps.paint_image)
+    drawlist.add_class(Shape, partial(_stock, Shape, None))
+    drawlist.add_class(Sprite, partial(_stock, Sprite, textures.frames_of))
+    drawlist.add_class(Component, partial(_games_own, painters))
+    drawlist.add_painter(Polygon, _painted, paint_polygon)
+    drawlist.add_painter(Line, _painted, paint_line)
+    drawlist.add_painter(Particles, _painted, painters.paint_particles)
+    drawlist.add_painter(Drawing, _painted, painters.paint_drawing)
+    drawlist.add_class(Text, partial(_stock, Text, text_cache.frames_of))
+
+
+def _painted(cls: type) -> _Description:
+    return Drawable.__draw_columns__, None
+
+
+def _stock(root: type, frames_of: _FramesOf, cls: type) -> _Description:
+    """A class with two drawn bases is drawn as each, so only the declarations under `root` count."""
+    declaring = (base for base in cls.__mro__ if issubclass(base, root) and "__draw_columns__" in vars(base))
+    return vars(next(declaring))["__draw_columns__"], frames_of
+
+
+def _games_own(painters: Painters, cls: type) -> _Description | None:
+    drawn: DrawnAs | None = getattr(cls, "__drawn_as__", None)
+    if drawn is None:
+        return None
+    if not isinstance(drawn.template, Sprite):
+        return drawn.columns(), None
+    image = drawn.template.image
+    return drawn.columns(), lambda _: BLANK if image is None else painters.image(image)
