@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,15 @@ def assert_runs(script, folder):
     return result.stdout
 
 
+def save_files_of(page, folder):
+    """Save what the page tells its reader to: the assets that it links to, and its titled XML blocks."""
+    for file, _ in links_in(page):
+        if file.parent == ROOT / "docs/pictures/assets":
+            shutil.copy(file, folder)
+    for name, text in re.findall(r'```xml title="(.*?)"\n(.*?)```', page.read_text("utf-8"), flags=re.DOTALL):
+        (folder / name).write_text(text, encoding="utf-8")
+
+
 def name_of(path):
     return path.relative_to(ROOT).as_posix()
 
@@ -64,6 +74,7 @@ def test_the_code_runs(path, tmp_path):
     if path.suffix == ".md":  # into a file, since blocks take a method only if it has source
         script = tmp_path / f"{path.stem}_md.py"
         script.write_text(python_in(path), encoding="utf-8")
+        save_files_of(path, tmp_path)
     assert_runs(script, tmp_path)
 
 
