@@ -17,7 +17,7 @@ cdef enum:
     SIDE = 32  # of a block, in cells
 
 
-cdef struct Part:  # as components/grid.py packs it
+cdef struct Part:  # as physics/grid.py packs it
     Aabb box
     int64_t form, solid, one_way
 

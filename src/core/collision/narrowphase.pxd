@@ -1,7 +1,7 @@
 from pyengine._core.support.aabb cimport Aabb
 
 
-cdef enum Form:  # in the order of the names in components/collider.py
+cdef enum Form:  # in the order of the names in physics/collider.py
     BOX, CIRCLE
     RISING, FALLING, CEILING_RISING, CEILING_FALLING  # by the corner cut off, clockwise from the top left
     GRID  # no figure itself: it stands for the parts of its cells
