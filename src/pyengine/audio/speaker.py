@@ -5,6 +5,7 @@ from os import PathLike
 
 from pyengine._core.support.errors import ArgumentError
 from pyengine.audio.voice import Voice
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, checked
 from pyengine.ecs.order import Phase
 from pyengine.ecs.transients import transient
@@ -44,6 +45,8 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
     _volume: float = field(default=1.0, init=False)
     _begun: Sound | None = field(default=None, init=False)
     _voice: Voice | None = transient()
+
+    __saved__ = be.tests(_sound=be.maybe(be.a(Sound)), _begun=be.maybe(be.a(Sound)))
 
     @property
     def playing(self) -> bool:

@@ -7,7 +7,7 @@ from pyengine.ecs.component import Component
 from pyengine.ecs.fields import sibling
 from pyengine.ecs.order import Phase
 from pyengine.gameplay.locomotion import Platformer, TopDown
-from pyengine.input.default_bindings import bind_usual_keys
+from pyengine.input.default_bindings import bind_defaults
 
 
 class Controls(Component, phase=Phase.INPUT):
@@ -40,7 +40,7 @@ class Controls(Component, phase=Phase.INPUT):
                 f"{type(self).__name__} on {self.entity!r} needs a Platformer or a TopDown; "
                 "add one to the same spawn() call"
             )
-        bind_usual_keys(self.world.input, self.left, self.right, self.up, self.down, self.jump)
+        bind_defaults(self.world.input, self.left, self.right, self.up, self.down, self.jump)
 
     def update(self, dt: float) -> None:
         """Steer."""

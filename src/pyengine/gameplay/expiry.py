@@ -1,6 +1,7 @@
 """Components that destroy their entity when it is no longer wanted."""
 
 from pyengine._core.values.bounds import Bounds
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
@@ -32,6 +33,8 @@ class DestroyOutsideCamera(Component):
 
 class Lookout(Manager[DestroyOutsideCamera], phase=Phase.LATE, after=Camera):
     """Keeps the first view as plain numbers, so that an entity within it never exits from blocks."""
+
+    __saved__ = be.tests(_views=be.many(list, be.bounds))
 
     def __init__(self) -> None:
         self._views: list[Bounds] = []

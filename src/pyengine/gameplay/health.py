@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import BadValueError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.handlers import on
 from pyengine.physics.body import Hit
@@ -101,6 +102,8 @@ class Damage(Component):
     _touching: bool = field(default=False, init=False, repr=False)  # whether there are any, for blocks
     _waited: float = field(default=0.0, init=False, repr=False)
     _struck: dict[Entity, int] = field(default_factory=dict, init=False, repr=False)  # in which tick
+
+    __saved__ = be.tests(_victims=be.many(list, be.entity), _struck=be.table(be.entity, be.whole))
 
     def update(self, dt: float) -> None:
         """Hurt again those that it still touches, when that is due."""

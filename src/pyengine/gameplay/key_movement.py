@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, field
 
 from pyengine.ecs.component import Component
 from pyengine.ecs.fields import sibling
-from pyengine.input.default_bindings import bind_usual_keys
+from pyengine.input.default_bindings import bind_defaults
 from pyengine.physics.body import Body
 
 
@@ -41,7 +41,7 @@ class KeyMovement(Component):
 
     def start(self) -> None:
         """Bind the usual keys where the game has bound none."""
-        bind_usual_keys(self.world.input, self.left, self.right, self.up, self.down)
+        bind_defaults(self.world.input, self.left, self.right, self.up, self.down)
 
     def update(self, dt: float) -> None:
         """Move."""
@@ -86,7 +86,7 @@ class MouseLook(Component, before=KeyMovement):
 
     def start(self) -> None:
         """Take the mouse."""
-        bind_usual_keys(self.world.input, "turn_left", "turn_right")
+        bind_defaults(self.world.input, "turn_left", "turn_right")
         if self.capture:
             self.world.input.mouse.relative = True
 

@@ -2,6 +2,7 @@
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import BadValueError, StateError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
@@ -19,6 +20,8 @@ class Streamed(Component):
 
 class _Streaming(Manager[Streamed], phase=Phase.LATE, after=Camera):
     """Remembers the entities that it unloaded, since their `Streamed` goes with their other components."""
+
+    __saved__ = be.tests(_far=be.table(be.number, be.table(be.entity, be.anything)))
 
     def __init__(self) -> None:
         self._far: dict[float, dict[Entity, None]] = {}  # by margin

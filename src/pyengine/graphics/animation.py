@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, suggest
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, checked, positive
 from pyengine.ecs.delivery import Delivery
 from pyengine.ecs.fields import sibling
@@ -134,6 +135,8 @@ class Animation(CheckedComponent, phase=Phase.LATE):
     _offset: int = field(default=0, init=False)  # from a position in the stretch to the sprite's frame
     _circles: bool = field(default=False, init=False)  # the stretch is a whole loop
     _plays: int = field(default=0, init=False)
+
+    __saved__ = be.tests(_clips=be.table(be.text, be.stock("Clip")), _name=be.text)
 
     @property
     def _clip(self) -> str:

@@ -9,6 +9,7 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.bounds import Bounds
 from pyengine._core.values.box import Box
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.ecs.order import Phase
 from pyengine.values.points import Point, coordinates, is_point
@@ -97,6 +98,13 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     _shake: float = field(default=0.0, init=False)  # pixels
     _calming: float = field(default=0.0, init=False)  # pixels a second
     _shaken: float = field(default=0.0, init=False)  # seconds
+
+    __saved__ = be.tests(
+        _target=be.maybe(be.entity),
+        _bounds=be.maybe(be.bounds),
+        _viewport=be.maybe(be.bounds),
+        _size=be.maybe(be.point),
+    )
 
     @property
     def view(self) -> Bounds:

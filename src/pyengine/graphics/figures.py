@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
 
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.drawable import Drawable
 from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
@@ -23,6 +24,8 @@ class Line(Drawable):
     _points: Points = field(default=(), init=False)
     _color: int = field(default=WHITE, init=False)
 
+    __saved__ = be.tests(_points=be.many(tuple, be.point))
+
 
 class Polygon(Drawable):
     """The area within points that are relative to the transform. It need not be convex."""
@@ -37,3 +40,5 @@ class Polygon(Drawable):
 
     _points: Points = field(default=(), init=False)
     _color: int = field(default=WHITE, init=False)
+
+    __saved__ = be.tests(_points=be.many(tuple, be.point))

@@ -7,6 +7,7 @@ from operator import index
 from os import PathLike
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, RangeError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, checked, not_negative, positive
 from pyengine.ecs.order import Phase
 from pyengine.graphics.drawable import Drawable
@@ -103,6 +104,9 @@ class Particles(Drawable, phase=Phase.LATE):
     _y: float = field(default=0.0, init=False)
     # Those that were let out together, oldest first; the core's Puff names the items.
     _puffs: list[tuple[float, ...]] = field(default_factory=list, init=False)
+
+    __saved__ = be.tests(_image=be.maybe(be.a(Image)), _puffs=be.many(list, be.row(*[be.number] * 12)))
+    __saved_columns__ = be.tests(_owed=lambda share: 0 <= share <= 1)
 
     def emit(self, count: int) -> None:
         """Let out this many at once."""

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, field
 from os import PathLike
 
 from pyengine._core.support.errors import ArgumentError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.drawable import Drawable
 from pyengine.resources.media import Image
@@ -53,3 +54,5 @@ class Sprite(Drawable):
         flip_x="flip_x",
         flip_y="flip_y",
     )
+
+    __saved__ = be.tests(_image=be.maybe(be.a(Image)))

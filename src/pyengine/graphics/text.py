@@ -5,6 +5,7 @@ from os import PathLike
 
 from pyengine._core.support.errors import ArgumentError
 from pyengine._core.values.bounds import Bounds
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, checked, choice, positive
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.text_layout import Block, Style
@@ -65,6 +66,8 @@ class Text(Drawable):
     _revision: int = field(default=0, init=False)
 
     __draw_columns__ = Drawable.__draw_columns__.plus(color="_color", revision="_revision")
+
+    __saved__ = be.tests(_text=be.text, _wrap=be.maybe(be.number), _font=be.maybe(be.a(Font)))
 
     def measure(self) -> Bounds:
         """Its edges relative to its transform, before rotation and scale. It waits for a font file."""

@@ -2,7 +2,7 @@
 
 from pyengine.input.input import Input
 
-_USUAL_KEYS = {
+DEFAULT_BINDINGS = {
     "left": ("left", "a", "pad_left", "pad_left_stick_left"),
     "right": ("right", "d", "pad_right", "pad_left_stick_right"),
     "up": ("up", "w", "pad_up", "pad_left_stick_up"),
@@ -13,9 +13,9 @@ _USUAL_KEYS = {
 }
 
 
-def bind_usual_keys(input: Input, *actions: str | None) -> None:
+def bind_defaults(input: Input, *actions: str | None) -> None:
     """Bind those of the actions that have a usual name and are not bound yet."""
     bound = input.bindings
     for action in actions:
-        if action in _USUAL_KEYS and action not in bound:
-            input.bind(action, *_USUAL_KEYS[action])
+        if action in DEFAULT_BINDINGS and action not in bound:
+            input.bind(action, *DEFAULT_BINDINGS[action])

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from pyengine.ecs import state_tests as be
+
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 TILE_BITS = TURN_120 - 1
 
@@ -86,3 +88,11 @@ def extent(blocks: Blocks) -> tuple[int, int, int, int] | None:
 
 def _span(first: int, count: int) -> range:
     return range(first // SIDE, (first + count - 1) // SIDE + 1) if count else range(0)
+
+
+def are_blocks(value: object) -> bool:
+    """Whether something from a save is of the type `Blocks`."""
+    test = be.table(
+        be.row(be.whole, be.whole), lambda block: type(block) is bytes and len(block) == len(_EMPTY)
+    )
+    return test(value)

@@ -6,6 +6,7 @@ from math import inf
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import BadValueError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import CheckedComponent, choice
 from pyengine.ecs.delivery import Delivery
 from pyengine.ecs.manager import Manager
@@ -84,6 +85,12 @@ class Collider(CheckedComponent):
 
 class Touches(Manager[Collider], phase=Phase.LATE):
     """Compares the overlaps after `PHYSICS` with those that it has announced."""
+
+    __saved__ = be.tests(
+        _entries=be.a(bytearray),
+        _bare=be.many(list, be.entity),
+        _owed=be.many(list, be.row(be.entity, be.entity)),
+    )
 
     def __init__(self) -> None:
         self._entries = bytearray()  # the core's record of those

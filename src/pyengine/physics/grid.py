@@ -10,7 +10,8 @@ from numbers import Real
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, suggest
-from pyengine.physics.cell_blocks import Blocks, get_cell, paste
+from pyengine.ecs import state_tests as be
+from pyengine.physics.cell_blocks import Blocks, are_blocks, get_cell, paste
 from pyengine.physics.collider import SHAPES, Collider
 from pyengine.values.points import Point, coordinates
 
@@ -64,6 +65,11 @@ class GridCollider(Collider):
     __collider_columns__ = Collider.__collider_columns__.plus(
         grid_blocks="_blocks", grid_table="_table", grid_spread="_spread", grid_extent="_extent"
     )
+
+    __saved__ = be.tests(
+        _blocks=are_blocks, _table=be.table(be.whole, be.a(bytes)), _spread=be.edges, _extent=be.edges
+    )
+    __saved_required__ = ("_blocks", "_table", "_spread", "_extent")  # the core reads them from the instance
 
     def __init__(
         self,

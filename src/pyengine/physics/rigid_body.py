@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.support.errors import BadValueError, StateError
 from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, choice
 from pyengine.ecs.delivery import Delivery
 from pyengine.ecs.manager import Manager
@@ -69,6 +70,8 @@ class RigidBody(CheckedComponent):
     _points: Points = field(default=(), init=False, repr=False)
     _kind: int = field(default=0, init=False, repr=False)
 
+    __saved__ = be.tests(_points=be.many(tuple, be.point))
+
     @property
     def velocity(self) -> Vec2:
         """A copy of `vx` and `vy`. In the tick in which it was read, changing it changes them too."""
@@ -95,6 +98,8 @@ class RigidBodies(Manager[RigidBody], phase=Phase.PHYSICS, after=Movement):
     """Steps the simulation, and only then sends the messages, so that handlers see a settled world."""
 
     _simulation: "Simulation" = transient()
+
+    __saved__ = be.tests(_contacts=be.table(be.row(be.entity, be.entity), be.anything))
 
     def __init__(self) -> None:
         self._contacts: dict[tuple[Entity, Entity], bool] = {}

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 from pyengine._core.ecs.entity import Entity
@@ -20,9 +19,8 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.prefabs import Recipe
 from pyengine.resources.paths import default_folder
 from pyengine.resources.resource import ResourceError, _settings
-from pyengine.saves.adapters import Parts, write_random
+from pyengine.saves.adapters import Parts
 from pyengine.saves.container import as_path
-from pyengine.saves.controls import is_input, with_newer_actions
 from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
 from pyengine.saves.decoder import LARGEST, Decoder, expect, within
 from pyengine.saves.encoder import LOADING, READY
@@ -135,26 +133,14 @@ class _Builder:
         gone = {id(decoder.entities[position]) for position in dead}
         if any(id(child) not in gone for position in dead for child in entities[position][-1]):
             raise Unloadable("it is malformed: a dead entity has a living child")
-        random, saved_input, waiting = (
-            decoder.value(document[key]) for key in ("random", "input", "waiting")
-        )
+        states = {name: decoder.value(document[name]) for name in self._world._services}
         decoder.finish()
         self._check_engines_own()
-        write_random(Random(), random)
-        if not is_input(saved_input):
-            raise Unloadable("it is malformed: its input is not of the right kind")
-        if not 0.01 <= expect(document["time_scale"], float, "the time scale") <= 100:
-            raise Unloadable("it is malformed: the time scale is out of range")
-        frame = Frame(
-            tuple(self._pools),
-            tuple(decoder.managers.values()),
-            mail,
-            with_newer_actions(saved_input, self._world.input),
-            random,
-            expect(document["paused"], bool, "the pause"),
-            document["time_scale"],
-            tuple(expect(component, Component, "a waiting component") for component in waiting),
-        )
+        for name, service in self._world._services.items():
+            if not service.is_valid(states[name]):
+                raise Unloadable(f"it is malformed: its {name} is not of the right kind")
+            states[name] = service.adapt(states[name])
+        frame = Frame(tuple(self._pools), tuple(decoder.managers.values()), mail, states)
         pools = [pool.table(dead, ids if cls is Transform else None) for cls, pool in self._pools.items()]
         tick = within(document["tick"], 0, LARGEST, "the tick")
         tables = snapshotter.table_store.assemble(entities, pools, self._next_id, tick)

@@ -19,8 +19,7 @@ from pyengine._core.support.errors import ArgumentError, BadValueError, SaveErro
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.transients import default_of
-from pyengine.saves.adapters import Parts, read_random, write_random
-from pyengine.saves.controls import read_input, write_input
+from pyengine.saves.adapters import Parts
 from pyengine.saves.value_kinds import Unsavable, classify, classify_leniently
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import describe
@@ -35,11 +34,7 @@ class Frame(NamedTuple):
     classes: tuple[type, ...]  # of components, in order of admission
     managers: tuple[Manager[Any], ...]
     mail: Parts
-    input: Parts
-    random: Parts
-    paused: bool
-    time_scale: float
-    waiting: tuple[Component, ...]  # for resources, in order of asking
+    services: dict[str, Any]  # each one's state, by its name
 
 
 @final
@@ -97,7 +92,9 @@ class Snapshotter:
         self.registry.check_at_rest("digest", False)
         frame = self.frame()
         managers = sorted(frame.managers, key=lambda manager: type(manager).__qualname__)
-        rest = managers, frame.mail, frame.input, frame.random, frame.paused, frame.waiting
+        services = self.world._services
+        states = [state for name, state in frame.services.items() if services[name].is_digested]
+        rest = managers, frame.mail, *states
         return f"{self._digester.digest(rest):016x}"
 
     def frame(self) -> Frame:
@@ -106,11 +103,7 @@ class Snapshotter:
             registry.classes(),
             tuple(registry.managers.copy().values()),  # a finalizer could add one
             registry.mailbox.pending(),
-            read_input(world.input),
-            read_random(world.random),
-            world.paused,
-            world.time_scale,
-            world._resources.waiting(),
+            {name: service.capture() for name, service in world._services.items()},
         )
 
     def check_exact(self, call: str) -> None:
@@ -127,13 +120,13 @@ class Snapshotter:
         before = self._latest
         frame = self.frame()
         nbytes = 1200
-        if before is not None:
-            shared = {name: getattr(before._frame, name) for name in ("classes", "input", "random")}
-            frame = frame._replace(
-                **{name: old for name, old in shared.items() if old == getattr(frame, name)}
-            )
-        nbytes += 2600 * (before is None or frame.random is not before._frame.random)
-        nbytes += 2000 * (before is None or frame.input is not before._frame.input)
+        if before is not None and before._frame.classes == frame.classes:
+            frame = frame._replace(classes=before._frame.classes)
+        for name, service in self.world._services.items():
+            if service.nbytes and before is not None and before._frame.services[name] == frame.services[name]:
+                frame.services[name] = before._frame.services[name]
+            else:
+                nbytes += service.nbytes
         tables = self.table_store.capture()
         self.registry.check_at_rest("snapshot", False)
         if stamp != self.registry.stamp():
@@ -217,10 +210,8 @@ class Snapshotter:
             revived, garbage = self._put_values(snapshot, whole=True)
         if fill is not None:
             fill()
-        write_input(world.input, frame.input)
-        write_random(world.random, frame.random)
-        world.paused, world.time_scale = frame.paused, frame.time_scale
-        world._resources.wait_again(frame.waiting)
+        for name, service in world._services.items():
+            service.restore(frame.services[name])
         world._restores += 1
         if "space" in vars(world):
             world.space._forget()

@@ -88,12 +88,8 @@ class _Writer:
             "tick_rate": world.tick_rate,
             "tick": world.tick,
             "next_id": self._tables.next_id,
-            "paused": frame.paused,
-            "time_scale": frame.time_scale,
             "assets": anchored(world.assets, [SCRIPT, *self._anchors], world.assets),
-            "random": encoder.value(frame.random),
-            "input": encoder.value(frame.input),
-            "waiting": encoder.value(frame.waiting),
+            **{name: encoder.value(state) for name, state in frame.services.items()},
             "pools": [self._pool(cls) for cls in classes],
             "managers": [
                 [self._class(type(manager)), encoder.attributes(manager, is_place=True)]

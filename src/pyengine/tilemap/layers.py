@@ -12,6 +12,7 @@ from typing import Any
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.drawable import Drawable
 from pyengine.physics.cell_blocks import (
@@ -19,6 +20,7 @@ from pyengine.physics.cell_blocks import (
     FLIP_X,
     FLIP_Y,
     Blocks,
+    are_blocks,
     filled_cells,
     get_cell,
     paste,
@@ -100,6 +102,8 @@ class MapDrawable(Drawable):
         origin_y="_origin_y",
     )
 
+    __saved__ = be.tests(_source=be.stock("MapFile"))
+
     def __post_init__(self) -> None:
         if not isinstance(self._source, MapFile):
             raise ArgumentError(f"only a map makes a {type(self).__name__}; call world.load_map(path)")
@@ -131,6 +135,8 @@ class TileLayer(MapDrawable):
     """The layer's own, from the map."""
 
     __tile_columns__ = MapDrawable.__tile_columns__.plus(blocks="_blocks")
+
+    __saved__ = be.tests(_blocks=are_blocks, _solid=be.maybe(be.flag))
 
     def __getitem__(self, cell: tuple[int, int], /) -> int:
         return get_cell(self._blocks, *_as_cell(cell))
@@ -194,6 +200,8 @@ class ImageLayer(MapDrawable):
     """The layer's own, from the map."""
 
     __tile_columns__ = MapDrawable.__tile_columns__.plus(repeat_x="repeat_x", repeat_y="repeat_y")
+
+    __saved_columns__ = be.tests(_index=lambda index: index >= 0)
 
 
 class TileSprite(MapDrawable):

@@ -10,6 +10,7 @@ from typing import Any, Never
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import BadValueError, reject_keywords, suggest
 from pyengine._core.values.bounds import Bounds
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.physics.cell_blocks import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 from pyengine.tilemap.layers import Tile, TileLayer, describe_tile
@@ -28,6 +29,13 @@ class Level(Component):
     _entities: list[Entity] = field(default_factory=list, init=False)
     _layers: list[tuple[str, Entity]] = field(default_factory=list, init=False)  # each with its path
     _objects: dict[int, Entity] = field(default_factory=dict, init=False)
+
+    __saved__ = be.tests(
+        _source=be.stock("MapFile"),
+        _entities=be.many(list, be.entity),
+        _layers=be.many(list, be.row(be.text, be.entity)),
+        _objects=be.table(be.a(int), be.entity),
+    )
 
     @property
     def path(self) -> Path:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.registry import is_started
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, annotate
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.transients import transient
-from pyengine.timing.task import Task, describe, whole_ticks
+from pyengine.timing.task import OUT_OF_STEP, Task, describe, whole_ticks
 
 if TYPE_CHECKING:
     from pyengine.timing.tween import Tween
@@ -23,6 +24,8 @@ class Tether(Component):
     """Ends an entity's tasks when it stops, whether the entity died, unloaded or had its spawn undone."""
 
     tasks: dict[Task, None] = {}
+
+    __saved__ = be.tests(tasks=be.table(be.a(Task), be.anything))
 
     def stop(self) -> None:
         failure = None
@@ -41,6 +44,14 @@ class Agenda(Manager[Tether]):
     """A world has none until its first task. It is defined before any class of a game, so it runs first."""
 
     tweened: dict[tuple[int, str], Tween] = transient({})  # by the id of the target, and the field
+
+    __saved__ = be.tests(
+        tweens=be.table(be.stock("Tween"), be.anything),
+        scripts=be.table(be.stock("Script"), be.anything),
+        _later=be.table(be.whole, be.table(be.a(Task), be.anything)),
+        _ready=be.table(be.a(Task), be.anything, OrderedDict),
+        _clock=be.whole,
+    )
 
     def __init__(self) -> None:
         self.tweens: dict[Tween, None] = {}
@@ -81,6 +92,19 @@ class Agenda(Manager[Tether]):
                 f"{script._title()}{where} is running, and as a coroutine cannot be copied, a restore ends it"
             )
         return None
+
+    def __inconsistency__(self) -> str | None:
+        """What is wrong with one from a save, if anything."""
+        fields = [(id(tween._target), name) for tween in self.tweens for name in tween._spans]
+        later = [(due, task) for due, tasks in self._later.items() for task in tasks]
+        queued = [*self._ready, *(task for _, task in later)]
+        agrees = (
+            len(set(fields)) == len(fields)
+            and all(task._due == due and task not in self._ready for due, task in later)
+            and all(task._active for task in queued if be.stock("Timer")(task))
+            and not any(map(be.stock("Tween"), queued))
+        )
+        return None if agrees else OUT_OF_STEP
 
     def abandon(self) -> None:
         """Before a restore, which makes active again the timers and tweens that it knows."""

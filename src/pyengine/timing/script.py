@@ -10,6 +10,7 @@ from typing import Any
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.messages import Subscription
 from pyengine._core.support.errors import ArgumentError, BadValueError, StateError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.handlers import on
 from pyengine.ecs.transients import transient
@@ -22,6 +23,8 @@ class Ear(Component):
     """Passes an entity's messages to its scripts. Not part of `Tether`, as it slows every send a little."""
 
     waits: dict[Script, Wait] = {}
+
+    __saved__ = be.tests(waits=be.table(be.stock("Script"), be.stock("Wait")))
 
     @on(object)
     def hear(self, message: object) -> None:
@@ -38,6 +41,10 @@ class Script(Task):
     _coroutine: Coroutine[Any, Any, object] = transient()  # None in one that was loaded
     _awaited: Wait | Task | None = transient()
     _subscription: Subscription | None = transient()
+
+    __saved__ = be.tests(
+        _name=be.text, _running=be.flag, _deadline=be.maybe(be.whole), _ear=be.maybe(be.stock("Ear"))
+    )
 
     def __init__(self, agenda: Agenda, entity: Entity | None, coroutine: Coroutine[Any, Any, object]) -> None:
         super().__init__(agenda, entity)

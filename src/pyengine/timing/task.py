@@ -8,17 +8,29 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, annotate
+from pyengine.ecs import state_tests as be
 
 if TYPE_CHECKING:
     from pyengine._core.ecs.entity import Entity
     from pyengine.timing.agenda import Agenda, Tether
 
 
+OUT_OF_STEP = "its timers and tweens do not agree with their schedule"
 _LONGEST = 1e15  # seconds
 
 
 class Task:
     """A timer, tween or script. In a script, `await task` waits for its end, and gives `finished`."""
+
+    __saved__ = be.tests(
+        _agenda=be.stock("Agenda"),
+        _entity=be.maybe(be.entity),
+        _tether=be.maybe(be.stock("Tether")),
+        _active=be.flag,
+        _finished=be.flag,
+        _due=be.maybe(be.whole),
+        _waiters=be.table(be.stock("Script"), be.anything),
+    )
 
     def __init__(self, agenda: Agenda, entity: Entity | None) -> None:
         if type(self) is Task:
@@ -56,6 +68,16 @@ class Task:
     def __repr__(self) -> str:
         state = "active" if self._active else "finished" if self._finished else "ended"
         return f"<Task: {self._title()}, {state}>"
+
+    def __inconsistency__(self) -> str | None:
+        """What is wrong with one from a save, if anything."""
+        agenda = self._agenda
+        agrees = not self._active or (
+            (self._tether is None or self in self._tether.tasks)
+            and (self._due is None or self in agenda._ready or self in agenda._later.get(self._due, ()))
+            and (be.stock("Timer")(self) or self in agenda.tweens or self in agenda.scripts)
+        )
+        return None if agrees else OUT_OF_STEP
 
     def _begin(self) -> bool:
         """Whether it can run, which it cannot for an entity that is dead or unloaded."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError
+from pyengine.ecs import state_tests as be
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, checked_seconds, name_of, whole_ticks
 
@@ -13,6 +14,14 @@ _MOST_CALLS_A_TICK = 1000
 
 class Timer(Task):
     """Each call's time is counted from the start, so that rounding to ticks never adds up."""
+
+    __saved__ = be.tests(
+        _period=lambda period: be.number(period) and 0 <= period < 1e38,
+        _action=callable,
+        _times=be.maybe(be.a(int)),
+        _calls=be.whole,
+        _origin=be.whole,
+    )
 
     def __init__(
         self,

@@ -10,6 +10,7 @@ from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.support.errors import ArgumentError, BadValueError, UnavailableError, suggest
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.easing import CURVES, Curve
@@ -19,6 +20,14 @@ from pyengine.values.points import is_point
 
 class Tween(Task):
     """Its values follow from the clock alone, so a skipped tick does not make it late."""
+
+    __saved__ = be.tests(
+        _length=lambda ticks: be.whole(ticks) and ticks > 0,
+        _target=be.anything,
+        _ease=lambda ease: callable(ease) or (be.text(ease) and ease in CURVES),
+        _spans=be.table(be.text, lambda span: _is_span(span)),
+        _origin=be.whole,
+    )
 
     def __init__(
         self,
@@ -165,3 +174,8 @@ def _number(value: object, title: str) -> float:
     if not math.isfinite(value):
         raise BadValueError(f"{title} is {value!r}, but only finite numbers can be tweened")
     return float(value)
+
+
+def _is_span(value: Any) -> bool:
+    """Whether it could be a tween's first and last values."""
+    return any(be.row(test, test)(value) for test in (be.a(Real), be.point, be.a(Vec2), be.a(Box)))

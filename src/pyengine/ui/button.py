@@ -8,6 +8,7 @@ from functools import partial
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.sprite import Sprite
 from pyengine.ui.label import Label
@@ -62,6 +63,8 @@ class Button(Label):
     _focused: bool = field(default=False, init=False)
     _hovered: bool = field(default=False, init=False)
     _down: bool = field(default=False, init=False)
+
+    __saved_columns__ = be.tests(_resting_color=lambda color: 0 <= color < 1 << 32)
 
     @property
     def focused(self) -> bool:

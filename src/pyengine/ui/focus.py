@@ -4,6 +4,7 @@ import cmath
 import math
 
 from pyengine._core.values.bounds import Bounds
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
 from pyengine.ui.button import Button
@@ -21,6 +22,10 @@ _FIRST_REPEAT, _REPEAT = 0.4, 0.12  # seconds
 
 class Focus(Manager[Button], phase=Phase.INPUT):
     """In `INPUT`, so that menus work while the world is paused."""
+
+    __saved__ = be.tests(
+        _repeating=be.maybe(be.text), _repeat_in=be.number, _clicked=be.maybe(be.stock("Button"))
+    )
 
     def __init__(self) -> None:
         self._repeating: str | None = None

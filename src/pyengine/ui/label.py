@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, field
 from typing import TYPE_CHECKING
 
 from pyengine._core.values.bounds import Bounds
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.ecs.manager import Manager
 from pyengine.graphics.drawable import Drawable
@@ -33,6 +34,8 @@ class Label(Text):
     _background: int = field(default=0, init=False)
     _plate: Shape | None = field(default=None, init=False)
     _started: bool = field(default=False, init=False)
+
+    __saved__ = be.tests(_plate=be.maybe(be.stock("Shape")))
 
     @property
     def box(self) -> Bounds:

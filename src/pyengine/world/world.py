@@ -22,6 +22,7 @@ from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.jobs import BlockJob, compile_method
 from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.determinism import seed_for
+from pyengine.ecs.services import Service
 from pyengine.graphics.representation import Representation, check_registration
 from pyengine.input.input import Input
 from pyengine.physics.space import Space
@@ -87,7 +88,7 @@ class World(WorldCore):
     @cached_property
     def space(self) -> Space:
         """Where its colliders are."""
-        from pyengine.physics.body import Body  # a layer above the world
+        from pyengine.physics.body import Body
         from pyengine.physics.collider import Collider
 
         return Space(self, Collider, Body)
@@ -225,7 +226,7 @@ class World(WorldCore):
 
     def screen_to_world(self, x: float | Point, y: float | None = None) -> tuple[float, float]:
         """The point of the world that is shown at this point of the screen, by whichever camera is there."""
-        from pyengine.graphics.camera import screen_to_world  # a layer above the world
+        from pyengine.graphics.camera import screen_to_world
 
         return screen_to_world(self, *coordinates("screen_to_world", x, y))
 
@@ -255,6 +256,12 @@ class World(WorldCore):
         if not callable(action):
             raise ArgumentError(f"defer() takes a function, not {action!r}; pass it without calling it")
         self._deferred.append(action)
+
+    @cached_property
+    def _services(self) -> dict[str, Service]:
+        from pyengine.world.services import services_of
+
+        return services_of(self)
 
     @cached_property
     def _snapshotter(self) -> "Snapshotter":

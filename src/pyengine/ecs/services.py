@@ -1,0 +1,29 @@
+"""A service is a part of a world's state that is kept outside its components, such as its input.
+
+Snapshots, digests and saves treat all services alike, under the names in `World._services`.
+"""
+
+from typing import Any
+
+
+class Service:
+    """Its state is a value that never changes, made of what a save can hold."""
+
+    nbytes = 0
+    """Roughly what a state takes. If above 0, snapshots share states that are equal."""
+    is_digested = True
+    """Whether its state can affect later ticks."""
+
+    def capture(self) -> Any:
+        raise NotImplementedError
+
+    def restore(self, state: Any) -> None:
+        raise NotImplementedError
+
+    def is_valid(self, saved: object) -> bool:
+        """Whether something from a file is a state that `restore` can take."""
+        raise NotImplementedError
+
+    def adapt(self, saved: Any) -> Any:
+        """The state to restore for a valid one from a file, which may be older than the game."""
+        return saved
