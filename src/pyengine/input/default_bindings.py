@@ -11,6 +11,13 @@ DEFAULT_BINDINGS = {
     "turn_left": ("pad_right_stick_left",),
     "turn_right": ("pad_right_stick_right",),
 }
+UI_BINDINGS = {
+    **{f"ui_{way}": (way, f"pad_{way}", f"pad_left_stick_{way}") for way in ("left", "right", "up", "down")},
+    "ui_next": ("tab",),
+    "ui_reverse": ("shift",),
+    "ui_accept": ("enter", "keypad_enter", "space", "pad_a"),
+    "ui_click": ("mouse_left",),
+}
 
 
 def bind_defaults(input: Input, *actions: str | None) -> None:

@@ -7,16 +7,10 @@ from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
+from pyengine.input.default_bindings import UI_BINDINGS
 from pyengine.ui.button import Button
 
 _STEPS = {"ui_left": -1 + 0j, "ui_right": 1 + 0j, "ui_up": -1j, "ui_down": 1j}
-_USUAL_KEYS = {
-    **{f"ui_{way}": (way, f"pad_{way}", f"pad_left_stick_{way}") for way in ("left", "right", "up", "down")},
-    "ui_next": ("tab",),
-    "ui_reverse": ("shift",),
-    "ui_accept": ("enter", "keypad_enter", "space", "pad_a"),
-    "ui_click": ("mouse_left",),
-}
 _FIRST_REPEAT, _REPEAT = 0.4, 0.12  # seconds
 
 
@@ -32,7 +26,7 @@ class Focus(Manager[Button], phase=Phase.INPUT):
         self._repeat_in = 0.0
         self._clicked: Button | None = None
         bound = self.world.input.bindings
-        for action, keys in _USUAL_KEYS.items():
+        for action, keys in UI_BINDINGS.items():
             if action not in bound:
                 self.world.input.bind(action, *keys)
 
