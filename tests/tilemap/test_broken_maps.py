@@ -95,6 +95,27 @@ def test_a_file_that_is_no_map_is_refused(make, world, content, pattern):
     assert_refused(world, make.file("level.tmx", content), pattern)
 
 
+@pytest.mark.parametrize(
+    ("declared", "actual", "cause"),
+    [
+        ("UTF-8", "cp1252", "invalid token"),
+        ("UTF-8", "utf-16", "encoding specified in XML declaration is incorrect"),
+        ("UTF-32", "utf-32", "invalid token"),
+        ("GBK", "gbk", "multi-byte encodings are not supported"),
+        ("ANSI-9", "cp1252", "unknown encoding"),
+    ],
+)
+def test_xml_in_an_unreadable_encoding_is_refused(make, world, declared, actual, cause):
+    text = make.text(layer([1, 1], [1, 1], name="Forêt")).replace("UTF-8", declared)
+    assert_refused(world, make.file("level.tmx", text.encode(actual)), f"{cause}.*save it again as UTF-8")
+
+
+def test_json_in_a_legacy_encoding_is_refused(make, world):
+    file = make.json({"type": "tilelayer", "name": "Forêt", "data": [1, 2, 3, 4]})
+    file.write_bytes(file.read_text("utf-8").encode("cp1252"))
+    assert_refused(world, file, r"not valid UTF-8 \(.* at byte \d+\); save it again as UTF-8")
+
+
 def test_a_missing_file_and_a_folder_are_refused(make, world):
     make.tmx()
     assert_refused(world, make.folder / "levl.tmx", "did you mean 'level.tmx'")
@@ -110,9 +131,11 @@ def test_an_oversized_file_is_refused_unread(make, world):
 @pytest.mark.parametrize(
     "declared", ['<!ENTITY a "ha"><!ENTITY b "&a;&a;">', '<!ENTITY a SYSTEM "colors.png">']
 )
-def test_xml_entities_are_not_expanded(make, world, declared):
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
+def test_xml_entities_are_not_expanded(make, world, declared, encoding):
     text = make.text(properties(x="&a;")).replace("<map", f"<!DOCTYPE map [{declared}]><map")
-    assert_refused(world, make.file("level.tmx", text), "entity 'a' is not expanded")
+    data = text.replace("UTF-8", encoding).encode(encoding)
+    assert_refused(world, make.file("level.tmx", data), "entity 'a' is not expanded")
 
 
 def test_a_fault_in_another_file_names_that_file(make, world):

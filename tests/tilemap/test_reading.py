@@ -69,10 +69,9 @@ def test_an_infinite_layer_may_be_empty(make, read):
 SAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "windows": lambda text: text.encode("cp1252"),
-    "declared": lambda text: text.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
-    "blank lines": lambda text: f"\n\n{text}\n\n".encode(),
+    "utf-16": lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16"),
+    "utf-16 with no bom": lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16-be"),
+    "blank lines at the end": lambda text: f"{text}\n\n".encode(),
     "gzipped": lambda text: gzip.compress(text.encode()),
     "doctype": lambda text: text.replace("<map", '<!DOCTYPE map SYSTEM "map.dtd"><map').encode(),
 }
@@ -86,6 +85,18 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(make, read, save):
         file.write_bytes(save(file.read_text("utf-8")))
         assert read(file) == clean
         assert clean["layers"][0]["name"] == "Forêt"
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("ISO-8859-1", "Forêt"), ("windows-1251", "Лес")])
+def test_xml_may_declare_a_single_byte_encoding(make, read, encoding, name):
+    text = make.text(layer(*GIDS, name=name)).replace("UTF-8", encoding)
+    assert read(make.file("level.tmx", text.encode(encoding)))["layers"][0]["name"] == name
+
+
+def test_json_may_be_in_utf_32(make, read):
+    file = make.json({"type": "tilelayer", "name": "Forêt", "data": [1, 2, 3, 4]})
+    file.write_bytes(file.read_text("utf-8").encode("utf-32"))
+    assert read(file)["layers"][0]["name"] == "Forêt"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
-"""Opening a map, a tileset or a template, in whichever format and encoding it was saved."""
+"""Opening a map, a tileset or a template, and finding the files that one refers to.
 
-import codecs
+The bytes go to expat or to `json` undecoded, so a file's encoding is whatever its format's own rules say.
+"""
+
 import json
 import os
 import re
@@ -14,37 +16,31 @@ from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.element import Element, MapError, MapLimitError
 from pyengine.tilemap.tiled.tmx import parse_xml
 
-_MARKS = (  # UTF-32's begins as UTF-16's does
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _LEAVING = re.compile(r"\.\./|/|\w+:/")
 _KEPT_PARTS = 4  # of the end of a path that is looked for elsewhere
 _SCRIPT = re.compile(
-    r"\s*\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
+    rb"\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
 )
-_MARKS_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
+_FIRST_CHARACTER = re.compile(rb"[!-~]")  # the first visible ASCII one, which tells the formats apart
+_KEY_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
 
 
 def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
     """The outermost element of a file, which must be a "map", a "tileset" or a "template"."""
-    text = _decode(_read(file), file).rstrip("\0\x1a \t\r\n")
-    if wrapper := _SCRIPT.match(text):  # Tiled's JavaScript format is its JSON, given to a function
-        text = "\n" * wrapper[0].count("\n") + text[wrapper.end() :].rstrip(");")
-    first = text.lstrip("\ufeff \t\r\n")[:1]
-    if first == "<":
-        values = parse_xml(text, file)
-    elif first == "{":
-        values = _parse_json(text, file)
+    data = _read(file)
+    first = _FIRST_CHARACTER.search(data)
+    if first and first[0] == b"<":
+        values = parse_xml(data, file)
+    elif first and first[0] == b"{":
+        values = _parse_json(data, file)
+    elif first and (call := _SCRIPT.match(data, first.start())):  # a JavaScript export wraps JSON in a call
+        skipped_lines = b"\n" * data.count(b"\n", 0, call.end())
+        values = _parse_json(skipped_lines + data[call.end() :].rstrip(b"); \t\r\n"), file)
     else:
-        state = "is neither XML nor JSON" if first else "is empty"
-        raise MapError(f"{file}: it {state}; save the {kind} from Tiled, in one of those formats")
+        state = "is neither XML nor JSON" if data.strip() else "is empty"
+        raise MapError(f"{file}: it {state}; save the {kind} from Tiled, as XML or JSON in UTF-8")
     # Before Tiled 1.0, JSON files did not say what they were.
-    found = str(values.get("type") or "").strip().lower() or (_MARKS_OF_KIND[kind] in values and kind)
+    found = str(values.get("type") or "").strip().lower() or (_KEY_OF_KIND[kind] in values and kind)
     if found != kind:
         hint = f"of the type {found[:40]!r}, " if found else ""
         raise MapError(f"{file}: it is {hint}not a Tiled {kind}; name a {kind}'s file")
@@ -115,30 +111,18 @@ def _read(file: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, file: Path) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data[:2].count(0) == 1:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    if not encodings:
-        # UTF-8 first: other text is almost never valid as it, and editors leave declarations stale.
-        declared = _DECLARED.match(data)
-        encodings = ["utf-8", *([declared[1].decode()] if declared else []), "cp1252", "latin-1"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    raise MapError(f"{file}: its text is not valid {encodings[0]}; save it again as UTF-8")
-
-
-def _parse_json(text: str, file: Path) -> dict[str, object]:
-    if text.count("{") + text.count("[") > limits.FILE_ELEMENTS:
+def _parse_json(data: bytes, file: Path) -> dict[str, object]:
+    if data.count(b"{") + data.count(b"[") > limits.FILE_ELEMENTS:
         raise MapLimitError(f"{file}: it has more than the limit of {limits.FILE_ELEMENTS:,} elements")
     try:
-        values: dict[str, object] = json.loads(text.lstrip("\ufeff"), strict=False)
+        values: dict[str, object] = json.loads(data, strict=False)
     except json.JSONDecodeError as error:
         place = f"{file}, line {error.lineno}, column {error.colno}"
-        raise MapError(f"{place}: the JSON is damaged ({error.msg}); correct it, or save it again") from None
+        cause = f"the JSON is damaged ({error.msg})"
+        raise MapError(f"{place}: {cause}; correct it, or save it again as UTF-8") from None
+    except UnicodeDecodeError as error:
+        cause = f"its text is not valid {error.encoding.upper()} ({error.reason} at byte {error.start:,})"
+        raise MapError(f"{file}: {cause}; save it again as UTF-8") from None
     except RecursionError:
         raise MapLimitError(f"{file}: its elements nest deeper than the limit of {limits.NESTING}") from None
     except ValueError:

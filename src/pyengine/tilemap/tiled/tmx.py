@@ -32,22 +32,19 @@ class _Open(NamedTuple):
     text: list[str]
 
 
-def parse_xml(text: str, file: Path) -> dict[str, Any]:
+def parse_xml(data: bytes, file: Path) -> dict[str, Any]:
     """The root's values, with its tag as their "type"."""
-    return _Parser(file).parse(text)
+    return _Parser(file).parse(data)
 
 
 class _Parser:
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._expat = expat.ParserCreate("utf-8")
+        self._expat = expat.ParserCreate()
         self._open = [_Open("", {}, [])]
         self._count = 0
-        self._skipped_lines = 0
 
-    def parse(self, text: str) -> dict[str, Any]:
-        body = text.lstrip("\ufeff \t\r\n")
-        self._skipped_lines = text.count("\n", 0, len(text) - len(body))
+    def parse(self, data: bytes) -> dict[str, Any]:
         parser = self._expat
         parser.buffer_text = True
         parser.StartElementHandler = self._start
@@ -55,16 +52,20 @@ class _Parser:
         parser.CharacterDataHandler = lambda text: self._open[-1].text.append(text)
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
         try:
-            parser.Parse(body.encode(errors="replace"), True)
+            parser.Parse(data, True)
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
             cause = "it ends too soon" if cause == expat.errors.XML_ERROR_NO_ELEMENTS else cause
-            raise self._error(f"the XML is damaged ({cause}); correct it, or save it again") from None
+            raise self._error(f"the XML is damaged ({cause}); correct it, or save it again as UTF-8") from None
+        except MapError:
+            raise
+        except (LookupError, ValueError) as error:  # it declares an unknown or a multi-byte encoding
+            raise self._error(f"its encoding cannot be read ({error}); save it again as UTF-8") from None
         return self._open[0].values
 
     def _error(self, problem: str, kind: type[MapError] = MapError) -> MapError:
         tag = self._open[-1].tag
-        line = self._expat.CurrentLineNumber + self._skipped_lines
+        line = self._expat.CurrentLineNumber
         return kind(f"{self._file}, line {line}: {f'<{tag}>: ' if tag else ''}{problem}")
 
     def _refuse_entity(self, name: str, *details: object) -> None:
@@ -78,7 +79,7 @@ class _Parser:
             raise self._error(
                 f"the file has more than the limit of {limits.FILE_ELEMENTS:,} elements", MapLimitError
             )
-        attributes[LINE] = self._expat.CurrentLineNumber + self._skipped_lines
+        attributes[LINE] = self._expat.CurrentLineNumber
         self._open.append(_Open(tag, attributes, []))
 
     def _is_cell(self, tag: str) -> bool:
