@@ -8,7 +8,7 @@ from typing import TypeAlias
 from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
 
 Color: TypeAlias = str | tuple[int, int, int] | tuple[int, int, int, int]
-"""A name, `"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"`, or red, green, blue and perhaps alpha from 0 to 255."""
+"""A name, `"#rgb"`, `"#rgba"`, `"#rrggbb"`, `"#rrggbbaa"`, or red, green, blue and optional alpha (0-255)."""
 
 RGBA: TypeAlias = tuple[int, int, int, int]
 
@@ -65,7 +65,8 @@ def _parse(color: str) -> int:
     text = color.lower()
     match = _HEX.fullmatch(_NAMES.get(text, text))
     if match is None:
-        fix = "write '#rgb', '#rrggbb' or '#rrggbbaa'" if text.startswith("#") else suggest(text, _NAMES)
+        forms = "'#rgb', '#rgba', '#rrggbb' or '#rrggbbaa'"
+        fix = f"write {forms}" if text.startswith("#") else suggest(text, _NAMES)
         raise BadValueError(f"{color!r} is not a color; {fix}")
     digits = match[1] if len(match[1]) > 4 else "".join(digit * 2 for digit in match[1])
     return int(digits.ljust(8, "f"), 16)
