@@ -26,7 +26,7 @@ FIRST_FRAMES = {
         "screen.fill('black'); pygame.draw.rect(screen, 'red', (20, 20, 16, 16)); pygame.display.flip()"
     ),
 }
-PROGRAM = "import time; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
+PROGRAM = "from time import perf_counter; start = perf_counter(); {}; print(perf_counter() - start)"
 
 
 def milliseconds(statement: str, cache: str) -> float:
