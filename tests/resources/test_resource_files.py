@@ -136,15 +136,24 @@ def test_a_font_is_its_bytes():
     assert load(pe.Font("square.ttf"), MEDIA) == (MEDIA / "square.ttf").read_bytes()
 
 
-@pytest.mark.parametrize("share", [0.1, 0.4, 0.6])
+# Final bytes that a file loads intact without: a checksum, a trailer, a footer and padding.
+OPTIONAL_TAILS = {"orange.png": 4, "orange.gif": 1, "orange.tga": 26, "square.ttf": 2}
+
+
 @pytest.mark.parametrize("name", [*IMAGES, *SOUNDS, "square.ttf", "orange.png", "tone.wav"])
-def test_a_file_that_is_cut_short_is_refused(tmp_path, name, share):
+def test_a_file_that_is_cut_short_is_refused_quietly(tmp_path, capfd, name):
     write_wav(tmp_path / "tone.wav")
     (tmp_path / "orange.png").write_bytes(PLAIN)
     data = (MEDIA / name if (MEDIA / name).exists() else tmp_path / name).read_bytes()
-    (tmp_path / name).write_bytes(data[: int(len(data) * share)])
     cls = {"o": pe.Image, "t": pe.Sound, "s": pe.Font}[name[0]]
-    assert "export it again" in failure(cls(name), tmp_path)
+    longest = len(data) - OPTIONAL_TAILS.get(name, 0) - 1
+    for length in range(longest, 0, -max(longest // 30, 1)):
+        cut = f"{length}-{name}"
+        (tmp_path / cut).write_bytes(data[:length])
+        message = failure(cls(cut), tmp_path)
+        assert cut in message
+        assert any(cause in message for cause in ("is cut short", "is damaged", "is no TrueType"))
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize("cls", [pe.Image, pe.Sound, pe.Font])
@@ -211,8 +220,8 @@ def test_a_resource_needs_a_path(path):
 
 def test_under_a_test_runner_the_asset_folder_is_the_callers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert pe.World().assets == Path(__file__).parents[1]
-    assert pe.World(assets="media").assets == MEDIA
+    assert pe.World().assets == Path(__file__).parent
+    assert pe.World(assets="../media").assets.resolve() == MEDIA
 
 
 def test_the_asset_folder_is_the_main_scripts_whatever_the_working_directory(tmp_path):

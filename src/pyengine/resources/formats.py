@@ -53,10 +53,6 @@ def check_font(data: bytes) -> None:
         raise UnusableFile("the font is damaged; copy or export it again")
 
 
-def _png_is_whole(data: bytes) -> bool:
-    return data.rfind(b"IEND") > 0
-
-
 def _jpeg_is_whole(data: bytes) -> bool:
     at = 2
     while data[at] == 0xFF and data[at + 1] != 0xDA:  # to the first scan, past any thumbnail and its end mark
@@ -132,9 +128,8 @@ def _mp3_is_whole(data: bytes) -> bool:
     return bool(flags & 3 != 3 or size <= len(data))
 
 
-# SDL would read most of these in part, without a word.
+# SDL decodes a truncated file of these formats with no error. It refuses a truncated PNG, BMP or WebP itself.
 _TESTS: dict[bytes, Callable[[bytes], bool]] = {
-    b"\x89PNG": _png_is_whole,
     b"\xff\xd8": _jpeg_is_whole,
     b"GIF8": _gif_is_whole,
     b"qoif": _qoi_is_whole,
