@@ -1,10 +1,9 @@
-"""Reading and assigning attributes, globals and cells, by Python's own order of looking."""
+"""Rules for reading and assigning attributes, in Python's own lookup order."""
 
 import enum
 import gc
 from collections import namedtuple
 from types import (
-    CellType,
     FunctionType,
     MemberDescriptorType,
     MethodDescriptorType,
@@ -19,9 +18,9 @@ from pyengine._core.intrinsics import primitives, reflection
 from pyengine._core.intrinsics.reflection import class_lookup
 from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude
-from pyengine.compiler.ir.builder import HEADER, Builder
-from pyengine.compiler.ir.emitter import built_in_base, extends, is_data, is_definition, is_mutable, is_number
-from pyengine.compiler.ir.rules import sequences
+from pyengine.compiler.ir.builder import Builder
+from pyengine.compiler.ir.emitter import built_in_base, extends, is_mutable, is_number
+from pyengine.compiler.ir.rules import sequences, variables
 from pyengine.compiler.ir.rules.registry import GETTERS, SETTERS, Outcome, Tail, getter, rule, setter
 from pyengine.compiler.ir.state import ATTRIBUTE, HAS, UNSHADOWED, Value
 
@@ -33,13 +32,6 @@ _CLASS = vars(object)["__class__"]
 def constant_name(builder: Builder, name: Value) -> str | None:
     pinned = builder.pin(name) if builder.cls(name) is str else None
     return None if pinned is None else builder.value(pinned)
-
-
-def _peek(descriptor: Any, owner: object) -> object:
-    try:
-        return descriptor.__get__(owner)
-    except (AttributeError, ValueError):
-        return UNBOUND
 
 
 def forget_absences(builder: Builder) -> None:
@@ -122,93 +114,8 @@ def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
         builder.store("SET_ATTRIBUTE", value, owner, 0, builder.constant(name), index)
     else:
         holder = _place(builder, owner, name)[1]
-        _set_name(builder, holder, name, value, False)
-    return stored(builder, owner, name, value)
-
-
-def stored(builder: Builder, owner: Value, name: object, value: Value) -> Value:
-    """Any other value may be the same object as `owner`."""
-    builder.state.forget(ATTRIBUTE, name)
-    builder.remember((ATTRIBUTE, owner, name), value)
-    return builder.none
-
-
-def _set_name(builder: Builder, holder: Value, name: str, value: Value, is_namespace: bool) -> None:
-    builder.emit("WRITABLE", 0, holder, d=is_namespace, exit=builder.give_up())
-    key, slot = builder.constant(name), builder.scratch()
-    builder.emit("FIND_NAME", slot, holder, 0, key, pointer=1, exit=builder.give_up())
-    if is_number(builder.cls(value)):
-        builder.store("SET_FIELD", value, slot)
-    else:
-        builder.emit("SET_KEY", builder.real(value), holder, key, key, exit=builder.give_up())
-        builder.heap_is_behind = True
-
-
-# Globals and cells
-
-
-def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value | None:
-    """The value; `builder.unbound` if it can be relied on to be absent."""
-    holder = builder.constant(namespace)
-    key = ATTRIBUTE, holder, name
-    if key in builder.state.known:
-        return builder.state.known[key]
-    builder.inspect(holder)
-    value, is_assumed = builder.assume_name(namespace, name)
-    if is_assumed:
-        return builder.constant(value)
-    if value is UNBOUND:
-        return None
-    return builder.remember(key, builder.load("KEY", value, holder, 0, builder.constant(name)))
-
-
-@rule(primitives.load_global)
-def _load_global(builder: Builder, namespace: Value, builtins: Value, name: Value) -> Outcome:
-    for holder in (namespace, builtins):
-        result = (
-            load_name(builder, builder.value(holder), builder.value(name))
-            if builder.cls(holder) is dict
-            else None
-        )
-        if result != builder.unbound:
-            return result
-    return None
-
-
-@rule(primitives.store_global)
-def _store_global(builder: Builder, value: Value, namespace: Value, name: Value) -> Outcome:
-    builder.will_change(builder.value(namespace), builder.value(name))
-    if builder.assumptions.broken:
-        return None
-    _set_name(builder, namespace, builder.value(name), builder.real(value), True)
-    return stored(builder, namespace, builder.value(name), value)
-
-
-@rule(primitives.make_cell, wants_types=False)
-def _make_cell(builder: Builder, value: Value) -> Outcome:
-    return builder.virtual(CellType, primitives.make_cell, [builder.settled(value)])
-
-
-@rule(primitives.load_cell)
-def _load_cell(builder: Builder, cell: Value, name: Value, is_free: Value) -> Outcome:
-    if builder.maker(cell):
-        return None if builder.parts(cell)[0] == builder.unbound else builder.parts(cell)[0]
-    if builder.cls(cell) is not CellType:
-        return None
-    content = _peek(vars(CellType)["cell_contents"], builder.inspect(cell))
-    if content is UNBOUND:
-        return None
-    is_fixed = cell < 0 and (is_data(content) or is_definition(content))
-    if is_fixed and builder.assume_member(builder.value(cell), "cell_contents"):
-        return builder.constant(content)
-    return builder.load("FIELD", content, cell, d=HEADER)
-
-
-@rule(primitives.store_cell, wants_types=False)
-def _store_cell(builder: Builder, value: Value, cell: Value) -> Outcome:
-    if cell < 0:
-        builder.will_change(builder.value(cell), "cell_contents")
-    return builder.none if builder.maker(cell) and builder.set_part(cell, 0, value) else None
+        variables.set_name(builder, holder, name, value, False)
+    return variables.stored(builder, owner, name, value)
 
 
 # Reading
@@ -299,7 +206,7 @@ def _of_definition(builder: Builder, owner: Value, name: str) -> Outcome:
     if inherited is None or _is_data_descriptor(builder, inherited) is not False:
         return None
     if cls is ModuleType:
-        result = load_name(builder, vars(holder), name)
+        result = variables.load_name(builder, vars(holder), name)
         return None if result == builder.unbound else result
     if builder.special(cls, "__getattribute__") is not vars(type)["__getattribute__"]:
         return None
@@ -419,7 +326,7 @@ def _slot(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome
     key = ATTRIBUTE, owner, descriptor
     if key in builder.state.known:
         return builder.state.known[key]
-    sample = _peek(descriptor, builder.inspect(builder.real(owner)))
+    sample = variables.peek(descriptor, builder.inspect(builder.real(owner)))
     if sample is UNBOUND and builder.state.attempt:
         return None
     return builder.remember(key, builder.load("FIELD", sample, owner, d=offset))
@@ -436,7 +343,7 @@ def _store_attribute(builder: Builder, value: Value, owner: Value, name: Value) 
     if cls is None or text is None:
         return None
     if cls is ModuleType and owner < 0 and class_lookup(cls, text) is UNBOUND:
-        return _store_global(
+        return variables.store_global(
             builder, value, builder.constant(vars(builder.value(owner))), builder.constant(text)
         )
     if extends(cls, type) and owner < 0:
@@ -516,4 +423,4 @@ def _set_slot(builder: Builder, owner: Value, name: str, descriptor: Any, value:
     if _set_virtual(builder, owner, descriptor, value):
         return builder.none
     builder.store("SET_FIELD", value, builder.real(owner), d=offset)
-    return stored(builder, owner, descriptor, value)
+    return variables.stored(builder, owner, descriptor, value)

@@ -18,7 +18,7 @@ from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.bytecode import APPLY, COPY
 from pyengine.compiler.ir.emitter import extends
-from pyengine.compiler.ir.rules import arithmetic, attributes, iteration
+from pyengine.compiler.ir.rules import arithmetic, attributes, iteration, variables
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, direct, getter, rule, setter
 from pyengine.compiler.ir.state import ATTRIBUTE, LINK, SIZE, Value
 from pyengine.ecs.component import Transform
@@ -80,7 +80,7 @@ def _set_field(builder: Builder, owner: Value, name: str, descriptor: object, va
         builder.emit("SET_POSE", value, component, row, d=field[2], exit=builder.give_up())
     else:
         builder.emit("SET_COLUMN", value, owner, d=field[2], pointer=field[0], exit=builder.give_up())
-    return attributes.stored(builder, _identity(builder, owner), name, value)
+    return variables.stored(builder, _identity(builder, owner), name, value)
 
 
 @getter(WatchedField)

@@ -10,7 +10,7 @@ from pyengine._core.intrinsics.reflection import FUNCTION_OFFSETS, is_intercepte
 from pyengine.compiler.ir import runtime
 from pyengine.compiler.ir.body import Body
 from pyengine.compiler.ir.builder import Builder
-from pyengine.compiler.ir.rules import attributes, mappings, sequences
+from pyengine.compiler.ir.rules import mappings, sequences, variables
 from pyengine.compiler.ir.rules.registry import Inline, Outcome, rule
 from pyengine.compiler.ir.state import LINK, Value
 
@@ -81,7 +81,7 @@ def _keyword_default(builder: Builder, function: Value, name: str) -> Value | No
     if function > 0 or not builder.assume_member(builder.value(function), "__kwdefaults__"):
         return None
     defaults: Any = builder.value(function).__kwdefaults__
-    return attributes.load_name(builder, defaults, name) if type(defaults) is dict else None
+    return variables.load_name(builder, defaults, name) if type(defaults) is dict else None
 
 
 def bind(
