@@ -1,4 +1,9 @@
-"""A world with a screen and a clock."""
+"""The game loop: `Game` joins a world to a screen, input devices and a clock.
+
+In a window the loop has a fixed timestep: elapsed time accumulates as ticks owed, whole ticks are run, and
+the frame is interpolated by the remainder. Catching up is capped, so slow ticks slow the game down but never
+freeze the window. Headless, there is no clock and ticks run back to back.
+"""
 
 import gc
 import os
@@ -29,8 +34,8 @@ from pyengine.world.world import World
 
 _LARGEST_SIDE = 16384
 _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
-_LONGEST_FRAME = 0.25  # seconds of ticks, after which it draws and listens whatever is still owed
-_SHORTEST_FRAME = 0.9  # of the display's period, so that sleeping never misses a vertical sync that works
+_LONGEST_FRAME = 0.25  # seconds of ticks in one frame, after which any ticks still owed are dropped
+_SHORTEST_FRAME = 0.9  # as a share of the refresh period; under 1, so that sleeping does not miss a vsync
 _SCALINGS = ("whole", "fit")
 _GAME_KEYWORDS = ("title", "size", "background", "scale", "scaling", "fullscreen", "renderer", "headless")
 
@@ -61,12 +66,12 @@ class Game:
         _check_options(world, title, size, scale)
         _check_looks(scaling, renderer)
         self.background = background
-        if world not in world.scenes:  # it was popped
+        if world not in world.scenes:  # the world was popped off its scene stack
             world._scenes = Scenes(world)
             world.audio._take_over(world.audio)
         self._scenes = world.scenes
         self._ticks = 0
-        self._ticks_a_frame = 1  # of a headless run; a tool that nobody watches may raise it
+        self._ticks_a_frame = 1  # in a headless run; `demo` raises this to draw less often
         self._launch = launch.current.get() or launch.Launch()
         intercept = partial(self._launch.hear, self) if self._launch.tools else None
         window = WindowOptions(title, scale, scaling == "fit", self.world.input, self._interrupt, intercept)
@@ -190,7 +195,7 @@ class Game:
                 self._running = self._open = False
 
     def _keep_time(self, goes_on: Callable[[], bool]) -> None:
-        gc.collect()  # now, or what loading has made would soon bring one on in mid-game
+        gc.collect()  # now, or the objects made while loading would trigger a collection in mid-game
         owed = 1.0  # ticks
         last = time.perf_counter()
         while True:
@@ -220,7 +225,7 @@ class Game:
             tool.frame(self)
 
     def _follow(self) -> None:
-        if self._open:  # game code may have closed it
+        if self._open:  # game code may have closed the game
             self._platform.redirect(self.world.input)
             self._stage.follow()
 
@@ -249,7 +254,7 @@ class Game:
 
     @property
     def _patient(self) -> bool:
-        """Headless, a run must not depend on how fast files load."""
+        """Whether to wait for loads: a headless run must not depend on how fast files load."""
         return self._platform.is_headless and not self._launch.paced
 
     def _interrupt(self) -> None:

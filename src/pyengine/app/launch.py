@@ -1,4 +1,4 @@
-"""What the command line asks of the games that a script makes, without the script's help."""
+"""Command-line options and tools, applied to every game that a script makes, with no change to the script."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ class Tool:
         """The game has been made. Under `pe.run`, `setup` comes next."""
 
     def hear(self, game: Game, event: Any) -> bool:
-        """An SDL event has come to its window. True keeps it from the game."""
+        """Called for each SDL event of the game's window. Return True to hide the event from the game."""
         return False
 
     def frame(self, game: Game) -> None:
         """The devices have been read; this frame's ticks, if any are due, come next."""
 
     def tick(self, game: Game, step: Callable[[], None]) -> None:
-        """A tick is due, and `step()` runs it. One that is left out does not count."""
+        """A tick is due, and `step()` runs it. A tick that a tool skips is not counted."""
         step()
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
@@ -44,7 +44,7 @@ class Tool:
         """The frame has been drawn, and is about to be shown. A screenshot is drawn without this."""
 
     def changed(self, game: Game) -> None:
-        """Another tool has changed its code or files, so that no earlier state fits it any more."""
+        """Another tool has reloaded the game's code or files, so earlier snapshots are no longer valid."""
 
     def close(self, game: Game) -> None:
         """The game is about to close, whether it ended or raised."""
@@ -76,7 +76,7 @@ class Launch:
 
     def __exit__(self, *exception: object) -> None:
         current.reset(self._token)
-        for game in self._games[::-1]:  # that the script left open
+        for game in self._games[::-1]:  # the games that the script left open
             game.__exit__(*exception)
 
     def start_afresh(self, error: Exception) -> None:

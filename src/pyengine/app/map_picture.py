@@ -1,4 +1,8 @@
-"""A whole map as one PNG, drawn a part at a time by the renderer that games use."""
+"""A whole map as one PNG, drawn a part at a time by the renderer that games use.
+
+For `pyengine map --png`. A camera steps across the map in horizontal bands, and each band's rows are
+compressed as they are read, so the uncompressed picture need not fit in memory.
+"""
 
 import math
 import struct
@@ -29,7 +33,7 @@ _BAND_PIXELS = 1 << 22
 
 
 class _ClearScreen(Screen):
-    """One in memory that can be cleared to nothing, and read with its alpha."""
+    """An in-memory screen that can be cleared to transparent, and read back with alpha."""
 
     def clear(self) -> None:
         sdl2.SDL_SetRenderDrawColor(self.renderer, 0, 0, 0, 0)
@@ -70,7 +74,7 @@ def save_picture(map_file: Path, file: Path) -> None:
 
 
 def _area(data: MapData) -> tuple[int, int, int, int]:
-    """The map's cells, and as much more on each side as any layer is offset."""
+    """The (left, top, width, height) to draw: the map's bounds, widened by the layers' offsets."""
     bounds = data.bounds()
     xs, ys = zip((0.0, 0.0), *(layer.offset for layer in data.layers if layer.kind != "group"), strict=True)
     left, top = math.floor(bounds.left) + math.floor(min(xs)), math.floor(bounds.top) + math.floor(min(ys))

@@ -1,4 +1,4 @@
-"""A stack of worlds on one screen."""
+"""Drawing a stack of scenes on one screen, for `Game`."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -15,7 +15,7 @@ from pyengine.world.world import World
 
 
 class Stage:
-    """Keeps a renderer for each world of the stack, for as long as that is in it."""
+    """Keeps one renderer for each world on the scene stack, until that world is popped."""
 
     def __init__(
         self, scenes: Scenes, device: Device, renderer: type[Renderer], on_quit: Callable[[], None]
@@ -28,7 +28,7 @@ class Stage:
         self._text_cache = TextCache(self._textures)
         self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
-        self._moving: World | None = None  # the one that frames can be drawn part way through a tick of
+        self._moving: World | None = None  # the world whose frames are interpolated, if any
 
     def follow(self) -> None:
         """Catch up with pushes and pops. An empty stack keeps its last world, for a screenshot."""
@@ -41,16 +41,16 @@ class Stage:
 
     @property
     def renderer(self) -> Renderer:
-        """That of the top world."""
+        """The top world's renderer."""
         return self._renderers[self._scenes._latest].renderer
 
     def remember(self) -> None:
-        """Call just before a tick, part way through which frames are to be drawn."""
+        """Record the top world's positions before a tick, so that frames can be interpolated."""
         self._moving = self._scenes._latest
         self._renderers[self._moving].remember()
 
     def hold_still(self) -> None:
-        """Draw the world just as it is, until the next `remember`."""
+        """Turn interpolation off until the next `remember`."""
         self._moving = None
 
     def draw(self, background: RGBA, lag: float = 0.0, *, patient: bool) -> None:
@@ -69,7 +69,7 @@ class Stage:
                 renderer.draw(background, own_lag)
 
     def close(self) -> None:
-        """Free what the screen does not."""
+        """Close every world's renderer. The screen frees the textures."""
         with ExitStack() as all_of:
             for world in self._renderers:
                 all_of.callback(self._dismiss, world)

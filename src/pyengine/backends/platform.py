@@ -16,14 +16,14 @@ SCREENSHOT_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg")
 
 @dataclass(frozen=True)
 class WindowOptions:
-    """How a window opens, and whom it tells of its events."""
+    """How a window opens, and the callbacks for its events."""
 
     title: str
     scale: int | None  # None for the largest that fits the desktop
-    fills: bool  # the frame may be shown between whole multiples
+    fills: bool  # whether the frame may be scaled by a fraction to fill the window
     input: Input
     on_close: Callable[[], None]
-    intercept: Callable[[Any], bool] | None  # sees each of the back end's events first, and may keep it
+    intercept: Callable[[Any], bool] | None  # sees each event first; True consumes the event
 
 
 class Platform(Protocol):
@@ -37,17 +37,17 @@ class Platform(Protocol):
 
     @property
     def is_headless(self) -> bool:
-        """Whether nobody sees it, so that a game need not keep to the clock."""
+        """Whether there is no window, so that a game need not keep to the clock."""
 
     @property
     def refresh_rate(self) -> int:
-        """The frames a second of its display."""
+        """The display's refresh rate, in Hz."""
 
     def poll(self) -> None:
-        """Feed the input all that has happened since the last call."""
+        """Pass all pending events to the world's input."""
 
     def redirect(self, input: Input) -> None:
-        """Feed this input from now on."""
+        """Send events to this input from now on."""
 
     def release_mouse(self) -> None:
         """Keep the pointer free and visible, whatever the game asks."""
@@ -62,11 +62,11 @@ class Platform(Protocol):
         """Write the frame, in the format that one of `SCREENSHOT_SUFFIXES` names."""
 
     def close(self) -> None:
-        """Give everything back."""
+        """Release the screen and the devices."""
 
 
 def check_destination(path: str | os.PathLike[str]) -> Path:
-    """The path, unless it is plain that no screenshot could be saved there."""
+    """Return a screenshot's path, or raise if its suffix is unknown or its folder is missing."""
     file = Path(path)
     if file.suffix.lower() not in SCREENSHOT_SUFFIXES or "\0" in str(file):
         raise BadValueError(f"cannot save a screenshot as {str(file)!r}; end its name in .png, .bmp or .jpg")

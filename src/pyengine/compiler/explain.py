@@ -126,7 +126,7 @@ def _method(cls: type, manager: Manager[Any] | None, runner: Runner | None, comp
 
 
 def _plain(cls: type, name: str) -> object:
-    """As it stands in the class, where a static method is not yet a function."""
+    """A class attribute without descriptor binding, so that a static method is not taken for a function."""
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
 
 

@@ -1,4 +1,4 @@
-"""Importing the compilers where no frame has to wait long for it: while a game loads, or else one a slice."""
+"""Importing the compilers without stalling a frame: while a game loads, or else one module per time slice."""
 
 import builtins
 import importlib
@@ -42,7 +42,7 @@ _BUILTINS = {name: value for name, value in vars(builtins).items() if not name.s
 
 
 def import_compilers(seconds: float = math.inf) -> bool:
-    """Import what there is time for. Returns whether all are there and the time is still the caller's."""
+    """Import the compilers: all of them, or one module if time is limited. True if compiling can begin."""
     for name in MODULES:
         if name not in sys.modules:
             if seconds >= _STEP:

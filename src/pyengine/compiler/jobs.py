@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pyengine.compiler.blocks.assumptions import Assumptions
     from pyengine.compiler.ir.emitter import Changes
 
-_ATTEMPTS = 2  # to finish within one slice; the second finds the source already parsed
+_ATTEMPTS = 2  # tries at finishing within one slice; the second finds the source already parsed
 _LEAST_SLICE = 0.001  # the seconds with which it is worth beginning
 
 
@@ -25,7 +25,7 @@ class BlockJob:
 
     def __init__(self, cls: type, manager: object | None, world: object) -> None:
         self.setback = False
-        """Whether the last slice was in vain, so that the next had better not come soon."""
+        """Whether the last slice made no progress, so that the runner should wait before the next."""
         self._subject = cls, manager, world
         self._begun: tuple[Assumptions, Sliced[Program]] | None = None
         self._attempts = 0

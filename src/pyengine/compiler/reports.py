@@ -30,14 +30,14 @@ class Report(NamedTuple):
     block_calls: int = 0
     specialised_calls: int = 0
     python_calls: int = 0
-    time: float = 0.0  # in specialised code, in a unit that serves only to weigh methods
+    time: float = 0.0  # in specialised code; only for weighing methods against each other
     generic_time: float = 0.0
 
 
 def method_report(
     title: str, function: object, runner: Runner | None, blocks: BlockCompiler | None
 ) -> Report:
-    """Of an `update` or an `each`. `blocks` is None for compile=False."""
+    """The report for an `update` or an `each`. `blocks` is None for compile=False."""
     calls = (runner.block_calls, runner.specialised_calls, runner.python_calls) if runner else (0, 0, 0)
     in_blocks, specialised, in_python = calls
     native = in_blocks + specialised
@@ -83,7 +83,7 @@ def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
 
 
 def _refusal(function: object, method: Method | None) -> str | None:
-    """Why the specialising tier leaves it to Python, as far as is known."""
+    """Why the specialising tier leaves a function to Python, as far as is known."""
     if BUILD_REFUSAL is not None:
         return BUILD_REFUSAL
     from pyengine.compiler.ir.body import body_of
@@ -124,7 +124,7 @@ class _Profile:
     def __init__(self, method: Method | None) -> None:
         self._whole = defaultdict[tuple[CodeType, int], float](float)
         self._generic = defaultdict[tuple[CodeType, int], float](float)
-        self.samples = 0.0  # in proportion to how many there were
+        self.samples = 0.0  # proportional to the number of sampled runs
         routine = method.routine if method else None
         if routine is not None:
             listing = routine.listing()

@@ -34,7 +34,7 @@ class TooLong(Abandoned):
 
 
 class _Limit:
-    """Stands for the worker in an `attempt`."""
+    """Takes the worker's place in an `attempt`, and abandons the work instead of suspending it."""
 
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
@@ -97,7 +97,7 @@ class Sliced(Generic[_T]):
 
     def __init__(self, work: Callable[[], _T]) -> None:
         results = self._results = list[_T]()
-        self._worker = _Worker(lambda: results.append(work()))  # which must not hold `self`
+        self._worker = _Worker(lambda: results.append(work()))  # the lambda must not hold `self`
 
     def advance(self, seconds: float) -> bool:
         """Work for about this long, which may be infinite. Returns whether there is a `result`.
@@ -124,7 +124,7 @@ class _Worker:
         self._cancelled = False
         self._errors: list[BaseException] = []
         self._resume, self._suspended = _thread.allocate_lock(), _thread.allocate_lock()
-        self._idle = _thread.allocate_lock()  # free between slices: whoever takes it says what comes next
+        self._idle = _thread.allocate_lock()  # free between slices; taken to resume, or to time out
         for lock in (self._resume, self._suspended, self._idle):
             lock.acquire()
 

@@ -15,7 +15,7 @@ from pyengine.values.version import version
 
 CONTAINER = Container("recording", b"PYEN.REC", 1, limit=128 << 20)
 LONGEST_LINE = 16 << 10
-LONGEST_TEXT = 1000  # characters, each of which JSON may spell with twelve
+LONGEST_TEXT = 1000  # characters; JSON may escape each as twelve bytes
 MARK_DIGITS = 8
 
 _KEYS = frozenset((*KEYS, *MOUSE_BUTTONS, *PAD_BUTTONS, *PAD_AXES))
@@ -89,7 +89,7 @@ def encode(line: Event) -> bytes:
 
 
 def platform() -> str:
-    """That on which the same input is promised to give the same world."""
+    """The versions and system within which the same input is promised to give the same world."""
     from platform import machine
 
     return "pyengine {}, Python {}.{}, {} {}".format(
@@ -98,7 +98,7 @@ def platform() -> str:
 
 
 class Recording:
-    """A file that has been checked from end to end. Its lines are parsed again as they are played."""
+    """A recording file, validated in full on opening. Its lines are parsed again as they are played."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         _, self._content = CONTAINER.read(path)

@@ -1,4 +1,8 @@
-"""Playing a recording back, and noticing when the game no longer does what it did."""
+"""Playing a recording back, and noticing when the game no longer does what it did.
+
+`replay` and `--replay` install a `Player`. It ignores the real devices, feeds the recorded input and resource
+loads before each tick, and then compares the world's checksum with the recorded one, where there is one.
+"""
 
 import inspect
 import os
@@ -23,7 +27,7 @@ class DivergenceError(EngineError):
 
 
 class Player(Determinism):
-    """`name` says what is being played, if that is known."""
+    """Replays a recording. `name` is the running script's, if known, for the divergence message."""
 
     def __init__(self, recording: Recording, *, check: bool, name: str | None = None) -> None:
         super().__init__(recording.chance)
@@ -41,7 +45,7 @@ class Player(Determinism):
             self._hints.append(f"it was recorded with {recording.platform!r}, and this is {platform()!r}")
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
-        """A game has been made for this world."""
+        """Match a new game against the next recorded one."""
         line = self._feed(world)
         if line[0] != "game":
             raise self.diverge(self.ticks + 1, "the script makes a new game, where the recorded one went on")
@@ -51,7 +55,7 @@ class Player(Determinism):
             self._hints.append(f"the world's seed was {opening.seed!r}, and is now {world._seed!r}")
 
     def tick(self, world: World, step: Callable[[], None]) -> None:
-        """Give this world what it was given for the next tick, have `step` run that, and compare."""
+        """Feed the world the next tick's recorded input, run `step`, and compare checksums."""
         line = self._feed(world)
         self.begin_tick()
         if line[0] != "tick":
@@ -63,8 +67,8 @@ class Player(Determinism):
             raise self.diverge(self.ticks, "the world is not as it was")
 
     def finish(self, ticks: int) -> None:
-        """The game has ended by itself, and should have run so many ticks."""
-        if self.divergence is not None:  # which the game caught
+        """Call when the game ends: raises if it diverged, or ran fewer than `ticks` ticks."""
+        if self.divergence is not None:  # it was raised earlier, but the game caught it
             raise self.divergence
         if self.check and self.ticks < ticks:
             raise self.diverge(self.ticks + 1, "the game has ended, where the recorded one went on")
@@ -80,13 +84,13 @@ class Player(Determinism):
         return self.divergence
 
     def hear(self, actions: Input, event: Event) -> None:
-        """The real devices go unheard."""
+        """Ignore input from the real devices."""
 
     def withholds(self, load: Load, name: str) -> bool:
-        return name in self.recording.loads  # any other is new to the game, and would never be admitted
+        return name in self.recording.loads  # an unrecorded load has no "ready" line to wait for
 
     def _feed(self, world: World) -> Event:
-        """Act on the lines up to the next game or tick, and return that one."""
+        """Apply the lines up to the next "game" or "tick" line, and return that line."""
         for line in self._lines:
             if line[0] in ("game", "tick"):
                 return line

@@ -1,4 +1,9 @@
-"""Writing a recording while a game is played."""
+"""Writing a recording while a game is played.
+
+`--record` installs a `Recorder`. It logs what could differ between runs: the random seed, input events, and
+the tick at which each resource became ready. Input that arrives during a tick is deferred until after it,
+where a replay would feed it. A background thread saves the file periodically.
+"""
 
 import os
 import sys
@@ -25,20 +30,20 @@ from pyengine.resources.resource import Load
 from pyengine.saves.container import as_path
 from pyengine.world.world import World
 
-_INTERVAL = 1.0  # seconds between copies on disk, at the least
-_SHARE = 0.05  # of the time that writing them may take
-_ENTITIES_A_TICK = 1000  # how many a window has the time to digest
+_INTERVAL = 1.0  # least seconds between periodic saves
+_SHARE = 0.05  # the share of the time that saving may take
+_ENTITIES_A_TICK = 1000  # in a window, each further this many entities spaces checksums one more tick apart
 _TICK_BYTES = len(encode(("tick", "0" * MARK_DIGITS)))
-_UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # with room for its mark
+_UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # padded to fit a checksum
 
 
 def mark_of(world: World) -> str:
-    """As much of a world's digest as a recording keeps."""
+    """The prefix of a world's digest that a recording keeps as a checksum."""
     return world.digest()[:MARK_DIGITS]
 
 
 class Recorder(Determinism):
-    """`name` says what is being played, for the message when a replay is of something else."""
+    """Records games. `name` is the script's, so that replaying with another script can say so."""
 
     def __init__(self, path: str | os.PathLike[str], name: str) -> None:
         super().__init__(os.urandom(16).hex())
@@ -47,7 +52,7 @@ class Recorder(Determinism):
         self._headless: bool | None = None  # until there is a game
         self._stopped = False
         self._listener: Input | None = None
-        self._late: list[tuple[Input, Event]] | None = None  # what is heard during a tick
+        self._late: list[tuple[Input, Event]] | None = None  # input deferred until this tick ends
         self._asked: set[str] = set()
         self._withheld: WeakSet[Load] = WeakSet()
 
@@ -66,13 +71,13 @@ class Recorder(Determinism):
                 self._write()
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
-        """A game has been made for this world."""
+        """Record the start of a game."""
         seed = world._seed if is_seed(world._seed) else None
         self._note(("game", *Opening(seed, world.tick_rate, *size, headless)))
         self._headless = headless
 
     def tick(self, world: World, step: Callable[[], None]) -> None:
-        """Note the tick that `step` runs in this world."""
+        """Run one tick by calling `step`, and record it."""
         for load in sorted((load for load in self._withheld if load.done), key=name_of):
             self._withheld.discard(load)
             self.admit_with_parts(load)
@@ -136,7 +141,7 @@ class Recorder(Determinism):
         while not ended.wait(max(_INTERVAL, took / _SHARE)):
             if (size := len(self._content)) != written:
                 began = time.thread_time()
-                with suppress(SaveError):  # the last write reports it
+                with suppress(SaveError):  # the final write reports the error
                     self._write()
                     written = size
                 took = time.thread_time() - began
@@ -147,7 +152,7 @@ class Recorder(Determinism):
 
 
 def _check_destination(path: str | os.PathLike[str]) -> Path:
-    """So that nobody plays for an hour in vain, and a slip such as `--record main.py` loses nothing."""
+    """Check the path before play starts, and refuse to overwrite anything but a recording."""
     file = as_path(path).absolute()  # the game may change folder
     folder = next(parent for parent in file.parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):

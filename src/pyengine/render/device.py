@@ -37,4 +37,4 @@ class Device(Protocol):
         """Draw what `DrawList.finish` gave, on a part of the frame."""
 
     def free_texture(self, texture: Any) -> None:
-        """Destroy one that it had put in a page's `textures`."""
+        """Destroy a texture that this device put in a page's `textures`."""

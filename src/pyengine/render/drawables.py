@@ -33,7 +33,7 @@ _Description: TypeAlias = tuple[ColumnMap, _FramesOf]
 def register_drawables(
     drawlist: DrawList, maps: Maps, painters: Painters, textures: Textures, text_cache: TextCache
 ) -> None:
-    """A class that is added is read from its columns natively. One with a painter is drawn by a call."""
+    """The core reads an `add_class` class from its columns, and calls a function for an `add_painter` one."""
     drawlist.add_painter(TileLayer, _painted, maps.paint_cells)
     drawlist.add_painter(TileSprite, _painted, maps.paint_tile)
     drawlist.add_painter(ImageLayer, _painted, maps.paint_image)

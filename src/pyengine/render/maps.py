@@ -1,4 +1,8 @@
-"""Drawing maps: this cuts and places each kind of tile when it is first seen, and the core does the rest."""
+"""Drawing tile maps.
+
+The core's `TilemapPainter` walks the visible cells. The first time that it meets a gid, it asks here for a
+`Stamp`: the picture, placement and duration of each of that tile's animation frames.
+"""
 
 from weakref import WeakKeyDictionary, finalize, ref
 
@@ -83,7 +87,7 @@ class _Cutter:
         self._pictures: dict[tuple[int, int], Picture | None] = {}  # by first gid and id
 
     def stamp(self, gid: int, size: Point | None) -> Stamp:
-        """For a tile object of that size, or for a cell."""
+        """The stamp for a tile object of this size, or for a cell if `size` is None."""
         data = self._loaded.data
         if not data.has(gid):
             return Stamp([], False)

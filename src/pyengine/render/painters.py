@@ -33,17 +33,17 @@ class Painters:
         self.canvas = Canvas(brush, self)
 
     def image(self, image: Image) -> Frames:
-        """Its frames, once it has loaded."""
+        """The image's frames. Blocks until the image has loaded."""
         return self._textures.cut(self._keep(image))
 
     def text(self, text: str, style: Style) -> Frames:
-        """Its one frame, if it shows anything."""
+        """The text as one frame, or no frame if nothing is visible."""
         if style.font is not None:
             self._keep(style.font)
         return self._text_cache.set(text, style)
 
     def _keep(self, resource: _R) -> _R:
-        """Load it from the world's folder, and hold it, or a path would be read again for each frame."""
+        """Request a resource, and cache it so that a path given every frame is loaded only once."""
         load = self._world._resources.cache.request(resource)
         self._kept[load] = resource
         self._kept.move_to_end(load)

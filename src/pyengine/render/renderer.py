@@ -1,4 +1,9 @@
-"""Drawing a world: each camera's view of it, then what is on the screen."""
+"""Drawing a world: each camera's view of it, then what is on the screen.
+
+`Stage` keeps one `Rendering` for each world. Each view is gathered into the core's draw list, which returns
+batches for the device. Frames between ticks are interpolated from the positions that `remember` recorded,
+except for whatever has teleported.
+"""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -77,7 +82,7 @@ _IDLE_HOOKS = tuple(getattr(Renderer, name) for name in _HOOKS)
 
 
 class Rendering:
-    """One world on one device. It is apart from `Renderer`, whose subclasses may use any names."""
+    """The state for drawing one world, kept out of `Renderer` so that its subclasses may use any names."""
 
     def __init__(
         self, world: World, device: Device, textures: Textures, text_cache: TextCache, cls: type[Renderer]
@@ -102,7 +107,7 @@ class Rendering:
         self.renderer = cls._make(self)
 
     def remember(self) -> None:
-        """Call just before a tick, part way through which frames are to be drawn."""
+        """Record the positions of drawables and cameras before a tick, for interpolation."""
         self._follow_restores()
         self._list.remember()
         self._past = {camera.entity: camera._shaken_shot() for camera in shown_cameras(self.world)}
@@ -156,7 +161,7 @@ class Rendering:
             self.draw_calls = self._draw_view(None, self._whole, self._unmoved, None, with_screen=True)
             return
         views = [(camera, camera._port(), self._shot(camera, lag)) for camera in cameras]
-        alone = len(views) == 1 and views[0][1] == self._whole  # so one pass does for the screen too
+        alone = len(views) == 1 and views[0][1] == self._whole  # then one pass also draws screen space
         calls = 0
         for index, view in enumerate(views):
             calls += self._draw_view(*view, background if index else None, with_screen=alone)

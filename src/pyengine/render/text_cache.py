@@ -1,4 +1,4 @@
-"""Turning text into pictures, in white for the vertices to color. The latest are kept for reuse."""
+"""Rasterizing text into white pictures, which vertex colors tint. An LRU cache keeps the latest."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -23,13 +23,13 @@ class TextCache:
         self._bytes = 0
 
     def frames_of(self, text: Text) -> Frames | None:
-        """None while its font is loading."""
+        """A Text component's frames, or None while its font is loading."""
         if text.font is not None and not text.font.ready:
             return None
         return self.set(text.text, text._style)
 
     def set(self, text: str, style: Style) -> Frames:
-        """One frame, or none if there is nothing to see. It waits for the font."""
+        """Rasterize text into one frame, or none if nothing is visible. Blocks until the font has loaded."""
         key = (text, None if style.font is None else style.font.value, *style[1:])
         if key not in self._recent:
             self._recent[key] = self._make(text, style)

@@ -1,4 +1,9 @@
-"""Pages of pixels, and the packing of small pictures onto shared ones so that they share a batch."""
+"""Texture pages, and the atlases on which small pictures are packed so that they draw in one batch.
+
+`Textures` allocates from these. An atlas uses shelf packing: each shelf has one height and a sorted list of
+free spans, which merge when a picture is freed. A page tracks its changed region, so that only that is
+uploaded.
+"""
 
 from bisect import insort
 from collections.abc import Callable
@@ -8,7 +13,7 @@ from pyengine._core.render.texels import paste
 
 Region: TypeAlias = tuple[int, int, int, int]  # x, y, width and height
 
-SIDE = 1024  # a power of two, so that every position on it is an exact share
+SIDE = 1024  # a power of two, so that texture coordinates are exact
 _STRIDE = SIDE + 16  # rows a power of two apart would evict each other from the processor's cache
 _SHELF_STEP = 4
 
@@ -21,13 +26,13 @@ class Page:
         self.height = height
         self.data = data
         self.filled: Region = (0, 0, width, height)
-        self.textures: dict[bool, Any] = {}  # by whether their colors are multiplied by alpha
-        self.stale: dict[bool, Region] = {}  # what each of them has not been sent yet
-        self.resets = 0  # the screen's, when they were made
+        self.textures: dict[bool, Any] = {}  # by whether their alpha is premultiplied
+        self.stale: dict[bool, Region] = {}  # for each texture, the region that is yet to be uploaded
+        self.resets = 0  # the screen's count of device resets when the textures were made
         self._unwanted = unwanted
 
     def __del__(self) -> None:
-        # Not destroyed here, since this may run on any thread, or after the renderer has gone.
+        # Only queue the textures: this may run on any thread, or after the renderer has closed.
         self._unwanted.extend(self.textures.values())
 
 
@@ -40,12 +45,12 @@ class Atlas(Page):
         self.stride = _STRIDE
         self.tenants = 0
         self._shelves: dict[int, dict[int, list[tuple[int, int]]]] = {}  # height -> y -> free (left, right)
-        self._top = 1  # of the next shelf
+        self._top = 1  # the y of the next new shelf
         self._canvas[:4] = b"\xff" * 4
         self.filled = (0, 0, 1, 1)
 
     def reserve(self, width: int, height: int) -> Region | None:
-        """Room for a picture and its border; None if there is none."""
+        """Allocate a region for a picture and its one-pixel border. None if the atlas has no space."""
         width, height = width + 2, -(-(height + 2) // _SHELF_STEP) * _SHELF_STEP
         shelves = self._shelves.setdefault(height, {})
         for y, gaps in reversed(shelves.items()):
@@ -62,7 +67,7 @@ class Atlas(Page):
         return 0, y, width, height
 
     def release(self, room: Region) -> None:
-        """Give back what `reserve` gave."""
+        """Free a region that `reserve` returned."""
         x, y, width, height = room
         gaps = self._shelves[height][y]
         insort(gaps, (x, x + width))
@@ -80,7 +85,7 @@ class Atlas(Page):
 
 
 class Lease:
-    """A picture's hold on its room, which ends when the picture is no more."""
+    """Owns a picture's region of an atlas, and releases the region when the picture is freed."""
 
     __slots__ = ("_end", "atlas", "room")
 

@@ -1,4 +1,9 @@
-"""Pixels on their way to the renderer: sent when first seen, and freed when nothing wants them."""
+"""Turning decoded images into pictures on texture pages.
+
+The renderer asks for an image when it is first drawn. A small picture is packed on a shared atlas, and a
+large one gets its own page. A picture can be freed on any thread, so its space is only queued then, and
+`sweep` reclaims it between frames.
+"""
 
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -30,14 +35,14 @@ class Textures:
         self._frames: WeakKeyDictionary[Pixels, Frames] = WeakKeyDictionary()
 
     def frames_of(self, sprite: Sprite) -> Frames | None:
-        """None while its image is loading."""
+        """A sprite's frames, or None while its image is loading."""
         image = sprite.image
         if image is None:
             return BLANK
         return self.cut(image) if image.ready else None
 
     def cut(self, image: Image) -> Frames:
-        """A sheet's frames, or the one of any other image. It waits for the image."""
+        """A sheet's frames, or one frame for any other image. Blocks until the image has loaded."""
         pixels = image.value
         frames = self._frames.get(pixels)
         if frames is None:
@@ -85,7 +90,7 @@ class Textures:
             )
 
     def sweep(self) -> None:
-        """Between frames, free the room of the pictures that have gone, and the textures of the pages."""
+        """Between frames, reclaim the atlas space and the textures of pictures that have been freed."""
         while self._vacated:
             self._vacate(*self._vacated.pop())
         while self._unwanted:

@@ -10,7 +10,7 @@ from pyengine.app.launch import Launch
 
 
 def add_inspector(options: argparse.Namespace, launch: Launch) -> None:
-    """Outside all other tools, so that they never learn of a tick that it holds back."""
+    """Add the inspector as the outermost tool, so that the others never see a tick that it pauses."""
     from pyengine.tools.inspector.tool import Inspector
 
     flag = _recording_flag(options)
@@ -18,7 +18,7 @@ def add_inspector(options: argparse.Namespace, launch: Launch) -> None:
 
 
 def check_reload(options: argparse.Namespace) -> None:
-    """Before anything is opened or written."""
+    """Refuse --reload with a recording option. Call before any file is opened or written."""
     if options.reload and (flag := _recording_flag(options)):
         raise BadValueError(f"--reload cannot go with {flag}, since a recording holds no edits; drop one")
 

@@ -1,4 +1,8 @@
-"""`pyengine package`: make a game into a folder that plays without Python."""
+"""`pyengine package`: make a game into a folder that plays without Python.
+
+PyInstaller runs in a subprocess, driven by `shipping.freezer`, and builds in a temporary folder. The result
+replaces an earlier package only once it is complete, and never replaces files that the user added.
+"""
 
 import argparse
 import json
@@ -22,7 +26,7 @@ _SPEC = "from pyengine.tools.shipping.freezer import freeze\nfreeze(SPECPATH)\n"
 _BAD_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^\.|[. ]$|^$|^_internal$')
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _MOST_NAMED = 12
-# What PyInstaller says, and what that means.
+# PyInstaller's log lines, and the progress message for each.
 _STEPS = {
     "Initializing module dependency graph": "reading Python's library",
     "Caching module dependency graph": "following the game's imports",
@@ -109,7 +113,7 @@ def _check_syntax(script: Path) -> None:
 
 
 def _check_replaceable(target: Path) -> None:
-    """Only an earlier package may be, and only if nothing has been added to it."""
+    """Raise unless the target is absent, or is an earlier package to which no files were added."""
     if file := next((path for path in target.parents if path.exists() and not path.is_dir()), None):
         raise BadValueError(f"'{file}' is a file, where a folder is needed; give another --out")
     if not os.path.lexists(target):
@@ -139,7 +143,7 @@ def _replace(target: Path, built: Path, unrecorded: Path) -> None:
 
 
 def _freeze(work: Path, order: dict[str, Any]) -> Any:
-    """Run PyInstaller, telling how it goes."""
+    """Run PyInstaller, printing its progress, and return the freezer's report."""
     (work / "order.json").write_text(json.dumps(order))
     (work / "game.spec").write_text(_SPEC)
     places = ["--workpath", str(work / "build"), "--distpath", str(work / "dist")]

@@ -64,13 +64,13 @@ class _Deck(Tool):
         self._head.open(game.world, game.size, game._platform.is_headless)
 
     def tick(self, game: Game, step: Callable[[], None]) -> None:
-        game._follow()  # what the devices tell a new top world belongs before the tick
+        game._follow()  # input sent to a new top world must be recorded before the tick
         self._head.tick(game.world, step)
 
 
 class _Projector(_Deck):
     def frame(self, game: Game) -> None:
-        game._platform.release_mouse()  # or a game that turns by the mouse would trap the watcher's pointer
+        game._platform.release_mouse()  # or a game with mouse look would trap the viewer's pointer
 
 
 def _report(player: Player) -> str:

@@ -17,7 +17,7 @@ from pyengine.app.launch import Launch
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.recording import add_recording_options, recorded
 
-# The modules through which a script is reached.
+# The modules whose frames lie above the script's, and are trimmed from its tracebacks.
 _OURS = ("pyengine.", "contextlib", "importlib.", "_frozen_importlib", "pathlib")
 
 
@@ -36,7 +36,7 @@ def add_command(commands: Any) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    # Here, since a packaged game has this module but not that one.
+    # Imported here, since a packaged game includes this module but not `developing`.
     from pyengine.tools.developing import add_inspector, check_reload, play_reloading
 
     check_reload(options)
@@ -70,7 +70,7 @@ def find_script(path: str | os.PathLike[str]) -> Path:
 
 
 def play_script(script: Path, launch: Launch, arguments: Sequence[str] = ()) -> None:
-    """Run it as `python script` would. If that makes no game, play its `setup`."""
+    """Run a script as `python script` would. If it makes no game, play its `setup`."""
     loader = SourceFileLoader("__main__", str(script))
     main = ModuleType("__main__")
     main.__file__, main.__loader__ = str(script), loader
@@ -100,7 +100,7 @@ def _as_main(main: ModuleType, script: Path, arguments: Sequence[str]) -> Iterat
 
 
 def _show_traceback(error: Exception) -> bool:
-    """Print it from the game's first frame on. False if the game's code had no part in it."""
+    """Print a traceback from the game's first stack frame on. False if no game code is in it."""
     trace = error.__traceback__
     while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith(_OURS):
         trace = trace.tb_next

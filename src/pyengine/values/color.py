@@ -1,4 +1,4 @@
-"""Colors: the ways to write one, and the single number in which a column keeps it."""
+"""Colors: parsing the forms that users write, and packing one into the integer that a column stores."""
 
 import re
 from functools import lru_cache
@@ -14,7 +14,7 @@ RGBA: TypeAlias = tuple[int, int, int, int]
 
 WHITE = 0xFFFFFFFF
 
-# Each has the value that it has in CSS.
+# The values are those of CSS.
 _NAMES = {
     "black": "#000000",
     "blue": "#0000ff",

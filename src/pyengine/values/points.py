@@ -11,13 +11,13 @@ Point: TypeAlias = Vec2 | Sequence[float]
 
 
 def is_point(value: object) -> TypeGuard[Point]:
-    """Whether it is a sequence of two, such as a Vec2, a tuple or another library's vector."""
+    """Whether the value is a sequence of two, such as a Vec2, a tuple or another library's vector."""
     if isinstance(value, Vec2):
         return True
     sized: Any = value
     try:
         return not isinstance(value, str | bytes | dict) and hasattr(sized, "__getitem__") and len(sized) == 2
-    except TypeError:  # one of numpy's numbers
+    except TypeError:  # a numpy scalar has no length
         return False
 
 
@@ -34,7 +34,7 @@ Points: TypeAlias = tuple[tuple[float, float], ...]
 
 
 def as_points(points: Iterable[Point]) -> Points:
-    """A copy that cannot change."""
+    """Copy the points into an immutable tuple of float pairs."""
     try:
         return tuple((x + 0.0, y + 0.0) for x, y in points)
     except (TypeError, ValueError):

@@ -15,7 +15,7 @@ from pyengine.resources.sizes import check_pixels, check_seconds, image_size
 RATE = 44100
 CHANNELS = 2
 
-# Now, because SDL_image would do it on first use, in several threads at once.
+# Initialise now: otherwise SDL_image would do so on first use, perhaps on several threads at once.
 sdlimage.IMG_Init(
     sdlimage.IMG_INIT_PNG | sdlimage.IMG_INIT_JPG | sdlimage.IMG_INIT_WEBP | sdlimage.IMG_INIT_TIF
 )
@@ -31,7 +31,8 @@ def decode_image(data: bytes, suffix: str) -> Pixels:
     if not surface:
         raise _unusable("image", "PNG")
     try:
-        check_pixels(surface.contents.w, surface.contents.h)  # of a format whose header is not read
+        # For formats whose header `image_size` cannot read.
+        check_pixels(surface.contents.w, surface.contents.h)
         converted = sdl2.SDL_ConvertSurfaceFormat(surface, sdl2.SDL_PIXELFORMAT_RGBA32, 0)
         if not converted:
             raise _unusable("image", "PNG")
@@ -45,7 +46,7 @@ def decode_image(data: bytes, suffix: str) -> Pixels:
 
 
 def decode_sound(data: bytes) -> Samples:
-    """Needs no audio device."""
+    """Decode a whole sound file. Needs no audio device."""
     with subsystem_lock, _mixer() as (rate, channels):
         check_seconds(_stated_seconds(data) or 0.0)
         sdl2.SDL_ClearError()
@@ -59,7 +60,7 @@ def decode_sound(data: bytes) -> Samples:
 
 
 def measure_music(data: bytes) -> float:
-    """Its length in seconds, or infinity if the format does not say. Needs no audio device."""
+    """The music's length in seconds, or infinity if the format does not say. Needs no audio device."""
     with subsystem_lock, _mixer():
         sdl2.SDL_ClearError()
         duration = _stated_seconds(data)
@@ -71,7 +72,7 @@ def measure_music(data: bytes) -> float:
 
 
 def _stated_seconds(data: bytes) -> float | None:
-    """Found without decoding. Negative if the format does not say, and None if SDL cannot stream it."""
+    """The duration, without decoding. Negative if the format does not say; None if SDL cannot stream it."""
     music = sdlmixer.Mix_LoadMUS_RW(_stream(data), 1)
     if not music:
         return None
@@ -83,7 +84,7 @@ def _stated_seconds(data: bytes) -> float | None:
 
 @contextlib.contextmanager
 def _mixer() -> Iterator[tuple[int, int]]:
-    """SDL_mixer decodes only while open: unless it is, open it for the while, on a silent driver."""
+    """SDL_mixer decodes only while open, so open it on the dummy driver if it is closed."""
     rate, channels = ctypes.c_int(), ctypes.c_int()
     if sdlmixer.Mix_QuerySpec(ctypes.byref(rate), None, ctypes.byref(channels)):
         yield rate.value, channels.value

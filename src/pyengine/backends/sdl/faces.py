@@ -14,11 +14,11 @@ from pyengine.resources.media import Font
 
 _LARGEST_SIZE = 8192
 _WHITE = sdl2.SDL_Color(255, 255, 255, 255)
-_lock = threading.RLock()  # FreeType is for one thread at a time
+_lock = threading.RLock()  # FreeType is not thread-safe
 
 
 class TrueTypeFace:
-    """A face from a font file."""
+    """A font file, opened at one size."""
 
     headroom = 0
 
@@ -53,12 +53,12 @@ class TrueTypeFace:
 
 
 _KEPT_SIZES = 32
-# By the font's load, so that its faces close when the last Font of that file goes.
+# Keyed by the font's shared load, so that the faces close when the last Font of that file is freed.
 _faces: WeakKeyDictionary[object, Callable[[int], TrueTypeFace]] = WeakKeyDictionary()
 
 
 def open_face(font: Font, size: int) -> TrueTypeFace:
-    """It waits for the font."""
+    """The cached face for a font and size. Blocks until the font has loaded."""
     if size > _LARGEST_SIZE:
         raise DisplayLimitError(f"{font!r} cannot be set at size {size}; the limit is {_LARGEST_SIZE}")
     data, load = font.value, font._shared_load

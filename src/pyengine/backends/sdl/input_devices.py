@@ -1,4 +1,8 @@
-"""The keyboard, mouse, pads and the window's own events, fed to a world's input."""
+"""The keyboard, mouse, pads and the window's own events, fed to a world's input.
+
+`WindowPlatform` polls once a frame. `InputDevices` tracks which keys are physically held, so that it can
+correct a world's input after a change of scene, a restore or a loss of focus, and no key stays stuck down.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ from pyengine.input.actions import ANYONE
 from pyengine.input.input import Input
 from pyengine.input.keys import KEYS, MOUSE_BUTTONS
 
-# What turns our names into SDL's, in this order.
+# Replacements that turn the engine's key names into SDL's, applied in this order.
 _SPELLINGS = {
     "keypad_enter": "kp_ENTER",
     "enter": "return",
@@ -41,23 +45,23 @@ _listening: list[InputDevices] = []
 
 
 class InputDevices:
-    """What one window hears."""
+    """Translates one window's SDL events into input events for a world."""
 
     def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:
         self._window = window
         self._input = actions
         self._restores = actions._world._restores
         self._on_close = on_close
-        self.intercept: Callable[[Any], bool] | None = None  # sees each event first, and may keep it
-        self.mouse_lent = False  # to a tool, so the pointer stays free and visible
+        self.intercept: Callable[[Any], bool] | None = None  # sees each event first; True consumes it
+        self.mouse_lent = False  # a tool has the mouse, so the pointer stays free and visible
         self._pushed: dict[tuple[str, int], float] = {}  # by key and player
         self._pointer: tuple[float, float] | None = None
-        self._typing = self._relative = self._hidden = False  # what SDL has been told
+        self._typing = self._relative = self._hidden = False  # the modes last set in SDL
         self._pads = Pads(self._set_key, self._plug)
         _listening.append(self)
 
     def poll(self) -> None:
-        """Act on all that has happened since the last call."""
+        """Apply the mouse and typing modes, then handle all pending events."""
         mouse = self._input.mouse
         relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
         ours = not self.mouse_lent
@@ -68,7 +72,7 @@ class InputDevices:
                 devices._hear(event)
 
     def redirect(self, actions: Input) -> None:
-        """Feed another world. What is down comes up in the old, and is held but not pressed in the new."""
+        """Switch worlds. Held keys are released in the old one, and held but not "pressed" in the new."""
         restores = actions._world._restores
         if actions is self._input and restores == self._restores:
             return
@@ -76,7 +80,7 @@ class InputDevices:
             for key, player in self._pushed:
                 self._input._hear(("key", key, player, 0.0))
         self._input, self._restores = actions, restores
-        if restores:  # its keys are as they were then, and the player's hands are not
+        if restores:  # a restore rewinds the world's keys, but not the real keyboard
             self.resume()
         for player in sorted({*actions._pads, *self._pads.players}):
             actions._hear(("pad", player, player in self._pads.players))
@@ -92,7 +96,7 @@ class InputDevices:
             self._set_key(name, ANYONE, 0.0)
 
     def resume(self) -> None:
-        """Tell a world whose input has been rewound how the devices stand now."""
+        """Bring a restored world's input in line with the keys that are really held."""
         for key, player in [*self._input._down]:
             if (key, player) not in self._pushed:
                 self._input._hear(("key", key, player, 0.0))
@@ -116,13 +120,13 @@ class InputDevices:
         self._typing, self._relative, self._hidden = typing, relative, hidden
 
     def _hear(self, event: Any) -> None:
-        ours = event.window.windowID in (0, self._window.id)  # in the same place in all that have one
+        ours = event.window.windowID in (0, self._window.id)  # windowID has one offset in all event types
         if self.intercept is not None and ours and self.intercept(event):
             return
         match event.type:
             case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
                 self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)
-            case sdl2.SDL_RENDER_DEVICE_RESET:  # which names no window
+            case sdl2.SDL_RENDER_DEVICE_RESET:  # this event has no window id
                 self._window.recover()
             case sdl2.SDL_TEXTINPUT if ours:
                 self._type(event.text.text)

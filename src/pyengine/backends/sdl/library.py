@@ -9,12 +9,12 @@ from collections.abc import Iterator
 __all__ = ["sdl2", "sdlimage", "sdlmixer", "sdlttf", "subsystem_lock"]
 
 subsystem_lock = threading.RLock()
-"""Hold it to initialise or quit any part of SDL, which worker threads do too, to decode sounds."""
+"""Hold this to initialise or quit any SDL subsystem: worker threads do so too, to decode sounds."""
 
 
 @contextlib.contextmanager
 def _bundled_libraries() -> Iterator[None]:
-    # PySDL2 warns only if it is the first to import this.
+    # Import sdl2dll first: PySDL2 prints a warning if it has to import that itself.
     with contextlib.suppress(ImportError):
         import sdl2dll  # noqa: F401
 
@@ -23,7 +23,7 @@ def _bundled_libraries() -> Iterator[None]:
     search = ctypes.util.find_library
 
     def search_unless_bundled(name: str) -> str | None:
-        # Each search starts several processes, and its answer would come second to the bundled file.
+        # A search starts several processes, and PySDL2 would prefer the bundled file anyway.
         stem = name.partition("-")[0].removesuffix("d")
         if stem.startswith("SDL2") and any(stem in file for file in bundled):
             return None

@@ -1,4 +1,4 @@
-"""Game pads: which player has which, and their sticks and triggers less the dead zone."""
+"""Game pads: assigning them to players, and applying the dead zone to sticks and triggers."""
 
 import math
 from collections.abc import Callable
@@ -36,12 +36,12 @@ class _Pad:
 
 
 class Pads:
-    """The pads that one window hears. It calls `set_key(key, player, value)` and `plug(player, is_in)`."""
+    """One window's pads, reported through `set_key(key, player, value)` and `plug(player, is_in)`."""
 
     def __init__(self, set_key: Callable[[str, int, float], None], plug: Callable[[int, bool], None]) -> None:
         self._set_key = set_key
         self._plug = plug
-        self._pads: dict[int, _Pad] = {}  # by SDL's number, which is new each time one is plugged in
+        self._pads: dict[int, _Pad] = {}  # by SDL's instance id, which is new each time a pad is plugged in
         self._last_held: dict[int, object] = {}  # the identity of each player's latest pad
         with subsystem_lock:
             self._available = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER) == 0
@@ -50,11 +50,11 @@ class Pads:
 
     @property
     def players(self) -> list[int]:
-        """Those who have a pad."""
+        """The numbers of the players who have a pad."""
         return sorted(pad.player for pad in self._pads.values())
 
     def hear(self, event: Any, dead_zone: float) -> None:
-        """Act on an event, if it is a pad's."""
+        """Handle a pad's event, and ignore any other."""
         match event.type:
             case sdl2.SDL_CONTROLLERBUTTONDOWN | sdl2.SDL_CONTROLLERBUTTONUP:
                 pad, name = self._pads.get(event.cbutton.which), _BUTTON_NAMES.get(event.cbutton.button)
@@ -69,7 +69,7 @@ class Pads:
                 self._close(event.cdevice.which)
 
     def close(self) -> None:
-        """Let go of them all."""
+        """Close every pad."""
         for number in list(self._pads):
             self._close(number)
         if self._available:

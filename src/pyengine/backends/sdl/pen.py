@@ -1,4 +1,4 @@
-"""Text and lines on the window itself, in its own dots, for tools that must be legible in any game."""
+"""Overlay drawing for tools: text and lines in the window's physical pixels ("dots"), legible in any game."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -14,10 +14,10 @@ Ink: TypeAlias = tuple[int, int, int, int]
 Path: TypeAlias = Sequence[tuple[float, float]]
 
 _FONT = PixelFont()
-_LETTER, _LINE = 6, 11  # the font's pixels
+_LETTER, _LINE = 6, 11  # a character's width and a line's height, in font pixels
 _LEAST_WINDOW = 640, 360
-_LEAST_GRID = 100, 32  # letters and lines that a window must have room for, at a larger scale
-_MOST_KEPT = 512  # lines of text
+_LEAST_GRID = 100, 32  # columns and lines that must still fit if the text is scaled up
+_MOST_KEPT = 512  # cached textures, one for each line of text
 
 
 class Box(NamedTuple):
@@ -31,7 +31,7 @@ class Box(NamedTuple):
 
 
 class Pen:
-    """What it draws appears over the next frame that the window shows. Its textures go with the window."""
+    """Queues drawing over the window's next frame. The textures are freed with the window."""
 
     def __init__(self, window: Window) -> None:
         self._window = window
@@ -51,7 +51,7 @@ class Pen:
         return pen
 
     def measure(self) -> None:
-        """Follow the window's size."""
+        """Update the size and the text scale from the window."""
         self.width, self.height = self._size(sdl2.SDL_GetWindowSizeInPixels)
         across, down = self.width // (_LETTER * _LEAST_GRID[0]), self.height // (_LINE * _LEAST_GRID[1])
         self.scale = max(min(across, down), 1)
@@ -69,7 +69,7 @@ class Pen:
         return self._window.margins
 
     def to_dots(self, x: float, y: float) -> tuple[float, float]:
-        """A point as the mouse gives it, which at high DPI is not in dots."""
+        """Convert mouse coordinates to physical pixels, which differ at high DPI."""
         width, height = self._size(sdl2.SDL_GetWindowSize)
         return x * self.width / max(width, 1), y * self.height / max(height, 1)
 

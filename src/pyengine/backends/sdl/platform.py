@@ -15,7 +15,7 @@ from pyengine.world.world import World
 
 
 def open_platform(size: tuple[int, int], window: WindowOptions | None) -> Platform:
-    """With no `window`, a headless one."""
+    """Open a window, or a headless platform if `window` is None."""
     return HeadlessPlatform(Screen(size)) if window is None else WindowPlatform(size, window)
 
 

@@ -19,7 +19,7 @@ _QUADS_A_CALL = 1024  # enough to hide the cost of a ctypes call, and few enough
 
 
 def device_for(screen: Screen) -> Device:
-    """What draws on a screen."""
+    """The device that suits a screen: software if its frame is in memory, or else the GPU."""
     return GpuDevice(screen) if screen.memory is None else MemoryDevice(screen, screen.memory)
 
 
@@ -43,7 +43,10 @@ class _SdlDevice:
 
 
 class MemoryDevice(_SdlDevice):
-    """SDL's software renderer is slower, and goes wrong at quarter turns, with tints and when magnifying."""
+    """Draws with the core's rasterizer.
+
+    SDL's software renderer is slower, and goes wrong at quarter turns, with tints and when magnifying.
+    """
 
     def __init__(self, screen: Screen, frame: bytearray) -> None:
         super().__init__(screen)
@@ -91,13 +94,13 @@ class GpuDevice(_SdlDevice):
         for start in range(first, first + quads, _QUADS_A_CALL):
             count = min(first + quads - start, _QUADS_A_CALL)
             write_vertices(batcher, start, count, *self._vertices)
-            # With no indices, which SDL would only check and then expand.
+            # No index buffer: SDL would only check it and then expand it.
             checked(
                 sdl2.SDL_RenderGeometryRaw(renderer, texture, *self._arrays, 6 * count, None, 0, 0), "draw"
             )
 
     def _texture_of(self, page: Page, faded: bool) -> Any:
-        """The page's texture, up to date. A `faded` one has its colors multiplied by their alpha."""
+        """The page's texture, with pending changes uploaded, and with premultiplied alpha if asked."""
         if page.resets != self._screen.resets:
             for ruined in page.textures.values():
                 self.free_texture(ruined)

@@ -1,4 +1,8 @@
-"""What frames are drawn on: memory alone, or a window."""
+"""What frames are drawn on: memory alone, or a window.
+
+A game always draws at its logical size. `Window.present` scales that frame to the window, centers it between
+black bars, and then runs the tools' overlays.
+"""
 
 import os
 import sys
@@ -22,7 +26,7 @@ class Screen:
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
         self.memory: bytearray | None = None  # the frame's 0xAARRGGBB words, unless a GPU has them
-        self.resets = 0  # of the device, each of which ruins every texture
+        self.resets = 0  # how many times the GPU device was reset, losing every texture
         self._fullscreen = False
         with ExitStack() as self._owned:
             self.renderer = self._open()
@@ -35,7 +39,7 @@ class Screen:
 
     @property
     def fullscreen(self) -> bool:
-        """Whether it was last asked to cover the display."""
+        """Whether full screen was last requested."""
         return self._fullscreen
 
     @fullscreen.setter
@@ -61,7 +65,7 @@ class Screen:
         self._owned.close()
 
     def _cover_display(self, on: bool) -> None:
-        """There is none."""
+        """Do nothing: an in-memory screen has no display."""
 
     def _open(self) -> Any:
         self.memory = bytearray(4 * self.size[0] * self.size[1])
@@ -83,23 +87,23 @@ class Window(Screen):
         self._enlarged: tuple[int, Any] = 0, None  # a multiple of the frame, and its texture
         self._title = title
         self._scale = scale
-        self.margins = 0, 0  # dots at the right and the bottom that the frame leaves to a tool
+        self.margins = 0, 0  # physical pixels at the right and the bottom, reserved for a tool
         self._frame: Any
         self._shower: Any
-        self.pen: Any = None  # a tool's
-        self.over: list[Callable[[], None]] = []  # what draws on the window itself at the next `present`
+        self.pen: Any = None  # the overlay Pen, once a tool has made one
+        self.over: list[Callable[[], None]] = []  # overlay drawing, queued for the next `present`
         super().__init__(size)
         self.id: int = sdl2.SDL_GetWindowID(self._window)
 
     @property
     def refresh_rate(self) -> int:
-        """Frames a second of the display that it is on."""
+        """The refresh rate of the window's display, in Hz."""
         mode = sdl2.SDL_DisplayMode()
         sdl2.SDL_GetCurrentDisplayMode(max(sdl2.SDL_GetWindowDisplayIndex(self._window), 0), byref(mode))
         return int(mode.refresh_rate) if mode.refresh_rate > 1 else 60
 
     def to_frame(self, x: float, y: float) -> tuple[float, float]:
-        """A point of the window, as the mouse gives it, in the frame's pixels."""
+        """Convert mouse coordinates to the frame's pixels."""
         width, height, dots_x, dots_y = c_int(), c_int(), c_int(), c_int()
         sdl2.SDL_GetWindowSize(self._window, byref(width), byref(height))
         sdl2.SDL_GetWindowSizeInPixels(self._window, byref(dots_x), byref(dots_y))  # more, at high DPI
@@ -125,7 +129,7 @@ class Window(Screen):
         sdl2.SDL_SetRenderTarget(renderer, self._frame)
 
     def recover(self) -> None:
-        """Make its own textures again, after the device was reset, as by a driver's crash or update."""
+        """Recreate the window's textures after a device reset, such as a driver's crash or update."""
         self.resets += 1
         ruined = self._frame, self._enlarged[1]
         self._frame, self._enlarged = _target(self._shower, *self.size), (0, None)
@@ -134,7 +138,11 @@ class Window(Screen):
             sdl2.SDL_DestroyTexture(texture)
 
     def _sharpened(self, scale: float) -> Any:
-        """The texture to show at this scale. Between whole multiples, only the seams of pixels blend."""
+        """The texture to show at this scale.
+
+        For a fractional scale this is "sharp bilinear": enlarge by the whole part with nearest-neighbor, then
+        filter the rest, so that only the edges of pixels blend.
+        """
         multiple = int(scale)
         filtered = sdl2.SDL_ScaleModeLinear if scale != multiple else sdl2.SDL_ScaleModeNearest
         if scale == multiple or multiple < 2:
@@ -177,7 +185,7 @@ class Window(Screen):
         )
         self._owned.callback(sdl2.SDL_DestroyWindow, checked(self._window, "open a window"))
         sdl2.SDL_StopTextInput()  # or an input method would take the game's keys
-        sdl2.SDL_SetHint(sdl2.SDL_HINT_RENDER_BATCHING, b"1")  # which naming a driver would switch off
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_RENDER_BATCHING, b"1")  # SDL turns batching off if a driver is named
         flags = sdl2.SDL_RENDERER_PRESENTVSYNC | sdl2.SDL_RENDERER_TARGETTEXTURE
         renderer = checked(sdl2.SDL_CreateRenderer(self._window, -1, flags), "draw in a window")
         self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
@@ -197,7 +205,7 @@ class Window(Screen):
             failed = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_VIDEO)
         if not failed:
             self._owned.callback(quit_subsystem, sdl2.SDL_INIT_VIDEO)
-        # With no display, SDL falls back without a word on a driver that shows nothing.
+        # With no display, SDL silently falls back on a driver that shows nothing.
         chosen = os.environ.get("SDL_VIDEODRIVER")
         if failed or (sdl2.SDL_GetCurrentVideoDriver() in _UNSEEN_DRIVERS and not chosen):
             reason = f" ({last_error()})" if failed and chosen else ""

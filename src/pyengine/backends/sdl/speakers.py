@@ -1,4 +1,8 @@
-"""The audio device: each frame, SDL's mixer is made to match what the worlds say is playing."""
+"""The audio device: each frame, SDL's mixer is made to match what the worlds say is playing.
+
+`WindowPlatform` calls `Speakers.update` once a frame. The worlds own the state of playback, and what the
+device does never changes a game. When sounds outnumber the channels, a new one steals the quietest channel.
+"""
 
 from __future__ import annotations
 
@@ -19,11 +23,11 @@ from pyengine.backends.sdl.library import sdl2, sdlmixer, subsystem_lock
 from pyengine.resources.media import Music, Samples, Sound
 from pyengine.world.world import World
 
-_VOICES = 32  # heard at once
+_VOICES = 32  # mixer channels for one game
 _BUFFER = 512  # samples: 12 ms
-_LATE = 0.25  # seconds; a sound first noticed later than this is joined part way
-_PATIENCE = 0.002  # seconds that a frame waits for a worker that is decoding
-_ALSA = "libasound.so.2"  # not in the call, or PyInstaller would ship a copy that suits no other system
+_LATE = 0.25  # seconds; a sound first noticed later than this starts part way through
+_PATIENCE = 0.002  # seconds that a frame waits for the SDL lock, which a decoding worker may hold
+_ALSA = "libasound.so.2"  # a constant, or PyInstaller would see the name and ship this system's copy
 
 # SDL has one mixer for the process. Each open output has a block of its channels.
 _blocks: dict[int, Speakers] = {}
@@ -33,14 +37,14 @@ _blocks: dict[int, Speakers] = {}
 class _Channel:
     number: int
     chunk: Any
-    samples: Samples  # which the chunk points into
+    samples: Samples  # kept alive, since the chunk points into this buffer
     world: World
     levels: tuple[float, float] = (-1.0, -1.0)
     waiting: bool = False
 
 
 class Speakers:
-    """One game's output. It opens the device when the game first loads a sound."""
+    """One game's audio output. The device is opened when the game first loads a sound."""
 
     _streaming: Speakers | None = None  # the mixer has one stream of music
 
@@ -48,8 +52,8 @@ class Speakers:
         self._block: int | None = None
         self._silent = False
         self._channels: dict[Voice, _Channel] = {}
-        self._done: WeakSet[Voice] = WeakSet()  # which must not begin again
-        self._awaited: WeakSet[Voice] = WeakSet()  # which are late only because they were loading
+        self._done: WeakSet[Voice] = WeakSet()  # voices that must not start again
+        self._awaited: WeakSet[Voice] = WeakSet()  # voices delayed by loading, which start from the beginning
         self._worlds: Sequence[World] = ()  # as of the last frame
         self._track: Voice | None = None
         self._stream: Any = None
@@ -72,7 +76,7 @@ class Speakers:
             subsystem_lock.release()
 
     def close(self) -> None:
-        """Fall silent, and give up the device."""
+        """Stop all sound, and close the device."""
         self._silent = True
         if self._block is not None:
             with subsystem_lock:
@@ -116,12 +120,12 @@ class Speakers:
 
     def _play_sounds(self, worlds: Sequence[World]) -> None:
         wanted: list[tuple[Voice, World, tuple[float, float]]] = []
-        # With any that has just been popped, for the click that did it.
+        # Include worlds that were just popped, so that the click that closed a menu is heard.
         heard, self._worlds = dict.fromkeys((*self._worlds, *worlds)), worlds
         for world in heard:
             world.audio._tidy()
             ears = world.audio._ears()
-            # With those that have ended by the ticks' count, but ring on.
+            # Include voices that have ended in game time but are still audible.
             own = (voice for voice, channel in self._channels.items() if channel.world is world)
             for voice in dict.fromkeys((*own, *world.audio._voices)):
                 channel = self._channels.get(voice)
@@ -140,7 +144,7 @@ class Speakers:
                 self._done.add(voice)
 
     def _channel_for(self, voice: Voice, loudness: float) -> int | None:
-        """A free channel, or else that of the quietest and oldest sound, if this one deserves it more."""
+        """A free channel, or one stolen from the quietest sound. None if this voice is too quiet."""
         if len(self._channels) == _VOICES:
             # A loop gives way only to what is clearly louder, or two would take turns for ever.
             def claim(other: Voice) -> float:
@@ -220,12 +224,12 @@ def _quiet_alsa() -> Iterator[None]:
 
 
 def _warn(message: str) -> None:
-    warnings.warn_explicit(message, RuntimeWarning, "pyengine", 0)  # no line of anyone's is at fault
+    warnings.warn_explicit(message, RuntimeWarning, "pyengine", 0)  # no source line is at fault
 
 
 def _waits(voice: Voice, world: World, *, covered: bool) -> bool:
     frozen = covered or (world.paused and not voice._ignores_pause)
-    # What began in the tick that froze its world, such as a button's click, plays to its end.
+    # A sound started in the tick that paused its world, such as a button's click, plays to its end.
     return voice.paused or (frozen and (voice._loop or voice._time() > 0))
 
 

@@ -1,4 +1,8 @@
-"""Python's operators on floats, ints and bools: exactly its results, or an exit."""
+"""Python's operators on floats, ints and bools, as graph nodes.
+
+Each gives exactly Python's result. Where 64-bit arithmetic could not (overflow, division by zero, an int too
+large for a float), the entity exits from blocks, and its method is run for it alone.
+"""
 
 import ast
 
@@ -114,7 +118,7 @@ class Arithmetic:
         return graph.select(graph.either(a.is_float, b.is_float), as_floats, as_ints)
 
     def finite(self, node: Node, reason: str) -> Number:
-        """A float that is Python's only if it is finite."""
+        """A float result, with an exit where it is not finite, since Python may raise there."""
         self.flow.leave_if(self.graph.apply("not_finite", node), reason)
         return self.of_float(node)
 

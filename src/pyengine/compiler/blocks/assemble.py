@@ -1,4 +1,8 @@
-"""From a graph to a program: dropping what is unused, ordering the rest and giving it registers."""
+"""The block compiler's back end, which turns a graph into a `Program`.
+
+`compilation` calls `assemble`. It removes dead nodes, hoists uniform ones into a prologue that runs once for
+all entities, and allocates registers in one linear scan.
+"""
 
 from collections.abc import Iterable
 
@@ -9,7 +13,7 @@ from pyengine.compiler.blocks.methods import Translation
 from pyengine.compiler.slicing import checkpoint, paced
 from pyengine.ecs.component import Transform
 
-_SECONDS_AN_INSTRUCTION = 0.3e-6  # for the core to check it
+_SECONDS_AN_INSTRUCTION = 0.3e-6  # the core's time to validate one instruction
 _PROBES = ("alive", "reach", "fetch")
 _Instruction = tuple[str, int, tuple[int, ...], object]
 
@@ -52,7 +56,7 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
         _may_meet(node.detail, column)
         for node in paced(steps)
         if node.operation == "fetch"
-        for column in translation.results  # even one that ends as it began
+        for column in translation.results  # including a column whose final value is unchanged
     )
     checkpoint(_SECONDS_AN_INSTRUCTION * len(nodes))
     return Program(
@@ -76,7 +80,7 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
 
 
 def _may_meet(read: tuple[type, int], written: tuple[type, int]) -> bool:
-    """Whether they could be one cell, as they may for any two classes with a common subclass."""
+    """Whether two columns may alias, as they may for any two classes with a common subclass."""
     return read[1] == written[1] and (read[0] is Transform) == (written[0] is Transform)
 
 
@@ -96,7 +100,7 @@ def _allocate(fixed: list[Node], steps: list[Node], outputs: list[Node]) -> dict
     free: list[int] = []
     count = len(fixed)
     for step in paced(steps):
-        # Taken before the operands are freed, since a target may not overlap them.
+        # Allocate before freeing the operands, since a target may not overlap them.
         registers[step] = free.pop() if free else count
         count = max(count, registers[step] + 1)
         for operand in dict.fromkeys(step.operands):

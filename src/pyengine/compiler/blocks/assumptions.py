@@ -1,4 +1,4 @@
-"""What a method's names and attributes mean now, with a record of all that this takes for granted.
+"""Resolving a method's names and attributes at compile time, and recording each result as an assumption.
 
 The executor checks the record before every pass and after every exit.
 """
@@ -56,7 +56,7 @@ class Assumptions:
             self.function = each.seen
 
     def hold(self) -> bool:
-        """Whether all that is recorded is still so. The game runs between the slices of a compilation."""
+        """Whether every assumption still holds. The game runs between the slices of a compilation."""
         manager, world = self._owners()
         return (
             all(item.holds(manager, world) for item in (*self._pinned.values(), *self._read.values()))
@@ -76,18 +76,18 @@ class Assumptions:
         self._entered.setdefault(function, (function.__code__, function.__defaults__))
 
     def assume(self, cls: type, name: str, *, unshadowed: bool = False) -> object:
-        """What the class has under this name, which must stay so."""
+        """Look up a class attribute, and assume that it does not change."""
         if unshadowed:
             self._classes[cls].unshadowed.add(name)
         return self._classes[cls].attributes.setdefault(name, class_attribute(cls, name))
 
     def check_plain(self, cls: type, method: str) -> None:
-        """Leave if the class has a special method that the engine's components lack."""
+        """Raise `Leave` if the class overrides this special method."""
         if self.assume(cls, method) is not class_attribute(ComponentCore, method):
             raise Leave(f"{cls.__name__} defines {method}")
 
     def use(self, cls: object) -> type:
-        """Take a component class into the program."""
+        """Add a component class to those that the program reads."""
         if not isinstance(cls, type) or not isinstance(vars(cls).get("__layout__"), Layout):
             raise Leave("it looks a component up by something other than a component class")
         self._classes.setdefault(cls, _ClassAssumptions(layout_of(cls)))
@@ -107,7 +107,7 @@ class Assumptions:
         """Where the executor finds a numeric or symbolic field."""
         if member.storage is not Storage.OBJECT:
             return layout_of(cls).columns.index(member)
-        self.check_plain(cls, "__setattr__")  # which might go round the mirror that is read in its place
+        self.check_plain(cls, "__setattr__")  # an override might bypass the mirror that blocks read
         objects = self._classes[cls].objects
         if member.name not in objects:
             objects.append(member.name)
@@ -137,18 +137,18 @@ class Assumptions:
         return Outside(Origin.CLASS, cls, name)
 
     def read(self, outside: Outside) -> tuple[Expectation, Node]:
-        """The sort of thing that it is, and must stay; and its node, if that is a number or a symbol."""
+        """Read an outside value. Returns its guarded kind, and the node for a number or a symbol."""
         checkpoint()
         if outside not in self._read:
             self._read[outside] = self._input(outside, pinned=False)
         return self._read[outside].expectation, self._node(outside)
 
     def peek(self, outside: Outside) -> Any:
-        """The object that it is now, with no promise that it stays so."""
+        """An outside value's present object, with no guard."""
         return self._input(outside, pinned=False).value(*self._owners())
 
     def pin(self, outside: Outside) -> Input:
-        """Have it stay the object, or the method, that it is now."""
+        """Guard that an outside value stays the same object or method."""
         return self._pinned.setdefault(outside, self._input(outside, pinned=True))
 
     def source_index(self, cls: type) -> int:
@@ -169,7 +169,7 @@ class Assumptions:
         )
 
     def inputs(self) -> list[tuple[Input, Node | None]]:
-        """Each with its node, the pinned first; but not `math`, if `math.pi` shows that it is there."""
+        """The inputs with their nodes, pinned ones first. `math` is left out if `math.pi` implies it."""
         readable = [
             path for path, item in self._read.items() if item.expectation is not Expectation.UNREADABLE
         ]

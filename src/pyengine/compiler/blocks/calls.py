@@ -1,4 +1,4 @@
-"""Calls: of known functions, of the engine's questions, and of Python functions, which are inlined."""
+"""Translating calls: to known functions, to uniform engine queries, and to Python functions (inlined)."""
 
 import ast
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
 
 
 def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
-    """A Method if it is Python's to inline; and what it is, pinned if that is of any use."""
+    """The callee, as a Method if it can be inlined; and the pinned function, if it is a known one."""
     found = context.assumptions.peek(callee)
     usable = type(found.__func__ if type(found) is MethodType else found) is FunctionType
     if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
@@ -69,7 +69,7 @@ def _is_question(function: object) -> bool:
 
 
 def _fixed(context: Context, argument: Value, node: ast.Call) -> object:
-    """The name that an argument is for every entity."""
+    """The value of a query's argument, which must be the same for every entity."""
     if not isinstance(argument, Symbol) or argument.known is None:
         raise Leave(f"it calls {quote(node.func)}() with a name that may differ between entities")
     if isinstance(argument.known, str):

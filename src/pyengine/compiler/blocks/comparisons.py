@@ -9,7 +9,7 @@ from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Number, Part, S
 
 
 def truth(context: Context, value: Value, node: ast.AST) -> Node:
-    """The mask of the entities for which it is true."""
+    """The mask of the entities for which the value is true."""
     if isinstance(value, Part):
         context.assumptions.check_plain(value.cls, "__bool__")
         context.assumptions.check_plain(value.cls, "__len__")
@@ -74,7 +74,7 @@ def _contains(context: Context, container: Value, wanted: Value, node: ast.AST) 
 
 
 def matches(context: Context, container: Value, wanted: Value, node: ast.AST) -> list[Node]:
-    """For each of its items or keys, the mask of the entities for which that is the one wanted."""
+    """For each of a container's items or keys, the mask of the entities for which it equals `wanted`."""
     if isinstance(wanted, Number):  # Python finds a NaN by identity
         unequal = context.numbers.compare(ast.NotEq(), wanted, wanted)
         context.flow.leave_if(context.graph.both(wanted.is_float, unequal), "it looks for a NaN")

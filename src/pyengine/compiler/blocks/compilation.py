@@ -16,7 +16,7 @@ from pyengine.compiler.blocks.values import Leave
 
 
 def compile_method(assumptions: Assumptions) -> Program:
-    """The program for the method that the assumptions are about. No method is an error."""
+    """Compile the method that the assumptions are about. One that cannot compile gives a refusal."""
     program = _program(assumptions)
     assumptions.graph.release()
     return program

@@ -1,4 +1,8 @@
-"""The state of a method that is being translated, and how the states of different paths are joined."""
+"""The state of a method that is being translated, and how the states of different paths are joined.
+
+Blocks have no jumps, so both sides of a branch are translated, each under a mask. Where the paths join, every
+variable and field becomes a `select` between its two values (if-conversion).
+"""
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
@@ -28,19 +32,20 @@ from pyengine.compiler.slicing import checkpoint
 Column: TypeAlias = tuple[type, int]
 Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
 _T = TypeVar("_T")
-# In the graph's units, with loops unrolled and calls inlined. They bound how long compiling takes.
+# Limits on `Graph.effort`, with loops unrolled and calls inlined. They bound the compile time.
 _MOST_EFFORT, _MOST_LOOP_EFFORT = 100_000, 20_000
 
 
 class _LongLoop(Exception):
-    """Unlike Leave, it passes through everything up to the outermost loop."""
+    """Unrolling took too long. Unlike `Leave`, this is caught only at the outermost loop."""
 
 
 @dataclass
 class State:
     """A function's variables, and the fields that have been assigned, at one point."""
 
-    variables: dict[str, tuple[Node, Value]] = field(default_factory=dict)  # each with where it is bound
+    # Name -> (mask where bound, value).
+    variables: dict[str, tuple[Node, Value]] = field(default_factory=dict)
     fields: dict[Column, Node] = field(default_factory=dict)
 
     def copy(self) -> "State":
@@ -74,8 +79,8 @@ class Context:
         self.identities = Identities(self.flow, assumptions.symbols)
         self.state = State()
         self.work = 0.0  # the expressions that one entity is likely to evaluate
-        self.least_work = 0.0  # those that every entity evaluates
-        self.likelihood = 1.0  # that an entity is here, if each branch is as likely as the other
+        self.least_work = 0.0  # the expressions that every entity evaluates
+        self.likelihood = 1.0  # of reaching this point, if both sides of a branch are equally likely
         self._inline = inline
         self._loop_limit: int | None = None
 

@@ -68,11 +68,11 @@ class Expressions:
         return self.context.number(self.value(node), node)
 
     def sequence(self, node: ast.expr) -> Value:
-        """For what is only searched or looped over, where a list or a tuple is all one."""
+        """Evaluate something that is only searched or looped over, so a list literal can be a tuple."""
         return self.value(ast.Tuple(node.elts) if isinstance(node, ast.List) else node)
 
     def condition(self, node: ast.expr) -> Node:
-        """The mask of the entities for which it is true."""
+        """The mask of the entities for which the expression is true."""
         if not isinstance(node, ast.BoolOp):
             return comparisons.truth(self.context, self.value(node), node)
         # Only the truth matters here, so the operands may be of any mix of sorts.
@@ -89,7 +89,7 @@ class Expressions:
         return name in self.definition.local_names
 
     def is_builtin(self, node: ast.expr, builtin: object) -> bool:
-        """Whether a name means this object, which it then must go on meaning."""
+        """Whether a name refers to this built-in. If so, that is guarded."""
         value = self.value(node) if isinstance(node, ast.Name) else None
         if not isinstance(value, Outside) or self.context.assumptions.peek(value) is not builtin:
             return False

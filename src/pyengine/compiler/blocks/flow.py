@@ -1,4 +1,8 @@
-"""Control flow without jumps: which entities are at the current line, and which have left the block."""
+"""Control flow without jumps: which entities are at the current line, and which have left the block.
+
+The translator keeps one `Flow` for a method. `path` is the mask of the entities that reach the code being
+translated. Each exit is a mask with a reason, and `exit_codes` combines them for the executor.
+"""
 
 from collections.abc import Callable
 from types import FunctionType
@@ -56,7 +60,7 @@ class Flow:
             return
         if self.calls:
             called = self.calls[0]
-            # How the engine's own function is written is nothing that a game can change.
+            # Leave out reasons from inside an engine function, since the game cannot act on them.
             hidden = not is_check and is_engines(str(called.__module__))
             reason = f"it calls {called.__name__}()" + ("" if hidden else f", where {reason}")
         self.exits.setdefault(mask, Site(self.line, reason))

@@ -1,4 +1,8 @@
-"""The operations of a method as a graph, with equal ones shared and the obvious ones folded away."""
+"""The operations of a method as a graph, with equal ones shared and the obvious ones folded away.
+
+This is the block compiler's intermediate form: a DAG with value numbering and constant folding. A node is
+always created after its operands, so creation order is a valid execution order.
+"""
 
 import operator
 from collections.abc import Callable, Hashable, Iterable
@@ -38,7 +42,7 @@ class Node:
     operands: tuple["Node", ...]
     detail: Any  # a constant's value, a column as (class, index), or a call's function
     uniform: bool  # the same for every entity, so worked out once
-    most: int | None = None  # if it is known to be an integer from 0 to this
+    most: int | None = None  # set if the value is known to be an integer from 0 to this
 
     def __repr__(self) -> str:
         return f"<Node {self.operation}>"
@@ -49,13 +53,13 @@ class Graph:
 
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
-        self.effort = 0  # the operations asked for, as a measure of time that does not vary
+        self.effort = 0  # operations requested: a deterministic measure of compile time
         self.false = self.constant(0)
         self.true = self.constant(1)
 
     @property
     def nodes(self) -> list[Node]:
-        """All of them, each after its operands."""
+        """All the nodes, each after its operands."""
         return list(self._nodes.values())
 
     def release(self) -> None:
@@ -66,7 +70,7 @@ class Graph:
 
     def constant(self, value: float) -> Node:
         value = value if isinstance(value, float) else int(value)
-        # By its text, since 0, 0.0 and -0.0 are all equal.
+        # Keyed by repr, since 0, 0.0 and -0.0 are all equal.
         most = value if isinstance(value, int) and value >= 0 else None
         return self._nodes.setdefault(repr(value), Node("constant", (), value, True, most))
 

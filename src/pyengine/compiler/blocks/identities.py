@@ -39,7 +39,7 @@ class Identities:
         return graph.apply("ilt", graph.apply("bit_xor", a, b), graph.constant(1 << Code.VARIANT_BITS))
 
     def same(self, a: Node, b: Node) -> Node:
-        # An object that has a code of its own is no other object, so it takes two unsure ones to go wrong.
+        # `is` can go wrong only if both codes are flagged UNSURE, so testing one of them is enough.
         self.flow.leave_if(self._is_unsure(a if a.uniform else b), "it uses 'is' on strings or entities")
         return self.graph.apply("ieq", a, b)
 
@@ -56,7 +56,7 @@ class Identities:
         return self.graph.apply("ile", self.graph.constant(1 << Code.ENTITY_BIT), code)
 
     def check_store(self, old: Node, value: Value, where: str) -> Node:
-        """The code to store in place of `old`. An entity is Python's to drop, as that may run a finalizer."""
+        """The code to store over `old`. Dropping an entity exits, since that may run a finalizer."""
         code = self.code_of(value)
         if code is None:
             raise Leave(f"{where} is given something other than None, an enum or a string")

@@ -45,7 +45,7 @@ def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
 
 
 def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]:
-    """What a loop would give: of a tuple, or of a short tuple, list or dict from outside."""
+    """The items that iterating would give, for a tuple, or a short outside tuple, list or dict."""
     if isinstance(value, Choice):
         value = context.apply(value, lambda one: Items(items_of(context, one, node)), node)
     if isinstance(value, Items):
@@ -64,7 +64,7 @@ def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]
 
 
 def is_entity(value: Value) -> bool:
-    """Whether it may be one."""
+    """Whether the value may be an entity."""
     return value is ENTITY or isinstance(value, Symbol)
 
 
@@ -128,12 +128,12 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
 
 
 def _entity_code(context: Context, entity: Value) -> Node | None:
-    """None for the entity being updated."""
+    """An entity's symbol code, or None for the entity being updated."""
     if not isinstance(entity, Symbol):
         return None
     other = context.graph.negate(context.identities.is_entity(entity.code))
     context.flow.leave_if(other, "what it uses as an entity is not one")
-    context.assumptions.use(Transform)  # whose pool tells the executor of any entity's death
+    context.assumptions.use(Transform)  # the executor learns of an entity's death from this pool
     return entity.code
 
 

@@ -26,7 +26,7 @@ class Translation:
     exit_codes: Node
     sites: tuple[Site, ...]
     work: float  # about how many expressions it evaluates for one entity
-    least_work: float  # how many for every entity, whichever branches it takes
+    least_work: float  # how many expressions every entity evaluates, whichever branches it takes
 
 
 def translate(assumptions: Assumptions, function: FunctionType) -> Translation:

@@ -11,13 +11,13 @@ from pyengine.compiler.blocks.assumptions import Assumptions
 from pyengine.compiler.blocks.values import Leave
 from pyengine.compiler.slicing import checkpoint, paced
 
-_SECONDS_A_BYTE = 0.1e-6  # for `dis` to begin
+_SECONDS_A_BYTE = 0.1e-6  # the start-up time of `dis`, for each byte of code
 _JUMPS = frozenset((*dis.hasjrel, *dis.hasjabs))
 _ATTRIBUTE_USES = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
 
 
 def precheck(assumptions: Assumptions, function: FunctionType) -> None:
-    """Raises Leave if every entity would use such an attribute of the component being updated."""
+    """Raise `Leave` if, before any branch, the method uses an attribute that blocks cannot hold."""
     assumptions.enter(function)
     code, position = function.__code__, int(assumptions.has_manager)
     if code.co_argcount <= position:

@@ -26,7 +26,7 @@ from pyengine.compiler.slicing import checkpoint, paced
 
 _Function: TypeAlias = ast.FunctionDef | ast.Lambda
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
-_MOST_ENDS = 50  # the places at which a function is tried for its end
+_MOST_ENDS = 50  # how many candidate ends of a function's source are tried
 _SECONDS_A_TOKEN = 1.2e-6  # to parse it, and again to compile it
 _DELIMITER = re.compile(rb"[,;)\]}]")
 _TOKEN = re.compile(r'#.*|"""[^"]*"""|\w+|\S')
@@ -53,7 +53,7 @@ class Definition:
 
 
 def source_file(code: CodeType) -> str:
-    """Where its source is. PyInstaller names files from its bundle, not from the working folder."""
+    """The path of a code object's source. PyInstaller's paths are relative to its bundle."""
     bundle = getattr(sys, "_MEIPASS", None)
     return os.path.join(bundle, code.co_filename) if bundle else code.co_filename
 
@@ -82,7 +82,7 @@ def find_definition(function: FunctionType) -> Definition:
 
 
 def _def_texts(code: CodeType, lines: Sequence[str]) -> Iterator[str]:
-    """What may be its source, at its own lines and columns. A string or a bracket can hide where it ends."""
+    """Candidate sources for a `def`, at its own lines and columns. A string or bracket can hide its end."""
     first = code.co_firstlineno
     if not 0 < first <= len(lines):
         return
@@ -104,7 +104,7 @@ def _lambda_texts(code: CodeType, lines: Sequence[str]) -> Iterator[str]:
     own = "".join(lines[first - 1 : last - 1]).encode() + lines[last - 1].encode()[: end or None]
     for keyword in re.finditer(rb"\blambda\b", own.partition(b"\n")[0]):
         start = keyword.start()
-        # What stood before it gives way to a parenthesis, inside which lines may be indented anyhow.
+        # Replace the text before the lambda with "(", inside which indentation does not matter.
         margin = "\n" * (first - 1) + "(".ljust(start) if start else "\n" * (first - 2) + "(\n"
         # Without columns, as for a constant body on 3.12, it may end at any delimiter.
         stops = [] if end else [mark.start() for mark in _DELIMITER.finditer(own, start)]
@@ -172,7 +172,7 @@ def _outline(code: CodeType, statement: ast.stmt) -> tuple[ast.Module, str]:
 
 
 def _imported_names(code: CodeType, statement: ast.stmt) -> set[str]:
-    """Those to declare as imported. `name.f()` compiles to a method call unless the module imports `name`."""
+    """The names to declare as imported. `name.f()` compiles to a method call unless `name` is imported."""
     names = {
         node.func.value.id
         for node in paced(ast.walk(statement))

@@ -1,4 +1,8 @@
-"""Translating the statements of one function. Every path is worked out, and each entity takes its own."""
+"""Translating the statements of one function. Every path is worked out, and each entity takes its own.
+
+`methods` runs one `Body` for each function. Branches become masks, and loops are unrolled. An entity that
+needs more iterations than were unrolled, or reaches an unsupported statement, exits from blocks.
+"""
 
 import ast
 import itertools
@@ -12,10 +16,10 @@ from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.values import NONE, Leave, Number, Value
 
 RESULT = "return"  # the variable that holds a function's result; no real one has this name
-# Every entity pays for each turn that any might take, so few are unrolled unless their number is known.
+# Every entity pays for every unrolled iteration, so few are unrolled unless the count is known.
 _KNOWN_TURNS, _FOR_TURNS, _WHILE_TURNS = members.MOST_ITEMS, 8, 4
 
-_Step = Callable[[int], tuple[Node, Value]]  # a turn's number -> who takes it, and with which item
+_Step = Callable[[int], tuple[Node, Value]]  # iteration number -> (mask of the entities that run it, item)
 
 
 class Body:
@@ -175,7 +179,7 @@ class Body:
         raise Leave(f"it matches the pattern {quote(pattern)}")
 
     def _steps(self, iterable: ast.expr) -> tuple[_Step, int]:
-        """The turns of a `for`, and how many to unroll if entities may differ in how many they take."""
+        """The iterations of a `for`, and how many to unroll if entities may differ in their counts."""
         context, graph = self.context, self.graph
         match iterable:
             case ast.Call(function, [_, *_] as given, []) if len(given) <= 3 and self.expressions.is_builtin(

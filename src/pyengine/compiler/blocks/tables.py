@@ -19,7 +19,8 @@ def item(context: Context, owner: Value, key: Value, node: ast.Subscript) -> Val
     """`owner[key]`."""
     graph = context.graph
     if isinstance(owner, Choice):
-        by_name = isinstance(key, Symbol) and isinstance(key.known, str)  # which reads one item of each row
+        # A name reads only one item of each row.
+        by_name = isinstance(key, Symbol) and isinstance(key.known, str)
         if not by_name and _cells(context, owner) > _MOST_CELLS:
             raise Leave(f"{quote(node)} is in a table of more than {_MOST_CELLS} items")
         return context.apply(owner, lambda one: item(context, one, key, node), node)

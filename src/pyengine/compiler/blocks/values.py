@@ -87,13 +87,13 @@ class Items:
 
     @property
     def size(self) -> int:
-        """Its items, with those of the tuples inside it."""
+        """The number of items, including those of nested tuples."""
         return sum(1 + (item.size if isinstance(item, Items) else 0) for item in self.values)
 
 
 @dataclass(frozen=True)
 class Method:
-    """A Python function, with the value that it is bound to if it is."""
+    """A Python function, and its `self` if it is bound."""
 
     function: FunctionType
     receiver: tuple["Value", ...]

@@ -1,4 +1,8 @@
-"""A function in the generic form, with what the specialiser needs to know of its control flow."""
+"""A function in the generic form, with what the specialiser needs to know of its control flow.
+
+`Body.prepare` lowers the bytecode, finds the joins and computes liveness, and can be suspended part way. A
+body also makes the stand-in frames through which tracebacks and warnings show the game's own lines.
+"""
 
 import inspect
 import sys
@@ -64,7 +68,7 @@ class Body:
         self.has_branches = False
         self.joins: list[int] = []
         self.live: list[int] = []  # before each instruction, a bit for each local that may still be read
-        self.trampolines: dict[int, Callable[..., Any]] = {}  # the generic form's own cache of them
+        self.trampolines: dict[int, Callable[..., Any]] = {}  # the core's cache, for running the generic form
         self._units: list[int] = []
         self._lines: list[int | None] = []  # by code unit
         self._stand_ins: dict[object, Any] = {}
@@ -109,7 +113,7 @@ class Body:
         yield from self._find_live_locals()
 
     def _refuse_introspection(self, lowering: Lowering) -> None:
-        """Specialised code has no frame with its locals."""
+        """Refuse functions that inspect their own frame, since specialised code has none."""
         for name in self.code.co_names:
             value = self.globals.get(name, lowering.builtins.get(name))
             is_bare = name in lowering.called_bare
@@ -216,7 +220,7 @@ class Body:
         return next(islice(self.code.co_positions(), self._units[position], None))
 
     def _disguise(self, template: CodeType, position: int) -> CodeType:
-        """The template, with the name of this code and every instruction where that one is."""
+        """Copy the template, giving it this code's name and file, and the instruction's source position."""
         code = self.code
         line, last_line, column, last_column = self._span(position)
         line = line or code.co_firstlineno
@@ -237,7 +241,7 @@ class Body:
 
 
 def _is_library(module: object) -> bool:
-    """Whether it is CPython's or the engine's. By name, since the paths in a packaged game say nothing."""
+    """Whether a module is CPython's or the engine's. By name, since a packaged game's paths differ."""
     return type(module) is str and (module.partition(".")[0] in sys.stdlib_module_names or is_engines(module))
 
 
@@ -246,7 +250,7 @@ def _varint(number: int) -> bytes:
 
 
 def entry_body(count: int) -> Body:
-    """What is under every run: it calls the function on its stack with `count` arguments."""
+    """The outermost body of every run, which calls the function on its stack with `count` arguments."""
     body = Body(runtime.poll.__code__, vars(runtime))
     body.instructions = [step(CALL, count, ()), step(RETURN), step(RERAISE)]
     body.handlers = [(2, 0, False), None, None]
@@ -258,7 +262,7 @@ _bodies: WeakValueDictionary[tuple[int, int], Body] = WeakValueDictionary()
 
 
 def body_of(code: CodeType, namespace: dict[str, Any]) -> Body:
-    """The same one for as long as some routine keeps it."""
+    """The body for this code and these globals, cached for as long as some routine uses it."""
     key = id(code), id(namespace)
     body = _bodies.get(key)
     if body is None:

@@ -1,4 +1,9 @@
-"""What the rules are written with: types, tests, loads and stores, virtual objects, and generic calls."""
+"""What the rules are written with: types, tests, loads and stores, virtual objects, and generic calls.
+
+`Builder` adds these to `Emitter`, and keeps the `State` in step with each instruction. An object stays
+virtual (unallocated) until it escapes and is materialised. Before any call that may run Python, borrowed
+objects are retained and cached loads are forgotten.
+"""
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
@@ -55,7 +60,7 @@ class Builder(Emitter):
         return None if self.state.attempt and is_number(cls) and not can_unbox(sample) else cls
 
     def guarded(self, value: Value) -> Value:
-        """The value with a known type, unless there have been too many. It may be in another register."""
+        """Guard a value's type, unless too many guards have failed here. The result may be a new register."""
         if value < 0 or self.state.types[value] is not None or value in self.state.virtuals:
             return value
         sample = self.sample(value)
@@ -71,7 +76,7 @@ class Builder(Emitter):
         return value
 
     def typed(self, value: Value) -> Value:
-        """The same, but never a test, a text or a transform that is yet to be worked out."""
+        """As `guarded`, but first materialise a virtual test, text or transform."""
         return self.guarded(self.settled(value))
 
     def settled(self, value: Value) -> Value:
@@ -79,7 +84,7 @@ class Builder(Emitter):
         return self.real(value) if maker in (makers.test, makers.text, makers.transform) else value
 
     def pin(self, value: Value) -> Value | None:
-        """A constant in its place, by a guard."""
+        """Guard that a value stays as sampled, and return it as a constant. None if guessing has stopped."""
         if value < 0:
             return value
         if not self.may_guess():
@@ -272,7 +277,7 @@ class Builder(Emitter):
         return True
 
     def real(self, value: Value) -> Value:
-        """Make the object, if it is virtual."""
+        """Emit the code that allocates a virtual object. Any other value is returned as it is."""
         virtual = self.state.virtuals.get(value)
         if virtual is None:
             return value
@@ -384,7 +389,7 @@ class Builder(Emitter):
         consumed: int,
         weight: int = 1,
     ) -> Value:
-        """Any call. It takes that many items off the stack. `weight` is for a review: see review.pyx."""
+        """Emit a call that may run Python, popping `consumed` stack items. For `weight`, see review.pyx."""
         if self.rehearsing:
             raise NeedsPython
         state = self.state
@@ -402,7 +407,7 @@ class Builder(Emitter):
         return result
 
     def _show_python(self) -> None:
-        """Make what is virtual only for as long as no Python runs."""
+        """Materialise the values that may stay virtual only while no Python runs."""
         for value in self.state.slots:
             if self.maker(value) in (primitives.begin_handling, makers.transform):
                 self.real(value)
@@ -448,7 +453,7 @@ class Builder(Emitter):
             state.owned.remove(value)
             if (
                 state.types[value] is not None
-            ):  # so no number, and the graveyard keeps it if nothing else does
+            ):  # not a number, so the deferred-release list keeps it alive if nothing else does
                 state.borrowed.add(value)
 
     def _finalize(self, value: Value) -> None:

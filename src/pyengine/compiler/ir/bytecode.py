@@ -66,7 +66,7 @@ class Unsupported(Exception):
 
 @lru_cache(4096, typed=True)
 def _shared(*parts: Any) -> Instruction:
-    """Most instructions recur, and each object that is kept brings a full garbage collection nearer."""
+    """Intern an instruction. Most recur, and each extra object brings a full garbage collection nearer."""
     return parts
 
 
@@ -173,12 +173,12 @@ class Lowering:
         self.instructions: list[Instruction] = []
         self.units: list[int] = []
         self.handlers: list[Handler | None] = []
-        self.called_bare: set[str] = set()  # the globals that it calls with no argument
+        self.called_bare: set[str] = set()  # the globals that the code calls with no argument
         self._keywords: tuple[str, ...] = ()
         self._last_global = ""
 
     def run(self) -> Iterator[None]:
-        """It yields now and then, where it may be put aside."""
+        """Lower the code, yielding now and then so that the work can be suspended."""
         starts: dict[int, int] = {}
         dropped = set()  # a generator's handler of StopIteration, which frames.pyx stands in for
         for count, (unit, name, argument, following) in enumerate(decode(self.code)):

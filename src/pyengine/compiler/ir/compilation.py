@@ -1,4 +1,8 @@
-"""The compiler of one routine, as the core sees it: it follows an exit, or rebuilds the frames there."""
+"""The compiler of one routine, as the core sees it: it follows an exit, or rebuilds the frames there.
+
+Compilation is lazy. A routine starts as a single exit, and the core calls `follow` at an exit to compile the
+path from there. If that cannot be done, `rebuild` deoptimises: it makes generic frames that finish the call.
+"""
 
 import os
 import traceback
@@ -64,7 +68,7 @@ class Compilation:
         return target
 
     def is_own_fault(self, error: BaseException) -> bool:
-        """Whether what `follow` raised is the compiler's to deal with, and not for the game, as Ctrl-C is."""
+        """Whether an error from `follow` is the compiler's own. Others, such as Ctrl-C, go to the game."""
         frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
         file = frame.f_code.co_filename
         if isinstance(error, Unsupported | TooLarge):
@@ -89,7 +93,7 @@ class Compilation:
                 slots[-1:-1] = UNBOUND, next_item
             frame, resumes = Frame(body, position, slots, callee, error), body.is_generator
             callee, error, end = frame, None, base
-            if body.is_generator:  # its caller asks it for the item again, and it goes on
+            if body.is_generator:  # the caller asks for the item again, which resumes the generator
                 made[state.slots[base - 1]], callee = frame, None
         return frame
 

@@ -19,7 +19,7 @@ _NO_LOCATION = 0xF8  # the first byte of an entry of the line table, less its le
 def continuation(
     code: CodeType, namespace: dict[str, Any], unit: int, variables: Sequence[object], stack: Sequence[object]
 ) -> tuple[FunctionType, tuple[None, ...]]:
-    """A function, and the arguments with which it goes on from that code unit. It can be called once."""
+    """A single-use function that resumes at this code unit, and the arguments to call it with."""
     own = len(variables) - len(code.co_freevars)
     closure: Any = tuple([CellType() if cell is UNBOUND else cell for cell in variables[own:]])
     count = min(code.co_argcount, 1)  # `super()` insists on one
@@ -28,11 +28,11 @@ def continuation(
     def push(value: object) -> bytes:
         if value is UNBOUND:
             return _instruction("PUSH_NULL")
-        # An iterator lets go of it when it is unpacked, so it lives no longer than it would have.
+        # Wrap the value in an iterator, which releases it once unpacked, so its lifetime is unchanged.
         constants.append(iter([value]))
         return _instruction("LOAD_CONST", len(constants) - 1) + _instruction("UNPACK_SEQUENCE", 1) + bytes(2)
 
-    # It has no RESUME, at which Ctrl-C would be raised outside every `try`.
+    # The prologue has no RESUME, at which Ctrl-C would be raised outside every `try`.
     prologue = _instruction("COPY_FREE_VARS", len(closure)) if closure else b""
     if code.co_flags & inspect.CO_GENERATOR:
         prologue += _instruction("RETURN_GENERATOR") + _instruction("POP_TOP")

@@ -21,8 +21,8 @@ from pyengine.compiler.ir.state import PLACE, Exit, State, Value
 
 Changes: TypeAlias = Counter[tuple[int, str]]  # (id of a class or namespace, name) -> how often it changed
 
-MOST_ATTEMPTS = 6  # the types that one instruction is specialised for
-MOST_REDEFINITIONS = 3  # of a function or a class, before it is no longer taken for granted
+MOST_ATTEMPTS = 6  # how many types one instruction may be specialised for
+MOST_REDEFINITIONS = 3  # of a function or a class, before it is no longer assumed to be constant
 _ANY_CLASS = 0  # in place of an id
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _SCALARS = frozenset({NoneType, bool, int, float, str, bytes, type(NotImplemented), type(...)})
@@ -30,11 +30,11 @@ _DEFINITIONS = frozenset({FunctionType, ModuleType, CodeType, UnionType})
 
 
 class Probe(Exception):
-    """The run must go on before the compiler can."""
+    """The compiler needs a value that the run has yet to compute, so the run must continue first."""
 
 
 class NeedsPython(Probe):
-    """A rehearsal can go no further."""
+    """A rehearsal (a warm-up run whose effects are dropped) has reached a call into Python."""
 
 
 def is_number(cls: type | None) -> bool:
@@ -60,7 +60,7 @@ def can_unbox(value: Any) -> bool:
 
 
 def is_data(value: object, depth: int = 3) -> bool:
-    """Whether it is a small value that never changes."""
+    """Whether the value is small and immutable."""
     if type(value) is tuple or type(value) is frozenset:
         return (
             depth > 0
@@ -71,7 +71,7 @@ def is_data(value: object, depth: int = 3) -> bool:
 
 
 def is_definition(value: Any) -> bool:
-    """Whether it is a part of the program, and so keeps no state of the game alive by being held."""
+    """Whether the value is a function, class or the like, so that holding it keeps no game state alive."""
     cls = type(value)
     if cls is MethodType or cls is BuiltinFunctionType:
         owner = type(value.__self__)
@@ -142,7 +142,7 @@ class Emitter:
         return self._constants[register] if register < 0 else UNBOUND
 
     def cls(self, register: Value) -> type | None:
-        """Its exact type, if that is known."""
+        """A register's exact type, if known."""
         return self._constant_types[register] if register < 0 else self.state.types[register]
 
     def new(self, cls: type | None, sample: object = UNBOUND) -> Value:
@@ -238,11 +238,11 @@ class Emitter:
         return changes < MOST_REDEFINITIONS and is_definition(value)
 
     def will_change(self, holder: object, name: str) -> None:
-        """The routine itself assigns this name."""
+        """Record that the routine itself assigns this name, so it must not be assumed constant."""
         self.changes[id(holder), name] = MOST_REDEFINITIONS
         if self.assumptions.covers(holder, name):
             self.assumptions.abandon(holder, name)
-        if extends(type(holder), type):  # its subclasses change too
+        if extends(type(holder), type):  # the class's subclasses change too
             self.changes[_ANY_CLASS, name] = 1
             if any(map(is_data, self.assumptions.values_of(name))):
                 self.assumptions.abandon()

@@ -20,7 +20,7 @@ from pyengine.compiler.ir.state import LASTING, UNSHADOWED, Exit, State, Value, 
 
 FREE_VERSIONS = 10  # beyond these, values of different types are boxed so that they fit one version
 MOST_VERSIONS = 40
-# These may hold values of any type.
+# Virtual objects whose parts may be of any type.
 _FLEXIBLE = (
     makers.new_tuple,
     makers.new_instance,
@@ -38,8 +38,9 @@ class Version(NamedTuple):
 class Joins:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._versions: dict[str, bytes] = {}  # for each, its state's place in the archive and its entry
-        self._unrolled: dict[object, int] = {}  # how many loops were, when a header was first met
+        self._versions: dict[str, bytes] = {}  # by join: (archive index, entry) pairs, one for each version
+        # How many loops were being unrolled when a header was first met.
+        self._unrolled: dict[object, int] = {}
 
     def arrive(self) -> bool:
         """Returns whether the path has ended, in a jump to code that was there already."""
@@ -48,7 +49,7 @@ class Joins:
         drop_dead_locals(builder)
         self._prune(kind is STATEMENT)
         turns = sorted(v.detail for v in state.virtuals.values() if v.maker is makers.unrolled_iterator)
-        # What is kept makes no work for the garbage collector: a string, and bytes.
+        # Store only a string and bytes, which make no work for the garbage collector.
         key = repr(([(id(body), position, base) for body, position, base in state.activations()], turns))
         archive, kept = builder.routine.archive, array("q", self._versions.get(key, b""))
         versions = [Version(archive.get(kept[at]), kept[at + 1]) for at in range(0, len(kept), 2)]
@@ -57,7 +58,7 @@ class Joins:
         if len(versions) == MOST_VERSIONS:
             raise Unsupported("its values have too many combinations of types")
         if kind is LOOP_HEADER and (versions or self._is_unrolled_no_more(len(turns))):
-            # Its body may join that of an earlier turn, and never come to a jump with a LOOP.
+            # The body may join an earlier iteration's and never reach a LOOP jump, so poll here.
             poll = builder.emit("LOOP", exit=state.copy(Exit.POLL))
             builder.routine.loop_to(poll, builder.routine.here())
         state.join = 0
@@ -133,7 +134,7 @@ class Joins:
 
 
 def ordered_moves(sources: dict[Value, Value]) -> list[tuple[Value, Value]]:
-    """(target, source) pairs that do what these would if made all at once. Register 0 breaks a cycle."""
+    """Order a parallel move as (target, source) pairs. Register 0 is the temporary that breaks a cycle."""
     moves = []
     while sources:
         needed = set(sources.values())

@@ -17,7 +17,7 @@ _INERT_MAKERS = Vec2, Box, makers.test, makers.text, makers.transform, makers.ne
 
 
 def dead_locals(state: State) -> dict[int, bool]:
-    """The slot of each local that is not read again, and whether it is the engine's and not the game's."""
+    """Map each dead local's slot to whether it belongs to the engine's hidden code."""
     return {
         base + index: body.is_hidden
         for body, position, base in state.activations()
@@ -38,7 +38,10 @@ def drop_dead_locals(builder: Builder) -> None:
 
 
 def dies_unseen(state: State, value: Value, needed: set[Value]) -> bool:
-    """A virtual object that is `needed` by another name may yet be made, and be given a weak reference."""
+    """Whether dropping a value early is unobservable.
+
+    A virtual object that is `needed` by another name may yet be materialised, and be given a weak reference.
+    """
     if value in state.virtuals:
         maker, parts, _ = state.virtuals[value]
         if value in needed and maker not in _INERT_MAKERS:

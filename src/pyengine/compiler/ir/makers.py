@@ -1,4 +1,4 @@
-"""What the virtual objects stand for, where no other function says it.
+"""Constructors for the virtual objects that have no ordinary function to make them.
 
 These run only when a state is rebuilt as generic frames. `builder` has instructions for each of them.
 """
@@ -48,10 +48,10 @@ def transform(component: object, row: int) -> object:
 
 
 def unrolled_iterator(position: int, items: object) -> Iterator[object]:
-    """A loop over it is compiled once for each item."""
+    """An iterator whose loop is unrolled: compiled once for each item."""
     return sequence_iterator(items, position)
 
 
 def running_generator() -> NoReturn:
-    """Its slots are those of an activation, for now."""
+    """Marks a generator that is being inlined, whose slots are in an activation. Never called."""
     raise AssertionError("a running generator is rebuilt from its activation")

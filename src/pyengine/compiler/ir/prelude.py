@@ -1,4 +1,4 @@
-"""Python for what CPython does in C around a game's own code, so that the two can be inlined together.
+"""Python versions of what CPython does in C around a game's code, so that both can be inlined together.
 
 The globals here count as constants. A function named `after_...` is a continuation: its last parameter
 receives the result of another call, so it may have no other local.
@@ -59,7 +59,7 @@ def after_truth(result: bool) -> bool:
 
 
 def after_setter(result: object) -> None:
-    """Whatever it returned is dropped."""
+    """Discard a setter's result."""
 
 
 def after_write_through(descriptor: object, vector: object, value: float, result: object) -> None:

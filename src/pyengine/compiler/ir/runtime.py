@@ -23,7 +23,7 @@ HIDDEN_FILES.add(FILE)
 
 @lru_cache(256)
 def generated(parameters: str, body: str, file: str = FILE) -> Any:
-    """A function that no traceback shows. Its text has no part of a game's in it, but identifiers."""
+    """Compile a function that tracebacks hide. Identifiers are the only game text that may be in it."""
     namespace: dict[str, Any] = {}
     exec(compile(f"def generated({parameters}):\n {body}", file, "exec"), namespace)
     return namespace["generated"]
@@ -77,7 +77,7 @@ def spread_into_dict(target: dict[object, object], items: Any) -> None:
 
 
 def spread_keywords(keywords: Any, target: dict[str, object], function: Any) -> None:
-    """Each call of `function` here fails before it begins."""
+    """Merge `**keywords` into a call's dict. `function` is called only to have CPython raise its error."""
     if isinstance(keywords, dict) and class_lookup(type(keywords), "__iter__") is dict.__iter__:
         keywords = {**keywords}
     elif not hasattr(keywords, "keys"):

@@ -1,4 +1,9 @@
-"""Compiling one path: following the generic form until it ends, joins another path or needs a probe."""
+"""Compiling one path: following the generic form until it ends, joins another path or needs a probe.
+
+`Compilation.follow` calls `extend`. This is an abstract interpreter: stack and local operations change only
+the `State`, and emit nothing. Each call is given to the rules, inlined, or emitted as a generic call into
+CPython.
+"""
 
 from collections.abc import Sequence
 from time import perf_counter

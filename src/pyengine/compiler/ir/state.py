@@ -87,7 +87,7 @@ class State:
         self.virtuals: dict[Value, Virtual] = {}  # they never form a cycle
         self.known: dict[Key, Value] = {}  # what need not be loaded or worked out again
         self.checked = True  # no Python has run since the assumptions were checked
-        self.join = 0  # the kind of join that it has arrived at, and not yet passed
+        self.join = 0  # the kind of join that the path has reached, and not yet passed
         self.attempt = 0  # how many guesses of type have failed in this instruction
         self.careful = False  # this instruction is to be left to CPython
         self.finalizing = False  # the next release may run Python
@@ -112,7 +112,7 @@ class State:
 
     @property
     def is_guard(self) -> bool:
-        """Whether taking this exit is right whatever the values are."""
+        """Whether this exit is always safe to take, whatever the values are."""
         return self.exit is Exit.GUARD or self.exit is Exit.STALE
 
     def activations(self) -> tuple[Activation, ...]:

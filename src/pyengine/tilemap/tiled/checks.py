@@ -1,4 +1,4 @@
-"""What can be told only from a whole map: whether the tiles, images and objects that it uses exist."""
+"""Checks that need the whole map: whether the tiles, images and objects that it refers to exist."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,7 @@ _MOST_SHRINKING = 8  # how many times its present size a tileset may once have b
 
 
 def check_map(data: MapData) -> None:
-    """Raise for what is broken, and add to the map's warnings what is only amiss."""
+    """Raise `MapError` for fatal faults, and add the others to the map's warnings."""
     shown: set[ImageSource | None] = {layer.image for layer in data.layers}
     for gid, user in _uses(data):
         _check_tile(data, gid, user)

@@ -1,4 +1,4 @@
-"""A part of a file, whose values are checked as they are taken, and which knows where it is for an error."""
+"""`Element`: one part of a map file, with typed accessors whose errors name the file, line and element."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def as_integer(value: object) -> int | None:
 
 
 class Element:
-    """Its values have the keys of Tiled's JSON format, whichever format they came from."""
+    """A node of a map file. Its keys are those of Tiled's JSON format, even if the file was XML."""
 
     def __init__(self, values: object, file: Path, title: str, warnings: list[str]) -> None:
         self.file = file
@@ -114,7 +114,7 @@ class Element:
         return name
 
     def style(self, key: str, names: Sequence[str]) -> str:
-        """As `choice`, for what only changes a look: as in Tiled, an unknown name counts as the first."""
+        """As `choice`, for cosmetic settings: an unknown name is a warning, and counts as the first."""
         try:
             return self.choice(key, names)
         except MapError as error:
@@ -130,7 +130,7 @@ class Element:
         return number
 
     def integer(self, key: str, default: int | None = 0, low: int = -(2**63), high: int = 2**63 - 1) -> int:
-        """With no default, it is required."""
+        """A whole number from `low` to `high`. The key is required if `default` is None."""
         number = as_integer(self.values[key]) if self.has(key) else default
         if number is None:
             raise self._wrong(key, "a whole number")
@@ -146,7 +146,7 @@ class Element:
         return truth
 
     def color(self, key: str) -> RGBA | None:
-        """Tiled writes the alpha first, reads names too, and does without a color that it cannot read."""
+        """A color as Tiled reads it: #aarrggbb, #rrggbb, #rgb or a name. Anything else is a warning."""
         if not self.has(key):
             return None
         text = self.text(key).strip()

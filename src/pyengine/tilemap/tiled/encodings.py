@@ -1,4 +1,4 @@
-"""The ways in which Tiled writes a rectangle of cells."""
+"""Decoding a tile layer's cells: CSV, lists of gids, or base64 with optional zlib, gzip or zstd."""
 
 import binascii
 import reprlib
@@ -70,10 +70,10 @@ def _gid(holder: Element, index: int, value: object) -> int:
 
 
 def _decompress(holder: Element, data: bytes, compression: str, size: int) -> bytes:
-    """Never more than one byte beyond `size`, whatever the data holds."""
+    """Decompress at most `size` + 1 bytes, so that a decompression bomb cannot exhaust memory."""
     if compression == "none":
         return data
-    # 47 takes either header, as Tiled does.
+    # wbits=47 accepts a zlib or a gzip header, as Tiled does.
     stream, failure = _zstd(holder) if compression == "zstd" else (zlib.decompressobj(wbits=47), zlib.error)
     try:
         cells: bytes = stream.decompress(data, size + 1)

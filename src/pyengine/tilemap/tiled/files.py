@@ -17,7 +17,7 @@ from pyengine.tilemap.tiled.element import Element, MapError, MapLimitError
 from pyengine.tilemap.tiled.tmx import parse_xml
 
 _LEAVING = re.compile(r"\.\./|/|\w+:/")
-_KEPT_PARTS = 4  # of the end of a path that is looked for elsewhere
+_KEPT_PARTS = 4  # how many trailing parts of a missing path are tried beside the map
 _SCRIPT = re.compile(
     rb"\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
 )
@@ -58,7 +58,7 @@ def path_in(element: Element, key: str) -> Path:
 
 
 def locate(element: Element, key: str) -> Path:
-    """The same, but as the file is spelled on this disk: maps travel from systems blind to letter case."""
+    """As `path_in`, but tolerant of letter case, since maps often come from case-insensitive systems."""
     file = path_in(element, key)
     if os.path.exists(file):
         return file
@@ -69,7 +69,7 @@ def locate(element: Element, key: str) -> Path:
 
 
 def _nearby(element: Element, key: str) -> Path | None:
-    """A path that leaves the folder often leads to its author's own disk, and a copy was put by the map."""
+    """Look beside the map for a file whose path leads outside the folder, often to its author's disk."""
     text = element.text(key).replace("\\", "/")
     if not _LEAVING.match(text):
         return None
@@ -82,7 +82,7 @@ def _nearby(element: Element, key: str) -> Path | None:
 
 
 def why_absent(file: Path) -> str:
-    """What to say of a file that a map names, and that is not there."""
+    """The error text for a file that a map names but that is missing."""
     if os.path.isdir(file):
         return f"'{file}' is a folder; name a file in it"
     return why_missing(file.absolute()).replace(", or set the folder with World(assets=...)", "")

@@ -51,7 +51,7 @@ def fit_tile(data: MapData, gid: int, size: Point, frame: int | None = None) -> 
         flips = flips.then(turn(60 * bool(gid & FLIP_DIAGONAL) + 120 * bool(gid & TURN_120)))
     elif gid & FLIP_DIAGONAL:
         flips = Affine(0, 0, 0, 1, 1, 0).then(flips)
-        x, y = x + (size[1] - size[0]) / 2, y + (size[1] - size[0]) / 2  # its bottom left corner stays
+        x, y = x + (size[1] - size[0]) / 2, y + (size[1] - size[0]) / 2  # the bottom left corner stays put
     return fit.then(flips).then(Affine(x, y))
 
 
@@ -77,7 +77,7 @@ def size_of_object(data: MapData, item: ObjectData) -> Point:
 
 
 def center_of_object(data: MapData, item: ObjectData) -> Point:
-    """Within its layer. A point, a polygon and a polyline have no center but their position."""
+    """An object's center in its layer. For a point, a polygon or a polyline, that is its position."""
     width, height = size_of_object(data, item)
     x, y = data.grid.project(item.x, item.y)
     if item.shape == "tile":
@@ -95,13 +95,13 @@ def center_of_object(data: MapData, item: ObjectData) -> Point:
 
 
 def project_step(data: MapData, step: Point) -> Point:
-    """How a distance between objects' positions is seen."""
+    """Project an offset in object coordinates to pixels. They differ only on isometric maps."""
     (x, y), (origin_x, origin_y) = data.grid.project(*step), data.grid.project(0, 0)
     return x - origin_x, y - origin_y
 
 
 def outline(item: ObjectData, size: Point) -> list[Point]:
-    """The corners of an object of this size around its center, unturned."""
+    """The corners of an object of this size around its center, before rotation."""
     if item.shape in ("polygon", "polyline"):
         return list(item.points)
     if item.shape == "point":

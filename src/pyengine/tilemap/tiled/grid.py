@@ -1,4 +1,8 @@
-"""Where a map's cells lie, in each orientation."""
+"""Where a map's cells lie, in each orientation.
+
+Every orientation reduces to a `Lattice`, so placing a cell is one formula. The rounding follows Tiled's, so
+that the engine and the editor agree on positions.
+"""
 
 import math
 from dataclasses import dataclass
@@ -78,7 +82,7 @@ class Grid:
         return min(((column - i, row - j) for i in (0, 1) for j in (0, 1)), key=distance)
 
     def project(self, x: float, y: float) -> tuple[float, float]:
-        """Where an object's (x, y) is seen. On an isometric map, they run along the rows and columns."""
+        """An object's position in pixels. On an isometric map, x and y run along the grid's axes."""
         if self.orientation != "isometric":
             return x, y
         return (x - y) * self.tile_width / self.tile_height / 2 + self.rows * self.tile_width // 2, (

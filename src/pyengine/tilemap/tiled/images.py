@@ -14,7 +14,7 @@ _MISSING = "{}: its image is missing: {}"
 
 
 def read_image(owner: Element) -> ImageSource | None:
-    """As in Tiled, the size in the image's own file counts for more than the one that was noted of it."""
+    """Locate an element's image. As in Tiled, the image file's size overrides the size in the map."""
     width, height = (owner.integer(key, 0, high=limits.COORDINATE) for key in ("imagewidth", "imageheight"))
     noted = (width, height) if width > 0 and height > 0 else None
     transparent = owner.color("transparentcolor")

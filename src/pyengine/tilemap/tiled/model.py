@@ -52,7 +52,7 @@ class Label:
 
 @dataclass(frozen=True)
 class ObjectData:
-    place: str = ""  # how an error names it
+    place: str = ""  # the object's file, line and name, for error messages
     id: int = 0
     name: str = ""
     type: str = ""
@@ -80,7 +80,8 @@ class TileData:
     type: str = ""
     properties: Properties = field(default_factory=dict)
     image: ImageSource | None = None
-    region: tuple[int, int, int, int] = (0, 0, 0, 0)  # of its own image; a size of 0 stands for all of it
+    # Within the tile's own image; a size of 0 means all of it.
+    region: tuple[int, int, int, int] = (0, 0, 0, 0)
     frames: tuple[Frame, ...] = ()
     shapes: tuple[ObjectData, ...] = ()
 
@@ -95,7 +96,7 @@ class Tileset:
     file: Path | None = None  # None if it is embedded
     tile_width: int = 0
     tile_height: int = 0
-    noted_count: int = 0  # what the file says, which its image may no longer bear out
+    noted_count: int = 0  # the tile count that the file states; the image may have been resized since
     margin: int = 0
     spacing: int = 0
     image: ImageSource | None = None  # None for a collection of images
@@ -103,14 +104,14 @@ class Tileset:
     alignment: str = "unspecified"
     fits_grid: bool = False
     keeps_aspect: bool = False
-    tiles: dict[int, TileData] = field(default_factory=dict)  # those of which the file says anything
+    tiles: dict[int, TileData] = field(default_factory=dict)  # only the tiles that the file describes
     properties: Properties = field(default_factory=dict)
     problem: str | None = None  # if its file cannot be opened, a whole error message
-    is_editors: bool = False  # one that is built into Tiled, and has no file
+    is_editors: bool = False  # whether the tileset is built into Tiled, and so has no file
 
     @property
     def count(self) -> int | None:
-        """One more than its greatest id; None if that cannot be told."""
+        """One more than the greatest tile id, or None if that is unknown."""
         if self.image is None:
             return None if self.problem or self.is_editors else max(self.tiles, default=-1) + 1
         if self.image.size is None:
@@ -181,7 +182,7 @@ class LayerData:
         return "/".join(layer.name for layer in (*self.groups, self))
 
     def setting(self, name: str) -> Any:
-        """Its property of that name, or that of the nearest group that has one, or None."""
+        """The layer's property of this name, or else the nearest enclosing group's, or else None."""
         holders = (layer for layer in (self, *reversed(self.groups)) if name in layer.properties)
         return next((layer.properties[name] for layer in holders), None)
 
@@ -198,7 +199,7 @@ class MapData:
     tilesets: tuple[Tileset, ...]  # by first gid
     layers: tuple[LayerData, ...]  # bottom first, each group before what it holds
     warnings: list[str]
-    missing: list[str]  # those of the warnings that are about an image that the map shows
+    missing: list[str]  # the warnings about missing images that the map shows
 
     def find(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset into whose range a gid falls, and the id that it has there."""

@@ -10,7 +10,7 @@ _BLANK = ObjectData()
 
 
 def read_class(element: Element) -> str:
-    """Tiled 1.9 alone called it "class"."""
+    """An object's or a tile's class. Its key is "class" in Tiled 1.9, and "type" in other versions."""
     return element.text("class") or element.text("type")
 
 

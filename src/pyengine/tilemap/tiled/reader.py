@@ -1,4 +1,9 @@
-"""Reading a whole map."""
+"""Reading a whole map.
+
+`read_map` is the package's entry point, for `World.load_map` and `pyengine map`. It resolves tilesets and
+templates, and flattens groups into a list of layers that inherit their settings. Cells are counted against
+the limit before they are decoded.
+"""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +24,7 @@ from pyengine.tilemap.tiled.properties import read_properties
 from pyengine.tilemap.tiled.tilesets import read_tileset
 
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
-_UNKNOWN_COUNT = 1 << 20  # the room left for a tileset whose size cannot be told
+_UNKNOWN_COUNT = 1 << 20  # the gids reserved for a tileset of unknown size
 
 
 def read_map(file: Path) -> MapData:
@@ -48,7 +53,7 @@ def _read_grid(root: Element) -> Grid:
 
 
 def _parallax(layer: Element, axis: str, above: float) -> float:
-    """Its own factor times that of its groups."""
+    """A layer's parallax factor, multiplied by its groups'."""
     return above * layer.number(f"parallax{axis}", 1.0, limits.MAGNITUDE / max(abs(above), 1))
 
 
@@ -183,7 +188,7 @@ class _Reader:
         return root, read_object(element)
 
     def _translate(self, template: Element, gid: int) -> int:
-        """From a template's numbering of tiles to the map's."""
+        """Convert a template's gid to the map's, adding the template's tileset if the map lacks it."""
         if not gid:
             return 0
         element = template.part(template.values.get("tileset") or {}, "tileset")

@@ -34,7 +34,7 @@ ALIGNMENTS = {
 def read_tileset(
     element: Element, first_gid: int, grid: Grid, read_shape: Callable[[Element], ObjectData]
 ) -> Tileset:
-    if element.text("source").startswith((":/", "qrc:/")):  # the marks of automapping rules
+    if element.text("source").startswith((":/", "qrc:/")):  # Tiled's built-in automapping tiles
         element.warn(f"{element.text('source')!r} is inside the editor, so its tiles are not drawn")
         return Tileset(first_gid, element.text("source"), is_editors=True)
     file = locate(element, "source") if element.has("source") else None
@@ -70,7 +70,7 @@ def read_tileset(
     )
     if image is None or tileset.noted_count:
         return tileset
-    # An old file notes no count, but does note the size that its image then had.
+    # An old file states no tile count, but does state its image's size at the time.
     columns, rows = tileset.layout(element.integer("imagewidth"), element.integer("imageheight"))
     return replace(tileset, noted_count=columns * rows)
 

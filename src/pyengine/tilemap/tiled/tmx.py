@@ -1,4 +1,9 @@
-"""Tiled's XML formats, restated in the shape of its JSON format so that one reader serves both."""
+"""Tiled's XML formats, restated in the shape of its JSON format so that one reader serves both.
+
+`open_document` calls `parse_xml`. As each element closes, its values are merged into its parent's. Entities
+are refused, and depth and element count are limited while parsing, so a small file cannot expand into a huge
+one.
+"""
 
 from pathlib import Path
 from typing import Any, NamedTuple

@@ -65,7 +65,7 @@ def name_of(entity: Entity) -> str:
 
 
 def fields_of(component: Component) -> Iterator[tuple[str, object]]:
-    """Its fields, then its undeclared attributes. The engine's own private ones are left out."""
+    """A component's fields, then its undeclared attributes, leaving out the engine's private ones."""
     cls, fields = type(component), layout_in_use(component).fields
     attributes = attributes_of(component)
     stock = [base for base in cls.__mro__ if is_stock(base)]

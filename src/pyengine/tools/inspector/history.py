@@ -1,4 +1,9 @@
-"""The last seconds of a world, as snapshots, within a budget of time and one of memory."""
+"""The inspector's rewind buffer: snapshots of a world's last few seconds.
+
+`Inspector` calls `note` after each tick. Snapshots are spaced by their measured cost so that they take a
+bounded share of the time, and the oldest are dropped to bound memory. If a snapshot fails, rewinding is
+turned off and the game carries on.
+"""
 
 from __future__ import annotations
 
@@ -16,23 +21,23 @@ SECONDS = 10
 MOST_BYTES = 64 << 20
 # While the inspector is closed, and while it is open:
 _MOST_ENTITIES = 2000, 100_000
-_SHARES = 0.005, 0.25  # of the game's time, that snapshots may take
-_LONGEST = 0.003, 0.05  # seconds of one snapshot
-_LEAST_GAPS = 0.25, 0.0  # seconds between two
-_PATIENCE = 3  # slow snapshots in a row; the first of a world has more to do than the others
-_STALL = 0.5  # seconds of one, after which there is no other
+_SHARES = 0.005, 0.25  # the share of the game's time that snapshots may take
+_LONGEST = 0.003, 0.05  # seconds beyond which a snapshot counts as slow
+_LEAST_GAPS = 0.25, 0.0  # least seconds between snapshots
+_PATIENCE = 3  # slow snapshots in a row before giving up; a world's first is always slower
+_STALL = 0.5  # one snapshot that takes more seconds than this ends the history
 _RETRIES = 5.0, 1.0  # seconds before a world that could not be captured is tried again
 
 
 class History:
-    """`refusal` is why it must keep none, if so."""
+    """One world's snapshots. `refusal`, if given, is the reason why none may be taken."""
 
     def __init__(self, world: World, refusal: str = "") -> None:
         self.world = world
         self.problem = self._refusal = refusal
         self.nbytes = 0
         self._moments: deque[Snapshot] = deque()
-        self._shown: int | None = None  # the one that the world was last put back to, until it plays on
+        self._shown: int | None = None  # index of the restored snapshot, until play resumes
         self._taken_at = -1_000_000_000
         self._cost = 0.0
         self._slow = [0, 0]
@@ -40,42 +45,42 @@ class History:
 
     @property
     def rewound(self) -> bool:
-        """Whether it has later moments than the one shown."""
+        """Whether there are snapshots later than the one shown."""
         return self._shown is not None and self._shown < len(self._moments) - 1
 
     def note(self, *, closely: bool) -> None:
-        """A tick has run. It takes a snapshot if one is due."""
+        """Call after a tick, to take a snapshot if one is due."""
         gap = max((_RETRIES if self._failed else _LEAST_GAPS)[closely], self._cost / _SHARES[closely])
         if not 0 <= self.world.tick - self._taken_at < gap * self.world.tick_rate:
             self._take(closely)
 
     def move(self, steps: int) -> None:
-        """Show an earlier or a later moment."""
+        """Restore an earlier or a later snapshot."""
         if self._begin() and self._shown is not None:
             self._show(max(min(self._shown + steps, len(self._moments) - 1), 0))
 
     def seek(self, share: float) -> None:
-        """Show the moment nearest to a place on the timeline, from 0 to 1."""
+        """Restore the snapshot nearest to a place on the timeline, from 0 to 1."""
         if self._begin():
             tick = self._moments[-1].tick - (1 - share) * SECONDS * self.world.tick_rate
             ticks = [moment.tick for moment in self._moments]
             self._show(min(range(len(ticks)), key=lambda index: abs(ticks[index] - tick)))
 
     def shares(self) -> tuple[float, float]:
-        """Where on the timeline the earliest moment is, and the present."""
+        """The timeline positions, from 0 to 1, of the oldest snapshot and of the present."""
         now, span = self.world.tick, SECONDS * self.world.tick_rate
         first, last = (self._moments[0].tick, self._moments[-1].tick) if self._moments else (now, now)
         earliest, present = (min(max(1 - (max(last, now) - tick) / span, 0), 1) for tick in (first, now))
         return earliest, present
 
     def resume(self) -> None:
-        """A tick is about to run, so what came after the moment shown never happened."""
+        """Call before a tick, to discard the snapshots later than the one shown."""
         if self._shown is not None:
             self._drop_after(self.world.tick)
             self._shown = None
 
     def _begin(self) -> bool:
-        """Keep the present, to come back to. False if there is no going back."""
+        """Snapshot the present before rewinding. False if rewinding is impossible."""
         if self._shown is None:
             if not self._take(True):
                 return False
@@ -102,7 +107,7 @@ class History:
         self._taken_at, began = world.tick, time.thread_time()
         try:
             moment = world.snapshot()
-        except Exception as error:  # which the game did not ask for, so it must not meet it
+        except Exception as error:  # the game did not ask for this snapshot, so must not see the error
             self._give_up(str(error).partition("; to accept")[0])
             return False
         finally:

@@ -1,4 +1,4 @@
-"""What each class of a world costs, and what messages pass in it."""
+"""The inspector's profiler: the time that each class takes per tick, and a log of recent messages."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -18,14 +18,14 @@ class Cost(NamedTuple):
     """One class over the ticks of the last reading."""
 
     cls: type
-    number: int  # of its components, or of those that it manages
-    seconds: float | None  # a tick; None for a class that has no turn
+    number: int  # how many components the class has or manages
+    seconds: float | None  # per tick; None for a class with no update
     way: str
-    tier: str = ""  # that ran most of its updates
+    tier: str = ""  # the tier that ran most of the updates
 
 
 class Meter:
-    """Attached to a world from its making until `close`."""
+    """Times a world's classes and logs its messages, until `close`."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -74,7 +74,7 @@ class Meter:
                 costs[cls] = Cost(cls, number, seconds, way, max(recent, key=recent.__getitem__, default=""))
             else:
                 costs[cls] = earlier[cls]._replace(number=number)
-        # By rough size, so that rows do not trade places at every reading.
+        # Sort by order of magnitude, so that rows do not swap places at every reading.
         timed = sorted(costs.values(), key=lambda cost: -int((cost.seconds or 0) * 1e5).bit_length())
         data = [Cost(cls, number, None, "data") for cls, number in counts.most_common() if cls not in costs]
         self.costs = [cost for cost in timed if cost.number or cost.way != "idle"] + data

@@ -18,13 +18,13 @@ AMBER: Ink = (255, 190, 92, 255)
 BLUE: Ink = (120, 190, 255, 255)
 PINK: Ink = (255, 110, 199, 255)
 
-LETTERS = 40  # across the lists at the right
+LETTERS = 40  # the width of the right-hand lists, in characters
 _WAYS = {"native": GREEN, "Python": AMBER, "engine": BLUE, "data": FAINT, "idle": FAINT}
-_MOST_KINDS = 100  # of message
+_MOST_KINDS = 100  # rows in the message list
 
 
 class Row(NamedTuple):
-    cells: Sequence[tuple[int, str, Ink]]  # each with the letter at which it starts
+    cells: Sequence[tuple[int, str, Ink]]  # (starting column, text, color)
     link: Entity | type | None = None  # what a click on it selects
 
 
@@ -109,7 +109,7 @@ def _value_row(name: str, value: object) -> Row:
 
 
 def list_messages(panel: Panel, meter: Meter, end: int) -> None:
-    """Those from before tick `end`, the newest first, with those of one class to one entity on one row."""
+    """List the messages from before tick `end`, newest first, with a row for each class and target."""
     groups: dict[tuple[type, Entity | None], list[tuple[int, object]]] = {}
     for tick, message, target in reversed(meter.messages):
         if tick < end and (len(groups) < _MOST_KINDS or (type(message), target) in groups):

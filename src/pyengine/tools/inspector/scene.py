@@ -1,4 +1,8 @@
-"""Where a world's things are on the screen: the outlines of colliders, and what lies under a click."""
+"""The inspector's view of a scene: collider outlines, and picking entities with the mouse.
+
+`Workspace` calls this. Window coordinates are in physical pixels ("dots"), and a `CameraView` converts
+between those and the world's.
+"""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +30,7 @@ Point: TypeAlias = tuple[float, float]
 Edges: TypeAlias = tuple[float, float, float, float]
 
 MOST_OUTLINES = 1500  # in one view
-_REACH = 12  # dots from a click, within which an entity's position counts as under it
+_REACH = 12  # how many dots from a click an entity's position may be, and still be picked
 _CIRCLE = [(math.cos(turn * math.pi / 10), math.sin(turn * math.pi / 10)) for turn in range(21)]
 # Corners, as shares of the way from left to right and from top to bottom.
 _CORNERS = {
@@ -42,7 +46,7 @@ class Sight(NamedTuple):
     """One camera's view, in the window's dots."""
 
     box: Box
-    shot: Shot  # whose zoom is dots to a pixel of the world
+    shot: Shot  # its zoom is in dots per world pixel
 
     def show(self, points: list[Point]) -> list[Point]:
         (x, y, zoom, rotation), box = self.shot, self.box
@@ -66,13 +70,13 @@ class Sight(NamedTuple):
 
 
 def screen_sight(world: World, frame: Box) -> Sight:
-    """That of the things which ignore the camera."""
+    """The view for screen-space drawables, which ignore the camera."""
     width, height = world._screen_size
     return Sight(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
 
 
 def sights(world: World, frame: Box) -> list[Sight]:
-    """Those of the world, in the order of drawing. `frame` is where the game's picture is."""
+    """The cameras' views, in drawing order. `frame` is where the game's picture is in the window."""
     whole = screen_sight(world, frame)
     scale, found = whole.shot.zoom, []
     for camera in shown_cameras(world):
@@ -89,7 +93,7 @@ def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
     edges = sight.edges
     try:
         entities = world.space.in_area(*edges) if len(world.query(Collider)) else []
-    except EngineError:  # a collider is not fit to use, which the next tick reports
+    except EngineError:  # a collider is invalid, which the next tick reports
         return []
     shapes = (shape for entity in entities for shape in _shapes(entity, edges))
     return [
@@ -151,7 +155,7 @@ def _path(shape: str, edges: Edges) -> list[Point]:
 
 
 def is_on_screen(entity: Entity) -> bool:
-    """Whether its position is on the screen, rather than in the world."""
+    """Whether the entity is drawn in screen space rather than world space."""
     return any(isinstance(part, Drawable) and part.screen for part in entity.components)
 
 
@@ -183,7 +187,7 @@ def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
 
 
 def _cover(drawable: Drawable, point: Point) -> float:
-    """The area of its picture if that holds the point, or else 0."""
+    """The area of a drawable's picture if that contains the point, or else 0."""
     width, height, origin_x, origin_y = _picture(drawable)
     place = drawable.entity.world_transform
     width, height = width * place.scale_x, height * place.scale_y
@@ -194,7 +198,7 @@ def _cover(drawable: Drawable, point: Point) -> float:
 
 
 def _picture(drawable: Drawable) -> tuple[float, float, float, float]:
-    """Its width, height and origin."""
+    """A drawable's width, height and origin."""
     if isinstance(drawable, Shape):
         return drawable.width, drawable.height, drawable.origin_x, drawable.origin_y
     if isinstance(drawable, Text) and (drawable.font is None or drawable.font.ready):

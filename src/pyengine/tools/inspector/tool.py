@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 
 class Inspector(Tool):
-    """While it is closed it only keeps some history. `no_rewind` is why there must be none, if so."""
+    """While closed, the inspector only keeps history. `no_rewind`, if given, is why it must not."""
 
     def __init__(self, no_rewind: str = "") -> None:
         self._no_rewind = no_rewind
         self._histories: dict[Game, History] = {}
-        self.workspaces: dict[Game, Workspace] = {}  # of the games in which it is open
+        self.workspaces: dict[Game, Workspace] = {}  # for the games in which the inspector is open
 
     def history(self, game: Game) -> History:
         if game not in self._histories or self._histories[game].world is not game.world:

@@ -18,8 +18,8 @@ from pyengine.tools.inspector.meter import Meter
 from pyengine.tools.inspector.panels import AMBER, BAND, BLUE, FAINT, GREEN, PAPER, PINK, PLAIN, Panel, Row
 
 _READING = 0.5  # seconds between readings of the meter
-_GLANCE = 0.1  # and between those of fields and messages
-_LEAP = 10  # steps, with Shift
+_GLANCE = 0.1  # seconds between refreshes of the fields and messages
+_LEAP = 10  # ticks to step while Shift is held
 _BAR_LINES = 3
 _LEAST_MESSAGES = 5
 _OUTLINES = {"solid": GREEN, "one_way": BLUE, "trigger": AMBER}
@@ -41,7 +41,7 @@ class Workspace:
         self.selected: Entity | None = None
         self._meter = Meter(game.world)
         self._steps = 0  # ticks to run in spite of the pause
-        self._deeds: list[Callable[[], None]] = []  # for when the events have all been read
+        self._deeds: list[Callable[[], None]] = []  # run after all events have been read
         self._pointer = 0.0, 0.0
         self._dragging = False
         self._dragged: float | None = None
@@ -59,7 +59,7 @@ class Workspace:
         self._devices.lend_mouse(False)
 
     def hear(self, event: Any) -> bool:
-        """Whether the event is the inspector's."""
+        """Handle an SDL event. Returns True if the inspector consumed it."""
         match event.type:
             case sdl2.SDL_KEYDOWN if event.key.keysym.scancode in _KEYS:
                 self._hear_key(_KEYS.index(event.key.keysym.scancode), event.key)

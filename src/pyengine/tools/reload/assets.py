@@ -20,7 +20,7 @@ def real(path: Path) -> Path:
 
 
 def reload_resources(files: set[Path], done: Callable[[Path], None]) -> None:
-    """Give new values to the resources that are made from these files. One that fails keeps its own."""
+    """Reload the resources that are made from these files. One that fails keeps its old value."""
     owners: dict[Load, list[Resource]] = {}
     for resource in every(Resource):
         if resource._shared_load is not None and resource._shared_load.done:

@@ -1,4 +1,9 @@
-"""Running a class statement again into the class that exists, so that its instances stay what they are."""
+"""Hot reload of classes: an edited class statement updates the existing class object.
+
+`modules` runs the statement with `patch_class` as its metaclass, so instances, subclasses and subscriptions
+keep a valid class. If that fails, the class's attributes are rolled back. An edit that cannot be applied
+raises `NeedsRestart`.
+"""
 
 import abc
 from collections.abc import Collection
@@ -15,7 +20,7 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.ownership import is_stock
 from pyengine.tools.reload.functions import merge_functions
 
-# What Python keeps in a class for itself.
+# Attributes that Python manages, which are never copied or deleted.
 _MACHINERY = {"__dict__", "__weakref__", "__module__", "__qualname__", "__classcell__", "__classdictcell__"}
 _MACHINERY |= {"_abc_impl", "__abstractmethods__"}
 _IMPLICIT: dict[str, Any] = {
@@ -26,11 +31,11 @@ _IMPLICIT: dict[str, Any] = {
 
 
 class NeedsRestart(EngineError):
-    """An edit that a running game cannot take."""
+    """An edit that cannot be applied to a running game."""
 
 
 def can_graft(cls: object) -> bool:
-    """Whether a class statement can be run into it."""
+    """Whether this class can be updated in place by running its statement again."""
     return type(cls) in (type, abc.ABCMeta) and not issubclass(cls, tuple)  # type: ignore[arg-type]
 
 
@@ -43,7 +48,7 @@ def graft(
     /,
     **options: Any,
 ) -> type:
-    """With its first two arguments given, a metaclass. The attributes in `kept` stay as they are now."""
+    """Update `cls` in place; a metaclass once `cls` and `kept` are bound. Names in `kept` do not change."""
     if (bases or (object,)) != cls.__bases__ or body.get("__slots__") != vars(cls).get("__slots__"):
         if issubclass(cls, Component | Manager):
             what = "__slots__" if bases == cls.__bases__ else "base classes"
@@ -86,7 +91,7 @@ def _fill(cls: type, attributes: dict[str, Any]) -> None:
 
 
 def _carry_over(cls: type, before: dict[str, Any]) -> None:
-    """Keep what the engine knows the class by."""
+    """Keep the class's managers and its scheduling rule object, which worlds refer to."""
     if issubclass(cls, Component):
         _check_stock_columns(before["__layout__"], cls.__layout__)
         cls.__layout__.managers.update(before["__layout__"].managers)
@@ -102,7 +107,7 @@ def _carry_over(cls: type, before: dict[str, Any]) -> None:
 
 
 def _check_stock_columns(old: Layout, new: Layout) -> None:
-    """Drawing and collision remember where in a pool their columns are."""
+    """Refuse an edit that moves a stock column, since drawing and collision cache column indices."""
     bases = [base for base in new.cls.__mro__ if is_stock(base)]
     stock = {
         column.name for base in bases if issubclass(base, Component) for column in base.__layout__.columns
@@ -126,12 +131,12 @@ def retire(manager: type[Manager[Any]]) -> None:
     """Take a manager off its component class. Worlds drop their instances before the next tick."""
     subject: Any = manager.__rule__.subject
     if subject is not None:
-        register_manager(manager)  # which is what makes worlds look
+        register_manager(manager)  # this makes worlds check their managers again
         del subject.__layout__.managers[manager.__module__, manager.__qualname__]
 
 
 def merge_classes(old: object, new: object) -> object:
-    """For a class that could not be grafted: the old one, made like the new, where that can be done."""
+    """For a class that was not patched: copy the new one into the old if possible. Returns the one to use."""
     if old is new or not (isinstance(old, type) and isinstance(new, type)):
         return new
     if (old.__module__, old.__qualname__) != (new.__module__, new.__qualname__):
@@ -153,7 +158,7 @@ def merge_classes(old: object, new: object) -> object:
 
 
 def _merge_enums(old: type[Enum], new: type[Enum]) -> None:
-    """Give an enum another's members and methods. Those that it has stay the same objects."""
+    """Give the old enum the new one's members and methods. Existing members keep their identity."""
     mixed = any(base is not object and not issubclass(base, Enum) for base in old.__mro__)
     shared = [name for name in new.__members__ if name in old.__members__]
     if new.__bases__ != old.__bases__ or (

@@ -1,4 +1,9 @@
-"""Giving the functions that exist the code of their edited file, wherever they are held."""
+"""Hot reload of functions: existing function objects get the edited file's code.
+
+`modules` calls this. Replacing `__code__` reaches every reference, including callbacks and closures. Old and
+new code objects are matched by qualified name, then by content and order. A function whose free variables or
+kind changed keeps its old code, and is reported.
+"""
 
 import gc
 import inspect
@@ -12,7 +17,7 @@ from pyengine.ecs.prefabs import FACTORIES
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
-    """Those nested in it, at any depth."""
+    """The code objects nested in this one, at any depth."""
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
@@ -20,14 +25,14 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 
 def meaning(code: CodeType) -> tuple[object, ...]:
-    """What it does, wherever in the file it stands."""
+    """A key for comparing code objects that ignores their position in the file."""
     constants = [meaning(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts]
     counts = code.co_argcount, code.co_kwonlyargcount, code.co_flags
     return code.co_code, code.co_names, code.co_varnames, code.co_freevars, counts, *constants
 
 
 def successors(old: CodeType, new: CodeType) -> dict[CodeType, CodeType]:
-    """For each function in one version of a module, the same one in the next, where that can be told."""
+    """Map each code object of a module's old version to its new version, where there is a clear match."""
     versions: dict[str, tuple[list[CodeType], list[CodeType]]] = defaultdict(lambda: ([], []))
     for side, module in enumerate((old, new)):
         for code in codes_in(module):
@@ -53,7 +58,7 @@ def successors(old: CodeType, new: CodeType) -> dict[CodeType, CodeType]:
 
 
 def functions_of(filename: str) -> list[FunctionType]:
-    """All that exist: methods, closures, and those that decorators have wrapped."""
+    """Every live function from a file, including methods, closures and decorated functions."""
     return [
         item
         for item in gc.get_objects()
@@ -62,7 +67,7 @@ def functions_of(filename: str) -> list[FunctionType]:
 
 
 def swap_code(old: CodeType, new: CodeType) -> list[FunctionType]:
-    """Move a module's functions from one version to the next. Returns those that cannot follow."""
+    """Give a module's functions their new code. Returns the functions that cannot take it."""
     pairs = successors(old, new)
     before, after = _by_unique_name(old), _by_unique_name(new)
     stuck = []
@@ -70,7 +75,7 @@ def swap_code(old: CodeType, new: CodeType) -> list[FunctionType]:
         code = function.__code__
         successor = pairs.get(code)
         if successor is None and code.co_qualname in before and code.co_name != "<lambda>":
-            successor = after.get(code.co_qualname)  # for one that an earlier version left behind
+            successor = after.get(code.co_qualname)  # an earlier reload missed this function
         if successor is None:
             if code.co_name == "<lambda>":
                 stuck.append(function)
@@ -95,7 +100,7 @@ def _is_prefab(value: object) -> TypeGuard[FunctionType]:
 
 
 def merge_functions(old: object, new: object) -> object:
-    """What a name should hold once its `def` has run again: the old function, if that can be the new one."""
+    """The value for a name whose `def` ran again: the old function, updated, if possible; else the new."""
     inner_old, inner_new = old, new
     while isinstance(wrapped := getattr(inner_old, "__wrapped__", None), FunctionType):
         inner_old, inner_new = wrapped, getattr(inner_new, "__wrapped__", None)

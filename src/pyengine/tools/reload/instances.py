@@ -1,4 +1,9 @@
-"""Bringing the objects that exist in line with their edited classes."""
+"""Hot reload of instances: migrating existing objects to their edited classes.
+
+`Project` calls `refit_components` after the modules have run again. Values are read under the old layout
+before any storage changes. A field that still holds its old default takes the new one; any other value is
+kept if it fits the field's new type.
+"""
 
 import ast
 import dataclasses
@@ -33,7 +38,7 @@ _NUMBERS: dict[Storage, type] = {Storage.FLOAT: float, Storage.INT: int, Storage
 
 
 def every(cls: type[_T]) -> list[_T]:
-    """The instances in this process, in whatever world or none."""
+    """Every instance of a class that the garbage collector tracks, in any world or none."""
     return [item for item in gc.get_objects() if type.__subclasscheck__(cls, type(item))]
 
 
@@ -43,7 +48,7 @@ def same(one: object, other: object) -> bool:
         return False
     if isinstance(one, Resource):
         return one.__reduce__() == other.__reduce__()
-    if isinstance(one, Vec2):  # whose == has a tolerance
+    if isinstance(one, Vec2):  # Vec2's == has a tolerance
         return tuple(one) == tuple(other)  # type: ignore[arg-type]
     try:
         return one is other or (one == other) is True
@@ -63,7 +68,7 @@ def refit_components(say: Callable[[str], None], *, reshaped: bool) -> None:
     for layout in every(Layout):
         layout.programs.clear()
     for world in every(World) if reshaped else ():
-        vars(world).pop("_snapshotter", None)  # and with it the right to restore snapshots of the old columns
+        vars(world).pop("_snapshotter", None)  # older snapshots can no longer be restored
     for store in stores:
         refit_store(store)
     lacking: Counter[str] = Counter()
@@ -75,7 +80,7 @@ def refit_components(say: Callable[[str], None], *, reshaped: bool) -> None:
 
 
 class _Plan:
-    """What becomes of the fields of one old layout."""
+    """How to migrate components from one old layout to their class's new one."""
 
     def __init__(self, old: Layout) -> None:
         self._old = {field.name: field for field in old.fields}
@@ -92,7 +97,7 @@ class _Plan:
         ]
 
     def values_for(self, component: Component) -> "tuple[_Plan, dict[str, object]]":
-        """Its values of the fields that change, read while it is still stored in the old way."""
+        """A component's values for the changed fields, read before its storage is migrated."""
         stored = attributes_of(component) | columns_of(component)
         return self, {field.name: stored.get(field.name, MISSING) for field in self._changed}
 
@@ -117,7 +122,7 @@ class _Plan:
         if old is not None and field.default is not MISSING and old.default is not MISSING:
             default = _NUMBERS[old.storage](old.default) if old.storage in _NUMBERS else old.default
             if same(value, default):
-                value = MISSING  # it was never changed, so it follows the default
+                value = MISSING  # the game never changed the field, so it takes the new default
         if value is not MISSING and field.storage in _NUMBERS:
             fits = isinstance(value, int | float) and (field.storage is not Storage.INT or abs(value) < 2**63)
             value = _NUMBERS[field.storage](value) if fits else MISSING
@@ -131,7 +136,7 @@ def _lacks_sibling(component: Component, name: str) -> bool:
         return component.entity.alive and getattr(component, name) is MISSING
     except MissingComponentError:
         return True
-    except AttributeError:  # it is not attached
+    except AttributeError:  # the component is not attached
         return False
 
 

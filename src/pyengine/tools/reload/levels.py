@@ -1,4 +1,9 @@
-"""Bringing a loaded map in line with its edited files. What the edit leaves alone plays on as it is."""
+"""Hot reload of maps: updating a loaded level from its edited files.
+
+`Project` calls `reload_level`. Layers are matched between versions by path, and objects by id. Unchanged
+objects keep their entities and state, and edited ones are respawned. Everything new is built before anything
+old changes, so a failure leaves the level as it was.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,11 +29,11 @@ from pyengine.tilemap.tiled.element import MapError
 from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData
 from pyengine.tools.reload.assets import real
 
-_TEMPLATES = (".tx", ".tj")  # a map does not remember which it used
+_TEMPLATES = (".tx", ".tj")  # a map does not record which templates it used
 
 
 def files_of(level: Level) -> set[Path]:
-    """Its map, tilesets and images."""
+    """The paths of a level's map, tilesets and images."""
     data = level._source.value.data
     parts = [*(tileset.file for tileset in data.tilesets), *(image.file for image in all_images(data))]
     return {data.file, *filter(None, parts)}
@@ -40,7 +45,7 @@ def reads(level: Level, file: Path) -> bool:
 
 
 def reload_level(level: Level) -> list[str]:
-    """Returns the map's new warnings. A map that cannot be read, or built, raises and changes nothing."""
+    """Reload a level, and return its new warnings. A bad map raises, and changes nothing."""
     world, old = level.world, level._source
     if old.path not in world._map_options:
         return [f"{old.path.name} came with a saved game, so its prefabs are not known; restart to load it"]
@@ -67,7 +72,7 @@ def reload_level(level: Level) -> list[str]:
 
 
 class _Rebuilder(_Builder):
-    """Builds into a level of its own, which takes over the entities of `live` that need not change."""
+    """Builds a new level, reusing the entities of `live` that the edit does not affect."""
 
     def __init__(self, live: Level, earlier: _Builder, source: MapFile) -> None:
         super().__init__(live.world, source, earlier._catalog, earlier._origin, earlier._solid)
@@ -79,7 +84,7 @@ class _Rebuilder(_Builder):
         self._pictures: list[tuple[Entity, LayerData, int, ObjectData]] = []
 
     def rebuild(self, stage: Stage) -> None:
-        """Spawn what is new or edited. It changes no entity that exists."""
+        """Spawn what is new or edited, without changing any existing entity."""
         level, made = self._level, []
         for key, (layer, depth, item) in zip(_keys(self), _plan(self), strict=True):
             (old_layer, _, old_item), entity = self._was.get(key, ((layer, depth, item), None))
@@ -138,7 +143,7 @@ def _plan(builder: _Builder) -> list[tuple[LayerData, int, ObjectData | None]]:
 
 
 def _keys(builder: _Builder) -> Iterator[tuple[object, int]]:
-    """What each entity of the plan is known by from one version of a map to the next."""
+    """A key for each entity of the plan, which identifies it across versions of the map."""
     counts: dict[object, int] = {}
     for layer, _, item in _plan(builder):
         key = (layer.kind, layer.path) if item is None else item.id or (item.name, item.type, item.x, item.y)
@@ -156,7 +161,7 @@ def _essence(data: MapData, layer: LayerData, item: ObjectData) -> tuple[object,
 def _renew_layer(
     entity: Entity, parts: list[Component], old_looks: dict[str, Any], old_cells: Blocks
 ) -> None:
-    """In place, since the game may hold these components. It keeps the cells and looks that the game set."""
+    """Update a layer's components in place, keeping the cells and appearance that the game has set."""
     fresh, drawn = parts[0], entity.get(MapDrawable)
     if not isinstance(drawn, TileLayer | ImageLayer):
         return

@@ -1,4 +1,9 @@
-"""One of the game's modules, and applying a new version of its file: only what changed runs again."""
+"""Hot reload of one module: only the statements that changed, or depend on a change, run again.
+
+`Project` calls `Module.apply`. Top-level statements are compared by syntax tree. Definitions are merged into
+the existing functions and classes. A statement with side effects, or one that would replace part of the
+running game, is reported and skipped.
+"""
 
 import __future__
 
@@ -35,15 +40,16 @@ _PLAIN = (int, float, complex, str, bytes, tuple, frozenset, range, Enum)
 
 @dataclass
 class Changes:
-    """What the modules have done so far. It outlasts a failure, since a mended file carries on from there."""
+    """What this reload has changed so far. It survives a failure, so that the next save can resume."""
 
     say: Callable[[str], None]
     unfinished: bool = False
     values: set[str] = field(default_factory=set)  # names that now hold something else
-    functions: set[str] = field(default_factory=set)  # names of those that were edited
-    classes: set[type] = field(default_factory=set)  # whose statements ran again
-    stuck: "weakref.WeakSet[FunctionType]" = field(default_factory=weakref.WeakSet)  # on their old code
-    later: list[Callable[[], None]] = field(default_factory=list)  # for when all storage has been refitted
+    functions: set[str] = field(default_factory=set)  # names of the edited functions
+    classes: set[type] = field(default_factory=set)  # classes whose statements ran again
+    # Functions left on old code.
+    stuck: "weakref.WeakSet[FunctionType]" = field(default_factory=weakref.WeakSet)
+    later: list[Callable[[], None]] = field(default_factory=list)  # to run after components are migrated
 
 
 class Version:
@@ -82,7 +88,7 @@ class Module:
         linecache.cache.pop(self.filename, None)  # a SyntaxError takes its line from there
         try:
             return Version(data, self.filename)
-        except (ValueError, LookupError) as error:  # null bytes, or an encoding that it is not in
+        except (ValueError, LookupError) as error:  # null bytes, or a wrong encoding
             raise SyntaxError(str(error), (self.filename, 1, None, None)) from None
         finally:
             self._show_source()
@@ -93,7 +99,7 @@ class Module:
         return [each for each in version.statements if each.text not in known or each.binds & self._unsure]
 
     def apply(self, version: Version, changes: Changes) -> None:
-        """Run its edits, and whatever they or `changes` have outdated."""
+        """Run a version's edited statements, and any that depend on them or on `changes`."""
         if version is not self._latest:
             changes.stuck.update(functions.swap_code(self._latest.code, version.code))
             self._latest = version
@@ -147,7 +153,7 @@ class Module:
         node = statement.node
         outlines = () if statement.is_definition or not edited else self.version.statements
         if any(each.outline == statement.outline for each in outlines) and not statement.binds & self._unsure:
-            return  # only the functions under an `if` changed, and they have their code
+            return  # only function bodies under an `if` changed, and `swap_code` has updated those
         if not statement.is_definition and (self._is_live(statement) or not statement.is_safe(fresh)):
             cause = (
                 "was edited"
@@ -176,7 +182,7 @@ class Module:
                 changes.say(f"{node.name}() has run already; its edit counts only if it is called again")
 
     def _is_live(self, statement: Statement) -> bool:
-        """Whether it would start a game, or let go of a part of this one."""
+        """Whether a statement would start a game, or rebind a name that holds part of this one."""
         held = [self._scope.get(name) for name in statement.binds]
         attached = any(isinstance(value, Component) and hasattr(value, "entity") for value in held)
         parts = attached or any(isinstance(value, World | Game | Entity | Manager) for value in held)
@@ -189,11 +195,11 @@ class Module:
         return frame is not None
 
     def _settle(self, name: str, old: object, changes: Changes, fresh: set[str]) -> None:
-        """Keep the old object under a name wherever it can stand for the new one."""
+        """Rebind a name to its old object, updated in place, if that can replace the new one."""
         new = self._scope.get(name, MISSING)
         if new is old or new is MISSING:
             return
-        self._scope[name] = old  # should merging fail
+        self._scope[name] = old  # in case merging raises
         self._scope[name] = new = classes.merge_classes(old, functions.merge_functions(old, new))
         if new is not old and not (isinstance(new, _PLAIN) and instances.same(old, new)):
             changes.values.add(name)
@@ -229,7 +235,7 @@ class Module:
             elif isinstance(part.node, ast.Assign | ast.AnnAssign) and not callable(
                 vars(cls).get(min(part.binds, default=""))
             ):
-                kept |= part.binds  # a counter or a registry, perhaps
+                kept |= part.binds  # may hold state, such as a counter or a registry
         grafted = copy.copy(node)
         hook = ast.keyword("metaclass", ast.Name(_GRAFT, ast.Load()))
         grafted.keywords = [*(each for each in node.keywords if each.arg != "metaclass"), hook]
@@ -253,7 +259,7 @@ class Module:
             instances.fill_dataclass(cls)
 
     def _note_set_up(self, node: ast.ClassDef, old: Statement | None, changes: Changes) -> None:
-        """Instances that exist have missed what an edit adds to the methods that run once."""
+        """Queue the attributes that an edit adds to `__init__` or `start`, for existing instances."""
         cls = self._scope.get(node.name)
         earlier = {
             part.name: part
@@ -295,7 +301,7 @@ class Module:
                 changes.values.add(name)
 
     def _drop_missing(self, earlier: dict[str, Statement], changes: Changes) -> None:
-        """A name that has left the file stays, since what exists may need it; but a manager must stop."""
+        """Handle names deleted from the file. They stay defined, as objects may use them, but managers stop."""
         present = {name for statement in self._latest.statements for name in statement.binds}
         for name in sorted((earlier.keys() | self._unsure) - present):
             cls = self._scope.get(name)
@@ -309,7 +315,7 @@ class Module:
 
 
 def _with_merging(part: ast.stmt) -> list[ast.stmt]:
-    """A nested class is put back at once, since the next line may take a default from it."""
+    """Merge a nested class right after its statement, since the next line may take a default from it."""
     if not isinstance(part, ast.ClassDef):
         return [part]
     line = ast.parse(f"{part.name} = {_MERGE}({part.name!r}, {part.name})").body[0]

@@ -1,4 +1,4 @@
-"""What reloading says in the window."""
+"""Drawing hot reload's notices and tracebacks over the game."""
 
 import textwrap
 
@@ -14,7 +14,7 @@ _DONE: Ink = (120, 224, 143, 255)
 
 
 def show_problem(pen: Pen, report: str) -> None:
-    """A traceback over the game. Of one that is too long, the end, which names the error."""
+    """Draw a traceback over the game. If it is too long, show the end, which names the error."""
     left, top, width, height = _room(pen)
     letters, room = max(width // pen.letter - 2, 1), max(height // pen.line - 3, 1)
     rows = [(part, _ink(line)) for line in report.splitlines()[-room:] for part in _wrap(line, letters)][

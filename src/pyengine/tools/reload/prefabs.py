@@ -1,4 +1,8 @@
-"""Passing an edit of a prefab on to the entities that it made."""
+"""Hot reload of prefabs: applying an edit to the entities that a prefab has already made.
+
+This is a three-way merge. `Project` has the prefab run before and after the edit, with the world frozen. A
+field takes its new value only if the entity still has the old one, so the game's own changes survive.
+"""
 
 import ast
 import random
@@ -33,14 +37,14 @@ def reached_by(edits: Iterable[Statement], statements: Sequence[Statement]) -> s
 
 
 class Offspring:
-    """Entities, with what their prefabs made before an edit. They are given what differs after it."""
+    """Entities, with the components that their prefabs made before an edit."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say
         self._made: dict[tuple[World, Entity], list[Component]] = {}
 
     def remember(self, worlds: Iterable[World], names: set[str]) -> None:
-        """Before an edit that reaches the functions of these names."""
+        """Before an edit, record what the prefabs with these names make for each of their entities."""
         for world in worlds if names else ():
             for entity in world:
                 recipe = recipe_of(entity)
@@ -49,7 +53,7 @@ class Offspring:
                         self._made[world, entity] = _make(entity, recipe)
                     except StateError:
                         self._say(f"{recipe._name}() changes the world, so its edit is only for new entities")
-                    except Exception as error:  # the edit may be what mends it
+                    except Exception as error:  # the edit may be the fix for this error
                         self._say(f"the edit of {recipe._name}() is only for new entities: {error}")
 
     def update(self) -> None:
@@ -67,7 +71,7 @@ class Offspring:
 
 
 def _make(entity: Entity, recipe: Recipe) -> list[Component]:
-    """As a trial, which leaves the world and its random numbers as they were."""
+    """Run an entity's prefab without changing the world or any random state."""
     own, shared = entity.world.random.getstate(), random.getstate()
     try:
         return call_frozen(entity, recipe._make)

@@ -1,4 +1,8 @@
-"""A game's code and files, and applying those that have been saved."""
+"""A game's code and files, and applying those that have been saved.
+
+`Reloader` calls `apply`, which reloads code, then resources, then maps. Saved files stay pending until all of
+them apply without an error, so the next save retries them.
+"""
 
 import gc
 import importlib
@@ -25,8 +29,8 @@ class Project:
 
     def __init__(self, folder: Path) -> None:
         self.folder = assets.real(folder)
-        self.applied: list[str] = []  # the names of the files that the last `apply` took in
-        self.notes: list[str] = []  # and what it could not do
+        self.applied: list[str] = []  # the names of the files that the last `apply` reloaded
+        self.notes: list[str] = []  # messages about edits that could not be applied
         self._modules: dict[ModuleType, Module | None] = {}
         self._module_count = 0
         self._pending: set[Path] = set()  # saved, but not yet applied without an error
@@ -42,7 +46,7 @@ class Project:
                     self._modules[module] = self._adopt(module)
 
     def apply(self, files: set[Path], worlds: Sequence[World]) -> None:
-        """Raises what is wrong with any file, as it will at every call until that one is mended."""
+        """Reload these files and any still pending. A bad file raises at every call until it is fixed."""
         self.applied = []
         self._pending |= set(map(assets.real, files))
         self.survey()
@@ -99,7 +103,7 @@ class Project:
 
     @property
     def modules(self) -> list[Module]:
-        """Each after those that it imports, which is the order that Python leaves them in."""
+        """The game's modules, each after those that it imports, as in `sys.modules`."""
         found = [module for module in self._modules.values() if module is not None]
         return sorted(found, key=lambda module: module.module.__name__ == "__main__")
 

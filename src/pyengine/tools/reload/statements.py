@@ -19,7 +19,7 @@ class Statement:
 
     @cached_property
     def text(self) -> str:
-        """The same for two that differ only in place, comments or spacing."""
+        """A dump of the syntax tree, which ignores position, comments and spacing."""
         return ast.dump(self.node)
 
     @cached_property
@@ -48,7 +48,7 @@ class Statement:
 
     @cached_property
     def uses(self) -> frozenset[str]:
-        """The names that running it reads, and those that it takes from modules or attributes."""
+        """The names that the statement reads, including attribute names and imported names."""
         names = set()
         for part in walk(self.node, into_classes=True):
             if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load):
@@ -63,7 +63,7 @@ class Statement:
 
     @cached_property
     def alters(self) -> frozenset[str]:
-        """The names whose objects it fills in, as in `TABLE["a"] = 1` and `LEVELS.append(first)`."""
+        """The names whose objects the statement mutates, as in `TABLE["a"] = 1` or `LEVELS.append(x)`."""
         targets: list[ast.expr] = []
         for part in walk(self.node):
             if isinstance(part, ast.Subscript | ast.Attribute) and not isinstance(part.ctx, ast.Load):
@@ -86,7 +86,7 @@ class Statement:
         )
 
     def is_safe(self, fresh: set[str]) -> bool:
-        """Whether it only defines and assigns, or calls the methods of objects that are `fresh`."""
+        """Whether the statement only defines and assigns, or calls methods of objects that are `fresh`."""
         for part in walk(self.node):
             if isinstance(part, ast.While | ast.With | ast.Raise | ast.Delete):
                 return False
@@ -130,7 +130,7 @@ def _root(node: ast.expr) -> str | None:
 
 
 def imports_in(tree: ast.Module) -> list[ast.stmt]:
-    """Those of the module's own scope, other than from `__future__`."""
+    """The module-level imports, other than from `__future__`."""
     found = (part for part in walk(tree) if isinstance(part, _IMPORTS))
     return [part for part in found if getattr(part, "module", None) != "__future__"]
 

@@ -1,4 +1,4 @@
-"""Reloading in a game's loop: it applies what is saved, and holds the game while something is wrong."""
+"""Hot reload in a game's loop: applying saved files, and pausing the game while there is an error."""
 
 import math
 import os
@@ -22,21 +22,21 @@ from pyengine.tools.reload.watcher import Watcher
 
 _BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
 _ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
-_SURVEY = 0.5  # seconds between looks for files that the game has begun to use
-_NAP = 0.05  # seconds that a held game with no window waits for a save
+_SURVEY = 0.5  # seconds between scans for files that the game has begun to use
+_NAP = 0.05  # seconds that a paused headless game waits for a save, each frame
 
 
 class Reloader(Tool):
     """Watches a script's folder, and the folder of any file of the game's that lies outside it."""
 
     def __init__(self, script: Path, watcher: Watcher) -> None:
-        self.problem = ""  # the traceback for which the game is held
+        self.problem = ""  # the traceback that has paused the game
         self.watcher = watcher
         self._project = Project(script.parent)
-        self._notice: tuple[str, list[str], float] = "", [], 0.0  # a title, notes, and when it goes
+        self._notice: tuple[str, list[str], float] = "", [], 0.0  # title, notes and expiry time
         self._applying = False
         self._drawable = True
-        self._files: set[Path] = set()  # those that are watched, as the game names them
+        self._files: set[Path] = set()  # the watched files, by the paths that the game uses
         self._surveyed_at = -math.inf
         self.watcher.watch(self._project.folder, deep=True)
 
@@ -71,7 +71,7 @@ class Reloader(Tool):
             self.apply(game, files)
 
     def apply(self, game: Game, files: set[Path]) -> None:
-        """Take in these files, and resume if any of them is the game's and all are sound."""
+        """Reload these files if any is the game's, and resume the game if that succeeds."""
         project = self._project
         if not project.concerns(files, list(game._scenes)):
             return
@@ -130,7 +130,7 @@ class Reloader(Tool):
 
 
 def describe(error: BaseException) -> str:
-    """Its traceback, without the engine's frames unless the fault may be the engine's."""
+    """An error's traceback, without the engine's frames unless the fault may be the engine's."""
     if isinstance(error, NeedsRestart):
         return str(error)
     report = traceback.TracebackException.from_exception(error)

@@ -1,4 +1,4 @@
-"""Which files have been saved, as watchfiles tells it on a thread of its own."""
+"""Collecting the paths of saved files, with watchfiles running on a thread for each folder."""
 
 import queue
 import threading
@@ -7,7 +7,7 @@ from pathlib import Path
 from pyengine._core.support.errors import EngineError
 
 _QUIET = 80  # milliseconds without a change, after which a save is taken to be over
-_LONGEST_SAVE = 800  # so that a log which never rests holds nothing up
+_LONGEST_SAVE = 800  # milliseconds; a constantly written log must not delay reloading for ever
 
 
 class Watcher:
@@ -27,7 +27,7 @@ class Watcher:
         self._threads: dict[tuple[Path, bool], threading.Thread] = {}
 
     def watch(self, folder: Path, *, deep: bool) -> None:
-        """Returns once nothing that is saved there can be missed."""
+        """Watch a folder. Returns once the watch is active, so no later save is missed."""
         covered = any(whole and folder.is_relative_to(other) for other, whole in self._threads)
         if covered or (folder, deep) in self._threads or not folder.is_dir():
             return
@@ -40,7 +40,7 @@ class Watcher:
         ready.wait()
 
     def saved(self, *, wait: float = 0.0) -> set[Path]:
-        """The files that have changed since the last call. It waits for one for so many seconds."""
+        """The files changed since the last call. If there are none, wait up to `wait` seconds for one."""
         files: set[Path] = set()
         while files or wait or not self._saved.empty():
             try:

@@ -10,7 +10,7 @@ from pyengine._core.support.errors import LimitError
 
 MOST_FILES = 50_000
 MANIFEST = "_internal/pyengine-files.json"
-"""In a package, the list of its files, by which it is known for one."""
+"""The file that lists a package's contents, and marks a folder as a package."""
 
 _NEVER = (".*", "__pycache__", "node_modules", "*.egg-info", "*~", "Thumbs.db", "test_*.py", "conftest.py")
 _NOT_AT_THE_TOP = ("build", "dist", "tests")
@@ -18,7 +18,7 @@ _FOREIGN_IF_IT_HAS = ("pyvenv.cfg", "conda-meta", MANIFEST)
 
 
 def game_files(root: Path, exclude: Sequence[str] = (), out: Path | None = None) -> list[Path]:
-    """Those under `root`. A pattern matches a name, or a path from `root`. Links are followed."""
+    """The files to ship from `root`, following links. A pattern matches a name, or a path from `root`."""
     patterns = [pattern.replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude]
 
     def walk(folder: Path, above: frozenset[str]) -> Iterator[Path]:

@@ -31,7 +31,7 @@ def freeze(work: str) -> None:
     found = Analysis([str(script), str(entry)], hookspath=hook_folders(), excludes=excludes)
     report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph)))}
     if not report["faults"]:
-        # The game's own modules run from the copy of its folder, so every path in it holds as it did.
+        # The game's own modules run from the copy of its folder, so their relative paths still work.
         pure = [item for item in found.pure if not _is_own(item, files, script.parent)]
         skipped = {*files, entry}
         datas = [
@@ -64,7 +64,7 @@ def _strip_python(bundle: Path) -> None:
 
 
 def _broken_imports(graph: Any) -> Iterator[str]:
-    """Those that would stop the game at its start, and that PyInstaller passes over."""
+    """The imports that would stop the game from starting, which PyInstaller does not treat as errors."""
     own = {node.identifier: Path(node.filename).name for node in game_modules(graph)}
     for node in list(graph.iter_graph()):
         kind, name = type(node).__name__, node.identifier

@@ -18,7 +18,7 @@ EXTRAS = {"numpy": "arrays", "pymunk": "RigidBody"}
 
 _ENGINE = Path(__file__).parents[2]
 _ON_REQUEST = ("__main__", "samples", "tools")  # collected only if imported
-_WITH_SOURCE = "pyz+py"  # a method is compiled from its source
+_WITH_SOURCE = "pyz+py"  # the block compiler needs a method's source
 
 # Extensions have no bytecode to read imports from, so they are imported and watched.
 _WATCH_IMPORTS = """

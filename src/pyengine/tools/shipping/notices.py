@@ -19,7 +19,7 @@ Item = tuple[str, str, str]
 
 
 def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) -> tuple[str, list[str]]:
-    """The text of them all, and the names of the parts for which none was found."""
+    """The combined notices, and the names of the parts for which none was found."""
     parts: dict[str, list[Path]] = {"pyengine": [_OURS / "pyengine.txt"]}
     parts[f"Python {sys.version.partition(' ')[0]}"] = _python_s()
     claimed = set(own)
@@ -47,7 +47,7 @@ def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) ->
 
 
 def _distributions(items: Iterable[Item]) -> Iterator[metadata.Distribution]:
-    """Those that own a collected file, and PyInstaller, whose loader is the program."""
+    """The distributions that own a collected file, plus SDL's and PyInstaller's."""
     sources = {Path(source).resolve() for _, source, _ in items if source}
     tops = {re.split(r"[./\\]", name)[0] for name, _, _ in items}
     owners = metadata.packages_distributions()
@@ -74,11 +74,11 @@ def _python_s() -> list[Path]:
 
 
 def _system_s(library: Path) -> list[Path]:
-    """What Debian or a relative keeps for it."""
+    """The copyright files of the Debian package that owns a library, on systems with dpkg."""
     if not shutil.which("dpkg-query"):
         return []
     real = str(library.resolve())
-    command = ["dpkg-query", "--search", real, real.removeprefix("/usr")]  # it may know either
+    command = ["dpkg-query", "--search", real, real.removeprefix("/usr")]  # dpkg may list either path
     answer = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     packages = {line.partition(":")[0] for line in answer.splitlines()}
     return [

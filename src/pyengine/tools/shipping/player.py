@@ -14,7 +14,7 @@ GAME_FOLDER = "game"
 
 
 def play(script: str) -> int:
-    """Run it as `pyengine run` would, and return the exit status. Other options are the script's."""
+    """Run a script as `pyengine run` would, and return the exit status. Unknown options go to the script."""
     parser = argparse.ArgumentParser(prog=Path(sys.executable).stem, allow_abbrev=False)
     add_options(parser)
     options, others = parser.parse_known_args()

@@ -15,7 +15,7 @@ from pyengine.compiler.ir.models.registry import (
     setter,
 )
 
-# The forms in which a method takes a point or an area. All of one row reach a model as the same floats.
+# The ways to pass a point or an area. Every form of each reaches a model as the same floats.
 A_POINT = ((POINT,), (NUMBER, NUMBER))
 AN_AREA = ((AREA,), (POINT, POINT), (NUMBER, NUMBER, NUMBER, NUMBER))
 

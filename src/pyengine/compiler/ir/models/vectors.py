@@ -246,7 +246,7 @@ def clamp_below_ip(self: Vec2, most: float) -> None:
 
 
 def turned(x: float, y: float, angle: float) -> tuple[float, float]:
-    """By a finite number of radians."""
+    """Rotate a point by a finite angle in radians. Quarter turns are exact."""
     angle = fmod(angle, TURN)
     if angle < 0.0:
         angle += TURN

@@ -38,7 +38,7 @@ def as_float(builder: Builder, value: Value, *, exactly: bool = False) -> Value:
 
 
 def as_int(builder: Builder, value: Value) -> Value:
-    """Of an int or a bool."""
+    """Convert an int or a bool to an int."""
     if builder.cls(value) is int:
         return value
     if value < 0:
@@ -47,7 +47,7 @@ def as_int(builder: Builder, value: Value) -> Value:
 
 
 def plain_int(builder: Builder, value: Value) -> Value:
-    """Of an instance of a subclass of int."""
+    """Convert an instance of a subclass of int to a plain int."""
     if value < 0 and can_unbox(int.__int__(builder.value(value))):
         return builder.constant(int.__int__(builder.value(value)))
     key = RESULT, value, "plain_int", 0
@@ -118,7 +118,7 @@ def compare(builder: Builder, name: str, left: Value, right: Value) -> Value:
 
 def unary(builder: Builder, name: str, value: Value) -> Value | None:
     cls = builder.cls(value)
-    if name == "invert":  # of a bool, it warns
+    if name == "invert":  # ~ on a bool may warn, so that is left to CPython
         return binary(builder, "xor", value, builder.constant(-1)) if cls is int else None
     result = folded(builder, getattr(operator, name), value)
     if result is not None:

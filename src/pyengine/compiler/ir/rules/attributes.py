@@ -1,4 +1,8 @@
-"""Rules for reading and assigning attributes, in Python's own lookup order."""
+"""Rules for reading and assigning attributes, in Python's own lookup order.
+
+A lookup on the class is done at compile time and kept true by an assumption. Only the instance's own dict or
+slot is read at run time. Descriptors are dispatched through `GETTERS` and `SETTERS`.
+"""
 
 import enum
 import gc
@@ -106,7 +110,7 @@ def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
         return builder.none
     builder.real(owner)
     builder.real(value)
-    # Instances may be given it only now. The engine's own classes refuse new attributes.
+    # Add the name to the class's shared keys, unless it is a stock class, which refuses new attributes.
     index = (reflection.shared_index if class_lookup(cls, "__stock__") is cls else reflection.share_name)(
         cls, name
     )
@@ -122,7 +126,7 @@ def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
 
 
 def _has(builder: Builder, found: object, name: str) -> bool | None:
-    """Whether what a class has under some name has this special method; None if that may change."""
+    """Whether a class attribute's type has this special method; None if that may change."""
     method = UNBOUND if found is UNBOUND else builder.special(type(found), name)
     return None if method is None else method is not UNBOUND
 
@@ -133,7 +137,7 @@ def _is_data_descriptor(builder: Builder, found: object) -> bool | None:
 
 
 def _class_value(builder: Builder, cls: type, name: str, found: object, is_assumed: bool) -> Value | None:
-    """What the class has, if that is no descriptor."""
+    """Load a class attribute that is not a descriptor."""
     if is_assumed:
         return builder.constant(found)
     if (
@@ -157,7 +161,7 @@ def _class_value(builder: Builder, cls: type, name: str, found: object, is_assum
 
 
 def get_attribute(builder: Builder, owner: Value, name: str, default: Value | None = None) -> Outcome:
-    """With a default, a descriptor's own code is left to CPython, since it may raise AttributeError."""
+    """Read an attribute. With a default, a descriptor's code is left to CPython, since it may raise."""
     cls = builder.cls(owner)
     if cls is None:
         return None

@@ -1,4 +1,8 @@
-"""Deciding what becomes of a call: a rule's instructions, an inlined function, or CPython's work."""
+"""Deciding what becomes of a call: a rule's instructions, an inlined function, or CPython's work.
+
+The specialiser calls `resolve`, which follows bound methods, `__call__` and the rules' tail calls until it
+reaches a value, a function to inline, or a call that only CPython can make.
+"""
 
 import keyword
 from collections.abc import Sequence
@@ -160,7 +164,7 @@ def spread(
     """The arguments and names of `function(*items, **keywords)`, if it is known how many there are."""
     cls = builder.cls(builder.typed(function))
     if cls is not None and not is_mutable(cls) and not any(cls is kind for kind in _CALLABLES):
-        return None  # there is nothing to inline, and it may be given the tuple itself
+        return None  # nothing to inline, and the callee may be given the tuple itself
     if keywords is not None and builder.maker(keywords) is not primitives.named_dict:
         return None
     arguments = sequences.all_items(builder, builder.typed(items))
@@ -175,15 +179,15 @@ def _can_be_written(name: str) -> bool:
 
 
 def is_engines(builder: Builder, function: Value, arguments: Sequence[Value]) -> bool:
-    """Whether it is work for the engine, such as a spawn, which is no quicker from Python."""
+    """Whether the call is engine work, such as a spawn, which would be no quicker from Python."""
     callee = builder.value(function)
-    if callee is ComponentCore.send or callee is Entity.send:  # it warns of a class
+    if callee is ComponentCore.send or callee is Entity.send:  # sending a class gives a warning
         return all(cls is not None and not extends(cls, type) for cls in map(builder.cls, arguments))
     return id(callee) in DIRECT or (extends(type(callee), type) and extends(callee, ComponentCore))
 
 
 def is_direct(builder: Builder, function: Value, arguments: Sequence[Value]) -> bool:
-    """Whether the call needs no frames above it, as a warning or a log record would."""
+    """Whether the call can do without stand-in caller frames, which a warning or a log record needs."""
     callee = builder.value(function)
     if is_engines(builder, function, arguments):
         return True

@@ -26,7 +26,7 @@ def construct(
     """Call a class that is written in Python. The instance stays virtual for as long as nothing keeps it."""
     cls = builder.value(constant)
     call = builder.special(type(cls), "__call__") if is_mutable(cls) else None
-    if call is not type.__call__:  # an enum's finds a member
+    if call is not type.__call__:  # an enum's metaclass looks a member up
         return (
             Tail(builder.constant(call), [constant, *arguments], names)
             if type(call) is FunctionType
@@ -116,7 +116,7 @@ def _has_type_flag(builder: Builder, value: Value, flag: Value) -> Outcome:
     cls = builder.cls(value)
     if cls is None or (
         is_mutable(cls) and not cls.__flags__ & builder.value(flag)
-    ):  # it may be registered yet
+    ):  # the class may yet be registered with an ABC
         return None
     return builder.constant(cls.__flags__ & builder.value(flag) != 0)
 

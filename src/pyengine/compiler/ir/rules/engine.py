@@ -118,14 +118,15 @@ def _set_converted(builder: Builder, owner: Value, name: str, field: Any, value:
 def _linked(
     builder: Builder, intrinsic: str, owner: Value, name: str, c: Value = 0, d: int = 0
 ) -> Value | None:
-    """An object that only Python can put another in the place of."""
+    """Load a related object, such as a sibling. Only Python can replace it, so the load is cached."""
     key = LINK, owner, name
     if key not in builder.state.known:
         sample = engine.peek_link(intrinsic, builder.sample(owner), builder.value(c), d)
         if sample is UNBOUND or not builder.may_guess():
             return None
         exit, result = builder.retry(), builder.new(type(sample), sample)
-        if intrinsic == "world" and not builder.state.attempt:  # one that is not attached takes the long way
+        # A retry uses the intrinsic, which handles detached components.
+        if intrinsic == "world" and not builder.state.attempt:
             builder.emit("GET_WORLD", result, owner, pointer=type(sample), exit=exit)
         else:
             builder.intrinsic(intrinsic, result, owner, c, builder.constant(type(sample)), d, exit=exit)
@@ -229,7 +230,7 @@ def _query(builder: Builder, world: Value, *classes: Value) -> Outcome:
         cached = wanted[0] if len(wanted) == 1 else wanted
         if any(builder.special(type(cls), "__hash__") is not object.__hash__ for cls in wanted):
             return None
-        # Made now, or the first path would be laid out for a call into Python.
+        # Create the query now, or the first path compiled would be the slow call into Python.
         WorldCore.query(builder.sample(world), *wanted)
         exit, result = builder.give_up(), builder.new(Query)
         builder.intrinsic(

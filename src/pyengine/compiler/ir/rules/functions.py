@@ -35,7 +35,7 @@ def _set_member(builder: Builder, value: Value, function: Value, flag: Value) ->
 
 
 def body_for(builder: Builder, function: Value) -> Body | None:
-    """What a call of it runs. A function that is not a constant is guarded to have this code and globals."""
+    """The body that a call runs. A non-constant function is guarded to have this code and globals."""
     if builder.maker(function):
         code, namespace = map(builder.value, builder.parts(function)[:2])
     else:
@@ -60,7 +60,7 @@ def body_for(builder: Builder, function: Value) -> Body | None:
 
 
 def _tuple_member(builder: Builder, function: Value, name: str) -> Sequence[Value] | None:
-    """The items of its `__defaults__` or its `__closure__`."""
+    """The items of a function's `__defaults__` or `__closure__`."""
     if builder.maker(function):
         whole = builder.parts(function)[_DEFAULTS if name == "__defaults__" else _CLOSURE]
     elif function < 0 and (name == "__closure__" or builder.assume_member(builder.value(function), name)):
@@ -149,7 +149,7 @@ def opened(
             return None
         if body.is_library and len(body.instructions) > LONGEST_IN_LIBRARY:
             return None
-    if body.is_generator and any(body.handlers):  # dropping it would have to run them
+    if body.is_generator and any(body.handlers):  # dropping such a generator would have to run its handlers
         return None
     slots = bind(builder, function, body, arguments, names)
     return None if slots is None else Inline(body, slots)

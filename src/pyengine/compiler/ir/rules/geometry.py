@@ -143,7 +143,7 @@ def _read_linked(builder: Builder, owner: Value, name: str, descriptor: Any) -> 
 
 @setter(vars(LinkedVec2)["x"], vars(LinkedVec2)["y"])
 def _write_linked(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
-    """One that this call did not make may be of an earlier tick, and so no longer linked."""
+    """Write through a linked vector, only if this call made it: an older one may no longer be linked."""
     call = (
         modelled(builder, LinkedVec2, f"before {descriptor.__name__}", [owner, value])
         if builder.maker(owner)
@@ -176,7 +176,7 @@ def _overlap(builder: Builder, box: Value, other: Value) -> Outcome:
 
 
 def _in_one_step(builder: Builder, name: str, box: Value, *arguments: Value) -> Outcome:
-    """The tests that games make most, and in loops. Their models would branch on each edge."""
+    """Compile the commonest Box tests as single operations. Their models would branch on each edge."""
     kinds = [builder.cls(value) for value in (box, *arguments)]
     if name == "colliderect" and kinds == [Box, Box] and not all(map(builder.maker, (box, *arguments))):
         return _overlap(builder, box, *arguments)

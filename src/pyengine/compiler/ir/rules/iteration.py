@@ -1,4 +1,8 @@
-"""Loops: virtual iterators and generators, and the built-ins that consume them."""
+"""Loops: virtual iterators and generators, and the built-ins that consume them.
+
+An iterator stays virtual, as registers for its container and position, and `STEPS` has the rule for its next
+item. Built-ins such as `sum` and `any` are replaced by loops from `prelude`, which are inlined.
+"""
 
 import inspect
 import operator
@@ -27,7 +31,7 @@ _LAZY: dict[object, Any] = {operator.call: None, enumerate: prelude.numbered, zi
 
 
 def _is_private(builder: Builder, value: Value) -> bool:
-    """Whether no variable of the game's can have it, so that it need not be a real generator."""
+    """Whether no game variable can reach the value, so that it need not be a real generator."""
     state = builder.state
     seen = []
     for body, _, base in state.activations():
@@ -37,7 +41,7 @@ def _is_private(builder: Builder, value: Value) -> bool:
 
 
 def is_loopable(builder: Builder, value: Value) -> bool:
-    """Whether a loop over it would be specialised."""
+    """Whether a loop over the value would be specialised."""
     maker, cls = builder.maker(value), builder.cls(value)
     if maker in _LAZY:
         return _is_private(builder, value)
@@ -263,7 +267,7 @@ def _looping(builder: Builder, function: object, items: Value, *others: Value) -
 
 
 def _is_lazy(builder: Builder, value: Value) -> bool:
-    """Whether it is worth a loop of our own. CPython copies a container more quickly."""
+    """Whether the value is a lazy iterable, worth an inlined loop. CPython copies a container faster."""
     return builder.maker(value) in _LAZY and is_loopable(builder, value)
 
 

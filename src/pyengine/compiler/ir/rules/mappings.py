@@ -1,4 +1,4 @@
-"""Dicts and sets. A key is looked up in place, unless only some class's own code could tell."""
+"""Rules for dicts and sets. A key is looked up natively, unless hashing or comparing it would run Python."""
 
 from collections import Counter, defaultdict
 from enum import Enum
@@ -86,7 +86,7 @@ def _emit_find(
 
 
 def _virtual_index(builder: Builder, mapping: Value, key: Value) -> int | None:
-    """Where a virtual dict has a constant name, or -1; None if they are not such."""
+    """A constant name's index in a virtual dict, or -1. None for any other dict or key."""
     if builder.maker(mapping) is not primitives.named_dict or type(builder.value(key)) is not str:
         return None
     names = builder.state.virtuals[mapping].detail[0]
@@ -178,7 +178,8 @@ def _pop(builder: Builder, mapping: Value, key: Value, default: Value | None = N
     if found is None or not found.slot:
         return None if found is None else default
     _before_writing(builder, mapping, key)
-    stored = builder.compute("stored_key", None, mapping, found.slot)  # so that it outlives the call
+    # So that the key is not freed during the call.
+    stored = builder.compute("stored_key", None, mapping, found.slot)
     return sequences.change(builder, dict.pop, mapping, stored)
 
 

@@ -42,7 +42,7 @@ Function = TypeVar("Function", bound=Callable[..., Outcome])
 
 
 class Rule(NamedTuple):
-    subject: object  # kept, so that its id stays its own
+    subject: object  # kept alive, so that its id is not reused
     function: Callable[..., Outcome]
     counts: range  # of positional arguments
     keywords: frozenset[str]

@@ -19,7 +19,7 @@ from pyengine.compiler.ir.state import DOUBLE, HAS, ITEM, PLACE, SIZE, Value, Vi
 
 LONGEST_VIRTUAL = 12  # for a list, or for a sequence that is spread into a call
 _SIZED: tuple[Any, ...] = (list, tuple, dict, str, set, frozenset, deque)
-_MOST_IN_DEQUE = HEADER + 6 * WORD  # the offset of its maxlen
+_MOST_IN_DEQUE = HEADER + 6 * WORD  # the offset of a deque's maxlen
 
 
 def is_whole(builder: Builder, value: Value) -> bool:
@@ -27,7 +27,7 @@ def is_whole(builder: Builder, value: Value) -> bool:
 
 
 def is_sequence(builder: Builder, value: Value) -> bool:
-    """Whether it is a list, or a tuple whose items are what a loop over it gives."""
+    """Whether the value is a list, or a tuple that does not override `__iter__`."""
     cls = builder.cls(value)
     if cls is None or cls is list or cls is tuple:
         return cls is not None
@@ -35,7 +35,7 @@ def is_sequence(builder: Builder, value: Value) -> bool:
 
 
 def known_items(builder: Builder, value: Value) -> tuple[Value, ...] | None:
-    """Those of a virtual tuple or list, or of a short constant tuple."""
+    """The items of a virtual tuple or list, or of a short constant tuple."""
     if builder.maker(value) in (makers.new_tuple, primitives.build_list):
         return builder.parts(value)
     constant = builder.value(value)
@@ -43,7 +43,7 @@ def known_items(builder: Builder, value: Value) -> tuple[Value, ...] | None:
 
 
 def size(builder: Builder, value: Value) -> Value:
-    """That of an instance of one of the built-in containers."""
+    """The length of a built-in container."""
     base = next(cls for cls in _SIZED if extends(builder.cls(value), cls))
     if builder.maker(value) in (makers.new_tuple, primitives.build_list, primitives.named_dict):
         return builder.constant(len(builder.parts(value)))
@@ -60,7 +60,7 @@ rule(*[cls.__len__ for cls in _SIZED])(size)
 
 
 def resized(builder: Builder) -> None:
-    """Some container has gained or lost an item."""
+    """Forget cached sizes and lookups, after any container gains or loses an item."""
     builder.state.forget(SIZE)
     builder.state.forget(HAS)
     builder.state.forget(PLACE)
@@ -68,7 +68,7 @@ def resized(builder: Builder) -> None:
 
 
 def item(builder: Builder, sequence: Value, index: Value) -> Value | None:
-    """One of a list or a tuple; None if it is out of range."""
+    """Load an item of a list or a tuple; None if the index is out of range."""
     items = known_items(builder, sequence)
     if items is not None and index < 0:
         return items[builder.value(index)] if -len(items) <= builder.value(index) < len(items) else None
@@ -110,7 +110,7 @@ def field(builder: Builder, value: Value, index: int) -> Value:
 
 
 def length_now(builder: Builder, value: Value) -> int | None:
-    """How many items the run has in it, if it is a sequence, a Vec2 or a Box."""
+    """The sampled length of a sequence, a Vec2 or a Box; else None."""
     cls = builder.cls(value)
     if cls is Vec2 or cls is LinkedVec2 or cls is Box:
         return 4 if cls is Box else 2
@@ -123,7 +123,7 @@ def length_now(builder: Builder, value: Value) -> int | None:
 
 
 def exactly(builder: Builder, value: Value, count: int) -> list[Value] | None:
-    """The items that a loop over it would give, guarded to be that many."""
+    """The items of a sequence, a Vec2 or a Box, with a guard that there are `count` of them."""
     if length_now(builder, value) != count:
         return None
     if builder.cls(value) in (Vec2, LinkedVec2, Box):
@@ -134,7 +134,7 @@ def exactly(builder: Builder, value: Value, count: int) -> list[Value] | None:
 
 
 def all_items(builder: Builder, value: Value) -> list[Value] | None:
-    """Those of a short sequence whose length is likely to stay as it is."""
+    """The items of a short sequence, with a guard on its present length."""
     count = length_now(builder, value)
     return None if count is None or count > LONGEST_VIRTUAL else exactly(builder, value, count)
 
@@ -178,7 +178,7 @@ def _slice(builder: Builder, start: Value, stop: Value, step: Value | None = Non
 
 
 def _bounds(builder: Builder, part: Value) -> tuple[Value, ...] | None:
-    """Those of a virtual slice, or of a constant one, as `[:2]` is from 3.14."""
+    """The start, stop and step of a virtual slice, or of a constant one, as `[:2]` is from 3.14."""
     constant = builder.value(part)
     if type(constant) is slice:
         return tuple(map(builder.constant, (constant.start, constant.stop, constant.step)))

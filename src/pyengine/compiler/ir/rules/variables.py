@@ -22,7 +22,7 @@ def peek(descriptor: Any, owner: object) -> object:
 
 
 def stored(builder: Builder, owner: Value, name: object, value: Value) -> Value:
-    """Any other value may be the same object as `owner`."""
+    """Cache a stored value, and forget this name on all other objects, which may alias `owner`."""
     builder.state.forget(ATTRIBUTE, name)
     builder.remember((ATTRIBUTE, owner, name), value)
     return builder.none
@@ -40,7 +40,7 @@ def set_name(builder: Builder, holder: Value, name: str, value: Value, is_namesp
 
 
 def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value | None:
-    """The value; `builder.unbound` if it can be relied on to be absent."""
+    """Load a name from a namespace; `builder.unbound` if it is assumed to be absent."""
     holder = builder.constant(namespace)
     key = ATTRIBUTE, holder, name
     if key in builder.state.known:
