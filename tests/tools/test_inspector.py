@@ -93,8 +93,8 @@ def windowed(world, inspector, monkeypatch):
     monkeypatch.setattr(history, "_SHARES", (1e9, 1e9))
     monkeypatch.setattr(history, "_LONGEST", (1e9, 1e9))
     monkeypatch.setattr(history, "_LEAST_GAPS", (0.25, 0.0))
-    monkeypatch.setattr(workspace, "_READING", 0)
-    monkeypatch.setattr(workspace, "_GLANCE", 0)
+    monkeypatch.setattr(workspace, "_METER_INTERVAL", 0)
+    monkeypatch.setattr(workspace, "_FIELDS_INTERVAL", 0)
     with Launch(tools=[inspector]), pe.Game(world, size=(64, 36), scale=1) as game:
         yield game
 

@@ -129,14 +129,14 @@ class Game:
     def renderer(self) -> Renderer:
         """What draws `world`."""
         self._check_open()
-        self._follow()
+        self._sync_scenes()
         return self._stage.renderer
 
     def frame(self) -> None:
         """Read the input, run one tick, and draw the result."""
-        self._listen()
+        self._poll_input()
         self._tick()
-        self._show(0.0)
+        self._draw_frame(0.0)
 
     def run(self, *, ticks: int | None = None, until: Callable[[World], object] | None = None) -> None:
         """Play until it stops `running`, `ticks` more have run, `until(world)` is true, or Ctrl-C.
@@ -154,11 +154,11 @@ class Game:
 
         try:
             if not self._platform.is_headless:
-                self._keep_time(goes_on)
+                self._run_in_real_time(goes_on)
             else:
                 while goes_on():
                     if self._ticks % self._ticks_a_frame:
-                        self._listen()
+                        self._poll_input()
                         self._tick()
                     else:
                         self.frame()
@@ -171,9 +171,9 @@ class Game:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
         file = check_destination(path)
         self._check_open()
-        self._follow()
+        self._sync_scenes()
         with unrecorded():
-            self._stage.draw(self._background, patient=self._patient)
+            self._stage.draw(self._background, patient=self._waits_for_loads)
         self._check_open()
         self._platform.save_screenshot(file)
 
@@ -194,7 +194,7 @@ class Game:
             finally:
                 self._running = self._open = False
 
-    def _keep_time(self, goes_on: Callable[[], bool]) -> None:
+    def _run_in_real_time(self, goes_on: Callable[[], bool]) -> None:
         gc.collect()  # now, or the objects made while loading would trigger a collection in mid-game
         owed = 1.0  # ticks
         last = time.perf_counter()
@@ -205,7 +205,7 @@ class Game:
             owed += min(now - last, _LONGEST_CATCH_UP) * rate
             last = now
             budget.begin_frame()
-            self._listen()
+            self._poll_input()
             while (going := goes_on()) and owed >= 1:
                 owed -= 1
                 if time.perf_counter() - now > _LONGEST_FRAME:  # the ticks cannot keep up with the clock
@@ -213,18 +213,18 @@ class Game:
                 self._tick(remember=owed < 1)
             if not going:
                 return
-            self._show(1 - owed)
+            self._draw_frame(1 - owed)
             time.sleep(max(now + _SHORTEST_FRAME / self._platform.refresh_rate - time.perf_counter(), 0))
 
     @unrecorded()
-    def _listen(self) -> None:
+    def _poll_input(self) -> None:
         self._check_open()
-        self._follow()
+        self._sync_scenes()
         self._platform.poll()
         for tool in self._launch.tools:
             tool.frame(self)
 
-    def _follow(self) -> None:
+    def _sync_scenes(self) -> None:
         if self._open:  # game code may have closed the game
             self._platform.redirect(self.world.input)
             self._stage.follow()
@@ -233,27 +233,29 @@ class Game:
         self._launch.tick(self, partial(self._step, remember))
 
     def _step(self, remember: bool = False) -> None:
-        if self._patient:
+        if self._waits_for_loads:
             self.world.wait_for_resources()
-        self._follow()
+        self._sync_scenes()
         if remember:
             self._stage.remember()
         self._ticks += 1
         self._scenes.step()
 
     @unrecorded()
-    def _show(self, lag: float) -> None:
-        self._follow()
+    def _draw_frame(self, lag: float) -> None:
+        self._sync_scenes()
         self._platform.play(list(self._scenes) or [self.world])
         if self._open:
-            self._launch.render(self, partial(self._stage.draw, self._background, lag, patient=self._patient))
+            self._launch.render(
+                self, partial(self._stage.draw, self._background, lag, patient=self._waits_for_loads)
+            )
         if self._open:
             for tool in self._launch.tools:
                 tool.draw(self)
             self._platform.present()
 
     @property
-    def _patient(self) -> bool:
+    def _waits_for_loads(self) -> bool:
         """Whether to wait for loads: a headless run must not depend on how fast files load."""
         return self._platform.is_headless and not self._launch.paced
 

@@ -79,7 +79,7 @@ class Launch:
         for game in self._games[::-1]:  # the games that the script left open
             game.__exit__(*exception)
 
-    def start_afresh(self, error: Exception) -> None:
+    def reset_after_failure(self, error: Exception) -> None:
         """Close the games of a script that has failed, and is to run again."""
         for game in self._games[::-1]:
             game.__exit__(error)

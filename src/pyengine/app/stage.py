@@ -28,16 +28,16 @@ class Stage:
         self._text_cache = TextCache(self._textures)
         self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
-        self._moving: World | None = None  # the world whose frames are interpolated, if any
+        self._interpolated: World | None = None  # the world whose frames are interpolated, if any
 
     def follow(self) -> None:
         """Catch up with pushes and pops. An empty stack keeps its last world, for a screenshot."""
         worlds = list(self._scenes) or [self._scenes._latest]
         for world in worlds:
             if world not in self._renderers:
-                self._admit(world)
+                self._add_world(world)
         for world in [world for world in self._renderers if world not in worlds]:
-            self._dismiss(world)
+            self._remove_world(world)
 
     @property
     def renderer(self) -> Renderer:
@@ -46,21 +46,23 @@ class Stage:
 
     def remember(self) -> None:
         """Record the top world's positions before a tick, so that frames can be interpolated."""
-        self._moving = self._scenes._latest
-        self._renderers[self._moving].remember()
+        self._interpolated = self._scenes._latest
+        self._renderers[self._interpolated].remember()
 
-    def hold_still(self) -> None:
+    def stop_interpolating(self) -> None:
         """Turn interpolation off until the next `remember`."""
-        self._moving = None
+        self._interpolated = None
 
     def draw(self, background: RGBA, lag: float = 0.0, *, patient: bool) -> None:
         """Draw the top world as it was `lag` of a tick ago, over any that show through.
 
         If `patient`, it first waits for their resources.
         """
-        if self._moving is not self._scenes._latest:
-            self._moving = None
-        layers = [(self._renderers[world], lag * (world is self._moving)) for world in self._scenes._shown()]
+        if self._interpolated is not self._scenes._latest:
+            self._interpolated = None
+        layers = [
+            (self._renderers[world], lag * (world is self._interpolated)) for world in self._scenes._shown()
+        ]
         for renderer, own_lag in layers:
             renderer.prepare(own_lag, patient=patient)
         if self._renderers:  # game code may have closed the game
@@ -72,10 +74,10 @@ class Stage:
         """Close every world's renderer. The screen frees the textures."""
         with ExitStack() as all_of:
             for world in self._renderers:
-                all_of.callback(self._dismiss, world)
+                all_of.callback(self._remove_world, world)
 
     @unrecorded()
-    def _admit(self, world: World) -> None:
+    def _add_world(self, world: World) -> None:
         renderer = self._renderers[world] = Rendering(
             world, self._device, self._textures, self._text_cache, self._renderer_class
         )
@@ -85,6 +87,6 @@ class Stage:
         world._screen_size = self._device.size
 
     @unrecorded()
-    def _dismiss(self, world: World) -> None:
+    def _remove_world(self, world: World) -> None:
         del self._renderers[world]
         self._owned.pop(world).close()

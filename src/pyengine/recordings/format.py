@@ -16,7 +16,7 @@ from pyengine.values.version import version
 CONTAINER = Container("recording", b"PYEN.REC", 1, limit=128 << 20)
 LONGEST_LINE = 16 << 10
 LONGEST_TEXT = 1000  # characters; JSON may escape each as twelve bytes
-MARK_DIGITS = 8
+CHECKSUM_DIGITS = 8
 
 _KEYS = frozenset((*KEYS, *MOUSE_BUTTONS, *PAD_BUTTONS, *PAD_AXES))
 _DIGITS = frozenset("0123456789abcdef")
@@ -40,17 +40,19 @@ def _is_key(value: Any) -> bool:
     return type(value) is str and value in _KEYS
 
 
-def _is_mark(value: Any) -> bool:
-    return value is None or (type(value) is str and len(value) == MARK_DIGITS and _DIGITS.issuperset(value))
+def _is_checksum(value: Any) -> bool:
+    return value is None or (
+        type(value) is str and len(value) == CHECKSUM_DIGITS and _DIGITS.issuperset(value)
+    )
 
 
-def _is_chance(value: Any) -> bool:
+def _is_text_seed(value: Any) -> bool:
     """`random` cannot be seeded with half of a surrogate pair."""
     return _is_text(value) and not any("\ud800" <= character <= "\udfff" for character in value)
 
 
 def is_seed(value: Any) -> bool:
-    return value is None or _is_chance(value) or (type(value) is int and value.bit_length() <= 1024)
+    return value is None or _is_text_seed(value) or (type(value) is int and value.bit_length() <= 1024)
 
 
 _KEY = _is_key, _within(0, MOST_PLAYERS, int), _within(0, 1, float)
@@ -58,9 +60,9 @@ _PAIR = (_within(-(2.0**53), 2.0**53, float),) * 2
 _RATE = _within(0.01, 1e6, int, float)
 _SIDE = _within(1, 16384, int)
 _LINES: dict[str, tuple[_Test, ...]] = {
-    "start": (_is_chance, _is_text, _is_text),
+    "start": (_is_text_seed, _is_text, _is_text),
     "game": (is_seed, _RATE, _SIDE, _SIDE, _is_flag),
-    "tick": (_is_mark,),
+    "tick": (_is_checksum,),
     "load": (_is_text,),
     "ready": (_is_text,),
     "top": (),

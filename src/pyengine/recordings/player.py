@@ -13,7 +13,7 @@ from pyengine._core.support.errors import ArgumentError, BadValueError, EngineEr
 from pyengine.ecs.determinism import Determinism
 from pyengine.input.input import Event, Input
 from pyengine.recordings.format import Opening, Recording, platform
-from pyengine.recordings.recorder import mark_of
+from pyengine.recordings.recorder import checksum_of
 from pyengine.resources.paths import default_folder, portable_path
 from pyengine.resources.resource import Load
 from pyengine.world.world import World
@@ -63,7 +63,7 @@ class Player(Determinism):
         if self._headless:
             world.wait_for_resources()
         step()
-        if self.check and line[1] is not None and line[1] != mark_of(world):
+        if self.check and line[1] is not None and line[1] != checksum_of(world):
             raise self.diverge(self.ticks, "the world is not as it was")
 
     def finish(self, ticks: int) -> None:

@@ -18,9 +18,9 @@ from pyengine._core.support.errors import SaveError
 from pyengine.ecs.determinism import Determinism, name_of
 from pyengine.input.input import Event, Input
 from pyengine.recordings.format import (
+    CHECKSUM_DIGITS,
     CONTAINER,
     LONGEST_TEXT,
-    MARK_DIGITS,
     Opening,
     encode,
     is_seed,
@@ -33,13 +33,14 @@ from pyengine.world.world import World
 _INTERVAL = 1.0  # least seconds between periodic saves
 _SHARE = 0.05  # the share of the time that saving may take
 _ENTITIES_A_TICK = 1000  # in a window, each further this many entities spaces checksums one more tick apart
-_TICK_BYTES = len(encode(("tick", "0" * MARK_DIGITS)))
-_UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # padded to fit a checksum
+_TICK_BYTES = len(encode(("tick", "0" * CHECKSUM_DIGITS)))
+# Padded, so that the checksum can be written in later.
+_TICK_WITHOUT_CHECKSUM = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"
 
 
-def mark_of(world: World) -> str:
+def checksum_of(world: World) -> str:
     """The prefix of a world's digest that a recording keeps as a checksum."""
-    return world.digest()[:MARK_DIGITS]
+    return world.digest()[:CHECKSUM_DIGITS]
 
 
 class Recorder(Determinism):
@@ -52,7 +53,7 @@ class Recorder(Determinism):
         self._headless: bool | None = None  # until there is a game
         self._stopped = False
         self._listener: Input | None = None
-        self._late: list[tuple[Input, Event]] | None = None  # input deferred until this tick ends
+        self._deferred: list[tuple[Input, Event]] | None = None  # input deferred until this tick ends
         self._asked: set[str] = set()
         self._withheld: WeakSet[Load] = WeakSet()
 
@@ -60,14 +61,16 @@ class Recorder(Determinism):
     def installed(self) -> Iterator[None]:
         """The file is written however the block ends, and now and then before, in case the process dies."""
         ended = threading.Event()
-        keeper = threading.Thread(target=self._keep, args=(ended,), name="pyengine-recorder", daemon=True)
+        saver = threading.Thread(
+            target=self._save_periodically, args=(ended,), name="pyengine-recorder", daemon=True
+        )
         with super().installed():
-            keeper.start()
+            saver.start()
             try:
                 yield
             finally:
                 ended.set()
-                keeper.join()
+                saver.join()
                 self._write()
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
@@ -82,24 +85,24 @@ class Recorder(Determinism):
             self._withheld.discard(load)
             self.admit_with_parts(load)
         place = len(self._content)
-        self._append(_UNMARKED)  # first, so that a tick that never ends is kept too
+        self._append(_TICK_WITHOUT_CHECKSUM)  # first, so that a tick that never ends is kept too
         self.begin_tick()
-        self._late = []
+        self._deferred = []
         try:
             if self._headless:
                 world.wait_for_resources()
             step()
             spacing = 1 if self._headless else 1 + len(world) // _ENTITIES_A_TICK
             if not self._stopped and self.ticks % spacing == 0:
-                self._content[place : place + _TICK_BYTES] = encode(("tick", mark_of(world)))
+                self._content[place : place + _TICK_BYTES] = encode(("tick", checksum_of(world)))
         finally:
-            late, self._late = self._late, None
+            late, self._deferred = self._deferred, None
             for actions, event in late:
                 self.hear(actions, event)
 
     def hear(self, actions: Input, event: Event) -> None:
-        if self._late is not None:
-            self._late.append((actions, event))
+        if self._deferred is not None:
+            self._deferred.append((actions, event))
             return
         if actions is not self._listener:
             self._listener = actions
@@ -136,7 +139,7 @@ class Recorder(Determinism):
             why = f"it has reached the limit of {CONTAINER.limit:,} bytes"
             print(f"warning: the recording ends at tick {self.ticks:,}, since {why}", file=sys.stderr)
 
-    def _keep(self, ended: threading.Event) -> None:
+    def _save_periodically(self, ended: threading.Event) -> None:
         written, took = 0, 0.0
         while not ended.wait(max(_INTERVAL, took / _SHARE)):
             if (size := len(self._content)) != written:

@@ -39,7 +39,7 @@ def register_drawables(
     drawlist.add_painter(ImageLayer, _painted, maps.paint_image)
     drawlist.add_class(Shape, partial(_stock, Shape, None))
     drawlist.add_class(Sprite, partial(_stock, Sprite, textures.frames_of))
-    drawlist.add_class(Component, partial(_games_own, painters))
+    drawlist.add_class(Component, partial(_user_defined, painters))
     drawlist.add_painter(Polygon, _painted, paint_polygon)
     drawlist.add_painter(Line, _painted, paint_line)
     drawlist.add_painter(Particles, _painted, painters.paint_particles)
@@ -57,7 +57,7 @@ def _stock(root: type, frames_of: _FramesOf, cls: type) -> _Description:
     return vars(next(declaring))["__draw_columns__"], frames_of
 
 
-def _games_own(painters: Painters, cls: type) -> _Description | None:
+def _user_defined(painters: Painters, cls: type) -> _Description | None:
     drawn: DrawnAs | None = getattr(cls, "__drawn_as__", None)
     if drawn is None:
         return None

@@ -35,7 +35,7 @@ class Maps:
         grid = data.grid
         order = grid.render_order if grid.orientation == "orthogonal" else "right-down"
         return Palette(
-            _Cutter(source.value, self._textures).stamp,
+            _StampMaker(source.value, self._textures).stamp,
             grid.lattice,
             grid.stagger_axis == "x",
             grid.stagger_index == "odd",
@@ -78,7 +78,7 @@ def _reach(data: MapData, tileset: Tileset) -> float:
     return offset + longest * (1.25 if data.grid.orientation == "hexagonal" else 1)
 
 
-class _Cutter:
+class _StampMaker:
     """Makes the stamps of one map."""
 
     def __init__(self, loaded: LoadedMap, textures: Textures) -> None:

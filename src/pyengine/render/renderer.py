@@ -25,8 +25,8 @@ from pyengine.values.color import RGBA
 from pyengine.world.view import Anchor, View
 from pyengine.world.world import World
 
-_LEAP = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
-_LEAST_LEAP = 64.0  # pixels
+_TELEPORT_SHARE = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
+_LEAST_TELEPORT = 64.0  # pixels
 _HOOKS = {
     "draw_background": ("canvas", "camera"),
     "draw_foreground": ("canvas", "camera"),
@@ -97,7 +97,7 @@ class Rendering:
         self._canvas = painters.canvas
         width, height = device.size
         self._whole, self._unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
-        self._leap = max(_LEAP * max(device.size), _LEAST_LEAP)
+        self._teleport_distance = max(_TELEPORT_SHARE * max(device.size), _LEAST_TELEPORT)
         self._past: dict[Entity, Shot] = {}
         self._past_tick = 0
         self._restores = world._restores
@@ -141,7 +141,7 @@ class Rendering:
         self._drawing = True
         try:
             self._textures.sweep()
-            self._list.start_frame(lag, self._leap)
+            self._list.start_frame(lag, self._teleport_distance)
             for entity_id in self.world._teleported or ():
                 self._list.forget(entity_id)
             self._draw_views(background, lag if self._past_tick + 1 == self.world.tick else 0.0)
@@ -206,7 +206,7 @@ class Rendering:
         ]
         if any(entity.id in (self.world._teleported or ()) for entity in carriers):
             return now
-        if not max(abs(past.x - now.x), abs(past.y - now.y)) * now.zoom <= self._leap:
+        if not max(abs(past.x - now.x), abs(past.y - now.y)) * now.zoom <= self._teleport_distance:
             return now
         turn = (past.rotation - now.rotation + 180) % 360 - 180  # the short way round
         x, y, zoom = (new + (old - new) * lag for new, old in zip(now[:3], past[:3], strict=True))

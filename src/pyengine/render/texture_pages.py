@@ -21,7 +21,7 @@ _SHELF_STEP = 4
 class Page:
     """RGBA pixels, and the textures that have been made from them."""
 
-    def __init__(self, width: int, height: int, data: bytes | bytearray, unwanted: list[Any]) -> None:
+    def __init__(self, width: int, height: int, data: bytes | bytearray, dead_textures: list[Any]) -> None:
         self.width = self.stride = width
         self.height = height
         self.data = data
@@ -29,21 +29,21 @@ class Page:
         self.textures: dict[bool, Any] = {}  # by whether their alpha is premultiplied
         self.stale: dict[bool, Region] = {}  # for each texture, the region that is yet to be uploaded
         self.resets = 0  # the screen's count of device resets when the textures were made
-        self._unwanted = unwanted
+        self._dead_textures = dead_textures
 
     def __del__(self) -> None:
         # Only queue the textures: this may run on any thread, or after the renderer has closed.
-        self._unwanted.extend(self.textures.values())
+        self._dead_textures.extend(self.textures.values())
 
 
 class Atlas(Page):
     """A shared page, in shelves of a fixed height. Its top left pixel is white, to draw plain color from."""
 
-    def __init__(self, unwanted: list[Any]) -> None:
+    def __init__(self, dead_textures: list[Any]) -> None:
         self._canvas = bytearray(4 * _STRIDE * SIDE)
-        super().__init__(SIDE, SIDE, self._canvas, unwanted)
+        super().__init__(SIDE, SIDE, self._canvas, dead_textures)
         self.stride = _STRIDE
-        self.tenants = 0
+        self.allocations = 0
         self._shelves: dict[int, dict[int, list[tuple[int, int]]]] = {}  # height -> y -> free (left, right)
         self._top = 1  # the y of the next new shelf
         self._canvas[:4] = b"\xff" * 4
@@ -57,13 +57,13 @@ class Atlas(Page):
             for index, (left, right) in enumerate(gaps):
                 if right - left >= width:
                     gaps[index : index + 1] = [(left + width, right)] * (right - left > width)
-                    self.tenants += 1
+                    self.allocations += 1
                     return left, y, width, height
         if self._top + height > SIDE:
             return None
         y, self._top = self._top, self._top + height
         shelves[y] = [(width, SIDE)]
-        self.tenants += 1
+        self.allocations += 1
         return 0, y, width, height
 
     def release(self, room: Region) -> None:
@@ -74,7 +74,7 @@ class Atlas(Page):
         for index in range(len(gaps) - 1, 0, -1):
             if gaps[index - 1][1] == gaps[index][0]:
                 gaps[index - 1 : index + 1] = [(gaps[index - 1][0], gaps[index][1])]
-        self.tenants -= 1
+        self.allocations -= 1
 
     def write(self, room: Region, data: bytes, stride: int, region: Region) -> None:
         """Copy a region of other pixels into a room, one pixel from its top and left."""

@@ -28,9 +28,9 @@ class Textures:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._unwanted: list[Any] = []
+        self._dead_textures: list[Any] = []
         self._atlases: list[Atlas] = []
-        self._vacated: list[tuple[Atlas, Region]] = []
+        self._freed_regions: list[tuple[Atlas, Region]] = []
         # Images of one file share their pixels, and so their frames.
         self._frames: WeakKeyDictionary[Pixels, Frames] = WeakKeyDictionary()
 
@@ -76,10 +76,10 @@ class Textures:
             edges = left / SIDE, top / SIDE, (left + width) / SIDE, (top + height) / SIDE
             return Picture(lease.atlas, *shape, edges, lease)
         if (width, height) == (pixels.width, pixels.height):
-            return Picture(Page(width, height, pixels.data, self._unwanted), *shape)
+            return Picture(Page(width, height, pixels.data, self._dead_textures), *shape)
         data = bytearray(4 * width * height)
         paste(data, width, 0, 0, pixels.data, pixels.width, region, False)
-        return Picture(Page(width, height, data, self._unwanted), *shape)
+        return Picture(Page(width, height, data, self._dead_textures), *shape)
 
     def check_size(self, width: int, height: int, title: str) -> None:
         """Raise if no texture can be this large."""
@@ -91,19 +91,19 @@ class Textures:
 
     def sweep(self) -> None:
         """Between frames, reclaim the atlas space and the textures of pictures that have been freed."""
-        while self._vacated:
-            self._vacate(*self._vacated.pop())
-        while self._unwanted:
-            self._device.free_texture(self._unwanted.pop())
+        while self._freed_regions:
+            self._free_region(*self._freed_regions.pop())
+        while self._dead_textures:
+            self._device.free_texture(self._dead_textures.pop())
 
-    def _vacate(self, atlas: Atlas, room: Region) -> None:
+    def _free_region(self, atlas: Atlas, room: Region) -> None:
         atlas.release(room)
-        if not atlas.tenants:
+        if not atlas.allocations:
             self._atlases.remove(atlas)
 
     def _lease(self, width: int, height: int) -> Lease:
         for atlas in self._atlases:
             if room := atlas.reserve(width, height):
-                return Lease(atlas, room, self._vacated.append)
-        self._atlases.append(Atlas(self._unwanted))
+                return Lease(atlas, room, self._freed_regions.append)
+        self._atlases.append(Atlas(self._dead_textures))
         return self._lease(width, height)

@@ -37,8 +37,8 @@ def play_reloading(script: Path, launch: Launch, play: Callable[[], None]) -> No
             except Exception as error:
                 if launch.ticks_run or isinstance(error, DisplayError):
                     raise
-                launch.start_afresh(error)
-                reloader.wait_for_mending(error)
+                launch.reset_after_failure(error)
+                reloader.wait_for_fix(error)
 
 
 def _recording_flag(options: argparse.Namespace) -> str:

@@ -130,15 +130,15 @@ def _check_replaceable(target: Path) -> None:
         )
 
 
-def _replace(target: Path, built: Path, unrecorded: Path) -> None:
+def _replace(target: Path, built: Path, backup: Path) -> None:
     _check_replaceable(target)
     if target.exists():
-        target.rename(unrecorded)
+        target.rename(backup)
     try:
         built.rename(target)
     except BaseException:
-        if unrecorded.exists():
-            unrecorded.rename(target)
+        if backup.exists():
+            backup.rename(target)
         raise
 
 

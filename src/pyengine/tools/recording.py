@@ -35,7 +35,7 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator
         from pyengine.recordings.recorder import Recorder
 
         recorder = Recorder(options.record, name)
-        launch.tools.append(_Deck(recorder, launch))
+        launch.tools.append(_RecordingTool(recorder, launch))
         with recorder.installed():
             yield
     elif options.replay is not None:
@@ -45,7 +45,7 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator
         player = Player(Recording(options.replay), check=not options.no_check, name=name)
         length = player.recording.ticks
         launch.ticks = length if launch.ticks is None else min(launch.ticks, length)
-        launch.tools.append(_Projector(player, launch))
+        launch.tools.append(_ReplayTool(player, launch))
         with player.installed():
             yield
         player.finish(0 if launch.interrupted else launch.ticks)
@@ -54,21 +54,21 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator
         yield
 
 
-class _Deck(Tool):
+class _RecordingTool(Tool):
     def __init__(self, head: Recorder | Player, launch: Launch) -> None:
-        self._head = head
+        self._driver = head
         self._launch = launch
 
     def open(self, game: Game) -> None:
         self._launch.paced = True
-        self._head.open(game.world, game.size, game._platform.is_headless)
+        self._driver.open(game.world, game.size, game._platform.is_headless)
 
     def tick(self, game: Game, step: Callable[[], None]) -> None:
-        game._follow()  # input sent to a new top world must be recorded before the tick
-        self._head.tick(game.world, step)
+        game._sync_scenes()  # input sent to a new top world must be recorded before the tick
+        self._driver.tick(game.world, step)
 
 
-class _Projector(_Deck):
+class _ReplayTool(_RecordingTool):
     def frame(self, game: Game) -> None:
         game._platform.release_mouse()  # or a game with mouse look would trap the viewer's pointer
 

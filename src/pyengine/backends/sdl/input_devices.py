@@ -54,7 +54,7 @@ class InputDevices:
         self._on_close = on_close
         self.intercept: Callable[[Any], bool] | None = None  # sees each event first; True consumes it
         self.mouse_lent = False  # a tool has the mouse, so the pointer stays free and visible
-        self._pushed: dict[tuple[str, int], float] = {}  # by key and player
+        self._held: dict[tuple[str, int], float] = {}  # by key and player
         self._pointer: tuple[float, float] | None = None
         self._typing = self._relative = self._hidden = False  # the modes last set in SDL
         self._pads = Pads(self._set_key, self._plug)
@@ -77,14 +77,14 @@ class InputDevices:
         if actions is self._input and restores == self._restores:
             return
         if actions is not self._input:
-            for key, player in self._pushed:
+            for key, player in self._held:
                 self._input._hear(("key", key, player, 0.0))
         self._input, self._restores = actions, restores
         if restores:  # a restore rewinds the world's keys, but not the real keyboard
             self.resume()
         for player in sorted({*actions._pads, *self._pads.players}):
             actions._hear(("pad", player, player in self._pads.players))
-        for (key, player), value in self._pushed.items():
+        for (key, player), value in self._held.items():
             actions._hear(("kept", key, player, value))
         if self._pointer is not None:
             actions._hear(("point", *self._pointer))
@@ -98,9 +98,9 @@ class InputDevices:
     def resume(self) -> None:
         """Bring a restored world's input in line with the keys that are really held."""
         for key, player in [*self._input._down]:
-            if (key, player) not in self._pushed:
+            if (key, player) not in self._held:
                 self._input._hear(("key", key, player, 0.0))
-        for (key, player), value in self._pushed.items():
+        for (key, player), value in self._held.items():
             self._input._hear(("kept", key, player, value))
 
     def close(self) -> None:
@@ -184,16 +184,16 @@ class InputDevices:
         return place
 
     def _set_key(self, key: str, player: int, value: float) -> None:
-        if value != self._pushed.pop((key, player), 0.0):
+        if value != self._held.pop((key, player), 0.0):
             self._input._hear(("key", key, player, value))
         if value:
-            self._pushed[key, player] = value
+            self._held[key, player] = value
 
     def _plug(self, player: int, plugged_in: bool) -> None:
         self._release(player)
         self._input._hear(("pad", player, plugged_in))
 
     def _release(self, player: int) -> None:
-        for key, owner in list(self._pushed):
+        for key, owner in list(self._held):
             if owner == player:
                 self._set_key(key, player, 0.0)

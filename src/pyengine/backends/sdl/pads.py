@@ -97,7 +97,9 @@ class Pads:
             identity = model, sdl2.SDL_GameControllerGetSerial(handle)
             taken = self.players
             owners = sorted(player for player, held in self._last_held.items() if held == identity)
-            player = next(player for seats in (owners, count(1)) for player in seats if player not in taken)
+            player = next(
+                player for candidates in (owners, count(1)) for player in candidates if player not in taken
+            )
             self._pads[number] = _Pad(handle, player)
             self._last_held[player] = identity
             self._plug(player, True)

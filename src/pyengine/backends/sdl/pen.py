@@ -35,7 +35,7 @@ class Pen:
 
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._renderer = window._shower
+        self._renderer = window._window_renderer
         self._lines: OrderedDict[str, tuple[Any, int, int]] = OrderedDict()
         self._resets = window.resets
         self._sizes: tuple[tuple[int, int], tuple[int, int]] | None = None  # before and after `make_room`

@@ -89,7 +89,7 @@ class GpuDevice(_SdlDevice):
         if page is None:
             sdl2.SDL_SetRenderDrawBlendMode(renderer, mode)
         else:
-            texture = self._texture_of(page, faded=mode == sdl2.SDL_BLENDMODE_MUL)
+            texture = self._texture_of(page, premultiplied=mode == sdl2.SDL_BLENDMODE_MUL)
             sdl2.SDL_SetTextureBlendMode(texture, mode)
         for start in range(first, first + quads, _QUADS_A_CALL):
             count = min(first + quads - start, _QUADS_A_CALL)
@@ -99,24 +99,29 @@ class GpuDevice(_SdlDevice):
                 sdl2.SDL_RenderGeometryRaw(renderer, texture, *self._arrays, 6 * count, None, 0, 0), "draw"
             )
 
-    def _texture_of(self, page: Page, faded: bool) -> Any:
+    def _texture_of(self, page: Page, premultiplied: bool) -> Any:
         """The page's texture, with pending changes uploaded, and with premultiplied alpha if asked."""
         if page.resets != self._screen.resets:
-            for ruined in page.textures.values():
-                self.free_texture(ruined)
+            for lost in page.textures.values():
+                self.free_texture(lost)
             page.textures, page.resets = {}, self._screen.resets
-        if faded not in page.textures:
+        if premultiplied not in page.textures:
             kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
             texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)
-            page.textures[faded] = checked(texture, f"make a texture of {page.width} x {page.height} pixels")
+            page.textures[premultiplied] = checked(
+                texture, f"make a texture of {page.width} x {page.height} pixels"
+            )
             sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
-            page.stale[faded] = page.filled
-        if faded in page.stale:
-            place = sdl2.SDL_Rect(*page.stale[faded])
-            words = extract(page.data, page.stride, page.stale[faded], faded)
-            checked(sdl2.SDL_UpdateTexture(page.textures[faded], place, words, 4 * place.w), "fill a texture")
-            del page.stale[faded]
-        return page.textures[faded]
+            page.stale[premultiplied] = page.filled
+        if premultiplied in page.stale:
+            place = sdl2.SDL_Rect(*page.stale[premultiplied])
+            words = extract(page.data, page.stride, page.stale[premultiplied], premultiplied)
+            checked(
+                sdl2.SDL_UpdateTexture(page.textures[premultiplied], place, words, 4 * place.w),
+                "fill a texture",
+            )
+            del page.stale[premultiplied]
+        return page.textures[premultiplied]
 
 
 def _pointer(buffer: bytearray, item: Any) -> Any:

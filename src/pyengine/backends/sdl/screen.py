@@ -89,7 +89,7 @@ class Window(Screen):
         self._scale = scale
         self.margins = 0, 0  # physical pixels at the right and the bottom, reserved for a tool
         self._frame: Any
-        self._shower: Any
+        self._window_renderer: Any
         self.pen: Any = None  # the overlay Pen, once a tool has made one
         self.over: list[Callable[[], None]] = []  # overlay drawing, queued for the next `present`
         super().__init__(size)
@@ -114,7 +114,7 @@ class Window(Screen):
         )
 
     def present(self) -> None:
-        renderer, place = self._shower, self._placement()
+        renderer, place = self._window_renderer, self._placement()
         if self.is_software:
             super().present()
             sdl2.SDL_UpdateTexture(self._frame, None, self._words, 4 * self.size[0])
@@ -131,10 +131,10 @@ class Window(Screen):
     def recover(self) -> None:
         """Recreate the window's textures after a device reset, such as a driver's crash or update."""
         self.resets += 1
-        ruined = self._frame, self._enlarged[1]
-        self._frame, self._enlarged = _target(self._shower, *self.size), (0, None)
-        checked(sdl2.SDL_SetRenderTarget(self._shower, self._frame), "draw on a texture")
-        for texture in filter(None, ruined):
+        lost = self._frame, self._enlarged[1]
+        self._frame, self._enlarged = _target(self._window_renderer, *self.size), (0, None)
+        checked(sdl2.SDL_SetRenderTarget(self._window_renderer, self._frame), "draw on a texture")
+        for texture in filter(None, lost):
             sdl2.SDL_DestroyTexture(texture)
 
     def _sharpened(self, scale: float) -> Any:
@@ -149,14 +149,14 @@ class Window(Screen):
             sdl2.SDL_SetTextureScaleMode(self._frame, filtered)
             return self._frame
         if self._enlarged[0] != multiple:
-            texture = _target(self._shower, self.size[0] * multiple, self.size[1] * multiple)
+            texture = _target(self._window_renderer, self.size[0] * multiple, self.size[1] * multiple)
             sdl2.SDL_SetTextureScaleMode(texture, filtered)
             if self._enlarged[1] is not None:
                 sdl2.SDL_DestroyTexture(self._enlarged[1])
             self._enlarged = multiple, texture
         sdl2.SDL_SetTextureScaleMode(self._frame, sdl2.SDL_ScaleModeNearest)
-        sdl2.SDL_SetRenderTarget(self._shower, self._enlarged[1])
-        sdl2.SDL_RenderCopy(self._shower, self._frame, None, None)
+        sdl2.SDL_SetRenderTarget(self._window_renderer, self._enlarged[1])
+        sdl2.SDL_RenderCopy(self._window_renderer, self._frame, None, None)
         return self._enlarged[1]
 
     def _cover_display(self, on: bool) -> None:
@@ -191,7 +191,7 @@ class Window(Screen):
         self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
         self._frame = _target(renderer, *self.size)
         checked(sdl2.SDL_SetRenderTarget(renderer, self._frame), "draw on a texture")
-        self._shower = renderer
+        self._window_renderer = renderer
         info = sdl2.SDL_RendererInfo()
         sdl2.SDL_GetRendererInfo(renderer, byref(info))
         return super()._open() if info.flags & sdl2.SDL_RENDERER_SOFTWARE else renderer

@@ -26,7 +26,7 @@ from pyengine.world.world import World
 _VOICES = 32  # mixer channels for one game
 _BUFFER = 512  # samples: 12 ms
 _LATE = 0.25  # seconds; a sound first noticed later than this starts part way through
-_PATIENCE = 0.002  # seconds that a frame waits for the SDL lock, which a decoding worker may hold
+_LOCK_TIMEOUT = 0.002  # seconds that a frame waits for the SDL lock, which a decoding worker may hold
 _ALSA = "libasound.so.2"  # a constant, or PyInstaller would see the name and ship this system's copy
 
 # SDL has one mixer for the process. Each open output has a block of its channels.
@@ -65,7 +65,7 @@ class Speakers:
         if self._block is None and not any(map(self._has_sounds, (*self._worlds, *worlds))):
             self._worlds = worlds
             return
-        if not subsystem_lock.acquire(timeout=_PATIENCE):
+        if not subsystem_lock.acquire(timeout=_LOCK_TIMEOUT):
             return
         try:
             if self._block is not None or self._open():

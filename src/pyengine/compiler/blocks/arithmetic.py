@@ -12,7 +12,7 @@ from pyengine.compiler.blocks.values import Leave, Number
 
 _OVERFLOW = "an integer outgrows 64 bits"
 _INEXACT = "an integer is too large to treat as a float"
-_RINGS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}
+_ADD_SUB_MUL = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}
 _DIVISIONS = {ast.FloorDiv: "floordiv", ast.Mod: "mod"}
 _BITS = {ast.BitAnd: "bit_and", ast.BitOr: "bit_or", ast.BitXor: "bit_xor"}
 _ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "lt", ast.GtE: "le", ast.Eq: "eq", ast.NotEq: "ne"}
@@ -87,7 +87,7 @@ class Arithmetic:
     def binary(self, operator: ast.operator, a: Number, b: Number) -> Number:
         graph, kind = self.graph, type(operator)
         is_float = graph.either(a.is_float, b.is_float)
-        if name := _RINGS.get(kind):
+        if name := _ADD_SUB_MUL.get(kind):
             self._leave_if_int(is_float, graph.apply(f"i{name}_leaves", a.as_int, b.as_int), _OVERFLOW)
             as_int = graph.apply(f"i{name}", a.as_int, b.as_int)
             return self._either(is_float, as_int, graph.apply(f"f{name}", a.as_float, b.as_float))

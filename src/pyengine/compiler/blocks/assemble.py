@@ -53,7 +53,7 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
     prologue = [instruction(node) for node in paced(uniforms) if node.operands]
     body = [instruction(node) for node in paced(steps)]
     hazardous = any(
-        _may_meet(node.detail, column)
+        _may_alias(node.detail, column)
         for node in paced(steps)
         if node.operation == "fetch"
         for column in translation.results  # including a column whose final value is unchanged
@@ -79,7 +79,7 @@ def assemble(translation: Translation, assumptions: Assumptions) -> Program:
     )
 
 
-def _may_meet(read: tuple[type, int], written: tuple[type, int]) -> bool:
+def _may_alias(read: tuple[type, int], written: tuple[type, int]) -> bool:
     """Whether two columns may alias, as they may for any two classes with a common subclass."""
     return read[1] == written[1] and (read[0] is Transform) == (written[0] is Transform)
 

@@ -19,8 +19,8 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
     if isinstance(callee, Outside):
         callee, function = _resolve(context, callee)
     name = functions.known_name(function)
-    is_question = isinstance(callee, Outside) and _is_question(function)
-    if not isinstance(callee, Method) and (node.keywords or not (name or is_question or function is len)):
+    is_query = isinstance(callee, Outside) and _is_uniform_query(function)
+    if not isinstance(callee, Method) and (node.keywords or not (name or is_query or function is len)):
         raise Leave(f"it calls {quote(node.func)}()")
     arguments = [evaluate(argument) for argument in node.args]
     if isinstance(callee, Method):
@@ -29,7 +29,7 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
         return context.call(
             callee, arguments, {str(keyword.arg): evaluate(keyword.value) for keyword in node.keywords}
         )
-    if is_question and isinstance(callee, Outside):
+    if is_query and isinstance(callee, Outside):
         asked = tuple(_fixed(context, argument, node) for argument in arguments)
         return members.read_outside(context, replace(callee, arguments=asked), node)
     if len(arguments) == 1 and (name in ("min", "max") or function is len):
@@ -55,14 +55,14 @@ def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
         return callee, None
     pinned = context.assumptions.pin(callee)
     is_bound = pinned.expectation is Expectation.THE_METHOD
-    if is_bound and _is_question(pinned.seen):
+    if is_bound and _is_uniform_query(pinned.seen):
         return callee, pinned.seen
     if type(pinned.seen) is FunctionType:
         return Method(pinned.seen, (callee.owner,) if is_bound else ()), None
-    return callee, None if is_bound or _is_question(pinned.seen) else pinned.seen
+    return callee, None if is_bound or _is_uniform_query(pinned.seen) else pinned.seen
 
 
-def _is_question(function: object) -> bool:
+def _is_uniform_query(function: object) -> bool:
     if type(function) is FunctionType:
         return function in UNIFORM_METHODS
     return function is WorldCore.find

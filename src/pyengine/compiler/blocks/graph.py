@@ -42,7 +42,7 @@ class Node:
     operands: tuple["Node", ...]
     detail: Any  # a constant's value, a column as (class, index), or a call's function
     uniform: bool  # the same for every entity, so worked out once
-    most: int | None = None  # set if the value is known to be an integer from 0 to this
+    upper_bound: int | None = None  # set if the value is known to be an integer from 0 to this
 
     def __repr__(self) -> str:
         return f"<Node {self.operation}>"
@@ -71,8 +71,8 @@ class Graph:
     def constant(self, value: float) -> Node:
         value = value if isinstance(value, float) else int(value)
         # Keyed by repr, since 0, 0.0 and -0.0 are all equal.
-        most = value if isinstance(value, int) and value >= 0 else None
-        return self._nodes.setdefault(repr(value), Node("constant", (), value, True, most))
+        upper_bound = value if isinstance(value, int) and value >= 0 else None
+        return self._nodes.setdefault(repr(value), Node("constant", (), value, True, upper_bound))
 
     def leaf(self, operation: str, detail: Hashable = None, *, uniform: bool) -> Node:
         return self._nodes.setdefault((operation, detail), Node(operation, (), detail, uniform))
@@ -86,17 +86,20 @@ class Graph:
             for product, other in (operands, operands[::-1]):
                 if product.operation == "fmul" and not product.uniform:
                     return self.apply("add_product", *product.operands, other)
-        if operation.endswith("_leaves") and _most(operation.removesuffix("_leaves"), operands) is not None:
+        if (
+            operation.endswith("_leaves")
+            and _upper_bound(operation.removesuffix("_leaves"), operands) is not None
+        ):
             return self.false
-        if operands[0].most is not None:
-            if operation == "inexact" and operands[0].most <= 2**53:
+        if operands[0].upper_bound is not None:
+            if operation == "inexact" and operands[0].upper_bound <= 2**53:
                 return self.false
-            if operation == "to_float" and operands[0].most < 2**52:
+            if operation == "to_float" and operands[0].upper_bound < 2**52:
                 operation = "small_to_float"
             elif operation == "shift_right":
                 operation = "shift_right_positive"
         uniform = all(node.uniform for node in operands)
-        node = Node(operation, operands, function, uniform, _most(operation, operands))
+        node = Node(operation, operands, function, uniform, _upper_bound(operation, operands))
         return self._nodes.setdefault((operation, operands, function), node)
 
     def probe(self, operation: str, entity: Node, column: tuple[type, int]) -> Node:
@@ -140,16 +143,16 @@ class Graph:
         return mask.operands[0] if mask.operation == "bit_xor" and mask.detail == "not" else None
 
 
-def _most(operation: str, operands: tuple[Node, ...]) -> int | None:
+def _upper_bound(operation: str, operands: tuple[Node, ...]) -> int | None:
     """An upper bound for a result that cannot be negative, which spares hashes their overflow tests."""
-    a, b = operands[0].most, operands[min(1, len(operands) - 1)].most
-    most = None
+    a, b = operands[0].upper_bound, operands[min(1, len(operands) - 1)].upper_bound
+    upper_bound = None
     if operation in _MASKS:
-        most = 1
+        upper_bound = 1
     elif operation == "bit_and" and (a is not None or b is not None):
-        most = min(bound for bound in (a, b) if bound is not None)
+        upper_bound = min(bound for bound in (a, b) if bound is not None)
     elif operation == "shift_right_positive" and a is not None:
-        most = a >> (operands[1].detail & 63 if operands[1].operation == "constant" else 0)
+        upper_bound = a >> (operands[1].detail & 63 if operands[1].operation == "constant" else 0)
     elif a is not None and b is not None:
         every_bit = (1 << max(a, b).bit_length()) - 1
         bounds = {
@@ -159,5 +162,5 @@ def _most(operation: str, operands: tuple[Node, ...]) -> int | None:
             "bit_or": every_bit,
             "bit_xor": every_bit,
         }
-        most = bounds.get(operation)
-    return most if most is not None and most < 2**63 else None
+        upper_bound = bounds.get(operation)
+    return upper_bound if upper_bound is not None and upper_bound < 2**63 else None

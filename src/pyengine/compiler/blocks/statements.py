@@ -17,7 +17,7 @@ from pyengine.compiler.blocks.values import NONE, Leave, Number, Value
 
 RESULT = "return"  # the variable that holds a function's result; no real one has this name
 # Every entity pays for every unrolled iteration, so few are unrolled unless the count is known.
-_KNOWN_TURNS, _FOR_TURNS, _WHILE_TURNS = members.MOST_ITEMS, 8, 4
+_KNOWN_ITERATIONS, _FOR_ITERATIONS, _WHILE_ITERATIONS = members.MOST_ITEMS, 8, 4
 
 _Step = Callable[[int], tuple[Node, Value]]  # iteration number -> (mask of the entities that run it, item)
 
@@ -75,7 +75,9 @@ class Body:
             case ast.Match(subject, cases):
                 return self._match(expressions.value(subject), cases)
             case ast.While(test):
-                return self._loop(node, lambda turn: (expressions.condition(test), NONE), _WHILE_TURNS)
+                return self._loop(
+                    node, lambda iteration: (expressions.condition(test), NONE), _WHILE_ITERATIONS
+                )
             case ast.For(_, iterable):
                 return self._loop(node, *self._steps(iterable))
             case ast.Break() | ast.Continue():
@@ -188,8 +190,10 @@ class Body:
                 return self._range([self.expressions.number(argument) for argument in given])
         items = members.items_of(context, self.expressions.sequence(iterable), iterable)
         return (
-            lambda turn: (graph.true, items[turn]) if turn < len(items) else (graph.false, NONE),
-            _KNOWN_TURNS,
+            lambda iteration: (
+                (graph.true, items[iteration]) if iteration < len(items) else (graph.false, NONE)
+            ),
+            _KNOWN_ITERATIONS,
         )
 
     def _range(self, given: list[Number]) -> tuple[_Step, int]:
@@ -202,37 +206,37 @@ class Body:
         if stride.operation != "constant" or not 0 < abs(stride.detail) < 2**32:
             raise Leave("the step of its range() is not a plain number")
 
-        def step(turn: int) -> tuple[Node, Value]:
+        def step(iteration: int) -> tuple[Node, Value]:
             item = numbers.binary(
-                ast.Add(), numbers.of_int(start), numbers.of_int(graph.constant(turn * stride.detail))
+                ast.Add(), numbers.of_int(start), numbers.of_int(graph.constant(iteration * stride.detail))
             )
             ordered = (item.as_int, stop) if stride.detail > 0 else (stop, item.as_int)
             return graph.apply("ilt", *ordered), item
 
         if stop.operation == "input" and start.operation == "constant":  # likely to stay as it is
-            turns = range(start.detail, self.context.assumptions.peek(stop.detail), stride.detail)
-            return step, len(turns[:_KNOWN_TURNS]) or _FOR_TURNS
-        return step, _KNOWN_TURNS if start.operation == stop.operation == "constant" else _FOR_TURNS
+            iterations = range(start.detail, self.context.assumptions.peek(stop.detail), stride.detail)
+            return step, len(iterations[:_KNOWN_ITERATIONS]) or _FOR_ITERATIONS
+        return step, _KNOWN_ITERATIONS if start.operation == stop.operation == "constant" else _FOR_ITERATIONS
 
-    def _loop(self, node: ast.For | ast.While, step: _Step, most_turns: int) -> bool:
+    def _loop(self, node: ast.For | ast.While, step: _Step, most_iterations: int) -> bool:
         jumps = [(branches, len(branches)) for branches in (self.returns, self._breaks, self._continues)]
         try:
-            return self.context.unroll(partial(self._unrolled, node, step, most_turns))
+            return self.context.unroll(partial(self._unrolled, node, step, most_iterations))
         except Leave:
             for branches, length in jumps:
                 del branches[length:]
             raise
 
-    def _unrolled(self, node: ast.For | ast.While, step: _Step, most_turns: int) -> bool:
+    def _unrolled(self, node: ast.For | ast.While, step: _Step, most_iterations: int) -> bool:
         context, flow = self.context, self.flow
         path, line, outer = flow.path, flow.line, (self._breaks, self._continues)
         returns, finished = len(self.returns), list[Branch]()
         self._breaks = breaks = list[Branch]()
         try:
-            for turn in itertools.count():
+            for iteration in itertools.count():
                 flow.line = line
-                limit = _KNOWN_TURNS if flow.path is path else most_turns
-                if not flow.attempt(partial(self._turn, node, step, turn, limit, finished)):
+                limit = _KNOWN_ITERATIONS if flow.path is path else most_iterations
+                if not flow.attempt(partial(self._iteration, node, step, iteration, limit, finished)):
                     break
         finally:
             self._breaks, self._continues = outer
@@ -248,18 +252,18 @@ class Body:
             flow.path = path
         return True
 
-    def _turn(
-        self, node: ast.For | ast.While, step: _Step, turn: int, limit: int, finished: list[Branch]
+    def _iteration(
+        self, node: ast.For | ast.While, step: _Step, iteration: int, limit: int, finished: list[Branch]
     ) -> bool:
         context, graph, flow = self.context, self.graph, self.flow
         context.spend()
-        mask, item = step(turn)
+        mask, item = step(iteration)
         if mask is not graph.true:
             finished.append(Branch(graph.both(flow.path, graph.negate(mask)), context.state.copy()))
         path = flow.path = graph.both(flow.path, mask)
         if path is graph.false:
             return False
-        if turn >= limit:
+        if iteration >= limit:
             raise Leave(f"a loop runs more than {limit} times")
         if isinstance(node, ast.For):
             self._assign(node.target, item)

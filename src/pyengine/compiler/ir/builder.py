@@ -81,7 +81,7 @@ class Builder(Emitter):
 
     def settled(self, value: Value) -> Value:
         maker = self.maker(value)
-        return self.real(value) if maker in (makers.test, makers.text, makers.transform) else value
+        return self.materialise(value) if maker in (makers.test, makers.text, makers.transform) else value
 
     def pin(self, value: Value) -> Value | None:
         """Guard that a value stays as sampled, and return it as a constant. None if guessing has stopped."""
@@ -89,7 +89,7 @@ class Builder(Emitter):
             return value
         if not self.may_guess():
             return None
-        constant = self.constant(self.sample(self.real(value)))
+        constant = self.constant(self.sample(self.materialise(value)))
         self.emit("IF_SEQ" if self.cls(value) is str else "IF_SAME", 0, value, constant, exit=self.retry())
         self.state.substitute(value, constant)
         return constant
@@ -166,7 +166,7 @@ class Builder(Emitter):
         return self.none if cls is NoneType else result
 
     def store(self, place: str, value: Value, b: Value, c: Value = 0, e: Value = 0, d: int = 0) -> None:
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         if is_number(cls):
             self.emit(place + _FORMS[cls][1], value, b, c, e, d, exit=self.give_up())
         elif cls is not None and value in self.state.owned:
@@ -175,7 +175,7 @@ class Builder(Emitter):
             self.state.borrowed.add(value)
         else:
             self.emit(place + "_OBJECT", value, b, c, e, d, exit=self.give_up())
-        self.heap_is_behind = True
+        self.has_pending_stores = True
 
     def remember(self, key: Key, value: Value) -> Value:
         if self.cls(value) is not None:
@@ -195,7 +195,7 @@ class Builder(Emitter):
         kind: str = "",
     ) -> None:
         self.emit("INTRINSIC" + kind, a, b, c, e, d, INTRINSICS[name], exit)
-        self.heap_is_behind |= bool(kind)
+        self.has_pending_stores |= bool(kind)
 
     def compute(
         self, name: str, cls: type | None, b: Value, c: Value = 0, e: Value = 0, d: int = 0, *, kind: str = ""
@@ -221,7 +221,7 @@ class Builder(Emitter):
 
     def boxed(self, value: Value) -> Value:
         """A register that holds the value as an object."""
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         if not is_number(cls):
             return value
         if value < 0:
@@ -235,7 +235,7 @@ class Builder(Emitter):
         """The register and the form from which an instruction can make an object of the value."""
         if value < 0:
             return self.boxed(value), 0
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         return value, _FORMS[cls][0] if is_number(cls) else 0
 
     # Virtual objects
@@ -276,14 +276,14 @@ class Builder(Emitter):
         self.state.virtuals[holder] = Virtual(maker, parts, old_detail if detail is None else detail)
         return True
 
-    def real(self, value: Value) -> Value:
+    def materialise(self, value: Value) -> Value:
         """Emit the code that allocates a virtual object. Any other value is returned as it is."""
         virtual = self.state.virtuals.get(value)
         if virtual is None:
             return value
         maker, parts, detail = virtual
         for part in parts:
-            self.real(part)
+            self.materialise(part)
         if maker is makers.test:
             self.emit(detail[0], value, parts[0], parts[1], detail[1])
         else:
@@ -371,14 +371,14 @@ class Builder(Emitter):
     ) -> Value:
         """A call that runs no Python, frees nothing, and has done nothing if it fails."""
         for argument in arguments:
-            self.real(argument)
+            self.materialise(argument)
         exit = self.give_up()
         result = self.new(cls)
         self._emit_with(
             "QUIET_EFFECT" if effect else "QUIET", result, self.constant(function), arguments, exit=exit
         )
         self.state.owned.add(result)
-        self.heap_is_behind |= effect
+        self.has_pending_stores |= effect
         return result
 
     def generic(
@@ -395,8 +395,8 @@ class Builder(Emitter):
         state = self.state
         function = self.boxed(function)
         for argument in arguments:
-            self.real(argument)
-        self._show_python()
+            self.materialise(argument)
+        self._materialise_for_python()
         del state.slots[len(state.slots) - consumed :]
         self._before_python([function, *arguments])
         result = self.new(None)
@@ -406,11 +406,11 @@ class Builder(Emitter):
         self._emit_with("GENERIC", result, function, arguments, names, thrown, weight)
         return result
 
-    def _show_python(self) -> None:
+    def _materialise_for_python(self) -> None:
         """Materialise the values that may stay virtual only while no Python runs."""
         for value in self.state.slots:
             if self.maker(value) in (primitives.begin_handling, makers.transform):
-                self.real(value)
+                self.materialise(value)
 
     def _before_python(self, operands: list[Value]) -> None:
         """Python may free what is borrowed, and change all that is known, even an instance's class."""
@@ -428,7 +428,7 @@ class Builder(Emitter):
             for value, cls in state.types.items()
             if value in live
         }
-        state.checked, self.heap_is_behind = False, True
+        state.checked, self.has_pending_stores = False, True
 
     # Ownership
 
@@ -453,13 +453,13 @@ class Builder(Emitter):
             state.owned.remove(value)
             if (
                 state.types[value] is not None
-            ):  # not a number, so the deferred-release list keeps it alive if nothing else does
+            ):  # not a number, so the graveyard (see instructions.h) keeps it alive if nothing else does
                 state.borrowed.add(value)
 
     def _finalize(self, value: Value) -> None:
         if self.rehearsing:
             raise NeedsPython
-        self._show_python()
+        self._materialise_for_python()
         self._before_python([])
         self.emit("FINALIZE", 0, value, exit=self.state.copy())
         self.state.owned.remove(value)

@@ -90,7 +90,7 @@ class Emitter:
         self.deadline = 0.0
         self.rehearsing = False
         self.refusal: str | None = None  # why the function is not to be specialised again
-        self.heap_is_behind = False  # a store was emitted that the run has not made yet
+        self.has_pending_stores = False  # a store was emitted that the run has not made yet
         self._constants: dict[Value, Any] = {}
         self._constant_types: dict[Value, type | None] = {}
         self._by_content: dict[object, Value] = {}
@@ -109,7 +109,7 @@ class Emitter:
         """Go on from the state at which the run is waiting."""
         self.state = state
         self.state.forget(PLACE)  # another thread may change the dict while this is compiled
-        self._first_uncomputed, self.heap_is_behind = state.registers, False
+        self._first_uncomputed, self.has_pending_stores = state.registers, False
 
     def suspend(self) -> None:
         self._samples.clear()
@@ -174,7 +174,7 @@ class Emitter:
 
     def inspect(self, register: Value) -> Any:
         """A sample whose contents are up to date too."""
-        if self.heap_is_behind:
+        if self.has_pending_stores:
             raise Probe
         return self.sample(register)
 

@@ -239,7 +239,7 @@ class Widening:
                 return value
             if not self._boxes or virtual.maker is makers.running_generator:
                 return value
-            builder.real(value)
+            builder.materialise(value)
         cls = builder.cls(value)
         if cls is not self._cls(target):
             return self._without_type(value) if self._boxes else value

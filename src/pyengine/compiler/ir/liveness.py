@@ -31,13 +31,13 @@ def drop_dead_locals(builder: Builder) -> None:
     dead = dead_locals(state)
     needed = state.reachable(value for index, value in enumerate(state.slots) if index not in dead)
     for index, is_hidden in dead.items():
-        if is_hidden or dies_unseen(state, state.slots[index], needed):
+        if is_hidden or can_drop_early(state, state.slots[index], needed):
             state.slots[index] = builder.unbound
     if state.owned:
         builder.sweep()
 
 
-def dies_unseen(state: State, value: Value, needed: set[Value]) -> bool:
+def can_drop_early(state: State, value: Value, needed: set[Value]) -> bool:
     """Whether dropping a value early is unobservable.
 
     A virtual object that is `needed` by another name may yet be materialised, and be given a weak reference.
@@ -46,7 +46,7 @@ def dies_unseen(state: State, value: Value, needed: set[Value]) -> bool:
         maker, parts, _ = state.virtuals[value]
         if value in needed and maker not in _INERT_MAKERS:
             return False
-        return all(dies_unseen(state, part, needed) for part in parts)
+        return all(can_drop_early(state, part, needed) for part in parts)
     if value in state.owned or value in state.borrowed:  # a borrowed one may yet lose its holder
         return any(state.types[value] is inert for inert in _INERT_CLASSES)
     return True

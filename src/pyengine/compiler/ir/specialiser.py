@@ -36,7 +36,7 @@ from pyengine.compiler.ir.bytecode import (
 )
 from pyengine.compiler.ir.emitter import NeedsPython, Probe
 from pyengine.compiler.ir.joins import Joins
-from pyengine.compiler.ir.liveness import dies_unseen
+from pyengine.compiler.ir.liveness import can_drop_early
 from pyengine.compiler.ir.rules import calls, sequences
 from pyengine.compiler.ir.rules.registry import Inline, Raise, Resume
 from pyengine.compiler.ir.state import Exit, State, Value, Virtual
@@ -84,7 +84,7 @@ class Specialiser:
                 slots.append(builder.constant(a))
             elif operation is STORE:
                 if builder.maker(slots[-1]) is primitives.missing_key:
-                    builder.real(slots[-1])  # now, while its context is the right one
+                    builder.materialise(slots[-1])  # now, while its context is the right one
                 slots[state.base + a] = builder.settled(slots[-1])
                 slots.pop()
             elif operation is POP:
@@ -221,7 +221,9 @@ class Specialiser:
                 live, needed = body.live[state.position + 1], state.reachable([result, *state.slots])
                 slots = [
                     value
-                    if index >= body.local_count or live >> index & 1 or not dies_unseen(state, value, needed)
+                    if index >= body.local_count
+                    or live >> index & 1
+                    or not can_drop_early(state, value, needed)
                     else builder.unbound
                     for index, value in enumerate(state.slots[state.base :])
                 ]
@@ -263,7 +265,7 @@ class Specialiser:
     def _finish(self, returns: bool) -> None:
         builder = self._builder
         state = builder.state
-        result = builder.real(state.slots[-1])
+        result = builder.materialise(state.slots[-1])
         builder.sweep()
         if returns:
             register, form = builder.operand(result)

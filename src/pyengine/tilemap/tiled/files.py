@@ -18,9 +18,7 @@ from pyengine.tilemap.tiled.tmx import parse_xml
 
 _LEAVING = re.compile(r"\.\./|/|\w+:/")
 _KEPT_PARTS = 4  # how many trailing parts of a missing path are tried beside the map
-_SCRIPT = re.compile(
-    rb"\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL
-)
+_SCRIPT = re.compile(rb"\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL)
 _FIRST_CHARACTER = re.compile(rb"[!-~]")  # the first visible ASCII one, which tells the formats apart
 _KEY_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
 

@@ -61,7 +61,9 @@ class _Parser:
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
             cause = "it ends too soon" if cause == expat.errors.XML_ERROR_NO_ELEMENTS else cause
-            raise self._error(f"the XML is damaged ({cause}); correct it, or save it again as UTF-8") from None
+            raise self._error(
+                f"the XML is damaged ({cause}); correct it, or save it again as UTF-8"
+            ) from None
         except MapError:
             raise
         except (LookupError, ValueError) as error:  # it declares an unknown or a multi-byte encoding

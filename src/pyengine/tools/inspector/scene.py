@@ -42,7 +42,7 @@ _CORNERS = {
 }
 
 
-class Sight(NamedTuple):
+class CameraView(NamedTuple):
     """One camera's view, in the window's dots."""
 
     box: Box
@@ -69,35 +69,35 @@ class Sight(NamedTuple):
         return min(xs), min(ys), max(xs), max(ys)
 
 
-def screen_sight(world: World, frame: Box) -> Sight:
+def screen_view(world: World, frame: Box) -> CameraView:
     """The view for screen-space drawables, which ignore the camera."""
     width, height = world._screen_size
-    return Sight(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
+    return CameraView(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
 
 
-def sights(world: World, frame: Box) -> list[Sight]:
+def camera_views(world: World, frame: Box) -> list[CameraView]:
     """The cameras' views, in drawing order. `frame` is where the game's picture is in the window."""
-    whole = screen_sight(world, frame)
+    whole = screen_view(world, frame)
     scale, found = whole.shot.zoom, []
     for camera in shown_cameras(world):
         x, y, width, height = (round(side * scale) for side in camera._port())
         shot = camera._shaken_shot()
         if all(map(math.isfinite, shot)):
             box = Box(frame.x + x, frame.y + y, width, height)
-            found.append(Sight(box, shot._replace(zoom=shot.zoom * scale)))
+            found.append(CameraView(box, shot._replace(zoom=shot.zoom * scale)))
     return found or [whole]
 
 
-def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
+def outlines(world: World, camera_view: CameraView) -> list[tuple[str, list[Point]]]:
     """The colliders in view, each as "solid", "one_way" or "trigger", and a path in dots."""
-    edges = sight.edges
+    edges = camera_view.edges
     try:
         entities = world.space.in_area(*edges) if len(world.query(Collider)) else []
     except EngineError:  # a collider is invalid, which the next tick reports
         return []
     shapes = (shape for entity in entities for shape in _shapes(entity, edges))
     return [
-        (kind, sight.show(path))
+        (kind, camera_view.show(path))
         for kind, path in islice(chain(shapes, _rigid_shapes(world, edges)), MOST_OUTLINES)
     ]
 
@@ -161,10 +161,10 @@ def is_on_screen(entity: Entity) -> bool:
 
 def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
     """The entities at a dot of the window: the smallest first, then those whose position is only near."""
-    sight = next((each for each in reversed(sights(world, frame)) if each.box.holds(x, y)), None)
-    if sight is None:
+    camera_view = next((each for each in reversed(camera_views(world, frame)) if each.box.holds(x, y)), None)
+    if camera_view is None:
         return []
-    point, on_screen = sight.under(x, y), screen_sight(world, frame).under(x, y)
+    point, on_screen = camera_view.under(x, y), screen_view(world, frame).under(x, y)
     areas: dict[Entity, float] = {}
     for cls in (Sprite, Shape, Text):
         for drawable in world.query(cls):
@@ -176,12 +176,12 @@ def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
             areas[entity] = (
                 math.inf if isinstance(collider, GridCollider) else collider.width * collider.height
             )
-    reach = _REACH / sight.shot.zoom
+    reach = _REACH / camera_view.shot.zoom
     edges = point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
     near = [entity for entity in world._within(list(world), *edges) if entity not in areas]
     near.sort(key=lambda entity: math.dist(entity.world_transform[:2], point))
     # A backdrop is under every click, so what is merely near comes before anything that large.
-    large = (sight.box.width * sight.box.height) / sight.shot.zoom**2 / 8
+    large = (camera_view.box.width * camera_view.box.height) / camera_view.shot.zoom**2 / 8
     covering = sorted(areas, key=lambda entity: (areas[entity], -entity.id))
     return [e for e in covering if areas[e] < large] + near + [e for e in covering if areas[e] >= large]
 

@@ -53,11 +53,11 @@ class Inspector(Tool):
         if history.world.tick != tick:
             if workspace is not None:
                 workspace.ticked(time.perf_counter() - began)
-            history.note(closely=workspace is not None)
+            history.note(is_open=workspace is not None)
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
         if game in self.workspaces:
-            game._stage.hold_still()  # so that the picture, the outlines and the fields agree
+            game._stage.stop_interpolating()  # so that the picture, the outlines and the fields agree
         draw()
 
     def draw(self, game: Game) -> None:

@@ -17,9 +17,9 @@ from pyengine.tools.inspector.history import History
 from pyengine.tools.inspector.meter import Meter
 from pyengine.tools.inspector.panels import AMBER, BAND, BLUE, FAINT, GREEN, PAPER, PINK, PLAIN, Panel, Row
 
-_READING = 0.5  # seconds between readings of the meter
-_GLANCE = 0.1  # seconds between refreshes of the fields and messages
-_LEAP = 10  # ticks to step while Shift is held
+_METER_INTERVAL = 0.5  # seconds between readings of the meter
+_FIELDS_INTERVAL = 0.1  # seconds between refreshes of the fields and messages
+_SHIFT_STEPS = 10  # ticks to step while Shift is held
 _BAR_LINES = 3
 _LEAST_MESSAGES = 5
 _OUTLINES = {"solid": GREEN, "one_way": BLUE, "trigger": AMBER}
@@ -41,11 +41,11 @@ class Workspace:
         self.selected: Entity | None = None
         self._meter = Meter(game.world)
         self._steps = 0  # ticks to run in spite of the pause
-        self._deeds: list[Callable[[], None]] = []  # run after all events have been read
+        self._actions: list[Callable[[], None]] = []  # run after all events have been read
         self._pointer = 0.0, 0.0
         self._dragging = False
         self._dragged: float | None = None
-        self._read_at = self._glanced_at = -1e9
+        self._read_at = self._fields_read_at = -1e9
         self._frames: deque[float] = deque(maxlen=30)
         self._rate = ""
         self._pen.make_room()
@@ -68,7 +68,7 @@ class Workspace:
             case sdl2.SDL_MOUSEBUTTONDOWN if event.button.button == sdl2.SDL_BUTTON_LEFT:
                 self._dragging = self.timeline.holds(*self._pen.to_dots(event.button.x, event.button.y))
                 self._point(event.button)
-                self._deeds.append(partial(self._click, *self._pointer))
+                self._actions.append(partial(self._click, *self._pointer))
             case sdl2.SDL_MOUSEBUTTONDOWN | sdl2.SDL_MOUSEBUTTONUP:
                 self._dragging = False
             case sdl2.SDL_MOUSEWHEEL:
@@ -83,11 +83,11 @@ class Workspace:
         """Do what was asked for since the last frame."""
         self._follow()
         if self._dragged is not None:
-            self._deeds.append(partial(self._scrub, self._dragged))
+            self._actions.append(partial(self._scrub, self._dragged))
             self._dragged = None
-        while self._deeds:
-            self._deeds.pop(0)()
-            self._read_at = self._glanced_at = -1e9
+        while self._actions:
+            self._actions.pop(0)()
+            self._read_at = self._fields_read_at = -1e9
 
     def lets_tick_run(self) -> bool:
         if self.paused and not self._steps:
@@ -100,19 +100,19 @@ class Workspace:
     def ticked(self, seconds: float) -> None:
         self._meter.count_tick(seconds)
         if self.paused:
-            self._read_at = self._glanced_at = -1e9
+            self._read_at = self._fields_read_at = -1e9
 
     def draw(self) -> None:
         self._follow()
         self._lay_out()
         self._frames.append(now := time.perf_counter())
-        if now - self._read_at >= _READING:
+        if now - self._read_at >= _METER_INTERVAL:
             span = now - self._frames[0]
             self._read_at, self._rate = now, f"{(len(self._frames) - 1) / span:.0f} fps" if span else ""
             self._meter.read()
             panels.list_classes(self.classes, self._meter)
-        if now - self._glanced_at >= _GLANCE:
-            self._glanced_at = now
+        if now - self._fields_read_at >= _FIELDS_INTERVAL:
+            self._fields_read_at = now
             panels.list_entity(self.entity, self.selected, self._meter)
             panels.list_messages(
                 self.messages, self._meter, self._game.world.tick + (not self._history().rewound)
@@ -145,11 +145,11 @@ class Workspace:
         self.entity.box = Box(left, split, side, pen.height - split)
 
     def _hear_key(self, index: int, key: Any) -> None:
-        count = _LEAP if key.keysym.mod & sdl2.KMOD_SHIFT else 1
+        count = _SHIFT_STEPS if key.keysym.mod & sdl2.KMOD_SHIFT else 1
         if index in (1, 2):
-            self._deeds.append(partial(self._step, count if index == 2 else -count))
+            self._actions.append(partial(self._step, count if index == 2 else -count))
         elif not key.repeat:
-            self._deeds.append(self._toggle_outlines if index else self._toggle_pause)
+            self._actions.append(self._toggle_outlines if index else self._toggle_pause)
 
     def _toggle_pause(self) -> None:
         self.paused, self._steps = not self.paused, 0
@@ -160,7 +160,7 @@ class Workspace:
     def _step(self, count: int) -> None:
         self.paused, history = True, self._history()
         if count > 0 and not history.rewound:
-            self._steps = min(self._steps + count, _LEAP)
+            self._steps = min(self._steps + count, _SHIFT_STEPS)
         else:
             self._steps = 0
             history.move(count)
@@ -193,21 +193,23 @@ class Workspace:
 
     def _draw_scene(self) -> None:
         pen, world, chosen = self._pen, self._game.world, self.selected
-        sights = scene.sights(world, pen.frame)
-        for sight in sights if self.outlined else ():
-            found = scene.outlines(world, sight)
+        camera_views = scene.camera_views(world, pen.frame)
+        for camera_view in camera_views if self.outlined else ():
+            found = scene.outlines(world, camera_view)
             for kind, ink in _OUTLINES.items():
-                pen.paths([path for own, path in found if own == kind], ink, sight.box)
+                pen.paths([path for own, path in found if own == kind], ink, camera_view.box)
             if len(found) == scene.MOST_OUTLINES:
                 text = f"only the first {len(found):,} outlines"
-                pen.fill(Box(*sight.box[:2], (len(text) + 1) * pen.letter, pen.line), PAPER)
-                pen.text(sight.box.x + pen.letter // 2, sight.box.y, text, AMBER)
+                pen.fill(Box(*camera_view.box[:2], (len(text) + 1) * pen.letter, pen.line), PAPER)
+                pen.text(camera_view.box.x + pen.letter // 2, camera_view.box.y, text, AMBER)
         if chosen is not None and chosen.alive:
-            for sight in [scene.screen_sight(world, pen.frame)] if scene.is_on_screen(chosen) else sights:
-                [(x, y)] = sight.show([chosen.world_transform[:2]])
+            for camera_view in (
+                [scene.screen_view(world, pen.frame)] if scene.is_on_screen(chosen) else camera_views
+            ):
+                [(x, y)] = camera_view.show([chosen.world_transform[:2]])
                 reaches = (6 * pen.scale + extra for extra in range(2 * pen.scale))
                 marks = [[(x - r, y), (x, y - r), (x + r, y), (x, y + r), (x - r, y)] for r in reaches]
-                pen.paths(marks, PINK, sight.box)
+                pen.paths(marks, PINK, camera_view.box)
 
     def _draw_bar(self) -> None:
         pen, world, history = self._pen, self._game.world, self._history()

@@ -34,12 +34,12 @@ class NeedsRestart(EngineError):
     """An edit that cannot be applied to a running game."""
 
 
-def can_graft(cls: object) -> bool:
+def can_patch(cls: object) -> bool:
     """Whether this class can be updated in place by running its statement again."""
     return type(cls) in (type, abc.ABCMeta) and not issubclass(cls, tuple)  # type: ignore[arg-type]
 
 
-def graft(
+def patch_class(
     cls: type,
     kept: Collection[str],
     name: str,
@@ -145,7 +145,7 @@ def merge_classes(old: object, new: object) -> object:
         _merge_enums(old, new)
         return old
     alike = old.__bases__ == new.__bases__ and vars(old).get("__slots__") == vars(new).get("__slots__")
-    if not alike or not can_graft(old) or issubclass(old, Component | Manager):
+    if not alike or not can_patch(old) or issubclass(old, Component | Manager):
         return new
     attributes = {
         key: value for key, value in vars(new).items() if not isinstance(value, MemberDescriptorType)

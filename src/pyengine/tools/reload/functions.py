@@ -24,9 +24,9 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
-def meaning(code: CodeType) -> tuple[object, ...]:
+def fingerprint(code: CodeType) -> tuple[object, ...]:
     """A key for comparing code objects that ignores their position in the file."""
-    constants = [meaning(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts]
+    constants = [fingerprint(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts]
     counts = code.co_argcount, code.co_kwonlyargcount, code.co_flags
     return code.co_code, code.co_names, code.co_varnames, code.co_freevars, counts, *constants
 
@@ -41,17 +41,17 @@ def successors(old: CodeType, new: CodeType) -> dict[CodeType, CodeType]:
     for before, after in versions.values():  # lambdas share a name, and so do a property's functions
         unchanged = defaultdict(list)
         for code in after:
-            unchanged[meaning(code)].append(code)
+            unchanged[fingerprint(code)].append(code)
         in_place = len(before) == len(after)
         for index, code in enumerate(before):
-            twins = unchanged[meaning(code)]
+            twins = unchanged[fingerprint(code)]
             if in_place and after[index] in twins:
                 found[code] = twins.pop(twins.index(after[index]))
         for code in before:
-            if code not in found and (twins := unchanged[meaning(code)]):
+            if code not in found and (twins := unchanged[fingerprint(code)]):
                 found[code] = twins.pop(0)
         edited = [code for code in before if code not in found]
-        left = [code for code in after if code in unchanged[meaning(code)]]
+        left = [code for code in after if code in unchanged[fingerprint(code)]]
         if len(edited) == len(left):
             found.update(zip(edited, left, strict=True))
     return found

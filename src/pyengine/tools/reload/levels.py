@@ -135,7 +135,7 @@ class _Rebuilder(_Builder):
     def _differs(self, old_layer: LayerData, old: ObjectData, layer: LayerData, new: ObjectData) -> bool:
         if self._prefab(new) is None and self._earlier._solidity(old_layer) != self._solidity(layer):
             return True
-        return _essence(self._earlier._data, old_layer, old) != _essence(self._data, layer, new)
+        return _fingerprint(self._earlier._data, old_layer, old) != _fingerprint(self._data, layer, new)
 
 
 def _plan(builder: _Builder) -> list[tuple[LayerData, int, ObjectData | None]]:
@@ -151,7 +151,7 @@ def _keys(builder: _Builder) -> Iterator[tuple[object, int]]:
         yield key, counts[key]
 
 
-def _essence(data: MapData, layer: LayerData, item: ObjectData) -> tuple[object, ...]:
+def _fingerprint(data: MapData, layer: LayerData, item: ObjectData) -> tuple[object, ...]:
     tile = data.tile(item.gid)
     shapes = [replace(shape, place="") for shape in tile.shapes]
     looks = layer.offset, layer.opacity, layer.visible, layer.tint, layer.parallax

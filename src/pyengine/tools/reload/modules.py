@@ -33,7 +33,7 @@ from pyengine.tools.reload import classes, functions, instances
 from pyengine.tools.reload.statements import FUNCTIONS, Statement, attributes_set, imports_in, variables_in
 from pyengine.world.world import World
 
-_GRAFT, _MERGE = "__graft__", "__merge__"  # in a module's scope, while a class statement runs again
+_PATCH, _MERGE = "__patch__", "__merge__"  # in a module's scope, while a class statement runs again
 _SET_UP = ("__init__", "__post_init__", "start")
 _PLAIN = (int, float, complex, str, bytes, tuple, frozenset, range, Enum)
 
@@ -223,7 +223,7 @@ class Module:
 
     def _run_class(self, node: ast.ClassDef, old: Statement | None, changes: Changes) -> None:
         cls = self._scope.get(node.name)
-        if not (isinstance(cls, type) and self._defines(cls, node.name) and classes.can_graft(cls)):
+        if not (isinstance(cls, type) and self._defines(cls, node.name) and classes.can_patch(cls)):
             self._run(node)
             return
         known = {Statement(part).text for part in getattr(old and old.node, "body", ())}
@@ -236,10 +236,10 @@ class Module:
                 vars(cls).get(min(part.binds, default=""))
             ):
                 kept |= part.binds  # may hold state, such as a counter or a registry
-        grafted = copy.copy(node)
-        hook = ast.keyword("metaclass", ast.Name(_GRAFT, ast.Load()))
-        grafted.keywords = [*(each for each in node.keywords if each.arg != "metaclass"), hook]
-        grafted.body = [line for part in node.body for line in _with_merging(part)]
+        patched = copy.copy(node)
+        hook = ast.keyword("metaclass", ast.Name(_PATCH, ast.Load()))
+        patched.keywords = [*(each for each in node.keywords if each.arg != "metaclass"), hook]
+        patched.body = [line for part in node.body for line in _with_merging(part)]
         outlines = {Statement(part).outline for part in getattr(old and old.node, "body", ())}
         alike = {
             name for part in map(Statement, node.body) if part.outline in outlines for name in part.binds
@@ -249,11 +249,11 @@ class Module:
             inner = vars(cls).get(name)
             return inner if inner is not None and name in alike else classes.merge_classes(inner, new)
 
-        self._scope |= {_GRAFT: partial(classes.graft, cls, kept), _MERGE: merge}
+        self._scope |= {_PATCH: partial(classes.patch_class, cls, kept), _MERGE: merge}
         try:
-            self._run(grafted)
+            self._run(patched)
         finally:
-            del self._scope[_GRAFT], self._scope[_MERGE]
+            del self._scope[_PATCH], self._scope[_MERGE]
         changes.classes.add(cls)
         if dataclasses.is_dataclass(cls) and self._scope[node.name] is cls:
             instances.fill_dataclass(cls)
@@ -301,7 +301,7 @@ class Module:
                 changes.values.add(name)
 
     def _drop_missing(self, earlier: dict[str, Statement], changes: Changes) -> None:
-        """Handle names deleted from the file. They stay defined, as objects may use them, but managers stop."""
+        """Handle names deleted from the file. They stay defined for existing objects, but managers stop."""
         present = {name for statement in self._latest.statements for name in statement.binds}
         for name in sorted((earlier.keys() | self._unsure) - present):
             cls = self._scope.get(name)

@@ -36,7 +36,7 @@ def reached_by(edits: Iterable[Statement], statements: Sequence[Statement]) -> s
     return reached
 
 
-class Offspring:
+class PrefabInstances:
     """Entities, with the components that their prefabs made before an edit."""
 
     def __init__(self, say: Callable[[str], None]) -> None:

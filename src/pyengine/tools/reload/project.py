@@ -35,7 +35,7 @@ class Project:
         self._module_count = 0
         self._pending: set[Path] = set()  # saved, but not yet applied without an error
         self._changes = Changes(self._say)
-        self._offspring = prefabs.Offspring(self._say)
+        self._prefab_instances = prefabs.PrefabInstances(self._say)
 
     def survey(self) -> None:
         """Note the text of the modules that have been imported since the last call."""
@@ -118,7 +118,7 @@ class Project:
         changes.unfinished = True
         edits = [edit for module in saved for edit in module.edits(versions[module])]
         statements = [statement for version in versions.values() for statement in version.statements]
-        self._offspring.remember(worlds, prefabs.reached_by(edits, statements))
+        self._prefab_instances.remember(worlds, prefabs.reached_by(edits, statements))
         for module in saved:
             self._note_applied(module.path)
         for module, version in versions.items():
@@ -126,7 +126,7 @@ class Project:
         instances.refit_components(self._say, reshaped=bool(changes.classes))
         while changes.later:
             changes.later.pop(0)()
-        self._offspring.update()
+        self._prefab_instances.update()
         self._report(changes)
         self._changes = Changes(self._say)
 

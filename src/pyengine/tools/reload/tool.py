@@ -22,8 +22,8 @@ from pyengine.tools.reload.watcher import Watcher
 
 _BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
 _ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
-_SURVEY = 0.5  # seconds between scans for files that the game has begun to use
-_NAP = 0.05  # seconds that a paused headless game waits for a save, each frame
+_SCAN_INTERVAL = 0.5  # seconds between scans for files that the game has begun to use
+_PAUSED_WAIT = 0.05  # seconds that a paused headless game waits for a save, each frame
 
 
 class Reloader(Tool):
@@ -40,7 +40,7 @@ class Reloader(Tool):
         self._surveyed_at = -math.inf
         self.watcher.watch(self._project.folder, deep=True)
 
-    def wait_for_mending(self, error: Exception) -> None:
+    def wait_for_fix(self, error: Exception) -> None:
         """After a start that failed, block until it is worth trying again."""
         print(
             describe(error),
@@ -49,7 +49,7 @@ class Reloader(Tool):
             file=sys.stderr,
             flush=True,
         )
-        while not any(is_game_file(file) for file in self.watcher.saved(wait=_NAP)):
+        while not any(is_game_file(file) for file in self.watcher.saved(wait=_PAUSED_WAIT)):
             pass
         self._project.forget()
         self.problem, self._drawable = "", True
@@ -61,13 +61,13 @@ class Reloader(Tool):
 
     def frame(self, game: Game) -> None:
         self._project.survey()
-        if time.monotonic() - self._surveyed_at > _SURVEY:
+        if time.monotonic() - self._surveyed_at > _SCAN_INTERVAL:
             self._surveyed_at = time.monotonic()
             for file in self._project.files(list(game._scenes)) - self._files:
                 self._files.add(file)
                 self.watcher.watch(assets.real(file).parent, deep=False)
         held_unseen = self.problem and not isinstance(game._platform, WindowPlatform)
-        if files := self.watcher.saved(wait=_NAP if held_unseen else 0.0):
+        if files := self.watcher.saved(wait=_PAUSED_WAIT if held_unseen else 0.0):
             self.apply(game, files)
 
     def apply(self, game: Game, files: set[Path]) -> None:
@@ -104,7 +104,7 @@ class Reloader(Tool):
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
         if self.problem:
-            game._stage.hold_still()
+            game._stage.stop_interpolating()
         if self._drawable:
             try:
                 draw()

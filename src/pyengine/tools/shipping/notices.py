@@ -11,7 +11,7 @@ from pathlib import Path
 
 _OURS = Path(__file__).parent / "licences"
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
-_PYTHON_S = re.compile(r"(lib)?python[\d.]*|vcruntime|ucrtbase|api-ms-", re.IGNORECASE)
+_PYTHON_LIBRARY = re.compile(r"(lib)?python[\d.]*|vcruntime|ucrtbase|api-ms-", re.IGNORECASE)
 _INTRODUCTION = "This game is made with the software below, each part under its own terms.\n"
 
 Item = tuple[str, str, str]
@@ -21,7 +21,7 @@ Item = tuple[str, str, str]
 def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) -> tuple[str, list[str]]:
     """The combined notices, and the names of the parts for which none was found."""
     parts: dict[str, list[Path]] = {"pyengine": [_OURS / "pyengine.txt"]}
-    parts[f"Python {sys.version.partition(' ')[0]}"] = _python_s()
+    parts[f"Python {sys.version.partition(' ')[0]}"] = _python_licence()
     claimed = set(own)
     for distribution in _distributions([*modules, *binaries]):
         files = {Path(str(file.locate())).resolve(): file for file in distribution.files or ()}
@@ -32,8 +32,8 @@ def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) ->
         extra = _OURS / f"{distribution.name}.txt"
         parts[f"{distribution.name} {distribution.version}"] = sorted(notices) + [extra] * extra.exists()
     for name, source, kind in binaries:
-        if kind == "BINARY" and Path(source).resolve() not in claimed and not _PYTHON_S.match(name):
-            parts[Path(name).name] = _system_s(Path(source))
+        if kind == "BINARY" and Path(source).resolve() not in claimed and not _PYTHON_LIBRARY.match(name):
+            parts[Path(name).name] = _system_licences(Path(source))
 
     text, seen = [_INTRODUCTION], dict[str, str]()
     for part, paths in parts.items():
@@ -68,12 +68,12 @@ def _is_notice(parts: Sequence[str]) -> bool:
     return bool(_NOTICE.match(parts[-1])) and Path(parts[-1]).suffix in ("", ".txt", ".md", ".rst")
 
 
-def _python_s() -> list[Path]:
+def _python_licence() -> list[Path]:
     folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
     return [path for folder in folders if (path := Path(folder, "LICENSE.txt")).is_file()][:1]
 
 
-def _system_s(library: Path) -> list[Path]:
+def _system_licences(library: Path) -> list[Path]:
     """The copyright files of the Debian package that owns a library, on systems with dpkg."""
     if not shutil.which("dpkg-query"):
         return []

@@ -84,7 +84,7 @@ def _lacks(builder: Builder, owner: Value, name: str) -> bool:
         return _virtual_index(builder, owner, name) < 0
     if (ATTRIBUTE, owner, name) in known:
         return False
-    if reflection.own_attribute(builder.inspect(builder.real(owner)), name) is not UNBOUND:
+    if reflection.own_attribute(builder.inspect(builder.materialise(owner)), name) is not UNBOUND:
         return False
     shares = reflection.shares_names(cls)
     builder.emit("UNSHADOWED", 0, owner, shares, builder.constant(name), -1, exit=builder.retry())
@@ -108,8 +108,8 @@ def set_own(builder: Builder, owner: Value, name: str, value: Value) -> Outcome:
         return None
     if _set_virtual(builder, owner, name, value):
         return builder.none
-    builder.real(owner)
-    builder.real(value)
+    builder.materialise(owner)
+    builder.materialise(value)
     # Add the name to the class's shared keys, unless it is a stock class, which refuses new attributes.
     index = (reflection.shared_index if class_lookup(cls, "__stock__") is cls else reflection.share_name)(
         cls, name
@@ -330,7 +330,7 @@ def _slot(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome
     key = ATTRIBUTE, owner, descriptor
     if key in builder.state.known:
         return builder.state.known[key]
-    sample = variables.peek(descriptor, builder.inspect(builder.real(owner)))
+    sample = variables.peek(descriptor, builder.inspect(builder.materialise(owner)))
     if sample is UNBOUND and builder.state.attempt:
         return None
     return builder.remember(key, builder.load("FIELD", sample, owner, d=offset))
@@ -426,5 +426,5 @@ def _set_slot(builder: Builder, owner: Value, name: str, descriptor: Any, value:
         return None
     if _set_virtual(builder, owner, descriptor, value):
         return builder.none
-    builder.store("SET_FIELD", value, builder.real(owner), d=offset)
+    builder.store("SET_FIELD", value, builder.materialise(owner), d=offset)
     return variables.stored(builder, owner, descriptor, value)

@@ -316,7 +316,7 @@ def _random_bits(builder: Builder, generator: Value, count: Value) -> Outcome:
 
 
 def _drawn(builder: Builder, name: str, cls: type, generator: Value, count: Value = 0) -> Value:
-    is_behind = builder.heap_is_behind
+    had_pending_stores = builder.has_pending_stores
     result = builder.compute(name, cls, generator, count, kind="_EFFECT")
-    builder.heap_is_behind = is_behind
+    builder.has_pending_stores = had_pending_stores
     return result

@@ -113,7 +113,7 @@ def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outc
         builder.set_part(owner, index, value)
     else:
         builder.emit("SET_DOUBLE", value, owner, d=HEADER + 8 * index)
-        builder.heap_is_behind = True
+        builder.has_pending_stores = True
         builder.state.forget(DOUBLE, index)
         builder.remember((DOUBLE, owner, index), value)
     return builder.none
@@ -168,8 +168,8 @@ def _write_plainly(builder: Builder, descriptor: Value, owner: Value, value: Val
 def _overlap(builder: Builder, box: Value, other: Value) -> Outcome:
     if box < 0 and other < 0:  # a test of constants would be worked out once
         return None
-    builder.inspect(builder.real(box))
-    builder.inspect(builder.real(other))
+    builder.inspect(builder.materialise(box))
+    builder.inspect(builder.materialise(other))
     result = builder.decide(builder.test("OVERLAP", box, other))
     del builder.state.known[RESULT, box, "OVERLAP", other]  # either may be moved
     return builder.constant(result)
@@ -181,7 +181,9 @@ def _in_one_step(builder: Builder, name: str, box: Value, *arguments: Value) -> 
     if name == "colliderect" and kinds == [Box, Box] and not all(map(builder.maker, (box, *arguments))):
         return _overlap(builder, box, *arguments)
     if name == "collidelist" and kinds in ([Box, list], [Box, tuple]):
-        return builder.compute("first_overlap", int, builder.real(box), builder.real(arguments[0]))
+        return builder.compute(
+            "first_overlap", int, builder.materialise(box), builder.materialise(arguments[0])
+        )
     if builder.maker(box):
         return None
     if name == "contains" and kinds == [Box, Box] and not builder.maker(arguments[0]):

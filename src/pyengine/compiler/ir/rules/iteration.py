@@ -72,7 +72,9 @@ def iterate(builder: Builder, value: Value) -> Outcome:
         if maker and len(builder.parts(value)) <= MOST_UNROLLED:
             return builder.virtual(kind, makers.unrolled_iterator, [value], (0,))
         return builder.virtual(
-            kind, primitives.sequence_iterator, (builder.real(value), builder.copy(builder.constant(0)))
+            kind,
+            primitives.sequence_iterator,
+            (builder.materialise(value), builder.copy(builder.constant(0))),
         )
     if any(cls is item for item in _STEPPED_IN_PLACE):
         return builder.virtual(None, primitives.held_iterator, (builder.quiet(iter, [value]), value))
@@ -121,7 +123,7 @@ def _next_unrolled(builder: Builder, iterator: Value) -> Outcome:
     position: int = detail[0]
     items = sequences.known_items(builder, sequence)
     if items is None or len(items) > MOST_UNROLLED:
-        parts = builder.real(builder.typed(sequence)), builder.copy(builder.constant(position))
+        parts = builder.materialise(builder.typed(sequence)), builder.copy(builder.constant(position))
         builder.state.virtuals[iterator] = Virtual(primitives.sequence_iterator, parts)
         return _next_in_sequence(builder, iterator)
     if position >= len(items):
@@ -189,7 +191,7 @@ def _next_in_range(builder: Builder, iterator: Value) -> Outcome:
 def _dict_iterator(builder: Builder, mapping: Value, view: Any) -> Value | None:
     if not extends(builder.cls(mapping), dict):
         return None
-    size = sequences.size(builder, builder.real(mapping))
+    size = sequences.size(builder, builder.materialise(mapping))
     cursor = builder.compute("dict_cursor", int, mapping)
     return builder.virtual(type(iter(view({}))), primitives.dict_iterator, (mapping, cursor, size), (view,))
 

@@ -24,7 +24,7 @@ class Found(NamedTuple):
 def _sample(builder: Builder, key: Value) -> Any:
     if builder.maker(key) is makers.new_tuple and builder.cls(key) is tuple:
         return tuple([_sample(builder, builder.settled(part)) for part in builder.parts(key)])
-    return builder.sample(builder.real(key))
+    return builder.sample(builder.materialise(key))
 
 
 def _hashed(builder: Builder, key: Value) -> Value | None:
@@ -44,7 +44,7 @@ def find(builder: Builder, container: Value, key: Value, *, is_expected: bool = 
     hashed = _hashed(builder, key)
     if hashed is None:
         return None
-    whole = builder.inspect(builder.real(container))
+    whole = builder.inspect(builder.materialise(container))
     sample = reflection.peek_key(whole, _sample(builder, key), _sample(builder, hashed))
     if sample is UNBOUND:
         return None
@@ -131,7 +131,7 @@ def _contains(builder: Builder, container: Value, key: Value) -> Outcome:
 
 def _before_writing(builder: Builder, mapping: Value, key: Value) -> None:
     """The dict may be some instance's `__dict__`, or even a module's."""
-    builder.emit("WRITABLE", 0, builder.real(mapping), exit=builder.give_up())
+    builder.emit("WRITABLE", 0, builder.materialise(mapping), exit=builder.give_up())
     if builder.cls(key) is None or extends(builder.cls(key), str):
         builder.state.forget(ATTRIBUTE, builder.value(key) if type(builder.value(key)) is str else None)
 
@@ -164,7 +164,7 @@ def _set_item(builder: Builder, mapping: Value, key: Value, value: Value) -> Out
 
 @rule(dict.setdefault)
 def _set_default(builder: Builder, mapping: Value, key: Value, default: Value | None = None) -> Outcome:
-    result, default = _look_up(builder, builder.real(mapping), key), default or builder.none
+    result, default = _look_up(builder, builder.materialise(mapping), key), default or builder.none
     return _set_item(builder, mapping, key, default) and default if result == builder.absent else result
 
 

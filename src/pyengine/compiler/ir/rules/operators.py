@@ -237,7 +237,7 @@ def _equal(builder: Builder, left: Value, right: Value) -> Value | None:
                 return builder.true
     elif builder.cls(left) is not list or builder.cls(right) is not list:
         return None
-    return builder.compute("equal", bool, builder.real(left), builder.real(right))
+    return builder.compute("equal", bool, builder.materialise(left), builder.materialise(right))
 
 
 def _compare(builder: Builder, name: str, left: Value, right: Value) -> Outcome:

@@ -52,7 +52,9 @@ def size(builder: Builder, value: Value) -> Value:
     result = builder.state.known.get((SIZE, value, None))
     if result is None:
         result = builder.state.known[SIZE, value, None] = builder.new(int)
-        builder.emit("GET_SIZE", result, builder.real(value), d=HEADER + WORD * (base in (set, frozenset)))
+        builder.emit(
+            "GET_SIZE", result, builder.materialise(value), d=HEADER + WORD * (base in (set, frozenset))
+        )
     return result
 
 
@@ -64,7 +66,7 @@ def resized(builder: Builder) -> None:
     builder.state.forget(SIZE)
     builder.state.forget(HAS)
     builder.state.forget(PLACE)
-    builder.heap_is_behind = True
+    builder.has_pending_stores = True
 
 
 def item(builder: Builder, sequence: Value, index: Value) -> Value | None:
@@ -76,7 +78,7 @@ def item(builder: Builder, sequence: Value, index: Value) -> Value | None:
     key = ITEM, sequence, builder.value(index)
     if key in builder.state.known:
         return builder.state.known[key]
-    place, whole = builder.sample(index), builder.inspect(builder.real(sequence))
+    place, whole = builder.sample(index), builder.inspect(builder.materialise(sequence))
     is_there = -base.__len__(whole) <= place < base.__len__(whole)
     if not is_there and builder.state.attempt:
         return None
@@ -219,14 +221,14 @@ def _set_item(builder: Builder, target: Value, index: Value, value: Value) -> Ou
         count, place = len(builder.parts(target)), builder.value(index)
         if -count <= place < count and builder.set_part(target, place % count, value):
             return builder.none
-    builder.store("SET_LIST", value, builder.real(target), index)
+    builder.store("SET_LIST", value, builder.materialise(target), index)
     return builder.none
 
 
 @rule(list.append, wants_types=False)
 def append(builder: Builder, target: Value, value: Value) -> Outcome:
     register, form = builder.operand(value)
-    builder.emit("APPEND", register, builder.real(target), d=form)
+    builder.emit("APPEND", register, builder.materialise(target), d=form)
     resized(builder)
     return builder.none
 
@@ -289,7 +291,9 @@ def position(builder: Builder, sequence: Value, value: Value) -> Value:
     key = HAS, sequence, value
     if key not in builder.state.known:
         register, form = builder.operand(value)
-        builder.state.known[key] = builder.compute("position", int, builder.real(sequence), register, d=form)
+        builder.state.known[key] = builder.compute(
+            "position", int, builder.materialise(sequence), register, d=form
+        )
     return builder.state.known[key]
 
 
@@ -332,7 +336,7 @@ def _register_bisection(function: object, is_left: bool) -> None:
         if builder.cls(items) not in (list, tuple) or not arithmetic.are_numbers(builder, value):
             return None
         number = arithmetic.as_float(builder, value, exactly=True)
-        return builder.compute("bisect", int, builder.real(items), number, d=is_left)
+        return builder.compute("bisect", int, builder.materialise(items), number, d=is_left)
 
 
 _register_bisection(bisect.bisect_left, True)

@@ -35,8 +35,8 @@ def set_name(builder: Builder, holder: Value, name: str, value: Value, is_namesp
     if is_number(builder.cls(value)):
         builder.store("SET_FIELD", value, slot)
     else:
-        builder.emit("SET_KEY", builder.real(value), holder, key, key, exit=builder.give_up())
-        builder.heap_is_behind = True
+        builder.emit("SET_KEY", builder.materialise(value), holder, key, key, exit=builder.give_up())
+        builder.has_pending_stores = True
 
 
 def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value | None:
@@ -72,7 +72,7 @@ def store_global(builder: Builder, value: Value, namespace: Value, name: Value) 
     builder.will_change(builder.value(namespace), builder.value(name))
     if builder.assumptions.broken:
         return None
-    set_name(builder, namespace, builder.value(name), builder.real(value), True)
+    set_name(builder, namespace, builder.value(name), builder.materialise(value), True)
     return stored(builder, namespace, builder.value(name), value)
 
 
