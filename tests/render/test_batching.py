@@ -194,6 +194,6 @@ def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):
     if look.renderer == "software":
         pytest.skip("the core draws these itself")
     no_texture = ctypes.cast(ctypes.create_string_buffer(512), ctypes.POINTER(sdl2.SDL_Texture))
-    monkeypatch.setattr(GpuDevice, "_texture_of", lambda *arguments, faded: no_texture)
+    monkeypatch.setattr(GpuDevice, "_texture_of", lambda *arguments, premultiplied: no_texture)
     with pytest.raises(pe.DisplayError, match="SDL cannot draw"):
         look()
