@@ -510,7 +510,7 @@ def test_a_load_may_fall_back_when_a_dependency_fails(world):
 
 
 def test_asking_for_a_value_loads_it_with_no_world():
-    assert pe.Image("media/orange.gif").value.width == 16
+    assert pe.Image("../media/orange.gif").value.width == 16
     with pytest.raises(pe.ResourceError, match=r"cannot load Image\('nothing.png'\): there is no file"):
         _ = pe.Image("nothing.png").value
 
