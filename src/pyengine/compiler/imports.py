@@ -1,4 +1,4 @@
-"""Importing the compilers where no frame has to wait long for it: while a game loads, or else one a slice."""
+"""Importing the compilers without stalling a frame: while a game loads, or else one module per time slice."""
 
 import builtins
 import importlib
@@ -15,8 +15,9 @@ _IR_CORE = "primitives reflection containers engine"
 _IR = (
     "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
     "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
-    "rules.sequences rules.attributes rules.mappings rules.text rules.operators rules.functions "
-    "rules.iteration rules.classes rules.geometry rules.engine rules.calls specialiser compilation"
+    "rules.sequences rules.variables rules.attributes rules.mappings rules.text rules.operators "
+    "rules.functions rules.iteration rules.classes rules.geometry rules.engine rules.calls "
+    "specialiser compilation"
 )
 # Each comes after all that it imports, so that no step imports more than one.
 MODULES = (
@@ -41,7 +42,7 @@ _BUILTINS = {name: value for name, value in vars(builtins).items() if not name.s
 
 
 def import_compilers(seconds: float = math.inf) -> bool:
-    """Import what there is time for. Returns whether all are there and the time is still the caller's."""
+    """Import the compilers: all of them, or one module if time is limited. True if compiling can begin."""
     for name in MODULES:
         if name not in sys.modules:
             if seconds >= _STEP:

@@ -1,4 +1,9 @@
-"""Writing a recording while a game is played."""
+"""Writing a recording while a game is played.
+
+`--record` installs a `Recorder`. It logs what could differ between runs: the random seed, input events, and
+the tick at which each resource became ready. Input that arrives during a tick is deferred until after it,
+where a replay would feed it. A background thread saves the file periodically.
+"""
 
 import os
 import sys
@@ -13,9 +18,9 @@ from pyengine._core.support.errors import SaveError
 from pyengine.ecs.determinism import Determinism, name_of
 from pyengine.input.input import Event, Input
 from pyengine.recordings.format import (
+    CHECKSUM_DIGITS,
     CONTAINER,
     LONGEST_TEXT,
-    MARK_DIGITS,
     Opening,
     encode,
     is_seed,
@@ -25,20 +30,21 @@ from pyengine.resources.resource import Load
 from pyengine.saves.container import as_path
 from pyengine.world.world import World
 
-_INTERVAL = 1.0  # seconds between copies on disk, at the least
-_SHARE = 0.05  # of the time that writing them may take
-_ENTITIES_A_TICK = 1000  # how many a window has the time to digest
-_TICK_BYTES = len(encode(("tick", "0" * MARK_DIGITS)))
-_UNMARKED = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"  # with room for its mark
+_INTERVAL = 1.0  # least seconds between periodic saves
+_SHARE = 0.05  # the share of the time that saving may take
+_ENTITIES_A_TICK = 1000  # in a window, each further this many entities spaces checksums one more tick apart
+_TICK_BYTES = len(encode(("tick", "0" * CHECKSUM_DIGITS)))
+# Padded, so that the checksum can be written in later.
+_TICK_WITHOUT_CHECKSUM = encode(("tick", None))[:-1].ljust(_TICK_BYTES - 1) + b"\n"
 
 
-def mark_of(world: World) -> str:
-    """As much of a world's digest as a recording keeps."""
-    return world.digest()[:MARK_DIGITS]
+def checksum_of(world: World) -> str:
+    """The prefix of a world's digest that a recording keeps as a checksum."""
+    return world.digest()[:CHECKSUM_DIGITS]
 
 
 class Recorder(Determinism):
-    """`name` says what is being played, for the message when a replay is of something else."""
+    """Records games. `name` is the script's, so that replaying with another script can say so."""
 
     def __init__(self, path: str | os.PathLike[str], name: str) -> None:
         super().__init__(os.urandom(16).hex())
@@ -47,7 +53,7 @@ class Recorder(Determinism):
         self._headless: bool | None = None  # until there is a game
         self._stopped = False
         self._listener: Input | None = None
-        self._late: list[tuple[Input, Event]] | None = None  # what is heard during a tick
+        self._deferred: list[tuple[Input, Event]] | None = None  # input deferred until this tick ends
         self._asked: set[str] = set()
         self._withheld: WeakSet[Load] = WeakSet()
 
@@ -55,46 +61,48 @@ class Recorder(Determinism):
     def installed(self) -> Iterator[None]:
         """The file is written however the block ends, and now and then before, in case the process dies."""
         ended = threading.Event()
-        keeper = threading.Thread(target=self._keep, args=(ended,), name="pyengine-recorder", daemon=True)
+        saver = threading.Thread(
+            target=self._save_periodically, args=(ended,), name="pyengine-recorder", daemon=True
+        )
         with super().installed():
-            keeper.start()
+            saver.start()
             try:
                 yield
             finally:
                 ended.set()
-                keeper.join()
+                saver.join()
                 self._write()
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
-        """A game has been made for this world."""
+        """Record the start of a game."""
         seed = world._seed if is_seed(world._seed) else None
         self._note(("game", *Opening(seed, world.tick_rate, *size, headless)))
         self._headless = headless
 
     def tick(self, world: World, step: Callable[[], None]) -> None:
-        """Note the tick that `step` runs in this world."""
+        """Run one tick by calling `step`, and record it."""
         for load in sorted((load for load in self._withheld if load.done), key=name_of):
             self._withheld.discard(load)
             self.admit_with_parts(load)
         place = len(self._content)
-        self._append(_UNMARKED)  # first, so that a tick that never ends is kept too
+        self._append(_TICK_WITHOUT_CHECKSUM)  # first, so that a tick that never ends is kept too
         self.begin_tick()
-        self._late = []
+        self._deferred = []
         try:
             if self._headless:
                 world.wait_for_resources()
             step()
             spacing = 1 if self._headless else 1 + len(world) // _ENTITIES_A_TICK
             if not self._stopped and self.ticks % spacing == 0:
-                self._content[place : place + _TICK_BYTES] = encode(("tick", mark_of(world)))
+                self._content[place : place + _TICK_BYTES] = encode(("tick", checksum_of(world)))
         finally:
-            late, self._late = self._late, None
+            late, self._deferred = self._deferred, None
             for actions, event in late:
                 self.hear(actions, event)
 
     def hear(self, actions: Input, event: Event) -> None:
-        if self._late is not None:
-            self._late.append((actions, event))
+        if self._deferred is not None:
+            self._deferred.append((actions, event))
             return
         if actions is not self._listener:
             self._listener = actions
@@ -131,12 +139,12 @@ class Recorder(Determinism):
             why = f"it has reached the limit of {CONTAINER.limit:,} bytes"
             print(f"warning: the recording ends at tick {self.ticks:,}, since {why}", file=sys.stderr)
 
-    def _keep(self, ended: threading.Event) -> None:
+    def _save_periodically(self, ended: threading.Event) -> None:
         written, took = 0, 0.0
         while not ended.wait(max(_INTERVAL, took / _SHARE)):
             if (size := len(self._content)) != written:
                 began = time.thread_time()
-                with suppress(SaveError):  # the last write reports it
+                with suppress(SaveError):  # the final write reports the error
                     self._write()
                     written = size
                 took = time.thread_time() - began
@@ -147,7 +155,7 @@ class Recorder(Determinism):
 
 
 def _check_destination(path: str | os.PathLike[str]) -> Path:
-    """So that nobody plays for an hour in vain, and a slip such as `--record main.py` loses nothing."""
+    """Check the path before play starts, and refuse to overwrite anything but a recording."""
     file = as_path(path).absolute()  # the game may change folder
     folder = next(parent for parent in file.parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):

@@ -33,13 +33,13 @@ _Description: TypeAlias = tuple[ColumnMap, _FramesOf]
 def register_drawables(
     drawlist: DrawList, maps: Maps, painters: Painters, textures: Textures, text_cache: TextCache
 ) -> None:
-    """A class that is added is read from its columns natively. One with a painter is drawn by a call."""
+    """The core reads an `add_class` class from its columns, and calls a function for an `add_painter` one."""
     drawlist.add_painter(TileLayer, _painted, maps.paint_cells)
     drawlist.add_painter(TileSprite, _painted, maps.paint_tile)
     drawlist.add_painter(ImageLayer, _painted, maps.paint_image)
     drawlist.add_class(Shape, partial(_stock, Shape, None))
     drawlist.add_class(Sprite, partial(_stock, Sprite, textures.frames_of))
-    drawlist.add_class(Component, partial(_games_own, painters))
+    drawlist.add_class(Component, partial(_user_defined, painters))
     drawlist.add_painter(Polygon, _painted, paint_polygon)
     drawlist.add_painter(Line, _painted, paint_line)
     drawlist.add_painter(Particles, _painted, painters.paint_particles)
@@ -57,7 +57,7 @@ def _stock(root: type, frames_of: _FramesOf, cls: type) -> _Description:
     return vars(next(declaring))["__draw_columns__"], frames_of
 
 
-def _games_own(painters: Painters, cls: type) -> _Description | None:
+def _user_defined(painters: Painters, cls: type) -> _Description | None:
     drawn: DrawnAs | None = getattr(cls, "__drawn_as__", None)
     if drawn is None:
         return None

@@ -1,4 +1,9 @@
-"""Drawing a world: each camera's view of it, then what is on the screen."""
+"""Drawing a world: each camera's view of it, then what is on the screen.
+
+`Stage` keeps one `Rendering` for each world. Each view is gathered into the core's draw list, which returns
+batches for the device. Frames between ticks are interpolated from the positions that `remember` recorded,
+except for whatever has teleported.
+"""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -20,8 +25,8 @@ from pyengine.values.color import RGBA
 from pyengine.world.view import Anchor, View
 from pyengine.world.world import World
 
-_LEAP = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
-_LEAST_LEAP = 64.0  # pixels
+_TELEPORT_SHARE = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
+_LEAST_TELEPORT = 64.0  # pixels
 _HOOKS = {
     "draw_background": ("canvas", "camera"),
     "draw_foreground": ("canvas", "camera"),
@@ -77,7 +82,7 @@ _IDLE_HOOKS = tuple(getattr(Renderer, name) for name in _HOOKS)
 
 
 class Rendering:
-    """One world on one device. It is apart from `Renderer`, whose subclasses may use any names."""
+    """The state for drawing one world, kept out of `Renderer` so that its subclasses may use any names."""
 
     def __init__(
         self, world: World, device: Device, textures: Textures, text_cache: TextCache, cls: type[Renderer]
@@ -92,7 +97,7 @@ class Rendering:
         self._canvas = painters.canvas
         width, height = device.size
         self._whole, self._unmoved = (0, 0, width, height), Shot(width / 2, height / 2, 1.0, 0.0)
-        self._leap = max(_LEAP * max(device.size), _LEAST_LEAP)
+        self._teleport_distance = max(_TELEPORT_SHARE * max(device.size), _LEAST_TELEPORT)
         self._past: dict[Entity, Shot] = {}
         self._past_tick = 0
         self._restores = world._restores
@@ -102,7 +107,7 @@ class Rendering:
         self.renderer = cls._make(self)
 
     def remember(self) -> None:
-        """Call just before a tick, part way through which frames are to be drawn."""
+        """Record the positions of drawables and cameras before a tick, for interpolation."""
         self._follow_restores()
         self._list.remember()
         self._past = {camera.entity: camera._shaken_shot() for camera in shown_cameras(self.world)}
@@ -136,7 +141,7 @@ class Rendering:
         self._drawing = True
         try:
             self._textures.sweep()
-            self._list.start_frame(lag, self._leap)
+            self._list.start_frame(lag, self._teleport_distance)
             for entity_id in self.world._teleported or ():
                 self._list.forget(entity_id)
             self._draw_views(background, lag if self._past_tick + 1 == self.world.tick else 0.0)
@@ -156,7 +161,7 @@ class Rendering:
             self.draw_calls = self._draw_view(None, self._whole, self._unmoved, None, with_screen=True)
             return
         views = [(camera, camera._port(), self._shot(camera, lag)) for camera in cameras]
-        alone = len(views) == 1 and views[0][1] == self._whole  # so one pass does for the screen too
+        alone = len(views) == 1 and views[0][1] == self._whole  # then one pass also draws screen space
         calls = 0
         for index, view in enumerate(views):
             calls += self._draw_view(*view, background if index else None, with_screen=alone)
@@ -201,7 +206,7 @@ class Rendering:
         ]
         if any(entity.id in (self.world._teleported or ()) for entity in carriers):
             return now
-        if not max(abs(past.x - now.x), abs(past.y - now.y)) * now.zoom <= self._leap:
+        if not max(abs(past.x - now.x), abs(past.y - now.y)) * now.zoom <= self._teleport_distance:
             return now
         turn = (past.rotation - now.rotation + 180) % 360 - 180  # the short way round
         x, y, zoom = (new + (old - new) * lag for new, old in zip(now[:3], past[:3], strict=True))

@@ -1,4 +1,4 @@
-"""Calls: of known functions, of the engine's questions, and of Python functions, which are inlined."""
+"""Translating calls: to known functions, to uniform engine queries, and to Python functions (inlined)."""
 
 import ast
 from collections.abc import Callable
@@ -19,8 +19,8 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
     if isinstance(callee, Outside):
         callee, function = _resolve(context, callee)
     name = functions.known_name(function)
-    is_question = isinstance(callee, Outside) and _is_question(function)
-    if not isinstance(callee, Method) and (node.keywords or not (name or is_question or function is len)):
+    is_query = isinstance(callee, Outside) and _is_uniform_query(function)
+    if not isinstance(callee, Method) and (node.keywords or not (name or is_query or function is len)):
         raise Leave(f"it calls {quote(node.func)}()")
     arguments = [evaluate(argument) for argument in node.args]
     if isinstance(callee, Method):
@@ -29,7 +29,7 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
         return context.call(
             callee, arguments, {str(keyword.arg): evaluate(keyword.value) for keyword in node.keywords}
         )
-    if is_question and isinstance(callee, Outside):
+    if is_query and isinstance(callee, Outside):
         asked = tuple(_fixed(context, argument, node) for argument in arguments)
         return members.read_outside(context, replace(callee, arguments=asked), node)
     if len(arguments) == 1 and (name in ("min", "max") or function is len):
@@ -48,28 +48,28 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
 
 
 def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
-    """A Method if it is Python's to inline; and what it is, pinned if that is of any use."""
+    """The callee, as a Method if it can be inlined; and the pinned function, if it is a known one."""
     found = context.assumptions.peek(callee)
     usable = type(found.__func__ if type(found) is MethodType else found) is FunctionType
     if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
         return callee, None
     pinned = context.assumptions.pin(callee)
     is_bound = pinned.expectation is Expectation.THE_METHOD
-    if is_bound and _is_question(pinned.seen):
+    if is_bound and _is_uniform_query(pinned.seen):
         return callee, pinned.seen
     if type(pinned.seen) is FunctionType:
         return Method(pinned.seen, (callee.owner,) if is_bound else ()), None
-    return callee, None if is_bound or _is_question(pinned.seen) else pinned.seen
+    return callee, None if is_bound or _is_uniform_query(pinned.seen) else pinned.seen
 
 
-def _is_question(function: object) -> bool:
+def _is_uniform_query(function: object) -> bool:
     if type(function) is FunctionType:
         return function in UNIFORM_METHODS
     return function is WorldCore.find
 
 
 def _fixed(context: Context, argument: Value, node: ast.Call) -> object:
-    """The name that an argument is for every entity."""
+    """The value of a query's argument, which must be the same for every entity."""
     if not isinstance(argument, Symbol) or argument.known is None:
         raise Leave(f"it calls {quote(node.func)}() with a name that may differ between entities")
     if isinstance(argument.known, str):

@@ -1,4 +1,9 @@
-"""What the rules are written with: types, tests, loads and stores, virtual objects, and generic calls."""
+"""What the rules are written with: types, tests, loads and stores, virtual objects, and generic calls.
+
+`Builder` adds these to `Emitter`, and keeps the `State` in step with each instruction. An object stays
+virtual (unallocated) until it escapes and is materialised. Before any call that may run Python, borrowed
+objects are retained and cached loads are forgotten.
+"""
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
@@ -55,7 +60,7 @@ class Builder(Emitter):
         return None if self.state.attempt and is_number(cls) and not can_unbox(sample) else cls
 
     def guarded(self, value: Value) -> Value:
-        """The value with a known type, unless there have been too many. It may be in another register."""
+        """Guard a value's type, unless too many guards have failed here. The result may be a new register."""
         if value < 0 or self.state.types[value] is not None or value in self.state.virtuals:
             return value
         sample = self.sample(value)
@@ -71,20 +76,20 @@ class Builder(Emitter):
         return value
 
     def typed(self, value: Value) -> Value:
-        """The same, but never a test, a text or a transform that is yet to be worked out."""
+        """As `guarded`, but first materialise a virtual test, text or transform."""
         return self.guarded(self.settled(value))
 
     def settled(self, value: Value) -> Value:
         maker = self.maker(value)
-        return self.real(value) if maker in (makers.test, makers.text, makers.transform) else value
+        return self.materialise(value) if maker in (makers.test, makers.text, makers.transform) else value
 
     def pin(self, value: Value) -> Value | None:
-        """A constant in its place, by a guard."""
+        """Guard that a value stays as sampled, and return it as a constant. None if guessing has stopped."""
         if value < 0:
             return value
         if not self.may_guess():
             return None
-        constant = self.constant(self.sample(self.real(value)))
+        constant = self.constant(self.sample(self.materialise(value)))
         self.emit("IF_SEQ" if self.cls(value) is str else "IF_SAME", 0, value, constant, exit=self.retry())
         self.state.substitute(value, constant)
         return constant
@@ -161,7 +166,7 @@ class Builder(Emitter):
         return self.none if cls is NoneType else result
 
     def store(self, place: str, value: Value, b: Value, c: Value = 0, e: Value = 0, d: int = 0) -> None:
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         if is_number(cls):
             self.emit(place + _FORMS[cls][1], value, b, c, e, d, exit=self.give_up())
         elif cls is not None and value in self.state.owned:
@@ -170,7 +175,7 @@ class Builder(Emitter):
             self.state.borrowed.add(value)
         else:
             self.emit(place + "_OBJECT", value, b, c, e, d, exit=self.give_up())
-        self.heap_is_behind = True
+        self.has_pending_stores = True
 
     def remember(self, key: Key, value: Value) -> Value:
         if self.cls(value) is not None:
@@ -190,7 +195,7 @@ class Builder(Emitter):
         kind: str = "",
     ) -> None:
         self.emit("INTRINSIC" + kind, a, b, c, e, d, INTRINSICS[name], exit)
-        self.heap_is_behind |= bool(kind)
+        self.has_pending_stores |= bool(kind)
 
     def compute(
         self, name: str, cls: type | None, b: Value, c: Value = 0, e: Value = 0, d: int = 0, *, kind: str = ""
@@ -216,7 +221,7 @@ class Builder(Emitter):
 
     def boxed(self, value: Value) -> Value:
         """A register that holds the value as an object."""
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         if not is_number(cls):
             return value
         if value < 0:
@@ -230,7 +235,7 @@ class Builder(Emitter):
         """The register and the form from which an instruction can make an object of the value."""
         if value < 0:
             return self.boxed(value), 0
-        cls = self.cls(self.real(value))
+        cls = self.cls(self.materialise(value))
         return value, _FORMS[cls][0] if is_number(cls) else 0
 
     # Virtual objects
@@ -271,14 +276,14 @@ class Builder(Emitter):
         self.state.virtuals[holder] = Virtual(maker, parts, old_detail if detail is None else detail)
         return True
 
-    def real(self, value: Value) -> Value:
-        """Make the object, if it is virtual."""
+    def materialise(self, value: Value) -> Value:
+        """Emit the code that allocates a virtual object. Any other value is returned as it is."""
         virtual = self.state.virtuals.get(value)
         if virtual is None:
             return value
         maker, parts, detail = virtual
         for part in parts:
-            self.real(part)
+            self.materialise(part)
         if maker is makers.test:
             self.emit(detail[0], value, parts[0], parts[1], detail[1])
         else:
@@ -366,14 +371,14 @@ class Builder(Emitter):
     ) -> Value:
         """A call that runs no Python, frees nothing, and has done nothing if it fails."""
         for argument in arguments:
-            self.real(argument)
+            self.materialise(argument)
         exit = self.give_up()
         result = self.new(cls)
         self._emit_with(
             "QUIET_EFFECT" if effect else "QUIET", result, self.constant(function), arguments, exit=exit
         )
         self.state.owned.add(result)
-        self.heap_is_behind |= effect
+        self.has_pending_stores |= effect
         return result
 
     def generic(
@@ -384,14 +389,14 @@ class Builder(Emitter):
         consumed: int,
         weight: int = 1,
     ) -> Value:
-        """Any call. It takes that many items off the stack. `weight` is for a review: see review.pyx."""
+        """Emit a call that may run Python, popping `consumed` stack items. For `weight`, see review.pyx."""
         if self.rehearsing:
             raise NeedsPython
         state = self.state
         function = self.boxed(function)
         for argument in arguments:
-            self.real(argument)
-        self._show_python()
+            self.materialise(argument)
+        self._materialise_for_python()
         del state.slots[len(state.slots) - consumed :]
         self._before_python([function, *arguments])
         result = self.new(None)
@@ -401,11 +406,11 @@ class Builder(Emitter):
         self._emit_with("GENERIC", result, function, arguments, names, thrown, weight)
         return result
 
-    def _show_python(self) -> None:
-        """Make what is virtual only for as long as no Python runs."""
+    def _materialise_for_python(self) -> None:
+        """Materialise the values that may stay virtual only while no Python runs."""
         for value in self.state.slots:
             if self.maker(value) in (primitives.begin_handling, makers.transform):
-                self.real(value)
+                self.materialise(value)
 
     def _before_python(self, operands: list[Value]) -> None:
         """Python may free what is borrowed, and change all that is known, even an instance's class."""
@@ -423,7 +428,7 @@ class Builder(Emitter):
             for value, cls in state.types.items()
             if value in live
         }
-        state.checked, self.heap_is_behind = False, True
+        state.checked, self.has_pending_stores = False, True
 
     # Ownership
 
@@ -448,13 +453,13 @@ class Builder(Emitter):
             state.owned.remove(value)
             if (
                 state.types[value] is not None
-            ):  # so no number, and the graveyard keeps it if nothing else does
+            ):  # not a number, so the graveyard (see instructions.h) keeps it alive if nothing else does
                 state.borrowed.add(value)
 
     def _finalize(self, value: Value) -> None:
         if self.rehearsing:
             raise NeedsPython
-        self._show_python()
+        self._materialise_for_python()
         self._before_python([])
         self.emit("FINALIZE", 0, value, exit=self.state.copy())
         self.state.owned.remove(value)

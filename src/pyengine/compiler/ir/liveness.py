@@ -17,7 +17,7 @@ _INERT_MAKERS = Vec2, Box, makers.test, makers.text, makers.transform, makers.ne
 
 
 def dead_locals(state: State) -> dict[int, bool]:
-    """The slot of each local that is not read again, and whether it is the engine's and not the game's."""
+    """Map each dead local's slot to whether it belongs to the engine's hidden code."""
     return {
         base + index: body.is_hidden
         for body, position, base in state.activations()
@@ -31,19 +31,22 @@ def drop_dead_locals(builder: Builder) -> None:
     dead = dead_locals(state)
     needed = state.reachable(value for index, value in enumerate(state.slots) if index not in dead)
     for index, is_hidden in dead.items():
-        if is_hidden or dies_unseen(state, state.slots[index], needed):
+        if is_hidden or can_drop_early(state, state.slots[index], needed):
             state.slots[index] = builder.unbound
     if state.owned:
         builder.sweep()
 
 
-def dies_unseen(state: State, value: Value, needed: set[Value]) -> bool:
-    """A virtual object that is `needed` by another name may yet be made, and be given a weak reference."""
+def can_drop_early(state: State, value: Value, needed: set[Value]) -> bool:
+    """Whether dropping a value early is unobservable.
+
+    A virtual object that is `needed` by another name may yet be materialised, and be given a weak reference.
+    """
     if value in state.virtuals:
         maker, parts, _ = state.virtuals[value]
         if value in needed and maker not in _INERT_MAKERS:
             return False
-        return all(dies_unseen(state, part, needed) for part in parts)
+        return all(can_drop_early(state, part, needed) for part in parts)
     if value in state.owned or value in state.borrowed:  # a borrowed one may yet lose its holder
         return any(state.types[value] is inert for inert in _INERT_CLASSES)
     return True

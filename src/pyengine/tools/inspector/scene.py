@@ -1,4 +1,8 @@
-"""Where a world's things are on the screen: the outlines of colliders, and what lies under a click."""
+"""The inspector's view of a scene: collider outlines, and picking entities with the mouse.
+
+`Workspace` calls this. Window coordinates are in physical pixels ("dots"), and a `CameraView` converts
+between those and the world's.
+"""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +30,7 @@ Point: TypeAlias = tuple[float, float]
 Edges: TypeAlias = tuple[float, float, float, float]
 
 MOST_OUTLINES = 1500  # in one view
-_REACH = 12  # dots from a click, within which an entity's position counts as under it
+_REACH = 12  # how many dots from a click an entity's position may be, and still be picked
 _CIRCLE = [(math.cos(turn * math.pi / 10), math.sin(turn * math.pi / 10)) for turn in range(21)]
 # Corners, as shares of the way from left to right and from top to bottom.
 _CORNERS = {
@@ -38,11 +42,11 @@ _CORNERS = {
 }
 
 
-class Sight(NamedTuple):
+class CameraView(NamedTuple):
     """One camera's view, in the window's dots."""
 
     box: Box
-    shot: Shot  # whose zoom is dots to a pixel of the world
+    shot: Shot  # its zoom is in dots per world pixel
 
     def show(self, points: list[Point]) -> list[Point]:
         (x, y, zoom, rotation), box = self.shot, self.box
@@ -65,35 +69,35 @@ class Sight(NamedTuple):
         return min(xs), min(ys), max(xs), max(ys)
 
 
-def screen_sight(world: World, frame: Box) -> Sight:
-    """That of the things which ignore the camera."""
+def screen_view(world: World, frame: Box) -> CameraView:
+    """The view for screen-space drawables, which ignore the camera."""
     width, height = world._screen_size
-    return Sight(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
+    return CameraView(frame, Shot(width / 2, height / 2, max(frame.width, 1) / width, 0.0))
 
 
-def sights(world: World, frame: Box) -> list[Sight]:
-    """Those of the world, in the order of drawing. `frame` is where the game's picture is."""
-    whole = screen_sight(world, frame)
+def camera_views(world: World, frame: Box) -> list[CameraView]:
+    """The cameras' views, in drawing order. `frame` is where the game's picture is in the window."""
+    whole = screen_view(world, frame)
     scale, found = whole.shot.zoom, []
     for camera in shown_cameras(world):
         x, y, width, height = (round(side * scale) for side in camera._port())
         shot = camera._shaken_shot()
         if all(map(math.isfinite, shot)):
             box = Box(frame.x + x, frame.y + y, width, height)
-            found.append(Sight(box, shot._replace(zoom=shot.zoom * scale)))
+            found.append(CameraView(box, shot._replace(zoom=shot.zoom * scale)))
     return found or [whole]
 
 
-def outlines(world: World, sight: Sight) -> list[tuple[str, list[Point]]]:
+def outlines(world: World, camera_view: CameraView) -> list[tuple[str, list[Point]]]:
     """The colliders in view, each as "solid", "one_way" or "trigger", and a path in dots."""
-    edges = sight.edges
+    edges = camera_view.edges
     try:
         entities = world.space.in_area(*edges) if len(world.query(Collider)) else []
-    except EngineError:  # a collider is not fit to use, which the next tick reports
+    except EngineError:  # a collider is invalid, which the next tick reports
         return []
     shapes = (shape for entity in entities for shape in _shapes(entity, edges))
     return [
-        (kind, sight.show(path))
+        (kind, camera_view.show(path))
         for kind, path in islice(chain(shapes, _rigid_shapes(world, edges)), MOST_OUTLINES)
     ]
 
@@ -151,16 +155,16 @@ def _path(shape: str, edges: Edges) -> list[Point]:
 
 
 def is_on_screen(entity: Entity) -> bool:
-    """Whether its position is on the screen, rather than in the world."""
+    """Whether the entity is drawn in screen space rather than world space."""
     return any(isinstance(part, Drawable) and part.screen for part in entity.components)
 
 
 def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
     """The entities at a dot of the window: the smallest first, then those whose position is only near."""
-    sight = next((each for each in reversed(sights(world, frame)) if each.box.holds(x, y)), None)
-    if sight is None:
+    camera_view = next((each for each in reversed(camera_views(world, frame)) if each.box.holds(x, y)), None)
+    if camera_view is None:
         return []
-    point, on_screen = sight.under(x, y), screen_sight(world, frame).under(x, y)
+    point, on_screen = camera_view.under(x, y), screen_view(world, frame).under(x, y)
     areas: dict[Entity, float] = {}
     for cls in (Sprite, Shape, Text):
         for drawable in world.query(cls):
@@ -172,18 +176,18 @@ def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
             areas[entity] = (
                 math.inf if isinstance(collider, GridCollider) else collider.width * collider.height
             )
-    reach = _REACH / sight.shot.zoom
+    reach = _REACH / camera_view.shot.zoom
     edges = point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
     near = [entity for entity in world._within(list(world), *edges) if entity not in areas]
     near.sort(key=lambda entity: math.dist(entity.world_transform[:2], point))
     # A backdrop is under every click, so what is merely near comes before anything that large.
-    large = (sight.box.width * sight.box.height) / sight.shot.zoom**2 / 8
+    large = (camera_view.box.width * camera_view.box.height) / camera_view.shot.zoom**2 / 8
     covering = sorted(areas, key=lambda entity: (areas[entity], -entity.id))
     return [e for e in covering if areas[e] < large] + near + [e for e in covering if areas[e] >= large]
 
 
 def _cover(drawable: Drawable, point: Point) -> float:
-    """The area of its picture if that holds the point, or else 0."""
+    """The area of a drawable's picture if that contains the point, or else 0."""
     width, height, origin_x, origin_y = _picture(drawable)
     place = drawable.entity.world_transform
     width, height = width * place.scale_x, height * place.scale_y
@@ -194,7 +198,7 @@ def _cover(drawable: Drawable, point: Point) -> float:
 
 
 def _picture(drawable: Drawable) -> tuple[float, float, float, float]:
-    """Its width, height and origin."""
+    """A drawable's width, height and origin."""
     if isinstance(drawable, Shape):
         return drawable.width, drawable.height, drawable.origin_x, drawable.origin_y
     if isinstance(drawable, Text) and (drawable.font is None or drawable.font.ready):

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 
 class Inspector(Tool):
-    """While it is closed it only keeps some history. `no_rewind` is why there must be none, if so."""
+    """While closed, the inspector only keeps history. `no_rewind`, if given, is why it must not."""
 
     def __init__(self, no_rewind: str = "") -> None:
         self._no_rewind = no_rewind
         self._histories: dict[Game, History] = {}
-        self.workspaces: dict[Game, Workspace] = {}  # of the games in which it is open
+        self.workspaces: dict[Game, Workspace] = {}  # for the games in which the inspector is open
 
     def history(self, game: Game) -> History:
         if game not in self._histories or self._histories[game].world is not game.world:
@@ -53,11 +53,11 @@ class Inspector(Tool):
         if history.world.tick != tick:
             if workspace is not None:
                 workspace.ticked(time.perf_counter() - began)
-            history.note(closely=workspace is not None)
+            history.note(is_open=workspace is not None)
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
         if game in self.workspaces:
-            game._stage.hold_still()  # so that the picture, the outlines and the fields agree
+            game._stage.stop_interpolating()  # so that the picture, the outlines and the fields agree
         draw()
 
     def draw(self, game: Game) -> None:

@@ -1,4 +1,4 @@
-"""Reloading in a game's loop: it applies what is saved, and holds the game while something is wrong."""
+"""Hot reload in a game's loop: applying saved files, and pausing the game while there is an error."""
 
 import math
 import os
@@ -22,25 +22,25 @@ from pyengine.tools.reload.watcher import Watcher
 
 _BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
 _ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
-_SURVEY = 0.5  # seconds between looks for files that the game has begun to use
-_NAP = 0.05  # seconds that a held game with no window waits for a save
+_SCAN_INTERVAL = 0.5  # seconds between scans for files that the game has begun to use
+_PAUSED_WAIT = 0.05  # seconds that a paused headless game waits for a save, each frame
 
 
 class Reloader(Tool):
     """Watches a script's folder, and the folder of any file of the game's that lies outside it."""
 
     def __init__(self, script: Path, watcher: Watcher) -> None:
-        self.problem = ""  # the traceback for which the game is held
+        self.problem = ""  # the traceback that has paused the game
         self.watcher = watcher
         self._project = Project(script.parent)
-        self._notice: tuple[str, list[str], float] = "", [], 0.0  # a title, notes, and when it goes
+        self._notice: tuple[str, list[str], float] = "", [], 0.0  # title, notes and expiry time
         self._applying = False
         self._drawable = True
-        self._files: set[Path] = set()  # those that are watched, as the game names them
+        self._files: set[Path] = set()  # the watched files, by the paths that the game uses
         self._surveyed_at = -math.inf
         self.watcher.watch(self._project.folder, deep=True)
 
-    def wait_for_mending(self, error: Exception) -> None:
+    def wait_for_fix(self, error: Exception) -> None:
         """After a start that failed, block until it is worth trying again."""
         print(
             describe(error),
@@ -49,7 +49,7 @@ class Reloader(Tool):
             file=sys.stderr,
             flush=True,
         )
-        while not any(is_game_file(file) for file in self.watcher.saved(wait=_NAP)):
+        while not any(is_game_file(file) for file in self.watcher.saved(wait=_PAUSED_WAIT)):
             pass
         self._project.forget()
         self.problem, self._drawable = "", True
@@ -61,17 +61,17 @@ class Reloader(Tool):
 
     def frame(self, game: Game) -> None:
         self._project.survey()
-        if time.monotonic() - self._surveyed_at > _SURVEY:
+        if time.monotonic() - self._surveyed_at > _SCAN_INTERVAL:
             self._surveyed_at = time.monotonic()
             for file in self._project.files(list(game._scenes)) - self._files:
                 self._files.add(file)
                 self.watcher.watch(assets.real(file).parent, deep=False)
         held_unseen = self.problem and not isinstance(game._platform, WindowPlatform)
-        if files := self.watcher.saved(wait=_NAP if held_unseen else 0.0):
+        if files := self.watcher.saved(wait=_PAUSED_WAIT if held_unseen else 0.0):
             self.apply(game, files)
 
     def apply(self, game: Game, files: set[Path]) -> None:
-        """Take in these files, and resume if any of them is the game's and all are sound."""
+        """Reload these files if any is the game's, and resume the game if that succeeds."""
         project = self._project
         if not project.concerns(files, list(game._scenes)):
             return
@@ -104,7 +104,7 @@ class Reloader(Tool):
 
     def render(self, game: Game, draw: Callable[[], None]) -> None:
         if self.problem:
-            game._stage.hold_still()
+            game._stage.stop_interpolating()
         if self._drawable:
             try:
                 draw()
@@ -130,7 +130,7 @@ class Reloader(Tool):
 
 
 def describe(error: BaseException) -> str:
-    """Its traceback, without the engine's frames unless the fault may be the engine's."""
+    """An error's traceback, without the engine's frames unless the fault may be the engine's."""
     if isinstance(error, NeedsRestart):
         return str(error)
     report = traceback.TracebackException.from_exception(error)

@@ -113,7 +113,7 @@ def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outc
         builder.set_part(owner, index, value)
     else:
         builder.emit("SET_DOUBLE", value, owner, d=HEADER + 8 * index)
-        builder.heap_is_behind = True
+        builder.has_pending_stores = True
         builder.state.forget(DOUBLE, index)
         builder.remember((DOUBLE, owner, index), value)
     return builder.none
@@ -143,7 +143,7 @@ def _read_linked(builder: Builder, owner: Value, name: str, descriptor: Any) -> 
 
 @setter(vars(LinkedVec2)["x"], vars(LinkedVec2)["y"])
 def _write_linked(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
-    """One that this call did not make may be of an earlier tick, and so no longer linked."""
+    """Write through a linked vector, only if this call made it: an older one may no longer be linked."""
     call = (
         modelled(builder, LinkedVec2, f"before {descriptor.__name__}", [owner, value])
         if builder.maker(owner)
@@ -168,20 +168,22 @@ def _write_plainly(builder: Builder, descriptor: Value, owner: Value, value: Val
 def _overlap(builder: Builder, box: Value, other: Value) -> Outcome:
     if box < 0 and other < 0:  # a test of constants would be worked out once
         return None
-    builder.inspect(builder.real(box))
-    builder.inspect(builder.real(other))
+    builder.inspect(builder.materialise(box))
+    builder.inspect(builder.materialise(other))
     result = builder.decide(builder.test("OVERLAP", box, other))
     del builder.state.known[RESULT, box, "OVERLAP", other]  # either may be moved
     return builder.constant(result)
 
 
 def _in_one_step(builder: Builder, name: str, box: Value, *arguments: Value) -> Outcome:
-    """The tests that games make most, and in loops. Their models would branch on each edge."""
+    """Compile the commonest Box tests as single operations. Their models would branch on each edge."""
     kinds = [builder.cls(value) for value in (box, *arguments)]
     if name == "colliderect" and kinds == [Box, Box] and not all(map(builder.maker, (box, *arguments))):
         return _overlap(builder, box, *arguments)
     if name == "collidelist" and kinds in ([Box, list], [Box, tuple]):
-        return builder.compute("first_overlap", int, builder.real(box), builder.real(arguments[0]))
+        return builder.compute(
+            "first_overlap", int, builder.materialise(box), builder.materialise(arguments[0])
+        )
     if builder.maker(box):
         return None
     if name == "contains" and kinds == [Box, Box] and not builder.maker(arguments[0]):

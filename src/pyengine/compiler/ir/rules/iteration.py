@@ -1,4 +1,8 @@
-"""Loops: virtual iterators and generators, and the built-ins that consume them."""
+"""Loops: virtual iterators and generators, and the built-ins that consume them.
+
+An iterator stays virtual, as registers for its container and position, and `STEPS` has the rule for its next
+item. Built-ins such as `sum` and `any` are replaced by loops from `prelude`, which are inlined.
+"""
 
 import inspect
 import operator
@@ -27,7 +31,7 @@ _LAZY: dict[object, Any] = {operator.call: None, enumerate: prelude.numbered, zi
 
 
 def _is_private(builder: Builder, value: Value) -> bool:
-    """Whether no variable of the game's can have it, so that it need not be a real generator."""
+    """Whether no game variable can reach the value, so that it need not be a real generator."""
     state = builder.state
     seen = []
     for body, _, base in state.activations():
@@ -37,7 +41,7 @@ def _is_private(builder: Builder, value: Value) -> bool:
 
 
 def is_loopable(builder: Builder, value: Value) -> bool:
-    """Whether a loop over it would be specialised."""
+    """Whether a loop over the value would be specialised."""
     maker, cls = builder.maker(value), builder.cls(value)
     if maker in _LAZY:
         return _is_private(builder, value)
@@ -68,7 +72,9 @@ def iterate(builder: Builder, value: Value) -> Outcome:
         if maker and len(builder.parts(value)) <= MOST_UNROLLED:
             return builder.virtual(kind, makers.unrolled_iterator, [value], (0,))
         return builder.virtual(
-            kind, primitives.sequence_iterator, (builder.real(value), builder.copy(builder.constant(0)))
+            kind,
+            primitives.sequence_iterator,
+            (builder.materialise(value), builder.copy(builder.constant(0))),
         )
     if any(cls is item for item in _STEPPED_IN_PLACE):
         return builder.virtual(None, primitives.held_iterator, (builder.quiet(iter, [value]), value))
@@ -117,7 +123,7 @@ def _next_unrolled(builder: Builder, iterator: Value) -> Outcome:
     position: int = detail[0]
     items = sequences.known_items(builder, sequence)
     if items is None or len(items) > MOST_UNROLLED:
-        parts = builder.real(builder.typed(sequence)), builder.copy(builder.constant(position))
+        parts = builder.materialise(builder.typed(sequence)), builder.copy(builder.constant(position))
         builder.state.virtuals[iterator] = Virtual(primitives.sequence_iterator, parts)
         return _next_in_sequence(builder, iterator)
     if position >= len(items):
@@ -185,7 +191,7 @@ def _next_in_range(builder: Builder, iterator: Value) -> Outcome:
 def _dict_iterator(builder: Builder, mapping: Value, view: Any) -> Value | None:
     if not extends(builder.cls(mapping), dict):
         return None
-    size = sequences.size(builder, builder.real(mapping))
+    size = sequences.size(builder, builder.materialise(mapping))
     cursor = builder.compute("dict_cursor", int, mapping)
     return builder.virtual(type(iter(view({}))), primitives.dict_iterator, (mapping, cursor, size), (view,))
 
@@ -263,7 +269,7 @@ def _looping(builder: Builder, function: object, items: Value, *others: Value) -
 
 
 def _is_lazy(builder: Builder, value: Value) -> bool:
-    """Whether it is worth a loop of our own. CPython copies a container more quickly."""
+    """Whether the value is a lazy iterable, worth an inlined loop. CPython copies a container faster."""
     return builder.maker(value) in _LAZY and is_loopable(builder, value)
 
 

@@ -1,4 +1,4 @@
-"""Dicts and sets. A key is looked up in place, unless only some class's own code could tell."""
+"""Rules for dicts and sets. A key is looked up natively, unless hashing or comparing it would run Python."""
 
 from collections import Counter, defaultdict
 from enum import Enum
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 def _sample(builder: Builder, key: Value) -> Any:
     if builder.maker(key) is makers.new_tuple and builder.cls(key) is tuple:
         return tuple([_sample(builder, builder.settled(part)) for part in builder.parts(key)])
-    return builder.sample(builder.real(key))
+    return builder.sample(builder.materialise(key))
 
 
 def _hashed(builder: Builder, key: Value) -> Value | None:
@@ -44,7 +44,7 @@ def find(builder: Builder, container: Value, key: Value, *, is_expected: bool = 
     hashed = _hashed(builder, key)
     if hashed is None:
         return None
-    whole = builder.inspect(builder.real(container))
+    whole = builder.inspect(builder.materialise(container))
     sample = reflection.peek_key(whole, _sample(builder, key), _sample(builder, hashed))
     if sample is UNBOUND:
         return None
@@ -86,7 +86,7 @@ def _emit_find(
 
 
 def _virtual_index(builder: Builder, mapping: Value, key: Value) -> int | None:
-    """Where a virtual dict has a constant name, or -1; None if they are not such."""
+    """A constant name's index in a virtual dict, or -1. None for any other dict or key."""
     if builder.maker(mapping) is not primitives.named_dict or type(builder.value(key)) is not str:
         return None
     names = builder.state.virtuals[mapping].detail[0]
@@ -131,7 +131,7 @@ def _contains(builder: Builder, container: Value, key: Value) -> Outcome:
 
 def _before_writing(builder: Builder, mapping: Value, key: Value) -> None:
     """The dict may be some instance's `__dict__`, or even a module's."""
-    builder.emit("WRITABLE", 0, builder.real(mapping), exit=builder.give_up())
+    builder.emit("WRITABLE", 0, builder.materialise(mapping), exit=builder.give_up())
     if builder.cls(key) is None or extends(builder.cls(key), str):
         builder.state.forget(ATTRIBUTE, builder.value(key) if type(builder.value(key)) is str else None)
 
@@ -164,7 +164,7 @@ def _set_item(builder: Builder, mapping: Value, key: Value, value: Value) -> Out
 
 @rule(dict.setdefault)
 def _set_default(builder: Builder, mapping: Value, key: Value, default: Value | None = None) -> Outcome:
-    result, default = _look_up(builder, builder.real(mapping), key), default or builder.none
+    result, default = _look_up(builder, builder.materialise(mapping), key), default or builder.none
     return _set_item(builder, mapping, key, default) and default if result == builder.absent else result
 
 
@@ -178,7 +178,8 @@ def _pop(builder: Builder, mapping: Value, key: Value, default: Value | None = N
     if found is None or not found.slot:
         return None if found is None else default
     _before_writing(builder, mapping, key)
-    stored = builder.compute("stored_key", None, mapping, found.slot)  # so that it outlives the call
+    # So that the key is not freed during the call.
+    stored = builder.compute("stored_key", None, mapping, found.slot)
     return sequences.change(builder, dict.pop, mapping, stored)
 
 
