@@ -1,3 +1,5 @@
+# Axis-aligned bounding boxes (AABBs), with y pointing down: overlap tests, and slab tests for a moving box.
+
 cimport cython
 from libc.math cimport INFINITY, fabs, isfinite
 
@@ -7,7 +9,7 @@ cdef struct Aabb:
 
 
 cdef struct Span:
-    double enter, leave  # as fractions of a move; empty unless enter < leave
+    double enter, leave  # when a move is inside a slab, as fractions of the move; empty unless enter < leave
 
 
 cdef inline Aabb box_at(double x, double y, double half_width, double half_height) noexcept:
@@ -23,6 +25,7 @@ cdef inline Aabb padded(Aabb box, double margin) noexcept:
 
 
 cdef inline Aabb hull(Aabb a, Aabb b) noexcept:
+    """The smallest box that contains both."""
     return Aabb(min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom))
 
 
@@ -31,12 +34,12 @@ cdef inline bint is_finite(Aabb box) noexcept:
 
 
 cdef inline bint overlaps(Aabb a, Aabb b) noexcept:
-    """A shared edge is no overlap."""
+    """Whether the interiors overlap. A shared edge does not count."""
     return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 cdef inline bint meets(Aabb a, Aabb b) noexcept:
-    """A shared edge is enough."""
+    """Whether the boxes overlap or share an edge."""
     return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
 
 
@@ -47,7 +50,7 @@ cdef inline double skin_of(Aabb box) noexcept:
 
 @cython.cdivision(True)
 cdef inline Span axis_span(double near, double far, double move, double skin) noexcept:
-    """When a move along one axis is more than `skin` inside the offsets from `near` to `far`."""
+    """Slab test: the part of a move on one axis that is more than `skin` inside (`near`, `far`)."""
     near += skin
     far -= skin
     if move > 0:

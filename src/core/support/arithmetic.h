@@ -1,4 +1,5 @@
-/* Python's arithmetic on machine numbers, for both tiers. Nothing here traps, whatever its input. */
+/* Python's arithmetic on machine numbers, shared by the block executor and the IR interpreter. Nothing here
+ * traps, whatever its input. */
 #ifndef PYENGINE_ARITHMETIC_H
 #define PYENGINE_ARITHMETIC_H
 #include <float.h>
@@ -29,7 +30,7 @@ static inline F float_floor_quotient(F a, F b) {
     return quotient - whole > 0.5 ? whole + 1.0 : whole;
 }
 
-/* NaN, and so an exit, wherever Python has a special case or might raise. */
+/* Returns NaN wherever Python has a special case or might raise; the caller then exits to Python. */
 static inline F float_power(F a, F b) {
     if (!(fabs(a) <= DBL_MAX && fabs(b) <= DBL_MAX) || (a < 0 && b != floor(b))) return NAN;
     F size = pow(fabs(a), b);
@@ -57,6 +58,7 @@ static inline I int_power(I a, I b) {
     return (I)result;
 }
 
+/* Whether a ** b may not be a 64-bit int. */
 static inline I int_power_leaves(I a, I b) {
     F size = 1;
     if (b < 0 || b > 64) return 1;

@@ -37,7 +37,7 @@ static inline Py_ssize_t shared_key_count(PyObject *cls) {
     return keys == NULL ? 0 : keys->count;
 }
 
-/* If so, an instance may have an attribute whose name is not among them. */
+/* If the table is full, an instance may have an attribute whose name is not in the table. */
 static inline int shared_keys_are_full(PyObject *cls) {
     SharedKeys *keys = shared_keys(cls);
     return KNOWS_ATTRIBUTE_LAYOUT ? keys != NULL && keys->room <= 0 : has_managed_dict(cls);
@@ -61,7 +61,7 @@ static inline Py_ssize_t shared_key_index(PyObject *cls, PyObject *name) {
     return -1;
 }
 
-/* Borrowed; NULL if none has been made. */
+/* The object's __dict__, borrowed; NULL if none has been made. */
 static inline PyObject *existing_dict(PyObject *object) {
     PyObject **place;
     if (has_managed_dict((PyObject *)Py_TYPE(object))) {
@@ -79,7 +79,8 @@ static inline PyObject *existing_dict(PyObject *object) {
     return place == NULL ? NULL : *place;
 }
 
-/* By the index of the shared key, with NULL for an absent attribute. NULL if the object has a dict or no array. */
+/* The inline values, indexed by shared key, with NULL for an absent attribute. Returns NULL if the object has
+ * a dict or no array. */
 static inline PyObject **inline_values(PyObject *object) {
 #if !KNOWS_ATTRIBUTE_LAYOUT
     (void)object;
@@ -97,7 +98,7 @@ static inline PyObject **inline_values(PyObject *object) {
 #endif
 }
 
-/* How many of the values are set, and the index of the one that was set at this position in time. */
+/* How many values are set, and the index of the value that was assigned `position`-th. */
 #if PY_VERSION_HEX < 0x030D0000
 #define VALUE_COUNT(values) (((uint8_t *)(values))[-2])
 #define VALUE_ORDER(values, position) (((uint8_t *)(values))[-3 - (position)])
@@ -106,8 +107,8 @@ static inline PyObject **inline_values(PyObject *object) {
 #define VALUE_ORDER(values, position) (((uint8_t *)((values) + ((uint8_t *)((values) - 1))[0]))[position])
 #endif
 
-/* Give a new object the array that object.__new__ would, had a C base not taken its place. It can do without, so
- * this cannot fail. From 3.13 the allocator decides. */
+/* Give a new object the inline values array that object.__new__ would have, but for the C base class. An
+ * object works without the array, so this cannot fail. From 3.13 the allocator does this. */
 static inline void give_inline_values(PyObject *object) {
 #if PY_VERSION_HEX < 0x030D0000
     enum { SPARE_KEYS = 3 }; /* CPython leaves 1, but components often gain attributes after many are made */
@@ -193,7 +194,8 @@ static inline PyObject **attribute_place(PyObject *object, PyObject *name) {
     return index < 0 || values[index] == NULL ? NULL : &values[index];
 }
 
-/* Borrowed, or NULL with no error. Only a dict with keys that are not exact strs can make it run Python. */
+/* An instance attribute, borrowed, or NULL with no error set. Runs Python only for a dict with keys that are
+ * not exact strs. */
 static inline PyObject *own_attribute(PyObject *object, PyObject *name) {
     PyObject **place, *dict = existing_dict(object);
     if (dict != NULL) return PyDict_GetItem(dict, name);
@@ -221,7 +223,7 @@ static inline int share_key(PyObject *cls, PyObject *name) {
     return -failed;
 }
 
-/* Assign past any descriptor. Dropping the old value may run Python. */
+/* Assign an attribute, bypassing any descriptor. Dropping the old value may run Python. */
 static inline int put_attribute(PyObject *object, PyObject *name, PyObject *value) {
     PyObject *cls = (PyObject *)Py_TYPE(object), **values = inline_values(object), *dict;
     Py_ssize_t index = -1;
@@ -249,7 +251,8 @@ static inline int put_attribute(PyObject *object, PyObject *name, PyObject *valu
     return result;
 }
 
-/* Delete past any descriptor: 1 if it was there, else 0. Dropping the value may run Python. */
+/* Delete an attribute, bypassing any descriptor: 1 if it existed, else 0. Dropping the value may run Python.
+ * */
 static inline int drop_attribute(PyObject *object, PyObject *name) {
     PyObject **place, **values = inline_values(object), *dict = Py_XNewRef(existing_dict(object));
     int position, kept = 0;

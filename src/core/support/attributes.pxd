@@ -1,3 +1,5 @@
+# Access to an instance's attributes without creating its __dict__. attributes.h documents each function.
+
 from cpython.object cimport PyObject
 
 

@@ -5,7 +5,7 @@
 
 /* Taking whole quarter turns off in degrees is exact, so a child of a turned parent stays on its pixel.
  * Within 45 degrees, these terms of the Taylor series are good to the last place or so.
- * The second loop has no branch and no call, so that the compiler makes it wide. It changes `degrees`. */
+ * The second loop has no branch and no call, so that the compiler vectorises it. `degrees` is overwritten. */
 static inline void sines_and_cosines(double *__restrict degrees, double *__restrict sines,
                                      double *__restrict cosines, int count) {
     const double WHOLE = 6755399441055744.0; /* adding 1.5 * 2**52 rounds to a whole number */

@@ -1,4 +1,4 @@
-/* Float objects for values read from columns. Most are dropped a moment later, so a few are used in turn. */
+/* A small ring of reusable float objects for column reads, since most such floats are dropped at once. */
 #ifndef PYENGINE_FLOATS_H
 #define PYENGINE_FLOATS_H
 #include <Python.h>

@@ -1,3 +1,5 @@
+# CPython's type and thread internals, and unchecked list and tuple access. See interpreter.h.
+
 from cpython.object cimport PyObject
 
 

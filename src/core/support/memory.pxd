@@ -1,9 +1,11 @@
+# Growable C arrays: checked reallocation, and the growth policy.
+
 from cpython.mem cimport PyMem_Realloc
 from cpython.pyport cimport PY_SSIZE_T_MAX
 
 
 cdef inline int resize(void* address, Py_ssize_t count, Py_ssize_t size) except -1:
-    """Make the array whose pointer is at `address` hold `count` items; on failure it is untouched."""
+    """Reallocate the array whose pointer is at `address` to `count` items. A failure leaves it unchanged."""
     cdef void* grown = NULL
     if count <= PY_SSIZE_T_MAX // size:
         grown = PyMem_Realloc((<void**>address)[0], count * size)

@@ -1,4 +1,4 @@
-/* Ask for memory that a loop is about to read. It never faults. */
+/* A portable cache prefetch hint. It never faults, whatever the address. */
 #pragma once
 
 #if defined(__GNUC__)

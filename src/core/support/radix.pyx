@@ -1,15 +1,18 @@
-"""Sorting keys of a few words by their leading bits, which mispredicts fewer branches than comparing."""
+"""MSD radix sort of multi-word keys, which render/batching.pyx uses for the draw order.
+
+Bucketing by the leading bits mispredicts fewer branches than a comparison sort. The sort is stable.
+"""
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 cdef enum:
     BUCKETS = 256
-    FEW = 16  # keys, which are quicker sorted by insertion
+    FEW = 16  # up to this many keys, insertion sort is faster
 
 
 cdef void sort_keys(Key* keys, Key* spare, Py_ssize_t count) noexcept:
-    """`spare` has room for as many. Each level of recursion settles 7 bits or more, so there are few."""
+    """Sort in place; `spare` is scratch for `count` keys. Each level of recursion settles 7 bits or more."""
     cdef Py_ssize_t index = 1, start = 0
     cdef uint32_t[BUCKETS + 1] starts
     cdef uint64_t least = 0, most = 0

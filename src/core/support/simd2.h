@@ -1,10 +1,11 @@
-/* An x and a y, worked on at once where the processor can. A comparison is false for a NaN. */
+/* Two-lane SIMD on an (x, y) pair of doubles: SSE2, or a scalar fallback. A comparison is false for a NaN. */
 #ifndef PYENGINE_SIMD2_H
 #define PYENGINE_SIMD2_H
 #include <math.h>
 #include <stdint.h>
 
-/* Snapping adds this, drops the fraction and takes BIAS off again: `snap` in quads.pxd, within BIAS of 0. */
+/* Pixel snapping adds PAIR_NUDGE, truncates and subtracts PAIR_BIAS. For values within PAIR_BIAS of 0, that
+ * matches `snap` in quads.pxd. */
 #define PAIR_BIAS 1048576
 #define PAIR_NUDGE (0.5 + 1e-6 + PAIR_BIAS)
 
@@ -22,7 +23,7 @@ static inline Pair magnitude(Pair a) { return _mm_andnot_pd(_mm_set1_pd(-0.0), a
 static inline int both_below(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)) == 3; }
 static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)) == 3; }
 
-/* The x and y of `start`, then of `end`, on whole pixels. They must fit. */
+/* Write the x and y of `start`, then of `end`, snapped to whole pixels. They must fit 16 bits. */
 static inline void snap_box(int16_t *out, Pair start, Pair end) {
     const Pair nudge = _mm_set1_pd(PAIR_NUDGE);
     __m128i first = _mm_cvttpd_epi32(plus(start, nudge)), last = _mm_cvttpd_epi32(plus(end, nudge));

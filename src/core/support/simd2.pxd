@@ -1,3 +1,5 @@
+# Two-lane SIMD on (x, y) pairs, for the sprite fast path. See simd2.h.
+
 from libc.stdint cimport int16_t
 
 

@@ -3,7 +3,7 @@
 #define PYENGINE_SLOTS_H
 #include <Python.h>
 
-/* These go round the class's dict, so CPython undoes them if __getattribute__ or __setattr__ is assigned. */
+/* These bypass the class's dict, so CPython undoes them if __getattribute__ or __setattr__ is assigned. */
 static inline void set_getter(PyObject *cls, getattrofunc getter) {
     ((PyTypeObject *)cls)->tp_getattro = getter;
     PyType_Modified((PyTypeObject *)cls);
@@ -32,7 +32,7 @@ static inline void set_method_call(PyObject *method, void *function) {
     ((PyMethodDescrObject *)method)->vectorcall = (vectorcallfunc)function;
 }
 
-/* Put a value in a class's own dict, past its metaclass and with no effect on its slots. */
+/* Put a value in a class's own dict, bypassing its metaclass and leaving its slots alone. */
 static inline int put_in_class(PyObject *cls, PyObject *name, PyObject *value) {
     PyObject *old = Py_XNewRef(PyDict_GetItem(((PyTypeObject *)cls)->tp_dict, name));
     int result = PyDict_SetItem(((PyTypeObject *)cls)->tp_dict, name, value);
@@ -64,7 +64,7 @@ static inline int extends(PyObject *object, PyObject *base) {
     return cls != NULL;
 }
 
-/* For a class that adds no storage to its base: Cython's versions of these only pass the call on. */
+/* Inherit dealloc, traverse and clear, for a class that adds no storage: Cython's versions only forward. */
 static inline void use_base_memory_slots(PyObject *cls) {
     PyTypeObject *type = (PyTypeObject *)cls;
     if (type->tp_basicsize == type->tp_base->tp_basicsize) {
@@ -74,7 +74,7 @@ static inline void use_base_memory_slots(PyObject *cls) {
     }
 }
 
-/* What calling the class runs, unless its metaclass has a __call__. Subclasses do not inherit it. */
+/* Set the vectorcall that calling the class runs, unless its metaclass has a __call__. Not inherited. */
 static inline void set_constructor(PyObject *cls, void *constructor) {
     ((PyTypeObject *)cls)->tp_vectorcall = (vectorcallfunc)constructor;
 }
@@ -85,7 +85,7 @@ static inline int is_made_like(PyObject *cls, PyObject *base) {
         && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT) && Py_TYPE(cls)->tp_call == PyType_Type.tp_call;
 }
 
-/* The ordinary way to call a class, for a constructor that must decline. */
+/* Call a class the ordinary way: the fallback for arguments that a fast constructor does not handle. */
 static inline PyObject *call_class(PyObject *cls, PyObject *const *values, Py_ssize_t count, PyObject *names) {
     Py_ssize_t index, named = names == NULL ? 0 : PyTuple_GET_SIZE(names);
     PyObject *made = NULL, *keywords = named ? PyDict_New() : NULL;
