@@ -8,8 +8,8 @@ from pyengine._core.storage.pool cimport Pool
 @cython.final
 cdef class Family:
     cdef object cls
-    cdef Pool exact           # of the class itself, or None
-    cdef tuple pools          # of the class and its subclasses
+    cdef Pool exact   # the pool of the class itself, or None
+    cdef tuple pools  # the pools of the class and its subclasses, in order of admission
     cdef bint has_subclasses
 
     cdef uint64_t version(self) noexcept
@@ -18,13 +18,13 @@ cdef class Family:
 
 @cython.final
 cdef class Archetype:
-    cdef tuple pools     # in order of attachment
-    cdef bint complete   # known to have every sibling that is needed
-    cdef bint admitted   # known to be complete, and to have only classes that the world has admitted
-    cdef dict neighbours  # Pool -> the archetype that differs by that pool
-    cdef dict handlers   # message class -> what to call, filled by the mailbox
+    cdef tuple pools      # one pool for each component, in order of attachment
+    cdef bint complete    # whether every required sibling is known to be present
+    cdef bint admitted    # whether known to be complete, with only classes that the world has admitted
+    cdef dict neighbours  # archetype graph: Pool -> the archetype with that pool added or removed
+    cdef dict handlers    # message class -> its handlers; a cache that the mailbox fills
 
-    # The latest answers of `plus`, `minus` and `handlers`, since the next question is usually the same.
+    # One-entry caches for `plus`, `minus` and `handlers`, since the next look-up is usually the same.
     cdef Layout last_added
     cdef Archetype after_adding
     cdef Pool last_removed
@@ -37,9 +37,9 @@ cdef class Archetype:
 
 @cython.final
 cdef class Archetypes:
-    cdef Archetype root      # a transform alone
-    cdef list linked    # the archetypes that have neighbours
-    cdef Py_ssize_t link_count
+    cdef Archetype root         # the archetype with only a transform
+    cdef list linked            # the archetypes that have neighbours
+    cdef Py_ssize_t link_count  # edges in the graph, which is cleared at MOST_LINKS
 
     cdef Archetype plus(self, Archetype archetype, Pool pool)
     cdef Archetype minus(self, Archetype archetype, Pool pool)

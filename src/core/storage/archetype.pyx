@@ -1,4 +1,10 @@
-"""Groups of pools: those that answer for a class, and those that make up an entity."""
+"""Archetypes and families: two ways to group component pools.
+
+An archetype is the ordered list of an entity's pools. It holds no component data, which stays in the sparse
+sets of pool.pyx; it caches what follows from the set of classes, such as message handlers. ecs/lifecycle.pyx
+walks the archetype graph as components are added and removed. A family is the pools of one class and its
+subclasses, which is what a look-up or a query by class searches.
+"""
 
 cimport cython
 
@@ -6,7 +12,7 @@ from pyengine._core.support.interpreter cimport is_subclass
 
 cdef enum:
     MOST_LINKS = 20000
-    LONGEST_WALK = 128  # from the root, to find an equal archetype
+    LONGEST_WALK = 128  # pools; a larger archetype is built directly, not by walking from the root
 
 
 @cython.final
@@ -32,7 +38,7 @@ cdef class Family:
 
 @cython.final
 cdef class Archetype:
-    """The classes of an entity's components. Shared, so that what follows from them is worked out once."""
+    """The classes of an entity's components. Entities share one, and so share its caches."""
 
     def __cinit__(self, tuple pools not None):
         self.pools = pools
@@ -52,14 +58,14 @@ cdef class Archetype:
 
 @cython.final
 cdef class Archetypes:
-    """A cache of archetypes. Equal ones need not be one object, so it may forget them all at any time."""
+    """The archetype graph. Only a cache: equal archetypes need not be one object, so it may be cleared."""
 
     def __cinit__(self, Pool transforms not None):
         self.root = Archetype((transforms,))
         self.linked = []
 
     cdef Archetype plus(self, Archetype archetype, Pool pool):
-        """None if the archetype has the pool already."""
+        """The archetype with `pool` added; None if it has that pool already."""
         cdef Archetype neighbour = <Archetype>archetype.neighbours.get(pool)
         if neighbour is None:
             if pool in archetype.pools:
@@ -72,7 +78,8 @@ cdef class Archetypes:
         return neighbour
 
     cdef Archetype minus(self, Archetype archetype, Pool pool):
-        """`pool` must be one of the archetype's, and not its transforms."""
+        """The archetype with `pool` removed. The pool must be in the archetype, and not the transform pool.
+        """
         if pool is archetype.last_removed:
             return archetype.after_removing
         cdef Archetype neighbour = <Archetype>archetype.neighbours.get(pool)

@@ -27,7 +27,7 @@ cdef int finish_call(
 
 
 cdef inline bint hides_method(Record record, object name) noexcept:
-    """Whether an attribute of its own may come before its class's. The layout must be fresh."""
+    """Whether an instance attribute may shadow the method `name`. The layout must be fresh."""
     if existing_dict(<PyObject*>record) != NULL:
         return True
     return record.layout.shadows and attribute_place(<PyObject*>record, <PyObject*>name) != NULL
@@ -48,7 +48,7 @@ cdef inline object call_method(Record record, object name, size_t count, PyObjec
 cdef inline int call_or_blame(
     Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
 ) except -1:
-    """`call_method` and `blame`. `function` is the layout's `plain_method`, or NULL."""
+    """Call a method, and `blame` any error. `function` is the layout's `plain_method`, or NULL."""
     cdef (PyObject*)[3] args = [<PyObject*>record, first, second]
     cdef PyObject* result = NULL
     if existing_dict(<PyObject*>record) != NULL:
@@ -68,7 +68,7 @@ cdef inline void prefetch_record(PyObject* record) noexcept:
 
 
 cdef inline void prefetch_attributes(Pool pool, Py_ssize_t row) noexcept:
-    """Ask for the components that the next updates will use, following one more pointer for each row."""
+    """Prefetch the components of the next rows, one pointer deeper for each row nearer."""
     if row + 3 >= pool.count:
         return
     cdef PyObject* record = peek_record(pool, row + 3)
@@ -80,7 +80,7 @@ cdef inline void prefetch_attributes(Pool pool, Py_ssize_t row) noexcept:
 
 
 cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
-    """And for their entities and transforms, which Python reaches as objects."""
+    """`prefetch_attributes`, plus the entity and transform objects of the next rows."""
     prefetch_attributes(pool, row)
     if row + 3 >= pool.count:
         return
@@ -89,7 +89,7 @@ cdef inline void prefetch_after(Pool pool, Py_ssize_t row) noexcept:
         prefetch(<char*><PyObject*>(<Record>record).handle + 32)
     record = peek_record(pool, row + 1)
     if record != <PyObject*>None and (<Record>record).handle is not None:
-        prefetch_record(<PyObject*>(<Handle>(<Record>record).handle).placement)
+        prefetch_record(<PyObject*>(<Handle>(<Record>record).handle).transform_record)
 
 
 cdef inline int call_update(Record record, PyObject* dt) except -1:

@@ -1,4 +1,4 @@
-"""Calling a component's methods, and saying whose they were when they raise."""
+"""Calls a component's methods from C, and notes on any exception which component and entity it came from."""
 
 from pyengine._core.storage.store cimport Handle, describe
 
@@ -9,7 +9,7 @@ cdef extern from "Python.h":
 
 
 cdef class Tier:
-    """What runs a world's message handlers. This one leaves them to Python."""
+    """Runs a world's message handlers, in CPython. `Native` in vm/runner.pyx overrides that."""
 
     cdef int run_handler(
         self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
@@ -31,7 +31,7 @@ cdef int blame(object error, object owner, object method, Record record) except 
 cdef int finish_call(
     Record record, object name, bint failed, size_t count, PyObject* first, PyObject* second
 ) except -1:
-    """The slow half of `call_or_blame`, apart because entering a `try` has a cost."""
+    """The slow path of `call_or_blame`, kept separate because entering a `try` has a cost."""
     try:
         if failed:
             raise_pending()

@@ -40,7 +40,7 @@ cdef class ColumnMap:
         return <str>name
 
     cdef int column(self, Pool pool, str role, Storage storage) except -1:
-        """The role's column, unless the class has since hidden its field behind a property."""
+        """The index of the role's column. Raises if a property now hides the field."""
         name = self.field(role)
         if find_entry(pool.layout, name) == NULL:
             raise not_a_column(pool, name, storage)

@@ -10,7 +10,7 @@ from pyengine._core.support.interpreter cimport type_lookup
 from copy import deepcopy
 from copyreg import _slotnames as slot_names
 
-# Its key in a deepcopy memo holds the ids of the templates; other attached components are shared.
+# A key in the deepcopy memo, for the ids of the templates. Other attached components are shared, not copied.
 cdef object TEMPLATES = object()
 
 
@@ -22,7 +22,7 @@ def blank_component(cls):
 
 
 cdef dict objects_of(Record record):
-    # Not through vars(), which would slow its attributes down.
+    # Not through vars(), which would create a __dict__ and slow the component's attribute access.
     cdef dict values = {}
     cdef Py_ssize_t position = 0
     cdef PyObject* key
@@ -42,7 +42,7 @@ cdef dict state_of(Record record):
     cdef dict state = objects_of(record)
     for column, field in enumerate(record.layout.columns):
         state[field.name] = from_cell(cell_of(record, column)[0], field.storage)
-    if record.marks & DISABLED:
+    if record.own_flags & DISABLED:
         state["enabled"] = False
     return state
 
@@ -60,7 +60,7 @@ cdef object deep_copy(Record record, dict memo):
     memo[id(record)] = copy
     for column in range(record.layout.width):
         copy.cells[column] = cell_of(record, column)[0]
-    copy.marks = record.marks & DISABLED
+    copy.own_flags = record.own_flags & DISABLED
     for name, value in objects_of(record).items():
         setattr(copy, name, deepcopy(value, memo))
     return copy
@@ -73,6 +73,6 @@ cpdef tuple copy_templates(tuple templates):
 
 
 cdef bint is_only_numbers(Record record) except -1:
-    """Whether the columns hold all that a deep copy of it would."""
+    """Whether the component's columns are all that a deep copy would copy."""
     copier = <object>type_lookup(type(record), "__deepcopy__")
     return not objects_of(record) and getattr(copier, "__objclass__", None) is not None

@@ -1,4 +1,8 @@
-"""Parents and children. A dead entity keeps its links until its slot is freed."""
+"""The scene hierarchy: parent and child links between entities.
+
+ecs/lifecycle.pyx calls this to reparent and destroy. The links form a forest, and `Store.parents` mirrors the
+handles' links by slot for native loops. A dead entity keeps its links until its slot is freed.
+"""
 
 from libc.math cimport NAN
 from libc.stdint cimport int32_t
@@ -10,7 +14,7 @@ from pyengine._core.support.memory cimport resize
 from pyengine._core.support.errors import ArgumentError, BadValueError
 
 cdef enum:
-    STEPS_FOR_EACH_COUNTED = 64  # up the hierarchy, which are much cheaper than those down it
+    STEPS_FOR_EACH_COUNTED = 64  # steps up the hierarchy for each step down, which costs far more
 
 
 cdef int check_parent(Handle child, object parent) except -1:
@@ -32,7 +36,7 @@ cdef int check_parent(Handle child, object parent) except -1:
 
 
 cdef bint is_within(Handle handle, Handle root) except -1:
-    """Whether it is the root or a descendant. It costs its depth or the root's descendants, if fewer."""
+    """Whether `handle` is `root` or a descendant. Costs the lesser of its depth and the subtree's size."""
     cdef list branches = None  # iterators over the root's descendants, of which some have been counted
     if not root.child_handles:
         return handle is root
@@ -46,14 +50,14 @@ cdef bint is_within(Handle handle, Handle root) except -1:
         descendant = next(branches[-1], None)
         if descendant is None:
             branches.pop()
-            if not branches:  # it has climbed further than any descendant lies
+            if not branches:  # the climb is already longer than the subtree is deep
                 return False
         elif (<Handle>descendant).child_handles:
             branches.append(iter((<Handle>descendant).child_handles))
 
 
 cdef int link(Handle child, Handle parent) except -1:
-    """Give an entity a checked parent, or with None take its parent away. Pause the collector first."""
+    """Set a parent that `check_parent` has passed, or None to detach. Pause the garbage collector first."""
     cdef Store store = child.store
     cdef Frame* frame
     if parent is child.parent_handle:

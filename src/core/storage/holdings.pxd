@@ -5,9 +5,9 @@ from pyengine._core.storage.pool cimport Record
 
 
 cdef class Loadable:
-    cdef bint seen  # the game has been shown that it is ready
-    cdef uint64_t serial  # its place in the order of making, until a load is first asked for; then 0
-    cdef PyObject* older  # its neighbours among those that have one, borrowed
+    cdef bint seen        # whether the game has been shown that the resource is ready
+    cdef uint64_t serial  # its creation number, until a load is first requested; then 0
+    cdef PyObject* older  # borrowed links in the list of resources that still have a serial
     cdef PyObject* newer
 
 

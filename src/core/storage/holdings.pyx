@@ -1,4 +1,9 @@
-"""Finding the resources that a component holds. Where none exists, nothing is searched."""
+"""Finds the resources (images, sounds and so on) that a component holds, so that they can be loaded.
+
+ecs/hooks.pyx calls this before a component starts, and in its periodic sweeps. The search covers attributes,
+slots and class attributes, through nested lists, tuples and dicts. Global counts let callers skip the search
+when no resource exists, or when all are ready.
+"""
 
 cimport cython
 from cpython.dict cimport PyDict_Size
@@ -13,9 +18,9 @@ from pyengine._core.support.interpreter cimport is_slot_member, type_version, ve
 cdef enum:
     MANY_ITEMS = 16
 
-cdef Py_ssize_t existing = 0, unseen = 0
+cdef Py_ssize_t existing = 0, unseen = 0  # how many resources exist, and how many are not yet `seen`
 cdef uint64_t made = 0
-cdef PyObject* newest = NULL  # the end of a linked list of those that have a serial
+cdef PyObject* newest = NULL  # the tail of the linked list of resources that have a serial
 
 
 cdef class Loadable:
@@ -93,7 +98,7 @@ cdef inline bint is_container(object value) noexcept:
 
 
 cdef inline object members(object container):
-    # Past any override in a subclass, so that the search runs none of the game's code.
+    # Bypasses a subclass's overrides, so that the search runs none of the game's code.
     if type(container) is list or type(container) is tuple:
         return container
     if isinstance(container, dict):
@@ -106,7 +111,7 @@ cdef inline Py_ssize_t size_of(object container) noexcept:
 
 
 cdef object members_once(object container, set entered):
-    key = ~<size_t><PyObject*>container  # apart from the keys of those that nest
+    key = ~<size_t><PyObject*>container  # complemented, to differ from the keys that detect cycles
     if key in entered:
         return ()
     entered.add(key)
@@ -114,7 +119,7 @@ cdef object members_once(object container, set entered):
 
 
 cdef list resources_in(object value, list found, set entered=None):
-    """Adds to `found`, and returns it. None stands for an empty list.
+    """Append the resources in `value` to `found`, and return that list. None stands for an empty list.
 
     Searches that share `entered` go through a large or nested container only once between them.
     """
@@ -183,7 +188,7 @@ cdef inline Plan plan_for(Layout layout, dict plans):
 
 
 cdef list own_resources(Record record, dict plans, set entered):
-    """Those in a component's own attributes and slots, or None. `plans` is a cache."""
+    """The resources in a component's own attributes and slots, or None. `plans` is a cache."""
     cdef list found = None
     cdef Py_ssize_t position = 0
     cdef PyObject* name
@@ -202,7 +207,7 @@ cdef list own_resources(Record record, dict plans, set entered):
 
 
 cdef list resources_of(Record record, dict plans):
-    """The same, with those that its class holds."""
+    """`own_resources`, plus the resources in class attributes that the instance does not shadow."""
     cdef list found = own_resources(record, plans, None)
     for name in plan_for(record.layout, plans).names:
         if type(name) is str and own_attribute(<PyObject*>record, <PyObject*>name) == NULL:

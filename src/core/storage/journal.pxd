@@ -9,17 +9,17 @@ cdef enum:
 
 
 cdef struct Journal:
-    PyObject* pool   # borrowed, so only compared with a live one; NULL once it is full
-    uint64_t ticket  # grows each time that it is opened
+    PyObject* pool               # the watched pool, borrowed and only compared; NULL once the journal is full
+    uint64_t ticket              # grows each time the journal is opened
     int count
-    int32_t slots[JOURNAL_SIZE]
+    int32_t slots[JOURNAL_SIZE]  # the entity slot of each write
 
 
 cdef Journal journal
 
 
 cdef inline uint64_t open_journal(Pool pool) noexcept:
-    """Begin again, for this pool. The entries are the caller's for as long as the ticket is the latest."""
+    """Start recording writes to this pool. The entries are the caller's while its ticket is the latest."""
     journal.pool, journal.count = <PyObject*>pool, 0
     journal.ticket += 1
     return journal.ticket

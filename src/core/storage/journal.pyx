@@ -1,7 +1,7 @@
-"""The latest entities whose cells in one pool were assigned, so that a cache can mend just those.
+"""A short log of the entities whose cells in one pool were written, so that a cache can update just those.
 
-It sees only the writes of the quick setter and of the block executor. Its reader must check that they
-account for the pool's `writes`.
+collision/queries.pyx opens the journal on the transform pool. Only the fast setters and compiled code log
+their writes, so the consumer must check that the entries account for the growth of the pool's `writes`.
 """
 
 journal.pool = NULL

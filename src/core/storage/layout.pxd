@@ -22,7 +22,7 @@ cdef struct Entry:
     Py_hash_t hash
     Storage storage
     int index             # the column, or the position among the siblings
-    unsigned int version  # of the class, when it last had no property of this name
+    unsigned int version  # the class's version when no property was last found to hide this field
 
 
 @cython.final
@@ -31,11 +31,11 @@ cdef class Field:
     cdef readonly Storage storage
     cdef readonly object default  # dataclasses.MISSING if there is none
     cdef readonly object factory  # called for each instance, or None
-    cdef readonly object link     # a sibling's: called to get (class, is optional)
+    cdef readonly object link     # for a sibling: a callable that gives (class, is optional)
     cdef readonly bint init, kw_only, required
-    cdef readonly bint shown      # in repr()
-    cdef readonly bint symbolic   # an object that is likely an enum member, a string or an entity
-    cdef readonly bint loadable   # an object that is declared to be, or to hold, a resource
+    cdef readonly bint shown      # whether repr() includes the field
+    cdef readonly bint symbolic   # whether the value is likely an enum member, a string or an entity
+    cdef readonly bint loadable   # whether the value is declared to be, or to hold, a resource
 
 
 cdef class Descriptor:
@@ -48,33 +48,33 @@ cdef class Descriptor:
 @cython.final
 cdef class Layout:
     cdef readonly object cls
-    cdef readonly tuple fields      # all of them, in order of declaration
-    cdef readonly tuple columns     # the numeric ones
-    cdef readonly tuple siblings
-    cdef readonly tuple handlers    # (message class or enum member, method name, takes the sender)
-    cdef readonly dict managers     # the classes registered for this one, by qualified name
-    cdef readonly dict programs     # compiled methods, by manager class or None; shared between worlds
-    cdef readonly dict methods      # specialised ones, likewise, by name or manager
-    cdef public object symbols      # the table that those programs share, once there is one
-    cdef tuple positional           # the constructor's positional parameters
-    cdef tuple computed             # the fields whose value `defaults` does not settle
-    cdef dict keywords              # parameter name -> Field
-    cdef tuple idle_hooks           # the inherited start, update and stop that do nothing
-    cdef Cell* defaults
-    cdef Py_ssize_t width           # len(columns)
-    cdef Entry* table               # open addressing, never full
-    cdef size_t mask
+    cdef readonly tuple fields    # all fields, in order of declaration
+    cdef readonly tuple columns   # the numeric fields, in column order
+    cdef readonly tuple siblings  # the fields that refer to another component of the entity
+    cdef readonly tuple handlers  # (message class or enum member, method name, takes the sender)
+    cdef readonly dict managers   # the classes registered for this one, by qualified name
+    cdef readonly dict programs   # block programs, by manager class; shared between worlds
+    cdef readonly dict methods    # specialised methods, by name or manager; shared likewise
+    cdef public object symbols    # the symbol table that the block programs share, or None
+    cdef tuple positional         # the constructor's positional parameters
+    cdef tuple computed           # the fields that are required, or whose default is not in `defaults`
+    cdef dict keywords            # parameter name -> Field
+    cdef tuple idle_hooks         # the inherited start, update and stop that do nothing
+    cdef Cell* defaults           # the default value of each column
+    cdef Py_ssize_t width         # len(columns)
+    cdef Entry* table             # hash table of fields by name: open addressing, never full
+    cdef size_t mask              # the table's size less 1
 
-    cdef tuple descriptors          # the engine's, that its fields had when it was made
-    cdef bint exposed               # some instance's __dict__ was handed out, so it may hold any name
-    cdef bint own_update            # some instance was seen to have an `update` of its own
+    cdef tuple descriptors  # copies of the field descriptors, to reinstate any that are replaced
+    cdef bint exposed       # some instance's __dict__ was handed out, so it may hold any name
+    cdef bint own_update    # some instance was seen to have an `update` of its own
 
-    cdef unsigned int version       # of the class, when the facts below were worked out
-    cdef Py_ssize_t key_count       # and how many names its instances shared then
+    cdef unsigned int version  # the class's version when the facts below were cached
+    cdef Py_ssize_t key_count  # the number of the class's shared keys at that time
     cdef bint has_start, has_update, has_stop, has_post_init
-    cdef PyObject* updater          # plain_method("update")
-    cdef bint intercepts            # the class has a __getattribute__ of its own
-    cdef bint shadows               # one of the shared names is also a method's
+    cdef PyObject* updater     # plain_method("update")
+    cdef bint intercepts       # whether the class overrides __getattribute__
+    cdef bint shadows          # whether some instance attribute has the name of a method
 
     cdef Entry* search(self, object name) noexcept
     cdef bint confirm(self, Entry* entry) noexcept
@@ -96,7 +96,7 @@ cdef inline object from_cell(Cell cell, Storage storage):
 
 
 cdef inline Entry* find_entry(Layout layout, object name) noexcept:
-    """The field that an attribute name means, unless a property has taken the name over."""
+    """The entry of the field with this name; NULL if there is none, or a property hides it."""
     cdef Entry* entry = &layout.table[<size_t>cached_hash(name) & layout.mask]
     if entry.name != <PyObject*>name:
         entry = layout.search(name)

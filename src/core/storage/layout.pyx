@@ -1,4 +1,9 @@
-"""What the core knows about one component class: its fields, its hooks and its handlers."""
+"""Layouts: the fields, columns, hooks and message handlers of one component class.
+
+The Python side builds a Layout when the class is defined, and pools, descriptors and both compilers read it.
+The fields never change. The facts about hooks are a cache, keyed by CPython's version tag for the class: call
+`refresh` before reading them.
+"""
 
 cimport cython
 from cpython.float cimport PyFloat_AsDouble
@@ -48,10 +53,10 @@ cdef class Field:
 
 
 cdef class Descriptor:
-    """Marks the engine's own descriptors, as against a user's property."""
+    """The base of the engine's field descriptors, which tells them from a user's property."""
 
     cdef int reinstate(self, object cls) except -1:
-        """Take its place on the class again, after a plain value was assigned there."""
+        """Put the descriptor back on the class, after a plain value was assigned over it."""
         return 0
 
 
@@ -118,7 +123,7 @@ cdef class Layout:
         return True
 
     cdef PyObject* plain_method(self, object name) noexcept:
-        """The function that instances with no dict find under this name, borrowed while fresh; or NULL."""
+        """The function that instances with no dict find under this name, or NULL. Valid while `is_fresh`."""
         cdef PyObject* found = type_lookup(self.cls, name)
         if found == NULL or self.intercepts or not PyFunction_Check(found) or is_shared(self, name):
             return NULL
@@ -129,7 +134,7 @@ cdef class Layout:
         cdef Py_ssize_t index
         if self.version != type_version(cls) and class_value(self.cls, "__layout__") is self:
             reinstate_descriptors(self)
-        # Calling an idle `start` or `stop` is harmless, but a place in the schedule is not.
+        # Calling a no-op `start` or `stop` is harmless, but scheduling a no-op `update` is not.
         self.has_start = has_hook(self, "start") or shared_keys_are_full(cls)
         self.has_stop = has_hook(self, "stop") or shared_keys_are_full(cls)
         self.has_update = has_hook(self, "update") or self.own_update

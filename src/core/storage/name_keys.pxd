@@ -1,3 +1,5 @@
+# The keys of `Store.named`, the index of entities by name.
+
 from cpython.object cimport PyObject
 
 
@@ -6,7 +8,7 @@ cdef extern from "Python.h":
 
 
 cdef inline object key_of(object name):
-    """What a name is filed under. An enum member hashes in Python, during which the world could change."""
+    """An exact str, or an enum member's address: hashing the member would run Python."""
     if isinstance(name, str):
         return PyUnicode_FromObject(name)
     return <size_t><PyObject*>name

@@ -2,5 +2,5 @@ from pyengine._core.storage.store cimport Handle, Store
 
 
 cdef int note_renamed(Store store, Handle handle) except -1
-cdef object earliest_bearer(Store store, object name)
-cdef list bearers_of(Store store, object name)
+cdef object first_named(Store store, object name)
+cdef list all_named(Store store, object name)

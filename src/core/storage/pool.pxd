@@ -9,14 +9,14 @@ from pyengine._core.support.memory cimport resize
 
 
 cdef enum:  # a row's flags
-    GONE = 1      # a tombstone
-    DEAD = 2      # its entity was destroyed, and is still there for look-ups
+    GONE = 1              # a tombstone
+    DEAD = 2              # the entity was destroyed, but look-ups still find it
     DISABLED = 4
-    WAITING = 8   # for resources
-    LEAVING = 16  # `remove` is running its `stop`
-    IDLE = 32     # before `start`, or after `stop`
-    LOOSE = 64    # its object had attributes of its own when a snapshot was last taken
-    ABSENT = GONE | DEAD                             # matches no query
+    WAITING = 8           # held back until its resources load
+    LEAVING = 16          # `remove` is running the component's `stop`
+    IDLE = 32             # before `start`, or after `stop`
+    HAS_ATTRIBUTES = 64   # the row's object had instance attributes at the last snapshot
+    ABSENT = GONE | DEAD  # matches no query
     SKIPPED = ABSENT | DISABLED | WAITING | LEAVING  # gets no update and no message
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef enum:
 @cython.final
 cdef class Watch:
     cdef int32_t focus   # the slot whose method a native pass is running in Python
-    cdef bint disturbed  # that method changed some other entity that the pass reads
+    cdef bint disturbed  # whether that method changed another entity that the pass reads
 
 
 cdef class Pool
@@ -36,39 +36,39 @@ cdef class Pool
 
 cdef class Record:
     cdef ValueRoom value_room  # must come first
-    cdef uint8_t marks   # DISABLED, which a row mirrors
-    cdef uint8_t exposed  # its __dict__ was handed out, so a watched field can change unseen
+    cdef uint8_t own_flags     # DISABLED or 0; mirrored in the row's flags
+    cdef uint8_t exposed       # whether __dict__ was handed out, so that a watched field can change unseen
     cdef Layout layout
-    cdef Pool pool       # None unless attached
+    cdef Pool pool             # None unless attached
     cdef Py_ssize_t row
-    cdef Cell* cells     # the numeric fields while not attached
-    cdef object handle   # its entity; None until attached, and kept afterwards
+    cdef Cell* cells           # the numeric fields while not attached
+    cdef object handle         # the entity's Handle; None until attached, and kept afterwards
     cdef Cell[INLINE_CELLS] few_cells  # what `cells` points at, if they fit
 
 
 @cython.final
 cdef class Pool:
     cdef readonly Layout layout
-    cdef object store          # the Store that it is in
-    cdef Cell** columns
-    cdef Py_ssize_t width      # the layout's columns, the hidden ones, then the mirrors
-    cdef dict mirrors          # key -> a column that caches codes for an object field; 0 is 'not known'
+    cdef object store            # the Store that owns the pool
+    cdef Cell** columns          # column -> row -> cell
+    cdef Py_ssize_t width        # the number of columns: the layout's, the hidden ones, then the mirrors
+    cdef dict mirrors  # key -> a mirror: a column of cached symbol codes for an object field, 0 if unknown
     cdef Py_ssize_t first_mirror
-    cdef int32_t* slots        # row -> entity slot; -1 in a tombstone
-    cdef uint8_t* flags
-    cdef list records          # row -> Record, or None until one is asked for
-    cdef Py_ssize_t count      # rows, tombstones included
+    cdef int32_t* slots          # row -> entity slot; -1 in a tombstone
+    cdef uint8_t* flags          # row -> GONE, DEAD and the other flags above
+    cdef list records            # row -> Record, or None until one is asked for
+    cdef Py_ssize_t count        # rows, tombstones included
     cdef Py_ssize_t capacity
     cdef Py_ssize_t tombstones
-    cdef Py_ssize_t tombstones_seen  # when `Store.compact` last looked closely
-    cdef int32_t** pages       # entity slot -> row, or -1
+    cdef Py_ssize_t tombstones_seen  # `tombstones` at the last periodic check in `Store.compact`
+    cdef int32_t** pages         # the paged sparse array: entity slot -> row, or -1
     cdef Py_ssize_t page_count
-    cdef uint64_t version      # grows when a row comes, goes, moves, starts or stops
-    cdef uint64_t writes       # grows when a cell changes
+    cdef uint64_t version        # grows when a row comes, goes, moves, starts or stops
+    cdef uint64_t writes         # grows when a cell changes
     cdef Watch watch
-    cdef Py_ssize_t watched    # a change to a row below this one is reported to `watch`
-    cdef tuple links           # a Family for each of the layout's siblings
-    cdef tuple managers        # None until the class has been admitted to the world
+    cdef Py_ssize_t watched      # a change to a row below this one is reported to `watch`
+    cdef tuple sibling_families  # a Family for each of the layout's siblings
+    cdef tuple managers          # the class's manager instances; None until the world admits the class
 
     cdef int reserve(self, Py_ssize_t extra) except -1
     cdef Py_ssize_t mirror(self, object key) except -1
@@ -85,21 +85,21 @@ cdef Record blank_record(Layout layout)
 
 
 cdef inline Py_ssize_t row_of(Pool pool, int32_t slot) noexcept:
-    """The slot's row; -1 if it has none, or is itself -1."""
+    """The slot's row; -1 if the slot has no row, or is -1."""
     if <size_t>(slot >> PAGE_BITS) >= <size_t>pool.page_count:
         return -1
     return pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
 
 
 cdef inline int make_room(Pool pool, int32_t slot) except -1:
-    """For one more row, of this slot."""
+    """Reserve space for one more row, for this slot."""
     if pool.count == pool.capacity:
         pool.reserve(1)
     return pool.reserve_slot(slot)
 
 
 cdef inline int give_cells(Record record, Layout layout) except -1:
-    """Finish a new record, with default numbers. If that fails, its finalizer finds that it has no fields."""
+    """Give a new record its default numbers. On failure it has an empty layout, so its finalizer is safe."""
     cdef Py_ssize_t column
     if layout.width <= INLINE_CELLS:
         record.cells = record.few_cells
@@ -114,6 +114,7 @@ cdef inline int give_cells(Record record, Layout layout) except -1:
 
 
 cdef inline PyObject* peek_record(Pool pool, Py_ssize_t row) noexcept:
+    """The row's object, borrowed; None if none has been made yet."""
     return list_item(<PyObject*>pool.records, row)
 
 
@@ -122,7 +123,7 @@ cdef inline bint row_has_attributes(Pool pool, Py_ssize_t row) noexcept:
 
 
 cdef inline void mark_dirty(Pool pool, Py_ssize_t row) noexcept:
-    """Every change to a row's cells or flags, other than the executor's own, must come through here."""
+    """Record a change to a row's cells or flags. Every writer but the block executor must call this."""
     pool.writes += 1
     if row < pool.watched and pool.slots[row] != pool.watch.focus:
         pool.watch.disturbed = True
@@ -133,8 +134,8 @@ cdef inline void set_flag(Pool pool, Py_ssize_t row, uint8_t flag, bint on) noex
     mark_dirty(pool, row)
 
 
-cdef inline void forget_objects(Record record) noexcept:
-    """Call just before one of the record's watched fields changes."""
+cdef inline void invalidate_mirrors(Record record) noexcept:
+    """Clear the record's cached symbol codes. Call just before one of its watched fields changes."""
     cdef Py_ssize_t column
     if record.pool is not None and record.pool.mirrors is not None:
         for column in range(record.pool.first_mirror, record.pool.width):

@@ -1,4 +1,9 @@
-"""Component pools: one sparse set for each class, with a dense column for each numeric field."""
+"""Component pools: one sparse set for each class, with a dense column for each numeric field.
+
+A paged sparse array maps an entity's slot to its row, and the columns are a structure of arrays that native
+loops read directly. A row's Python object, a Record, is made only when asked for. The Store owns the pools.
+Caches elsewhere watch `version` for changes to the rows, and `writes` for changes to the cells.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -30,7 +35,7 @@ cdef Layout NO_FIELDS = Layout(Record, (), (), ())
 
 
 cdef Layout no_fields():
-    """The layout of a record whose making failed."""
+    """The layout of a record whose construction failed."""
     return NO_FIELDS
 
 
@@ -171,7 +176,8 @@ cdef class Pool:
         return record
 
     cdef void compact(self, bint eagerly=False) noexcept:
-        """Close the gaps once they are a set share of the rows, which keeps the cost per removal constant."""
+        """Remove tombstones once they are a set share of the rows, so a removal has constant amortised cost.
+        """
         cdef Py_ssize_t end, start = 0, kept = 0
         if self.tombstones * (1000 if eagerly else 4) <= self.count:
             return

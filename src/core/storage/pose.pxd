@@ -9,7 +9,7 @@ cdef enum:
     POSE_BLOCK = 128
 
 
-cdef struct Poses:  # the transform pool, copied to a local so that a loop need not look into it for each row
+cdef struct Poses:  # the transform pool's pointers, copied to a local so that a loop keeps them in registers
     int32_t** pages
     size_t page_count
     const int32_t* parents
@@ -21,13 +21,13 @@ cdef struct Poses:  # the transform pool, copied to a local so that a loop need 
     const Cell* entity_id
 
 
-cdef void settle_frame(Store store, int32_t slot) noexcept
-cdef void settle_parents(Store store, const int32_t* slots, Py_ssize_t count) noexcept
+cdef void update_frame(Store store, int32_t slot) noexcept
+cdef void update_parent_frames(Store store, const int32_t* slots, Py_ssize_t count) noexcept
 cdef void world_positions(Store store, const int32_t* slots, int count, double* xs, double* ys) noexcept
 
 
 cdef inline Poses poses_of(Store store) noexcept:
-    """It holds until Python runs."""
+    """The transform pool's pointers, valid until Python next runs."""
     cdef Cell** columns = store.transforms.columns
     return Poses(
         store.transforms.pages, store.transforms.page_count, store.parents, columns[<int>X], columns[<int>Y],
@@ -36,7 +36,7 @@ cdef inline Poses poses_of(Store store) noexcept:
 
 
 cdef inline Py_ssize_t row_in(const Poses* poses, int32_t slot) noexcept:
-    """As `row_of`."""
+    """`row_of` for the transform pool."""
     if <size_t>(slot >> PAGE_BITS) >= poses.page_count:
         return -1
     return poses.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)]
@@ -48,8 +48,8 @@ cdef inline Pose pose_in(const Poses* poses, Py_ssize_t row) noexcept:
     )
 
 
-cdef inline bint is_unposed(const Poses* poses, Py_ssize_t row) noexcept:
-    """Whether it is neither turned nor scaled. Bits are quicker to compare than floats."""
+cdef inline bint is_translation_only(const Poses* poses, Py_ssize_t row) noexcept:
+    """Whether the row has no rotation and a scale of 1. Bits are quicker to compare than floats."""
     cdef int64_t one = 0x3FF0000000000000
     return poses.rotation[row].i | (poses.scale_x[row].i ^ one) | (poses.scale_y[row].i ^ one) == 0
 
@@ -80,16 +80,16 @@ cdef inline Pose compose(const Frame* parent, Pose local) noexcept:
 
 
 cdef inline const Frame* parent_frame(Store store, int32_t slot) noexcept:
-    """The frame in which an occupied slot's transform is given; NULL if that is the world's."""
+    """The up-to-date frame of an occupied slot's parent; NULL if the entity has no parent."""
     if store.parents == NULL or store.parents[slot] < 0:
         return NULL
     cdef Frame* frame = &store.frames[store.parents[slot]]
     if frame.writes != store.transforms.writes:
-        settle_frame(store, store.parents[slot])
+        update_frame(store, store.parents[slot])
     return frame
 
 
 cdef inline Pose world_pose(Store store, int32_t slot) noexcept:
-    """Where an occupied slot's entity is in the world."""
+    """The world transform of the entity in an occupied slot."""
     cdef const Frame* parent = parent_frame(store, slot)
     return local_pose(store, slot) if parent == NULL else compose(parent, local_pose(store, slot))

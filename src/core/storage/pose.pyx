@@ -1,5 +1,9 @@
 # vectorise: built with -O3
-"""World transforms. They are worked out when asked for, so a tick pays nothing for parents."""
+"""World transforms, computed lazily from local transforms and the hierarchy.
+
+Rendering, collision and `entity.world_transform` call this. Each parent's world pose is cached in a Frame,
+valid until the next write to the transform pool, so a tick that reads no world transform pays nothing.
+"""
 
 from libc.stdint cimport uint64_t
 
@@ -9,7 +13,7 @@ cdef extern from "support/degrees.h":
     void sines_and_cosines(double* degrees, double* sines, double* cosines, int count)
 
 
-cdef void settle_frame(Store store, int32_t slot) noexcept:
+cdef void update_frame(Store store, int32_t slot) noexcept:
     """Bring a parent's frame up to date, and its ancestors' on the way, without recursing."""
     cdef int32_t parent = store.parents[slot]
     cdef Frame* frame = &store.frames[slot]
@@ -32,11 +36,12 @@ cdef void settle_frame(Store store, int32_t slot) noexcept:
         parent, slot = slot, frame.below
 
 
-cdef void settle_parents(Store store, const int32_t* slots, Py_ssize_t count) noexcept:
-    """Bring the parents of these slots up to date together, which is far quicker. -1 is passed over."""
+cdef void update_parent_frames(Store store, const int32_t* slots, Py_ssize_t count) noexcept:
+    """Update the frames of these slots' parents in bulk, far faster than one by one. Slots of -1 are skipped.
+    """
     cdef Py_ssize_t start = 0
     while start < count and store.parents != NULL:
-        settle_block(store, slots + start, <int>min(count - start, <Py_ssize_t>POSE_BLOCK))
+        update_frame_block(store, slots + start, <int>min(count - start, <Py_ssize_t>POSE_BLOCK))
         start += POSE_BLOCK
 
 
@@ -50,7 +55,7 @@ cdef void world_positions(Store store, const int32_t* slots, int count, double* 
     cdef Pose pose
     cdef int index = 0
     cdef int32_t slot, row, parent
-    settle_parents(store, slots, count)
+    update_parent_frames(store, slots, count)
     while index < count:
         parent = -1 if parents == NULL else parents[slots[index]]
         if parent >= 0:
@@ -67,8 +72,8 @@ cdef void world_positions(Store store, const int32_t* slots, int count, double* 
                 break
 
 
-cdef void settle_block(Store store, const int32_t* slots, int count) noexcept:
-    """Roots come first, and their angles are turned into sines and cosines all at once."""
+cdef void update_frame_block(Store store, const int32_t* slots, int count) noexcept:
+    """Update the root parents first, with one vectorised call for their sines and cosines; then the rest."""
     cdef double[POSE_BLOCK] angles, sines, cosines
     cdef int32_t[POSE_BLOCK] turned, nested
     cdef const int32_t* parents = store.parents
@@ -97,4 +102,4 @@ cdef void settle_block(Store store, const int32_t* slots, int count) noexcept:
         frames[turned[index]].sine, frames[turned[index]].cosine = sines[index], cosines[index]
     for index in range(waiting):
         if frames[nested[index]].writes != writes:
-            settle_frame(store, nested[index])
+            update_frame(store, nested[index])

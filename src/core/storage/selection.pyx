@@ -1,4 +1,8 @@
-"""The entities that matched a query at one moment."""
+"""Query matching: the entities that had some component classes and lacked others at one moment.
+
+ecs/query.pyx caches a Selection until one of its families changes. Matching walks the smallest wanted family
+and probes the other sparse sets. The result is in order of spawning.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -14,7 +18,7 @@ from pyengine._core.support.memory cimport resize
 
 @cython.final
 cdef class Selection:
-    """Never changes, so loops share it and a change to the world during one cannot upset it."""
+    """An immutable list of matches, so loops can share one, and the world may change during a loop."""
 
     def __cinit__(self, Store store not None, tuple wanted not None, tuple unwanted not None):
         cdef Family driver = None

@@ -10,18 +10,18 @@ from pyengine._core.support.interpreter cimport list_item
 
 cdef enum:  # the columns of the transform pool
     X, Y, ROTATION, SCALE_X, SCALE_Y
-    ID  # hidden; ascending, tombstones included, because rows keep their order
+    ID  # a hidden column of entity ids; ascending, tombstones included, because rows keep their order
 
 
 cdef struct Pose:
     double x, y, rotation, scale_x, scale_y
 
 
-cdef struct Frame:  # a parent's pose in the world
+cdef struct Frame:  # a parent's cached world transform
     Pose pose
     double cosine, sine
-    uint64_t writes  # the transform pool's, when it was worked out
-    int32_t below    # the way back down while that is being done
+    uint64_t writes  # the transform pool's `writes` when the frame was computed
+    int32_t below    # scratch for `update_frame`: the slot of the child to update next, or -1
 
 
 cdef class Store
@@ -29,16 +29,16 @@ cdef class Store
 
 cdef class Handle:
     cdef Store store
-    cdef int32_t slot      # -1 once look-ups no longer work
-    cdef int64_t entity_id    # the entity's id
-    cdef bint living
-    cdef object label      # the entity's name, or None
-    cdef tuple order       # its own update order, or None
-    cdef Record placement  # its transform's object, once asked for
-    cdef Handle parent_handle   # its parent, or None
-    cdef dict child_handles    # its children as an ordered set; None if it never had any
-    cdef object recipe     # what makes its components again, or None
-    cdef bint unloaded
+    cdef int32_t slot             # -1 once look-ups no longer work
+    cdef int64_t entity_id        # never reused, unlike the slot
+    cdef bint living              # False from the moment of destroy()
+    cdef object entity_name       # a string, an enum member or None
+    cdef tuple order              # the entity's own update order, or None
+    cdef Record transform_record  # the Transform component, once asked for
+    cdef Handle parent_handle     # None for a root
+    cdef dict child_handles       # the children as an ordered set; None if there never were any
+    cdef object recipe            # the prefab recipe that can make the components again, or None
+    cdef bint unloaded            # True between unload() and load()
 
 
 @cython.final
@@ -49,26 +49,26 @@ cdef class Store:
     cdef Watch watch
 
     cdef Pool transforms
-    cdef dict pools       # Layout -> Pool
+    cdef dict pools          # Layout -> Pool
     cdef list pool_list
-    cdef dict families    # class -> Family
-    cdef Family last_family  # the one last asked for
+    cdef dict families       # class -> Family
+    cdef Family last_family  # a one-entry cache of `families`
     cdef Archetypes archetypes
 
-    cdef list archetype_by_slot    # None in a free slot
-    cdef list handle_by_slot  # None until one is asked for
-    cdef int32_t* free_slots  # a stack
+    cdef list archetype_by_slot  # None in a free slot
+    cdef list handle_by_slot     # None until one is asked for
+    cdef int32_t* free_slots     # a stack of the unoccupied slots
     cdef Py_ssize_t free_count
-    cdef int32_t* parents     # slot -> its parent's, or -1; NULL until some entity has a parent
-    cdef Frame* frames        # by slot, and only meaningful for parents
-    cdef dict named       # name -> {id: Handle}, of the living
+    cdef int32_t* parents        # slot -> its parent's, or -1; NULL until some entity has a parent
+    cdef Frame* frames           # by slot, and only meaningful for parents
+    cdef dict named              # `key_of` a name -> {id: Handle} of the living entities with that name
     cdef int64_t next_id
-    cdef Py_ssize_t living
-    cdef uint64_t version  # grows with every structural change
+    cdef Py_ssize_t living       # the number of living entities
+    cdef uint64_t version        # grows with every structural change
 
     cdef int64_t tick
-    cdef bint stepping
-    cdef int array_blocks  # open ones, which forbid structural changes
+    cdef bint stepping     # whether a tick is running
+    cdef int array_blocks  # the number of open arrays() blocks, which forbid structural changes
 
     cdef Family family(self, object cls)
     cdef Pool pool(self, Layout layout)
@@ -115,7 +115,7 @@ cdef inline Record record_at(Store store, Pool pool, Py_ssize_t row):
 
 
 cdef inline Pool pool_for(Store store, Family family, int32_t slot):
-    """Where an occupied slot has the family's class, or None."""
+    """The pool that has an occupied slot's component of this family, or None."""
     if family.exact is not None and row_of(family.exact, slot) >= 0:
         return family.exact
     if family.has_subclasses:
@@ -131,9 +131,9 @@ cdef inline Record look_up(Store store, Family family, int32_t slot):
 
 
 cdef inline Record transform_of(Handle handle):
-    if handle.placement is None:
+    if handle.transform_record is None:
         check_reachable(handle)
-        handle.placement = record_at(
+        handle.transform_record = record_at(
             handle.store, handle.store.transforms, row_of(handle.store.transforms, handle.slot)
         )
-    return handle.placement
+    return handle.transform_record

@@ -1,4 +1,9 @@
-"""Entity storage: slots, ids, names and the pools of one world. It runs no hooks."""
+"""Entity storage: the slots, ids, names and component pools of one world.
+
+An entity has a slot, which indexes the sparse sets and is reused, and an id, which is not. ecs/lifecycle.pyx
+makes each structural change in two steps: `reserve` does all that can fail, and then `occupy` or `reshape`
+commits without running Python. The store itself runs no hooks.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -23,17 +28,19 @@ cdef enum:
 
 
 cdef class Handle:
-    """The storage half of an entity. It lets go of its slot before the slot is used again."""
+    """The storage half of an entity. `slot` becomes -1 before the slot is reused, so it never dangles."""
 
     def __cinit__(self):
         self.slot = -1
 
 
 cdef str describe(Handle handle):
-    """An entity as messages name it."""
-    if handle.label is None:
+    """An entity as error messages name it."""
+    if handle.entity_name is None:
         return f"entity {handle.entity_id}" if handle.entity_id else "the new entity"
-    name = str(handle.label) if isinstance(handle.label, Enum) else repr(key_of(handle.label))
+    name = (
+        str(handle.entity_name) if isinstance(handle.entity_name, Enum) else repr(key_of(handle.entity_name))
+    )
     return f"entity {name} (id {handle.entity_id})" if handle.entity_id else f"entity {name}"
 
 
@@ -91,7 +98,7 @@ cdef class Store:
             return pool
         pool = Pool(layout, self.watch, self.transforms is None)
         pool.store = self
-        pool.links = tuple([self.family(field.link()[0]) for field in layout.siblings])
+        pool.sibling_families = tuple([self.family(field.link()[0]) for field in layout.siblings])
         families = [self.family(base) for base in layout.cls.__mro__]
         cdef int gc = pause_gc()
         try:
@@ -193,7 +200,7 @@ cdef class Store:
             else:
                 put_item(many, index, record)
         handle.slot = -1
-        handle.placement = None
+        handle.transform_record = None
         put_item(self.archetype_by_slot, slot, None)
         put_item(self.handle_by_slot, slot, None)
         self.free_slots[self.free_count] = slot
@@ -211,7 +218,7 @@ cdef class Store:
             self.watch.disturbed = True
 
     cdef void compact(self) noexcept:
-        """Passes are quickest with no gaps, so a pool whose removals have stopped closes even a few."""
+        """Compact the pools. Gaps slow passes, so a pool whose removals have stopped closes even a few."""
         cdef bint looking = self.tick % QUIET_TICKS == 0
         cdef Pool pool
         for item in self.pool_list:
@@ -229,7 +236,7 @@ cdef class Store:
     cdef Handle handle(self, int32_t slot):
         cdef Handle handle = <Handle>list_item(<PyObject*>self.handle_by_slot, slot)
         if handle is None:
-            # Only a living entity can be without one: it takes a handle to destroy it.
+            # Only a living entity can lack a handle, since destroying an entity takes one.
             handle = self.new_handle()
             handle.slot = slot
             handle.entity_id = id_of(self, slot)
@@ -240,7 +247,7 @@ cdef class Store:
     cdef Record make_record(self, Pool pool, Py_ssize_t row):
         cdef Handle handle = self.handle(pool.slots[row])
         cdef Record record = blank_record(pool.layout)
-        record.marks = pool.flags[row] & DISABLED
+        record.own_flags = pool.flags[row] & DISABLED
         pool.adopt(record, row, handle)
         return record
 
@@ -258,31 +265,31 @@ cdef class Store:
         return -1
 
     cdef int index_name(self, Handle handle) except -1:
-        if handle.label is None or not handle.living:
+        if handle.entity_name is None or not handle.living:
             return 0
-        key = key_of(handle.label)
+        key = key_of(handle.entity_name)
         cdef int gc = pause_gc()
         try:
-            bearers = self.named.get(key)
-            if bearers is None:
+            by_id = self.named.get(key)
+            if by_id is None:
                 self.named[key] = {handle.entity_id: handle}
             else:
-                bearers[handle.entity_id] = handle
+                by_id[handle.entity_id] = handle
         finally:
             resume_gc(gc)
         return 0
 
     cdef int forget_name(self, Handle handle) except -1:
-        if handle.label is not None:
-            key = key_of(handle.label)
-            bearers = self.named.get(key)
-            if bearers is not None and bearers.pop(handle.entity_id, None) is not None and not bearers:
+        if handle.entity_name is not None:
+            key = key_of(handle.entity_name)
+            by_id = self.named.get(key)
+            if by_id is not None and by_id.pop(handle.entity_id, None) is not None and not by_id:
                 del self.named[key]
         return 0
 
 
 cdef int enter_pool(Store store, Pool pool, list families) except -1:
-    """In the store and in every family of its class, or else nowhere."""
+    """Add a pool to the store and to every family of its class; on failure, to none."""
     cdef Family family
     cdef Py_ssize_t index
     cdef list grown = [family.pools + (pool,) for family in families]
