@@ -1,4 +1,9 @@
-"""The spatial index: a balanced tree of bounding boxes, which suits any mix of sizes and distances."""
+"""A static AABB tree (a bounding volume hierarchy), which suits any mix of sizes and distances.
+
+solids.pyx, queries.pyx and broadphase_tree.pyx each build one. The build is top-down: split at the median
+centre along the wider axis, so the tree is balanced and lives in an implicit array. Every node's box contains
+its leaves. `move` only enlarges boxes, so searches stay right but get slower until the next build.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -8,12 +13,12 @@ from pyengine._core.support.aabb cimport hull, meets
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 cdef enum:
-    MOST_IN_A_RANGE = 8  # of leaves, before it is halved
+    MOST_IN_A_RANGE = 8  # a node with more leaves than this is split
 
 
 @cython.final
 cdef class AabbTree:
-    """Use it as `begin`, `add` for each box, `build`, `search`. The same boxes as last time cost no build."""
+    """Call `begin`, `add` for each box, `build`, then `search`. Unchanged boxes skip the rebuild."""
 
     def __dealloc__(self):
         PyMem_Free(self.added)
@@ -35,7 +40,7 @@ cdef class AabbTree:
         return 0
 
     cdef int32_t add(self, Aabb box, int32_t item) noexcept:
-        """Returns its position, for `move`."""
+        """Add a box. Returns its position, for `move`."""
         cdef Leaf* leaf = &self.added[self.count]
         if self.count >= self.built or leaf.item != item or memcmp(&leaf.box, &box, sizeof(box)):
             leaf.box, leaf.item = box, item
@@ -58,7 +63,7 @@ cdef class AabbTree:
         self.built = self.count
 
     cdef void move(self, int32_t position, Aabb box) noexcept:
-        """Change one box of a built tree. Hulls only grow, until the next build."""
+        """Change one box of a built tree. The nodes' boxes only grow, until the next build."""
         cdef Py_ssize_t middle, node = 1, low = 0, high = self.count, place = self.places[position]
         self.leaves[place].box = box
         self.built = -1
@@ -95,7 +100,7 @@ cdef Py_ssize_t collect(
 
 
 cdef inline double centre(const Leaf* leaf, bint across) noexcept:
-    """Twice the centre, which orders leaves as well."""
+    """Twice the centre's x if `across`, else twice its y. Only the order matters."""
     return leaf.box.left + leaf.box.right if across else leaf.box.top + leaf.box.bottom
 
 

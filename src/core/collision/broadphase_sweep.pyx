@@ -1,8 +1,10 @@
 # cython: cdivision=True
-"""Which of many moving boxes meet: cut the plane into level bands, and sweep each from left to right.
+"""Broadphase by sweep and prune: finds the candidate pairs among many moving boxes.
 
-The bands' height is chosen afresh from the boxes' own, and bands share a ring of buckets, so any mix of
-sizes and any distance will do.
+contacts.pyx calls this with every collider's box. The boxes are radix sorted by left edge and dealt into
+horizontal strips, and each strip is swept from left to right. The strips' height is chosen each time from the
+boxes' heights, and strips share a ring of buckets, so any mix of sizes and distances works. Every pair of
+boxes that meet is reported once. On dense clusters the sweep gives up, and broadphase_tree.pyx takes over.
 """
 
 cimport cython
@@ -18,18 +20,18 @@ cdef extern from "support/prefetch.h":
     void prefetch(const void* address)
 
 cdef enum:
-    AHEAD = 16  # how many boxes early their memory is asked for
-    WINDOW = 2  # boxes that are compared with another at a time
+    AHEAD = 16  # the prefetch distance, in boxes
+    WINDOW = 2  # how many boxes are tested against one box in each branch-free step
     DIGIT_BITS = 11
     DIGITS = 1 << DIGIT_BITS
-    FEW = 48  # keys, which are quicker sorted by insertion
+    FEW = 48  # up to this many keys, insertion sort is faster
     FLOAT_BIAS = 127
-    CROWDED = 16  # couples for each box, above which it gives up
+    MOST_PAIRS_PER_BOX = 16  # with more candidate pairs than this, the sweep gives up
 
 
 @cython.final
 cdef class BroadphaseSweep:
-    """Use it as `begin`, `add_box` for each box, `pair_up`; then read `candidates`, in no promised order."""
+    """Call `begin`, `add_box` for each box, then `find_pairs`. The `candidates` are in no set order."""
 
     def __dealloc__(self):
         PyMem_Free(self.boxes)
@@ -39,7 +41,7 @@ cdef class BroadphaseSweep:
         PyMem_Free(self.candidates)
 
     cdef int begin(self, Py_ssize_t count, double origin_x, double origin_y) except -1:
-        """Precision is finest near the origin, so it should be among the boxes."""
+        """Start a new set of boxes. Precision is finest near the origin, so put that among them."""
         cdef Py_ssize_t capacity = grown_capacity(self.capacity, count)
         self.count = self.pair_count = 0
         self.origin_x, self.origin_y = origin_x, origin_y
@@ -50,8 +52,8 @@ cdef class BroadphaseSweep:
             self.capacity = capacity
         return 0
 
-    cdef int pair_up(self) except -1:
-        """Returns 1, with `candidates` unfinished, if the boxes are crowded."""
+    cdef int find_pairs(self) except -1:
+        """Fill `candidates`. Returns 1, with the list unfinished, if the boxes are too dense."""
         if self.count < 2:
             return 0
         cdef Py_ssize_t index, bucket, start = 0, buckets = buckets_for(self.count)
@@ -60,16 +62,18 @@ cdef class BroadphaseSweep:
             self.order[index] = <uint64_t>ordered(self.boxes[index].left) << 32 | <uint64_t>index
             self.heights[bits_of(self.boxes[index].bottom - self.boxes[index].top) >> 23 & 255] += 1
         cdef double scale = choose_scale(self, buckets)
-        deal(self, sort_keys(self.order, self.order + self.capacity, self.count, 32, 64), buckets, scale)
+        fill_buckets(
+            self, sort_keys(self.order, self.order + self.capacity, self.count, 32, 64), buckets, scale
+        )
         for bucket in range(buckets):
-            if self.ends[bucket] - start > 1 and scan(self, start, self.ends[bucket]):
+            if self.ends[bucket] - start > 1 and sweep_bucket(self, start, self.ends[bucket]):
                 return 1
             start = self.ends[bucket]
         return 0
 
 
 cdef uint64_t* sort_keys(uint64_t* keys, uint64_t* spare, Py_ssize_t count, int low, int high) noexcept:
-    """A stable sort by the bits from `low` up, of which those from `high` are 0. Returns where it ended."""
+    """Stable LSD radix sort by bits `low` to `high`; higher bits are 0. Returns `keys` or `spare`, sorted."""
     cdef uint32_t places[DIGITS]
     cdef uint32_t total, size
     cdef uint64_t key
@@ -118,43 +122,46 @@ cdef inline Py_ssize_t buckets_for(Py_ssize_t count) noexcept:
 
 
 cdef double choose_scale(BroadphaseSweep sweep, Py_ssize_t buckets) noexcept:
-    """BroadphaseSweep to a pixel: the most at which the boxes, all told, cross few more than one each."""
-    cdef int exponent, band, low = FLOAT_BIAS - 10, high = 255
+    """Strips per pixel: the thinnest strips for which the average box lies in at most about 1.5 of them."""
+    cdef int exponent, strip, low = FLOAT_BIAS - 10, high = 255
     cdef double extra
     while low < high:
-        band, extra = (low + high) // 2, 0
+        strip, extra = (low + high) // 2, 0
         for exponent in range(256):
             if sweep.heights[exponent]:
-                extra += sweep.heights[exponent] * min(ldexp(1.5, exponent - band), <double>buckets)
+                extra += sweep.heights[exponent] * min(ldexp(1.5, exponent - strip), <double>buckets)
         if extra <= 0.5 * sweep.count:
-            high = band
+            high = strip
         else:
-            low = band + 1
+            low = strip + 1
     return ldexp(1, FLOAT_BIAS - low)
 
 
-cdef inline int64_t band_of(float y, double scale) noexcept:
-    """It never falls as y grows, which is all that is needed of it."""
+cdef inline int64_t strip_of(float y, double scale) noexcept:
+    """The strip that contains `y`. The sweep needs only that this never decreases as `y` grows."""
     return <int64_t>max(min(y * scale + 1e12, 1e18), -1e18)
 
 
-cdef int deal(BroadphaseSweep sweep, const uint64_t* order, Py_ssize_t buckets, double scale) except -1:
-    """Put each box, from left to right, once into the bucket of each band that it lies in.
+cdef int fill_buckets(
+    BroadphaseSweep sweep, const uint64_t* order, Py_ssize_t buckets, double scale
+) except -1:
+    """Put each box, from left to right, once into the bucket of each strip that it lies in.
 
-    Whether a box has a second band is a toss-up, so that case has no branch: it is put in a spare bucket.
+    Whether a box has a second strip is unpredictable, so that case has no branch: a box with none is written
+    to a spare bucket.
     """
     cdef Py_ssize_t index, size, second, more, total = 0, mask = buckets - 1
     cdef Py_ssize_t* ends = sweep.ends
-    cdef int64_t band, first, last
+    cdef int64_t strip, first, last
     cdef Member member
     memset(ends, 0, (buckets + 1) * sizeof(Py_ssize_t))
     for index in range(sweep.count):
-        first = band_of(sweep.boxes[index].top, scale)
-        last = min(band_of(sweep.boxes[index].bottom, scale), first + mask)
+        first = strip_of(sweep.boxes[index].top, scale)
+        last = min(strip_of(sweep.boxes[index].bottom, scale), first + mask)
         ends[first & mask] += 1
         ends[(first + 1) & mask] += last > first
-        for band in range(first + 2, last + 1):
-            ends[band & mask] += 1
+        for strip in range(first + 2, last + 1):
+            ends[strip & mask] += 1
     for index in range(buckets + 1):
         size, ends[index] = ends[index], total
         total += size
@@ -168,29 +175,30 @@ cdef int deal(BroadphaseSweep sweep, const uint64_t* order, Py_ssize_t buckets, 
             prefetch(&sweep.boxes[<int32_t>order[index + AHEAD]])
         member.item = <int32_t>order[index]
         member.box = sweep.boxes[member.item]
-        first = band_of(member.box.top, scale)
-        last = min(band_of(member.box.bottom, scale), first + mask)
+        first = strip_of(member.box.top, scale)
+        last = min(strip_of(member.box.bottom, scale), first + mask)
         members[ends[first & mask]] = member
         ends[first & mask] += 1
         member.item, more = ~member.item, last > first
         second = buckets + more * (((first + 1) & mask) - buckets)
         members[ends[second]] = member
         ends[second] += more
-        for band in range(first + 2, last + 1):
-            members[ends[band & mask]] = member
-            ends[band & mask] += 1
+        for strip in range(first + 2, last + 1):
+            members[ends[strip & mask]] = member
+            ends[strip & mask] += 1
     return 0
 
 
-cdef int scan(BroadphaseSweep sweep, Py_ssize_t start, Py_ssize_t end) except -1:
+cdef int sweep_bucket(BroadphaseSweep sweep, Py_ssize_t start, Py_ssize_t end) except -1:
+    """Add the candidate pairs of one bucket. Returns 1 if the boxes are too dense."""
     cdef Py_ssize_t index, later, step, count = sweep.pair_count
     cdef const Member* members = sweep.members
     cdef const Member* other
     cdef Member one
     cdef int lower
-    cdef Py_ssize_t steps = 0, most = CROWDED * sweep.count
+    cdef Py_ssize_t steps = 0, most = MOST_PAIRS_PER_BOX * sweep.count
     for index in range(start, end - 1):
-        if count > most or steps > 4 * most:  # a heap's lower bucket takes steps and finds no couples
+        if count > most or steps > 4 * most:  # a cluster's lower bucket takes steps but finds no pairs
             return 1
         one, later = members[index], index + 1
         while True:

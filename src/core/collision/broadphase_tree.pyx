@@ -1,4 +1,9 @@
-"""Pairing colliders that lie in heaps. Those that ignore each other are passed over a branch at a time."""
+"""Broadphase for dense clusters: finds candidate pairs with an AABB tree.
+
+contacts.pyx falls back on this when sweep and prune gives up. The tree is tested against itself, and each
+node has the union of its colliders' layers and masks, so that subtrees which ignore each other are skipped
+whole.
+"""
 
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, int64_t
@@ -16,14 +21,14 @@ cdef enum:
     MOST_PAIRS = 10000000
 
 
-cdef struct Branch:  # the root is 1, and the halves of n are 2n and 2n + 1
+cdef struct Branch:  # a tree node; the root is 1, and the children of n are 2n and 2n + 1
     Aabb box
-    int64_t layers, masks  # of all its colliders together
-    int32_t item           # if it has only one
+    int64_t layers, masks  # the unions over all the colliders below
+    int32_t item           # a leaf's collider index; -1 for an inner node
 
 
-cdef int pair_crowd(BroadphaseSweep sweep, Colliders colliders) except -1:
-    """Fill the bands' couples from their boxes, which are those of the colliders."""
+cdef int find_pairs_in_tree(BroadphaseSweep sweep, Colliders colliders) except -1:
+    """Fill `sweep.candidates` from `sweep.boxes`, which match the colliders' shapes by index."""
     cdef AabbTree tree = AabbTree()
     cdef Branch* branches = NULL
     cdef Py_ssize_t index
@@ -79,7 +84,7 @@ cdef int pair_across(
         return 0
     if a.item >= 0 and b.item >= 0:
         return add_pair(sweep, colliders, a.item, b.item)
-    if a.item >= 0 or (b.item < 0 and two < one):  # halve the larger
+    if a.item >= 0 or (b.item < 0 and two < one):  # descend into the larger subtree
         one, two = two, one
     pair_across(sweep, colliders, branches, 2 * one, two)
     return pair_across(sweep, colliders, branches, 2 * one + 1, two)

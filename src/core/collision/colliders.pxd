@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from pyengine._core.collision.narrowphase cimport Figure
+from pyengine._core.collision.narrowphase cimport Convex
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.pool cimport ABSENT, IDLE, SKIPPED, Pool, row_of
 from pyengine._core.storage.store cimport X, Y, Store, pool_for
@@ -12,26 +12,26 @@ cdef struct Point:
     double x, y
 
 
-cdef struct Shape:
-    Figure figure  # of a grid, a box around all its cells
+cdef struct Shape:  # one collider in world space
+    Convex convex          # for a grid, a box around all its cells
     double x, y, half_width, half_height
-    double last_x, last_y  # where it was after bodies last moved; kept only for those that block
+    double last_x, last_y  # the position after the last move; kept only for shapes that block
     int64_t id, layer, mask
     int32_t slot
-    int32_t leaf    # its position in the tree of solids, or -1
-    int32_t mover   # its body among those that are moving, or -1
-    int32_t grid    # its position in `grids`, if it is one
-    uint8_t blocks  # it is solid, or one-way
+    int32_t leaf           # the position in the AABB tree of solids, or -1
+    int32_t mover          # the index in `Motion.movers`, or -1
+    int32_t grid           # for a grid, the index in `Colliders.grids`
+    uint8_t blocks         # whether the shape is solid or one-way
     uint8_t one_way
 
 
 @cython.final
 cdef class Grid:
-    cdef double width, height  # of a cell
-    cdef Aabb spread            # around every part in the table, from a cell's top left
-    cdef Aabb bounds            # around every part in the grid, from its origin
+    cdef double width, height  # the size of a cell
+    cdef Aabb spread           # the bounds of every part in `table`, from a cell's top left
+    cdef Aabb bounds           # the bounds of every part in the grid, from its origin
     cdef dict blocks           # (x, y) -> the cells of a square block, as bytes
-    cdef dict table            # cell -> its parts, as bytes
+    cdef dict table            # cell value -> its packed convex parts, as bytes
 
 
 @cython.final
@@ -40,12 +40,12 @@ cdef class Colliders:
     cdef Family family
     cdef Shape* shapes
     cdef Py_ssize_t count, capacity
-    cdef Py_ssize_t blockers  # how many of them block
-    cdef list grids
-    cdef int32_t* by_slot  # entity slot -> index in `shapes`, or -1
+    cdef Py_ssize_t blockers  # the number of shapes that block
+    cdef list grids           # the Grid of each tile collider
+    cdef int32_t* by_slot     # entity slot -> index in `shapes`, or -1
     cdef Py_ssize_t slot_capacity
-    cdef uint64_t stamp    # the world's, when the shapes were known to match it; else 0
-    cdef uint64_t edition  # grows whenever the shapes may have changed
+    cdef uint64_t stamp       # `stamp_of` when the shapes last matched the world; 0 if out of date
+    cdef uint64_t generation  # grows whenever the shapes may have changed
 
     cdef object gather(self)
     cdef void relocate(self, Shape* shape) noexcept
@@ -66,7 +66,7 @@ cdef inline bint in_use(Pool pool) noexcept:
 
 
 cdef inline bint takes_part(Store store, Family family, Pool pool, Py_ssize_t row) except -1:
-    """Whether a row is started and enabled, and is the one that a look-up on its entity gives."""
+    """Whether a row is started and enabled, and is the component that a look-up on its entity gives."""
     if pool.flags[row] & (SKIPPED | IDLE):
         return False
     return pool is family.exact or pool is pool_for(store, family, pool.slots[row])
@@ -78,7 +78,7 @@ cdef inline Shape* shape_in(Colliders colliders, int32_t slot) noexcept:
 
 
 cdef inline Point position_of(Store store, int32_t slot) noexcept:
-    """As `world_pose`, but small enough to be inlined."""
+    """The position from `world_pose`, in a form small enough to be inlined."""
     cdef Py_ssize_t row = row_of(store.transforms, slot)
     if store.parents != NULL and store.parents[slot] >= 0:
         return position_of_child(store, slot)
@@ -94,6 +94,6 @@ cdef inline bint has_moved(const Shape* shape) noexcept:
 
 
 cdef inline void place(Shape* shape, double x, double y) noexcept:
-    """Not for a grid."""
+    """Move a shape's centre. Not for a grid, which needs `Colliders.relocate`."""
     shape.x, shape.y = x, y
-    shape.figure.box = box_at(x, y, shape.half_width, shape.half_height)
+    shape.convex.box = box_at(x, y, shape.half_width, shape.half_height)

@@ -1,15 +1,20 @@
-"""The colliders of a world as plain shapes, read again from their pools when anything has changed."""
+"""The colliders of a world, gathered from their pools into one flat array of world-space shapes.
+
+Motion, contacts and spatial queries all call `gather` first, which does nothing if no collider or transform
+has changed. A collider with a bad position or size is left out and reported as a fault: a callable that makes
+the error later, since making an error may run Python while columns are being read.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport isfinite
 from libc.string cimport memset
 
-from pyengine._core.collision.narrowphase cimport CIRCLE, GRID, figure_of, usable_form
+from pyengine._core.collision.narrowphase cimport CIRCLE, GRID, make_convex, usable_form
 from pyengine._core.storage.column_map cimport ColumnMap, declared_by
 from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
 from pyengine._core.storage.pool cimport Record, mark_dirty
-from pyengine._core.storage.pose cimport Pose, settle_parents, world_pose
+from pyengine._core.storage.pose cimport Pose, update_parent_frames, world_pose
 from pyengine._core.storage.store cimport Handle, describe, id_of, record_at
 from pyengine._core.support.aabb cimport is_finite, shifted
 from pyengine._core.support.interpreter cimport PyObject_GenericGetDict
@@ -25,12 +30,12 @@ cdef ColumnMap roles_of(Pool pool):
 
 
 cdef Cell* column(Pool pool, str role, Storage storage) except NULL:
-    """A role's column, in a pool that is in use. It is good until Python next runs."""
+    """A role's column, in a pool that is in use. Valid until Python next runs."""
     return pool.columns[roles_of(pool).column(pool, role, storage)]
 
 
 cdef object not_finite(Store store, int32_t slot, str field, double value, str fix):
-    """A fault: what makes the error. That may run Python, so it is called once no column is being read."""
+    """A fault for a bad number. Calling it may run Python, so call it once no column is being read."""
     return partial(error_for, store.handle(slot), field, value, fix)
 
 
@@ -58,7 +63,7 @@ cdef class Grid:
 
 @cython.final
 cdef class Colliders:
-    """What `gather` found holds only until Python next runs, so its users pause the garbage collector."""
+    """The gathered shapes are valid only until Python next runs, so callers pause the garbage collector."""
 
     def __cinit__(self, Store store not None, collider_class):
         self.store = store
@@ -70,12 +75,12 @@ cdef class Colliders:
         PyMem_Free(self.by_slot)
 
     cdef object gather(self):
-        """Returns None, or the fault for the first collider that was left out for its numbers."""
+        """Update the shapes. Returns None, or the fault for the first collider left out for a bad number."""
         cdef Py_ssize_t capacity, slots = len(self.store.archetype_by_slot)
         if self.stamp == stamp_of(self):
             return None
         self.stamp = self.count = self.blockers = 0
-        self.edition += 1
+        self.generation += 1
         self.grids.clear()
         if slots > self.slot_capacity:
             resize(&self.by_slot, slots, sizeof(int32_t))
@@ -89,7 +94,7 @@ cdef class Colliders:
         fault = None
         for pool in self.family.pools:
             if in_use(<Pool>pool):
-                settle_parents(self.store, (<Pool>pool).slots, (<Pool>pool).count)
+                update_parent_frames(self.store, (<Pool>pool).slots, (<Pool>pool).count)
                 fault = gather_pool(self, <Pool>pool, fault)
         if fault is None:
             self.stamp = stamp_of(self)
@@ -101,8 +106,8 @@ cdef class Colliders:
         if not isfinite(pose.x) or not isfinite(pose.y):
             return
         place(shape, pose.x, pose.y)
-        if shape.figure.form == GRID:
-            shape.figure.box = shifted((<Grid>self.grids[shape.grid]).bounds, pose.x, pose.y)
+        if shape.convex.form == GRID:
+            shape.convex.box = shifted((<Grid>self.grids[shape.grid]).bounds, pose.x, pose.y)
 
     cdef int close_move(self, bint current) except -1:
         """Note where each solid is, so that the next tick knows how far a platform has come.
@@ -127,7 +132,7 @@ cdef class Colliders:
                     last_x[row].f = shape.last_x = shape.x
                     last_y[row].f = shape.last_y = shape.y
                 mark_dirty(pool, row)
-        self.edition += 1
+        self.generation += 1
         self.stamp = stamp_of(self) if current else 0
         return 0
 
@@ -158,13 +163,13 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
         shape.slot = pool.slots[row]
         pose = position_of(store, shape.slot)
         shape.half_width, shape.half_height = width[row].f / 2, height[row].f / 2
-        shape.figure.form = usable_form(form[row].i, width[row].f, height[row].f)
+        shape.convex.form = usable_form(form[row].i, width[row].f, height[row].f)
         if form[row].i == CIRCLE and shape.half_width >= 0 and shape.half_height >= 0:
             shape.half_width = shape.half_height = min(shape.half_width, shape.half_height)
         place(shape, pose.x, pose.y)
         if of_grids:
             read_grid(colliders, shape, record_at(store, pool, row), width[row].f, height[row].f)
-        if not is_finite(shape.figure.box) or not (width[row].f >= 0 and height[row].f >= 0):
+        if not is_finite(shape.convex.box) or not (width[row].f >= 0 and height[row].f >= 0):
             if fault is None:
                 fault = bad_shape(store, pool, shape, width[row].f, height[row].f)
             continue
@@ -196,7 +201,7 @@ cdef int read_grid(Colliders colliders, Shape* shape, object record, double widt
         cells.left * width + grid.spread.left, cells.top * height + grid.spread.top,
         cells.right * width + grid.spread.right, cells.bottom * height + grid.spread.bottom,
     )
-    shape.figure = figure_of(shifted(grid.bounds, shape.x, shape.y), GRID)
+    shape.convex = make_convex(shifted(grid.bounds, shape.x, shape.y), GRID)
     shape.grid = <int32_t>len(colliders.grids)
     colliders.grids.append(grid)
     return 0
@@ -206,6 +211,6 @@ cdef object bad_shape(Store store, Pool pool, Shape* shape, double width, double
     if not isfinite(shape.x) or not isfinite(shape.y):
         return bad_position(store, shape.slot)
     name, fix = pool.layout.cls.__name__, "give it a finite size of 0 or more"
-    if width >= 0 and isfinite(shape.figure.box.left) and isfinite(shape.figure.box.right):
+    if width >= 0 and isfinite(shape.convex.box.left) and isfinite(shape.convex.box.right):
         return not_finite(store, shape.slot, f"{name}.height", height, fix)
     return not_finite(store, shape.slot, f"{name}.width", width, fix)

@@ -7,11 +7,11 @@ from pyengine._core.collision.contacts cimport Contacts
 @cython.final
 cdef class ContactEvents:
     cdef Contacts contacts
-    cdef bytearray indexed  # the entries that `partners` describes
-    cdef dict partners      # id -> the positions of its entries
+    cdef bytearray indexed  # the entries that `partners` indexes
+    cdef dict partners      # entity id -> the positions of its entries
 
     cdef tuple compare(self, bytearray entries)
     cdef int announce(
         self, bytearray entries, bytes changes, object touch, object untouch, object send
     ) except -1
-    cdef list part(self, bytearray entries, int64_t entity_id)
+    cdef list end_touches(self, bytearray entries, int64_t entity_id)

@@ -1,4 +1,9 @@
-"""Which overlaps have been announced. The entries are plain bytes that a manager keeps, so they are saved."""
+"""Turns each tick's contacts into Touch and Untouch messages (begin and end events).
+
+space.pyx calls `compare`, which merges the sorted contacts with the sorted pairs that were touching, and then
+`announce`. Touch and Untouch alternate for each pair, in a deterministic order. The touching pairs are plain
+bytes that a manager keeps, so snapshots and saves include them.
+"""
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
@@ -13,15 +18,15 @@ from pyengine._core.storage.store cimport Store, archetype_of, pool_for
 from pyengine._core.support.memory cimport resize
 
 
-cdef struct Entry:         # sorted by ids
+cdef struct Entry:         # a pair of entities; the entries are sorted by ids
     int64_t first, second
-    int64_t touching       # they have been sent a Touch, and no Untouch since
+    int64_t touching       # whether the pair has been sent a Touch, and no Untouch since
 
 
 cdef struct Change:
     double time
     Py_ssize_t entry
-    int32_t first_slot, second_slot  # as they were; -1 if not known
+    int32_t first_slot, second_slot  # the slots when the contact was found; -1 if not known
     bint begins, ends
 
 
@@ -52,7 +57,7 @@ cdef class ContactEvents:
     cdef int announce(
         self, bytearray entries, bytes changes, object touch, object untouch, object send
     ) except -1:
-        """Ends come first, by id; then beginnings, by time and id. Handlers may do anything meanwhile."""
+        """Send the ends, by id; then the beginnings, by time and id. Handlers may change anything."""
         cdef const Change* all_changes = <const Change*>PyBytes_AS_STRING(changes)
         cdef Py_ssize_t index
         cdef list begun = []
@@ -60,16 +65,16 @@ cdef class ContactEvents:
             if all_changes[index].begins:
                 begun.append((all_changes[index].time, index))
             else:
-                tell(self, entries, &all_changes[index], False, untouch, send)
+                send_to_pair(self, entries, &all_changes[index], False, untouch, send)
         begun.sort()
         for _, index in begun:
-            tell(self, entries, &all_changes[index], True, touch, send)
+            send_to_pair(self, entries, &all_changes[index], True, touch, send)
             if all_changes[index].ends:
-                tell(self, entries, &all_changes[index], False, untouch, send)
+                send_to_pair(self, entries, &all_changes[index], False, untouch, send)
         return 0
 
-    cdef list part(self, bytearray entries, int64_t entity_id):
-        """End all of an entity's touches. Returns the others, which are owed an Untouch."""
+    cdef list end_touches(self, bytearray entries, int64_t entity_id):
+        """End all of an entity's touches. Returns the other entities, which are owed an Untouch."""
         cdef Store store = self.contacts.colliders.store
         cdef Py_ssize_t index
         cdef Entry* entry
@@ -96,7 +101,7 @@ cdef inline Py_ssize_t count_of(bytearray entries) except -1:
 
 
 cdef inline Entry* entry_at(bytearray entries, Py_ssize_t index) except NULL:
-    """Good until Python next runs."""
+    """The pointer is valid until Python next runs."""
     if index and index >= count_of(entries):
         raise IndexError("the record of touches was changed while it was in use")
     return <Entry*>PyByteArray_AS_STRING(entries) + index
@@ -164,7 +169,7 @@ cdef bint is_present(ContactEvents events, int32_t slot) except -1:
     return pool is not None and takes_part(store, family, pool, row_of(pool, slot))
 
 
-cdef int tell(
+cdef int send_to_pair(
     ContactEvents events, bytearray entries, const Change* change, bint touching, object message, object send
 ) except -1:
     cdef Store store = events.contacts.colliders.store

@@ -1,5 +1,10 @@
 # cython: cdivision=True
-"""Which colliders overlap now, and which crossed each other during this tick's move."""
+"""Contact generation: which colliders overlap now, and which crossed during this tick's move.
+
+space.pyx calls `find`, which runs the broadphase and then tests each candidate pair with the narrowphase. A
+swept search is continuous collision detection: it follows the paths that motion.pyx recorded, so a fast body
+cannot tunnel through a trigger. Contacts are sorted by entity ids, so the broadphase's order never shows.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -7,11 +12,11 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
 from pyengine._core.collision.broadphase_sweep cimport add_box, sort_keys
-from pyengine._core.collision.broadphase_tree cimport pair_crowd
+from pyengine._core.collision.broadphase_tree cimport find_pairs_in_tree
 from pyengine._core.collision.colliders cimport interact
 from pyengine._core.collision.motion cimport Path, path_of
-from pyengine._core.collision.move_and_slide cimport Turn
-from pyengine._core.collision.narrowphase cimport GRID, Meeting, are_boxes, is_buried, sweep
+from pyengine._core.collision.move_and_slide cimport Waypoint
+from pyengine._core.collision.narrowphase cimport GRID, SweepHit, are_boxes, penetrates, sweep
 from pyengine._core.storage.pool cimport row_of
 from pyengine._core.storage.store cimport Store
 from pyengine._core.support.aabb cimport Aabb, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
@@ -23,7 +28,7 @@ cdef extern from "support/prefetch.h":
     void prefetch(const void* address)
 
 cdef enum:
-    AHEAD = 20  # how many pairs early their memory is asked for; in a large world, none of it is in the cache
+    AHEAD = 20  # the prefetch distance, in pairs; in a large world no shape is in the cache
 
 
 @cython.final
@@ -32,7 +37,7 @@ cdef class Contacts:
         self.colliders = motion.colliders
         self.motion = motion
         self.sweep = BroadphaseSweep()
-        self.pieces = Pieces(self.colliders)
+        self.parts = Pieces(self.colliders)
         self.listed = []
 
     def __dealloc__(self):
@@ -45,40 +50,40 @@ cdef class Contacts:
     cdef object find(self, bint swept):
         """Fill `contacts`. Returns None, or the fault for a collider that was left out."""
         cdef Py_ssize_t index
-        cdef bint trails
+        cdef bint cached
         fault = self.colliders.gather()
-        if not swept and self.edition == self.colliders.edition:
+        if not swept and self.generation == self.colliders.generation:
             return fault
         cdef Shape* shapes = self.colliders.shapes
         cdef Py_ssize_t count = self.colliders.count
-        self.count = self.edition = 0
+        self.count = self.generation = 0
         if count > 1:
             self.sweep.begin(
                 count, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
                 median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
             )
-            trails = swept and self.motion.edition == self.colliders.edition
+            cached = swept and self.motion.generation == self.colliders.generation
             for index in range(count):
-                if trails and self.motion.trailed[index]:
-                    add_box(self.sweep, self.motion.trails[index])
+                if cached and self.motion.has_swept_box[index]:
+                    add_box(self.sweep, self.motion.swept_boxes[index])
                 elif swept:
-                    add_box(self.sweep, reach(self.motion, &shapes[index]))
+                    add_box(self.sweep, swept_box(self.motion, &shapes[index]))
                 else:
-                    add_box(self.sweep, shapes[index].figure.box)
-            if self.sweep.pair_up():
-                pair_crowd(self.sweep, self.colliders)
+                    add_box(self.sweep, shapes[index].convex.box)
+            if self.sweep.find_pairs():
+                find_pairs_in_tree(self.sweep, self.colliders)
             candidates = self.sweep.candidates
             for index in range(self.sweep.pair_count):
                 if index + AHEAD < self.sweep.pair_count:
-                    expect(&shapes[candidates[index + AHEAD].first])
-                    expect(&shapes[candidates[index + AHEAD].second])
+                    prefetch_shape(&shapes[candidates[index + AHEAD].first])
+                    prefetch_shape(&shapes[candidates[index + AHEAD].second])
                 if index + AHEAD // 2 < self.sweep.pair_count:
-                    expect_path(self.motion, &shapes[candidates[index + AHEAD // 2].first])
-                    expect_path(self.motion, &shapes[candidates[index + AHEAD // 2].second])
-                examine(self, &shapes[candidates[index].first], &shapes[candidates[index].second], swept)
+                    prefetch_path(self.motion, &shapes[candidates[index + AHEAD // 2].first])
+                    prefetch_path(self.motion, &shapes[candidates[index + AHEAD // 2].second])
+                test_pair(self, &shapes[candidates[index].first], &shapes[candidates[index].second], swept)
             sort_by_id(self, False)
             sort_by_id(self, True)
-        self.edition = self.colliders.edition
+        self.generation = self.colliders.generation
         return fault
 
     cdef list pairs(self):
@@ -115,16 +120,16 @@ cdef inline bint comes_before(Ids ids, const Contact* contact) noexcept:
     return ids.first < contact.first or (ids.first == contact.first and ids.second < contact.second)
 
 
-cdef inline void expect(const Shape* shape) noexcept:
+cdef inline void prefetch_shape(const Shape* shape) noexcept:
     prefetch(shape)
     prefetch(&shape.last_x)
     prefetch(&shape.one_way)
 
 
-cdef inline void expect_path(Motion motion, const Shape* shape) noexcept:
+cdef inline void prefetch_path(Motion motion, const Shape* shape) noexcept:
     if shape.slot < motion.path_capacity:
         prefetch(&motion.paths[shape.slot])
-        prefetch(&motion.paths[shape.slot].turn_count)
+        prefetch(&motion.paths[shape.slot].waypoint_count)
 
 
 cdef inline double median(double a, double b, double c) noexcept:
@@ -132,7 +137,8 @@ cdef inline double median(double a, double b, double c) noexcept:
 
 
 cdef void sort_by_id(Contacts contacts, bint of_first) noexcept:
-    """Stable. Transforms' rows are in the order of their ids, and have fewer bits."""
+    """Stable sort by one entity of each pair. The key is its transform's row: in id order, with fewer bits.
+    """
     cdef Store store = contacts.colliders.store
     cdef Py_ssize_t index
     cdef int32_t slot
@@ -148,17 +154,17 @@ cdef void sort_by_id(Contacts contacts, bint of_first) noexcept:
     contacts.contacts, contacts.spare = contacts.spare, contacts.contacts
 
 
-cdef inline Aabb reach(Motion motion, const Shape* shape) noexcept:
-    """All that it has covered in this tick."""
+cdef inline Aabb swept_box(Motion motion, const Shape* shape) noexcept:
+    """The box around everywhere that the shape has been in this tick."""
     cdef Path* path = path_of(motion, shape)
     cdef Py_ssize_t index
     if path == NULL:
-        return shape.figure.box
-    cdef Aabb box = hull(shape.figure.box, box_around(shape, path.from_x, path.from_y))
+        return shape.convex.box
+    cdef Aabb box = hull(shape.convex.box, box_around(shape, path.from_x, path.from_y))
     if path.to_x != shape.x or path.to_y != shape.y:
         box = hull(box, box_around(shape, path.to_x, path.to_y))
-    for index in range(path.first_turn, path.first_turn + path.turn_count):
-        box = hull(box, box_around(shape, motion.turns[index].x, motion.turns[index].y))
+    for index in range(path.first_waypoint, path.first_waypoint + path.waypoint_count):
+        box = hull(box, box_around(shape, motion.waypoints[index].x, motion.waypoints[index].y))
     return box
 
 
@@ -166,37 +172,38 @@ cdef inline Aabb box_around(const Shape* shape, double x, double y) noexcept:
     return box_at(x, y, shape.half_width, shape.half_height)
 
 
-cdef bint overlap(const Figure* a, const Figure* b) noexcept:
-    """Boxes are compared exactly. A slant or a curve cannot be, so there rounding is allowed for."""
-    return overlaps(a.box, b.box) if are_boxes(a, b) else is_buried(a, b)
+cdef bint overlap(const Convex* a, const Convex* b) noexcept:
+    """Whether two shapes overlap: exactly for boxes, and by more than rounding for slopes and circles."""
+    return overlaps(a.box, b.box) if are_boxes(a, b) else penetrates(a, b)
 
 
 cdef bint overlap_now(Contacts contacts, Shape* a, Shape* b) except -1:
-    """`b` may be a grid."""
+    """Whether the two overlap where they are now. `b` may be a grid."""
     cdef Py_ssize_t index
     cdef int32_t* parents = contacts.colliders.store.parents
-    # A child cannot be put exactly against a solid: its place is a sum.
+    # A child cannot be put exactly against a solid, since its position is a rounded sum.
     cdef bint loose = parents != NULL and max(parents[a.slot], parents[b.slot]) >= 0
-    if b.figure.form != GRID:
+    if b.convex.form != GRID:
         if loose and (a.blocks or b.blocks):
-            return is_buried(&a.figure, &b.figure)
-        return overlap(&a.figure, &b.figure)
-    contacts.pieces.count = 0
-    contacts.pieces.add(b, a.figure.box, 0, 0)
-    for index in range(contacts.pieces.count):
-        if is_buried(&a.figure, &contacts.pieces.items[index].figure):
+            return penetrates(&a.convex, &b.convex)
+        return overlap(&a.convex, &b.convex)
+    contacts.parts.count = 0
+    contacts.parts.add(b, a.convex.box, 0, 0)
+    for index in range(contacts.parts.count):
+        if penetrates(&a.convex, &contacts.parts.items[index].convex):
             return True
     return False
 
 
-cdef int examine(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
+cdef int test_pair(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
+    """Test a candidate pair, and add a contact if the two overlap or, with `swept`, have crossed."""
     cdef Py_ssize_t capacity
-    if a.figure.form == GRID or (a.id > b.id and b.figure.form != GRID):
+    if a.convex.form == GRID or (a.id > b.id and b.convex.form != GRID):
         a, b = b, a
-    if a.figure.form == GRID or not interact(a, b):
+    if a.convex.form == GRID or not interact(a, b):
         return 0
     cdef bint apart = not overlap_now(contacts, a, b)
-    cdef double time = meeting_time(contacts, a, b) if swept else INFINITY
+    cdef double time = time_of_impact(contacts, a, b) if swept else INFINITY
     if apart and time == INFINITY:
         return 0
     if contacts.count == contacts.capacity:
@@ -214,40 +221,40 @@ cdef int examine(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
     return 0
 
 
-cdef struct Leg:  # the straight stretch of a path that begins at some time
-    Figure figure   # where it is then
-    double vx, vy   # for a whole tick
-    double end
+cdef struct Segment:  # the straight part of a path from some time on
+    Convex convex   # the shape at that time
+    double vx, vy   # the velocity, in distance per tick
+    double end  # the fraction of the tick at which the segment ends
 
 
-cdef inline Leg leg_at(Motion motion, const Shape* shape, const Path* path, double time) noexcept:
-    cdef Leg leg
-    leg.figure, leg.vx, leg.vy, leg.end = shape.figure, 0, 0, 1
+cdef inline Segment segment_at(Motion motion, const Shape* shape, const Path* path, double time) noexcept:
+    cdef Segment segment
+    segment.convex, segment.vx, segment.vy, segment.end = shape.convex, 0, 0, 1
     if path == NULL:
-        return leg
-    cdef Turn before = Turn(0, path.from_x, path.from_y), after = Turn(1, path.to_x, path.to_y)
+        return segment
+    cdef Waypoint before = Waypoint(0, path.from_x, path.from_y), after = Waypoint(1, path.to_x, path.to_y)
     cdef Py_ssize_t index
-    for index in range(path.first_turn, path.first_turn + path.turn_count):
-        if motion.turns[index].time > time:
-            after = motion.turns[index]
+    for index in range(path.first_waypoint, path.first_waypoint + path.waypoint_count):
+        if motion.waypoints[index].time > time:
+            after = motion.waypoints[index]
             break
-        before = motion.turns[index]
+        before = motion.waypoints[index]
     cdef double rate = 1 / (after.time - before.time)
-    leg.vx, leg.vy, leg.end = (after.x - before.x) * rate, (after.y - before.y) * rate, after.time
+    segment.vx, segment.vy, segment.end = (after.x - before.x) * rate, (after.y - before.y) * rate, after.time
     time -= before.time
-    leg.figure.box = box_around(shape, before.x + leg.vx * time, before.y + leg.vy * time)
-    return leg
+    segment.convex.box = box_around(shape, before.x + segment.vx * time, before.y + segment.vy * time)
+    return segment
 
 
 cdef inline bint is_straight(const Path* path) noexcept:
-    return path == NULL or path.turn_count == 0
+    return path == NULL or path.waypoint_count == 0
 
 
-cdef inline double straight_meeting(
+cdef inline double box_time_of_impact(
     const Shape* a, const Path* path_a, const Shape* b, const Path* path_b, double skin
 ) noexcept:
-    """`meeting_time` in the commonest case."""
-    cdef Aabb from_a = a.figure.box, from_b = b.figure.box
+    """`time_of_impact` in the commonest case: two boxes on straight paths."""
+    cdef Aabb from_a = a.convex.box, from_b = b.convex.box
     cdef double dx = 0, dy = 0
     if path_a != NULL:
         from_a = box_around(a, path_a.from_x, path_a.from_y)
@@ -262,33 +269,33 @@ cdef inline double straight_meeting(
     return enter if enter < min(across.leave, down.leave, 1.0) else INFINITY
 
 
-cdef double meeting_time(Contacts contacts, Shape* a, Shape* b) except -1:
-    """The fraction of the tick at which they first overlapped, or infinity. `b` may be a grid."""
+cdef double time_of_impact(Contacts contacts, Shape* a, Shape* b) except -1:
+    """The fraction of the tick at which the two first overlapped, or infinity. `b` may be a grid."""
     cdef Motion motion = contacts.motion
     cdef Path* path_a = path_of(motion, a)
-    cdef Path* path_b = NULL if b.figure.form == GRID else path_of(motion, b)
-    cdef Leg leg_a, leg_b
-    cdef Meeting met
+    cdef Path* path_b = NULL if b.convex.form == GRID else path_of(motion, b)
+    cdef Segment seg_a, seg_b
+    cdef SweepHit hit
     cdef Py_ssize_t index
-    cdef double dx, dy, end, start = 0, enter = INFINITY, skin = 1.5 * skin_of(a.figure.box)
-    # A body was moved among the solids as they ended up, so it is judged against those.
+    cdef double dx, dy, end, start = 0, enter = INFINITY, skin = 1.5 * skin_of(a.convex.box)
+    # A body was moved among the solids at their final positions, so test it against those.
     path_a, path_b = (
         NULL if a.blocks and path_b != NULL else path_a, NULL if b.blocks and path_a != NULL else path_b
     )
-    if are_boxes(&a.figure, &b.figure) and is_straight(path_a) and is_straight(path_b):
-        return straight_meeting(a, path_a, b, path_b, skin)
-    while start < 1:  # between turns, each goes straight
-        leg_a, leg_b = leg_at(motion, a, path_a, start), leg_at(motion, b, path_b, start)
-        end = min(leg_a.end, leg_b.end)
-        dx, dy = (leg_a.vx - leg_b.vx) * (end - start), (leg_a.vy - leg_b.vy) * (end - start)
-        if b.figure.form == GRID:
-            contacts.pieces.count = 0
-            contacts.pieces.add(b, leg_a.figure.box, dx, dy)
-            for index in range(contacts.pieces.count):
-                if sweep(&leg_a.figure, &contacts.pieces.items[index].figure, dx, dy, skin, &met):
-                    enter = min(enter, met.time)
-        elif sweep(&leg_a.figure, &leg_b.figure, dx, dy, skin, &met):
-            enter = met.time
+    if are_boxes(&a.convex, &b.convex) and is_straight(path_a) and is_straight(path_b):
+        return box_time_of_impact(a, path_a, b, path_b, skin)
+    while start < 1:  # between waypoints, both move straight
+        seg_a, seg_b = segment_at(motion, a, path_a, start), segment_at(motion, b, path_b, start)
+        end = min(seg_a.end, seg_b.end)
+        dx, dy = (seg_a.vx - seg_b.vx) * (end - start), (seg_a.vy - seg_b.vy) * (end - start)
+        if b.convex.form == GRID:
+            contacts.parts.count = 0
+            contacts.parts.add(b, seg_a.convex.box, dx, dy)
+            for index in range(contacts.parts.count):
+                if sweep(&seg_a.convex, &contacts.parts.items[index].convex, dx, dy, skin, &hit):
+                    enter = min(enter, hit.time)
+        elif sweep(&seg_a.convex, &seg_b.convex, dx, dy, skin, &hit):
+            enter = hit.time
         if enter < INFINITY:
             return start + (end - start) * max(enter, 0.0)
         start = end

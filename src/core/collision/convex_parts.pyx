@@ -1,5 +1,9 @@
 # cython: cdivision=True
-"""The convex pieces of colliders near some place. A grid's are made here, as they are needed."""
+"""Breaks colliders into the convex parts that the narrowphase can test.
+
+Contacts, solids and spatial queries use this. An ordinary collider is one part. A tile grid gives the parts
+of just the cells that a moving box may meet, made on demand and in an order that does not depend on edits.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -17,21 +21,21 @@ cdef enum:
     SIDE = 32  # of a block, in cells
 
 
-cdef struct Part:  # as physics/grid.py packs it
+cdef struct PackedPart:  # as physics/grid.py packs it
     Aabb box
     int64_t form, solid, one_way
 
 
 cdef struct Search:
-    Aabb box  # where the move begins
+    Aabb box  # the moving box, at the start of the move
     double dx, dy
-    Aabb reach  # all that it covers
-    int64_t left, top, right, bottom  # the cells that may reach that, both ends included
+    Aabb reach  # the box around the whole move
+    int64_t left, top, right, bottom  # the range of cells whose parts may meet `reach`, inclusive
 
 
 @cython.final
 cdef class Pieces:
-    """A list to fill: set `count` to 0, and `add`. Pointers into it last until the next `add`."""
+    """A reusable list of ConvexParts: set `count` to 0, then `add`. Pointers last until the next `add`."""
 
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
@@ -41,9 +45,9 @@ cdef class Pieces:
 
     cdef int add(self, Shape* shape, Aabb box, double dx, double dy) except -1:
         """Add the shape; or, of a grid, at least the parts that a box meets as it moves."""
-        cdef Piece whole
-        if shape.figure.form != GRID:
-            whole.figure, whole.owner, whole.column, whole.row = shape.figure, shape, 0, 0
+        cdef ConvexPart whole
+        if shape.convex.form != GRID:
+            whole.convex, whole.owner, whole.column, whole.row = shape.convex, shape, 0, 0
             whole.blocks, whole.one_way = shape.blocks, shape.one_way
             return append(self, whole)
         cdef Search search
@@ -51,7 +55,7 @@ cdef class Pieces:
         search.reach = hull(box, shifted(box, dx, dy))
         search.box, search.dx, search.dy = padded(box, 4 * skin_of(search.reach)), dx, dy
         search.reach = padded(search.reach, 4 * skin_of(search.reach))
-        if not meets(search.reach, shape.figure.box):
+        if not meets(search.reach, shape.convex.box):
             return 0
         search.left = cell_at(search.reach.left - shape.x - grid.spread.right, grid.width)
         search.right = cell_at(search.reach.right - shape.x - grid.spread.left, grid.width)
@@ -60,12 +64,12 @@ cdef class Pieces:
         return add_blocks(self, shape, grid, &search)
 
 
-cdef inline int append(Pieces pieces, Piece piece) except -1:
-    if pieces.count == pieces.capacity:
-        resize(&pieces.items, grown_capacity(pieces.capacity, 0), sizeof(Piece))
-        pieces.capacity = grown_capacity(pieces.capacity, 0)
-    pieces.items[pieces.count] = piece
-    pieces.count += 1
+cdef inline int append(Pieces parts, ConvexPart part) except -1:
+    if parts.count == parts.capacity:
+        resize(&parts.items, grown_capacity(parts.capacity, 0), sizeof(ConvexPart))
+        parts.capacity = grown_capacity(parts.capacity, 0)
+    parts.items[parts.count] = part
+    parts.count += 1
     return 0
 
 
@@ -78,22 +82,22 @@ cdef inline int64_t block_of(int64_t cell) noexcept:
     return (cell - (cell & (SIDE - 1))) // SIDE
 
 
-cdef int add_blocks(Pieces pieces, Shape* shape, Grid grid, const Search* search) except -1:
+cdef int add_blocks(Pieces parts, Shape* shape, Grid grid, const Search* search) except -1:
     cdef int64_t x, y, left = block_of(search.left), right = block_of(search.right)
     cdef int64_t top = block_of(search.top), bottom = block_of(search.bottom)
     if (right - left + 1) * (bottom - top + 1) <= len(grid.blocks) + 4:
         for y in range(top, bottom + 1):
             for x in range(left, right + 1):
-                add_block(pieces, shape, grid, search, x, y, grid.blocks.get((x, y)))
+                add_block(parts, shape, grid, search, x, y, grid.blocks.get((x, y)))
         return 0
     # In the same order as above, so that ties never depend on the order of edits.
     for y, x in sorted([(y, x) for x, y in grid.blocks if left <= x <= right and top <= y <= bottom]):
-        add_block(pieces, shape, grid, search, x, y, grid.blocks[x, y])
+        add_block(parts, shape, grid, search, x, y, grid.blocks[x, y])
     return 0
 
 
 cdef int add_block(
-    Pieces pieces, Shape* shape, Grid grid, const Search* search, int64_t x, int64_t y, bytes block
+    Pieces parts, Shape* shape, Grid grid, const Search* search, int64_t x, int64_t y, bytes block
 ) except -1:
     if block is None or len(block) != 4 * SIDE * SIDE:
         return 0
@@ -101,7 +105,7 @@ cdef int add_block(
     cdef const uint8_t* at
     cdef int64_t column, row, left, right
     cdef uint32_t cell, latest = 0
-    cdef bytes parts = None
+    cdef bytes cell_parts = None
     for row in range(max(search.top, y * SIDE), min(search.bottom + 1, (y + 1) * SIDE)):
         left, right = search.left, search.right
         if search.dx != 0 and search.dy != 0 and right - left > 3:
@@ -112,16 +116,16 @@ cdef int add_block(
             if cell == 0:
                 continue
             if cell != latest:
-                latest, parts = cell, grid.table.get(cell)
-            if parts is not None:
-                add_cell(pieces, shape, grid, search, column, row, parts)
+                latest, cell_parts = cell, grid.table.get(cell)
+            if cell_parts is not None:
+                add_cell(parts, shape, grid, search, column, row, cell_parts)
     return 0
 
 
 cdef void narrow(
     const Shape* shape, Grid grid, const Search* search, int64_t row, int64_t* left, int64_t* right
 ) noexcept:
-    """The columns of one row that a diagonal move crosses, so that it costs its length and not its area."""
+    """Narrow one row to the columns that a diagonal move crosses, so the cost is its length, not its area."""
     cdef Aabb strip = shifted(grid.spread, 0, shape.y + row * grid.height)
     cdef Span span = span_y(search.box, strip, search.dy, 0)
     cdef double enter = max(span.enter, 0.0) * search.dx, leave = min(span.leave, 1.0) * search.dx
@@ -130,20 +134,21 @@ cdef void narrow(
 
 
 cdef int add_cell(
-    Pieces pieces, Shape* shape, Grid grid, const Search* search, int64_t column, int64_t row, bytes parts
+    Pieces parts, Shape* shape, Grid grid, const Search* search, int64_t column, int64_t row,
+    bytes cell_parts,
 ) except -1:
-    cdef Part part
-    cdef Piece piece
+    cdef PackedPart packed
+    cdef ConvexPart part
     cdef Py_ssize_t index
-    piece.owner, piece.column, piece.row = shape, column, row
-    for index in range(len(parts) // <Py_ssize_t>sizeof(Part)):
-        memcpy(&part, PyBytes_AS_STRING(parts) + index * sizeof(Part), sizeof(Part))
-        piece.figure.box = shifted(part.box, shape.x + column * grid.width, shape.y + row * grid.height)
-        if meets(piece.figure.box, search.reach):
-            piece.figure.form = usable_form(
-                part.form, part.box.right - part.box.left, part.box.bottom - part.box.top
+    part.owner, part.column, part.row = shape, column, row
+    for index in range(len(cell_parts) // <Py_ssize_t>sizeof(PackedPart)):
+        memcpy(&packed, PyBytes_AS_STRING(cell_parts) + index * sizeof(PackedPart), sizeof(PackedPart))
+        part.convex.box = shifted(packed.box, shape.x + column * grid.width, shape.y + row * grid.height)
+        if meets(part.convex.box, search.reach):
+            part.convex.form = usable_form(
+                packed.form, packed.box.right - packed.box.left, packed.box.bottom - packed.box.top
             )
-            piece.blocks = shape.blocks and (part.solid or part.one_way)
-            piece.one_way = shape.one_way or part.one_way
-            append(pieces, piece)
+            part.blocks = shape.blocks and (packed.solid or packed.one_way)
+            part.one_way = shape.one_way or packed.one_way
+            append(parts, part)
     return 0

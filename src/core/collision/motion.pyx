@@ -1,5 +1,10 @@
 # cython: cdivision=True
-"""One tick's move of every body. It runs no handlers: it returns what happened, to be announced."""
+"""Kinematic motion: integrates every body's velocity and gravity for one tick.
+
+space.pyx calls `advance`. A body that no solid can stop moves straight; the others go through
+move_and_slide.pyx, solid bodies first. Each path is recorded for the swept tests in contacts.pyx. No handler
+runs here: the impacts are returned, for the caller to announce.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -9,7 +14,7 @@ from libc.string cimport memcpy, memset
 from pyengine._core.collision.colliders cimport (
     Point, bad_position, in_use, not_finite, place, position_of, shape_in, takes_part,
 )
-from pyengine._core.collision.move_and_slide cimport Slide, follow, travel
+from pyengine._core.collision.move_and_slide cimport Slide, move_body, ride_platforms
 from pyengine._core.collision.narrowphase cimport GRID
 from pyengine._core.storage.column_map cimport declared_by
 from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
@@ -20,7 +25,7 @@ from pyengine._core.support.aabb cimport box_at, hull
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 cdef enum:
-    MOST_WAITING = 200  # solid bodies that wait, each for the next, to move first
+    MOST_WAITING = 200  # the longest chain of solid bodies that each wait for the next to move first
 
 
 @cython.final
@@ -36,12 +41,12 @@ cdef class Motion:
         PyMem_Free(self.outcomes)
         PyMem_Free(self.grounds)
         PyMem_Free(self.paths)
-        PyMem_Free(self.turns)
-        PyMem_Free(self.trails)
-        PyMem_Free(self.trailed)
+        PyMem_Free(self.waypoints)
+        PyMem_Free(self.swept_boxes)
+        PyMem_Free(self.has_swept_box)
 
     cdef tuple advance(self, double dt):
-        """Returns the impacts, and the fault for the first entity left out for its numbers, or None."""
+        """Move every body. Returns the impacts, and None or the fault for the first bad entity."""
         cdef Py_ssize_t index, first = 0
         cdef Pool pool
         cdef list ends = [], impacts = []
@@ -66,20 +71,20 @@ cdef class Motion:
             commit(self, pool, first, end, impacts)
             first = end
         self.colliders.close_move(fault is None and self.store.parents == NULL)
-        self.edition = self.colliders.edition
+        self.generation = self.colliders.generation
         return impacts, fault
 
 
 cdef Cell* column(Pool pool, str role, Storage storage) except NULL:
-    """A role's column, in a pool of bodies that is in use. It is good until Python next runs."""
+    """A role's column, in a pool of bodies that is in use. Valid until Python next runs."""
     return pool.columns[declared_by(pool.layout.cls, "__body_columns__").column(pool, role, storage)]
 
 
 cdef int make_room(Motion motion) except -1:
     cdef Py_ssize_t capacity, slots = len(motion.store.archetype_by_slot)
     cdef Py_ssize_t index
-    motion.count = motion.turn_count = 0
-    motion.round, motion.tick = motion.round + 1, motion.store.tick
+    motion.count = motion.waypoint_count = 0
+    motion.move_id, motion.tick = motion.move_id + 1, motion.store.tick
     for index in range(motion.colliders.count if motion.colliders.blockers else 0):
         motion.colliders.shapes[index].mover = -1
     if motion.family.rows() > motion.capacity:
@@ -88,12 +93,12 @@ cdef int make_room(Motion motion) except -1:
         resize(&motion.outcomes, capacity, sizeof(Outcome))
         resize(&motion.grounds, capacity, sizeof(int64_t))
         motion.capacity = capacity
-    if motion.colliders.capacity > motion.trail_capacity:
-        resize(&motion.trails, motion.colliders.capacity, sizeof(Aabb))
-        resize(&motion.trailed, motion.colliders.capacity, sizeof(uint8_t))
-        motion.trail_capacity = motion.colliders.capacity
+    if motion.colliders.capacity > motion.swept_capacity:
+        resize(&motion.swept_boxes, motion.colliders.capacity, sizeof(Aabb))
+        resize(&motion.has_swept_box, motion.colliders.capacity, sizeof(uint8_t))
+        motion.swept_capacity = motion.colliders.capacity
     if motion.colliders.count:
-        memset(motion.trailed, 0, motion.colliders.count)
+        memset(motion.has_swept_box, 0, motion.colliders.count)
     if slots > motion.path_capacity:
         resize(&motion.paths, slots, sizeof(Path))
         memset(motion.paths, 0, slots * sizeof(Path))
@@ -108,7 +113,7 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
     cdef int32_t slot
     cdef Shape* shape
     cdef Point pose
-    cdef double falling, degrees = 0, upright = 1
+    cdef double falling, degrees = 0, slope_cos = 1
     vx, vy, gravity = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT), column(pool, "gravity", FLOAT)
     max_slope, grounded = column(pool, "max_slope", FLOAT), column(pool, "grounded", BOOL)
     ground, first_tick = column(pool, "ground", INT), column(pool, "first_tick", INT)
@@ -122,16 +127,16 @@ cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
                 fault = reject(store, pool, row, &vx[row], &vy[row], gravity[row].f, dt)
             continue
         shape = shape_in(motion.colliders, slot)
-        if shape == NULL or shape.figure.form == GRID or not motion.colliders.blockers:
+        if shape == NULL or shape.convex.form == GRID or not motion.colliders.blockers:
             vy[row].f, grounded[row].i, ground[row].i = falling, False, 0
             mark_dirty(pool, row)
-            drift(motion, slot, shape, pose, vx[row].f * dt, falling * dt)
+            move_freely(motion, slot, shape, pose, vx[row].f * dt, falling * dt)
             continue
         if max_slope[row].f != degrees:
             degrees = max_slope[row].f
-            upright = cos(min(degrees, 89.0) * (M_PI / 180)) - 1e-9 if degrees > 0 else 1
+            slope_cos = cos(min(degrees, 89.0) * (M_PI / 180)) - 1e-9 if degrees > 0 else 1
         shape.mover = <int32_t>motion.count
-        motion.movers[motion.count] = Mover(vx[row].f, falling, upright, shape, slot, <int32_t>row, False)
+        motion.movers[motion.count] = Mover(vx[row].f, falling, slope_cos, shape, slot, <int32_t>row, False)
         motion.grounds[motion.count] = ground[row].i
         motion.count += 1
     return fault
@@ -154,21 +159,23 @@ cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, d
     return not_finite(store, slot, field, value, "it is now 0, so mend the code that set it")
 
 
-cdef inline void drift(Motion motion, int32_t slot, Shape* shape, Point pose, double dx, double dy) noexcept:
+cdef inline void move_freely(
+    Motion motion, int32_t slot, Shape* shape, Point pose, double dx, double dy
+) noexcept:
     cdef Py_ssize_t index
     put(motion.store, slot, pose.x, pose.y, pose.x + dx, pose.y + dy)
     if shape == NULL:
         return
-    if shape.figure.form == GRID:
+    if shape.convex.form == GRID:
         motion.colliders.relocate(shape)
     else:
         place(shape, pose.x + dx, pose.y + dy)
         index = shape - motion.colliders.shapes
-        motion.trails[index] = hull(
-            shape.figure.box, box_at(pose.x, pose.y, shape.half_width, shape.half_height)
+        motion.swept_boxes[index] = hull(
+            shape.convex.box, box_at(pose.x, pose.y, shape.half_width, shape.half_height)
         )
-        motion.trailed[index] = True
-        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, motion.round, 0, 0)
+        motion.has_swept_box[index] = True
+        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, motion.move_id, 0, 0)
 
 
 cdef void carry_children(Motion motion) noexcept:
@@ -184,11 +191,11 @@ cdef void carry_children(Motion motion) noexcept:
             x, y = shape.x, shape.y
             motion.colliders.relocate(shape)
             if shape.blocks and (shape.x != x or shape.y != y):
-                motion.solids.tree.move(shape.leaf, shape.figure.box)
+                motion.solids.tree.move(shape.leaf, shape.convex.box)
 
 
 cdef void open_child_paths(Motion motion) noexcept:
-    """Note where the triggers that are children begin, in paths that belong to no move yet."""
+    """Record where the child triggers start, in paths that belong to no move yet."""
     cdef Py_ssize_t index
     cdef Shape* shape
     for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
@@ -198,7 +205,7 @@ cdef void open_child_paths(Motion motion) noexcept:
 
 
 cdef void close_child_paths(Motion motion) noexcept:
-    """Those that an ancestor's body has moved, and no body of their own, went straight there."""
+    """Give a straight path to each child trigger that only an ancestor's body has moved."""
     cdef Py_ssize_t index
     cdef Shape* shape
     cdef Path* path
@@ -206,14 +213,14 @@ cdef void close_child_paths(Motion motion) noexcept:
     for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
         shape = &motion.colliders.shapes[index]
         path = &motion.paths[shape.slot]
-        if is_carried_trigger(motion, shape) and path.round == 0:
+        if is_carried_trigger(motion, shape) and path.move_id == 0:
             end = position_of(motion.store, shape.slot)
             if end.x != path.from_x or end.y != path.from_y:
-                path.to_x, path.to_y, path.round = end.x, end.y, motion.round
+                path.to_x, path.to_y, path.move_id = end.x, end.y, motion.move_id
 
 
 cdef inline bint is_carried_trigger(Motion motion, const Shape* shape) noexcept:
-    return motion.store.parents[shape.slot] >= 0 and not shape.blocks and shape.figure.form != GRID
+    return motion.store.parents[shape.slot] >= 0 and not shape.blocks and shape.convex.form != GRID
 
 
 cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1:
@@ -226,13 +233,13 @@ cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1
     mover.begun = True
     cdef Shape* ground = solid_with_id(motion, motion.grounds[index])
     if shape.blocks and waiting < MOST_WAITING:
-        give_way(motion, shape, ground, mover.vx * dt, mover.vy * dt, dt, waiting + 1)
-    follow(motion.solids, shape, ground, mover.upright)
+        move_blockers_first(motion, shape, ground, mover.vx * dt, mover.vy * dt, dt, waiting + 1)
+    ride_platforms(motion.solids, shape, ground, mover.slope_cos)
     if motion.solids.escape(shape):
         from_x, from_y = shape.x, shape.y
-        slide.vx, slide.vy, slide.upright, slide.stood.solid = mover.vx, mover.vy, mover.upright, ground
+        slide.vx, slide.vy, slide.slope_cos, slide.stood.solid = mover.vx, mover.vy, mover.slope_cos, ground
         slide.lost = 0
-        travel(motion.solids, shape, dt, &slide)
+        move_body(motion.solids, shape, dt, &slide)
         note_path(motion, shape, from_x, from_y, &slide)
         motion.outcomes[index] = Outcome(
             slide.vx, slide.vy, slide.lost, slide.wall, slide.level, slide.ground
@@ -240,29 +247,31 @@ cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1
     else:
         memset(&motion.outcomes[index], 0, sizeof(Outcome))
     if shape.blocks:
-        motion.solids.tree.move(shape.leaf, shape.figure.box)
+        motion.solids.tree.move(shape.leaf, shape.convex.box)
     put(motion.store, mover.slot, origin_x, origin_y, shape.x, shape.y)
     return 0
 
 
 cdef int note_path(Motion motion, const Shape* shape, double x, double y, const Slide* slide) except -1:
-    cdef Py_ssize_t needed = motion.turn_count + slide.turn_count
-    if needed > motion.turn_capacity:
-        resize(&motion.turns, grown_capacity(motion.turn_capacity, needed), sizeof(Turn))
-        motion.turn_capacity = grown_capacity(motion.turn_capacity, needed)
-    if slide.turn_count:
-        memcpy(&motion.turns[motion.turn_count], slide.turns, slide.turn_count * sizeof(Turn))
+    cdef Py_ssize_t needed = motion.waypoint_count + slide.waypoint_count
+    if needed > motion.waypoint_capacity:
+        resize(&motion.waypoints, grown_capacity(motion.waypoint_capacity, needed), sizeof(Waypoint))
+        motion.waypoint_capacity = grown_capacity(motion.waypoint_capacity, needed)
+    if slide.waypoint_count:
+        memcpy(
+            &motion.waypoints[motion.waypoint_count], slide.waypoints, slide.waypoint_count * sizeof(Waypoint)
+        )
     motion.paths[shape.slot] = Path(
-        x, y, shape.x, shape.y, motion.round, <int32_t>motion.turn_count, slide.turn_count
+        x, y, shape.x, shape.y, motion.move_id, <int32_t>motion.waypoint_count, slide.waypoint_count
     )
-    motion.turn_count = needed
+    motion.waypoint_count = needed
     return 0
 
 
-cdef int give_way(
+cdef int move_blockers_first(
     Motion motion, Shape* shape, Shape* ground, double dx, double dy, double dt, int waiting
 ) except -1:
-    """Move the solid bodies under and ahead of this one first, so that a train of them never bumps."""
+    """Move the solid bodies under and ahead of this one first, so that a train of them never collides."""
     cdef Py_ssize_t index
     cdef Shape* other
     cdef Shape* first
@@ -270,7 +279,7 @@ cdef int give_way(
         move(motion, ground.mover, dt, waiting)
     while True:
         first = NULL
-        for index in range(motion.solids.near(shape, &shape.figure, dx, dy)):
+        for index in range(motion.solids.near(shape, &shape.convex, dx, dy)):
             other = motion.solids.found.items[index].owner
             if other.mover >= 0 and not motion.movers[other.mover].begun and is_ahead(shape, other, dx, dy):
                 if first == NULL or other.id < first.id:
@@ -307,7 +316,7 @@ cdef inline void put(Store store, int32_t slot, double from_x, double from_y, do
 
 cdef void shift_child(Store store, int32_t slot, Cell* x, Cell* y, double dx, double dy) noexcept:
     cdef const Frame* parent = parent_frame(store, slot)
-    if parent.pose.scale_x != 0:  # otherwise no offset would move it
+    if parent.pose.scale_x != 0:  # at a scale of 0, no offset would move the child
         x.f += (dx * parent.cosine + dy * parent.sine) / parent.pose.scale_x
     if parent.pose.scale_y != 0:
         y.f += (dy * parent.cosine - dx * parent.sine) / parent.pose.scale_y
@@ -317,7 +326,7 @@ cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list
     cdef Py_ssize_t index
     cdef Mover* mover
     cdef Outcome* outcome
-    cdef Face level
+    cdef Surface level
     cdef int64_t stood_on
     vx, vy = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT)
     grounded, ground = column(pool, "grounded", BOOL), column(pool, "ground", INT)
@@ -336,7 +345,7 @@ cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list
     return 0
 
 
-cdef tuple impact(Store store, Pool pool, Mover* mover, Face face, double speed, bint landed):
-    """The body, what it hit, the normal, the speed that it lost, and whether this was a landing."""
+cdef tuple impact(Store store, Pool pool, Mover* mover, Surface face, double speed, bint landed):
+    """(body, entity hit, normal x, normal y, speed lost, whether this was a landing)."""
     body = record_at(store, pool, mover.row)
     return body, store.handle(face.solid.slot), face.nx + 0.0, face.ny + 0.0, speed, landed

@@ -1,27 +1,27 @@
 from pyengine._core.collision.colliders cimport Shape
-from pyengine._core.collision.solids cimport Face, Solids
+from pyengine._core.collision.solids cimport Solids, Surface
 
 cdef enum:
-    MOST_TURNS = 8  # in one move; a body that would need more stops there
+    MOST_WAYPOINTS = 8  # in one move; a body that would need more stops at the last
 
 
-cdef struct Turn:
-    double time, x, y  # the fraction of the move at which it changed course, and where
+cdef struct Waypoint:
+    double time, x, y  # the fraction of the move at which the body changed course, and where
 
 
-cdef struct Slide:
-    # Given:
-    double vx, vy   # also the result, less what solids took
-    double upright  # how far up a face's normal must point for it to be ground; 1 if only the level is
-    Face stood      # the ground that it set out from
-    # Found:
-    Face wall       # what stopped or turned it, other than `level`
-    double lost     # its speed into that
-    Face level      # ground, or a flat ceiling
-    Face ground     # what it ended on
-    int turn_count
-    Turn turns[MOST_TURNS + 1]
+cdef struct Slide:  # the inputs and results of one body's move
+    # Inputs:
+    double vx, vy     # the velocity; afterwards, what the collisions left of it
+    double slope_cos  # the cosine of the steepest slope that counts as ground; 1 for flat ground only
+    Surface stood     # the ground that the body started on
+    # Results:
+    Surface wall      # the first surface hit that is not ground or a flat ceiling
+    double lost       # the body's speed into `wall`
+    Surface level     # the ground or flat ceiling that stopped the vertical motion
+    Surface ground    # the ground that the body ended on
+    int waypoint_count
+    Waypoint waypoints[MOST_WAYPOINTS + 1]  # where the body changed course
 
 
-cdef int travel(Solids solids, Shape* shape, double dt, Slide* slide) except -1
-cdef int follow(Solids solids, Shape* shape, Shape* ground, double upright) except -1
+cdef int move_body(Solids solids, Shape* shape, double dt, Slide* slide) except -1
+cdef int ride_platforms(Solids solids, Shape* shape, Shape* ground, double slope_cos) except -1

@@ -1,5 +1,10 @@
 # cython: cdivision=True
-"""What is at a point, in an area, along a ray or nearest to a place."""
+"""Spatial queries: overlap with an area or a circle, the nearest collider, and raycasts.
+
+space.pyx calls these. The first searches after a change scan every shape, and later ones build and use an
+AABB tree. If only a few transforms have changed, the write journal (storage/journal.pyx) says which, and just
+those shapes are updated. Results are ordered by entity id, so they never depend on which path ran.
+"""
 
 cimport cython
 from libc.math cimport INFINITY, isfinite
@@ -7,9 +12,9 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.collision.colliders cimport Point, Shape, position_of, shape_in
 from pyengine._core.collision.contacts cimport overlap
-from pyengine._core.collision.convex_parts cimport Piece
-from pyengine._core.collision.narrowphase cimport BOX, CIRCLE, GRID, Figure, Gap, Meeting
-from pyengine._core.collision.narrowphase cimport figure_of, gap_between, is_buried, sweep
+from pyengine._core.collision.convex_parts cimport ConvexPart
+from pyengine._core.collision.narrowphase cimport BOX, CIRCLE, GRID, Convex, Separation, SweepHit
+from pyengine._core.collision.narrowphase cimport make_convex, penetrates, separation, sweep
 from pyengine._core.storage.hierarchy cimport living_subtree
 from pyengine._core.storage.journal cimport journal, open_journal
 from pyengine._core.storage.pool cimport Pool
@@ -17,90 +22,90 @@ from pyengine._core.storage.store cimport Handle, Store
 from pyengine._core.support.aabb cimport hull, is_finite, meets, padded, shifted, skin_of
 
 cdef enum:
-    SCANS_BEFORE_A_TREE = 24  # which together cost about as much as building it
+    SCANS_BEFORE_A_TREE = 24  # this many linear scans cost about as much as building the tree
 
 
 @cython.final
 cdef class SpatialQueries:
-    """Each question raises the error for a collider whose numbers make no sense."""
+    """Every query raises if some collider has a bad position or size."""
 
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
         self.tree = AabbTree()
-        self.pieces = Pieces(colliders)
+        self.parts = Pieces(colliders)
 
     cdef list in_area(self, Aabb area, Filter wanted):
-        cdef Figure figure = figure_of(area, BOX)
+        cdef Convex convex = make_convex(area, BOX)
         cdef Py_ssize_t index
         cdef dict found = {}
         for index in range(search(self, area, 0, 0, wanted)):
-            if overlap(&figure, &self.pieces.items[index].figure):
-                found[self.pieces.items[index].owner.id] = self.pieces.items[index].owner.slot
+            if overlap(&convex, &self.parts.items[index].convex):
+                found[self.parts.items[index].owner.id] = self.parts.items[index].owner.slot
         return entities(self, found)
 
     cdef list in_radius(self, double x, double y, double radius, Filter wanted):
         cdef Py_ssize_t index
         cdef dict found = {}
         for index in range(search(self, padded(Aabb(x, y, x, y), radius), 0, 0, wanted)):
-            if gap_from(x, y, &self.pieces.items[index]).size <= radius:
-                found[self.pieces.items[index].owner.id] = self.pieces.items[index].owner.slot
+            if point_separation(x, y, &self.parts.items[index]).size <= radius:
+                found[self.parts.items[index].owner.id] = self.parts.items[index].owner.slot
         return entities(self, found)
 
     cdef object nearest(self, double x, double y, double within, Filter wanted):
         cdef Py_ssize_t index
-        cdef Piece* piece
+        cdef ConvexPart* part
         cdef Shape* best = NULL
         cdef Aabb area
         cdef double distance, least = within, radius = min(32.0, within)
-        while True:  # look ever further, so that a large grid is never read whole
+        while True:  # widen the search step by step, so that a large grid is never read whole
             area = padded(Aabb(x, y, x, y), radius)
             for index in range(search(self, area, 0, 0, wanted)):
-                piece = &self.pieces.items[index]
-                distance = max(gap_from(x, y, piece).size, 0.0)
-                if distance < least or (distance == least and (best == NULL or piece.owner.id < best.id)):
-                    best, least = piece.owner, distance
+                part = &self.parts.items[index]
+                distance = max(point_separation(x, y, part).size, 0.0)
+                if distance < least or (distance == least and (best == NULL or part.owner.id < best.id)):
+                    best, least = part.owner, distance
             if least <= radius or covers(area, self.bounds):
                 return None if best == NULL else self.colliders.store.handle(best.slot)
             radius = min(least, 4 * radius)
 
     cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted):
         """Returns the entity, the fraction of the ray and the normal; or None."""
-        cdef Figure point = figure_of(Aabb(x, y, x, y), BOX)
+        cdef Convex point = make_convex(Aabb(x, y, x, y), BOX)
         cdef Py_ssize_t index
-        cdef Piece* piece
+        cdef ConvexPart* part
         cdef Shape* best = NULL
-        cdef Meeting met, first
-        cdef Gap gap
+        cdef SweepHit hit, first
+        cdef Separation gap
         cdef double margin = skin_of(point.box) / 100  # so that no ray slips along the join of two tiles
         for index in range(search(self, point.box, dx, dy, wanted)):
-            piece = &self.pieces.items[index]
-            if not sweep(&point, &piece.figure, dx, dy, -margin, &met):
+            part = &self.parts.items[index]
+            if not sweep(&point, &part.convex, dx, dy, -margin, &hit):
                 continue
-            if met.time < 0:  # it begins inside, which counts only on the surface and heading in
-                gap = gap_from(x, y, piece)
+            if hit.time < 0:  # the ray starts inside, which counts only on the surface and heading in
+                gap = point_separation(x, y, part)
                 if gap.size < -margin or gap.nx * dx + gap.ny * dy >= 0:
                     continue
-                met = Meeting(0, 0, 0, gap.nx, gap.ny)
-            if wanted.solid and piece.one_way and not met.ny < 0:
+                hit = SweepHit(0, 0, 0, gap.nx, gap.ny)
+            if wanted.solid and part.one_way and not hit.ny < 0:
                 continue
-            if best == NULL or met.time < first.time or (met.time == first.time and piece.owner.id < best.id):
-                best, first = piece.owner, met
+            if best == NULL or hit.time < first.time or (hit.time == first.time and part.owner.id < best.id):
+                best, first = part.owner, hit
         if best == NULL:
             return None
         return self.colliders.store.handle(best.slot), min(first.contact, 1.0), first.nx + 0.0, first.ny + 0.0
 
-    cdef list pieces_in(self, Aabb area, Filter wanted):
-        """For each piece near an area: its entity, form and edges from that entity, and if it is one-way."""
+    cdef list parts_in(self, Aabb area, Filter wanted):
+        """(entity, form, edges relative to the entity, is one-way) for each convex part near an area."""
         cdef Py_ssize_t index
-        cdef Piece* piece
+        cdef ConvexPart* part
         cdef Aabb box
         cdef list found = []
         for index in range(search(self, area, 0, 0, wanted)):
-            piece = &self.pieces.items[index]
-            box = shifted(piece.figure.box, -piece.owner.x, -piece.owner.y)
+            part = &self.parts.items[index]
+            box = shifted(part.convex.box, -part.owner.x, -part.owner.y)
             found.append((
-                self.colliders.store.handle(piece.owner.slot), <int>piece.figure.form,
-                (box.left, box.top, box.right, box.bottom), piece.one_way,
+                self.colliders.store.handle(part.owner.slot), <int>part.convex.form,
+                (box.left, box.top, box.right, box.bottom), part.one_way,
             ))
         found.sort(key=owner_id)  # so that whether a tree was used never shows
         return found
@@ -112,13 +117,13 @@ cdef class SpatialQueries:
         refresh(self)
         cdef Shape* cells = shape_with_id(self, grid)
         cdef Shape* shape = shape_with_id(self, other)
-        if cells == NULL or shape == NULL or cells.figure.form != GRID or shape.figure.form == GRID:
+        if cells == NULL or shape == NULL or cells.convex.form != GRID or shape.convex.form == GRID:
             return []
-        self.pieces.count = 0
-        self.pieces.add(cells, shape.figure.box, 0, 0)
-        for index in range(self.pieces.count):
-            if is_buried(&shape.figure, &self.pieces.items[index].figure):
-                found.add((self.pieces.items[index].column, self.pieces.items[index].row))
+        self.parts.count = 0
+        self.parts.add(cells, shape.convex.box, 0, 0)
+        for index in range(self.parts.count):
+            if penetrates(&shape.convex, &self.parts.items[index].convex):
+                found.add((self.parts.items[index].column, self.parts.items[index].row))
         return sorted(found)
 
 
@@ -131,9 +136,9 @@ cdef Shape* shape_with_id(SpatialQueries queries, int64_t entity_id) noexcept:
     return NULL if slot < 0 else shape_in(queries.colliders, slot)
 
 
-cdef inline Gap gap_from(double x, double y, const Piece* piece) noexcept:
-    cdef Figure point = figure_of(Aabb(x, y, x, y), CIRCLE)
-    return gap_between(&point, &piece.figure)
+cdef inline Separation point_separation(double x, double y, const ConvexPart* part) noexcept:
+    cdef Convex point = make_convex(Aabb(x, y, x, y), CIRCLE)
+    return separation(&point, &part.convex)
 
 
 cdef inline bint covers(Aabb a, Aabb b) noexcept:
@@ -151,8 +156,8 @@ cdef int refresh(SpatialQueries queries) except -1:
         fault = queries.colliders.gather()
         if fault is not None:
             raise fault()
-        if queries.edition != queries.colliders.edition:
-            queries.edition, queries.searches, queries.moves = queries.colliders.edition, 0, 0
+        if queries.generation != queries.colliders.generation:
+            queries.generation, queries.searches, queries.moves = queries.colliders.generation, 0, 0
     queries.stamp, queries.ticket = stamp, open_journal(queries.colliders.store.transforms)
     return 0
 
@@ -166,14 +171,17 @@ cdef uint64_t stamp_now(Colliders colliders) noexcept:
 
 
 cdef bint follow_moves(SpatialQueries queries, uint64_t stamp) except -1:
-    """If a few transforms are all that changed since the last question, move just their shapes.
+    """If a few transforms are all that changed since the last query, move just their shapes.
 
     The colliders' own stamp stays out of date, so motion and contacts still gather them afresh.
     """
     cdef Store store = queries.colliders.store
     cdef Handle handle
     cdef int index
-    if not queries.ticket or queries.ticket != journal.ticket or queries.edition != queries.colliders.edition:
+    if (
+        not queries.ticket or queries.ticket != journal.ticket
+        or queries.generation != queries.colliders.generation
+    ):
         return False
     if stamp != queries.stamp + journal.count:
         return False
@@ -182,13 +190,13 @@ cdef bint follow_moves(SpatialQueries queries, uint64_t stamp) except -1:
         for moved in living_subtree(handle) if handle.child_handles else (handle,):
             if not follow_move(queries, shape_in(queries.colliders, (<Handle>moved).slot)):
                 return False
-    if queries.moves > queries.colliders.count:  # the tree's hulls have only grown
+    if queries.moves > queries.colliders.count:  # the tree's boxes have only grown, so start afresh
         queries.searches = queries.moves = 0
     return True
 
 
 cdef bint follow_move(SpatialQueries queries, Shape* shape) noexcept:
-    """False if its numbers no longer make sense."""
+    """Move one shape to its entity's position. False if that is no longer finite."""
     if shape == NULL:
         return True
     cdef Point place = position_of(queries.colliders.store, shape.slot)
@@ -196,41 +204,41 @@ cdef bint follow_move(SpatialQueries queries, Shape* shape) noexcept:
         return True
     queries.colliders.relocate(shape)
     queries.moves += 1
-    queries.bounds = hull(queries.bounds, shape.figure.box)
+    queries.bounds = hull(queries.bounds, shape.convex.box)
     if queries.searches > SCANS_BEFORE_A_TREE:
-        queries.tree.move(<int32_t>(shape - queries.colliders.shapes), shape.figure.box)
-    return isfinite(place.x) and isfinite(place.y) and is_finite(shape.figure.box)
+        queries.tree.move(<int32_t>(shape - queries.colliders.shapes), shape.convex.box)
+    return isfinite(place.x) and isfinite(place.y) and is_finite(shape.convex.box)
 
 
 cdef Py_ssize_t search(SpatialQueries queries, Aabb box, double dx, double dy, Filter wanted) except -1:
-    """Fill `pieces` with at least those that a moving box meets. Returns how many."""
+    """Fill `parts` with at least those that a moving box meets. Returns how many."""
     refresh(queries)
     cdef Shape* shapes = queries.colliders.shapes
     cdef Py_ssize_t index, kept = 0, count = queries.colliders.count
     cdef Aabb reach = hull(box, shifted(box, dx, dy))
     reach = padded(reach, skin_of(reach))
-    queries.pieces.count = 0
+    queries.parts.count = 0
     if queries.searches == 0:
         queries.bounds = Aabb(INFINITY, INFINITY, -INFINITY, -INFINITY)
         for index in range(count):
-            queries.bounds = hull(queries.bounds, shapes[index].figure.box)
+            queries.bounds = hull(queries.bounds, shapes[index].convex.box)
     if queries.searches < SCANS_BEFORE_A_TREE:
         queries.searches += 1
         for index in range(count):
-            if meets(shapes[index].figure.box, reach):
+            if meets(shapes[index].convex.box, reach):
                 offer(queries, &shapes[index], box, dx, dy, wanted)
     else:
         if queries.searches == SCANS_BEFORE_A_TREE:
             queries.tree.begin(count)
             for index in range(count):
-                queries.tree.add(shapes[index].figure.box, <int32_t>index)
+                queries.tree.add(shapes[index].convex.box, <int32_t>index)
             queries.tree.build()
             queries.searches += 1
         for index in range(queries.tree.search(reach)):
             offer(queries, &shapes[queries.tree.found[index]], box, dx, dy, wanted)
-    for index in range(queries.pieces.count):
-        if queries.pieces.items[index].blocks or not wanted.solid:
-            queries.pieces.items[kept] = queries.pieces.items[index]
+    for index in range(queries.parts.count):
+        if queries.parts.items[index].blocks or not wanted.solid:
+            queries.parts.items[kept] = queries.parts.items[index]
             kept += 1
     return kept
 
@@ -239,5 +247,5 @@ cdef inline int offer(
     SpatialQueries queries, Shape* shape, Aabb box, double dx, double dy, Filter wanted
 ) except -1:
     if shape.layer & wanted.mask and shape.id != wanted.ignored:
-        queries.pieces.add(shape, box, dx, dy)
+        queries.parts.add(shape, box, dx, dy)
     return 0

@@ -4,28 +4,30 @@ from libc.stdint cimport int64_t
 from pyengine._core.collision.aabb_tree cimport AabbTree
 from pyengine._core.collision.colliders cimport Colliders, Shape
 from pyengine._core.collision.convex_parts cimport Pieces
-from pyengine._core.collision.narrowphase cimport Figure
+from pyengine._core.collision.narrowphase cimport Convex
 
 
-cdef struct Face:  # of a solid, where a body meets it
+cdef struct Surface:  # where a body touches a solid
     Shape* solid   # NULL if there is none
-    double nx, ny
+    double nx, ny  # the unit normal, out of the solid
 
 
 @cython.final
 cdef class Solids:
     cdef Colliders colliders
     cdef AabbTree tree
-    cdef Pieces found
-    cdef int64_t* grounds  # for each mover, the id of what it stood on; borrowed for one tick
+    cdef Pieces found      # the result of the latest `near`
+    cdef int64_t* grounds  # for each mover, the id of the solid that it stood on; borrowed for one tick
     cdef Shape* ignored    # a solid that `near` leaves out, or NULL
 
     cdef int index(self, int64_t* grounds) except -1
-    cdef Py_ssize_t near(self, const Shape* shape, const Figure* figure, double dx, double dy) except -1
+    cdef Py_ssize_t near(self, const Shape* shape, const Convex* convex, double dx, double dy) except -1
     cdef int escape(self, Shape* shape) except -1
     cdef void settle(self, Shape* shape) noexcept
-    cdef int ground_of(self, const Shape* shape, double upright, int64_t favourite, Face* ground) except -1
+    cdef int ground_of(
+        self, const Shape* shape, double slope_cos, int64_t preferred, Surface* ground
+    ) except -1
 
 
-cdef double beside(const Shape* shape, const Figure* solid, double nx, double ny) noexcept
-cdef double way_out(const Figure* figure, const Figure* solid, double nx, double ny) noexcept
+cdef double flush_position(const Shape* shape, const Convex* solid, double nx, double ny) noexcept
+cdef double exit_distance(const Convex* convex, const Convex* solid, double nx, double ny) noexcept

@@ -1,4 +1,8 @@
-"""The native half of `world.space`: a thin front over the colliders, their motion and their contacts."""
+"""The native half of `world.space`, and Python's entry point to the collision code.
+
+A tick is `_move` (motion.pyx), then `_compare` (contacts.pyx: broadphase and narrowphase), then `_announce`
+(contact_events.pyx). Most of the other methods are spatial queries (queries.pyx).
+"""
 
 from libc.stdint cimport int64_t
 
@@ -28,7 +32,7 @@ cdef class SpaceCore:
     @property
     def _rebuilds(self):
         """For tests: how often the colliders' shapes have been worked out afresh."""
-        return self.motion.colliders.edition
+        return self.motion.colliders.generation
 
     def _move(self, double dt):
         cdef int gc = pause_gc()
@@ -67,7 +71,7 @@ cdef class SpaceCore:
     def _part(self, bytearray entries not None, int64_t entity_id):
         cdef int gc = pause_gc()
         try:
-            return self.events.part(entries, entity_id)
+            return self.events.end_touches(entries, entity_id)
         finally:
             resume_gc(gc)
 
@@ -106,7 +110,7 @@ cdef class SpaceCore:
     def _solids_in(self, double left, double top, double right, double bottom):
         cdef int gc = pause_gc()
         try:
-            return self.queries.pieces_in(Aabb(left, top, right, bottom), Filter(-1, 0, True))
+            return self.queries.parts_in(Aabb(left, top, right, bottom), Filter(-1, 0, True))
         finally:
             resume_gc(gc)
 
