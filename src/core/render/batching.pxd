@@ -8,16 +8,16 @@ from pyengine._core.support.radix cimport Key
 @cython.final
 cdef class Batcher:
     cdef Quads quads
-    cdef int32_t* order  # place in the drawing order -> quad
+    cdef int32_t* order  # position in the draw order -> the quad's index
     cdef Py_ssize_t count, capacity
-    cdef Key* run_keys   # each of these three has room for `capacity`, but is only touched as far as needed
+    cdef Key* run_keys   # sort keys; these three arrays each have room for `capacity`
     cdef Key* quad_keys
     cdef Key* spare
 
-    # While it is being arranged.
-    cdef list batches
-    cdef Py_ssize_t batched  # quads that are in them
-    cdef Run lead            # what the quads since then are drawn with
+    # Valid only during `arrange`.
+    cdef list batches        # the finished batches
+    cdef Py_ssize_t batched  # the number of quads in the finished batches
+    cdef Run lead            # the run whose page and blend mode the open batch uses
 
     cdef list arrange(self)
 

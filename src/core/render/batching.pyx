@@ -1,4 +1,9 @@
-"""A view's quads in drawing order, cut into batches."""
+"""Draw order and batching: sorts a view's quads, and groups neighbours that one draw call can take.
+
+drawlist.pyx calls `arrange` at the end of each view. The order is world before screen, then layer, y (if
+y-sorted), entity id, part, and order of arrival. Only indices are sorted; the quads never move. A batch ends
+where the texture page or the blend mode changes, but plain color can join a page that has a white pixel.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -10,7 +15,7 @@ from pyengine._core.support.memory cimport resize
 from pyengine._core.support.radix cimport WORDS, float_word, int_word, sort_keys
 
 
-cdef struct Rank:  # within a layer
+cdef struct Rank:  # a quad's sort key within a layer
     double y
     int64_t entity_id
 
@@ -32,7 +37,7 @@ cdef class Batcher:
         return self.count
 
     cdef list arrange(self):
-        """For each batch: (page, blend, first place, count). Quads of equal depth keep their order."""
+        """Sort the quads. Returns (page, blend, first position, count) for each batch."""
         cdef Py_ssize_t capacity = self.quads.capacity
         self.count = self.batched = 0
         if capacity > self.capacity:
@@ -48,7 +53,7 @@ cdef class Batcher:
             end_batch(self)
         finally:
             self.batches = None
-        self.quads.begin(0, 0)  # which lets go of the pages, but leaves the quads where they are
+        self.quads.begin(0, 0)  # releases the pages, but leaves the quads in memory
         return batches
 
 
@@ -59,7 +64,7 @@ cdef int check_span(Batcher batcher, Py_ssize_t first, Py_ssize_t count) except 
 
 
 cdef int add_layers(Batcher batcher, bint screen) except -1:
-    """Those of the world, or of the screen."""
+    """Sort and batch the runs of the world, or of the screen."""
     cdef const Run* run
     cdef Rank rank = Rank(0, 0)
     cdef Key* keys = batcher.run_keys
@@ -171,7 +176,7 @@ cdef int add_quads(Batcher batcher, const Key* run_keys, Py_ssize_t run_count) e
 
 
 cdef inline int join_batch(Batcher batcher, const Run* run) except -1:
-    """Call before placing quads of this run."""
+    """End the open batch if this run cannot join it. Call before adding the run's quads to `order`."""
     if batcher.count > batcher.batched and not can_join(&batcher.lead, run):
         end_batch(batcher)
     if batcher.count == batcher.batched or (run.page != batcher.lead.page and run.page != <PyObject*>None):

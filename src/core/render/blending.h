@@ -1,4 +1,4 @@
-/* Blending a row of RGBA bytes, times a tint, onto a row of 0xAARRGGBB words. */
+/* Alpha blending for the software rasterizer: a row of RGBA bytes, times a tint, onto 0xAARRGGBB words. */
 
 #include <stdint.h>
 
@@ -16,19 +16,19 @@ static inline __m128i scaled_lanes(__m128i product) {
     return _mm_mulhi_epu16(_mm_add_epi16(product, _mm_set1_epi16(128)), _mm_set1_epi16(257));
 }
 
-/* Two pixels, a channel in each lane. It gives exactly what the loop below does. */
+/* Blend two pixels, one channel in each lane, with exactly the result of the scalar loop below. */
 static inline __m128i blend_pair(__m128i over, __m128i under, __m128i tint, int tinted) {
     if (tinted) over = scaled_lanes(_mm_mullo_epi16(over, tint));
     __m128i alpha = _mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xFF), 0xFF);
     __m128i rest = _mm_xor_si128(alpha, _mm_set1_epi16(255));
-    over = _mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xC6), 0xC6); /* red for blue */
+    over = _mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xC6), 0xC6); /* swap red and blue */
     over = _mm_or_si128(over, _mm_setr_epi16(0, 0, 0, 255, 0, 0, 0, 255));
     return scaled_lanes(_mm_add_epi16(_mm_mullo_epi16(over, alpha), _mm_mullo_epi16(under, rest)));
 }
 #endif
 
-/* `mode` is 0 to cover, 1 to add, or 2 to multiply, for which the tint is already multiplied by alpha. */
-static inline void blend_row(uint32_t* out, const uint8_t* dots, int count, const uint8_t* tint, int mode) {
+/* `mode` is 0 for normal, 1 for add, or 2 for multiply, whose tint is premultiplied by alpha. */
+static inline void blend_row(uint32_t* out, const uint8_t* pixels, int count, const uint8_t* tint, int mode) {
     int at = 0;
 #ifdef HAS_SSE2
     if (mode == 0) {
@@ -37,7 +37,7 @@ static inline void blend_row(uint32_t* out, const uint8_t* dots, int count, cons
             _mm_setr_epi16(tint[0], tint[1], tint[2], tint[3], tint[0], tint[1], tint[2], tint[3]);
         const int tinted = (tint[0] & tint[1] & tint[2] & tint[3]) != 255;
         for (; at + 4 <= count; at += 4) {
-            __m128i over = _mm_loadu_si128((const __m128i*)(dots + 4 * at));
+            __m128i over = _mm_loadu_si128((const __m128i*)(pixels + 4 * at));
             __m128i under = _mm_loadu_si128((const __m128i*)(out + at));
             __m128i low =
                 blend_pair(_mm_unpacklo_epi8(over, zero), _mm_unpacklo_epi8(under, zero), tints, tinted);
@@ -48,14 +48,15 @@ static inline void blend_row(uint32_t* out, const uint8_t* dots, int count, cons
     }
 #endif
     for (; at < count; at++) {
-        const uint8_t* dot = dots + 4 * at;
-        uint32_t alpha = scaled(dot[3] * tint[3]), word = out[at] >> 24;
+        const uint8_t* pixel = pixels + 4 * at;
+        uint32_t alpha = scaled(pixel[3] * tint[3]), word = out[at] >> 24;
         if (mode == 0) word = scaled(255 * alpha + word * (255 - alpha));
         for (int channel = 0; channel < 3; channel++) {
-            uint32_t over = scaled(dot[channel] * tint[channel]), under = out[at] >> (16 - 8 * channel) & 255;
+            uint32_t over = scaled(pixel[channel] * tint[channel]);
+            uint32_t under = out[at] >> (16 - 8 * channel) & 255;
             uint32_t mixed = mode == 0   ? scaled(over * alpha + under * (255 - alpha))
                              : mode == 1 ? under + scaled(over * alpha)
-                                         : scaled(under * (scaled(over * dot[3]) + 255 - alpha));
+                                         : scaled(under * (scaled(over * pixel[3]) + 255 - alpha));
             word = word << 8 | (mixed < 255 ? mixed : 255);
         }
         out[at] = word;

@@ -1,13 +1,13 @@
 cimport cython
 from libc.math cimport M_PI, cos, fabs, floor, sin
 
-from pyengine._core.render.quads cimport Depth, Placement, Quads
+from pyengine._core.render.quads cimport Affine, DrawOrder, Quads
 from pyengine._core.render.scanlines cimport Scanlines
 
 
 cdef struct View:
-    Placement at  # takes the world to the screen
-    double x, y   # the point of the world that is at its center
+    Affine at    # the transform from world to screen
+    double x, y  # the point of the world at the view's center
     double zoom, rotation
 
 
@@ -15,18 +15,18 @@ cdef struct View:
 cdef class Brush:
     cdef Quads quads
     cdef Scanlines scanlines
-    cdef bint ready    # false outside the call that it was lent to
+    cdef bint ready           # True only during the paint call that was given the brush
     cdef View view
-    cdef Placement at  # of the entity that is being drawn
-    cdef Depth depth
+    cdef Affine at            # the transform from the entity being drawn to the screen
+    cdef DrawOrder depth
     cdef double alpha
     cdef readonly double lag  # the part of the last tick that this frame does not show yet
 
     cdef int check(self) except -1
 
 
-cdef inline void orient(Placement* at, double degrees, double scale_x, double scale_y) noexcept:
-    """Set the axes. Quarter turns are exact, to be snapped to pixels."""
+cdef inline void orient(Affine* at, double degrees, double scale_x, double scale_y) noexcept:
+    """Set the transform's rotation and scale. Quarter turns are exact, so that they can snap to pixels."""
     cdef double cosine = 1, sine = 0
     if degrees != 0:
         cosine, sine = cos(degrees * (M_PI / 180)), sin(degrees * (M_PI / 180))

@@ -1,5 +1,9 @@
 # cython: cdivision=True
-"""What Python code draws with, while a frame is being made."""
+"""Immediate-mode drawing: the brush with which Python code adds shapes and pictures to the current view.
+
+drawlist.pyx positions the brush on an entity and lends it to a paint callback. Outside that call, drawing
+raises.
+"""
 
 cimport cython
 from libc.math cimport sqrt
@@ -27,7 +31,7 @@ cdef class Brush:
         self, bint round, double x, double y, double width, double height, double outline, uint32_t color
     ):
         """A rectangle or an ellipse, by its center."""
-        cdef Placement at = placed(self, x, y, 0, 1, 1)
+        cdef Affine at = placed(self, x, y, 0, 1, 1)
         self.check()
         if not (width > 0 and height > 0):
             return
@@ -40,14 +44,14 @@ cdef class Brush:
         self, Picture picture not None, double x, double y, double rotation, double scale_x, double scale_y,
         uint32_t color,
     ):
-        cdef Placement at = placed(self, x, y, rotation, scale_x, scale_y)
+        cdef Affine at = placed(self, x, y, rotation, scale_x, scale_y)
         self.check()
         self.quads.picture(&at, picture, faded(color, self.alpha), self.depth)
 
     def path(self, tuple points not None, bint closed, double width, uint32_t color):
         """A line of this width through (x, y) pairs; with no width, the polygon that they bound."""
         cdef Py_ssize_t index, count = len(points)
-        cdef Placement* at = &self.at
+        cdef Affine* at = &self.at
         cdef double x, y, last_x = 0, last_y = 0
         self.check()
         self.scanlines.count = 0
@@ -62,13 +66,13 @@ cdef class Brush:
         self.scanlines.fill(faded(color, self.alpha), self.depth)
 
 
-cdef Placement placed(
+cdef Affine placed(
     Brush brush, double x, double y, double rotation, double scale_x, double scale_y
 ) noexcept:
-    cdef Placement own, outer = brush.at
+    cdef Affine own, outer = brush.at
     shift(&outer, x, y)
     orient(&own, rotation, scale_x, scale_y)
-    return Placement(
+    return Affine(
         outer.x, outer.y,
         own.xx * outer.xx + own.xy * outer.yx, own.xx * outer.xy + own.xy * outer.yy,
         own.yx * outer.xx + own.yy * outer.yx, own.yx * outer.xy + own.yy * outer.yy,

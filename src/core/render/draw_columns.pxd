@@ -10,13 +10,13 @@ from pyengine._core.storage.store cimport Store
 
 
 cdef enum:
-    UNSEEN = ABSENT | IDLE | WAITING
+    NOT_DRAWN = ABSENT | IDLE | WAITING  # the row flags that keep a component from being drawn
 
 
-cdef struct SpriteSummary:  # what a dozen columns of a sprite come to; see sprite_fast_path.pyx
+cdef struct SpriteSummary:  # a cached digest of one sprite's columns; see sprite_fast_path.pyx
     PyObject* picture  # borrowed from the row's frames
-    uint32_t color
-    int32_t traits     # 0 until the row is next near a view
+    uint32_t color     # the tint times alpha, in memory order
+    int32_t flags      # 0 until the row is next near a view
 
 
 cdef struct Source:  # where one role's value comes from
@@ -28,11 +28,12 @@ cdef struct Source:  # where one role's value comes from
 cdef class DrawColumns:
     cdef Store store
     cdef Pool pool
-    cdef Layout layout      # the pool's, when the columns were looked up
-    cdef ColumnMap declared
-    cdef object frames_of, paint  # at most one; neither for shapes
-    cdef bint is_plain_sprite     # its pictures are centered and do not repeat, as the fast path needs
-    cdef bint repeats             # it scrolls with parallax, and may tile the view
+    cdef Layout layout         # the pool's layout when the columns were looked up
+    cdef ColumnMap declared    # the class's map from roles to fields
+    # the callbacks for pictures and for painters: at most one; neither for shapes
+    cdef object frames_of, paint
+    cdef bint is_plain_sprite  # whether the pictures are centered and do not repeat, as the fast path needs
+    cdef bint repeats          # whether the class scrolls with parallax, and may tile the view
 
     cdef Source layer, visible, alpha, screen, blend, y_sort, sort_offset, color
     cdef Source origin_x, origin_y
@@ -40,14 +41,14 @@ cdef class DrawColumns:
     cdef Source revision, frame, flip_x, flip_y
     cdef Source parallax_x, parallax_y, repeat_x, repeat_y
 
-    # By row, for `count` rows. Frames hold while the row has the same object at the same revision.
+    # Caches by row, for `count` rows. Frames are valid while the row has the same object and revision.
     cdef Py_ssize_t count
-    cdef list owners, frames
-    cdef int64_t* revisions  # -1 while new frames are awaited
-    cdef float* reaches      # how far from its transform it may be drawn, at scale 1
+    cdef list owners, frames  # each row's component, and its Frames or None
+    cdef int64_t* revisions   # the revision that the frames are for; -1 while new frames are awaited
+    cdef float* radii         # the bounding radius about the transform at scale 1, for culling
     cdef SpriteSummary* summaries
-    cdef uint64_t changes    # the pool's, when all this was last right
-    cdef bint settled
+    cdef uint64_t changes     # the pool's `writes` plus `version` at the last refresh
+    cdef bint settled         # whether that refresh got every row's frames
 
     cdef int refresh(self) except -1
 

@@ -52,11 +52,11 @@ cdef class DrawColumns:
 
     def __dealloc__(self):
         PyMem_Free(self.revisions)
-        PyMem_Free(self.reaches)
+        PyMem_Free(self.radii)
         PyMem_Free(self.summaries)
 
     cdef int refresh(self) except -1:
-        """Catch up with the pool. This may run Python, which may change the pool again."""
+        """Update the caches if the pool has changed. This may run Python, which may change the pool again."""
         cdef Py_ssize_t row
         cdef bint settled = True
         if self.settled and self.changes == self.pool.writes + self.pool.version:
@@ -67,8 +67,8 @@ cdef class DrawColumns:
         for row in range(self.count):
             if self.frames_of is not None and row < self.pool.count and not is_current(self, row):
                 settled &= update_frames(self, row)
-            self.reaches[row] = <float>reach_of(self, row) if row < self.pool.count else 0
-            self.summaries[row].traits = 0
+            self.radii[row] = <float>reach_of(self, row) if row < self.pool.count else 0
+            self.summaries[row].flags = 0
         self.settled = settled
         return 0
 
@@ -105,7 +105,7 @@ cdef inline double reach_of(DrawColumns drawn, Py_ssize_t row) noexcept:
 cdef int fit_rows(DrawColumns drawn, Py_ssize_t count) except -1:
     cdef Py_ssize_t row, known = drawn.count
     if count > known:
-        resize(&drawn.reaches, count, sizeof(float))
+        resize(&drawn.radii, count, sizeof(float))
         resize(&drawn.summaries, count, sizeof(SpriteSummary))
         resize(&drawn.revisions, count, sizeof(int64_t))
         for row in range(known, count):
@@ -120,7 +120,7 @@ cdef int fit_rows(DrawColumns drawn, Py_ssize_t count) except -1:
 
 cdef inline bint is_current(DrawColumns drawn, Py_ssize_t row) noexcept:
     cdef PyObject* owner = list_item(<PyObject*>drawn.owners, row)
-    if drawn.pool.flags[row] & UNSEEN:
+    if drawn.pool.flags[row] & NOT_DRAWN:
         return owner == <PyObject*>None
     if owner != peek_record(drawn.pool, row):
         return False
@@ -128,9 +128,9 @@ cdef inline bint is_current(DrawColumns drawn, Py_ssize_t row) noexcept:
 
 
 cdef int update_frames(DrawColumns drawn, Py_ssize_t row) except -1:
-    """False if they are not to be had yet."""
+    """Fetch a row's frames again. False if they are not available yet."""
     cdef int64_t revision = cell(drawn, drawn.revision, row).i
-    record = None if drawn.pool.flags[row] & UNSEEN else record_at(drawn.store, drawn.pool, row)
+    record = None if drawn.pool.flags[row] & NOT_DRAWN else record_at(drawn.store, drawn.pool, row)
     drawn.revisions[row] = -1
     if drawn.owners[row] is not record:
         drawn.frames[row] = None

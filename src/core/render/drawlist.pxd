@@ -12,18 +12,18 @@ from pyengine._core.storage.store cimport Store
 @cython.final
 cdef class DrawList:
     cdef Store store
-    cdef Store parts    # where the parts of representations are, or None
-    cdef Pool anchors   # in `parts`: the id of the entity that a root and its descendants are drawn on
+    cdef Store parts           # the second world, which holds the parts of representations, or None
+    cdef Pool anchors          # in `parts`: the id of the entity that a root and its descendants are drawn on
     cdef int anchor_column
-    cdef list sources   # (Store, Family, what describes a class, what paints it or None)
-    cdef dict columns_by_pool   # (position in sources, Pool) -> DrawColumns
+    cdef list sources          # (Store, Family, describe_class, paint or None) for each drawn class
+    cdef dict columns_by_pool  # (position in sources, Pool) -> DrawColumns
     cdef Quads quads
     cdef readonly Brush brush
     cdef readonly Batcher batcher
     cdef PoseHistory history
 
-    cdef bint building
+    cdef bint building  # whether a view is being built, to refuse re-entry
     cdef bint shows_world, shows_screen
     cdef View view, screen_view
     cdef ViewArea area
-    cdef double leap    # pixels of the screen; a longer step in one tick is not interpolated
+    cdef double leap    # in screen pixels: a longer step in one tick is a teleport, and not interpolated

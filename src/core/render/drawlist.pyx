@@ -1,5 +1,11 @@
 # cython: cdivision=True
-"""What a world looks like: its pools of drawn components, read into batches of quads."""
+"""The draw list: turns a world's drawn components into sorted batches of quads, one view at a time.
+
+This is Python's entry point to rendering. For each pool it culls the rows against the view, interpolates
+their poses (interpolation.pyx) and adds quads (quads.pyx); batching.pyx then puts those in draw order. Plain
+sprites take the loop in sprite_fast_path.pyx, and everything else takes `add_shape`, `add_picture` or a paint
+callback.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -8,28 +14,28 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t
 
 from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.render.brush cimport orient
-from pyengine._core.render.draw_columns cimport UNSEEN, DrawColumns, cell, color_of
+from pyengine._core.render.draw_columns cimport NOT_DRAWN, DrawColumns, cell, color_of
 from pyengine._core.render.interpolation cimport is_remembered, reserve_near, rewind
-from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Depth, Frames, Picture, Placement, shift
+from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Affine, DrawOrder, Frames, Picture, shift
 from pyengine._core.render.sprite_fast_path cimport add_upright_sprites, skip_far
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.column_map cimport column_named
 from pyengine._core.storage.layout cimport INT, layout_of
 from pyengine._core.storage.pool cimport row_of
-from pyengine._core.storage.pose cimport Pose, compose, settle_parents, world_pose
+from pyengine._core.storage.pose cimport Pose, compose, update_parent_frames, world_pose
 from pyengine._core.storage.store cimport Frame, describe, id_of, record_at
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 
 from pyengine._core.support.errors import BadValueError, StateError, annotate
 
 cdef enum:
-    ELLIPSE = 1  # its position among a shape's kinds
+    ELLIPSE = 1  # the index among a shape's kinds
     MOST_REPEATS = 1000000  # of one picture in one view
 
 
 @cython.final
 cdef class DrawList:
-    """Draws the classes that it is told of, and their subclasses. It never changes the world.
+    """Draws the registered classes and their subclasses. Drawing never changes the world.
 
     A frame is `start_frame`, then `begin` and `finish` for each view, with `gather` and `paint` between.
     """
@@ -74,13 +80,13 @@ cdef class DrawList:
         self.history.take()
 
     def reset(self):
-        """Drop all that it knows of the components, whose revisions a restore has rewound."""
+        """Drop the caches and the pose history, after a restore has rewound the components' revisions."""
         check_idle(self)
         self.columns_by_pool = {}
         self.history.clear()
 
     def forget(self, int64_t entity_id):
-        """Draw the entity with this id where it is, until the next `remember`."""
+        """Stop interpolating the entity with this id, until the next `remember`."""
         self.history.forget(entity_id)
 
     def start_frame(self, double lag, double leap):
@@ -93,7 +99,7 @@ cdef class DrawList:
 
     def begin(self, int width, int height, double x, double y, double zoom, double rotation):
         """Start a view that has the world's (x, y) at its center, and is itself turned by `rotation`."""
-        cdef Placement at, unmoved = Placement(0, 0, 1, 0, 0, 1)
+        cdef Affine at, unmoved = Affine(0, 0, 1, 0, 0, 1)
         check_idle(self)
         orient(&at, -rotation, zoom, zoom)
         at.x, at.y = width / 2.0, height / 2.0
@@ -138,9 +144,9 @@ cdef class DrawList:
         check_idle(self)
         self.brush.view = self.screen_view if screen else self.view
         self.brush.at = self.brush.view.at
-        self.brush.depth = Depth(screen, INT64_MIN, -INFINITY, 0, 0, NORMAL)
+        self.brush.depth = DrawOrder(screen, INT64_MIN, -INFINITY, 0, 0, NORMAL)
         if over:
-            self.brush.depth = Depth(screen, INT64_MAX, INFINITY, INT64_MAX, INT64_MAX, NORMAL)
+            self.brush.depth = DrawOrder(screen, INT64_MAX, INFINITY, INT64_MAX, INT64_MAX, NORMAL)
         self.brush.alpha = 1
         self.building = self.brush.ready = True
         try:
@@ -170,7 +176,7 @@ cdef inline bint has_migrated(DrawColumns drawn) noexcept:
 
 
 cdef inline bint is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
-    if drawn.pool.flags[row] & UNSEEN:
+    if drawn.pool.flags[row] & NOT_DRAWN:
         return False
     if not (frame.shows_screen if cell(drawn, drawn.screen, row).i else frame.shows_world):
         return False
@@ -178,7 +184,7 @@ cdef inline bint is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) noe
 
 
 cdef inline int locate(
-    DrawList frame, DrawColumns drawn, Py_ssize_t row, Placement* at, Depth* depth
+    DrawList frame, DrawColumns drawn, Py_ssize_t row, Affine* at, DrawOrder* depth
 ) except -1:
     cdef int32_t slot = drawn.pool.slots[row]
     cdef Pose pose
@@ -213,8 +219,8 @@ cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose)
     return 0
 
 
-cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) except -1:
-    """A part moves with the entity that it represents, and takes that one's place in its layer."""
+cdef int find_part_pose(DrawList frame, int32_t slot, DrawOrder* depth, Pose* pose) except -1:
+    """A part moves with the entity that it represents, and takes that entity's place in the draw order."""
     cdef Frame carrier
     pose[0] = world_pose(frame.parts, slot)
     while frame.parts.parents != NULL and frame.parts.parents[slot] >= 0:
@@ -226,7 +232,7 @@ cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) 
         return 0
     slot = frame.store.slot_with_id(depth.entity_id)
     if slot < 0:
-        pose.x = NAN  # which is nowhere
+        pose.x = NAN  # so that the part is culled
         return 0
     find_pose(frame, slot, frame.view.zoom, &carrier.pose)
     carrier.cosine = cos(carrier.pose.rotation * (M_PI / 180))
@@ -236,7 +242,7 @@ cdef int find_part_pose(DrawList frame, int32_t slot, Depth* depth, Pose* pose) 
 
 
 cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
-    """Runs no Python."""
+    """Add the quads of a pool's visible rows. Runs no Python."""
     cdef Py_ssize_t row = 0, end = min(drawn.count, drawn.pool.count)
     cdef ViewArea area = frame.area
     if drawn.store is not frame.store:  # a part's own transform does not say where it is
@@ -246,7 +252,7 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
         and frame.view.rotation == 0 and frame.shows_world
     )
     reserve_near(frame.history, end)
-    settle_parents(drawn.store, drawn.pool.slots, end)
+    update_parent_frames(drawn.store, drawn.pool.slots, end)
     while True:
         if may_be_upright:
             row = add_upright_sprites(drawn, row, end, &area, frame.history, frame.quads)
@@ -263,7 +269,7 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
 
 
 cdef inline void apply_origin(
-    DrawColumns drawn, Py_ssize_t row, Placement* at, double width, double height
+    DrawColumns drawn, Py_ssize_t row, Affine* at, double width, double height
 ) noexcept:
     shift(
         at, (0.5 - cell(drawn, drawn.origin_x, row).f) * width,
@@ -272,8 +278,8 @@ cdef inline void apply_origin(
 
 
 cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
-    cdef Placement at
-    cdef Depth depth
+    cdef Affine at
+    cdef DrawOrder depth
     cdef double width = cell(drawn, drawn.width, row).f, height = cell(drawn, drawn.height, row).f
     cdef double outline = cell(drawn, drawn.outline, row).f
     locate(frame, drawn, row, &at, &depth)
@@ -288,8 +294,8 @@ cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
 cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
     cdef PyObject* frames = list_item(<PyObject*>drawn.frames, row)
     cdef int64_t index = cell(drawn, drawn.frame, row).i
-    cdef Placement at
-    cdef Depth depth
+    cdef Affine at
+    cdef DrawOrder depth
     if frames == <PyObject*>None:
         return 0
     cdef Py_ssize_t count = len((<Frames>frames).pictures)
@@ -298,7 +304,7 @@ cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -
             return 0
         if drawn.revisions[row] >= 0:
             reject_frame(drawn, row, index, count)
-        index = 0  # the number is meant for the image that is still loading
+        index = 0  # the frame number is for an image that is still loading
     cdef PyObject* picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     locate(frame, drawn, row, &at, &depth)
     if cell(drawn, drawn.flip_x, row).i:
@@ -321,7 +327,7 @@ cdef int reject_frame(DrawColumns drawn, Py_ssize_t row, int64_t index, Py_ssize
 
 
 cdef int add_repeats(
-    DrawList frame, DrawColumns drawn, Py_ssize_t row, Placement* at, Picture picture, Depth depth
+    DrawList frame, DrawColumns drawn, Py_ssize_t row, Affine* at, Picture picture, DrawOrder depth
 ) except -1:
     cdef View* view = &frame.screen_view if depth.screen else &frame.view
     cdef double x = view.x * (1 - cell(drawn, drawn.parallax_x, row).f)
@@ -329,7 +335,7 @@ cdef int add_repeats(
     cdef double width = frame.quads.width, height = frame.quads.height, area = at.xx * at.yy - at.xy * at.yx
     cdef double across = 0, down = 0, columns = 0, rows = 0
     cdef Py_ssize_t step, line
-    cdef Placement copy
+    cdef Affine copy
     at.x += x * view.at.xx + y * view.at.yx
     at.y += x * view.at.xy + y * view.at.yy
     # The copy that is at the screen's center, and how many more it takes on each side to reach the corners.

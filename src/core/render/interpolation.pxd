@@ -7,14 +7,14 @@ from pyengine._core.support.memory cimport grown_capacity, resize
 
 
 cdef enum:
-    POSED = 1  # added to the stamp of an entity that was turned or scaled, or had a parent
+    POSED = 1  # set in the stamp of an entity that was rotated or scaled, or had a parent
 
 
 cdef struct Position:
     double x, y
 
 
-cdef struct Attitude:
+cdef struct RotationScale:
     double rotation, scale_x, scale_y
 
 
@@ -22,20 +22,20 @@ cdef struct Attitude:
 cdef class PoseHistory:
     cdef Store store
 
-    # By slot, for `count` slots. Most entities are never turned or scaled, and touch no `attitudes`.
+    # By slot, for `count` slots. Most entities are never rotated or scaled, and use no `rot_scales`.
     cdef Py_ssize_t count
-    cdef uint32_t* stamps     # the era in which it was remembered, or 0
+    cdef uint32_t* stamps           # the generation in which the slot's pose was recorded, or 0
     cdef Position* positions
-    cdef Attitude* attitudes  # only where the stamp is POSED
+    cdef RotationScale* rot_scales  # only where the stamp is POSED
 
-    cdef uint32_t era         # even; it grows with each `take`
-    cdef int64_t tick         # the tick count at the last `take`
-    cdef int64_t unborn       # entities from this id on are newer than that
-    cdef double lag           # the part of that tick that this frame does not show yet
+    cdef uint32_t generation   # an even number that grows with each `take`
+    cdef int64_t tick          # the tick count at the last `take`
+    cdef int64_t first_new_id  # entities from this id on were spawned after the last `take`
+    cdef double lag            # the part of that tick that this frame does not show yet
 
-    cdef int32_t* near        # the slots that the last frame found in or near a view
+    cdef int32_t* near             # the slots that the last frame found in or near a view
     cdef Py_ssize_t near_count, near_capacity
-    cdef int64_t unmet        # entities from this id on are newer than that frame
+    cdef int64_t first_undrawn_id  # entities from this id on were spawned after the last frame began
 
     cdef int take(self) except -1
     cdef void clear(self) noexcept
@@ -53,24 +53,26 @@ cdef inline int reserve_near(PoseHistory history, Py_ssize_t count) except -1:
 
 
 cdef inline bint is_remembered(PoseHistory history, int32_t slot, int64_t entity_id) noexcept:
-    """Whether this frame is to draw the entity part of the way back."""
-    if not (history.lag > 0 and entity_id < history.unborn and slot < history.count):
+    """Whether this frame interpolates the entity."""
+    if not (history.lag > 0 and entity_id < history.first_new_id and slot < history.count):
         return False
-    return history.stamps[slot] | POSED == history.era | POSED
+    return history.stamps[slot] | POSED == history.generation | POSED
 
 
 cdef inline void rewind(PoseHistory history, int32_t slot, Pose* pose, double leap) noexcept:
-    """Move a remembered entity's pose back, unless it has gone further than `leap`."""
+    """Interpolate a pose back towards the recorded one, unless the entity moved further than `leap`."""
     cdef Position was = history.positions[slot]
     if not (fabs(was.x - pose.x) <= leap and fabs(was.y - pose.y) <= leap):
         return
     pose.x += (was.x - pose.x) * history.lag
     pose.y += (was.y - pose.y) * history.lag
-    cdef Attitude before = history.attitudes[slot] if history.stamps[slot] & POSED else Attitude(0, 1, 1)
+    cdef RotationScale before = (
+        history.rot_scales[slot] if history.stamps[slot] & POSED else RotationScale(0, 1, 1)
+    )
     cdef double turn = before.rotation - pose.rotation
     if turn != 0:
         pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * history.lag  # the short way round
-    # A change of sign is a flip, which must not pass through nothing.
+    # A change of sign is a flip, which must not be interpolated through zero.
     if before.scale_x * pose.scale_x >= 0:
         pose.scale_x += (before.scale_x - pose.scale_x) * history.lag
     if before.scale_y * pose.scale_y >= 0:

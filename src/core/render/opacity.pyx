@@ -16,7 +16,7 @@ def clear_color(bytes pixels not None, uint8_t red, uint8_t green, uint8_t blue)
 
 
 def unmultiply(bytes pixels not None):
-    """What blending onto a transparent ground leaves has its colors multiplied by alpha; this undoes that."""
+    """Convert premultiplied alpha, which blending onto transparency leaves, back to straight alpha."""
     changed = bytearray(pixels)
     cdef uint8_t* dots = changed
     cdef Py_ssize_t at, channel

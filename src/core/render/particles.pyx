@@ -1,15 +1,19 @@
 # cython: cdivision=True
-"""Drawing particles. None is stored: where each is follows from its number, its puff and its age."""
+"""Stateless particles: each one's position is a closed-form function of its number, its burst and its age.
+
+An emitter keeps only its bursts, and calls `draw_particles` while it is painted. Each particle seeds its own
+random sequence, so drawing is deterministic and changes nothing.
+"""
 
 from libc.math cimport M_PI, cos, exp, sin, sqrt
 from libc.stdint cimport uint32_t, uint64_t
 
 from pyengine._core.render.brush cimport Brush, orient
-from pyengine._core.render.quads cimport Picture, Placement, faded
+from pyengine._core.render.quads cimport Affine, Picture, faded
 
 
-cdef struct Puff:  # particles that were let out together; the fields are in the order of its tuple
-    double time, duration  # they are born evenly through `duration`, up to `time`
+cdef struct Burst:  # particles emitted together; the fields are in the order of the Python tuple
+    double time, duration  # the particles are born evenly over `duration`, ending at `time`
     double lifetime, first, count
     double from_x, from_y, x, y
     double angle, spread, speed
@@ -24,20 +28,20 @@ cdef struct Style:
 def draw_particles(Brush brush not None, puffs, double time, dict settings not None, Picture picture):
     """Draw what is alive at `time`, as squares or as a picture. `settings` has the fields of a Style."""
     cdef Style style = settings
-    cdef Puff puff
+    cdef Burst burst
     cdef uint64_t index
     for item in puffs:
         (
-            puff.time, puff.duration, puff.lifetime, puff.first, puff.count,
-            puff.from_x, puff.from_y, puff.x, puff.y, puff.angle, puff.spread, puff.speed,
+            burst.time, burst.duration, burst.lifetime, burst.first, burst.count,
+            burst.from_x, burst.from_y, burst.x, burst.y, burst.angle, burst.spread, burst.speed,
         ) = item
         brush.check()
-        if 0 <= puff.first < 1e18 and 0 < puff.count < 1e9:
-            for index in range(<uint64_t>puff.count):
-                add_particle(brush, &style, &puff, index, time, picture)
+        if 0 <= burst.first < 1e18 and 0 < burst.count < 1e9:
+            for index in range(<uint64_t>burst.count):
+                add_particle(brush, &style, &burst, index, time, picture)
 
 
-cdef inline double chance(uint64_t* state) noexcept:
+cdef inline double next_random(uint64_t* state) noexcept:
     """The next of a SplitMix64 sequence, from 0 up to 1."""
     state[0] += 0x9E3779B97F4A7C15ULL
     cdef uint64_t bits = state[0]
@@ -57,30 +61,30 @@ cdef inline uint32_t mix(uint32_t start, uint32_t end, double share) noexcept:
 
 
 cdef int add_particle(
-    Brush brush, Style* style, Puff* puff, uint64_t index, double time, Picture picture
+    Brush brush, Style* style, Burst* burst, uint64_t index, double time, Picture picture
 ) except -1:
-    cdef uint64_t state = (style.seed << 40) + <uint64_t>puff.first + index
-    cdef double early = 1 - (index + 1) / puff.count
-    cdef double age = time - puff.time + puff.duration * early
-    cdef double lifetime = puff.lifetime * (1 - style.variation * chance(&state))
+    cdef uint64_t state = (style.seed << 40) + <uint64_t>burst.first + index
+    cdef double early = 1 - (index + 1) / burst.count
+    cdef double age = time - burst.time + burst.duration * early
+    cdef double lifetime = burst.lifetime * (1 - style.variation * next_random(&state))
     if not 0 <= age < lifetime:
         return 0
-    cdef double angle = (puff.angle + puff.spread * (chance(&state) - 0.5)) * (M_PI / 180)
-    cdef double speed = puff.speed * (1 - style.variation * chance(&state))
-    cdef double flown = age, fallen = age * age / 2  # for a speed and a gravity of 1
+    cdef double angle = (burst.angle + burst.spread * (next_random(&state) - 0.5)) * (M_PI / 180)
+    cdef double speed = burst.speed * (1 - style.variation * next_random(&state))
+    cdef double flown = age, fallen = age * age / 2  # the distances for a speed and a gravity of 1
     if style.drag > 1e-6:
         flown = (1 - exp(-style.drag * age)) / style.drag
         fallen = (age - flown) / style.drag
-    cdef double x = puff.x + (puff.from_x - puff.x) * early + cos(angle) * speed * flown
-    cdef double y = puff.y + (puff.from_y - puff.y) * early + sin(angle) * speed * flown
-    cdef double turn = style.spin * (2 * chance(&state) - 1) * age, away
+    cdef double x = burst.x + (burst.from_x - burst.x) * early + cos(angle) * speed * flown
+    cdef double y = burst.y + (burst.from_y - burst.y) * early + sin(angle) * speed * flown
+    cdef double turn = style.spin * (2 * next_random(&state) - 1) * age, away
     y += style.gravity * fallen
     if style.radius > 0:
-        angle, away = 2 * M_PI * chance(&state), style.radius * sqrt(chance(&state))
+        angle, away = 2 * M_PI * next_random(&state), style.radius * sqrt(next_random(&state))
         x, y = x + cos(angle) * away, y + sin(angle) * away
     cdef double share = age / lifetime, size = style.size + (style.end_size - style.size) * share
     cdef uint32_t color = faded(mix(style.color, style.end_color, share), brush.alpha)
-    cdef Placement at = brush.view.at
+    cdef Affine at = brush.view.at
     if not size > 0:
         return 0
     at.x, at.y = at.x + x * at.xx + y * at.yx, at.y + x * at.xy + y * at.yy

@@ -8,47 +8,47 @@ cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
 
 
-cdef struct Spot:
+cdef struct Float2:
     float x, y
 
 
-cdef struct Entry:  # one quad; it is small because a frame costs what it moves through memory
-    int16_t[4] edges  # left, top, right and bottom before any flip, if its detail is shared
+cdef struct PackedQuad:  # kept to 16 bytes, because memory traffic is most of a frame's cost
+    int16_t[4] edges  # left, top, right and bottom before any flip; used only if the Detail is shared
     uint32_t color    # red, green, blue and alpha, in that order in memory
-    int32_t detail
+    int32_t detail    # the index in `Quads.details`
 
 
-cdef struct Detail:
-    Spot[2] texels   # of the first corner and the third, as shares of the page
-    Spot[4] corners  # clockwise from the top left, before any turn or flip; unless it is shared
-    bint shared      # by the upright sprites of one picture
+cdef struct Detail:  # the rest of a quad
+    Float2[2] texels   # the texture coordinates of the first and third corners, from 0 to 1
+    Float2[4] corners  # clockwise from the top left before any rotation or flip; unused if shared
+    bint shared        # whether all the axis-aligned sprites of one picture use this Detail
 
 
-cdef struct Placement:  # takes an entity's own (x, y) to the screen's
-    double x, y         # where its origin lands
-    double xx, xy       # where a step along its x axis goes
-    double yx, yy       # and one along its y axis
+cdef struct Affine:  # a 2D affine transform from local coordinates to the screen
+    double x, y    # the translation
+    double xx, xy  # the image of the local x axis
+    double yx, yy  # the image of the local y axis
 
 
 cdef enum:
     NORMAL, ADD, MULTIPLY  # in the order of a drawable's `blend`
 
 
-cdef struct Depth:  # compared field by field, up to `part`; the greater is drawn later
+cdef struct DrawOrder:  # a sort key, compared field by field up to `part`; the greater is drawn later
     bint screen
     int64_t layer
-    double y        # minus infinity unless it is sorted by y
+    double y      # minus infinity unless y-sorted
     int64_t entity_id
-    int64_t part    # 0 for an entity's own components; else the id of a part of its representation
+    int64_t part  # 0 for an entity's own components; else the id of a part of its representation
     uint8_t blend
 
 
-cdef struct Run:  # neighbors in order of arrival that differ only in the `y` and `entity_id` of their depths
+cdef struct Run:  # consecutive quads with one page, whose DrawOrders differ only in `y` and `entity_id`
     int64_t layer, part
-    PyObject* page     # None for plain color
-    int32_t first      # of its quads, which end where the next run's begin
+    PyObject* page     # the texture page; None for plain color
+    int32_t first      # the index of the first quad; the run ends where the next begins
     uint8_t screen, blend, has_ys
-    uint8_t has_white  # its page starts with a white pixel, so plain color can be drawn from it
+    uint8_t has_white  # whether the page starts with a white pixel, from which plain color can be drawn
 
 
 cdef struct Corners:  # in the order of a Detail's
@@ -58,22 +58,22 @@ cdef struct Corners:  # in the order of a Detail's
 
 @cython.final
 cdef class Picture:
-    cdef readonly object page  # what its pixels are on, of which the core knows nothing
+    cdef readonly object page  # the texture page (atlas), which is opaque to the core
     cdef readonly double width, height
     cdef readonly double origin_x, origin_y  # the point, in pixels, that lies on the transform
-    cdef Spot[2] texels        # its top left and bottom right, as shares of the page
-    cdef object lease          # keeps its place on a shared page; None if it has the page to itself
-    cdef uint64_t view         # the last in which it had a shared Detail,
-    cdef int32_t detail        # and which that was
+    cdef Float2[2] texels      # the texture coordinates of the top left and bottom right, from 0 to 1
+    cdef object lease          # reserves the picture's area of a shared page; None if the page is its own
+    cdef uint64_t view         # the last view in which the picture had a shared Detail
+    cdef int32_t detail        # the index of that Detail
     cdef object __weakref__
 
 
 @cython.final
 cdef class Frames:
     cdef readonly tuple pictures
-    cdef str title     # of their image, for errors
-    cdef double reach  # no corner of any is further from its origin
-    cdef double span   # and none has a longer side
+    cdef str title     # the image's name, for errors
+    cdef double reach  # the greatest distance from any picture's origin to a corner
+    cdef double span   # the longest side of any picture
     cdef object __weakref__
 
 
@@ -82,20 +82,22 @@ cdef class Quads:
     cdef double width, height  # of the screen
     cdef uint64_t view         # different after each `begin`, and from that of any other Quads
 
-    # In order of arrival. Each has room for `capacity`, but is only touched as far as needed.
-    cdef Entry* entries
-    cdef int64_t* entity_ids      # one for each entry
-    cdef double* ys            # the same, in runs that have them
+    # In order of arrival. Each array has room for `capacity`.
+    cdef PackedQuad* entries
+    cdef int64_t* entity_ids  # one for each entry
+    cdef double* ys           # one for each entry, but valid only in runs with `has_ys`
     cdef Detail* details
     cdef Run* runs
     cdef Py_ssize_t count, detail_count, run_count, capacity
-    cdef list pages            # keeps alive those that runs point to
+    cdef list pages           # keeps alive the pages that runs point to
 
     cdef int begin(self, double width, double height) except -1
-    cdef int box(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1
-    cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1
-    cdef int add(self, const Corners* corners, Picture picture, uint32_t color, const Depth* depth) except -1
-    cdef int join_run(self, Picture picture, const Depth* depth) except -1
+    cdef int box(self, Affine* at, double width, double height, uint32_t color, DrawOrder depth) except -1
+    cdef int picture(self, Affine* at, Picture picture, uint32_t color, DrawOrder depth) except -1
+    cdef int add(
+        self, const Corners* corners, Picture picture, uint32_t color, const DrawOrder* depth
+    ) except -1
+    cdef int join_run(self, Picture picture, const DrawOrder* depth) except -1
 
 
 cdef inline double snap(double position) noexcept:
@@ -108,12 +110,12 @@ cdef inline double snap(double position) noexcept:
 
 
 cdef inline bint overlaps(Quads quads, double x, double y, double reach_x, double reach_y) noexcept:
-    """False for a NaN, too."""
+    """Whether a box, given by its center and half size, is partly on the screen. False for a NaN."""
     return x + reach_x > 0 and x - reach_x < quads.width and y + reach_y > 0 and y - reach_y < quads.height
 
 
-cdef inline void shift(Placement* at, double x, double y) noexcept:
-    """Move the origin to its own (x, y)."""
+cdef inline void shift(Affine* at, double x, double y) noexcept:
+    """Move the transform's origin to the local point (x, y)."""
     at.x += x * at.xx + y * at.yx
     at.y += x * at.xy + y * at.yy
 
@@ -130,7 +132,7 @@ cdef inline uint32_t in_memory_order(uint32_t color) noexcept:
 
 
 cdef inline void share_detail(Quads quads, Picture picture) noexcept:
-    """Give a picture its `detail` in this view, for an entry that there is room for."""
+    """Give a picture its shared Detail for this view. There must be room for one more quad."""
     cdef Detail* detail = &quads.details[quads.detail_count]
     detail.texels, detail.shared = picture.texels, True
     picture.view, picture.detail = quads.view, <int32_t>quads.detail_count

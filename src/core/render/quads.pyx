@@ -1,5 +1,10 @@
 # cython: cdivision=True
-"""One view's geometry, culled and snapped to pixels, in order of arrival. It knows no entities."""
+"""The quad buffer: one view's geometry, culled and snapped to pixels, in order of arrival.
+
+The draw list, the brush and the sprite fast path add to it, and batching.pyx sorts it. A quad is written once
+and never moved. Consecutive quads with the same page, layer and blend mode form a run, which can usually be
+sorted as a unit.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -14,15 +19,15 @@ cdef enum:
     MOST_QUADS = 4000000
 
 cdef double FARTHEST = 1e6  # pixels; rasterizers overflow not far beyond
-cdef uint64_t views = 0     # that any Quads has begun
+cdef uint64_t views = 0     # the number of views that all Quads have begun
 
 
 @cython.final
 cdef class Picture:
-    """An image as drawing needs it. Neighbors in the drawing order that share a `page` share a batch.
+    """An image as drawing needs it. Neighbors in the draw order that share a `page` share a batch.
 
-    `edges` are its left, top, right and bottom as shares of the page. A page on which it has a `lease`
-    is shared, and its top left pixel is white.
+    `edges` are its left, top, right and bottom texture coordinates, from 0 to 1. With a `lease`, the page is
+    a shared atlas whose top left pixel is white.
     """
 
     def __cinit__(
@@ -59,7 +64,7 @@ cdef class Frames:
 
 @cython.final
 cdef class Quads:
-    """Collects from one `begin` to the next."""
+    """The quads of one view, from one `begin` to the next."""
 
     def __cinit__(self):
         self.pages = []
@@ -80,7 +85,7 @@ cdef class Quads:
         self.pages = []
         return 0
 
-    cdef int box(self, Placement* at, double width, double height, uint32_t color, Depth depth) except -1:
+    cdef int box(self, Affine* at, double width, double height, uint32_t color, DrawOrder depth) except -1:
         cdef Corners corners
         cdef int index
         if not place(self, at, -width / 2, -height / 2, width, height, &corners):
@@ -93,7 +98,7 @@ cdef class Quads:
             self.add(&corners, None, color, &depth)
         return 0
 
-    cdef int picture(self, Placement* at, Picture picture, uint32_t color, Depth depth) except -1:
+    cdef int picture(self, Affine* at, Picture picture, uint32_t color, DrawOrder depth) except -1:
         cdef Corners corners
         if not place(self, at, -picture.origin_x, -picture.origin_y, picture.width, picture.height, &corners):
             return 0
@@ -101,24 +106,26 @@ cdef class Quads:
             self.add(&corners, picture, color, &depth)
         return 0
 
-    cdef int add(self, const Corners* corners, Picture picture, uint32_t color, const Depth* depth) except -1:
-        """With no picture, it is of plain color."""
+    cdef int add(
+        self, const Corners* corners, Picture picture, uint32_t color, const DrawOrder* depth
+    ) except -1:
+        """Add a quad; with no picture, in plain color."""
         cdef uint32_t alpha = color & 255, given = color
         cdef int index
         self.join_run(picture, depth)
-        if depth.blend == MULTIPLY:  # which takes its colors already multiplied by their alpha
+        if depth.blend == MULTIPLY:  # this mode takes premultiplied alpha
             color = alpha
             for index in range(1, 4):
                 color |= ((given >> 8 * index & 255) * alpha + 127) // 255 << 8 * index
         cdef Detail* detail = &self.details[self.detail_count]
         for index in range(4):
-            detail.corners[index] = Spot(<float>corners.x[index], <float>corners.y[index])
+            detail.corners[index] = Float2(<float>corners.x[index], <float>corners.y[index])
         if picture is None:
             memset(detail.texels, 0, sizeof(detail.texels))
         else:
             detail.texels = picture.texels
         detail.shared = False
-        cdef Entry* entry = &self.entries[self.count]
+        cdef PackedQuad* entry = &self.entries[self.count]
         memset(entry.edges, 0, sizeof(entry.edges))
         entry.color, entry.detail = in_memory_order(color), <int32_t>self.detail_count
         self.entity_ids[self.count], self.ys[self.count] = depth.entity_id, depth.y
@@ -126,8 +133,9 @@ cdef class Quads:
         self.count += 1
         return 0
 
-    cdef int join_run(self, Picture picture, const Depth* depth) except -1:
-        """Make room for a quad, and see that the last run suits it. The caller must then add it."""
+    cdef int join_run(self, Picture picture, const DrawOrder* depth) except -1:
+        """Make room for a quad, and start a new run unless the last one fits. The caller must add the quad.
+        """
         cdef PyObject* page = <PyObject*>None if picture is None else <PyObject*>picture.page
         cdef uint8_t has_white = picture is not None and picture.lease is not None
         cdef uint8_t has_ys = depth.y > -INFINITY
@@ -152,7 +160,7 @@ cdef int grow(Quads quads) except -1:
     cdef Py_ssize_t capacity = min(grown_capacity(quads.capacity, 0), <Py_ssize_t>MOST_QUADS)
     if quads.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
-    resize(&quads.entries, capacity, sizeof(Entry))
+    resize(&quads.entries, capacity, sizeof(PackedQuad))
     resize(&quads.entity_ids, capacity, sizeof(int64_t))
     resize(&quads.ys, capacity, sizeof(double))
     resize(&quads.details, capacity, sizeof(Detail))
@@ -161,7 +169,7 @@ cdef int grow(Quads quads) except -1:
     return 0
 
 
-cdef inline bint is_aligned(Placement* at) noexcept:
+cdef inline bint is_aligned(Affine* at) noexcept:
     return (at.xy == 0 and at.yx == 0) or (at.xx == 0 and at.yy == 0)
 
 
@@ -174,7 +182,7 @@ cdef inline bint is_near(Corners* corners) noexcept:
 
 
 cdef inline bint place(
-    Quads quads, Placement* at, double left, double top, double width, double height, Corners* corners
+    Quads quads, Affine* at, double left, double top, double width, double height, Corners* corners
 ) noexcept:
     """Find a box's corners on the screen; False if none of it can be seen."""
     cdef double x = at.x + left * at.xx + top * at.yx, y = at.y + left * at.xy + top * at.yy
@@ -188,7 +196,7 @@ cdef inline bint place(
         corners.x[:] = [x, x + ax, far_x, x + bx]
         corners.y[:] = [y, y + ay, far_y, y + by]
         return True
-    # Each edge by itself, so that boxes that touch leave no gap at any zoom.
+    # Snap each edge separately, so that adjacent boxes leave no gap at any zoom.
     x, y, far_x, far_y = snap(x), snap(y), snap(far_x), snap(far_y)
     if ay == 0:
         corners.x[:] = [x, far_x, far_x, x]

@@ -1,7 +1,8 @@
 # cython: cdivision=True
-"""Drawing batches in memory, where there is no GPU. As a GPU does, it samples at the centers of pixels.
+"""The software rasterizer: draws batches of quads into memory, where there is no GPU.
 
-SDL's software renderer is slower, and goes wrong at quarter turns, with tints and when magnifying.
+Like a GPU, it samples the nearest texel at the center of each pixel. SDL's software renderer is slower, and
+goes wrong at quarter turns, with tints and when magnifying.
 """
 
 from libc.math cimport INFINITY, fabs
@@ -9,11 +10,11 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from pyengine._core.render.batching cimport Batcher, check_span
-from pyengine._core.render.quads cimport Detail, Entry, Spot, snap
+from pyengine._core.render.quads cimport Detail, Float2, PackedQuad, snap
 
 
 cdef extern from "render/blending.h":
-    void blend_row(uint32_t* out, const uint8_t* dots, int count, const uint8_t* tint, int mode) noexcept
+    void blend_row(uint32_t* out, const uint8_t* pixels, int count, const uint8_t* tint, int mode) noexcept
 
 cdef extern from "support/prefetch.h":
     void prefetch(const void* address) noexcept
@@ -23,13 +24,13 @@ cdef enum:
 
 
 cdef struct Quad:
-    Spot[4] corners
-    Spot[2] texels
+    Float2[4] corners
+    Float2[2] texels
     uint32_t color
 
 
 cdef struct Job:
-    uint32_t* frame  # the port's top left pixel
+    uint32_t* frame  # the viewport's top left pixel
     Py_ssize_t stride
     int width, height
     const uint8_t* page  # NULL for plain color
@@ -45,7 +46,7 @@ def rasterize(
     cdef Job job
     cdef int x, y
     cdef Py_ssize_t index
-    cdef Quad[2] quads  # this one and the next, by turns
+    cdef Quad[2] quads  # the current quad and the next, alternating
     x, y, job.width, job.height = port
     if page is not None and type(page) not in (bytes, bytearray):
         raise TypeError("a page is bytes or a bytearray")
@@ -64,41 +65,41 @@ def rasterize(
     for index in range(count + 1):
         if index < count:
             read_quad(batcher, first + index, &quads[index & 1])
-            approach(&job, quads[index & 1].corners)
+            prefetch_target(&job, quads[index & 1].corners)
         if index:
             draw_quad(&job, &quads[~index & 1])
 
 
 cdef inline void read_quad(Batcher batcher, Py_ssize_t place, Quad* quad) noexcept:
-    cdef Entry* entry = &batcher.quads.entries[batcher.order[place]]
+    cdef PackedQuad* entry = &batcher.quads.entries[batcher.order[place]]
     cdef Detail* detail = &batcher.quads.details[entry.detail]
     cdef float left = entry.edges[0], top = entry.edges[1], right = entry.edges[2], bottom = entry.edges[3]
     quad.texels, quad.color = detail.texels, entry.color
     if detail.shared:
-        quad.corners[:] = [Spot(left, top), Spot(right, top), Spot(right, bottom), Spot(left, bottom)]
+        quad.corners[:] = [Float2(left, top), Float2(right, top), Float2(right, bottom), Float2(left, bottom)]
     else:
         quad.corners = detail.corners
 
 
-cdef inline int within(double value, int low, int high) noexcept:
-    """The whole part, or else the nearer bound; the lower for a NaN."""
+cdef inline int clamp_int(double value, int low, int high) noexcept:
+    """Truncate to an int between `low` and `high`; `low` for a NaN."""
     return low if not value > low else high if value >= high else <int>value
 
 
-cdef inline void approach(Job* job, const Spot* corners) noexcept:
-    """Have the top of the next quad's place fetched meanwhile; scattered sprites mostly wait for memory."""
-    cdef int row, top = within(corners[0].y, 0, job.height)
-    cdef int left = within(corners[0].x, 0, job.width - 1)
-    cdef int right = within(corners[2].x - 1, 0, job.width - 1)
-    for row in range(top, min(within(corners[2].y, 0, job.height), top + 32)):
+cdef inline void prefetch_target(Job* job, const Float2* corners) noexcept:
+    """Prefetch the top rows under the next quad, since scattered sprites mostly wait for memory."""
+    cdef int row, top = clamp_int(corners[0].y, 0, job.height)
+    cdef int left = clamp_int(corners[0].x, 0, job.width - 1)
+    cdef int right = clamp_int(corners[2].x - 1, 0, job.width - 1)
+    for row in range(top, min(clamp_int(corners[2].y, 0, job.height), top + 32)):
         prefetch(job.frame + row * job.stride + left)
         prefetch(job.frame + row * job.stride + right)
 
 
 cdef inline bint copy_quad(Job* job, const Quad* quad) noexcept:
-    """The usual case: an upright picture at its own size. False if this is not one."""
-    cdef const Spot* corners = &quad.corners[0]
-    cdef const Spot* texels = &quad.texels[0]
+    """The fast path: blit an unrotated, unscaled picture. False if the quad is not one."""
+    cdef const Float2* corners = &quad.corners[0]
+    cdef const Float2* texels = &quad.texels[0]
     cdef double u = texels[0].x * job.page_width, v = texels[0].y * job.page_height
     cdef double width = corners[2].x - corners[0].x, height = corners[2].y - corners[0].y
     if not (
@@ -121,10 +122,10 @@ cdef inline bint copy_quad(Job* job, const Quad* quad) noexcept:
     return True
 
 
-cdef inline void find_span(const Spot* corners, double y, double* left, double* right) noexcept:
-    """Each edge is taken from its top, so that two quads that share it agree on it."""
-    cdef const Spot* top
-    cdef const Spot* bottom
+cdef inline void find_span(const Float2* corners, double y, double* left, double* right) noexcept:
+    """Where a scanline crosses a quad. Edges run top down, so that two quads agree on a shared edge."""
+    cdef const Float2* top
+    cdef const Float2* bottom
     cdef double x
     cdef int index
     left[0], right[0] = INFINITY, -INFINITY
@@ -138,17 +139,17 @@ cdef inline void find_span(const Spot* corners, double y, double* left, double* 
 
 
 cdef void draw_quad(Job* job, const Quad* quad) noexcept:
-    """It is a parallelogram, with the page's u along its first side and v along its last."""
-    cdef const Spot* corners = &quad.corners[0]
-    cdef const Spot* texels = &quad.texels[0]
-    cdef uint8_t[4 * STRETCH] dots
+    """Draw any quad: a parallelogram, with the page's u along its first side and v along its last."""
+    cdef const Float2* corners = &quad.corners[0]
+    cdef const Float2* texels = &quad.texels[0]
+    cdef uint8_t[4 * STRETCH] pixels
     cdef double left, right, u = 0, v = 0, u_x = 0, u_y = 0, v_x = 0, v_y = 0, area
     cdef int row, x, end, index, count, least_u = 0, most_u = 0, least_v = 0, most_v = 0
     cdef double ax = corners[1].x - corners[0].x, ay = corners[1].y - corners[0].y
     cdef double bx = corners[3].x - corners[0].x, by = corners[3].y - corners[0].y
     cdef bint plain = job.page == NULL or texels[0].x == texels[1].x
     if plain:
-        memset(dots, 255, sizeof(dots))
+        memset(pixels, 255, sizeof(pixels))
     elif copy_quad(job, quad):
         return
     else:
@@ -156,16 +157,16 @@ cdef void draw_quad(Job* job, const Quad* quad) noexcept:
         u = (texels[1].x - texels[0].x) * job.page_width / area
         v = (texels[1].y - texels[0].y) * job.page_height / area
         u_x, u_y, v_x, v_y = u * by, -u * bx, -v * ay, v * ax
-        least_u = within(texels[0].x * job.page_width + 0.5, 0, job.page_width - 1)
-        most_u = within(texels[1].x * job.page_width - 0.5, least_u, job.page_width - 1)
-        least_v = within(texels[0].y * job.page_height + 0.5, 0, job.page_height - 1)
-        most_v = within(texels[1].y * job.page_height - 0.5, least_v, job.page_height - 1)
+        least_u = clamp_int(texels[0].x * job.page_width + 0.5, 0, job.page_width - 1)
+        most_u = clamp_int(texels[1].x * job.page_width - 0.5, least_u, job.page_width - 1)
+        least_v = clamp_int(texels[0].y * job.page_height + 0.5, 0, job.page_height - 1)
+        most_v = clamp_int(texels[1].y * job.page_height - 0.5, least_v, job.page_height - 1)
     for row in range(
-        within(min(corners[0].y, corners[1].y, corners[2].y, corners[3].y), 0, job.height),
-        within(max(corners[0].y, corners[1].y, corners[2].y, corners[3].y) + 1, 0, job.height),
+        clamp_int(min(corners[0].y, corners[1].y, corners[2].y, corners[3].y), 0, job.height),
+        clamp_int(max(corners[0].y, corners[1].y, corners[2].y, corners[3].y) + 1, 0, job.height),
     ):
         find_span(corners, row + 0.5, &left, &right)
-        x, end = within(snap(left), 0, job.width), within(snap(right), 0, job.width)
+        x, end = clamp_int(snap(left), 0, job.width), clamp_int(snap(right), 0, job.width)
         while x < end:
             count = min(end - x, <int>STRETCH)
             if not plain:
@@ -173,12 +174,12 @@ cdef void draw_quad(Job* job, const Quad* quad) noexcept:
                 v = least_v + (x + 0.5 - corners[0].x) * v_x + (row + 0.5 - corners[0].y) * v_y + 1e-6
                 for index in range(count):
                     memcpy(
-                        &dots[4 * index],
+                        &pixels[4 * index],
                         job.page + 4 * (
-                            <Py_ssize_t>within(v + index * v_x, least_v, most_v) * job.page_stride
-                            + within(u + index * u_x, least_u, most_u)
+                            <Py_ssize_t>clamp_int(v + index * v_x, least_v, most_v) * job.page_stride
+                            + clamp_int(u + index * u_x, least_u, most_u)
                         ),
                         4,
                     )
-            blend_row(job.frame + row * job.stride + x, dots, count, <const uint8_t*>&quad.color, job.blend)
+            blend_row(job.frame + row * job.stride + x, pixels, count, <const uint8_t*>&quad.color, job.blend)
             x += count

@@ -1,21 +1,25 @@
 # cython: cdivision=True
-"""Ellipses, outlines, lines and polygons as rows of whole pixels, which every renderer fills alike."""
+"""Scanline conversion: turns ellipses, outlines, lines and polygons into quads of whole pixels.
+
+The brush and the draw list call this for shapes. Polygons are filled by the nonzero winding rule. The output
+is plain axis-aligned quads, so every renderer gives the same pixels.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, M_PI, cos, fabs, floor, sin, sqrt
 from libc.stdlib cimport qsort
 
-from pyengine._core.render.quads cimport Corners, Spot, overlaps, snap
+from pyengine._core.render.quads cimport Corners, Float2, overlaps, snap
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 cdef enum:
-    FEW_CROSSINGS = 64  # of one row, which are quicker sorted by insertion
+    FEW_CROSSINGS = 64  # up to this many in a row, insertion sort is faster
 
 
 cdef struct Oval:
     double x, y, reach_x, reach_y
-    double slant, widest  # how far its middle moves from center to bottom, and half its longest row
+    double slant, widest  # how far a row's middle shifts from center to bottom; half the longest row
 
 
 @cython.final
@@ -30,7 +34,7 @@ cdef class Scanlines:
         PyMem_Free(self.crossings)
 
     cdef int ellipse(
-        self, Placement* at, double width, double height, double outline, uint32_t color, Depth depth
+        self, Affine* at, double width, double height, double outline, uint32_t color, DrawOrder depth
     ) except -1:
         cdef Oval outer = oval(at, width, height), inner
         cdef double y, left, right, hole_left, hole_right
@@ -40,7 +44,7 @@ cdef class Scanlines:
         outline = thickness(at, outline)
         cdef bint hollow = 0 < 2 * outline < min(width, height)
         inner = oval(at, width - 2 * outline, height - 2 * outline)
-        # Moved as a box of its size would be, so that its outline does not change as it goes.
+        # Snap as a box of this size would, so that the outline does not shimmer as the ellipse moves.
         inner.x = outer.x = snap(at.x - outer.reach_x) + outer.reach_x
         inner.y = outer.y = snap(at.y - outer.reach_y) + outer.reach_y
         y = max(floor(outer.y - outer.reach_y), 0)
@@ -54,7 +58,7 @@ cdef class Scanlines:
         return 0
 
     cdef int rectangle(
-        self, Placement* at, double width, double height, double outline, uint32_t color, Depth depth
+        self, Affine* at, double width, double height, double outline, uint32_t color, DrawOrder depth
     ) except -1:
         outline = thickness(at, outline)
         if not 0 < 2 * outline < min(width, height):
@@ -81,7 +85,7 @@ cdef class Scanlines:
         return 0
 
     cdef int stroke(self, double x0, double y0, double x1, double y1, double width) except -1:
-        """Trace a line with round ends, at least a pixel wide. All wind one way, so they join."""
+        """Trace a line with round caps, at least a pixel wide. All strokes wind one way, so they merge."""
         cdef double radius = max(width, 1.0) / 2, length = sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
         cdef double along_x = 1, along_y = 0, ahead, aside, x, y, last_x = 0, last_y = 0
         cdef int index, steps = 3 if radius <= 1 else 8
@@ -104,7 +108,7 @@ cdef class Scanlines:
             last_x, last_y = x, y
         return 0
 
-    cdef int fill(self, uint32_t color, Depth depth) except -1:
+    cdef int fill(self, uint32_t color, DrawOrder depth) except -1:
         cdef Py_ssize_t index, first = self.quads.count
         cdef double y, left = 0, top = self.quads.height, bottom = 0
         cdef int winding
@@ -124,14 +128,14 @@ cdef class Scanlines:
         return 0
 
 
-cdef inline double thickness(Placement* at, double outline) noexcept:
+cdef inline double thickness(Affine* at, double outline) noexcept:
     """The outline, widened if it would be under a pixel on the screen."""
     if not outline > 0:
         return 0
     return max(outline, 1 / sqrt(min(at.xx * at.xx + at.xy * at.xy, at.yx * at.yx + at.yy * at.yy)))
 
 
-cdef Oval oval(Placement* at, double width, double height) noexcept:
+cdef Oval oval(Affine* at, double width, double height) noexcept:
     cdef double ax = at.xx * width / 2, ay = at.xy * width / 2
     cdef double bx = at.yx * height / 2, by = at.yy * height / 2
     cdef double reach_x = sqrt(ax * ax + bx * bx), reach_y = sqrt(ay * ay + by * by)
@@ -146,7 +150,7 @@ cdef inline bint cut(Oval* shape, double row, double* left, double* right) noexc
     return half > 0
 
 
-cdef int trace_box(Scanlines scanlines, Placement* at, double reach_x, double reach_y) except -1:
+cdef int trace_box(Scanlines scanlines, Affine* at, double reach_x, double reach_y) except -1:
     cdef double ax = at.xx * reach_x, ay = at.xy * reach_x, bx = at.yx * reach_y, by = at.yy * reach_y
     cdef double[4] x = [at.x - ax - bx, at.x + ax - bx, at.x + ax + bx, at.x - ax + bx]
     cdef double[4] y = [at.y - ay - by, at.y + ay - by, at.y + ay + by, at.y - ay + by]
@@ -181,11 +185,11 @@ cdef int compare_crossings(const void* one, const void* two) noexcept nogil:
 
 
 cdef int add_row(
-    Quads quads, Py_ssize_t first, double left, double right, double y, uint32_t color, const Depth* depth
+    Quads quads, Py_ssize_t first, double left, double right, double y, uint32_t color, const DrawOrder* depth
 ) except -1:
-    """Fill part of a row, by lengthening a recent quad of the same figure if one fits."""
+    """Fill part of a row, by extending a recent quad of the same shape downwards if one fits."""
     cdef Py_ssize_t index
-    cdef Spot* above
+    cdef Float2* above
     cdef Corners corners
     left, right = max(snap(left), 0), min(snap(right), quads.width)
     if not 0 <= left < right <= quads.width:

@@ -5,10 +5,10 @@ from pyengine._core.render.quads cimport Quads
 
 cdef struct ViewArea:
     double x, y                # the point of the world that is at the view's center
-    double reach_x, reach_y    # from there to the edges of what is near the view
+    double reach_x, reach_y    # the half size of the culling area, in world units, margin included
     double origin_x, origin_y  # where the world's origin lands on the screen
     double zoom
-    double leap                # in the world; a longer step in one tick is not interpolated
+    double leap                # in world units: a longer step in one tick is not interpolated
 
 
 cdef Py_ssize_t skip_far(DrawColumns drawn, Py_ssize_t row, Py_ssize_t end, const ViewArea* area) noexcept

@@ -1,38 +1,42 @@
-"""The quick way through a pool: most rows are far from the view, or upright sprites with no parent.
+"""The sprite fast path: one tight loop that culls, interpolates and emits unrotated sprites with no parent.
 
-It gives the quads that `add_picture` in drawlist.pyx would, and leaves every other row to that.
+`add_rows` in drawlist.pyx calls this, and handles each row that the loop stops at. The quads must be exactly
+those that `add_picture` there would give. Each row's columns are cached in a SpriteSummary until the pool
+changes.
 """
 
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from pyengine._core.render.draw_columns cimport UNSEEN, SpriteSummary, cell, color_of
+from pyengine._core.render.draw_columns cimport NOT_DRAWN, SpriteSummary, cell, color_of
 from pyengine._core.render.interpolation cimport Position, is_remembered, rewind
 from pyengine._core.render.quads cimport (
-    ADD, NORMAL, Depth, Entry, Frames, Picture, in_memory_order, share_detail,
+    ADD, NORMAL, DrawOrder, Frames, PackedQuad, Picture, in_memory_order, share_detail,
 )
-from pyengine._core.storage.pose cimport Pose, Poses, has_parent, is_unposed, pose_in, poses_of, row_in
+from pyengine._core.storage.pose cimport (
+    Pose, Poses, has_parent, is_translation_only, pose_in, poses_of, row_in,
+)
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 from pyengine._core.support.simd2 cimport (
     Pair, both_at_most, both_below, magnitude, minus, pair, plus, snap_box, times, y_of,
 )
 
-cdef enum:  # a Look's traits
-    KNOWN = 1
-    USUAL = 2  # else it is not for this file
+cdef enum:  # the flags of a SpriteSummary
+    KNOWN = 1  # the summary is up to date
+    FAST = 2  # the fast path can draw the row
     FLIP_X = 4
     FLIP_Y = 8
     OFF_CENTER = 16
     Y_SORT = 32
-    ADDED = 64
-    LAYER = 128  # times its layer
-    OF_THE_BOX = FLIP_X | FLIP_Y | OFF_CENTER | Y_SORT
-    OF_THE_RUN = -Y_SORT  # that and all above it
+    ADDED = 64  # additive blending
+    LAYER = 128  # the layer is stored in the bits from here up
+    BOX_FLAGS = FLIP_X | FLIP_Y | OFF_CENTER | Y_SORT
+    RUN_FLAGS = -Y_SORT  # Y_SORT and every higher bit: a change in these starts a new run
 
 cdef enum:
-    HIGHEST_LAYER = 16000000  # that fits in the traits
-    LARGEST = 16000           # pixels; on a screen of any size, what is smaller has edges that fit 16 bits
+    HIGHEST_LAYER = 16000000  # the most that fits in the flags
+    LARGEST = 16000           # pixels; a smaller sprite's edges fit 16 bits on any screen
 
 cdef double[2] SIGNS = [1, -1]  # a table, since flips are too random for a branch
 
@@ -41,27 +45,27 @@ cdef Py_ssize_t skip_far(DrawColumns drawn, Py_ssize_t row, Py_ssize_t end, cons
     """The first row from this one on that may be near the view, or `end`."""
     cdef Poses poses = poses_of(drawn.store)
     cdef const int32_t* slots = drawn.pool.slots
-    cdef Py_ssize_t place
+    cdef Py_ssize_t pose_row
     while row < end:
-        place = row_in(&poses, slots[row])
-        if place >= 0:
-            if not is_far(area, &poses, place, drawn.reaches[row]) or has_parent(&poses, slots[row]):
+        pose_row = row_in(&poses, slots[row])
+        if pose_row >= 0:
+            if not is_far(area, &poses, pose_row, drawn.radii[row]) or has_parent(&poses, slots[row]):
                 break
         row += 1
     return row
 
 
-cdef inline bint is_far(const ViewArea* area, const Poses* poses, Py_ssize_t place, double reach) noexcept:
-    reach *= fabs(poses.scale_x[place].f) + fabs(poses.scale_y[place].f)
-    if fabs(poses.x[place].f - area.x) - reach > area.reach_x:
+cdef inline bint is_far(const ViewArea* area, const Poses* poses, Py_ssize_t pose_row, double reach) noexcept:
+    reach *= fabs(poses.scale_x[pose_row].f) + fabs(poses.scale_y[pose_row].f)
+    if fabs(poses.x[pose_row].f - area.x) - reach > area.reach_x:
         return True
-    return fabs(poses.y[place].f - area.y) - reach > area.reach_y
+    return fabs(poses.y[pose_row].f - area.y) - reach > area.reach_y
 
 
 cdef Py_ssize_t add_upright_sprites(
     DrawColumns drawn, Py_ssize_t row, Py_ssize_t end, const ViewArea* area, PoseHistory history, Quads quads
 ) except -1:
-    """Returns the first row that it cannot deal with, or `end`. `history.near` must have room for all."""
+    """Returns the first row that needs the general path, or `end`. `history.near` must have room for all."""
     cdef Poses poses = poses_of(drawn.store)
     cdef const int32_t* slots = drawn.pool.slots
     cdef const uint32_t* stamps = history.stamps
@@ -71,16 +75,16 @@ cdef Py_ssize_t add_upright_sprites(
     cdef Pair origin = pair(area.origin_x, area.origin_y), screen = pair(quads.width, quads.height)
     cdef Pair zoom = pair(area.zoom, area.zoom), leap = pair(area.leap, area.leap)
     cdef Pair lag = pair(history.lag, history.lag), at, step, size, pivot, start, stop
-    cdef PyObject* page = NULL  # that of the run which it is adding to
+    cdef PyObject* page = NULL  # the page of the current run
     cdef PyObject* picture
-    cdef Depth depth = Depth(False, 0, 0, 0, 0, NORMAL)
-    cdef int64_t entity_id, unborn = history.unborn if history.lag > 0 else 0
-    cdef uint32_t era = history.era
-    cdef Py_ssize_t place, known = history.count, count = quads.count, near_count = history.near_count
+    cdef DrawOrder depth = DrawOrder(False, 0, 0, 0, 0, NORMAL)
+    cdef int64_t entity_id, first_new_id = history.first_new_id if history.lag > 0 else 0
+    cdef uint32_t generation = history.generation
+    cdef Py_ssize_t pose_row, known = history.count, count = quads.count, near_count = history.near_count
     cdef int32_t* near = history.near
-    cdef int32_t slot, traits, kind = 0
+    cdef int32_t slot, flags, run_flags = 0
     cdef Pose pose
-    cdef Entry* entry
+    cdef PackedQuad* entry
     cdef double y
     row -= 1
     while True:
@@ -88,33 +92,36 @@ cdef Py_ssize_t add_upright_sprites(
         if row == end:
             break
         slot = slots[row]
-        place = row_in(&poses, slot)
-        if place < 0:
+        pose_row = row_in(&poses, slot)
+        if pose_row < 0:
             continue
         if has_parent(&poses, slot):
             break
-        at = pair(poses.x[place].f, poses.y[place].f)
+        at = pair(poses.x[pose_row].f, poses.y[pose_row].f)
         if not both_at_most(magnitude(minus(at, center)), reach):
-            if is_far(area, &poses, place, drawn.reaches[row]):
+            if is_far(area, &poses, pose_row, drawn.radii[row]):
                 row = skip_far(drawn, row + 1, end, area) - 1
                 continue
-        traits = summaries[row].traits
-        if not traits & USUAL:
-            if not traits & KNOWN:
+        flags = summaries[row].flags
+        if not flags & FAST:
+            if not flags & KNOWN:
                 summarize(drawn, row, &summaries[row])
-            traits = summaries[row].traits
-            if not traits & USUAL:
+            flags = summaries[row].flags
+            if not flags & FAST:
                 break
 
-        picture, entity_id = summaries[row].picture, poses.entity_id[place].i
+        picture, entity_id = summaries[row].picture, poses.entity_id[pose_row].i
         pivot, y = pair(0.5, 0.5), -INFINITY
         size = pair((<Picture>picture).width, (<Picture>picture).height)
-        if is_unposed(&poses, place) and entity_id < unborn and slot < known and stamps[slot] == era:
-            step = minus(pair(positions[slot].x, positions[slot].y), at)  # it has only moved
+        if (
+            is_translation_only(&poses, pose_row) and entity_id < first_new_id and slot < known
+            and stamps[slot] == generation
+        ):
+            step = minus(pair(positions[slot].x, positions[slot].y), at)  # only the position can have changed
             if both_at_most(magnitude(step), leap):
                 at = plus(at, times(step, lag))
         else:
-            pose = pose_in(&poses, place)
+            pose = pose_in(&poses, pose_row)
             if pose.rotation == 0 and is_remembered(history, slot, entity_id):
                 rewind(history, slot, &pose, area.leap)
             if pose.rotation != 0:
@@ -123,11 +130,11 @@ cdef Py_ssize_t add_upright_sprites(
         size = times(size, zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
             break
-        if traits & OF_THE_BOX:
-            size = times(size, pair(SIGNS[traits & FLIP_X != 0], SIGNS[traits & FLIP_Y != 0]))
-            if traits & OFF_CENTER:
+        if flags & BOX_FLAGS:
+            size = times(size, pair(SIGNS[flags & FLIP_X != 0], SIGNS[flags & FLIP_Y != 0]))
+            if flags & OFF_CENTER:
                 pivot = pair(cell(drawn, drawn.origin_x, row).f, cell(drawn, drawn.origin_y, row).f)
-            if traits & Y_SORT:
+            if flags & Y_SORT:
                 y = y_of(at) + cell(drawn, drawn.sort_offset, row).f
                 if y != y:
                     break
@@ -139,12 +146,12 @@ cdef Py_ssize_t add_upright_sprites(
             continue
 
         if (
-            <PyObject*>(<Picture>picture).page != page or traits & OF_THE_RUN != kind
+            <PyObject*>(<Picture>picture).page != page or flags & RUN_FLAGS != run_flags
             or count == quads.capacity
         ):
-            page, kind, quads.count = <PyObject*>(<Picture>picture).page, traits & OF_THE_RUN, count
-            depth.layer, depth.y = cell(drawn, drawn.layer, row).i, 0 if traits & Y_SORT else -INFINITY
-            depth.blend = ADD if traits & ADDED else NORMAL
+            page, run_flags, quads.count = <PyObject*>(<Picture>picture).page, flags & RUN_FLAGS, count
+            depth.layer, depth.y = cell(drawn, drawn.layer, row).i, 0 if flags & Y_SORT else -INFINITY
+            depth.blend = ADD if flags & ADDED else NORMAL
             quads.join_run(<Picture>picture, &depth)
         if (<Picture>picture).view != quads.view:
             share_detail(quads, <Picture>picture)
@@ -152,7 +159,7 @@ cdef Py_ssize_t add_upright_sprites(
         snap_box(entry.edges, start, stop)
         entry.color, entry.detail = summaries[row].color, (<Picture>picture).detail
         quads.entity_ids[count] = entity_id
-        if traits & Y_SORT:
+        if flags & Y_SORT:
             quads.ys[count] = y
         count += 1
     quads.count, history.near_count = count, near_count
@@ -160,24 +167,24 @@ cdef Py_ssize_t add_upright_sprites(
 
 
 cdef void summarize(DrawColumns drawn, Py_ssize_t row, SpriteSummary* summary) noexcept:
-    """Sum a row up. That holds until the pool changes, which spares most frames a dozen columns."""
+    """Cache a row's summary. It is valid until the pool changes, so most frames skip a dozen columns."""
     cdef PyObject* frames = list_item(<PyObject*>drawn.frames, row)
     cdef int64_t index = cell(drawn, drawn.frame, row).i, blend = cell(drawn, drawn.blend, row).i
     cdef int64_t layer = cell(drawn, drawn.layer, row).i
     if (
-        drawn.pool.flags[row] & UNSEEN or frames == <PyObject*>None
+        drawn.pool.flags[row] & NOT_DRAWN or frames == <PyObject*>None
         or cell(drawn, drawn.screen, row).i or not NORMAL <= blend <= ADD
         or not -HIGHEST_LAYER <= layer <= HIGHEST_LAYER
         or not cell(drawn, drawn.visible, row).i or not cell(drawn, drawn.alpha, row).f > 0
         or not 0 <= index < len((<Frames>frames).pictures)
     ):
-        summary.traits = KNOWN
+        summary.flags = KNOWN
         return
     summary.picture = tuple_item(<PyObject*>(<Frames>frames).pictures, index)
     summary.color = in_memory_order(color_of(drawn, row))
-    summary.traits = KNOWN | USUAL | ADDED * (blend == ADD) | LAYER * <int32_t>layer
-    summary.traits |= Y_SORT * (cell(drawn, drawn.y_sort, row).i != 0)
-    summary.traits |= FLIP_X * (cell(drawn, drawn.flip_x, row).i != 0)
-    summary.traits |= FLIP_Y * (cell(drawn, drawn.flip_y, row).i != 0)
+    summary.flags = KNOWN | FAST | ADDED * (blend == ADD) | LAYER * <int32_t>layer
+    summary.flags |= Y_SORT * (cell(drawn, drawn.y_sort, row).i != 0)
+    summary.flags |= FLIP_X * (cell(drawn, drawn.flip_x, row).i != 0)
+    summary.flags |= FLIP_Y * (cell(drawn, drawn.flip_y, row).i != 0)
     if cell(drawn, drawn.origin_x, row).f != 0.5 or cell(drawn, drawn.origin_y, row).f != 0.5:
-        summary.traits |= OFF_CENTER
+        summary.flags |= OFF_CENTER

@@ -9,7 +9,7 @@ def paste(
     bytearray page not None, Py_ssize_t page_width, int x, int y,
     bytes source not None, Py_ssize_t source_width, region, bint border,
 ):
-    """Copy an (x, y, width, height) to (x, y). A border repeats its rim, so that no neighbor bleeds in."""
+    """Copy an (x, y, width, height) to (x, y). `border` repeats the edge pixels, against texture bleeding."""
     cdef Py_ssize_t row, left, top, width, height
     cdef const char* start
     cdef char* out
@@ -26,7 +26,7 @@ def paste(
 
 
 def extract(page, Py_ssize_t page_width, region, bint faded):
-    """A region as 0xAARRGGBB words: if `faded`, with colors multiplied by alpha."""
+    """A region as 0xAARRGGBB words; with premultiplied alpha if `faded`."""
     cdef Py_ssize_t x, y, left, top, width, height
     cdef const uint8_t* dot
     cdef uint32_t red, green, blue, alpha

@@ -1,5 +1,10 @@
 # cython: cdivision=True
-"""Drawing a map's tiles: only the cells in view are visited. It knows no file format."""
+"""Tilemap drawing: culls a layer to the cells in view, sorts them, and adds a quad for each tile.
+
+The draw list calls TilemapPainter's methods as paint callbacks. The grid is any lattice, so orthogonal,
+isometric and staggered maps share the code. Python supplies each gid's pictures, so no file format is known
+here.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -9,7 +14,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport qsort
 
 from pyengine._core.render.brush cimport Brush
-from pyengine._core.render.quads cimport Depth, Picture, Placement, faded, shift
+from pyengine._core.render.quads cimport Affine, DrawOrder, Picture, faded, shift
 from pyengine._core.storage.column_map cimport declared_by
 from pyengine._core.support.memory cimport grown_capacity, resize
 
@@ -31,31 +36,31 @@ cdef struct Area:
     double left, top, right, bottom
 
 
-cdef struct Spot:  # a cell in view
-    double first, second  # its place in the drawing order
+cdef struct VisibleCell:  # a non-empty cell in view
+    double first, second  # the sort key for the draw order
     Pair corner
     uint32_t gid
 
 
 @cython.final
 cdef class Stamp:
-    """How one gid looks. Each frame is (picture or None, its placement's six numbers, milliseconds).
+    """The animation frames of one gid: each is (picture or None, six affine numbers, milliseconds).
 
-    One that `spills` reaches outside its cell, so that the order of drawing matters.
+    `spills` says that the tile reaches outside its cell, so that the draw order matters.
     """
     cdef list pictures
-    cdef Placement* placements
+    cdef Affine* placements
     cdef double* ends
     cdef double period
     cdef bint spills
 
     def __cinit__(self, list frames not None, bint spills):
-        cdef Placement* at
+        cdef Affine* at
         cdef double milliseconds
         self.spills = spills
         self.pictures = []
         frames = frames[:]
-        resize(&self.placements, len(frames) + 1, sizeof(Placement))
+        resize(&self.placements, len(frames) + 1, sizeof(Affine))
         resize(&self.ends, len(frames) + 1, sizeof(double))
         for picture, placement, milliseconds in frames:
             at = &self.placements[len(self.pictures)]
@@ -97,7 +102,7 @@ cdef class TilemapPainter:
     cdef object world, palette_of
     cdef double milliseconds  # the world's time, by which tiles are animated
     cdef dict palettes
-    cdef Spot* spots
+    cdef VisibleCell* visible
     cdef Py_ssize_t count, capacity
     cdef bint busy
 
@@ -107,7 +112,7 @@ cdef class TilemapPainter:
         self.palettes = {}
 
     def __dealloc__(self):
-        PyMem_Free(self.spots)
+        PyMem_Free(self.visible)
 
     def forget(self, key):
         self.palettes.pop(key, None)
@@ -120,12 +125,13 @@ cdef class TilemapPainter:
             if len(palette.sized_stamps) >= MOST_SIZED_STAMPS:
                 palette.sized_stamps.clear()
             stamp = palette.sized_stamps[key] = palette.stamp_of(key[0], key[1:])
-        cdef Placement at = place(sprite, brush)
-        press(self, <Stamp?>stamp, brush, at, color_of(sprite, brush), brush.depth)
+        cdef Affine at = place(sprite, brush)
+        draw_tile(self, <Stamp?>stamp, brush, at, color_of(sprite, brush), brush.depth)
 
+    # A piece of an image layer, whose whole image is `width` by `height`.
     def paint_image(self, layer, Picture picture not None, double width, double height, Brush brush not None):
         """A piece of an image of that size."""
-        cdef Placement copy, at = place(layer, brush)
+        cdef Affine copy, at = place(layer, brush)
         cdef uint32_t color = color_of(layer, brush)
         cdef Area seen = area_seen(&at, brush), copies = Area(0, 0, 0, 0)
         cdef Py_ssize_t column, row
@@ -144,16 +150,16 @@ cdef class TilemapPainter:
 
     def paint_cells(self, layer, Brush brush not None):
         cdef Palette palette = prepare(self, read(layer, "source"))
-        cdef Placement at = place(layer, brush)
+        cdef Affine at = place(layer, brush)
         cdef uint32_t color = color_of(layer, brush)
         cdef dict blocks = read(layer, "blocks")
         if self.busy or blocks is None:
             return
-        self.busy = True  # making a stamp runs Python, which must not disturb the spots
+        self.busy = True  # making a stamp runs Python, which must not re-enter and overwrite `visible`
         try:
             gather(self, palette, blocks, area_seen(&at, brush))
             arrange(self, palette)
-            press_spots(self, palette, brush, at, color)
+            draw_cells(self, palette, brush, at, color)
         finally:
             self.busy = False
 
@@ -189,13 +195,13 @@ cdef inline uint32_t color_of(component, Brush brush) except? 0:
     return faded(<uint32_t><int64_t>read(component, "tint"), brush.alpha)
 
 
-cdef Placement place(component, Brush brush) except *:
-    """Where its origin is on the screen. Parallax is measured from a point, as in Tiled."""
+cdef Affine place(component, Brush brush) except *:
+    """The component's transform to the screen. Parallax is measured from a point, as in Tiled."""
     cdef double lag_x = 1 - <double>read(component, "parallax_x")
     cdef double lag_y = 1 - <double>read(component, "parallax_y")
     cdef double x, y
     brush.check()
-    cdef Placement at = brush.at
+    cdef Affine at = brush.at
     if (lag_x != 0 or lag_y != 0) and not brush.depth.screen:
         x = (brush.view.x - <double>read(component, "origin_x")) * lag_x
         y = (brush.view.y - <double>read(component, "origin_y")) * lag_y
@@ -204,8 +210,8 @@ cdef Placement place(component, Brush brush) except *:
     return at
 
 
-cdef Area area_seen(Placement* at, Brush brush) noexcept:
-    """The box around the screen, in a placement's own pixels. It has NaNs if the placement is flat."""
+cdef Area area_seen(Affine* at, Brush brush) noexcept:
+    """The box around the screen, in a transform's local pixels. It has NaNs if the transform is singular."""
     cdef double half_x = brush.quads.width / 2, half_y = brush.quads.height / 2
     cdef double x = half_x - at.x, y = half_y - at.y, area = at.xx * at.yy - at.xy * at.yx
     cdef double middle_x = (x * at.yy - y * at.yx) / area, middle_y = (y * at.xx - x * at.xy) / area
@@ -239,7 +245,7 @@ cdef int gather(TilemapPainter tilemap, Palette palette, dict blocks, Area seen)
 
 
 cdef Area cells_under(Palette palette, Area area) noexcept:
-    """The columns and rows among which are all the cells with a corner in an area; inside out for none."""
+    """A range of columns and rows that includes every cell with its corner in an area; inverted if none."""
     cdef Pair across = palette.across, down = palette.down
     cdef double size = across.x * down.y - across.y * down.x
     cdef double x = (area.left + area.right) / 2 - palette.origin.x, half_x = (area.right - area.left) / 2
@@ -262,7 +268,7 @@ cdef int gather_block(
     cdef const uint8_t* cell
     cdef uint32_t gid
     cdef Pair corner
-    cdef Spot spot
+    cdef VisibleCell tile
     cdef bint staggered
     if block is None or len(block) != 4 * SIDE * SIDE:
         raise ValueError("a block of cells has the wrong size")
@@ -280,9 +286,9 @@ cdef int gather_block(
             if near.left <= corner.x <= near.right and near.top <= corner.y <= near.bottom:
                 if tilemap.count == tilemap.capacity:
                     grow(tilemap)
-                spot.first, spot.second = corner.y * palette.order.y, corner.x * palette.order.x
-                spot.corner, spot.gid = corner, gid
-                tilemap.spots[tilemap.count] = spot
+                tile.first, tile.second = corner.y * palette.order.y, corner.x * palette.order.x
+                tile.corner, tile.gid = corner, gid
+                tilemap.visible[tilemap.count] = tile
                 tilemap.count += 1
     return 0
 
@@ -291,61 +297,61 @@ cdef int grow(TilemapPainter tilemap) except -1:
     cdef Py_ssize_t capacity = min(grown_capacity(tilemap.capacity, 0), <Py_ssize_t>MOST_CELLS)
     if tilemap.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_CELLS:,} tiles of a layer; zoom in")
-    resize(&tilemap.spots, capacity, sizeof(Spot))
+    resize(&tilemap.visible, capacity, sizeof(VisibleCell))
     tilemap.capacity = capacity
     return 0
 
 
 cdef int arrange(TilemapPainter tilemap, Palette palette) except -1:
-    """Into Tiled's order if tiles may overlap; or else by gid, which keeps those of one page in one batch."""
+    """Sort the cells: in Tiled's order if tiles may overlap, else by gid, which gives fewer batches."""
     cdef Py_ssize_t index
     cdef uint32_t last = 0
     cdef bint spills = False
     for index in range(tilemap.count):
-        if tilemap.spots[index].gid != last:
-            last = tilemap.spots[index].gid
+        if tilemap.visible[index].gid != last:
+            last = tilemap.visible[index].gid
             if stamp_for(palette, last).spills:
                 spills = True
                 break
     if not spills:
         for index in range(tilemap.count):
-            tilemap.spots[index].first, tilemap.spots[index].second = tilemap.spots[index].gid, 0
+            tilemap.visible[index].first, tilemap.visible[index].second = tilemap.visible[index].gid, 0
     if tilemap.count:
-        qsort(tilemap.spots, tilemap.count, sizeof(Spot), compare)
+        qsort(tilemap.visible, tilemap.count, sizeof(VisibleCell), compare)
     return 0
 
 
 cdef int compare(const void* left, const void* right) noexcept nogil:
-    cdef const Spot* a = <const Spot*>left
-    cdef const Spot* b = <const Spot*>right
+    cdef const VisibleCell* a = <const VisibleCell*>left
+    cdef const VisibleCell* b = <const VisibleCell*>right
     if a.first != b.first:
         return 1 if a.first > b.first else -1
     return (a.second > b.second) - (a.second < b.second)
 
 
-cdef int press_spots(
-    TilemapPainter tilemap, Palette palette, Brush brush, Placement at, uint32_t color
+cdef int draw_cells(
+    TilemapPainter tilemap, Palette palette, Brush brush, Affine at, uint32_t color
 ) except -1:
     cdef Py_ssize_t index
     cdef Stamp stamp = None
-    cdef Spot spot
-    cdef Placement cell
-    cdef Depth depth = brush.depth
+    cdef VisibleCell tile
+    cdef Affine cell
+    cdef DrawOrder depth = brush.depth
     cdef double scale = (at.yx * brush.view.at.yx + at.yy * brush.view.at.yy) / brush.view.zoom ** 2
     for index in range(tilemap.count):
-        spot = tilemap.spots[index]
-        if index == 0 or spot.gid != tilemap.spots[index - 1].gid:
-            stamp = stamp_for(palette, spot.gid)
+        tile = tilemap.visible[index]
+        if index == 0 or tile.gid != tilemap.visible[index - 1].gid:
+            stamp = stamp_for(palette, tile.gid)
         cell = at
-        shift(&cell, spot.corner.x, spot.corner.y)
+        shift(&cell, tile.corner.x, tile.corner.y)
         if brush.depth.y > -INFINITY:  # sorted by y, each tile by the bottom of its cell
-            depth.y = brush.depth.y + (spot.corner.y + palette.box.y) * scale
-        press(tilemap, stamp, brush, cell, color, depth)
+            depth.y = brush.depth.y + (tile.corner.y + palette.box.y) * scale
+        draw_tile(tilemap, stamp, brush, cell, color, depth)
     return 0
 
 
-cdef inline int press(
-    TilemapPainter tilemap, Stamp stamp, Brush brush, Placement at, uint32_t color, Depth depth
+cdef inline int draw_tile(
+    TilemapPainter tilemap, Stamp stamp, Brush brush, Affine at, uint32_t color, DrawOrder depth
 ) except -1:
     cdef Py_ssize_t frame = 0, count = len(stamp.pictures)
     cdef double time
@@ -358,9 +364,9 @@ cdef inline int press(
     picture = stamp.pictures[frame]
     if picture is None:
         return 0
-    cdef Placement* own = &stamp.placements[frame]
+    cdef Affine* own = &stamp.placements[frame]
     shift(&at, own.x, own.y)
-    at = Placement(
+    at = Affine(
         at.x, at.y,
         own.xx * at.xx + own.xy * at.yx, own.xx * at.xy + own.xy * at.yy,
         own.yx * at.xx + own.yy * at.yx, own.yx * at.xy + own.yy * at.yy,

@@ -1,9 +1,12 @@
-"""Expands quads into the vertices that a GPU takes: two triangles each, with no indices."""
+"""Expands sorted quads into the vertex arrays that a GPU takes: two triangles each, with no indices.
+
+The SDL back end calls this for each batch. raster.pyx is the counterpart that needs no GPU.
+"""
 
 from libc.stdint cimport int16_t, int32_t, uint32_t
 
 from pyengine._core.render.batching cimport Batcher, check_span
-from pyengine._core.render.quads cimport Detail, Entry, Spot
+from pyengine._core.render.quads cimport Detail, Float2, PackedQuad
 
 
 cdef extern from "render/triangles.h":
@@ -17,14 +20,14 @@ def write_vertices(
 ):
     """Six vertices a quad. A position or a texel is two floats, and a color is four bytes, red first."""
     cdef const int32_t* order = batcher.order
-    cdef const Entry* entries = batcher.quads.entries
+    cdef const PackedQuad* entries = batcher.quads.entries
     cdef const Detail* details = batcher.quads.details
-    cdef Spot* position = <Spot*><char*>positions
-    cdef Spot* texel = <Spot*><char*>texels
+    cdef Float2* position = <Float2*><char*>positions
+    cdef Float2* texel = <Float2*><char*>texels
     cdef uint32_t* color = <uint32_t*><char*>colors
     cdef Py_ssize_t index
     check_span(batcher, first, count)
-    if min(len(positions), len(texels), 2 * len(colors)) < 6 * count * <Py_ssize_t>sizeof(Spot):
+    if min(len(positions), len(texels), 2 * len(colors)) < 6 * count * <Py_ssize_t>sizeof(Float2):
         raise ValueError("there is no room for that many vertices")
     for index in range(first, first + count):
         write_quad(&entries[order[index]], details, position, texel, color)
@@ -32,13 +35,13 @@ def write_vertices(
 
 
 cdef inline void write_quad(
-    const Entry* entry, const Detail* details, Spot* spots, Spot* texels, uint32_t* colors
+    const PackedQuad* entry, const Detail* details, Float2* positions, Float2* texels, uint32_t* colors
 ) noexcept:
     cdef const Detail* detail = &details[entry.detail]
     if detail.shared:
-        spread_whole_box(<float*>spots, &entry.edges[0])
+        spread_whole_box(<float*>positions, &entry.edges[0])
     else:
-        spots[0], spots[1], spots[2] = detail.corners[0], detail.corners[1], detail.corners[2]
-        spots[3], spots[4], spots[5] = detail.corners[0], detail.corners[2], detail.corners[3]
+        positions[0], positions[1], positions[2] = detail.corners[0], detail.corners[1], detail.corners[2]
+        positions[3], positions[4], positions[5] = detail.corners[0], detail.corners[2], detail.corners[3]
     spread_box(<float*>texels, <const float*>&detail.texels[0])
     colors[0] = colors[1] = colors[2] = colors[3] = colors[4] = colors[5] = entry.color
