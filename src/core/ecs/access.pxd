@@ -22,20 +22,20 @@ cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(PyObject* value, int* overflow)
 
 
-cdef struct KeyCache:  # where one name is among the shared keys of the class that was last met
-    unsigned int version  # of that class; 0 if there is none
+cdef struct KeyCache:  # caches one name's index among a class's shared keys
+    unsigned int version  # the class's version; 0 if nothing is cached
     Py_ssize_t index
 
 
 cdef class ClassBound(Descriptor):
-    cdef object owner  # the class that it stands on, or None
+    cdef object owner  # the class that has the descriptor, or None
 
 
 @cython.final
 cdef class FieldDescriptor(ClassBound):
-    # The entry that it last found, which is right for records of this class version and layout.
+    # An inline cache: the entry last found, which is valid for records of this class version and layout.
     cdef unsigned int version
-    cdef PyObject* layout  # only compared
+    cdef PyObject* layout  # borrowed, and only compared
     cdef Entry entry
 
 
@@ -53,7 +53,7 @@ cdef str where(Record record, object name)
 
 
 cdef inline bint to_plain_cell(PyObject* value, Storage storage, Cell* cell) noexcept:
-    """False unless the value is a built-in number that the column holds exactly."""
+    """Convert a built-in number that the column holds exactly. False for any other value."""
     cdef int overflow
     cdef int64_t whole
     if storage == FLOAT and PyFloat_CheckExact(value):
@@ -71,7 +71,7 @@ cdef inline bint to_plain_cell(PyObject* value, Storage storage, Cell* cell) noe
 
 
 cdef inline bint write_plain(PyObject* record, Entry* entry, PyObject* value) noexcept:
-    """Assign a column, running no Python. False, with nothing done, unless it holds the value exactly."""
+    """Assign a column, running no Python. False, with nothing done, unless the value fits exactly."""
     cdef Cell cell
     if not to_plain_cell(value, entry.storage, &cell):
         return False
@@ -104,22 +104,22 @@ cdef inline bint learn_key(KeyCache* key, PyObject* instance, PyObject* name) no
 
 
 cdef inline PyObject** cached_place(KeyCache* key, PyObject* instance) noexcept:
-    """As `attribute_place`, for an instance whose class the cache has learnt."""
+    """`attribute_place`, for an instance whose class is the cached one."""
     cdef PyObject** values = inline_values(instance)
     return NULL if values == NULL or values[key.index] == NULL else &values[key.index]
 
 
 cdef inline PyObject* peek_relative(PyObject* record, Entry* entry) noexcept:
-    """The object that a sibling, `transform` or `entity` stands for; None if that takes more finding."""
+    """The object for a sibling, `transform` or `entity` field; None if the slow path is needed."""
     cdef PyObject* handle = <PyObject*>(<Record>record).handle
     cdef PyObject* pool = <PyObject*>(<Record>record).pool
     cdef Py_ssize_t row
     if pool == <PyObject*>None:
         return pool
     if entry.storage == TRANSFORM:
-        return <PyObject*>(<Handle>handle).placement
+        return <PyObject*>(<Handle>handle).transform_record
     if entry.storage == SIBLING:
-        pool = <PyObject*>(<Family>tuple_item(<PyObject*>(<Pool>pool).links, entry.index)).exact
+        pool = <PyObject*>(<Family>tuple_item(<PyObject*>(<Pool>pool).sibling_families, entry.index)).exact
         if pool != <PyObject*>None:
             row = row_of(<Pool>pool, (<Handle>handle).slot)
             if row >= 0:

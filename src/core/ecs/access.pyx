@@ -1,7 +1,8 @@
 """The descriptors through which a component's fields are read and written.
 
-To CPython a component is an ordinary object, so the engine hears only of what goes through these. The usual
-cases use bare pointers, to count no references.
+To CPython a component is an ordinary object, so the engine sees only the accesses that go through these.
+FieldDescriptor serves columns and siblings; WatchedField reports assignments to object fields. Each has an
+inline cache and a C fast path, which uses bare pointers to avoid reference counting.
 """
 
 cimport cython
@@ -11,7 +12,7 @@ from cpython.type cimport PyType_Modified
 from pyengine._core.ecs.lifecycle cimport Lifecycle
 from pyengine._core.storage.holdings cimport may_need_loading
 from pyengine._core.storage.layout cimport OBJECT, Field, Layout, field_error, from_cell, to_cell
-from pyengine._core.storage.pool cimport forget_objects
+from pyengine._core.storage.pool cimport invalidate_mirrors
 from pyengine._core.storage.store cimport check_reachable, describe, look_up, transform_of
 from pyengine._core.support.attributes cimport drop_attribute, own_attribute, put_attribute
 from pyengine._core.support.interpreter cimport (
@@ -46,9 +47,10 @@ cdef extern from "support/slots.h":
 
 
 cdef class ClassBound(Descriptor):
-    """A descriptor that takes its place again when a plain value replaces it, as in `Enemy.count += 1`.
+    """A descriptor that reinstalls itself when a plain value replaces it, as in `Enemy.count += 1`.
 
-    If something else still holds it then, that waits until the class's layout is next refreshed.
+    It does so from its finalizer. If something else still references the descriptor, that waits until the
+    class's layout is next refreshed.
     """
 
     def __cinit__(self, str name not None, declared=MISSING, owner=None):
@@ -65,7 +67,7 @@ cdef class ClassBound(Descriptor):
 
 @cython.final
 cdef class FieldDescriptor(ClassBound):
-    """Stands on the class for a column or a sibling."""
+    """The descriptor for a numeric field or a sibling."""
 
     def __get__(self, instance, owner):
         if instance is None:
@@ -81,7 +83,7 @@ cdef class FieldDescriptor(ClassBound):
         raise UnavailableError(f"{type(instance).__name__}.{self.name} cannot be deleted; assign it instead")
 
     cdef int reinstate(self, object cls) except -1:
-        """What instances were assigned meanwhile became attributes of their own, and moves to the column."""
+        """Also move to the column any values that instances stored as attributes meanwhile."""
         cdef Entry* entry
         cdef PyObject* value
         for record in replace(successor(self, cls), cls):
@@ -94,7 +96,7 @@ cdef class FieldDescriptor(ClassBound):
 
 @cython.final
 cdef class WatchedField(ClassBound):
-    """Stands on the class for an object field that blocks mirror, or that is declared to hold resources.
+    """The descriptor for an object field that blocks mirror, or that is declared to hold resources.
 
     The value is among the instance's own attributes, as if there were no descriptor.
     """
@@ -114,17 +116,17 @@ cdef class WatchedField(ClassBound):
 
     def __delete__(self, instance):
         if instance is not None:
-            forget_objects(<Record?>instance)
+            invalidate_mirrors(<Record?>instance)
         if not drop_attribute(instance, self.name):
             raise absent(instance, self.name)
 
     cdef int reinstate(self, object cls) except -1:
         for record in replace(successor(self, cls), cls):
-            forget_objects(<Record>record)
+            invalidate_mirrors(<Record>record)
         return 0
 
 
-# The slots of the two classes. They take the cases that are cached, and leave the rest to the methods above.
+# Fast paths, put in the two classes' C slots. They handle cache hits, and fall back on the methods above.
 cdef descrgetfunc full_field_get = replace_descriptor_get(FieldDescriptor, get_field)
 cdef descrsetfunc full_field_set = replace_descriptor_set(FieldDescriptor, set_field)
 cdef descrgetfunc full_watched_get = replace_descriptor_get(WatchedField, get_watched)
@@ -180,7 +182,7 @@ cdef int set_watched(PyObject* descriptor, PyObject* instance, PyObject* value) 
         return full_watched_set(descriptor, instance, value)
     cdef PyObject* old = place[0]
     if old != value:
-        forget_objects(<Record>instance)
+        invalidate_mirrors(<Record>instance)
         place[0] = Py_NewRef(value)
         Py_XDECREF(old)
     return 0
@@ -198,13 +200,13 @@ cdef object absent(object instance, str name):
 
 
 cdef Descriptor successor(Descriptor descriptor, object cls):
-    """One like it, that shows the value which the class has now."""
+    """A new descriptor of the same type, whose default is the value that the class has now."""
     cdef PyObject* found = type_lookup(cls, descriptor.name)
     return type(descriptor)(descriptor.name, MISSING if found == NULL else <object>found, cls)
 
 
 cdef bint is_displaced(ClassBound descriptor) except -1:
-    """Whether its class still has its field, and no other descriptor for that."""
+    """Whether the owner class still has this field, but no descriptor for it."""
     cdef PyObject* found = type_lookup(descriptor.owner, descriptor.name)
     layout = vars(descriptor.owner).get("__layout__")
     if type(layout) is not Layout or (found != NULL and is_data_descriptor(found)):
@@ -216,7 +218,7 @@ cdef bint is_displaced(ClassBound descriptor) except -1:
 
 
 cdef list replace(Descriptor descriptor, object cls):
-    """Put a descriptor on a class, and give the instances that have been without it."""
+    """Put a descriptor on a class. Returns the class's instances, which have been without one."""
     cdef int gc = pause_gc()
     try:
         put_in_class(cls, descriptor.name, descriptor)
@@ -253,7 +255,7 @@ cdef inline PyObject* read_column(PyObject* record, Entry* entry) noexcept:
 
 
 cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept:
-    """The `tp_getattro` of a final class that is only columns. It skips the search for a descriptor."""
+    """The `tp_getattro` of a final class that has only columns. Skips the search for a descriptor."""
     cdef Entry* entry = entry_named(record, name) if PyUnicode_CheckExact(name) else NULL
     if entry != NULL and entry.storage <= BOOL:
         if entry.version == type_version(class_of(record)) or (<Record>record).layout.confirm(entry):
@@ -267,7 +269,7 @@ cdef int write_watched(Record record, str name, object value) except -1:
     # First, while the old value still keeps alive a load that the new one may share.
     if record.pool is not None and may_need_loading(value):
         (<Lifecycle>(<Handle>record.handle).store.lifecycle).hooks.assigned(record, value)
-    forget_objects(record)
+    invalidate_mirrors(record)
     return put_attribute(record, name, value)
 
 
@@ -289,7 +291,7 @@ cdef inline object sibling(Record record, Handle handle, int index):
     if pool is None:
         pool = handle.store.pool(record.layout)
         check_reachable(handle)
-    found = look_up(handle.store, <Family>tuple_item(<PyObject*>pool.links, index), handle.slot)
+    found = look_up(handle.store, <Family>tuple_item(<PyObject*>pool.sibling_families, index), handle.slot)
     if found is None:
         cls, optional = (<Field>record.layout.siblings[index]).link()
         if not optional:

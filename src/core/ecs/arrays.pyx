@@ -1,4 +1,8 @@
-"""A query's columns as numpy arrays. They are copies, so one that is kept can reach nothing."""
+"""`query.arrays()`: a query's numeric columns as numpy arrays.
+
+The arrays are copies, made on first use and written back when the block ends, so an array that outlives its
+block points into no pool. Structural changes are refused while a block is open.
+"""
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
@@ -69,7 +73,7 @@ cdef class Columns:
     cdef Selection selection
     cdef Family family
     cdef dict arrays     # by field name, made when first read
-    cdef dict originals  # their bytes at that moment
+    cdef dict originals  # each array's bytes when it was made, to find what changed
     cdef bint closed
 
     def __cinit__(self, Selection selection not None, Family family not None):

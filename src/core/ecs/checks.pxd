@@ -12,7 +12,7 @@ cdef object restored_meanwhile()
 
 
 cdef inline int check_admitted(Archetype archetype) except -1:
-    """Last, since the other checks may run Python, and a restore sends classes away."""
+    """Check this last: the other checks may run Python, and a restore can undo a class's admission."""
     if not archetype.admitted:
         raise restored_meanwhile()
     return 0

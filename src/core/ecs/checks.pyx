@@ -1,4 +1,4 @@
-"""What must hold before components are attached or removed, and the errors for when it does not."""
+"""The checks that lifecycle.pyx makes before attaching or removing components, and their errors."""
 
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.layout cimport Field
@@ -19,7 +19,7 @@ cdef int check_name(object name) except -1:
 
 
 cdef Archetype extend(Registry registry, Archetype archetype, tuple components, Handle handle, str call):
-    """The archetype that these components make, checked, with its classes admitted to the world."""
+    """The archetype after adding these components. Checks them, and admits their classes to the world."""
     cdef Store store = registry.store
     cdef bint has_transform = handle.slot >= 0
     registry.catch_up()
@@ -67,14 +67,15 @@ cdef object not_a_component(object value, Handle handle, str call):
 
 
 cdef int check_siblings(Archetype archetype, Handle handle, str call) except -1:
-    """`call` is None for a removal."""
+    """Raise if a required sibling is missing. `call` is the method to name in the error; None for a removal.
+    """
     cdef Pool pool
     cdef Field field
     cdef Family family
     if archetype.complete:
         return 0
     for pool in archetype.pools:
-        for field, family in zip(pool.layout.siblings, pool.links):
+        for field, family in zip(pool.layout.siblings, pool.sibling_families):
             if not field.link()[1] and archetype.find(family) is None:
                 needer = pool.layout.cls.__name__
                 fix = f"remove the {needer} first" if call is None else f"add one to the same {call}() call"

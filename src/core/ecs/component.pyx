@@ -1,4 +1,8 @@
-"""The base of every component: its constructor, and the names that every component has."""
+"""The base of every component: its constructor, and the names that every component has.
+
+The constructor is driven by the class's Layout, as a dataclass's is by its fields. Until a component is
+attached, its numbers are in its own cells, and not in a pool.
+"""
 
 from cpython.object cimport PyObject
 
@@ -33,7 +37,7 @@ cdef extern from "support/slots.h":
 
 cdef class ComponentCore(Record):
     def __cinit__(self):
-        self.layout = no_fields()  # for its finalizer, should the class be refused
+        self.layout = no_fields()  # for the finalizer, in case `layout_of` raises
         cdef Layout layout = layout_of(type(self))
         give_cells(self, layout)
         refresh(layout)
@@ -79,8 +83,8 @@ cdef class ComponentCore(Record):
     @property
     def transform(self):
         """Its entity's position, rotation and scale."""
-        if self.handle is not None and (<Handle>self.handle).placement is not None:
-            return (<Handle>self.handle).placement
+        if self.handle is not None and (<Handle>self.handle).transform_record is not None:
+            return (<Handle>self.handle).transform_record
         return transform_of(handle_of(self, "transform"))
 
     @transform.setter
@@ -92,7 +96,7 @@ cdef class ComponentCore(Record):
     @property
     def enabled(self):
         """While False, it gets no `update`, no manager's `each` and no message."""
-        return not self.marks & DISABLED
+        return not self.own_flags & DISABLED
 
     @enabled.setter
     def enabled(self, value):
@@ -121,7 +125,8 @@ use_base_memory_slots(ComponentCore)
 
 
 cdef object construct(object cls, PyObject** values, size_t count, PyObject* names):
-    """Calling a class, with no tuple or dict of arguments if it has no `__new__` or `__init__` of its own."""
+    """The vectorcall constructor. Needs no tuple or dict, unless the class overrides `__new__` or `__init__`.
+    """
     if not is_made_like(cls, ComponentCore):
         return call_class(cls, values, PyVectorcall_NARGS(count), names)
     cdef Layout layout = layout_of(cls)
@@ -195,7 +200,7 @@ cdef int apply_other_defaults(Record record, Py_ssize_t given, tuple names) exce
 
 
 cdef void mark(Record record, unsigned char flag, bint on) noexcept:
-    record.marks = (record.marks | flag) if on else (record.marks & ~flag)
+    record.own_flags = (record.own_flags | flag) if on else (record.own_flags & ~flag)
     if record.pool is not None:
         set_flag(record.pool, record.row, flag, on)
 

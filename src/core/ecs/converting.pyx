@@ -13,7 +13,7 @@ from pyengine._core.ecs.access cimport (
 from pyengine._core.ecs.setters cimport assigns_plainly
 from pyengine._core.storage.holdings cimport may_need_loading
 from pyengine._core.storage.layout cimport INT, Cell, Entry
-from pyengine._core.storage.pool cimport Record, cell_of, forget_objects, put_cell
+from pyengine._core.storage.pool cimport Record, cell_of, invalidate_mirrors, put_cell
 from pyengine._core.support.interpreter cimport class_of, has_plain_getattr, type_lookup
 
 import sys
@@ -65,7 +65,7 @@ cdef inline bint is_as_is(ConvertingField field, PyObject* value) noexcept:
 
 
 cdef bint assign_quickly(ConvertingField field, PyObject* component, PyObject* value) noexcept:
-    """Assign, running no Python. False, with nothing done, if it takes converting, loading or freeing."""
+    """Assign, running no Python. False, with nothing done, if that needs converting, loading or freeing."""
     if not is_as_is(field, value) or may_need_loading(<object>value):
         return False
     cdef PyObject** place = kept_place(field, component)
@@ -76,7 +76,7 @@ cdef bint assign_quickly(ConvertingField field, PyObject* component, PyObject* v
         return True
     if Py_REFCNT(<object>old) == 1 or (field.revises and not revise(component)):
         return False
-    forget_objects(<Record>component)
+    invalidate_mirrors(<Record>component)
     Py_XINCREF(value)
     place[0] = value
     Py_XDECREF(old)
@@ -84,7 +84,7 @@ cdef bint assign_quickly(ConvertingField field, PyObject* component, PyObject* v
 
 
 cdef inline PyObject** kept_place(ConvertingField field, PyObject* component) noexcept:
-    """Where the private field's value is, unless the component's class has a say in that; else NULL."""
+    """The address of the private field's value; NULL if the class customises attribute access."""
     if not is_of_version(component, field.key.version) and not learn_class(field, component):
         return NULL
     return cached_place(&field.key, component)

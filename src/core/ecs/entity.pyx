@@ -44,7 +44,7 @@ cdef class Entity(Handle):
     @property
     def name(self):
         """A string or enum member for `world.find()`, or None. It need not be unique."""
-        return self.label
+        return self.entity_name
 
     @name.setter
     def name(self, name):
@@ -166,7 +166,7 @@ cdef class Entity(Handle):
         return self.entity_id == (<Entity>other).entity_id and self.store is (<Entity>other).store
 
     def __repr__(self):
-        name = "" if self.label is None else f" {self.label!r}"
+        name = "" if self.entity_name is None else f" {self.entity_name!r}"
         return f"<Entity {self.entity_id}{name}{'' if self.living else ', dead'}>"
 
     def __copy__(self):
@@ -197,7 +197,7 @@ cdef inline Record find(Entity entity, object cls):
 
 @cython.final
 cdef class Entities:
-    """A run of entities whose objects are made only when asked for."""
+    """A sequence of entities with a range of ids, whose objects are made only when asked for."""
 
     def __cinit__(self, Store store not None, ids):
         self.store = store

@@ -8,13 +8,13 @@ from pyengine._core.storage.store cimport Handle, Store
 @cython.final
 cdef class Hooks:
     cdef Store store
-    cdef int depth  # of hooks that are running inside each other
-    cdef public object tracker  # of the world's resources
-    cdef public bint loading    # the tracker has work for the next tick
-    cdef dict plans             # where each class may keep resources
+    cdef int depth              # the number of hooks that are running inside each other
+    cdef public object tracker  # the Python object that tracks the world's resources
+    cdef public bint loading    # whether the tracker has work for the next tick
+    cdef dict plans             # Layout -> where its instances may keep resources; a cache
     cdef uint64_t swept         # the serial of the newest resource that a sweep has looked for
     cdef Record starting        # the component whose `start` is running, or None
-    cdef readonly unsigned long thread  # the one that last stepped the world
+    cdef readonly unsigned long thread  # the thread that last stepped the world
 
     cdef int begin_tick(self) except -1
     cdef int start(self, Record record) except -1

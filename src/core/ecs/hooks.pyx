@@ -1,10 +1,15 @@
-"""Holding back, starting and stopping one component, with its managers' `added` and `removed`."""
+"""Runs a component's `start` and `stop` hooks, with its managers' `added` and `removed`.
+
+lifecycle.pyx calls this after it commits a change. A component whose resources are not ready is flagged
+WAITING, and starts when the tracker resumes it. Assignments to plain attributes are invisible to the engine,
+so periodic sweeps look for the resources in those. `stop` runs only for a component that started.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
 from cpython.pythread cimport PyThread_get_thread_ident
 
-from pyengine._core.ecs.registry cimport tell
+from pyengine._core.ecs.registry cimport call_manager_hook
 from pyengine._core.storage.calls cimport blame, call_method
 from pyengine._core.storage.holdings cimport (
     Loadable, any_exist, any_unseen, newest_unasked, own_resources, resources_in, resources_of,
@@ -38,7 +43,7 @@ cdef inline void set_idle(Pool pool, Py_ssize_t row, bint idle) noexcept:
 cdef class Hooks:
     """Any hook may change the world, so each step checks again what is still attached.
 
-    Stopping never stops short: it takes the first failure so far, and returns the first failure after it.
+    Stopping always finishes: each step takes the first exception so far, or None, and returns it updated.
     """
 
     def __cinit__(self, Store store not None):
@@ -59,7 +64,7 @@ cdef class Hooks:
         return 2 * self.store.tick + self.store.stepping
 
     def sweep(self):
-        """Load the resources that components were given unseen, as plain attributes are."""
+        """Load the resources that were assigned to plain attributes, which no descriptor reports."""
         cdef Pool pool
         cdef Py_ssize_t row
         cdef set entered = set()
@@ -69,16 +74,16 @@ cdef class Hooks:
             while row < pool.count and pool is not self.store.transforms:
                 record = <object>peek_record(pool, row)
                 if record is not None:
-                    inspect(self, <Record>record, entered)
+                    discover_resources(self, <Record>record, entered)
                 row += 1
 
     def sweep_starting(self):
-        """The same, for just the component whose `start` is running."""
+        """`sweep`, for just the component whose `start` is running."""
         if self.starting is not None:
-            inspect(self, self.starting, None)
+            discover_resources(self, self.starting, None)
 
     def resume(self, Record record not None):
-        """Start a component that was waiting. If that fails, it never runs."""
+        """Start a component that was waiting. If `start` fails, the component never runs."""
         if not is_present(self, record) or not record.pool.flags[record.row] & WAITING:
             return
         set_flag(record.pool, record.row, WAITING, False)
@@ -99,12 +104,12 @@ cdef class Hooks:
 
     @staticmethod
     def describe(Record record not None):
-        """A component and its entity, as messages name them."""
+        """A component and its entity, as error messages name them."""
         entity = "" if record.handle is None else f" on {describe(<Handle>record.handle)}"
         return type(record).__name__ + entity
 
     cdef int begin_tick(self) except -1:
-        """A new resource is likely to have been assigned. An old one that nothing wants must cost little."""
+        """Sweep if a resource is new, since it was likely just assigned; for old unused ones, only rarely."""
         self.thread = PyThread_get_thread_ident()
         if newest_unasked() > self.swept or (any_unseen() and (self.store.tick + 1) % SWEEP_PERIOD == 0):
             self.sweep()
@@ -114,7 +119,7 @@ cdef class Hooks:
 
     cdef int start(self, Record record) except -1:
         if any_exist():
-            screen(self, record)
+            hold_if_loading(self, record)
         if not can_start(record):
             return 0
         refresh(record.layout)
@@ -145,7 +150,7 @@ cdef class Hooks:
                 blame(error, record, "stop", record)
             finally:
                 self.depth -= 1
-        return dismiss(self, record, pool.managers, failure) if pool.managers else failure
+        return notify_removed(self, record, pool.managers, failure) if pool.managers else failure
 
     cdef object stop_pools(self, Handle handle, tuple pools, object failure):
         """Stop an entity's components in these pools, last first."""
@@ -167,14 +172,14 @@ cdef bint is_present(Hooks hooks, Record record) noexcept:
     return (<Handle>record.handle).store is hooks.store
 
 
-cdef int inspect(Hooks hooks, Record record, set entered) except -1:
+cdef int discover_resources(Hooks hooks, Record record, set entered) except -1:
     found = own_resources(record, hooks.plans, entered)
     if found is not None and not all([(<Loadable>item).seen for item in found]) and is_present(hooks, record):
         hooks.tracker.discover(record, found)
     return 0
 
 
-cdef int screen(Hooks hooks, Record record) except -1:
+cdef int hold_if_loading(Hooks hooks, Record record) except -1:
     """Hold back a component that is about to start, if it has resources to wait for."""
     if can_start(record):
         found = resources_of(record, hooks.plans)
@@ -183,8 +188,8 @@ cdef int screen(Hooks hooks, Record record) except -1:
     return 0
 
 
-cdef int screen_siblings(Hooks hooks, Record record) except -1:
-    """Before a hook runs, since it could send a message to one that was attached in the same call."""
+cdef int hold_loading_siblings(Hooks hooks, Record record) except -1:
+    """Call before a hook runs, which could send a message to a sibling attached in the same call."""
     cdef Handle handle = <Handle>record.handle
     cdef Pool pool
     cdef Py_ssize_t row
@@ -194,7 +199,7 @@ cdef int screen_siblings(Hooks hooks, Record record) except -1:
         if row >= 0 and pool is not record.pool and pool.flags[row] & IDLE:
             sibling = <object>peek_record(pool, row)
             if sibling is not None:
-                screen(hooks, <Record>sibling)
+                hold_if_loading(hooks, <Record>sibling)
     return 0
 
 
@@ -204,11 +209,11 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
     if hooks.depth >= MOST_NESTED_HOOKS:
         raise endless_hooks(hooks, f"{type(record).__name__}.start", <Handle>record.handle)
     if any_exist():
-        screen_siblings(hooks, record)
+        hold_loading_siblings(hooks, record)
     hooks.depth += 1
     try:
         while told < len(managers) and can_start(record):
-            tell(managers[told], "added", record)
+            call_manager_hook(managers[told], "added", record)
             told += 1
         if can_start(record):
             set_idle(record.pool, record.row, False)
@@ -219,12 +224,12 @@ cdef int start_with_hooks(Hooks hooks, Record record) except -1:
         failure = as_limit(hooks, error, record, "start")
         if told == len(managers):
             if record.pool is None or record.pool.flags[record.row] & IDLE:
-                told = 0  # it stopped itself before it raised
+                told = 0  # the component stopped itself before it raised
             else:
                 set_idle(record.pool, record.row, True)
     finally:
         hooks.depth -= 1
-    failure = dismiss(hooks, record, managers[:told], failure)
+    failure = notify_removed(hooks, record, managers[:told], failure)
     if failure is not None:
         raise failure
     return 0
@@ -259,16 +264,16 @@ cdef int run_start(Hooks hooks, Record record) except -1:
     finally:
         hooks.starting = outer
     if any_unseen():
-        inspect(hooks, record, None)
+        discover_resources(hooks, record, None)
     return 0
 
 
-cdef object dismiss(Hooks hooks, Record record, tuple managers, object failure):
+cdef object notify_removed(Hooks hooks, Record record, tuple managers, object failure):
     hooks.depth += 1
     try:
         for manager in reversed(managers):
             try:
-                tell(manager, "removed", record)
+                call_manager_hook(manager, "removed", record)
             except BaseException as error:
                 failure = first_of(failure, error)
     finally:

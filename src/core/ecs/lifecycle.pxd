@@ -25,4 +25,4 @@ cdef class Lifecycle:
     cdef int destroy(self, Handle handle) except -1
     cdef int set_order(self, Handle handle, object order) except -1
     cdef int rename(self, Handle handle, object name) except -1
-    cdef int reap(self) except -1
+    cdef int free_dead(self) except -1

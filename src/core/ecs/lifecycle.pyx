@@ -1,4 +1,9 @@
-"""Structural changes: spawning, adding, removing and destroying, each of them whole or not at all."""
+"""Structural changes: spawning and destroying entities, and adding and removing components.
+
+World and Entity call this. Each change is atomic: it first does all that can fail, then commits without
+running Python, then runs hooks, and is rolled back if a `start` raises. Destruction is deferred: a destroyed
+entity is marked dead and stopped at once, but keeps its rows until `free_dead` at the end of the tick.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -21,7 +26,7 @@ from pyengine._core.support.interpreter cimport pause_gc, put_item, resume_gc, t
 from pyengine._core.support.errors import BadValueError, LimitError, MissingComponentError
 
 cdef enum:
-    MOST_STRIPPINGS = 400  # of one entity, whose `stop` hooks keep adding components
+    MOST_STRIPPINGS = 400  # rounds of unloading one entity whose `stop` hooks keep adding components
 
 
 @cython.final
@@ -43,7 +48,7 @@ cdef class Lifecycle:
         if name is not None:
             check_name(name)
         cdef Handle handle = store.new_handle()
-        handle.label = name
+        handle.entity_name = name
         cdef Archetype archetype = extend(self.registry, store.archetypes.root, components, handle, "spawn")
         if order is not None:
             handle.order = self.schedule.check_order(order, archetype, handle)
@@ -60,7 +65,7 @@ cdef class Lifecycle:
         handle.recipe = recipe
         put_item(store.handle_by_slot, handle.slot, handle)
         attach(store, handle, components, archetype, 1)
-        if handle.placement is None:
+        if handle.transform_record is None:
             store.transforms.append(handle.slot, store.transforms.layout.defaults, 0)
         self.schedule.own_orders += handle.order is not None
         try:
@@ -88,7 +93,7 @@ cdef class Lifecycle:
         return fill_rows(store, archetype, count, templates) if numbers_only else None
 
     cdef int undo_spawn(self, Handle handle, object error) except -1:
-        """Take an entity back as if it had never been. One that destroyed itself dies in the usual way."""
+        """Roll a spawn back. An entity that has already destroyed itself dies in the usual way instead."""
         cdef Store store = self.store
         if not handle.living:
             return 0
@@ -98,17 +103,17 @@ cdef class Lifecycle:
                 <object>peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot))
                 for pool in archetype_of(store, handle.slot).pools
             ]
-            doomed = condemn(self, handle, False)
+            dead = mark_subtree_dead(self, handle, False)
         except MemoryError:
-            shelve(handle)
+            abandon_change(handle)
             raise
         finally:
             resume_gc(gc)
-        mourn(self, doomed, error)
+        stop_dead(self, dead, error)
         erase(handle)
         for record in records:
             if record is not None and (<Record>record).pool is None:
-                (<Record>record).handle = None  # so that it can be attached after all
+                (<Record>record).handle = None  # so that the component can be attached again
         if not store.stepping:
             store.compact()
         return 0
@@ -171,7 +176,7 @@ cdef class Lifecycle:
             failure = self.hooks.stop(record, None)
             detach(store, record)
         except MemoryError:
-            shelve(handle)
+            abandon_change(handle)
             raise
         if failure is not None:
             raise failure
@@ -210,7 +215,7 @@ cdef class Lifecycle:
             resume_gc(gc)
         self.store.version += 1
         if parent is not None and not (<Handle>parent).living:
-            self.destroy(handle)  # as it would have been, a moment earlier
+            self.destroy(handle)  # as if it had been a child when the parent died
         return 0
 
     cdef int destroy(self, Handle handle) except -1:
@@ -219,12 +224,12 @@ cdef class Lifecycle:
         self.store.check_unlocked("destroy an entity")
         if self.hooks.depth:
             self.hooks.check_depth("destroy()", handle)
-        if handle.child_handles is None and handle.label is None:
+        if handle.child_handles is None and handle.entity_name is None:
             self.mailbox.dying.append(handle)
             self.store.mark_dead(handle)
             failure = self.hooks.stop_pools(handle, archetype_of(self.store, handle.slot).pools, None)
         else:
-            failure = mourn(self, condemn(self, handle, True), None)
+            failure = stop_dead(self, mark_subtree_dead(self, handle, True), None)
         if failure is not None:
             raise failure
         return 0
@@ -239,16 +244,16 @@ cdef class Lifecycle:
     cdef int rename(self, Handle handle, object name) except -1:
         check_name(name)
         check_reachable(handle)
-        old = handle.label  # kept to the end, since dropping it may run its finalizer
+        old = handle.entity_name  # kept to the end, since dropping it may run its finalizer
         cdef int gc = pause_gc()
         try:
             self.store.forget_name(handle)
             self.store.version += 1
-            handle.label = name
+            handle.entity_name = name
             try:
                 self.store.index_name(handle)
             except MemoryError:
-                handle.label = None  # which needs no filing
+                handle.entity_name = None  # since None needs no entry in the index
                 raise
             note_renamed(self.store, handle)
         finally:
@@ -256,11 +261,12 @@ cdef class Lifecycle:
         del old
         return 0
 
-    cdef int reap(self) except -1:
-        cdef list mourned = self.mailbox.mourned
-        while mourned:
-            erase(<Handle>mourned[-1])
-            mourned.pop()
+    cdef int free_dead(self) except -1:
+        """Free the rows and slots of the entities whose deaths have been announced."""
+        cdef list to_free = self.mailbox.to_free
+        while to_free:
+            erase(<Handle>to_free[-1])
+            to_free.pop()
         return 0
 
 
@@ -274,15 +280,15 @@ cdef void attach(
         record = <Record>item
         if record.layout is store.transforms.layout:
             pool = store.transforms
-            handle.placement = record
+            handle.transform_record = record
         else:
             pool = <Pool>archetype.pools[position]
             position += 1
-        pool.adopt(record, pool.append(handle.slot, record.cells, record.marks | IDLE), handle)
+        pool.adopt(record, pool.append(handle.slot, record.cells, record.own_flags | IDLE), handle)
 
 
 cdef inline bint is_leaving(Record record) noexcept:
-    """False once a hook has detached it, even if it has been attached again since."""
+    """False once a hook has detached the component, even if it has been attached again since."""
     return record.pool is not None and record.pool.flags[record.row] & LEAVING
 
 
@@ -311,15 +317,15 @@ cdef object drop(Lifecycle lifecycle, Handle handle, Archetype kept, object fail
             if is_leaving(record):
                 detach(lifecycle.store, record)
                 if undoing and record.pool is None:
-                    record.handle = None  # so that it can be attached after all
+                    record.handle = None  # so that the component can be attached again
     except MemoryError:
-        shelve(handle)
+        abandon_change(handle)
         raise
     return failure
 
 
 cdef list mark_leaving(Handle handle, Archetype kept):
-    """All are marked before any stops, so that none hears what another sends meanwhile."""
+    """Flag all the components before any stops, so that none gets a message from another's `stop`."""
     cdef Record record
     cdef list records
     cdef int gc = pause_gc()
@@ -335,8 +341,9 @@ cdef list mark_leaving(Handle handle, Archetype kept):
         resume_gc(gc)
 
 
-cdef void shelve(Handle handle) noexcept:
-    """There was no memory to finish a change: what has stopped, or has not started, stays and never runs."""
+cdef void abandon_change(Handle handle) noexcept:
+    """Recover from a MemoryError in a change: stopped or unstarted components stay attached, and never run.
+    """
     cdef Py_ssize_t row
     if handle.slot >= 0:
         for pool in archetype_of(handle.store, handle.slot).pools:
@@ -348,28 +355,28 @@ cdef void shelve(Handle handle) noexcept:
                 set_flag(<Pool>pool, row, WAITING, True)
 
 
-cdef list condemn(Lifecycle lifecycle, Handle root, bint announced):
-    """All of a family die before any stops, so that no hook meets a living child of a dead parent."""
-    cdef list doomed
+cdef list mark_subtree_dead(Lifecycle lifecycle, Handle root, bint announced):
+    """Mark the whole subtree before any `stop`, so that no hook sees a living child of a dead parent."""
+    cdef list dead
     cdef int gc = pause_gc()
     try:
-        doomed = living_subtree(root)
+        dead = living_subtree(root)
         # Even if the root's spawn is being undone, the children that its hooks gave it did exist.
-        lifecycle.mailbox.dying.extend(doomed if announced else doomed[:-1])
-        for handle in doomed:
+        lifecycle.mailbox.dying.extend(dead if announced else dead[:-1])
+        for handle in dead:
             lifecycle.store.mark_dead(<Handle>handle)
-        return doomed
+        return dead
     finally:
         resume_gc(gc)
 
 
-cdef object mourn(Lifecycle lifecycle, list doomed, object failure):
-    """Stop the components of those that were just condemned. Returns the first failure."""
+cdef object stop_dead(Lifecycle lifecycle, list dead, object failure):
+    """Stop the components of the entities that were just marked dead. Returns the first failure."""
     cdef Handle handle
     try:
-        for handle in doomed:
+        for handle in dead:
             lifecycle.store.forget_name(handle)
-        for handle in doomed:
+        for handle in dead:
             if handle.slot >= 0 and not handle.living:
                 pools = archetype_of(handle.store, handle.slot).pools
                 failure = lifecycle.hooks.stop_pools(handle, pools, failure)
@@ -385,7 +392,7 @@ cdef inline int erase(Handle handle) except -1:
 
 
 cdef bint needs_no_object(Store store, Record template) except -1:
-    """Whether a copy of the template is no more than its numbers, with nothing to be told of it."""
+    """Whether a copy of the template is only numbers, with no hook, manager or resource to see to."""
     refresh(template.layout)
     if template.layout.has_start or store.pool(template.layout).managers:
         return False
@@ -413,5 +420,5 @@ cdef object fill_rows(Store store, Archetype archetype, Py_ssize_t count, tuple 
             for row in range(start, start + count):
                 cells[row] = value
         if count:
-            memset(&pool.flags[start], 0 if template is None else template.marks & DISABLED, count)
+            memset(&pool.flags[start], 0 if template is None else template.own_flags & DISABLED, count)
     return range(first, first + count)

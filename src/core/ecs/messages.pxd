@@ -12,26 +12,26 @@ cdef class Mailbox
 @cython.final
 cdef class Subscription:
     cdef Mailbox mailbox
-    cdef object topic     # a class or an enum member
+    cdef object topic     # a message class or an enum member
     cdef object listener  # None once cancelled
 
 
 @cython.final
 cdef class Mailbox:
     cdef Store store
-    cdef Tier tier
+    cdef Tier tier              # what runs the handlers
     cdef double tick_rate
-    cdef int64_t clock        # game time: the ticks that have begun, those of a pause aside
-    cdef bint resting         # the latest tick to begin was part of a pause
-    cdef int depth            # of nested sends
-    cdef object queue         # a deque of what the end of this tick delivers
-    cdef dict delayed         # the clock at which they are due -> posts
-    cdef dict subscriptions   # an ordered set
-    cdef dict audiences       # message class -> the subscriptions that may want it
-    cdef int64_t announced    # ids below this have had their Spawned queued
-    cdef int64_t posted       # how many posts and births were ever queued
-    cdef list dying           # handles that no Destroyed has named yet
-    cdef list mourned         # handles that one has, and whose slots are not yet free
+    cdef int64_t clock          # game time: the number of ticks that have begun, not counting paused ones
+    cdef bint paused            # whether the latest tick to begin was paused
+    cdef int depth              # the number of nested sends
+    cdef object queue           # a deque of the Posts to deliver at the end of this tick
+    cdef dict delayed           # due clock value -> Posts
+    cdef dict subscriptions     # topic's class -> {Subscription: its sequence number}
+    cdef dict subscriber_cache  # message class -> the subscriptions that may match it
+    cdef int64_t announced      # ids below this have had their Spawned queued
+    cdef int64_t posted         # the number of posts and spawns ever queued
+    cdef list dying             # the destroyed entities that no Destroyed message has named yet
+    cdef list to_free           # the destroyed entities that have been announced, but still have slots
 
     cdef int send(self, Handle handle, object message, Record sender) except -1
     cdef int post(self, object message, object to, double delay) except -1

@@ -1,4 +1,9 @@
-"""Message dispatch: sends to an entity's handlers, and posts for the end of a tick."""
+"""Message dispatch: immediate sends to an entity's handlers, and posts queued for the end of a tick.
+
+A send looks its handlers up in a cache on the entity's archetype. world.pyx calls `deliver` after the
+updates, which drains the posts in order, then announces deaths, until nothing is left. Runaway recursion and
+cascades raise LimitError, and leave the world usable.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -30,7 +35,7 @@ cdef enum:
     REPLIES_PER_POST = 4  # allowed on top of that for each post that was waiting
 
 cdef object SUBSCRIPTION_NUMBERS = count()
-cdef dict taps = {}  # Mailbox -> the deque in which an open inspector is told of its messages
+cdef dict taps = {}  # Mailbox -> the deque in which its messages are logged for an open inspector
 cdef bint tapped = False
 
 
@@ -64,7 +69,7 @@ cdef int warn_of_class(object cls) except -1:
 
 
 cdef inline object class_heard(object topic):
-    """A subscription is filed under this, with its number, so that a message looks at no others."""
+    """The class under which a subscription is indexed, so that a message is tested against few others."""
     return topic if isinstance(topic, type) else type(topic)
 
 
@@ -92,7 +97,7 @@ cdef class Handler:
     cdef bint takes_sender
     cdef bint takes_all        # some topic is a class, so no message need be tested
     cdef PyObject* function    # the layout's `plain_method`
-    cdef unsigned int version  # of the class, when that was found
+    cdef unsigned int version  # the class's version when `function` was found
 
 
 cdef tuple find_handlers(Archetype archetype, object message_class):
@@ -118,10 +123,10 @@ cdef tuple find_handlers(Archetype archetype, object message_class):
 cdef class Post:
     cdef object message
     cdef Handle target     # None for the subscribers
-    cdef tuple audience    # those still to hear it, when a subscriber raised
-    cdef int64_t first, end  # or else, if they differ, the ids to announce with Spawned
-    cdef bint timed        # it has a delay, which a pause holds back
-    cdef int64_t number    # its place among all that were queued
+    cdef tuple subscribers    # the subscribers still to get the message, after one raised
+    cdef int64_t first, end  # if these differ, the post is instead a range of ids to announce with Spawned
+    cdef bint timed        # whether the post has a delay, which a pause holds back
+    cdef int64_t number    # the sequence number among all queued posts
 
 
 @cython.final
@@ -135,17 +140,17 @@ cdef class Subscription:
         """Stop hearing messages, at once. Cancelling again does nothing."""
         if self.listener is not None:
             heard = class_heard(self.topic)
-            fellows = self.mailbox.subscriptions[heard]
-            del fellows[self]
-            if not fellows:
+            group = self.mailbox.subscriptions[heard]
+            del group[self]
+            if not group:
                 del self.mailbox.subscriptions[heard]
-            self.mailbox.audiences = {}
+            self.mailbox.subscriber_cache = {}
             self.listener = None
 
 
 @cython.final
 cdef class Mailbox:
-    """The messages of one world. Births and deaths become messages only if somebody listens."""
+    """The messages of one world. Spawned and Destroyed are made only if something subscribes to them."""
 
     def __cinit__(self, Store store not None, double tick_rate):
         self.store = store
@@ -154,17 +159,17 @@ cdef class Mailbox:
         self.queue = deque()
         self.delayed = {}
         self.subscriptions = {}
-        self.audiences = {}
+        self.subscriber_cache = {}
         self.announced = store.next_id
         self.dying = []
-        self.mourned = []
+        self.to_free = []
 
     def pending(self):
-        """Its state: (clock, resting, announced, dying, mourned, queued posts, (due, posts) for the rest)."""
+        """The state for `resume`: (clock, paused, announced, dying, to_free, posts, delayed posts)."""
         cdef int gc = pause_gc()  # a finalizer could change a list while it is being copied
         try:
             return (
-                self.clock, self.resting, self.announced, tuple(self.dying), tuple(self.mourned),
+                self.clock, self.paused, self.announced, tuple(self.dying), tuple(self.to_free),
                 entries_of(self.queue),
                 tuple([(due, entries_of(self.delayed[due])) for due in sorted(self.delayed)]),
             )
@@ -172,21 +177,21 @@ cdef class Mailbox:
             resume_gc(gc)
 
     def resume(self, clock, resting, announced, dying, mourned, queued, delayed):
-        """Take on what `pending` gave."""
-        self.clock, self.resting, self.announced = clock, resting, announced
-        self.dying, self.mourned, self.queue = list(dying), list(mourned), deque()
+        """Restore the state that `pending` returned."""
+        self.clock, self.paused, self.announced = clock, resting, announced
+        self.dying, self.to_free, self.queue = list(dying), list(mourned), deque()
         self.delayed = {due: [post_of(entry) for entry in entries] for due, entries in delayed}
         for entry in queued:
             enqueue(self, post_of(entry), max(entry[3] - entry[2], 1))
 
     def listeners(self):
         """Each subscription, with its callable."""
-        cdef list found = [item for fellows in list(self.subscriptions.values()) for item in list(fellows)]
+        cdef list found = [item for group in list(self.subscriptions.values()) for item in list(group)]
         return [(item, (<Subscription?>item).listener) for item in found]
 
     def publish_now(self, message):
         """Give a message to the subscribers without queueing it."""
-        for subscription in audience_of(self, type(message)):
+        for subscription in subscribers_of(self, type(message)):
             if (<Subscription>subscription).listener is not None:
                 (<Subscription>subscription).listener(message)
 
@@ -197,7 +202,7 @@ cdef class Mailbox:
                 return 0
         if tapped:
             log_message(self, message, handle)
-            if handle.slot < 0:  # the message that this pushed out of the log had a finalizer
+            if handle.slot < 0:  # the message that fell out of the log may have had a finalizer
                 return 0
         cdef Archetype archetype = archetype_of(self.store, handle.slot)
         cdef tuple handlers = archetype.last_handlers
@@ -229,7 +234,7 @@ cdef class Mailbox:
         post.timed = ticks > 0
         # During a tick, the present is that tick's end.
         if ticks + self.store.stepping <= 1:
-            queue_births(self)
+            queue_spawned(self)
             enqueue(self, post, 1)
         else:
             self.delayed.setdefault(self.clock + int(ticks), []).append(post)
@@ -244,14 +249,14 @@ cdef class Mailbox:
         subscription.topic = topic
         subscription.listener = listener
         self.subscriptions.setdefault(class_heard(topic), {})[subscription] = next(SUBSCRIPTION_NUMBERS)
-        self.audiences = {}
+        self.subscriber_cache = {}
         return subscription
 
     cdef int deliver(self) except -1:
         """Deliver all that is due, and all that this causes."""
         cdef Post post
         cdef int64_t waiting, limit, held = 0
-        queue_births(self)
+        queue_spawned(self)
         if not self.queue and not self.dying:
             return 0
         waiting = self.posted
@@ -261,22 +266,22 @@ cdef class Mailbox:
         while self.queue or self.dying:
             PyErr_CheckSignals()
             if not self.queue:
-                queue_deaths(self)
+                queue_destroyed(self)
                 continue
             post = <Post>self.queue.popleft()
-            if post.timed and self.resting:
+            if post.timed and self.paused:
                 self.delayed.setdefault(self.clock + 1, []).insert(held, post)
                 held += 1
                 continue
             if post.first < post.end:
-                post = next_birth(self, post)
+                post = next_spawned(self, post)
                 if post is None:
                     continue
             if post.target is None:
                 publish(self, post)
             elif post.target.living:
                 self.send(post.target, post.message, None)
-            queue_births(self)
+            queue_spawned(self)
             if self.posted > limit:
                 raise drop_cascade(self, waiting, post.message)
         return 0
@@ -284,7 +289,7 @@ cdef class Mailbox:
     cdef int advance(self) except -1:
         """Queue the delayed posts of the tick that comes next."""
         if self.delayed:
-            queue_births(self)  # those of a tick that raised
+            queue_spawned(self)  # the spawns of a tick that raised
             for post in self.delayed.pop(self.clock + 1, ()):
                 enqueue(self, <Post>post, 1)
         return 0
@@ -379,8 +384,8 @@ cdef int enqueue(Mailbox mailbox, Post post, int64_t weight) except -1:
     return 0
 
 
-cdef inline int queue_births(Mailbox mailbox) except -1:
-    """Give the entities spawned since the last post their place in the queue, as one entry."""
+cdef inline int queue_spawned(Mailbox mailbox) except -1:
+    """Queue the entities spawned since the last post, as one entry."""
     cdef Post post
     if mailbox.announced < mailbox.store.next_id:
         post = Post.__new__(Post)
@@ -390,17 +395,17 @@ cdef inline int queue_births(Mailbox mailbox) except -1:
     return 0
 
 
-cdef Post next_birth(Mailbox mailbox, Post births):
-    """Split one Spawned off a run of ids; None if it is not wanted."""
-    if not audience_of(mailbox, Spawned):
+cdef Post next_spawned(Mailbox mailbox, Post spawned):
+    """Split one Spawned off a range of ids; None if there is nothing to deliver."""
+    if not subscribers_of(mailbox, Spawned):
         return None
     cdef Post post = Post.__new__(Post)
-    cdef int32_t slot = mailbox.store.slot_with_id(births.first)
+    cdef int32_t slot = mailbox.store.slot_with_id(spawned.first)
     entity = mailbox.store.handle(slot) if slot >= 0 else None
-    post.number = births.number
-    births.first += 1
-    if births.first < births.end:
-        mailbox.queue.appendleft(births)
+    post.number = spawned.number
+    spawned.first += 1
+    if spawned.first < spawned.end:
+        mailbox.queue.appendleft(spawned)
     if entity is None:  # its spawn was undone
         return None
     post.message = Spawned(entity)
@@ -415,53 +420,53 @@ cdef tuple deaths_from(Mailbox mailbox, Py_ssize_t first):
         resume_gc(gc)
 
 
-cdef int queue_deaths(Mailbox mailbox) except -1:
+cdef int queue_destroyed(Mailbox mailbox) except -1:
     cdef Post post = Post.__new__(Post)
     cdef tuple batch = deaths_from(mailbox, 0)
-    if audience_of(mailbox, Destroyed):
+    if subscribers_of(mailbox, Destroyed):
         post.message = Destroyed(batch)  # first, since this runs Python, which may raise or destroy more
     cdef list later = []
     later.extend(deaths_from(mailbox, len(batch)))
-    mailbox.mourned.extend(batch)
+    mailbox.to_free.extend(batch)
     mailbox.dying = later
     if post.message is not None:
         enqueue(mailbox, post, 1)
     return 0
 
 
-cdef tuple audience_of(Mailbox mailbox, object message_class):
-    cdef dict audiences = mailbox.audiences
-    audience = audiences.get(message_class)
-    if audience is None:
+cdef tuple subscribers_of(Mailbox mailbox, object message_class):
+    cdef dict subscriber_cache = mailbox.subscriber_cache
+    subscribers = subscriber_cache.get(message_class)
+    if subscribers is None:
         numbers = {}
         for base in message_class.__mro__:
             numbers.update(mailbox.subscriptions.get(base, ()))
-        audience = audiences[message_class] = tuple([
+        subscribers = subscriber_cache[message_class] = tuple([
             subscription for subscription in sorted(numbers, key=numbers.get)
             if may_match((<Subscription>subscription).topic, message_class)
         ])
-    return <tuple>audience
+    return <tuple>subscribers
 
 
 cdef int publish(Mailbox mailbox, Post post) except -1:
-    cdef tuple audience = post.audience or audience_of(mailbox, type(post.message))
+    cdef tuple subscribers = post.subscribers or subscribers_of(mailbox, type(post.message))
     cdef Subscription subscription
     cdef Py_ssize_t index
-    if tapped and post.audience is None:
+    if tapped and post.subscribers is None:
         log_message(mailbox, post.message, None)
-    for index in range(len(audience)):
-        subscription = <Subscription>audience[index]
+    for index in range(len(subscribers)):
+        subscription = <Subscription>subscribers[index]
         listener = subscription.listener
         if listener is None or not matches(subscription.topic, post.message):
             continue
         try:
             listener(post.message)
         except BaseException as error:
-            post.audience = tuple([
-                subscription for subscription in audience[index + 1:]
+            post.subscribers = tuple([
+                subscription for subscription in subscribers[index + 1:]
                 if subscription.listener is not None and matches(subscription.topic, post.message)
             ])
-            if post.audience:
+            if post.subscribers:
                 mailbox.queue.appendleft(post)
             name = getattr(listener, "__qualname__", type(listener).__name__)
             annotate(error, f"in {name}, subscribed to {name_of(post.message)}")

@@ -1,4 +1,9 @@
-"""Bringing storage and schedules in line with classes that have been given a new layout or rule."""
+"""Hot reload: migrates pools, components and schedules to classes that have a new layout or rule.
+
+tools/reload calls this between ticks. A column keeps its values if its name and type are unchanged, and
+otherwise gets the default. Component objects keep their identity, and every cache and compiled program that
+knew the old columns is dropped.
+"""
 
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
@@ -8,7 +13,9 @@ from pyengine._core.ecs.lifecycle cimport Lifecycle
 from pyengine._core.ecs.ordering cimport Rule
 from pyengine._core.storage.archetype cimport Archetype, Archetypes
 from pyengine._core.storage.layout cimport Cell, Field, Layout, from_cell, layout_of
-from pyengine._core.storage.pool cimport ABSENT, INLINE_CELLS, WAITING, Pool, Record, cell_of, forget_objects
+from pyengine._core.storage.pool cimport (
+    ABSENT, INLINE_CELLS, WAITING, Pool, Record, cell_of, invalidate_mirrors,
+)
 from pyengine._core.storage.store cimport Handle, Store, record_at
 from pyengine._core.support.attributes cimport drop_attribute, next_attribute
 from pyengine._core.support.memory cimport resize
@@ -23,7 +30,7 @@ def layout_in_use(Record record not None):
 
 
 def attributes_of(Record record not None):
-    """A copy of a component's own attributes. Unlike `vars()`, this does not slow it down."""
+    """A copy of a component's own attributes. Unlike `vars()`, this does not slow the component down."""
     cdef dict found = {}
     cdef Py_ssize_t position = 0
     cdef PyObject* key
@@ -35,7 +42,7 @@ def attributes_of(Record record not None):
 
 
 def columns_of(Record record not None):
-    """Its numeric fields as they are stored, whatever its class has under their names now."""
+    """A component's numeric fields as stored, whatever its class has under their names now."""
     cdef Field field
     cdef dict found = {}
     for column, field in enumerate(record.layout.columns):
@@ -44,8 +51,8 @@ def columns_of(Record record not None):
 
 
 def remove_attribute(Record record not None, str name not None):
-    """Delete one of its own attributes, if it has it, past any descriptor."""
-    forget_objects(record)
+    """Delete an instance attribute, if it exists, bypassing any descriptor."""
+    invalidate_mirrors(record)
     drop_attribute(record, name)
 
 
@@ -200,7 +207,7 @@ cdef int refit_pool(Pool pool, Layout layout, tuple links) except -1:
         free_columns(columns, layout.width)
         raise
     free_columns(pool.columns, pool.width)
-    pool.columns, pool.layout, pool.links = columns, layout, links
+    pool.columns, pool.layout, pool.sibling_families = columns, layout, links
     pool.width = pool.first_mirror = layout.width
     pool.version += 1
     pool.writes += 1

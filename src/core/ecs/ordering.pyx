@@ -1,4 +1,9 @@
-"""The order of classes within a tick: phases, `before` and `after`, rank, then order of definition."""
+"""Update order: a topological sort of component and manager classes, which schedule.pyx runs.
+
+The order satisfies each class's phase and its `before` and `after` constraints. Ties go to rank, then to the
+order of definition, so the result is deterministic. A cycle, or a constraint against the phases, raises
+OrderError.
+"""
 
 cimport cython
 
@@ -14,7 +19,7 @@ cdef Py_ssize_t rules_made = 0
 
 @cython.final
 cdef class Rule:
-    """Where a class asked to run."""
+    """One class's ordering constraints."""
 
     def __cinit__(self, cls, phase, tuple before not None, tuple after not None, subject=None, int rank=0):
         global rules_made
@@ -29,7 +34,7 @@ cdef class Rule:
         self.serial = rules_made = rules_made + 1
 
     cdef bint acts(self) except -1:
-        """Whether the class has a place in a tick."""
+        """Whether the class runs in a tick: it is a manager, or has an `update`."""
         if self.subject is not None:
             return True
         if not hasattr(self.cls, "__layout__"):  # a generic base of managers
@@ -81,17 +86,17 @@ cdef list sort_rules(list present):
 
 
 def running_order(classes):
-    """Those of the classes that have a place in a tick, in order."""
+    """Those of the classes that run in a tick, in order."""
     return [rule.cls for rule in sort_rules([rule_of(cls) for cls in classes])]
 
 
 cdef tuple priority(Rule rule, dict wanted):
-    # What takes no place goes as early as it can, so that it holds nothing else back.
+    # A rule that does not run sorts as early as it can, so that it holds nothing else back.
     return (rule.phase.value if rule in wanted and rule.acts() else -1, rule.rank, rule.serial, rule)
 
 
 cdef dict link_rules(list present):
-    """Each rule, and each that they name, with those that must run after it."""
+    """The dependency graph: each rule, and each rule that they name -> the rules that must run after it."""
     cdef Rule rule, other
     cdef list rules = list(present)
     cdef dict successors = {rule: {} for rule in rules}
@@ -103,7 +108,7 @@ cdef dict link_rules(list present):
             if other not in successors:
                 successors[other] = {}
                 rules.append(other)
-    cdef dict heirs = {}, servers = {}  # by class: the rules of its subclasses and of their managers; its own
+    cdef dict heirs = {}, servers = {}  # by class: its subclasses' and their managers' rules; its managers'
     for other in rules if covered else ():
         for base in other.cls.__mro__ + (() if other.subject is None else other.subject.__mro__):
             heirs.setdefault(base, []).append(other)
@@ -112,7 +117,7 @@ cdef dict link_rules(list present):
         near = heirs.get(named, []) + [other for base in named.__mro__ for other in servers.get(base, ())]
         covered[named] = {other: None for other in near if other.stands_for(named)}
     for rule in rules:
-        # Classes that share a constraint on their own kind are not ordered against each other by it,
+        # Classes that share a constraint on their own base are not ordered against each other by it,
         # so `class Boss(Enemy, after=Enemy)` is no cycle.
         for named in rule.before:
             for other in covered[named]:
@@ -128,9 +133,10 @@ cdef dict link_rules(list present):
 
 
 def is_loose_end(Rule rule not None, list others not None):
-    """Whether it is plain that the rule cannot upset the others' order.
+    """A quick test that adding the rule cannot make the others' order impossible.
 
-    It is so if it follows some, or else precedes some, and all of those act in a phase that allows it.
+    True if the rule only follows others or only precedes others, and all of those run in a phase that allows
+    it.
     """
     cdef Rule other
     cdef bint follows = False, precedes = False

@@ -7,7 +7,7 @@ from pyengine._core.support.errors import StateError
 
 
 cdef class RecipeCore:
-    """Marks what `spawn` must ask for components: `_combine(items)`, then `_make()` and `_name`."""
+    """The base of recipes. `spawn` and `load` use a subclass's `_combine(items)`, `_make()` and `_name`."""
 
 
 cdef Handle spawn_prefab(Lifecycle lifecycle, tuple items, object name, object order, object parent):

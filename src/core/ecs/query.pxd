@@ -8,6 +8,6 @@ from pyengine._core.storage.store cimport Store
 cdef class Query:
     cdef Store store
     cdef tuple classes, without
-    cdef Selection latest
+    cdef Selection latest  # the cached matches, or None
 
     cdef Selection select(self)

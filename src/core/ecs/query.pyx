@@ -1,4 +1,8 @@
-"""Queries: loops over the entities that have some components and lack others."""
+"""Queries: loops over the entities that have some components and lack others.
+
+The matching is in storage/selection.pyx. A loop holds an immutable Selection, and checks each entity again
+only if the world has changed since, so a loop's body may spawn, destroy, add and remove.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -47,7 +51,7 @@ cdef class Query:
         cdef Py_ssize_t count = -1
         if len(self.classes) == 1 and not self.without:
             if self.latest is None or not self.latest.is_current():
-                count = head_count(self.store, self.store.family(self.classes[0]))
+                count = count_living(self.store, self.store.family(self.classes[0]))
         return self.select().count if count < 0 else count
 
     def __iter__(self):
@@ -70,11 +74,11 @@ cdef inline Loop new_loop(Selection selection, Py_ssize_t position):
 
 
 def loop_at(Selection selection not None, unsigned int position):
-    """A loop over a selection that has come this far."""
+    """A loop over a selection, starting at this position."""
     return new_loop(selection, min(position, selection.count))
 
 
-cdef Py_ssize_t head_count(Store store, Family family) except -2:
+cdef Py_ssize_t count_living(Store store, Family family) except -2:
     """How many living entities have one class, or -1 if that cannot be told without visiting them."""
     cdef Pool pool = family.exact
     if pool is None or family.has_subclasses:
@@ -95,7 +99,7 @@ cdef Py_ssize_t head_count(Store store, Family family) except -2:
 cdef class Loop:
     cdef Selection selection
     cdef Py_ssize_t position
-    cdef tuple spare  # the last row, used again if the game has let go of it
+    cdef tuple spare  # the last tuple returned, reused if the game has dropped it
 
     def __init__(self):
         raise TypeError("a loop is made by iter() of a query")

@@ -1,5 +1,8 @@
 # vectorise: built with -O3
-"""Which of many entities are in a rectangle of the world, by their positions alone."""
+"""Which of many entities are inside or outside a rectangle of the world, by their positions alone.
+
+`World._within` and `World._beyond` call this. It is a linear scan in vectorised blocks, and uses no collider.
+"""
 
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint8_t
@@ -40,6 +43,7 @@ cdef list entities_within(Store store, list entities, Aabb box):
 
 
 cdef list records_beyond(Store store, Family family, Aabb box):
+    """The started components of a family whose entities are outside the box."""
     cdef int32_t[POSE_BLOCK] room
     cdef double[POSE_BLOCK] xs, ys
     cdef const int32_t* slots
@@ -63,7 +67,8 @@ cdef list records_beyond(Store store, Family family, Aabb box):
 cdef inline const int32_t* started_slots(
     const int32_t* slots, const uint8_t* flags, int* count, int32_t* room
 ) noexcept:
-    """Of `count` rows, which it lowers to their number. They are copied only if some are left out."""
+    """The slots of the started rows among `count`, which is updated. Copied to `room` only if some are not.
+    """
     cdef int index, kept = 0
     cdef uint8_t seen = 0
     for index in range(count[0]):
@@ -78,7 +83,7 @@ cdef inline const int32_t* started_slots(
 
 
 cdef inline bint holds_all(Aabb box, const double* xs, const double* ys, int count) noexcept:
-    cdef double outside = 0  # as wide as the positions, so that the compiler makes the loop wide
+    cdef double outside = 0  # a double like the positions, so that the compiler vectorises the loop
     cdef int index
     for index in range(count):
         outside = outside if holds(box, xs[index], ys[index]) else 1

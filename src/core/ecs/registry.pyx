@@ -1,4 +1,8 @@
-"""Which classes take part in a world: it admits them to the schedule and makes their managers."""
+"""Admits component classes to a world: adds them to the schedule, and makes their managers.
+
+checks.pyx calls `admit` the first time that a class is attached. Manager classes are registered globally, so
+`catch_up` also adopts those that were defined, or redefined, after their components were admitted.
+"""
 
 cimport cython
 
@@ -35,7 +39,7 @@ def managers_of(component_class):
     return [pair[1] for pair in sorted([(rule_of(cls).serial, cls) for cls in found])]
 
 
-cdef int tell(object manager, str hook, Record record) except -1:
+cdef int call_manager_hook(object manager, str hook, Record record) except -1:
     try:
         getattr(manager, hook)(record)
     except BaseException as error:
@@ -45,7 +49,7 @@ cdef int tell(object manager, str hook, Record record) except -1:
 
 
 def is_started(Record record not None):
-    """Whether it has started, and has neither stopped nor died."""
+    """Whether a component has started, and has neither stopped nor died."""
     return record.pool is not None and not record.pool.flags[record.row] & (ABSENT | IDLE)
 
 
@@ -87,7 +91,7 @@ cdef class Registry:
         for pool in new:
             managers = tuple([instance(self, cls) for cls in manager_classes(pool)])
             if pool.managers is None:  # a manager's __init__ may have spawned one
-                seat(self, pool, managers)
+                schedule_pool(self, pool, managers)
         return 0
 
     cdef int catch_up(self) except -1:
@@ -120,8 +124,8 @@ cdef class Registry:
         return instance(self, cls)
 
 
-cdef int seat(Registry registry, Pool pool, tuple managers) except -1:
-    """The pool counts as admitted only at the end, so after a failure all of this is done again."""
+cdef int schedule_pool(Registry registry, Pool pool, tuple managers) except -1:
+    """Schedule a pool's passes. It counts as admitted only at the end, so a failure can be retried."""
     cdef int gc = pause_gc()
     try:
         move_last(registry.store, pool)
@@ -135,7 +139,7 @@ cdef int seat(Registry registry, Pool pool, tuple managers) except -1:
 
 
 cdef int move_last(Store store, Pool pool) except -1:
-    """A family's pools go in order of admission, which a restore rewinds, and not of their making."""
+    """Keep a family's pools in order of admission, which a restore rewinds, and not of creation."""
     cdef Family family
     for base in pool.layout.cls.__mro__:
         family = store.family(base)
@@ -176,7 +180,7 @@ cdef int change_managers(Registry registry, Pool pool) except -1:
     if gone or come:
         for record in started_in(registry.store, pool):
             for manager in gone:
-                tell(manager, "removed", record)
+                call_manager_hook(manager, "removed", record)
             for manager in come:
-                tell(manager, "added", record)
+                call_manager_hook(manager, "added", record)
     return 0

@@ -1,4 +1,10 @@
-"""The schedule of one world: a place for each class, and the entities that take their places differently."""
+"""The schedule of one world: runs each class's `update`, and each manager, once a tick in order.
+
+world.pyx calls `run`. Each class has a Place, its entry in the schedule. ordering.pyx sorts those, and a
+Runner (vm/runner.pyx) makes each pass over a pool. The rows to visit are fixed when the tick begins, so a new
+component waits for the next tick. If some entities have their own `update_order`, each pool's rows are split
+into groups that run at different places.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -31,7 +37,7 @@ def _time(Schedule schedule not None, dict seconds):
 
 @cython.final
 cdef class Place:
-    """One class's turn in a tick."""
+    """One class's entry in the schedule, with the runners that make its passes."""
 
     def __cinit__(self, Rule rule not None):
         self.rule = rule
@@ -40,8 +46,8 @@ cdef class Place:
 
 @cython.final
 @cython.internal
-cdef class Share:
-    """The rows of one runner that take their turn at one place."""
+cdef class RowGroup:
+    """The rows of one runner that run at one place in the schedule."""
     cdef Runner runner
     cdef int32_t* rows
     cdef Py_ssize_t count, capacity
@@ -60,7 +66,7 @@ cdef class Share:
 
 @cython.final
 cdef class Schedule:
-    """Runs the updates of a tick. What it will visit is settled when the tick begins."""
+    """The update order of one world's classes, sorted lazily."""
 
     def __cinit__(self, Store store not None):
         self.store = store
@@ -70,10 +76,10 @@ cdef class Schedule:
         self.runners = []
 
     cdef int admit(self, list rules, list leaving) except -1:
-        """Give places to `rules` instead of `leaving`; or raise OrderError, and change nothing."""
+        """Add places for `rules` and remove those of `leaving`; or raise OrderError, and change nothing."""
         cdef Rule rule
         for rule in rules:
-            if may_upset(self, rule, rules):
+            if may_break_order(self, rule, rules):
                 sort_rules([rule for rule in self.places if rule not in leaving] + rules)
                 break
         self.running = None
@@ -86,7 +92,7 @@ cdef class Schedule:
         return 0
 
     cdef int serve(self, Rule rule, Pool pool, object manager) except -1:
-        """Have an admitted class run over a pool, which a manager may be without."""
+        """Add a runner for an admitted class over a pool. For a manager, the pool may be None."""
         cdef Place place = self.places.get(rule)
         if place is None:
             raise StateError(f"the world was restored while {rule.cls.__name__} was joining it; try again")
@@ -157,7 +163,7 @@ cdef class Schedule:
         return self.running
 
     cdef int prepare(self, object dt, bint again) except -1:
-        """Compile, however long it takes, each method that has no program; with `again`, no current one."""
+        """Compile, with no time limit, each method that has no program; with `again`, no current one."""
         cdef Runner runner
         cdef bint unlimited = self.native.budget.unlimited
         self.native.unprepared = False
@@ -185,7 +191,7 @@ cdef class Schedule:
     cdef int run(self, object dt, bint input_only) except -1:
         cdef tuple running = self.in_order()
         cdef Place place
-        cdef Share share
+        cdef RowGroup group
         cdef Runner runner
         cdef dict seconds = stopwatches.get(self) if stopwatches else None
         self.native.begin_tick()
@@ -193,7 +199,7 @@ cdef class Schedule:
             for runner in (<Place>item).runners:
                 runner.limit = runner.pool.count
         if self.own_orders and self.planned != (self.own_orders, row_versions(running)):
-            plan_shares(self, running)
+            plan_row_groups(self, running)
         for item in running:
             place = <Place>item
             if input_only and place.rule.phase.name != "INPUT":
@@ -201,21 +207,21 @@ cdef class Schedule:
             began = None if seconds is None else perf_counter()
             if place.manager is not None and defines(place.manager, "update"):
                 update_manager(place.manager, dt)
-            if place.shares is None:
+            if place.row_groups is None:
                 for runner in place.runners:
                     if runner.limit and has_method(runner):
                         runner.run(NULL, runner.limit, dt)
             else:
-                for share in place.shares:
-                    if has_method(share.runner):
-                        share.runner.run(share.rows, share.count, dt)
+                for group in place.row_groups:
+                    if has_method(group.runner):
+                        group.runner.run(group.rows, group.count, dt)
             if seconds is not None:
                 seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
         return 0
 
 
 cdef inline int find_own_update(Pool pool) except -1:
-    """Refresh the layout. Once its class's shared names are full, only an instance shows that it has one."""
+    """Refresh the layout. If the shared keys are full, search the instances for an `update` attribute."""
     cdef Py_ssize_t row = 0
     refresh(pool.layout)
     if pool.layout.has_update or not shared_keys_are_full(<PyObject*>pool.layout.cls):
@@ -230,7 +236,7 @@ cdef inline int find_own_update(Pool pool) except -1:
 
 
 cdef int note_named(set named, Rule rule) except -1:
-    """Add the classes that it names, and those that they name in turn."""
+    """Add the classes that the rule names, transitively."""
     cdef list rules = [rule]
     for rule in rules:  # grows as it goes
         for cls in rule.before + rule.after:
@@ -240,8 +246,8 @@ cdef int note_named(set named, Rule rule) except -1:
     return 0
 
 
-cdef bint may_upset(Schedule schedule, Rule rule, list newcomers) except -1:
-    """Whether all must be sorted now, to see that there is still an order with this rule among them."""
+cdef bint may_break_order(Schedule schedule, Rule rule, list newcomers) except -1:
+    """Whether adding the rule needs a full sort now, to check that an order still exists."""
     if not (rule.before or rule.after):
         if not schedule.named or (rule.subject is None and schedule.named.isdisjoint(rule.cls.__mro__)):
             return False
@@ -297,7 +303,7 @@ cdef unsigned long long row_versions(tuple running) noexcept:
 
 
 cdef dict moves_for(Schedule schedule, Archetype archetype, tuple order):
-    """Runner -> the place it takes instead of its own, for entities of this archetype and order."""
+    """Runner -> the index of the place at which it runs, for entities of this archetype and order."""
     cdef Place place
     cdef Runner runner
     cdef Pool pool
@@ -314,51 +320,51 @@ cdef dict moves_for(Schedule schedule, Archetype archetype, tuple order):
     return dict(zip(homes, sorted(homes.values())))
 
 
-cdef int plan_shares(Schedule schedule, tuple running) except -1:
+cdef int plan_row_groups(Schedule schedule, tuple running) except -1:
     cdef Place place
     cdef Runner runner
-    cdef Share share
+    cdef RowGroup group
     cdef dict moves = {}  # (archetype, order) -> moves_for them
-    cdef list guests = [[] for _ in running]
+    cdef list moved_in = [[] for _ in running]
     schedule.planned = None
     planned = (schedule.own_orders, row_versions(running))
     for place in running:
-        place.shares = []
+        place.row_groups = []
         for runner in place.runners:
-            for index, share in split_rows(schedule, runner, place.index, moves).items():
-                (place.shares if index == place.index else guests[index]).append(share)
+            for index, group in split_rows(schedule, runner, place.index, moves).items():
+                (place.row_groups if index == place.index else moved_in[index]).append(group)
     for place in running:
-        place.shares += guests[place.index]
+        place.row_groups += moved_in[place.index]
     schedule.planned = planned
     return 0
 
 
 cdef dict split_rows(Schedule schedule, Runner runner, Py_ssize_t home, dict moves):
-    """The index of a place -> the runner's rows that take their turn there."""
+    """The index of a place -> the RowGroup of the runner's rows that run there."""
     cdef Store store = schedule.store
     cdef Pool pool = runner.pool
     cdef Handle handle
-    cdef Share share = None
+    cdef RowGroup group = None
     cdef Archetype archetype, last_archetype = None
     cdef tuple order, last_order = None
     cdef Py_ssize_t row
-    cdef dict shares = {}
+    cdef dict row_groups = {}
     for row in range(runner.limit):
         if pool.flags[row] & ABSENT:
             continue
         handle = <Handle>list_item(<PyObject*>store.handle_by_slot, pool.slots[row])
         order = None if handle is None else handle.order
         archetype = None if order is None else archetype_of(store, handle.slot)
-        if share is None or order is not last_order or archetype is not last_archetype:
+        if group is None or order is not last_order or archetype is not last_archetype:
             last_order, last_archetype = order, archetype
             index = home
             if order is not None:
                 if (archetype, order) not in moves:
                     moves[archetype, order] = moves_for(schedule, archetype, order)
                 index = moves[archetype, order].get(runner, home)
-            share = shares.get(index)
-            if share is None:
-                share = shares[index] = Share()
-                share.runner = runner
-        share.append(row)
-    return shares
+            group = row_groups.get(index)
+            if group is None:
+                group = row_groups[index] = RowGroup()
+                group.runner = runner
+        group.append(row)
+    return row_groups

@@ -9,7 +9,7 @@ from cpython.version cimport PY_VERSION_HEX
 
 from pyengine._core.ecs.access cimport entry_named, quick_getter, where, write_plain
 from pyengine._core.storage.layout cimport Entry, layout_of
-from pyengine._core.storage.pool cimport Record, forget_objects
+from pyengine._core.storage.pool cimport Record, invalidate_mirrors
 from pyengine._core.support.attributes cimport has_managed_dict, use_value_room
 from pyengine._core.support.interpreter cimport (
     PyObject_GenericGetDict, class_of, has_instance_dict, is_c_property, is_subclass, pause_gc, resume_gc,
@@ -62,7 +62,7 @@ cdef bint assigns_plainly(object cls) noexcept:
 
 
 def choose_accessors(cls):
-    """For a component class whose layout has just been made."""
+    """Install the attribute accessors of a component class whose layout has just been made."""
     check_component(cls)
     if assigns_plainly(cls):
         if not is_stock(cls):
@@ -78,7 +78,7 @@ def choose_accessors(cls):
 
 
 def use_quick_accessors(cls):
-    """For a final class that is only columns, which CPython cannot specialise."""
+    """Install C accessors on a final class that has only columns, which CPython cannot specialise."""
     check_component(cls)
     set_getter(cls, quick_getter)
     set_setter(cls, <void*>quick_setter)
@@ -102,7 +102,8 @@ cdef object checked_setattr(PyObject* record, PyObject** arguments, Py_ssize_t c
 
 
 cdef object call_checked(PyObject* method, PyObject** arguments, size_t count, PyObject* keywords):
-    """How CPython calls that for each assignment to a stock component."""
+    """The vectorcall of the base's `__setattr__`, which CPython calls for each assignment to a stock class.
+    """
     if PyVectorcall_NARGS(count) != 3 or not extends(arguments[0], <PyObject*>Record) or (
         keywords != NULL and len(<tuple>keywords)
     ):
@@ -136,7 +137,7 @@ cdef int check_undeclared(Record record, object name) except -1:
 
 cdef void expose(Record record) noexcept:
     record.exposed = record.layout.exposed = True
-    forget_objects(record)
+    invalidate_mirrors(record)
 
 
 cdef object get_dict(Record record, void* context):

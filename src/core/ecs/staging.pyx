@@ -33,7 +33,7 @@ cdef class Stage:
             self.lifecycle.hooks.start(<Record>record)
 
     def undo(self, error):
-        """Take back every entity spawned since it was made. What a `stop` raises is noted on `error`."""
+        """Roll back every spawn since the stage was made. What a `stop` raises is noted on `error`."""
         cdef Store store = self.lifecycle.store
         cdef int32_t slot
         for entity_id in reversed(range(self.first_id, store.next_id)):

@@ -80,7 +80,7 @@ cdef int check_rows(Store store, Pool pool) except -1:
             require(record.pool is pool and record.row == row, "a row's object knows its row")
             require(record.layout is pool.layout, "a row's object is of the pool's class")
             require(record.handle is store.handle_by_slot[slot] is not None, "an object knows its entity")
-            require(not (record.marks ^ pool.flags[row]) & DISABLED, "a row mirrors the marks")
+            require(not (record.own_flags ^ pool.flags[row]) & DISABLED, "a row mirrors the marks")
     require(tombstones == pool.tombstones, "a pool counts its tombstones")
     for page in range(pool.page_count):
         for offset in range(PAGE_SIZE):
@@ -113,8 +113,11 @@ cdef int check_entities(Store store) except -1:
         if handle is not None:
             require(handle.store is store and handle.slot == slot, "a handle knows its slot")
             require(handle.entity_id == id_of(store, slot), "a handle has its entity's id")
-            placement = transforms.records[row_of(transforms, slot)]
-            require(handle.placement is None or handle.placement is placement, "a handle has its transform")
+            transform = transforms.records[row_of(transforms, slot)]
+            require(
+                handle.transform_record is None or handle.transform_record is transform,
+                "a handle has its transform"
+            )
     require(living == store.living, "the world counts the living")
     return 0
 
@@ -150,11 +153,11 @@ cdef int check_names(Store store) except -1:
     cdef Handle handle
     cdef dict expected = {}, filed = {}
     for handle in handles_of(store):
-        if handle.living and handle.label is not None:
-            expected[key_of(handle.label), handle.entity_id] = handle
-    for key, bearers in store.named.items():
+        if handle.living and handle.entity_name is not None:
+            expected[key_of(handle.entity_name), handle.entity_id] = handle
+    for key, by_id in store.named.items():
         filed.update(
-            {(key, entity_id): each for entity_id, each in bearers.items() if (<Handle?>each).living}
+            {(key, entity_id): each for entity_id, each in by_id.items() if (<Handle?>each).living}
         )
     require(filed == expected, "the names are those of the living")
     return 0
@@ -172,7 +175,7 @@ cdef int check_rest(Lifecycle lifecycle) except -1:
                 require(not pool.flags[row] & LEAVING, "no removal is half done")
                 require(pool.flags[row] & (IDLE | WAITING) != IDLE, "a component has started, or waits")
     dead = [handle for handle in handles_of(store) if not (<Handle>handle).living]
-    listed = [each for each in lifecycle.mailbox.mourned if (<Handle>each).slot >= 0]
+    listed = [each for each in lifecycle.mailbox.to_free if (<Handle>each).slot >= 0]
     listed += lifecycle.mailbox.dying
     require(sorted(map(id, dead)) == sorted(map(id, listed)), "each of the dead is listed once to be freed")
     return 0

@@ -1,4 +1,7 @@
-"""The native half of a world: a thin front over the store, the life cycle, the schedule and the mailbox."""
+"""The native half of a world: a thin front over the store, the life cycle, the schedule and the mailbox.
+
+`run_tick`, at the end of this file, is the outline of one tick.
+"""
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check, PyNumber_Check
@@ -13,7 +16,7 @@ from pyengine._core.ecs.registry cimport started_records
 from pyengine._core.ecs.schedule cimport Schedule
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.copying cimport copy_templates
-from pyengine._core.storage.names cimport bearers_of, earliest_bearer
+from pyengine._core.storage.names cimport all_named, first_named
 from pyengine._core.storage.store cimport Handle
 from pyengine._core.support.aabb cimport Aabb
 from pyengine._core.vm.budget cimport count_steps
@@ -191,7 +194,7 @@ cdef class WorldCore:
 
     def find(self, name):
         """The earliest living entity of this name, or None."""
-        return earliest_bearer(store_of(self), name)
+        return first_named(store_of(self), name)
 
     def entity(self, id):
         """The entity with this id, until the end of the tick in which it dies."""
@@ -244,7 +247,7 @@ cdef class WorldCore:
 
     def _named(self, name):
         """The living entities of this name, the earliest first."""
-        return bearers_of(store_of(self), name)
+        return all_named(store_of(self), name)
 
     @property
     def _native(self):
@@ -307,14 +310,14 @@ cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
         raise StateError("step() was called during a tick or from a hook; let that return first")
     store.check_unlocked("step")
     store.stepping = True
-    lifecycle.mailbox.resting = paused
+    lifecycle.mailbox.paused = paused
     lifecycle.mailbox.clock += not paused
     try:
         lifecycle.registry.catch_up()
         lifecycle.hooks.begin_tick()
         lifecycle.schedule.run(dt, paused)
         lifecycle.mailbox.deliver()
-        lifecycle.reap()
+        lifecycle.free_dead()
         if lifecycle.hooks.loading:
             lifecycle.hooks.tracker.report()
     finally:
