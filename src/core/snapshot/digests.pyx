@@ -1,4 +1,9 @@
-"""A 64-bit hash of a world's state. It ignores slots, gaps, addresses, and which values are shared."""
+"""Digests: a 64-bit hash of a world's state, for checking that two runs are deterministic.
+
+saves/snapshot.py calls this. Equal states hash alike in any process, so the hash ignores slots, tombstones,
+addresses, the order of sets, and which values are shared. Each class's Form (object_state.pxd) says how its
+values are read.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -24,7 +29,7 @@ cdef extern from "Python.h":
     int PyUnicode_KIND(object text)
 
 cdef enum:
-    DEEPEST = 150  # what lies deeper is put off and added on its own, which bounds the C stack
+    DEEPEST = 150  # deeper values are deferred and hashed separately, which bounds the C stack
     FEW_ITEMS = 16
 
 cdef enum:
@@ -70,13 +75,13 @@ cdef inline uint64_t hash_text(str text) noexcept:
 cdef class Digester:
     cdef Store store
     cdef Forms forms
-    cdef dict memo                  # id -> hash; None while that is being worked out
-    cdef list held                  # keeps those ids from being used again
-    cdef list put_off
-    cdef dict members               # by id, the objects that `hash_member` has met
-    cdef list unopened              # those of them that `hash_members` has yet to hash
+    cdef dict memo                  # id -> hash; None while that is being computed
+    cdef list held                  # keeps the objects in `memo` alive, so that no id is reused
+    cdef list deferred  # the values that were too deep to hash in place
+    cdef dict members               # by id, the set members that `hash_member` has met
+    cdef list unopened              # those of them that `hash_members` has yet to hash in full
     cdef bint in_members
-    cdef dict atoms, earlier_atoms  # id -> (hash, atom), of this digest and the one before
+    cdef dict atoms, earlier_atoms  # id -> (hash, atom), for this digest and the one before
 
     def __cinit__(self, WorldCore world not None, Forms forms not None):
         if world.store is None:
@@ -84,10 +89,10 @@ cdef class Digester:
         self.store, self.forms, self.atoms = world.store, forms, {}
 
     def digest(self, rest):
-        """Of the entities, their components, and `rest`."""
+        """The hash of the entities, their components, and `rest`."""
         cdef uint64_t total
         cdef int gc = pause_gc()
-        self.memo, self.held, self.put_off, self.earlier_atoms, self.atoms = {}, [], [], self.atoms, {}
+        self.memo, self.held, self.deferred, self.earlier_atoms, self.atoms = {}, [], [], self.atoms, {}
         self.members, self.unopened, self.in_members = {}, [], False
         try:
             total = mix(mix(hash_entities(self), self.store.next_id), self.store.tick)
@@ -95,12 +100,12 @@ cdef class Digester:
                 if (<Pool>pool).count > (<Pool>pool).tombstones:
                     total += hash_pool(self, <Pool>pool)
             total = mix(total, hash_value(self, rest, 0))
-            while self.put_off:
-                total += hash_value(self, self.put_off.pop(), 0)
+            while self.deferred:
+                total += hash_value(self, self.deferred.pop(), 0)
             total += hash_members(self)
         finally:
             self.members, self.unopened = {}, []
-            self.memo, self.held, self.put_off, self.earlier_atoms = {}, [], [], {}
+            self.memo, self.held, self.deferred, self.earlier_atoms = {}, [], [], {}
             resume_gc(gc)
         return total
 
@@ -113,7 +118,7 @@ cdef uint64_t hash_entities(Digester digester) except? 0:
     cdef Archetype archetype = None
     cdef uint64_t total = 0, classes = 0
     cdef dict archetypes = {}
-    while row < pool.count:  # which a value's own code could change
+    while row < pool.count:  # a value's own code could change the count
         row += 1
         if pool.flags[row - 1] & GONE:
             continue
@@ -129,8 +134,8 @@ cdef uint64_t hash_entities(Digester digester) except? 0:
         total = mix(total, classes)
         if handle is None:
             continue
-        if handle.label is not None or handle.order is not None or handle.recipe is not None:
-            total = mix(total, hash_value(digester, handle.label, 0) + handle.unloaded)
+        if handle.entity_name is not None or handle.order is not None or handle.recipe is not None:
+            total = mix(total, hash_value(digester, handle.entity_name, 0) + handle.unloaded)
             total = mix(
                 mix(total, hash_value(digester, handle.order, 0)), hash_value(digester, handle.recipe, 0)
             )
@@ -214,7 +219,7 @@ cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
     if known is not digester:
         return OF_CYCLE if known is None else known
     if depth >= DEEPEST:
-        digester.put_off.append(value)
+        digester.deferred.append(value)
         return OF_CYCLE
     digester.memo[key] = None
     digester.held.append(value)
@@ -226,7 +231,7 @@ cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
 
 
 cdef uint64_t hash_member(Digester digester, object value, Form form) except? 0:
-    """By its scalars alone: a set's order is by address, and must not decide where a cycle is cut."""
+    """Hash a set member by its scalars alone: a set's address order must not decide where a cycle is cut."""
     cdef list found = attributes_of(value, form)
     cdef uint64_t total = hash_text(form.name)
     if id(value) not in digester.members:
@@ -239,14 +244,14 @@ cdef uint64_t hash_member(Digester digester, object value, Form form) except? 0:
 
 
 cdef uint64_t hash_members(Digester digester) except? 0:
-    """The rest of those objects, and of all that they lead to, in no order."""
+    """Hash the set members in full, with all that they lead to, independently of order."""
     cdef set distinct = set()
     cdef uint64_t total = 0
     cdef Form form
     digester.in_members, digester.memo = True, {}
-    while digester.unopened or digester.put_off:
-        if digester.put_off:
-            distinct.add(hash_value(digester, digester.put_off.pop(), 0))
+    while digester.unopened or digester.deferred:
+        if digester.deferred:
+            distinct.add(hash_value(digester, digester.deferred.pop(), 0))
         else:
             value = digester.unopened.pop()
             form = digester.forms.of(type(value))
@@ -257,7 +262,7 @@ cdef uint64_t hash_members(Digester digester) except? 0:
 
 
 cdef bint is_flat(object value, Form form) except -1:
-    """Whether it is a few small scalars, which are quicker to hash again than to remember."""
+    """Whether a value is a few small scalars, which are quicker to hash again than to memoise."""
     if form.mode == DICT:
         return not <dict>value
     if form.mode != TUPLE or len(<tuple>value) > FEW_ITEMS:
@@ -278,7 +283,7 @@ cdef uint64_t hash_contents(Digester digester, object value, Form form, int dept
         record = <Record>value
         for column, field in enumerate(record.layout.columns):
             total += mix(hash_text(field.name), bits_of(record.cells[column], field.storage == FLOAT))
-        total = mix(total + (record.marks & DISABLED), hash_value(digester, record.handle, depth))
+        total = mix(total + (record.own_flags & DISABLED), hash_value(digester, record.handle, depth))
     if form.mode == RECORD or form.mode == OBJECT:
         return total + hash_attributes(digester, value, form, depth)
     if form.mode == DICT:

@@ -4,30 +4,30 @@ from cpython.object cimport PyObject
 
 cpdef enum Mode:
     ATOM     # never changes, or is not state; kept by reference
-    VALUE    # never changes, but what `read` gives may
+    VALUE    # immutable, but what `read` gives may be mutable
     TUPLE
     LIST
     DICT
     OBJECT   # attributes, in its __dict__ and its slots
     RECORD   # a component
-    ADAPTED  # changes; `read` gives its contents and `write` puts them back
-    REFUSED
+    ADAPTED  # mutable; `read` gives its contents and `write` puts them back
+    REFUSED  # cannot be captured
 
 
 cdef class Form:
     cdef readonly Mode mode
-    cdef readonly str name          # what a digest knows the class by
+    cdef readonly str name          # the class's name in a digest
     cdef readonly object read       # value -> a tuple; an atom's is only for a digest, and may be None
-    cdef readonly object write      # (value, that tuple)
+    cdef readonly object write      # (value, that tuple) -> None, for a restore
     cdef readonly dict slots        # name -> member descriptor
-    cdef readonly dict transient    # by the names of attributes that are not state
-    cdef readonly bint has_objects  # a component that keeps something outside its columns
+    cdef readonly dict transient    # keyed by the names of the attributes that are not state
+    cdef readonly bint has_objects  # whether a component keeps something outside its columns
 
 
 @cython.final
 cdef class Forms:
     cdef dict known       # class -> Form
-    cdef object classify  # makes a class's
+    cdef object classify  # class -> a new Form
 
     cpdef Form of(self, object cls)
 

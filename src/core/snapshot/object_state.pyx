@@ -1,7 +1,8 @@
-"""The Python objects of a world's state at one moment.
+"""The Python objects in a snapshot: everything mutable that components and managers refer to.
 
-Nothing is cloned. A memento is a mutable object with a tuple of what it held, and restoring writes that back
-into the same object, so every reference to it, from a closure too, stays right.
+saves/snapshot.py drives this. Nothing is cloned. Each mutable object is recorded with a tuple of its
+contents, and a restore writes those back into the same object, so every reference to it, even from a closure,
+stays valid. Unchanged tuples are shared with the previous snapshot.
 """
 
 cimport cython
@@ -9,7 +10,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.string cimport memcpy
 
 from pyengine._core.storage.layout cimport Cell
-from pyengine._core.storage.pool cimport DISABLED, Record, forget_objects
+from pyengine._core.storage.pool cimport DISABLED, Record, invalidate_mirrors
 from pyengine._core.storage.store cimport Handle
 from pyengine._core.support.attributes cimport drop_attribute, next_attribute, put_attribute
 from pyengine._core.support.interpreter cimport NO_VERSION, has_instance_dict, tuple_item
@@ -19,7 +20,7 @@ cdef enum:
 
 
 cdef class Form:
-    """How the values of one class take part in state."""
+    """How snapshots, digests and saves read and write the values of one class."""
 
     def __init__(
         self, Mode mode, str name not None, *, read=None, write=None, slots=(), transient=(),
@@ -31,7 +32,7 @@ cdef class Form:
 
 @cython.final
 cdef class Forms:
-    """The forms that one world has met."""
+    """A cache of the Form of each class that one world has met."""
 
     def __cinit__(self, classify):
         self.known = {}
@@ -45,7 +46,8 @@ cdef class Forms:
 
 
 cpdef list attributes_of(object value, Form form):
-    """Names and values in turn, without the transient ones. It runs none of the class's code."""
+    """An object's names and values, alternating, without the transient ones. Runs none of the class's code.
+    """
     cdef list found = []
     cdef Py_ssize_t position = 0
     cdef PyObject* key
@@ -93,7 +95,7 @@ cdef Form NO_SLOTS = Form(OBJECT, "")
 
 
 cdef int note_attributes(Record record, dict given) except -1:
-    forget_objects(record)
+    invalidate_mirrors(record)
     for name in given:
         if type(name) is not str:  # which its class's shared names cannot show
             record.layout.exposed = True
@@ -107,7 +109,7 @@ def numbers_of(Record record not None):
     if record.pool is not None:
         return None
     cells = PyBytes_FromStringAndSize(<char*>record.cells, record.layout.width * sizeof(Cell))
-    return cells, record.marks & DISABLED != 0, record.handle
+    return cells, record.own_flags & DISABLED != 0, record.handle
 
 
 def put_numbers(Record record not None, bytes cells not None, bint disabled, Handle handle):
@@ -115,23 +117,23 @@ def put_numbers(Record record not None, bytes cells not None, bint disabled, Han
     if record.pool is not None or <size_t>len(cells) != record.layout.width * sizeof(Cell):
         raise ValueError("these numbers do not fit the component")
     memcpy(record.cells, PyBytes_AS_STRING(cells), len(cells))
-    record.marks = record.marks & ~DISABLED | (DISABLED if disabled else 0)
+    record.own_flags = record.own_flags & ~DISABLED | (DISABLED if disabled else 0)
     record.handle = handle
 
 
 @cython.final
 cdef class ObjectState:
-    """Filled by `add` and `add_value`, and then closed. It shares what is unchanged with the one before."""
+    """Fill with `add` and `add_value`, then `close`. Shares unchanged contents with the previous state."""
     cdef Forms forms
-    cdef readonly list objects
-    cdef list contents
+    cdef readonly list objects  # the mutable objects
+    cdef list contents  # a tuple of contents for each of `objects`
     cdef list unattached       # (component, *numbers_of it)
-    cdef readonly list attached  # the components that were met, until it is closed
+    cdef readonly list attached  # the attached components that were reached; None once closed
     cdef readonly Py_ssize_t nbytes
-    cdef dict index            # id of an object -> its contents, until a later one has used it
-    cdef dict before           # that of the one before, until it is closed
-    cdef list pending
-    cdef dict passed           # the unchanging containers that were followed, by id
+    cdef dict index            # id of an object -> its contents; dropped once the next state has used it
+    cdef dict before           # the previous state's `index`; None once closed
+    cdef list pending  # the work list of values still to explore
+    cdef dict passed           # the immutable containers already explored, by id
     cdef object refuse, owner, field
 
     def __cinit__(self, Forms forms not None, ObjectState before, refuse):
@@ -143,7 +145,7 @@ cdef class ObjectState:
             self.before = before.indexed()
 
     def add(self, list owners not None):
-        """Components and managers, whose attributes are what an error names."""
+        """Capture components and managers. An error names the attribute of theirs that led to it."""
         cdef tuple contents
         cdef Py_ssize_t position
         cdef list held = []
@@ -212,7 +214,7 @@ cdef class ObjectState:
 
 
 cdef object contents_of(object value, Form form):
-    """A list or a tuple."""
+    """The value's current contents, as a list or a tuple."""
     cdef list found
     if form.mode == LIST:
         return value
@@ -256,15 +258,15 @@ cdef tuple keep(ObjectState object_state, object value, object now):
     if contents is None or not is_same(contents, now):
         old, contents = contents, tuple(now)
         object_state.nbytes += TUPLE_HEADER + len(contents) * sizeof(PyObject*)
-        object_state.nbytes += weight_of_news(contents, old)
+        object_state.nbytes += size_of_new_values(contents, old)
     object_state.index[key] = contents
     object_state.objects.append(value)
     object_state.contents.append(contents)
     return contents
 
 
-cdef Py_ssize_t weight_of_news(tuple contents, tuple old) noexcept:
-    """Roughly, the bytes of the unchanging values that are new in their places."""
+cdef Py_ssize_t size_of_new_values(tuple contents, tuple old) noexcept:
+    """Roughly, the bytes of the immutable values that were not at the same index in `old`."""
     cdef Py_ssize_t index, weight = 0
     for index in range(len(contents)):
         item = contents[index]
@@ -288,7 +290,7 @@ cdef inline int follow(ObjectState object_state, tuple items) except -1:
 
 
 cdef int pass_through(ObjectState object_state, object value, tuple items) except -1:
-    """Follow an unchanging container, once, unless it holds only scalars."""
+    """Explore an immutable container, once, unless it holds only scalars."""
     cdef Py_ssize_t index
     for index in range(len(items)):
         if not is_scalar(tuple_item(<PyObject*>items, index)):
@@ -301,7 +303,7 @@ cdef int pass_through(ObjectState object_state, object value, tuple items) excep
 
 
 cdef int explore(ObjectState object_state, object start) except -1:
-    """Without recursion, so that a chain may be of any length."""
+    """Capture all that is reachable from `start`. Iterative, so that a chain may be of any length."""
     cdef Form form
     object_state.pending.append(start)
     while object_state.pending:

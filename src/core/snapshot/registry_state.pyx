@@ -1,4 +1,8 @@
-"""Which classes and managers a world has admitted, and in what order, as state to read and to set."""
+"""The registry's part of a snapshot: which classes and managers a world has admitted, and in what order.
+
+saves/snapshot.py reads this to take a snapshot. To restore one it calls `rewind`, which puts back the tables,
+the mailbox and the schedule together.
+"""
 
 cimport cython
 from libc.stdint cimport UINT64_MAX
@@ -141,5 +145,5 @@ cdef int rebuild_schedule(Lifecycle lifecycle, tuple classes, dict managers) exc
             (<Archetype>neighbour).admitted = False
     schedule.places, schedule.runners, schedule.running, schedule.planned = places, runners, None, None
     lifecycle.registry.managers = managers
-    lifecycle.registry.revision = UINT64_MAX  # so that it looks for managers that were defined since
+    lifecycle.registry.revision = UINT64_MAX  # so that `catch_up` finds managers that were defined since
     return 0

@@ -1,4 +1,9 @@
-"""Who has each slot and row of a store at one moment, and giving them back."""
+"""The structure of a snapshot: which entity has each slot and row, and the code that restores that.
+
+tables.pyx captures a SlotState, and calls `restore_slots` only if the structure has changed since. A restore
+first does all that can fail, and then commits without running Python. Versions only ever grow, so caches see
+a restore as one more change.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -10,7 +15,7 @@ from libc.string cimport memcmp, memcpy, memset
 from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Cell
 from pyengine._core.storage.pool cimport (
-    ABSENT, DISABLED, LOOSE, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
+    ABSENT, DISABLED, HAS_ATTRIBUTES, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
 )
 from pyengine._core.storage.store cimport Frame, Handle
 from pyengine._core.support.attributes cimport has_managed_dict
@@ -22,32 +27,32 @@ from pyengine._core.support.errors import StateError
 
 @cython.final
 cdef class Rows:
-    """Who has the rows of one pool. Snapshots share it until a row comes, goes or moves."""
+    """The slots and objects of one pool's rows. Snapshots share it until a row comes, goes or moves."""
 
 
 @cython.final
 cdef class SlotState:
-    """All that only a structural change alters."""
+    """The state that only a structural change alters. Snapshots share it until the next such change."""
 
 
-cdef int reshape(
+cdef int restore_slots(
     Store store, SlotState slot_state, dict moved, dict named, set unattached, list revived, list garbage
 ) except -1:
-    """Give the store the census's entities, and the `moved` pools its rows. The collector must be paused."""
+    """Restore the entities, and the rows of the `moved` pools. The garbage collector must be paused."""
     cdef Pool pool
     for pool in moved:
         if pool in slot_state.rows:
             make_room(store, pool, <Rows>slot_state.rows[pool], revived)
-    cdef list families = prepare_slots(store, slot_state, garbage)
+    cdef list child_sets = prepare_slots(store, slot_state, garbage)
     garbage += (moved, store.named)
 
     # From here nothing can fail, and no Python runs.
     for pool in moved:
-        vacate(pool)
-    seat_entities(store, slot_state, families)
+        clear_rows(pool)
+    restore_entities(store, slot_state, child_sets)
     for pool in moved:
         if pool in slot_state.rows:
-            fill(store, pool, <Rows>slot_state.rows[pool])
+            restore_rows(store, pool, <Rows>slot_state.rows[pool])
     for pool, records in moved.items():
         if pool in slot_state.rows:
             keep_later_objects(pool, records, unattached)
@@ -75,30 +80,32 @@ cdef int make_room(Store store, Pool pool, Rows rows, list revived) except -1:
 
 
 cdef list prepare_slots(Store store, SlotState slot_state, list garbage):
-    """All that may fail of `seat_entities`. Returns the children of each of the traits, or None."""
+    """The fallible half of `restore_entities`. Returns the children, or None, for each of the extras."""
     cdef Py_ssize_t capacity = len(store.archetype_by_slot)
-    cdef list families = [
-        dict.fromkeys(traits[5:]) if len(traits) > 5 else None for traits in slot_state.traits
+    cdef list child_sets = [
+        dict.fromkeys(extras[5:]) if len(extras) > 5 else None for extras in slot_state.extras
     ]
     if len(slot_state.archetypes) > capacity:
         store.reserve(Archetype(()), len(slot_state.archetypes) - capacity + store.free_count)
         capacity = len(store.archetype_by_slot)
-    if store.parents == NULL and any(families):
+    if store.parents == NULL and any(child_sets):
         resize(&store.frames, capacity, sizeof(Frame))
         resize(&store.parents, capacity, sizeof(int32_t))
         memset(store.parents, 0xFF, capacity * sizeof(int32_t))
     garbage += (store.handle_by_slot[:], store.archetype_by_slot[:])
     for handle in store.handle_by_slot:
-        if handle is not None and ((<Handle>handle).recipe is not None or (<Handle>handle).label is not None):
-            garbage += ((<Handle>handle).recipe, (<Handle>handle).label)
-    return families
+        if handle is not None and (
+            (<Handle>handle).recipe is not None or (<Handle>handle).entity_name is not None
+        ):
+            garbage += ((<Handle>handle).recipe, (<Handle>handle).entity_name)
+    return child_sets
 
 
 cdef inline void set_row(Pool pool, int32_t slot, Py_ssize_t row) noexcept:
     pool.pages[slot >> PAGE_BITS][slot & (PAGE_SIZE - 1)] = <int32_t>row
 
 
-cdef void vacate(Pool pool) noexcept:
+cdef void clear_rows(Pool pool) noexcept:
     cdef Py_ssize_t row
     for row in range(pool.count):
         if peek_record(pool, row) != <PyObject*>None:
@@ -110,14 +117,14 @@ cdef void vacate(Pool pool) noexcept:
     pool.writes += 1
 
 
-cdef int seat_entities(Store store, SlotState slot_state, list families) except -1:
+cdef int restore_entities(Store store, SlotState slot_state, list child_sets) except -1:
     cdef Py_ssize_t slot, index, end = len(slot_state.archetypes), capacity = len(store.archetype_by_slot)
     cdef Handle handle
     for slot in range(capacity):
         handle = <Handle>list_item(<PyObject*>store.handle_by_slot, slot)
         if handle is not None:
             handle.slot, handle.living = -1, False
-            handle.placement = handle.parent_handle = handle.child_handles = None
+            handle.transform_record = handle.parent_handle = handle.child_handles = None
     store.free_count = 0
     for slot in reversed(range(capacity)):
         handle = <Handle>list_item(<PyObject*>slot_state.handles, slot) if slot < end else None
@@ -129,15 +136,15 @@ cdef int seat_entities(Store store, SlotState slot_state, list families) except 
         else:
             put_item(store.archetype_by_slot, slot, <object>list_item(<PyObject*>slot_state.archetypes, slot))
             handle.slot, handle.living, handle.unloaded = <int32_t>slot, True, False
-            handle.label = handle.order = handle.recipe = None
+            handle.entity_name = handle.order = handle.recipe = None
     if store.parents != NULL:
         memset(store.parents, 0xFF, capacity * sizeof(int32_t))
-    for index in range(len(families)):
-        traits = <tuple>slot_state.traits[index]
-        handle = <Handle>traits[0]
-        handle.label, handle.order, handle.recipe = traits[1], traits[2], traits[3]
-        handle.unloaded = traits[4]
-        handle.child_handles = families[index]
+    for index in range(len(child_sets)):
+        extras = <tuple>slot_state.extras[index]
+        handle = <Handle>extras[0]
+        handle.entity_name, handle.order, handle.recipe = extras[1], extras[2], extras[3]
+        handle.unloaded = extras[4]
+        handle.child_handles = child_sets[index]
         if handle.child_handles is not None:
             store.frames[handle.slot].writes = store.transforms.writes
             store.frames[handle.slot].pose.rotation = NAN  # as `link` does
@@ -149,7 +156,7 @@ cdef int seat_entities(Store store, SlotState slot_state, list families) except 
     return 0
 
 
-cdef void fill(Store store, Pool pool, Rows rows) noexcept:
+cdef void restore_rows(Store store, Pool pool, Rows rows) noexcept:
     cdef Py_ssize_t row
     cdef PyObject* record
     cdef int32_t slot
@@ -166,7 +173,7 @@ cdef void fill(Store store, Pool pool, Rows rows) noexcept:
 
 
 cdef int keep_later_objects(Pool pool, list records, set unattached) except -1:
-    """An object that was first asked for after the census stays that of its entity's row."""
+    """Keep each object that was first made after the snapshot attached to its entity's row."""
     cdef Py_ssize_t row
     for record in records:
         if record is not None and (<Record>record).pool is None:
@@ -178,6 +185,7 @@ cdef int keep_later_objects(Pool pool, list records, set unattached) except -1:
 
 
 cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -1:
+    """Restore a pool's columns and flags. `strays` gets the components that have gained attributes since."""
     cdef const uint8_t* flags = <const uint8_t*>PyBytes_AS_STRING(cells[0])
     cdef Py_ssize_t row, column
     cdef Record record
@@ -189,7 +197,7 @@ cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -
     for column in range(pool.first_mirror, pool.width):
         memset(pool.columns[column], 0, pool.count * sizeof(Cell))
     for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
-        if peek_record(pool, row) != <PyObject*>None and not flags[row] & LOOSE:
+        if peek_record(pool, row) != <PyObject*>None and not flags[row] & HAS_ATTRIBUTES:
             if row_has_attributes(pool, row):
                 strays.append(<object>peek_record(pool, row))
     if same_rows and memcmp(pool.flags, flags, pool.count) == 0:
@@ -198,5 +206,5 @@ cdef int put_cells(Pool pool, tuple cells, bint same_rows, list strays) except -
     for row in range(pool.count):
         record = <Record>peek_record(pool, row)
         if record is not None:
-            record.marks = flags[row] & DISABLED
+            record.own_flags = flags[row] & DISABLED
     return 0

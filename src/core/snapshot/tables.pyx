@@ -1,4 +1,9 @@
-"""A world's entities and numeric columns at one moment, and putting them back."""
+"""The tables of a snapshot: a copy of a world's entities and numeric columns, and the code that restores it.
+
+saves/snapshot.py calls this; object_state.pyx has the Python objects. A column that has not changed is shared
+with the previous snapshot, and so is the SlotState while the versions of the store and its pools stand still.
+A restore then only copies columns.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
@@ -8,11 +13,13 @@ from libc.string cimport memcmp
 
 from pyengine._core.ecs.checks cimport check_siblings
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.snapshot.slot_state cimport Rows, SlotState, put_cells, reshape
+from pyengine._core.snapshot.slot_state cimport Rows, SlotState, put_cells, restore_slots
 from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Cell, layout_of
 from pyengine._core.storage.name_keys cimport key_of
-from pyengine._core.storage.pool cimport DEAD, GONE, LOOSE, Pool, Record, peek_record, row_has_attributes
+from pyengine._core.storage.pool cimport (
+    DEAD, GONE, HAS_ATTRIBUTES, Pool, Record, peek_record, row_has_attributes,
+)
 from pyengine._core.storage.store cimport Handle, Store, record_at
 from pyengine._core.support.attributes cimport has_attributes, has_managed_dict
 from pyengine._core.support.interpreter cimport list_item, pause_gc, resume_gc
@@ -21,18 +28,18 @@ from pyengine._core.support.errors import StateError
 
 cdef enum:
     BYTES_HEADER = 33
-    TRAITS_SIZE = 104
-    FEW_ROWS = 10000  # in a pool of more, the objects that nobody has asked for are not made
+    EXTRAS_SIZE = 104
+    FEW_ROWS = 10000  # a larger pool does not get an object made for every row
 
 
 @cython.final
 cdef class Tables:
-    """It never changes, except to learn of the objects that rows were given later."""
+    """One snapshot's tables. Immutable, except that rows may record objects that were made later."""
     cdef Store store
     cdef SlotState slot_state
     cdef dict cells  # Pool -> its flags and then its columns, each as bytes
     cdef readonly int64_t tick
-    cdef readonly Py_ssize_t nbytes  # roughly, of what it does not share with the one before
+    cdef readonly Py_ssize_t nbytes  # the rough size of what is not shared with the previous snapshot
 
     def __len__(self):
         return self.slot_state.living
@@ -43,11 +50,11 @@ cdef class Tables:
 
     @property
     def has_orders(self):
-        return any([traits[2] is not None for traits in self.slot_state.traits])
+        return any([extras[2] is not None for extras in self.slot_state.extras])
 
     def recipes(self):
         """Each entity that has one, with its recipe."""
-        return [(traits[0], traits[3]) for traits in self.slot_state.traits if traits[3] is not None]
+        return [(extras[0], extras[3]) for extras in self.slot_state.extras if extras[3] is not None]
 
     def entities(self):
         """For each slot, None or (entity, its classes, name, order, recipe, is unloaded, children)."""
@@ -60,9 +67,9 @@ cdef class Tables:
             None if archetype is None else (handle, classes[archetype], None, None, None, False, ())
             for archetype, handle in zip(slot_state.archetypes, slot_state.handles)
         ]
-        for traits in slot_state.traits:
-            slot = (<Handle>traits[0]).slot
-            found[slot] = (*found[slot][:2], *traits[1:5], traits[5:])
+        for extras in slot_state.extras:
+            slot = (<Handle>extras[0]).slot
+            found[slot] = (*found[slot][:2], *extras[1:5], extras[5:])
         return found
 
     def pools(self):
@@ -75,11 +82,11 @@ cdef class Tables:
 
 @cython.final
 cdef class TableStore:
-    """Takes one world's tables, sharing what has not changed since it last took or restored any."""
+    """Captures and restores one world's tables, sharing what has not changed since the latest of them."""
     cdef Store store
     cdef Tables latest
-    cdef uint64_t stamp  # the store's, when it last matched the latest census
-    cdef set loose       # the pools that had a LOOSE row at the last capture
+    cdef uint64_t stamp  # `stamp_of` the store when it last matched the latest SlotState
+    cdef set attribute_pools       # the pools that had a HAS_ATTRIBUTES row at the last capture
     cdef dict versions   # Pool -> its version, when it last matched the latest rows
 
     def __cinit__(self, WorldCore world not None):
@@ -87,37 +94,37 @@ cdef class TableStore:
             raise StateError("this world was not initialised; call super().__init__()")
         self.store = world.store
         self.versions = {}
-        self.loose = set()
+        self.attribute_pools = set()
 
     def capture(self):
         cdef Tables tables = Tables.__new__(Tables)
         cdef int gc = pause_gc()
         try:
             tables.store, tables.tick, tables.cells = self.store, self.store.tick, {}
-            tables.slot_state = self.latest.slot_state if is_current(self) else take_census(self, tables)
-            self.loose.clear()
+            tables.slot_state = self.latest.slot_state if is_current(self) else capture_slots(self, tables)
+            self.attribute_pools.clear()
             for pool in tables.slot_state.rows:
-                if mark_loose(<Pool>pool):
-                    self.loose.add(pool)
+                if flag_attribute_rows(<Pool>pool):
+                    self.attribute_pools.add(pool)
                 before = None if self.latest is None else self.latest.cells.get(pool)
                 tables.cells[pool] = copy_cells(tables, <Pool>pool, before, present_rows(self, pool))
-            settle(self, tables)
+            set_latest(self, tables)
         finally:
             resume_gc(gc)
         return tables
 
     def holders(self, has_objects):
-        """The components that may have attributes outside the columns. Follows `capture` at once."""
+        """The components that may have attributes outside the columns. Call straight after `capture`."""
         cdef Py_ssize_t row
         cdef Pool pool
         cdef bint all_do
         cdef list found = []
         for pool in list(self.store.pool_list):
             all_do = pool.count and has_objects(pool.layout.cls)
-            if all_do or pool in self.loose:
+            if all_do or pool in self.attribute_pools:
                 for row in range(pool.count):
                     if row < pool.count and not pool.flags[row] & GONE:
-                        if all_do or pool.flags[row] & LOOSE:
+                        if all_do or pool.flags[row] & HAS_ATTRIBUTES:
                             found.append(record_at(self.store, pool, row))
         return found
 
@@ -132,7 +139,7 @@ cdef class TableStore:
                 (<Rows>rows).records[record.row] = record
 
     def restore(self, Tables tables not None, set unattached not None):
-        """`unattached` has the ids of components that must get no row.
+        """Put the tables back. `unattached` has the ids of components that must get no row.
 
         Returns the components that are back from death or removal, those that had no attributes of their
         own then but have now, and things to keep until it is safe for finalizers to run.
@@ -149,21 +156,21 @@ cdef class TableStore:
         try:
             if dead is not None:
                 moved = changed_pools(self, tables.slot_state)
-                reshape(self.store, tables.slot_state, moved, named, unattached, revived, garbage)
+                restore_slots(self.store, tables.slot_state, moved, named, unattached, revived, garbage)
                 for handle in dead:
                     (<Handle>handle).living = False
             for pool, cells in tables.cells.items():
                 put_cells(<Pool>pool, <tuple>cells, pool not in moved, strays)
             self.store.tick = tables.tick
-            settle(self, tables)
+            set_latest(self, tables)
         finally:
             resume_gc(gc)
         return revived, strays, garbage
 
     def blank_entity(self, int64_t entity_id, name):
-        """A dead entity, which `assemble` may give a place."""
+        """A dead entity, which tables from `assemble` may bring to life."""
         cdef Handle handle = self.store.new_handle()
-        handle.entity_id, handle.label = entity_id, name
+        handle.entity_id, handle.entity_name = entity_id, name
         return handle
 
     def assemble(self, list entities not None, list pools not None, int64_t next_id, int64_t tick):
@@ -178,7 +185,7 @@ cdef class TableStore:
         cdef Archetype archetype
         cdef dict archetypes = {}
         tables.store, tables.slot_state, tables.tick, tables.cells = store, slot_state, tick, {}
-        slot_state.archetypes, slot_state.handles, slot_state.traits = [], [], []
+        slot_state.archetypes, slot_state.handles, slot_state.extras = [], [], []
         slot_state.rows, slot_state.next_id = {}, next_id
         for handle, classes, name, order, recipe, unloaded, children in entities:
             archetype = archetypes.get(classes)
@@ -191,30 +198,30 @@ cdef class TableStore:
             slot_state.archetypes.append(archetype)
             slot_state.handles.append(handle)
             if name is not None or order is not None or recipe is not None or children:
-                slot_state.traits.append((handle, name, order, recipe, unloaded, *children))
+                slot_state.extras.append((handle, name, order, recipe, unloaded, *children))
         for cls, slots, given, columns, records in pools:
             rows = Rows.__new__(Rows)
             rows.pool, rows.slots, rows.records = store.pool(layout_of(cls)), slots, records
             flags = bytearray(given)
             for row, record in enumerate(records):
                 if record is not None and has_attributes(<PyObject*><Record?>record):
-                    flags[row] |= LOOSE
+                    flags[row] |= HAS_ATTRIBUTES
             slot_state.rows[rows.pool] = rows
             tables.cells[rows.pool] = (bytes(flags), *columns)
         slot_state.living = sum([not flag & DEAD for flag in tables.cells[store.transforms][0]])
         return tables
 
 
-cdef bint mark_loose(Pool pool) noexcept:
-    """Flag the rows whose objects have attributes, which they gain unseen. Returns whether any has."""
+cdef bint flag_attribute_rows(Pool pool) noexcept:
+    """Flag the rows whose objects have attributes, which nothing reports. Returns whether any has."""
     cdef Py_ssize_t row
     cdef bint found = False
     for row in range(pool.count if has_managed_dict(<PyObject*>pool.layout.cls) else 0):
         if peek_record(pool, row) != <PyObject*>None and row_has_attributes(pool, row):
-            pool.flags[row] |= LOOSE
+            pool.flags[row] |= HAS_ATTRIBUTES
             found = True
         else:
-            pool.flags[row] &= ~LOOSE
+            pool.flags[row] &= ~HAS_ATTRIBUTES
     return found
 
 
@@ -229,7 +236,7 @@ cdef inline bint is_current(TableStore table_store) noexcept:
     return table_store.latest is not None and table_store.stamp == stamp_of(table_store.store)
 
 
-cdef int settle(TableStore table_store, Tables tables) except -1:
+cdef int set_latest(TableStore table_store, Tables tables) except -1:
     table_store.versions = {pool: (<Pool>pool).version for pool in tables.slot_state.rows}
     table_store.stamp = stamp_of(table_store.store)
     table_store.latest = tables
@@ -243,7 +250,7 @@ cdef Rows present_rows(TableStore table_store, Pool pool):
     return None
 
 
-cdef SlotState take_census(TableStore table_store, Tables tables):
+cdef SlotState capture_slots(TableStore table_store, Tables tables):
     cdef Store store = table_store.store
     cdef SlotState slot_state = SlotState.__new__(SlotState)
     cdef Py_ssize_t slot, end = len(store.archetype_by_slot)
@@ -251,24 +258,24 @@ cdef SlotState take_census(TableStore table_store, Tables tables):
     cdef Rows rows
     cdef dict before = {}
     if table_store.latest is not None:
-        before = {<size_t><PyObject*>traits[0]: traits for traits in table_store.latest.slot_state.traits}
+        before = {<size_t><PyObject*>extras[0]: extras for extras in table_store.latest.slot_state.extras}
     while end and list_item(<PyObject*>store.archetype_by_slot, end - 1) == <PyObject*>None:
         end -= 1
-    slot_state.traits, slot_state.rows = [], {}
+    slot_state.extras, slot_state.rows = [], {}
     slot_state.next_id, slot_state.living = store.next_id, store.living
     for slot in range(end):
         # Every entity gets its handle now, since one that is made later could not be found once dead.
         if list_item(<PyObject*>store.archetype_by_slot, slot) != <PyObject*>None:
-            traits = traits_of(store.handle(<int32_t>slot))
-            if traits is not None:
-                old = before.get(<size_t><PyObject*>traits[0])
-                if old is not None and same_items(<tuple>old, traits):
-                    traits = old
+            extras = extras_of(store.handle(<int32_t>slot))
+            if extras is not None:
+                old = before.get(<size_t><PyObject*>extras[0])
+                if old is not None and same_items(<tuple>old, extras):
+                    extras = old
                 else:
-                    tables.nbytes += TRAITS_SIZE
-                slot_state.traits.append(traits)
+                    tables.nbytes += EXTRAS_SIZE
+                slot_state.extras.append(extras)
     slot_state.archetypes, slot_state.handles = store.archetype_by_slot[:end], store.handle_by_slot[:end]
-    tables.nbytes += (2 * end + len(slot_state.traits)) * sizeof(PyObject*)
+    tables.nbytes += (2 * end + len(slot_state.extras)) * sizeof(PyObject*)
     for pool in store.pool_list:
         if pool.count or pool is store.transforms:
             rows = present_rows(table_store, pool)
@@ -284,7 +291,7 @@ cdef SlotState take_census(TableStore table_store, Tables tables):
 
 
 cdef int make_objects(Store store, Pool pool) except -1:
-    """As with handles, one that is made later is lost to the snapshot if its entity dies."""
+    """Make every row's object now: one made later would be lost to the snapshot if its entity died."""
     cdef Py_ssize_t row
     for row in range(pool.count):
         if peek_record(pool, row) == <PyObject*>None and not pool.flags[row] & GONE:
@@ -292,11 +299,14 @@ cdef int make_objects(Store store, Pool pool) except -1:
     return 0
 
 
-cdef tuple traits_of(Handle handle):
+cdef tuple extras_of(Handle handle):
     """(entity, name, order, recipe, is unloaded, *children), or None if there is nothing to say."""
-    if handle.label is None and handle.order is None and handle.recipe is None and not handle.child_handles:
+    if (
+        handle.entity_name is None and handle.order is None and handle.recipe is None
+        and not handle.child_handles
+    ):
         return None
-    cdef tuple own = (handle, handle.label, handle.order, handle.recipe, handle.unloaded)
+    cdef tuple own = (handle, handle.entity_name, handle.order, handle.recipe, handle.unloaded)
     return own + tuple(handle.child_handles) if handle.child_handles else own
 
 
@@ -345,17 +355,17 @@ cdef list dead_in(Tables tables):
 cdef dict names_in(SlotState slot_state, list dead):
     cdef dict named = {}
     cdef set gone = {(<Handle>handle).entity_id for handle in dead}
-    bearers = [
-        ((<Handle>traits[0]).entity_id, traits) for traits in slot_state.traits if traits[1] is not None
+    with_names = [
+        ((<Handle>extras[0]).entity_id, extras) for extras in slot_state.extras if extras[1] is not None
     ]
-    for entity_id, traits in sorted(bearers):
+    for entity_id, extras in sorted(with_names):
         if entity_id not in gone:
-            named.setdefault(key_of(traits[1]), {})[entity_id] = traits[0]
+            named.setdefault(key_of(extras[1]), {})[entity_id] = extras[0]
     return named
 
 
 cdef dict changed_pools(TableStore table_store, SlotState slot_state):
-    """Those whose rows are not the census's, each with the objects that it has now."""
+    """The pools whose rows differ from the SlotState's, each with the objects that it has now."""
     cdef Pool pool
     cdef Rows rows, present
     cdef dict moved = {}
