@@ -3,9 +3,9 @@ cimport cython
 
 @cython.final
 cdef class Budget:
-    cdef double remaining       # seconds, of this tick's own allowance
+    cdef double remaining       # the seconds left of this tick's own allowance
     cdef public bint unlimited  # while loading, and in `world.wait_for_compiler()`
-    cdef bint was_spent  # some of it, in this tick
+    cdef bint was_spent         # whether any time was spent in this tick
 
     cdef double left(self) noexcept
     cdef void spend(self, double seconds) noexcept

@@ -28,7 +28,7 @@ cdef class Budget:
         self.remaining = 0 if is_playing() else BEFORE_FIRST_TICK
 
     cdef double left(self) noexcept:
-        """Seconds: 0 once they are spent, and infinite if it is unlimited."""
+        """The seconds left: 0 once they are spent, and infinity if unlimited."""
         if self.unlimited:
             return INFINITY
         return max(frame_remaining if in_frame else self.remaining, 0.0)
@@ -49,7 +49,7 @@ cdef double clock() noexcept:
 
 
 cdef int collect_early(Budget budget) except -1:
-    """Spend a slice on the garbage collection that compiling has brought near, or it would add to one."""
+    """Run now a garbage collection that compiling has brought near, lest it land on top of a compile."""
     cdef double began = clock()
     if PY_VERSION_HEX >= 0x030E0000 or not gc.isenabled():  # from 3.14 collections are short
         return 0
@@ -70,7 +70,7 @@ cdef bint is_playing() noexcept:
 
 
 def set_allowance(double seconds):
-    """For tests. Returns what it was."""
+    """For tests: set the seconds that each tick allows. Returns the old value."""
     global allowance
     allowance, before = seconds, allowance
     return before

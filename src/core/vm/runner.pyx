@@ -1,4 +1,9 @@
-"""One pass: a method run for the rows of one pool, natively where that gives Python's result and pays."""
+"""One pass: runs an `update`, or a manager's `each`, for the rows of one pool, in the fastest tier that fits.
+
+ecs/schedule.pyx calls `Runner.run`. Rows go through the block executor (blocks/) while the cost model says
+that pays, and the rest one by one, in specialised code (ir/) or in CPython. Every tier gives the result that
+plain Python would, in the same order.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -34,7 +39,7 @@ cdef extern from "Python.h":
     int raise_pending "!!PyErr_Occurred"() except 1
 
 cdef enum:
-    NOBODY = -2           # as the focus: every change disturbs
+    NOBODY = -2           # as `Watch.focus`: a change to any entity disturbs the block
     SMALLEST_BLOCK = 8
     REHEARSED_ROWS = 64
     KEPT_PROGRAMS = 8     # for one method
@@ -55,7 +60,7 @@ def force_blocks(bint on):
 
 @cython.final
 cdef class Native(Tier):
-    """Whether the passes of a world may run natively."""
+    """A world's native tiers: whether they are on, their compile budget, and running handlers in them."""
 
     def __cinit__(self):
         self.budget = Budget()
@@ -104,7 +109,7 @@ cdef inline bint hides(PyObject* owner, object name) noexcept:
 
 @cython.final
 cdef class Runner:
-    """Which way a row is run never shows in the world, so the choice is free to adapt."""
+    """Runs one method over one pool. The choice of tier never changes a result, so it is free to adapt."""
 
     def __cinit__(self, Store store not None, Native native not None, Pool pool not None, manager):
         self.store = store
@@ -140,7 +145,7 @@ cdef class Runner:
         return 0
 
     cdef int rehearse(self, object dt) except -1:
-        """Specialise the paths that some of its entities would take now, leaving no trace in the world."""
+        """Dry-run some entities, with no effects, to compile the paths that they are about to take."""
         cdef Py_ssize_t row = 0
         if self.in_blocks or (self.executor is not None and takes(self.executor.program, self.pool.count)):
             return 0
@@ -179,7 +184,7 @@ cdef inline bint call(
 ) except -1:
     """Run the method for one row, and perhaps for some of the `rest`.
 
-    `validated`, and the result, say that no Python has run since the last.
+    `validated`, and the result, say that no Python has run since the assumptions were last checked.
     """
     cdef Record record = record_at(runner.store, runner.pool, row)
     cdef (PyObject*)[3] arguments = [<PyObject*>runner.manager, <PyObject*>record, <PyObject*>dt]
@@ -297,7 +302,7 @@ cdef inline bint worth_trying(Runner runner, Py_ssize_t count) except -1:
 cdef Py_ssize_t run_natively(
     Runner runner, Executor executor, const int32_t* rows, Py_ssize_t count, object dt
 ) except -1:
-    """Returns how many rows it dealt with: all, unless blocks cost too much or an exit changed the method."""
+    """Returns how many rows were run: all, unless blocks cost too much or an exit changed the method."""
     cdef Watch watch = runner.store.watch
     cdef Py_ssize_t row, start = 0
     cdef const Costs* costs = &executor.program.costs
@@ -327,20 +332,20 @@ cdef Py_ssize_t run_natively(
             balance -= costs.exit
             count_exit(runner, executor)
             row = start + stop if rows == NULL else rows[start + stop]
-            watch.focus = NOBODY if executor.entangled else runner.pool.slots[row]
+            watch.focus = NOBODY if executor.reads_own_block else runner.pool.slots[row]
             watch.disturbed = False
             if not runner.pool.flags[row] & SKIPPED:
                 call(runner, row, dt, False, IR_RUN, NULL)
             freshness = executor.revalidate(dt)
             if freshness == STALE or is_tracing() or (credit + balance < 0 and not forced):
-                judge(runner, False, credit + balance)
+                record_pass(runner, False, credit + balance)
                 return start + lane
             if freshness != UNCHANGED or watch.disturbed:
                 # The rest of the block is worked out again, so keep blocks short while that goes on.
                 size = max(SMALLEST_BLOCK, min(lane * 2, lanes // 2))
                 break
         start += lane
-    judge(runner, balance > 0, credit + balance)
+    record_pass(runner, balance > 0, credit + balance)
     return start
 
 
@@ -349,7 +354,7 @@ cdef inline void count_exit(Runner runner, Executor executor) noexcept:
         runner.exit_counts[executor.reason - SHADOWED] += 1
 
 
-cdef inline void judge(Runner runner, bint paid, double credit) noexcept:
+cdef inline void record_pass(Runner runner, bint paid, double credit) noexcept:
     """Leave a method out of blocks, for longer each time, while they cost more than they save."""
     runner.credit = credit
     runner.poor_passes = 0 if paid else min(runner.poor_passes + 1, PATIENCE + LONGEST_REST)
@@ -358,7 +363,7 @@ cdef inline void judge(Runner runner, bint paid, double credit) noexcept:
 
 
 cdef Executor current_executor(Runner runner, Py_ssize_t count, object dt):
-    """One that stands for the method as it is now, ready to run; None if there is none yet."""
+    """An executor for the method as it is now, ready to run; None if there is none yet."""
     cdef Executor executor = runner.executor
     cdef Budget budget = runner.native.budget
     if executor is not None and runner.job is None and is_ready(executor, count, dt):
@@ -412,7 +417,7 @@ cdef inline bint is_ready(Executor executor, Py_ssize_t count, object dt) except
 
 
 cdef list kept_programs(Runner runner):
-    """Those that all worlds share. A manager that is redefined takes the place of the old one."""
+    """The programs that all worlds share for this method. A redefined manager replaces the old one's."""
     owner = type(runner.manager)
     key = owner.__module__, owner.__qualname__
     kept = runner.pool.layout.programs.get(key)

@@ -13,17 +13,17 @@ cdef enum:
     GATHERED = -1
 
 
-cdef struct Block:
+cdef struct Block:  # the entities that the executor is working on, one in each lane
     int count
-    const int32_t* slots  # each lane's entity, or -1; good only until Python runs
+    const int32_t* slots  # each lane's entity, or -1; valid only until Python runs
     bint masked           # some lane is skipped, so `active` is in use
-    int64_t* active
+    int64_t* active       # by lane: 1 unless it is skipped
     bint forcing          # some lane must exit whatever it computes, so `forced` is in use
-    int64_t* forced
+    int64_t* forced       # by lane: 1 if it must exit
 
 
-cdef struct Match:  # rows of the pool being updated, found to hold the same entities as a sibling's rows
-    unsigned long long version  # the sum of the two pools' versions then; 0 if there is none
+cdef struct Match:  # rows of the pool being updated that are known to align with a sibling's rows
+    unsigned long long version  # the sum of the two pools' versions then; 0 if the entry is empty
     Py_ssize_t own_first, first
     int count
 
@@ -33,28 +33,28 @@ cdef class Binding:
     cdef Store store
     cdef Source source
     cdef Family family
-    cdef tuple rivals      # the classes of the program's other sources
-    cdef list usable       # the pools that the program is right for
-    cdef tuple judged      # the family's pools when that was decided
+    cdef tuple other_classes  # the classes of the program's other sources
+    cdef list usable          # the pools that the program is right for
+    cdef tuple checked        # the family's pools when `usable` was decided
     cdef unsigned long long versions  # the sum of their classes' versions then
-    cdef tuple mirror_keys  # for each object field
-    cdef bint exact_usable  # the pool of the class itself is among the usable
-    cdef bint shadowable   # an instance in one of them may hide something that the program uses
-    cdef bint reached      # the program has read this component of another entity
+    cdef tuple mirror_keys    # the key of each object field's mirror column
+    cdef bint exact_usable    # whether the pool of the class itself is usable
+    cdef bint shadowable      # whether an instance in a usable pool may shadow a name that the program uses
+    cdef bint reached         # whether the program has read this component of another entity
 
-    cdef Pool pool         # of every lane of the block; None if they differ, or none has the component
+    cdef Pool pool         # the pool of every lane; None if they differ, or no lane has the component
     cdef Py_ssize_t first  # the row of lane 0 if the rows are consecutive, else GATHERED
-    cdef int32_t* rows     # else each lane's row, or -1: in `room` or in `route`
-    cdef bint complete     # no lane's is -1
-    cdef PyObject** pools  # and if `pool` is None, each lane's pool
-    cdef int32_t* room
+    cdef int32_t* rows     # if GATHERED, each lane's row or -1; points into `room` or `route`
+    cdef bint complete     # whether no lane's row is -1
+    cdef PyObject** pools  # if `pool` is None, each lane's pool
+    cdef int32_t* room     # storage for `rows`
 
     cdef Match* matches    # a cache between ticks, by own row >> MATCH_BITS
     cdef Py_ssize_t match_count
 
-    cdef int32_t* route    # a cache between ticks: a row of the pool being updated -> its row in `routed`
+    cdef int32_t* route  # a cache between ticks: a row of the pool being updated -> its row in `routed`
     cdef Py_ssize_t route_capacity, route_start, route_end
-    cdef Pool routed
+    cdef Pool routed     # the sibling pool that `route` is for
     cdef unsigned long long route_version  # the sum of the two pools' versions
 
     cdef int reserve(self, int width) except -1

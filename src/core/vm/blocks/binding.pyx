@@ -1,5 +1,10 @@
 # vectorise: built with -O3
-"""Where the lanes of a block have one of a program's components, and moving values to and from there."""
+"""Gather and scatter: finds each lane's row for one of a program's components, and loads and stores values.
+
+executor.pyx has one Binding for each component class that a program uses. If a sibling's rows are the block's
+entities in order, its columns are used in place; otherwise they are gathered. Both findings are cached until
+either pool changes. A lane whose component the program is not right for is forced to exit to Python.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -28,13 +33,13 @@ cdef enum:
 
 @cython.final
 cdef class Binding:
-    """A Source in one world. It keeps rows and not pointers, so Python may run between any two calls."""
+    """A Source bound to one world. Keeps rows, not pointers, so Python may run between any two calls."""
 
     def __cinit__(self, Store store not None, Source source not None, tuple rivals not None):
         self.store = store
         self.source = source
         self.family = store.family(source.layout.cls)
-        self.rivals = rivals
+        self.other_classes = rivals
         self.usable = []
         self.first = GATHERED
         self.mirror_keys = tuple([(name, source.symbols) for name in source.objects])
@@ -58,11 +63,11 @@ cdef class Binding:
             if pool is not self.family.exact:
                 versions += type_version(<PyObject*>(<Pool>pool).layout.cls)
                 tagged &= type_version(<PyObject*>(<Pool>pool).layout.cls) != 0
-        cdef bint changed = self.judged is not self.family.pools or versions != self.versions or not tagged
+        cdef bint changed = self.checked is not self.family.pools or versions != self.versions or not tagged
         if changed:
-            judged = self.family.pools
-            self.usable = [pool for pool in judged if is_usable(self, <Pool>pool)]
-            self.judged, self.versions = judged, versions
+            checked = self.family.pools
+            self.usable = [pool for pool in checked if is_usable(self, <Pool>pool)]
+            self.checked, self.versions = checked, versions
             self.exact_usable = self.family.exact in self.usable
         self.shadowable = False
         for pool in self.usable:
@@ -77,7 +82,7 @@ cdef class Binding:
     cdef void locate_own(
         self, Pool pool, Block* block, const int32_t* rows, Py_ssize_t start, int32_t* slots
     ) noexcept:
-        """Describe the block of the component being updated. `slots` is room for gathering them."""
+        """Describe a block of the component being updated. `slots` is scratch for gathering the entities."""
         cdef int lane, count = block.count
         cdef Py_ssize_t row, first = start if rows == NULL else rows[start]
         cdef const uint8_t* flags = &pool.flags[first]
@@ -183,7 +188,7 @@ cdef class Binding:
         return 0
 
     cdef int first_shadowed(self, const Block* block, int start, int end) except -1:
-        """Looked for as late as can be, since attributes change without notice."""
+        """The first lane whose instance shadows a name, else `end`. Call late: nothing reports attributes."""
         cdef Py_ssize_t row
         cdef int lane
         for lane in range(start, end):
@@ -194,7 +199,8 @@ cdef class Binding:
         return end
 
     cdef int reach(self, int32_t slot, int column, Cell* value) except -2:
-        """Read another entity's component: 1 if it has one, 0 if not, -1 if only Python can use it."""
+        """Read another entity's component: 1 if the entity has one, 0 if not, -1 if only Python can use it.
+        """
         cdef Pool pool = pool_for(self.store, self.family, slot)
         if pool is None:
             return 0
@@ -210,8 +216,8 @@ cdef class Binding:
 cdef bint is_usable(Binding binding, Pool pool) except -1:
     if pool.layout is binding.source.layout:
         return True
-    for rival in binding.rivals:  # or one row could be in two sources' registers
-        if is_subclass(pool.layout.cls, rival):
+    for other in binding.other_classes:  # or one row could be in two sources' registers
+        if is_subclass(pool.layout.cls, other):
             return False
     return pool.layout.width >= binding.source.layout.width and binding.source.suits(pool.layout)
 
@@ -250,7 +256,8 @@ cdef inline bint recall_match(Binding binding, Binding own, int count) noexcept:
 
 
 cdef int note_match(Binding binding, Binding own, int count) except -1:
-    """Only in the class's own pool, since that wins a look-up whatever the other pools come to hold."""
+    """Cache an in-place match. Only for the class's own pool, which wins look-ups whatever the others hold.
+    """
     cdef Py_ssize_t needed = (own.pool.capacity >> MATCH_BITS) + 1
     if own.first == GATHERED or binding.pool is not binding.family.exact:
         return 0
@@ -357,7 +364,7 @@ cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except
 cdef int store_codes(
     Binding binding, int field, const Cell* results, const Block* block, int start, int end
 ) except -1:
-    """The compiler has seen to it that the old value is a symbol, so dropping it runs no finalizer."""
+    """The compiler has checked that the old value is a symbol, so dropping it runs no finalizer."""
     cdef PyObject* last = NULL
     cdef PyObject* pool
     cdef Cell* mirror = NULL

@@ -1,10 +1,12 @@
-"""The rule by which a method runs in blocks, or is left to run one entity at a time. Its constants are here
-and in the .pxd. It counts, and reads no clock, so that a game makes the same choices on every run.
+"""The cost model that decides whether a method runs in blocks, or one entity at a time.
+
+runner.pyx applies it; the constants are here and in the .pxd. The model counts, and reads no clock, so that a
+game makes the same choices on every run.
 
 A pass is tried in blocks if it has `least_rows`. It then keeps an account: each entity that blocks update
 earns `gain`, and each block, recomputed block, visit to another entity and exit is paid for. When the account
-is overdrawn, the rest of the pass is given up. What a pass earns carries over, so that an occasional burst of
-exits is put up with.
+is overdrawn, the rest of the pass leaves blocks. Earnings carry over, so that an occasional burst of exits is
+tolerated.
 """
 
 cimport cython
@@ -22,7 +24,7 @@ cdef double MARGIN = 0.8        # blocks must take no more than this share of th
 cdef double LANES = 256         # in a full block
 cdef double STAKE_EXITS = 4     # a pass may lose its first block, this many exits,
 cdef double STAKE_SHARE = 0.05  # and this share of what it could earn
-cdef double MOST_PASSES = 8     # whose earnings carry over
+cdef double MOST_PASSES = 8     # at most this many passes' earnings carry over
 
 
 @cython.cdivision(True)
@@ -44,7 +46,7 @@ cdef Costs estimate(Profile profile) noexcept:
 
 
 cdef double opening_credit(const Costs* costs, double credit, Py_ssize_t rows) noexcept:
-    """What a pass may lose before it is given up, if earlier ones have left this much."""
+    """What a pass may lose before it leaves blocks, given the `credit` left by earlier passes."""
     cdef double stake = costs.check + costs.block + costs.block_row * min(<double>rows, LANES)
     stake += STAKE_EXITS * costs.exit + STAKE_SHARE * costs.gain * rows
     return max(stake, min(credit, MOST_PASSES * costs.gain * rows))

@@ -12,8 +12,8 @@ cdef enum:
     BLOCK = 256  # lanes: the registers of a typical method then fit the first-level cache
 
 cdef enum Freshness:
-    STALE      # the program no longer stands for the method
-    CHANGED    # it does, but a number from outside is different
+    STALE    # a guard failed: the program no longer matches the method
+    CHANGED  # the program matches, but a uniform or a binding has changed
     UNCHANGED
 
 cdef enum:  # exits that are not at a line of the method
@@ -27,20 +27,20 @@ cdef class Executor:
     cdef Program program
     cdef object manager
     cdef Pool pool
-    cdef tuple bindings    # of the program's sources
+    cdef tuple bindings  # a Binding for each of the program's sources
 
     cdef int width         # the lanes that there is room for
     cdef Cell* scratch
     cdef Cell** registers  # into `scratch`; while a block is computed, a loaded one may point into a pool
-    cdef bint primed       # the uniform registers are filled
+    cdef bint primed       # whether the uniform registers are filled
 
     cdef Block block
-    cdef int32_t* slots    # room for the block's, when its rows are listed
-    cdef Py_ssize_t first_row, last_row
-    cdef bint watching     # the pools that the block read report changes
-    cdef bint entangled    # some lane has read an entity of the same block
-    cdef int visits        # how often the block had to find another entity
-    cdef int64_t reason    # why the lane that `next_exit` gave must exit
+    cdef int32_t* slots        # storage for the block's slots, when its rows are not consecutive
+    cdef Py_ssize_t first_row, last_row  # the block's range in `pool`, inclusive
+    cdef bint watching         # whether the pools that the block read are reporting changes
+    cdef bint reads_own_block  # whether some lane has read an entity of the same block
+    cdef int visits            # how often the block had to find another entity
+    cdef int64_t reason        # why the lane that `next_exit` gave must exit
 
     cdef Freshness revalidate(self, double dt) except *
     cdef int reserve(self, Py_ssize_t lanes) except -1

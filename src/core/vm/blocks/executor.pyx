@@ -1,5 +1,10 @@
 # vectorise: built with -O3
-"""The block executor: runs a program over many entities at once, and commits only when told to."""
+"""The block executor: a vectorised interpreter that runs a program over up to 256 entities at once.
+
+runner.pyx drives it. `compute` runs each instruction as one SIMD loop (lanes.h) over all the lanes, and
+leaves the results in registers. `next_exit` finds the first lane that needs Python, and `commit` writes the
+lanes before it to the pools. So the effects happen in the same order as if each entity were run by itself.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -94,7 +99,7 @@ cdef class Executor:
         return 0
 
     cdef Freshness revalidate(self, double dt) except *:
-        """Check what the compiler took for granted, and read the values from outside again."""
+        """Check the program's guards, and read its uniforms again."""
         cdef Program program = self.program
         cdef Cell cell
         cdef int index, lane, target
@@ -130,7 +135,7 @@ cdef class Executor:
         cdef PyObject* own = tuple_item(<PyObject*>self.bindings, 0)
         cdef int index
         self.block.count = count
-        self.entangled = False
+        self.reads_own_block = False
         self.visits = 0
         self.first_row = start if rows == NULL else rows[start]
         self.last_row = start + count - 1 if rows == NULL else rows[start + count - 1]
@@ -218,7 +223,7 @@ cdef class Executor:
 
 
 cdef inline bint changes(Executor executor, const Transfer* store, int start, int end) noexcept:
-    """Whether a store may change any of these lanes. One that only some entities make often changes none."""
+    """Whether a store may change any of these lanes. A conditional store often changes none."""
     cdef PyObject* binding = tuple_item(<PyObject*>executor.bindings, store.source)
     cdef const Cell* results = executor.registers[store.reg]
     cdef const Cell* old
@@ -240,7 +245,7 @@ cdef inline bint changes(Executor executor, const Transfer* store, int start, in
 
 
 cdef inline void report_writes(Binding binding) noexcept:
-    """For the caches that follow the block's pools."""
+    """Add to the `writes` of the block's pools, for the caches that watch them."""
     if binding.pool is not None:
         binding.pool.writes += 1
         return
@@ -300,7 +305,7 @@ cdef inline int execute(Executor executor, int start, int end, int count) except
 
 
 cdef int execute_reading_ahead(Executor executor, int count) except -1:
-    """Fetch the next block a little after each operation, or memory would idle while this one is computed."""
+    """`execute`, prefetching part of the next block at each operation, so that memory is never idle."""
     cdef Program program = executor.program
     cdef int index, load, done = 0, lines = count // LINE_CELLS
     cdef int share = lines // max(program.length - program.prologue_length, 1) + 1
@@ -358,9 +363,9 @@ cdef int read_others(Executor executor, const Instruction* step, int count) exce
                     value.i = not transforms.flags[row] & ABSENT
                 else:
                     found = binding.reach(slot, step.column if step.operation == FETCH else -1, &value)
-                # One in this block may have results that are not committed yet, or change itself in an exit.
+                # An entity in this block may have uncommitted results, or change itself in an exit.
                 if executor.first_row <= row_of(executor.pool, slot) <= executor.last_row:
-                    executor.entangled = True
+                    executor.reads_own_block = True
                     found = -1 if executor.program.hazardous else found
             if step.operation != ALIVE and step.operation != FETCH:
                 value.i = found

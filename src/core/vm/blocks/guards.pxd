@@ -7,13 +7,13 @@ from pyengine._core.vm.blocks.symbols cimport Symbols
 @cython.final
 cdef class Source:
     cdef readonly Layout layout
-    cdef dict assumed      # name -> what the class had under it
-    cdef tuple unshadowed  # the names that an instance must not have
-    cdef tuple objects     # the object fields that are read as symbols
+    cdef dict assumed          # name -> the class attribute that the compiler saw
+    cdef tuple unshadowed      # the names that an instance must not have
+    cdef tuple objects         # the object fields that are read as symbols
     cdef Symbols symbols
-    cdef bint own          # used on the entity being updated, and not only on others
-    cdef bint required     # an entity without this component exits
-    cdef unsigned int version
+    cdef bint own              # whether it is used on the entity being updated, and not only on others
+    cdef bint required         # whether an entity without this component exits
+    cdef unsigned int version  # the class's version when the guards last held
 
     cdef bint holds(self) except -1
     cdef bint suits(self, Layout subclass) except -1

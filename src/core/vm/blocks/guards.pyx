@@ -1,4 +1,8 @@
-"""The component classes that a program uses, and the checks that they are still as compiled."""
+"""Guards on the component classes that a block program uses: the checks that each is still as compiled.
+
+The executor checks them before a pass and after each exit. While CPython's version tag for the class is
+unchanged, a check is one comparison.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -11,7 +15,7 @@ from dataclasses import MISSING
 
 @cython.final
 cdef class Source:
-    """A component class, with what the compiler took for granted about it."""
+    """A component class, with what the compiler assumed about it."""
 
     def __cinit__(
         self, Layout layout not None, Symbols symbols not None, *, assumed=(), unshadowed=(), objects=(),
@@ -53,7 +57,7 @@ cdef class Source:
                         return False
                 elif ours.storage != theirs.storage:
                     return False
-                elif name in self.objects:  # its mirror needs the descriptor
+                elif name in self.objects:  # the field's mirror needs the descriptor
                     found = type_lookup(subclass.cls, name)
                     if found == NULL or not isinstance(<object>found, Descriptor):
                         return False

@@ -1,4 +1,4 @@
-/* The executor's operations, each a loop over a block of 8-byte lanes.
+/* The block executor's operations, each a loop over a block of 8-byte lanes that the C compiler vectorises.
  *
  * No operation traps or fails, whatever its input: where Python would raise or outgrow 64 bits, the
  * compiler adds a test and an exit. A mask is an integer, 0 or 1. Costly operations take the mask of
@@ -118,7 +118,8 @@ typedef struct {
 LANE_OPERATIONS(PLAIN_LOOP)
 LANE_TABLE(plain_, , PLAIN_ADDRESS)
 
-/* The same loops again for AVX2, chosen at run time so that wheels run anywhere. No FMA: it rounds otherwise. */
+/* The same loops for AVX2, chosen at run time so that wheels run anywhere. No FMA, which rounds differently.
+ * */
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
 #define WIDE __attribute__((target("avx2")))
 #define WIDE_LOOP(name, Result, Operand, expression) WIDE LANE_LOOP(wide_, name, Result, Operand, expression)

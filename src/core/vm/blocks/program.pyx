@@ -1,4 +1,8 @@
-"""A compiled method. It is checked when made, so that no program can make the executor stray."""
+"""A block program: a method compiled to branch-free instructions for the block executor.
+
+compiler/blocks builds it. The constructor verifies every register, column and operation, so that no program
+can make the executor read or write out of bounds.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Free
@@ -34,7 +38,7 @@ OPERATIONS.update(call_one=CALL_ONE, call_two=CALL_TWO, alive=ALIVE, reach=REACH
 cdef class Program:
     """Straight-line operations on registers, of which each holds a value for every entity of a block.
 
-    It does not depend on a world. One with a `refusal` has only the checks that say when to try again.
+    It does not depend on a world. A program with a `refusal` has only guards, which say when to try again.
     """
 
     def __cinit__(
@@ -86,7 +90,7 @@ cdef class Program:
         PyMem_Free(self.transfers)
 
     cdef bint is_current(self) except -1:
-        """Whether its functions and classes are as they were. Its inputs are for the executor to check."""
+        """Whether the functions and classes are as compiled. The executor checks the inputs."""
         cdef PyObject* now
         for definition in self.definitions:
             function, code, defaults = <tuple>definition
@@ -108,7 +112,8 @@ cdef int require(bint condition, str part) except -1:
 
 
 cdef Py_ssize_t count_operations(Program program) noexcept:
-    """For each block. One that goes lane by lane, to call or to read another entity, counts as four."""
+    """The operations in each block. A call, or a read of another entity, goes lane by lane and counts as 4.
+    """
     cdef Py_ssize_t index, count = program.transfer_count
     for index in range(program.prologue_length, program.length):
         count += 1 if program.instructions[index].operation >= 0 else 4
@@ -116,7 +121,7 @@ cdef Py_ssize_t count_operations(Program program) noexcept:
 
 
 cdef double count_look_ups(Input item) except -1:
-    """What reading it takes. Encoding a symbol, a call, and counting through a dict are each worth some."""
+    """The cost of reading an input, in look-ups. Symbols, calls and positions in a dict cost extra."""
     cdef double count = 1 + len(item.attributes)
     count += 4 * (item.expectation == A_SYMBOL) + 4 * (item.arguments is not None)
     for step in item.attributes:

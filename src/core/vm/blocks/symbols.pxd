@@ -3,11 +3,11 @@ from libc.stdint cimport int64_t
 
 
 cpdef enum Code:
-    UNUSABLE = -1             # any value that is no symbol
-    VARIANT_BITS = 28         # two codes differ above these bits exactly if the values are unequal
-    UNSURE = 1 << 27          # among them: `is` cannot be answered, and the object cannot be had back
+    UNUSABLE = -1      # any value that is no symbol
+    VARIANT_BITS = 28  # two codes differ above these bits exactly if the values are unequal
+    UNSURE = 1 << 27   # a variant bit: `is` cannot be answered, and the code cannot be decoded
     NONE = 1 << VARIANT_BITS
-    ENTITY_BIT = 61           # an entity has its id above the variant bits, and its last known slot in them
+    ENTITY_BIT = 61    # an entity has its id above the variant bits, and its last known slot in them
 
 
 @cython.final
@@ -20,7 +20,7 @@ cdef class Symbols:
 
 
 cdef inline int64_t entity_id(int64_t code) noexcept:
-    """0 if it is not an entity's."""
+    """The id in an entity's code; 0 for any other code."""
     return (code ^ (<int64_t>1 << ENTITY_BIT)) >> VARIANT_BITS if code >> ENTITY_BIT == 1 else 0
 
 

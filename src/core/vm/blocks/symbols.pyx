@@ -1,4 +1,8 @@
-"""Integer codes for the objects that native code can compare: None, enum members, strings and entities."""
+"""Symbols: integer codes for the objects that blocks can compare (None, enum members, strings and entities).
+
+Pools cache the codes of object fields in mirror columns, so `==` and `is` become integer operations. Equal
+values have codes that differ only in the variant bits.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -19,7 +23,7 @@ cdef object ENUM = Enum
 
 @cython.final
 cdef class Symbols:
-    """Grows as it meets values, up to a limit past which they are unusable. It runs no Python code."""
+    """A table of interned symbols. Once it is full, new values are UNUSABLE. Runs no Python code."""
 
     def __cinit__(self):
         self.codes = {}
@@ -49,7 +53,7 @@ cdef class Symbols:
 
 
 cdef bint compares_as(object value, type base) noexcept:
-    """And hashes so, which makes being equal the same as being found in a dict."""
+    """Whether the value compares and hashes as `base` does, so that a dict can find its equals."""
     cls = type(value)
     cdef PyObject* hashing = type_lookup(cls, "__hash__")
     if hashing != type_lookup(base, "__hash__") and (

@@ -15,24 +15,24 @@ cpdef enum Origin:
 
 cpdef enum Expectation:
     A_FLOAT, AN_INT, A_BOOL
-    A_SYMBOL       # other than None
-    THE_SAME       # the very object that the compiler saw
-    THE_METHOD     # the function that it saw, bound to the object before the last dot
-    OTHER_OBJECT   # any but a number or a symbol
-    UNREADABLE     # missing, or not to be had without running Python
+    A_SYMBOL      # other than None
+    THE_SAME      # the very object that the compiler saw
+    THE_METHOD    # the function that it saw, bound to the object before the last dot
+    OTHER_OBJECT  # any value but a number or a symbol
+    UNREADABLE    # missing, or not readable without running Python
 
 
 @cython.final
 cdef class Input:
     cdef Origin origin
-    cdef object holder
-    cdef tuple namespaces  # a GLOBAL's dicts
+    cdef object holder         # where the path starts; see Origin
+    cdef tuple namespaces      # a GLOBAL's dicts
     cdef str name
-    cdef tuple attributes
-    cdef tuple arguments   # with which the last attribute is called, or None
+    cdef tuple attributes      # the steps of the path after `name`
+    cdef tuple arguments       # the arguments with which the last attribute is called, or None
     cdef Symbols symbols
     cdef readonly Expectation expectation
-    cdef readonly object seen
+    cdef readonly object seen  # the object expected by THE_SAME and THE_METHOD
 
     cdef bint holds_a_world(self) noexcept
     cdef object peek(self, object manager, object world)

@@ -1,6 +1,8 @@
-"""What a compiled method takes from outside its entity.
+"""Uniforms: the values that a block program reads from outside its entity, the same for every lane.
 
-Reading one runs none of the game's code, so it can be done afresh as often as needed.
+Each is an Input: a path from a global, a closure, a class, the manager or the world, with a guard on the type
+or identity of the value at its end. Reading one runs none of the game's code, so the executor reads them all
+again before each pass and after each exit.
 """
 
 cimport cython
@@ -128,7 +130,7 @@ cdef object entry(dict owner, InDict step):
 
 @cython.final
 cdef class Input:
-    """A name and a chain of attributes or items. It expects the sort of value that it first finds.
+    """A name and a chain of attributes or items, guarded to keep the type of value that it first finds.
 
     With `pinned` it expects that very value. With `arguments` it ends in a call, to a method of the engine
     that the compiler knows to have no effect; an earlier Input must have pinned that method.
@@ -162,16 +164,17 @@ cdef class Input:
                 self.expectation, self.seen = THE_METHOD, function
 
     def value(self, manager, world):
-        """What it reads now, or dataclasses.MISSING."""
+        """The value at the end of the path now, or dataclasses.MISSING."""
         return self.peek(manager, world)
 
     def holds(self, manager, world):
-        """Whether it still finds what it expects."""
+        """Whether the guard still holds."""
         cdef Cell cell
         return self.read(manager, world, &cell)
 
     cdef bint holds_a_world(self) noexcept:
-        """Whether it may keep one alive, by pinning a callback that a world or its manager was given."""
+        """Whether this may keep a world alive, by pinning a callback that the world or a manager was given.
+        """
         return self.origin in (MANAGER, WORLD) and self.expectation == THE_SAME and callable(self.seen)
 
     cdef object peek(self, object manager, object world):

@@ -1,6 +1,8 @@
-"""What specialised code takes for granted about classes, globals and functions.
+"""Guards on what specialised code assumes to be constant: class attributes, globals and functions' code.
 
-They are checked when a run begins and after it has called Python, so each check is a comparison or two.
+The compiler records each assumption here, and routine.pyx checks them all when a run begins and after it has
+called Python, so each check is a comparison or two. Once one fails they stay broken, and method.pyx retires
+the routine.
 """
 
 cimport cython
@@ -33,7 +35,7 @@ cdef object missing = UNBOUND
 
 @cython.final
 cdef class Assumptions:
-    """Each method gives the present value, or UNBOUND, and assumes that it stays."""
+    """`class_attribute`, `name` and `member` each return the current value, or UNBOUND, and guard it."""
 
     def __cinit__(self):
         self.attributes, self.namespaces, self.words, self.values = [], [], [], {}
@@ -47,7 +49,7 @@ cdef class Assumptions:
         if not isinstance(cls, type):
             raise TypeError("only a class has class attributes")
         cdef Py_ssize_t index = 0
-        value = <object>essence(type_lookup(cls, name))
+        value = <object>guarded_value(type_lookup(cls, name))
         if is_new(self, cls, name, value):
             while index < self.class_count and self.class_checks[index].cls != <PyObject*>cls:
                 index += 1
@@ -101,7 +103,7 @@ cdef class Assumptions:
         return value
 
     def covers(self, holder, name):
-        """Whether this name is among them."""
+        """Whether this name is guarded."""
         return (id(holder), name) in self.values
 
     def values_of(self, name):
@@ -109,7 +111,7 @@ cdef class Assumptions:
         return [entry[2] for entry in self.values.values() if entry[1] == name]
 
     def abandon(self, holder=None, name=None):
-        """Have them fail from now on, for want of this one."""
+        """Break the assumptions for good, naming this one as the culprit."""
         self.broken = True
         self.culprit = self.values.get((id(holder), name))
 
@@ -150,8 +152,8 @@ cdef inline object or_missing(PyObject* found):
     return missing if found == NULL else <object>found
 
 
-cdef inline PyObject* essence(PyObject* found) noexcept:
-    """A field's descriptor must die when it is replaced, to put itself back; so only its type is held."""
+cdef inline PyObject* guarded_value(PyObject* found) noexcept:
+    """What to guard on. For a field's descriptor, only its type: it must die when replaced, to reinstall."""
     if found == NULL:
         return <PyObject*>missing
     return class_of(found) if isinstance(<object>found, Descriptor) else found
@@ -171,14 +173,14 @@ cdef bint class_holds(Assumptions self, Py_ssize_t index) noexcept:
     cdef PyObject* found
     for pair in <list>self.attributes[index]:
         found = type_lookup(<object>cls, <object>tuple_item(<PyObject*>pair, 0))
-        if essence(found) != tuple_item(<PyObject*>pair, 1):
+        if guarded_value(found) != tuple_item(<PyObject*>pair, 1):
             return fail(self, <object>cls, <object>tuple_item(<PyObject*>pair, 0))
     self.class_checks[index].version = version_stamp(<object>cls)
     return True
 
 
 cdef bint fail(Assumptions self, object holder, object name) noexcept:
-    """Allocates nothing, since registers may be borrowing."""
+    """Break the assumptions. Allocates nothing, since registers may hold borrowed references."""
     cdef Py_ssize_t position = 0
     cdef PyObject* entry
     self.broken = True

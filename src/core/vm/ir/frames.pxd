@@ -3,8 +3,8 @@ cimport cython
 
 cpdef enum Generic:  # each instruction is (operation, a, b, c)
     LOAD         # push local a; if it is unbound, raise an error that names b
-    FETCH        # the same, unbound or not
-    TAKE         # the same, and unbind it
+    FETCH        # the same, with no check for an unbound local
+    TAKE         # FETCH, and unbind the local
     STORE        # pop into local a
     CONSTANT     # push a
     POP
@@ -24,18 +24,18 @@ cpdef enum Generic:  # each instruction is (operation, a, b, c)
 
 @cython.final
 cdef class Frame:
-    cdef object body
+    cdef object body          # the function in generic form: a Body from compiler/ir
     cdef list instructions
-    cdef Py_ssize_t position
-    cdef list slots      # the locals, then the stack
-    cdef Frame callee    # an inlined call that must end first
-    cdef object error    # to be raised at `position`
-    cdef bint traced     # the error's traceback has this frame already
+    cdef Py_ssize_t position  # the index of the current instruction
+    cdef list slots           # the locals, then the stack
+    cdef Frame callee         # an inlined call that must end first
+    cdef object error         # an exception to raise at `position`, or None
+    cdef bint traced          # whether the error's traceback has this frame already
     cdef object result
     cdef bint finished
-    cdef int turns       # of its loops
-    cdef bint is_handed_over  # so CPython has run its handlers, and put it in any traceback
-    cdef object rest     # CPython's generator, once that has taken over from it
+    cdef int turns            # the number of backward jumps taken
+    cdef bint is_handed_over  # whether CPython has taken over, handlers and traceback included
+    cdef object rest          # CPython's generator, once that has taken over
 
     cdef object run(self)
 

@@ -1,8 +1,8 @@
 """The interpreter of the generic form: a stack machine with Python's own meaning for every operation.
 
-Specialised code that cannot go on hands its state to these frames, which finish the call. Nothing runs twice.
-One that goes on looping is handed over to CPython.
-compiler/ir/bytecode.py makes the instructions.
+This is where specialised code deoptimises to. A run that cannot go on hands its state to these frames, which
+finish the call, so nothing runs twice. They are slow, so a frame that keeps looping is handed over to
+CPython. compiler/ir/bytecode.py makes the instructions.
 """
 
 cimport cython
@@ -31,7 +31,7 @@ cdef enum:
     GOES_ON, RETURNED, YIELDED
 cdef enum:
     MOST_APPLIED = 6
-    MOST_TURNS = 2  # after which CPython takes over
+    MOST_TURNS = 2  # backward jumps, after which CPython takes over
 
 
 @cython.final
@@ -52,7 +52,7 @@ TRAMPOLINE = "<trampoline>"  # the last constant of a function that only gives a
 
 @cython.final
 cdef class Frame:
-    """One call of a `Body`, from some instruction on. That of a generator is an iterator."""
+    """One call of a `Body`, from some instruction on. A generator's frame is an iterator."""
 
     def __cinit__(self, body, Py_ssize_t position, list slots not None, Frame callee=None, error=None):
         self.body = body
@@ -248,7 +248,7 @@ def suspended_generator(body, position, *slots):
 
 
 cpdef unbound_local(name):
-    """With no name, it is the argument that `super()` wants."""
+    """Raise for an unbound local. A name of None means the argument that `super()` needs."""
     if name is None:
         raise RuntimeError("super(): arg[0] deleted")
     raise UnboundLocalError(f"cannot access local variable '{name}' where it is not associated with a value")

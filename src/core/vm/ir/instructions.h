@@ -5,7 +5,8 @@
  *
  * Registers hold borrowed references wherever they can. That is safe because no object dies between two GENERIC
  * or FINALIZE instructions, the only ones that can run Python: an object that loses its last reference before
- * then waits in the graveyard. Floats and ints die at once, or are overwritten, and so are never borrowed.
+ * then is put in `deferred` and freed later. Floats and ints die at once, or are overwritten, and so are
+ * never borrowed.
  */
 #ifndef PYENGINE_IR_INSTRUCTIONS_H
 #define PYENGINE_IR_INSTRUCTIONS_H
@@ -17,7 +18,7 @@
 #define IR_STORES(X, place) X(place##_FLOAT, EFFECT) X(place##_INT, EFFECT) X(place##_BOOL, EFFECT) \
     X(place##_OBJECT, STEALS)
 
-/* Each with what a rehearsal, which must leave no trace, does about it. */
+/* Each operation, with how a rehearsal (a dry run, which must leave no trace) treats it. */
 #define IR_OPERATIONS(X) \
     X(MOVE, PURE) X(MOVE_TWO, PURE) X(JUMP, PURE) X(LOOP, PURE) X(RETURN, PURE) X(RAISE, PURE) X(REVALIDATE, PURE) \
     X(FADD, PURE) X(FSUB, PURE) X(FMUL, PURE) X(FDIV, PURE) X(FMOD, PURE) X(FFLOORDIV, PURE) X(FPOW, PURE) \
@@ -74,25 +75,25 @@ typedef struct IrInstruction {
 
 #define IR_SECONDS_AN_INSTRUCTION 1.5e-9 /* in a profile, since one is too short to time */
 
-enum { IR_GRAVES = 48, IR_MOST_OPERANDS = 250 };
+enum { IR_MOST_DEFERRED = 48, IR_MOST_OPERANDS = 250 };
 typedef enum { IR_RUN, IR_PROFILE, IR_REVIEW, IR_REHEARSE, IR_FAIL_A_GUARD /* for tests */ } IrMode;
 typedef enum { IR_RETURNED, IR_RAISED, IR_EXITED, IR_STOPPED, IR_OUT_OF_MEMORY } IrStatus;
 
 typedef struct {
     IrRegister *registers;
-    IrInstruction *next; /* where to start; afterwards, where it stopped */
+    IrInstruction *next; /* where to start; afterwards, where the run stopped */
     PyObject *routine;
     PyObject *result;
     IrMode mode;
     IrInstruction *first;
-    void *rows;    /* the rest of a pass, for which it starts again on returning; or NULL */
-    int disturbed; /* Python has run since it began */
-    int buried;
-    PyObject *graves[IR_GRAVES];
+    void *rows;    /* the rest of a pass, for which the routine starts again on returning; or NULL */
+    int disturbed; /* whether Python has run since the run began */
+    int deferred_count;
+    PyObject *deferred[IR_MOST_DEFERRED];
 } IrMachine;
 
-/* An operation that a subsystem supplies. It runs no Python. It returns 1 when done, 0 to take the exit having
- * done nothing, or -1 for want of memory. */
+/* An intrinsic: an operation that a subsystem supplies as a C function. It runs no Python. It returns 1 when
+ * done, 0 to take the exit having done nothing, or -1 when out of memory. */
 typedef int (*IrIntrinsic)(IrRegister *registers, IrInstruction *instruction);
 
 #if defined(__GNUC__)

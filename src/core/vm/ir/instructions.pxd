@@ -1,3 +1,5 @@
+# Cython declarations for the typed IR's C headers, which have the documentation. Start with instructions.h.
+
 from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 
@@ -5,7 +7,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 cdef extern from "vm/ir/instructions.h":
     const char** ir_operation_names
     const double IR_SECONDS_AN_INSTRUCTION
-    enum: IR_OPERATION_COUNT, IR_JUMP, IR_LOOP, IR_RETURN, IR_GRAVES, IR_MOST_OPERANDS
+    enum: IR_OPERATION_COUNT, IR_JUMP, IR_LOOP, IR_RETURN, IR_MOST_DEFERRED, IR_MOST_OPERANDS
 
     ctypedef union IrRegister:
         double f
@@ -38,8 +40,8 @@ cdef extern from "vm/ir/instructions.h":
         IrInstruction* first
         void* rows
         bint disturbed
-        int buried
-        PyObject** graves
+        int deferred_count
+        PyObject** deferred
 
     ctypedef int (*IrIntrinsic)(IrRegister* registers, IrInstruction* step) noexcept
 
@@ -76,6 +78,6 @@ cdef extern from "vm/ir/lookups.h":
 
 cdef extern from "vm/ir/references.h":
     bint ir_may_drop(IrMachine* machine, PyObject* value)
-    bint ir_may_bury(IrMachine* machine, PyObject* value)
+    bint ir_may_defer(IrMachine* machine, PyObject* value)
     void ir_drop(IrMachine* machine, PyObject* value)
-    void ir_empty_graves(IrMachine* machine)
+    void ir_free_deferred(IrMachine* machine)

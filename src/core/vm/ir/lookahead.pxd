@@ -9,14 +9,14 @@ from pyengine._core.support.attributes cimport inline_values
 
 cdef enum:
     MOST_WANTED = 12
-    CACHED_ROWS = 256  # so few stay in the cache
+    CACHED_ROWS = 256  # a smaller pool stays in the cache, and needs no prefetching
 
-cdef struct Wanted:  # the attributes that a routine uses, by their places among the shared keys
+cdef struct PrefetchList:  # the attributes that a routine uses, by their places among the shared keys
     int count
     unsigned char[MOST_WANTED] places
 
 
-cdef inline void want(Wanted* wanted, int place) noexcept:
+cdef inline void want(PrefetchList* wanted, int place) noexcept:
     cdef int index
     for index in range(wanted.count):
         if wanted.places[index] == place:
@@ -31,8 +31,8 @@ cdef inline PyObject** values_at(Pool pool, Py_ssize_t row) noexcept:
     return NULL if record == <PyObject*>None else inline_values(record)
 
 
-cdef inline void look_ahead(const Wanted* wanted, Pool pool, Py_ssize_t row) noexcept:
-    """Each step follows what the one before asked for, two rows ago."""
+cdef inline void look_ahead(const PrefetchList* wanted, Pool pool, Py_ssize_t row) noexcept:
+    """Prefetch in a pipeline: each stage follows the pointer that the one before fetched two rows ago."""
     cdef int index
     if pool.count < CACHED_ROWS or row + 6 >= pool.count:
         return

@@ -174,7 +174,7 @@ IR_INLINE PyObject **ir_find_hashed(PyObject *dict, PyObject *object, Py_hash_t 
     return ir_find_in_dict(dict, &key);
 }
 
-/* In a dict or a set. `hashed` hashes as the key does. */
+/* Look an object up in a dict or a set. `hashed` has the same hash as the key. */
 IR_OUT_OF_LINE PyObject **ir_find_object(PyObject *container, PyObject *object, PyObject *hashed) {
     IrKey key = ir_object_key(object, ir_hash(hashed));
     if (key.hash == -1) return IR_UNDECIDED;

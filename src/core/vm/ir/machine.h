@@ -1,6 +1,6 @@
-/* The interpreter of the typed IR, which instructions.h describes.
- * routine.pyx includes it. What is declared first is defined there, or in pool_operations.pxd.
- */
+/* The interpreter of the typed IR, which instructions.h describes: threaded dispatch where the C compiler has
+ * computed goto, and a switch elsewhere. routine.pyx includes this, and defines the functions declared first,
+ * apart from those in pool_operations.pxd. */
 #ifndef PYENGINE_IR_MACHINE_H
 #define PYENGINE_IR_MACHINE_H
 #include "support/overlap.h"
@@ -54,7 +54,7 @@ IR_OUT_OF_LINE void ir_track(PyObject *dict) {
     if (dict != NULL && !PyObject_GC_IsTracked(dict)) PyObject_GC_Track(dict);
 }
 
-/* Returns 0 for want of memory, having filled what it could and set the rest to NULL. */
+/* Box the operands into `items`. Returns 0 when out of memory, with NULL for each that failed. */
 IR_INLINE int ir_box_all(PyObject **items, const IrRegister *r, const IrInstruction *ip) {
     const IrOperand *operands = (const IrOperand *)ip->p;
     int whole = 1;
@@ -261,7 +261,7 @@ dispatch:
         ip = (IrInstruction *)ip->p;
         DISPATCH();
     OP(RETURN) /* `e` is the form of `b`, and `d` says that its reference goes too; `c` says that it is None */
-        if (ip->c) ir_empty_graves(machine);
+        if (ip->c) ir_free_deferred(machine);
         if (ip->c && machine->rows != NULL && !machine->disturbed && ir_next_row(machine->rows, r)) {
             fuel = IR_TURNS_BETWEEN_POLLS;
             ip = machine->first;
@@ -454,7 +454,7 @@ dispatch:
     OP(INIT_FIELD) ALLOCATED(*(PyObject **)((char *)B.p + ip->d) = ir_box(A, ip->c)); NEXT();
     OP(RETAIN) Py_INCREF(B.o); NEXT();
     OP(RELEASE) EXIT_IF(!ir_may_drop(machine, B.o)); ir_drop(machine, B.o); NEXT();
-    OP(FINALIZE) machine->disturbed = 1; ir_empty_graves(machine); Py_DECREF(B.o); NEXT();
+    OP(FINALIZE) machine->disturbed = 1; ir_free_deferred(machine); Py_DECREF(B.o); NEXT();
 
     OP(INTRINSIC_TAKE)
     OP(INTRINSIC_EFFECT)
@@ -479,7 +479,7 @@ dispatch:
         NEXT();
     OP(GENERIC) /* any call, whose weight in a review is `c`; if it exits, `a` is the exception */
         machine->disturbed = 1;
-        ir_empty_graves(machine);
+        ir_free_deferred(machine);
         if ((A.o = ir_call(r, ip)) != NULL) NEXT();
         A.o = ir_take_error();
         EXIT();

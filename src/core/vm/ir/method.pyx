@@ -1,6 +1,9 @@
-"""When a function is specialised, when it is begun again, and when Python runs it instead.
+"""Tiering policy: when a function is specialised, when it is recompiled, and when Python runs it instead.
 
-All worlds share what is compiled for a class. Which way a call goes never shows in the world.
+runner.pyx calls `Method.run` for updates and message handlers. A routine whose guards break is retired, with
+exponential backoff if that keeps happening. Some runs are sampled for the profile, and some counted for a
+review (review.pyx). All worlds share what is compiled for a class, and the choice of tier never changes a
+result.
 """
 
 cimport cython
@@ -17,16 +20,16 @@ from pyengine._core.vm.ir.routine cimport DECLINED, FAILED, GENERIC, NATIVE
 from collections import Counter
 
 cdef enum:
-    SETTLED = 32           # runs with no need of the compiler, after which one is unlikely to need it
-    PROFILED = 251         # one run in this many; a prime, so that it is not always the same entity's
-    YOUNG = 1024           # runs, of which one in PROFILED_YOUNG is, once it has settled
+    SETTLED = 32           # runs without compiling, after which a routine is unlikely to need the compiler
+    PROFILED = 251         # one run in this many is profiled; a prime, so not always the same entity's
+    YOUNG = 1024           # for this many runs, a settled routine is profiled once in PROFILED_YOUNG
     PROFILED_YOUNG = 13
     FIRST_REVIEW = 320     # runs; each later one comes after REVIEW_GROWTH times as many
     REVIEW_GROWTH = 16
     REVIEWED_RUNS = 64
     MOST_REWRITES = 3
-    REST = 32              # times its runs so far: the calls left to Python, when that is quicker
-    FEW_ROWS = 16          # with fewer, that would save too little to notice
+    REST = 32              # when Python is quicker, it gets this many times the runs so far
+    FEW_ROWS = 16          # with fewer rows, going back to Python would save too little to notice
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
 
@@ -37,7 +40,7 @@ cdef bint reviews = True
 
 
 def heed_reviews(bint on):
-    """For tests, which need code to stay native even where that does not pay. Returns what it was."""
+    """For tests, which need code to stay native even where that does not pay. Returns the old value."""
     global reviews
     reviews, before = on, reviews
     return before
@@ -141,7 +144,7 @@ cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
 
 
 cdef inline int64_t unwatched_runs(Method method) noexcept:
-    """How many more are sure to be neither profiled nor reviewed."""
+    """How many of the next runs are sure to be neither profiled nor reviewed."""
     cdef int64_t runs = method.runs, gap = PROFILED_YOUNG if runs < YOUNG else PROFILED
     cdef int64_t watched = min(runs + gap - runs % gap, method.next_review)
     return 0 if runs < SETTLED else max((min(watched, YOUNG) if runs < YOUNG else watched) - runs - 1, 0)
@@ -180,7 +183,7 @@ cdef inline bint is_sampled(Routine routine, int64_t runs) noexcept:
 
 
 cdef int start(Method method, Budget budget) except -1:
-    """Give it a new routine, unless it is to wait or there is no time."""
+    """Give the method a new routine, unless it is backing off or there is no time."""
     cdef double began = clock()
     if method.routine is not None:
         retire(method)

@@ -1,6 +1,5 @@
-/* Reading CPython's objects in place. Everything here that depends on the version of CPython is in this file.
- * None of it runs Python code.
- */
+/* Reading CPython's objects in place. All of the IR's dependence on the version of CPython is in this file.
+ * None of it runs Python code. */
 #ifndef PYENGINE_IR_OBJECTS_H
 #define PYENGINE_IR_OBJECTS_H
 #include "vm/ir/instructions.h"
@@ -16,7 +15,7 @@ static destructor ir_class_dealloc;
 /* Types that hold only numbers, and run no Python to compare or to die. */
 static PyTypeObject *ir_plain_data[2];
 
-/* Each extension that includes this has its own copy of those, and must set them. */
+/* Each extension that includes this header has its own copy of the two above, and must call this. */
 static inline void ir_learn_types(PyObject *python_class, PyObject *vector, PyObject *box) {
     ir_class_dealloc = ((PyTypeObject *)python_class)->tp_dealloc;
     ir_plain_data[0] = (PyTypeObject *)vector;
@@ -215,7 +214,7 @@ IR_INLINE uint32_t ir_random_word(PyObject *generator) {
 
 IR_INLINE IrKeys *ir_shared_keys(PyTypeObject *cls) { return (IrKeys *)((PyHeapTypeObject *)cls)->ht_cached_keys; }
 
-/* Its attributes in the order of its class's shared keys, if it has them with no dict; else NULL. */
+/* An instance's attributes in the order of its class's shared keys; NULL if it has a dict instead. */
 IR_INLINE PyObject **ir_inline_values(PyObject *instance) {
 #if PY_VERSION_HEX < 0x030C0000
     return ((PyObject ***)instance)[-4];

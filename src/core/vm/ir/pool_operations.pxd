@@ -36,11 +36,11 @@ cdef inline bint set_column "ir_set_column"(PyObject* record, void* layout, int 
 
 cdef inline PyObject* get_transform "ir_transform"(PyObject* record) noexcept:
     cdef PyObject* handle = <PyObject*>(<Record>record).handle
-    return handle if handle == <PyObject*>None else <PyObject*>(<Handle>handle).placement
+    return handle if handle == <PyObject*>None else <PyObject*>(<Handle>handle).transform_record
 
 
 cdef inline PyObject* get_world "ir_world"(PyObject* record) noexcept:
-    """None unless it is attached."""
+    """The component's world; None unless the component is attached."""
     cdef PyObject* pool = <PyObject*>(<Record>record).pool
     return pool if pool == <PyObject*>None else <PyObject*>(<Store>(<Pool>pool).store).world
 
@@ -53,7 +53,7 @@ cdef inline PyObject* transforms_of(PyObject* record) noexcept:
 
 
 cdef inline Py_ssize_t pose_row "ir_pose_row"(PyObject* record) noexcept:
-    """The row of its entity's transform, or -1."""
+    """The row of the component's entity in the transform pool, or -1."""
     if (<Record>record).pool is None:
         return -1
     return row_of(<Pool>transforms_of(record), (<Record>record).pool.slots[(<Record>record).row])
@@ -99,7 +99,7 @@ cdef inline bint next_row "ir_next_row"(void* remaining, IrRegister* registers) 
                 return False
             look_ahead(rows.wanted, <Pool>rows.pool, row)
             Py_XINCREF(record)
-            Py_XDECREF(rows.record)  # its pool still holds it
+            Py_XDECREF(rows.record)  # safe, since the pool still holds the record
             rows.record = registers[rows.register].o = record
             rows.index += 1
             rows.finished += 1

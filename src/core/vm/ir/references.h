@@ -1,4 +1,6 @@
-/* Dropping a reference while registers may still borrow the object, and at the moment that Python would. */
+/* Deferred freeing for the IR. Registers borrow references, so an object that loses its last one is kept in
+ * `deferred` until Python may next run. That is allowed only if nothing could observe the delay; otherwise
+ * the instruction takes its exit. */
 #ifndef PYENGINE_IR_REFERENCES_H
 #define PYENGINE_IR_REFERENCES_H
 #include "vm/ir/objects.h"
@@ -10,7 +12,8 @@ static inline int ir_visit_member(PyObject *member, void *allowance) {
     return Py_REFCNT(member) == 1 && !ir_dies_unseen(member, (int *)allowance);
 }
 
-/* Whether no finalizer or weak reference can tell when it dies, as far as `allowance` members show. */
+/* Whether no finalizer or weak reference can observe the object's death. Checks `allowance` members at most.
+ * */
 static int ir_dies_unseen(PyObject *value, int *allowance) {
     PyTypeObject *cls = Py_TYPE(value), *base = cls;
     if (cls == &PyFloat_Type || cls == &PyLong_Type || cls == &PyUnicode_Type) return 1;
@@ -32,24 +35,25 @@ static int ir_dies_unseen(PyObject *value, int *allowance) {
     return !cls->tp_traverse(value, ir_visit_member, allowance);
 }
 
-IR_OUT_OF_LINE int ir_may_bury(IrMachine *machine, PyObject *value) {
+IR_OUT_OF_LINE int ir_may_defer(IrMachine *machine, PyObject *value) {
     int allowance = 200;
-    return machine->buried < IR_GRAVES && ir_dies_unseen(value, &allowance);
+    return machine->deferred_count < IR_MOST_DEFERRED && ir_dies_unseen(value, &allowance);
 }
 
-/* Whether `ir_drop` may be given it. */
+/* Whether `ir_drop` may be called on this value. */
 IR_INLINE int ir_may_drop(IrMachine *machine, PyObject *value) {
-    return Py_REFCNT(value) > 1 || PyFloat_CheckExact(value) || PyLong_CheckExact(value) || ir_may_bury(machine, value);
+    return Py_REFCNT(value) > 1 || PyFloat_CheckExact(value) || PyLong_CheckExact(value)
+        || ir_may_defer(machine, value);
 }
 
 IR_INLINE void ir_drop(IrMachine *machine, PyObject *value) {
     if (Py_REFCNT(value) > 1 || PyFloat_CheckExact(value) || PyLong_CheckExact(value)) Py_DECREF(value);
-    else machine->graves[machine->buried++] = value;
+    else machine->deferred[machine->deferred_count++] = value;
 }
 
-/* Only when no register borrows anything. */
-IR_INLINE void ir_empty_graves(IrMachine *machine) {
-    while (machine->buried > 0) Py_DECREF(machine->graves[--machine->buried]);
+/* Call only when no register borrows anything. */
+IR_INLINE void ir_free_deferred(IrMachine *machine) {
+    while (machine->deferred_count > 0) Py_DECREF(machine->deferred[--machine->deferred_count]);
 }
 
 #endif

@@ -1,9 +1,10 @@
 # cython: cdivision=True
-"""Judging a routine by the instructions of some of its runs.
+"""Reviews: judging a routine by counting the instructions of some of its runs, for method.pyx.
 
-Code is laid out for the types that the first runs met, and `self.speed = 0` is an int only for a while.
-And a call into CPython costs more from a routine than from Python. Its weight says how much: one, and one
-more for each frame that stands in for a caller.
+Code is laid out for the types that the first runs met, and `self.speed = 0` is an int only for a while, so a
+routine whose type guards often fail is compiled again. A call into CPython costs more from a routine than
+from Python, so a routine that does little else is left to Python. A call's weight measures that cost: one,
+plus one for each frame that stands in for a caller.
 """
 
 from libc.string cimport memset
@@ -11,7 +12,7 @@ from libc.string cimport memset
 from pyengine._core.vm.ir.instructions cimport IR_SECONDS_AN_INSTRUCTION
 
 cdef double SECONDS_A_WEIGHT = 45e-9
-cdef double UNNOTICED = 0.02  # of a run's time
+cdef double UNNOTICED = 0.02  # a loss below this share of a run's time is ignored
 cdef enum:
     LOST_BY_WEIGHT = 15  # the instructions whose gain one unit of weight cancels
     DETOUR = 3           # the instructions that a wrong guess wastes
@@ -34,7 +35,7 @@ cdef Verdict verdict(Routine routine) noexcept:
 
 
 cdef bint loss_shows(Routine routine) noexcept:
-    """Not if the calls themselves take far longer, by the profile."""
+    """Whether the loss is noticeable: not if the profile shows that the calls themselves take far longer."""
     cdef double seconds = 0, runs = routine.costs[0] / IR_SECONDS_AN_INSTRUCTION
     cdef int number
     for number in range(routine.length):

@@ -1,8 +1,10 @@
-"""The specialised code of one function, and the running of it.
+"""A routine: the specialised code of one function, in the typed IR, and the loop that runs it.
 
-Code grows as it is needed. An exit that leads nowhere yet holds the compiler's state there: when a run takes
-it, the compiler goes on from that state, with the run's own registers to show it the types. If this tick has
-no time left for that, the state is rebuilt as generic frames, which finish the call.
+compiler/ir emits the instructions, method.pyx starts each run, and machine.h interprets them. Code is
+compiled lazily. A guard's exit that leads nowhere yet holds the compiler's state there: when a run takes it,
+the compiler goes on from that state, and reads the types from the run's registers. If the tick has no time
+left for that, the run deoptimises: the state is rebuilt as generic frames (frames.pyx), which finish the
+call.
 """
 
 cimport cython
@@ -21,7 +23,7 @@ from pyengine._core.vm.ir.assumptions cimport bit_of
 from pyengine._core.vm.ir.frames cimport Frame, strip_traceback
 from pyengine._core.vm.ir.instructions cimport (
     IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED, IR_REHEARSE, IR_RETURN, IR_RETURNED,
-    IR_STOPPED, IrMachine, IrStatus, ir_empty_graves, ir_learn_types, ir_lend_recursion, ir_operation_names,
+    IR_STOPPED, IrMachine, IrStatus, ir_free_deferred, ir_learn_types, ir_lend_recursion, ir_operation_names,
     ir_restore_error, ir_take_error,
 )
 from pyengine._core.vm.ir.lookahead cimport want
@@ -217,7 +219,7 @@ cdef class Routine:
         machine.next = machine.first = self.chunks[0]
         machine.routine = <PyObject*>self
         machine.mode = run.mode
-        machine.buried = 0
+        machine.deferred_count = 0
         machine.rows = run.rows
         if run.rows != NULL:
             run.rows.wanted = &self.wanted[run.rows.register - 1]
@@ -239,11 +241,11 @@ cdef class Routine:
         run.validated = not machine.disturbed
         if outcome & FAILED:  # -1 has the bit too
             error = ir_take_error()
-            ir_empty_graves(&machine)
+            ir_free_deferred(&machine)
             strip_traceback(error)
             ir_restore_error(error)
             return FAILED | (NATIVE if status == IR_RAISED else GENERIC)
-        ir_empty_graves(&machine)
+        ir_free_deferred(&machine)
         return outcome
 
 
@@ -286,7 +288,7 @@ cdef int take_exit(Routine routine, IrMachine* machine, Run* run, Budget budget,
         Py_XDECREF(machine.result)
         return FAILED
     if status != IR_EXITED and status != IR_STOPPED:
-        PyErr_NoMemory()  # and what it owned is lost, since no state says what that was
+        PyErr_NoMemory()  # what the run owned leaks, since no state says what that was
         return FAILED
     cdef list held = None
     cdef Frame frame = None
@@ -322,7 +324,7 @@ cdef int take_exit(Routine routine, IrMachine* machine, Run* run, Budget budget,
         machine.next = at(routine, target)
         return DECLINED
     held = None
-    ir_empty_graves(machine)
+    ir_free_deferred(machine)
     result = None if frame is None else frame.run()
     Py_XINCREF(<PyObject*>result)
     machine.result = <PyObject*>result

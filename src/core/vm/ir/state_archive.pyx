@@ -29,7 +29,7 @@ cdef class Archive:
         PyMem_Free(self.codes)
 
     cpdef Py_ssize_t put(self, state) except -1:
-        """Returns its place."""
+        """Store a copy of the state. Returns its position, for `get`."""
         cdef Py_ssize_t place = self.count
         flatten(self, type(state))
         for name in type(state).__slots__:
