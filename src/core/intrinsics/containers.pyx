@@ -1,8 +1,8 @@
-"""Operations of the typed IR on CPython's own containers, and on vectors and boxes.
+"""Intrinsics on CPython's containers, and on vectors and boxes: C functions that the typed IR calls.
 
-instructions.h says what an intrinsic may do. Each writes register `a` from `b`, `c` and `e`,
-whose types the compiler has guarded.
-`INTRINSICS` is where the compiler finds them, and where a subsystem registers its own.
+vm/ir/instructions.h says what an intrinsic may do. Each writes register `a` from `b`, `c` and `e`, whose
+types the compiler has guarded, and returns 0 to take the exit. `INTRINSICS` is where the compiler finds them
+by name, and where a subsystem registers its own.
 """
 
 from cpython.bytes cimport PyBytes_AS_STRING
@@ -53,7 +53,7 @@ LIBM = {
 
 
 class _Written:
-    """In Python, as far as CPython can tell."""
+    """A sample of a class written in Python, from which `ir_learn_types` takes the deallocator."""
 
 
 ir_learn_types(_Written, Vec2, Box)
@@ -103,7 +103,7 @@ cdef int covers(IrRegister* r, IrInstruction* step) noexcept:
 
 
 cdef int encloses(IrRegister* r, IrInstruction* step) noexcept:
-    """`contains`, likewise."""
+    """`contains`, with no branch to mispredict."""
     cdef const double* box = &(<Box>r[step.b].o).x
     cdef const double* other = &(<Box>r[step.c].o).x
     cdef double right = box[0] + box[2], bottom = box[1] + box[3]
@@ -159,7 +159,7 @@ cdef inline int give(IrRegister* target, PyObject* value) noexcept:
 
 
 cdef int sequence_item(IrRegister* r, IrInstruction* step) noexcept:
-    """Of a string or a deque."""
+    """Item `c` of a string or a deque."""
     cdef int gc = pause_gc()
     r[step.a].o = item_of(r[step.b].o, r[step.c].i) if <Py_ssize_t>r[step.c].i == r[step.c].i else NULL
     if r[step.a].o == NULL:
@@ -169,7 +169,7 @@ cdef int sequence_item(IrRegister* r, IrInstruction* step) noexcept:
 
 
 cdef int take_next(IrRegister* r, IrInstruction* step) noexcept:
-    """From an iterator that fails again if it has failed once. At its end, the result is `c`."""
+    """`next` of an iterator that can be retried after an error. At the end, the result is `c`."""
     cdef int gc = pause_gc()
     r[step.a].o = next_of(r[step.b].o)
     cdef bint failed = r[step.a].o == NULL and PyErr_Occurred() != NULL
@@ -180,13 +180,13 @@ cdef int take_next(IrRegister* r, IrInstruction* step) noexcept:
 
 
 cdef int equal(IrRegister* r, IrInstruction* step) noexcept:
-    """Two tuples, or two lists."""
+    """Whether two tuples, or two lists, are equal."""
     r[step.a].i = ir_equal(r[step.b].o, r[step.c].o, DEEPEST_COMPARISON)
     return r[step.a].i >= 0
 
 
 cdef int position(IrRegister* r, IrInstruction* step) noexcept:
-    """Where a list or a tuple first has `c`, which is in the form `d`; or -1."""
+    """The first index of `c`, whose form is `d`, in a list or a tuple; or -1."""
     cdef PyObject* wanted = ir_box(r[step.c], step.d)
     cdef PyObject** items = items_of(r[step.b].o)
     cdef Py_ssize_t index = 0

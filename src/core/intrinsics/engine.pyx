@@ -1,5 +1,9 @@
 # cython: cdivision=True
-"""Operations of the typed IR on worlds, entities, components and queries. See containers.pyx."""
+"""Intrinsics on worlds, entities, components and queries: C functions that the typed IR calls.
+
+containers.pyx describes the convention. The `def` functions let the compiler see, without running the game's
+code, what an intrinsic would give.
+"""
 
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
@@ -11,10 +15,10 @@ from pyengine._core.intrinsics.containers cimport register
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.holdings cimport may_need_loading
 from pyengine._core.storage.layout cimport Entry, Field, Layout
-from pyengine._core.storage.pool cimport DISABLED, Pool, Record, forget_objects, peek_record, row_of
+from pyengine._core.storage.pool cimport DISABLED, Pool, Record, invalidate_mirrors, peek_record, row_of
 from pyengine._core.storage.selection cimport Selection, peek_match
 from pyengine._core.storage.store cimport Handle, Store, look_up
-from pyengine._core.storage.store cimport transform_of as placement_of
+from pyengine._core.storage.store cimport transform_of as transform_of_handle
 from pyengine._core.support.interpreter cimport class_of, is_subclass, pause_gc, resume_gc, tuple_item
 from pyengine._core.vm.ir.instructions cimport (
     IR_UNDECIDED, IrInstruction, IrRegister, ir_find_hashed, ir_find_object,
@@ -29,7 +33,7 @@ ctypedef PyObject* (*Link)(PyObject* owner, PyObject* detail, int index) noexcep
 
 
 def find_field(layout, str name not None):
-    """(layout, storage, index) for one of its fields; None if it has no such field, or is no layout."""
+    """(layout, storage, index) for a field of the layout; None if there is no such field, or no layout."""
     cdef Entry* entry = (<Layout>layout).search(name) if type(layout) is Layout else NULL
     return None if entry == NULL else (layout, entry.storage, entry.index)
 
@@ -52,7 +56,7 @@ cdef PyObject* search_member(Store store, Family family, int32_t slot) noexcept:
     cdef int gc = pause_gc()
     try:
         record = look_up(store, family, slot)
-        return <PyObject*>record  # its pool holds it
+        return <PyObject*>record  # borrowed from its pool
     except MemoryError:
         return NULL
     finally:
@@ -74,8 +78,8 @@ cdef inline PyObject* world_of(PyObject* record, PyObject* detail, int index) no
 
 
 cdef inline PyObject* transform_of_entity(PyObject* handle, PyObject* detail, int index) noexcept:
-    if (<Handle>handle).placement is not None:
-        return <PyObject*>(<Handle>handle).placement
+    if (<Handle>handle).transform_record is not None:
+        return <PyObject*>(<Handle>handle).transform_record
     return NULL
 
 
@@ -83,7 +87,7 @@ cdef inline PyObject* sibling_of(PyObject* record, PyObject* layout, int index) 
     if <PyObject*>(<Record>record).layout != layout or (<Record>record).pool is None:
         return NULL
     cdef PyObject* pool = <PyObject*>(<Record>record).pool
-    cdef PyObject* family = tuple_item(<PyObject*>(<Pool>pool).links, index)
+    cdef PyObject* family = tuple_item(<PyObject*>(<Pool>pool).sibling_families, index)
     return member(<Store>(<Pool>pool).store, family, (<Pool>pool).slots[(<Record>record).row])
 
 
@@ -127,7 +131,7 @@ cdef int component(IrRegister* r, IrInstruction* step) noexcept:
 
 def transform_of(record):
     """What `record.transform` is, whatever its class has under that name."""
-    return placement_of(<Handle?>(<Record?>record).handle)
+    return transform_of_handle(<Handle?>(<Record?>record).handle)
 
 
 def peek_link(str name not None, owner, detail, unsigned int index):
@@ -174,15 +178,15 @@ cdef int entity_id(IrRegister* r, IrInstruction* step) noexcept:
 
 
 cdef int enabled(IrRegister* r, IrInstruction* step) noexcept:
-    r[step.a].i = not (<Record>r[step.b].o).marks & DISABLED
+    r[step.a].i = not (<Record>r[step.b].o).own_flags & DISABLED
     return 1
 
 
 cdef int before_watched(IrRegister* r, IrInstruction* step) noexcept:
-    """`c` is about to be put in a watched field."""
+    """Prepare to put `c` in a watched field of `b`. Exits if the value may need loading."""
     if may_need_loading(<object>r[step.c].o):
         return 0
-    forget_objects(<Record>r[step.b].o)
+    invalidate_mirrors(<Record>r[step.b].o)
     return 1
 
 
@@ -199,7 +203,7 @@ def takes_as_is(ConvertingField field not None, cls):
 
 
 cdef int query(IrRegister* r, IrInstruction* step) noexcept:
-    """One that the world has made already, by its key, whose hash is `e`."""
+    """The world's cached query for the key `c`, whose hash is `e`. Exits if there is none."""
     cdef PyObject* queries = <PyObject*>(<WorldCore>r[step.b].o).queries
     if queries == <PyObject*>None:
         return 0

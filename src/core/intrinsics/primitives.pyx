@@ -1,6 +1,7 @@
-"""The steps of CPython's own interpreter that have no function in Python, for the generic form to apply.
+"""The primitives of the generic form: the steps of CPython's interpreter that have no function in Python.
 
-Also the makers of the objects that specialised code elides. Those run no Python.
+vm/ir/frames.pyx applies them. Also here are the functions that materialise the objects which specialised code
+elides; those run no Python.
 """
 
 from cpython.object cimport PyObject
@@ -134,7 +135,7 @@ cpdef bind(descriptor, owner):
 
 
 def begin_handling(error):
-    """Make it the exception that is being handled. Returns the one before, or None."""
+    """Make `error` the exception that is being handled. Returns the one before, or None."""
     if error is not None and not isinstance(error, BaseException):
         raise TypeError("only an exception can be handled")
     return ir_swap_handled(error)
@@ -185,13 +186,13 @@ def build_set(*items):
 
 
 def build_dict(*items):
-    """Of keys and values in turn."""
+    """A dict from alternating keys and values."""
     cdef Py_ssize_t index
     return {items[index]: items[index + 1] for index in range(0, len(items), 2)}
 
 
 def build_named_dict(*items):
-    """Of values, then a tuple of their keys."""
+    """A dict from values followed by a tuple of their keys."""
     return dict(zip(items[-1], items))
 
 

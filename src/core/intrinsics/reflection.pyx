@@ -45,7 +45,7 @@ FUNCTION_OFFSETS = dict(__code__=CODE, __globals__=GLOBALS, __defaults__=DEFAULT
 
 
 class _Written:
-    """In Python, as far as CPython can tell."""
+    """A sample of a class written in Python, from which `ir_learn_types` takes the deallocator."""
 
 
 ir_learn_types(_Written, Vec2, Box)
@@ -64,7 +64,7 @@ def class_lookup(cls, str name not None):
 
 
 def type_name(cls):
-    """As CPython's messages give it."""
+    """The class's name as CPython's error messages give it."""
     return as_type(cls).tp_name.decode()
 
 
@@ -88,17 +88,17 @@ def own_attribute(owner, str name not None):
 
 
 cpdef bint shares_names(cls):
-    """Whether its instances keep their attributes in the order of one table of names."""
+    """Whether the class's instances keep their attributes in the order of its shared keys."""
     return has_managed_dict(<PyObject*>as_type(cls)) and ir_has_shared_keys(<PyTypeObject*>cls)
 
 
 def shared_index(cls, str name not None):
-    """The name's place in that table, or -1."""
+    """The name's index among the class's shared keys, or -1."""
     return ir_shared_index(<PyObject*>as_type(cls), <PyObject*>name)
 
 
 def share_name(cls, str name not None):
-    """The same, after adding it if there is room."""
+    """`shared_index`, after adding the name if there is room."""
     if shares_names(cls) and shared_index(cls, name) < 0 and not shared_keys_are_full(<PyObject*>cls):
         share_key(cls, name)
     return shared_index(cls, name)

@@ -1,4 +1,5 @@
-/* Making a whole f-string at once, from strings and unboxed numbers. compiler/ir/formats.py has the styles. */
+/* The intrinsic that builds a whole f-string at once, from strings and unboxed numbers.
+ * compiler/ir/formats.py has the styles. */
 #ifndef PYENGINE_TEXT_H
 #define PYENGINE_TEXT_H
 #include <math.h>
