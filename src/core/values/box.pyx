@@ -484,7 +484,8 @@ cdef inline bint read_two(object corner, object size, Area* area) except -1:
 
 
 cdef bint read_area(object value, Area* area, int depth) except -1:
-    """Whether it is a Box, a Bounds, four numbers, a corner and a size, or has one of those as its `rect`."""
+    """Read a Box, a Bounds, four numbers, a corner and a size, or an object with such a `rect`; else False.
+    """
     cdef Py_ssize_t count
     if isinstance(value, Box):
         area[0] = area_in(<Box>value)

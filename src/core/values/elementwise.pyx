@@ -103,7 +103,7 @@ cdef inline object apply(Elementwise wrapper, Operator operator, object other, b
 
 
 cdef bint holds(double a, int op, double b) noexcept:
-    """As in pygame, an order holds unless its opposite does, so every one holds of NaN."""
+    """As in pygame, an ordering holds unless its opposite does, so every ordering is true for a NaN."""
     if op == Py_EQ or op == Py_NE:
         return is_near(a, b) == (op == Py_EQ)
     return not (a >= b if op == Py_LT else a > b if op == Py_LE else a <= b if op == Py_GT else a < b)

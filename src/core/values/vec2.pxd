@@ -35,7 +35,7 @@ cdef inline double number_of(object value) except? -1:
 
 
 cdef inline bint read_number(object value, double* number) except -1:
-    """Whether it is a real number. It may run Python."""
+    """Read a real number; False if the value is not one. May run Python."""
     if type(value) is float or type(value) is int:
         number[0] = number_of(value)
         return True
@@ -43,7 +43,7 @@ cdef inline bint read_number(object value, double* number) except -1:
 
 
 cdef inline bint read_point(object value, Point* point) except -1:
-    """Whether it is a Vec2 or a sequence of two numbers. It may run Python."""
+    """Read a Vec2 or a sequence of two numbers; False if the value is neither. May run Python."""
     if isinstance(value, Vec2):
         point[0] = Point((<Vec2>value).x, (<Vec2>value).y)
         return True

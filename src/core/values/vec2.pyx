@@ -23,7 +23,7 @@ cdef extern from "support/slots.h":
 
 cdef double EPSILON = 1e-6
 cdef object Elementwise = None  # imported when first used, because its module needs this one
-cdef PyObject* linked_class = NULL  # LinkedVec2, which lies above, since it knows components
+cdef PyObject* linked_class = NULL  # LinkedVec2, which cannot be imported here: it depends on the ECS
 cdef WriteThrough write_through = NULL
 
 
