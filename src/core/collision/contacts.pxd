@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from pyengine._core.collision.broadphase_sweep cimport BroadphaseSweep
 from pyengine._core.collision.colliders cimport Colliders, Shape
-from pyengine._core.collision.convex_parts cimport Pieces
+from pyengine._core.collision.convex_parts cimport ConvexParts
 from pyengine._core.collision.motion cimport Motion
 from pyengine._core.collision.narrowphase cimport Convex
 
@@ -24,7 +24,7 @@ cdef class Contacts:
     cdef Colliders colliders
     cdef Motion motion
     cdef BroadphaseSweep sweep
-    cdef Pieces parts
+    cdef ConvexParts parts
     cdef Contact* contacts    # sorted by ids
     cdef Contact* spare       # scratch for sorting
     cdef uint64_t* keys       # two arrays of `capacity`, for sorting

@@ -37,7 +37,7 @@ cdef class Contacts:
         self.colliders = motion.colliders
         self.motion = motion
         self.sweep = BroadphaseSweep()
-        self.parts = Pieces(self.colliders)
+        self.parts = ConvexParts(self.colliders)
         self.listed = []
 
     def __dealloc__(self):

@@ -14,7 +14,7 @@ cdef struct ConvexPart:  # a whole collider, or one part of a grid's cell
 
 
 @cython.final
-cdef class Pieces:
+cdef class ConvexParts:
     cdef Colliders colliders
     cdef ConvexPart* items
     cdef Py_ssize_t count, capacity

@@ -34,7 +34,7 @@ cdef struct Search:
 
 
 @cython.final
-cdef class Pieces:
+cdef class ConvexParts:
     """A reusable list of ConvexParts: set `count` to 0, then `add`. Pointers last until the next `add`."""
 
     def __cinit__(self, Colliders colliders not None):
@@ -64,7 +64,7 @@ cdef class Pieces:
         return add_blocks(self, shape, grid, &search)
 
 
-cdef inline int append(Pieces parts, ConvexPart part) except -1:
+cdef inline int append(ConvexParts parts, ConvexPart part) except -1:
     if parts.count == parts.capacity:
         resize(&parts.items, grown_capacity(parts.capacity, 0), sizeof(ConvexPart))
         parts.capacity = grown_capacity(parts.capacity, 0)
@@ -82,7 +82,7 @@ cdef inline int64_t block_of(int64_t cell) noexcept:
     return (cell - (cell & (SIDE - 1))) // SIDE
 
 
-cdef int add_blocks(Pieces parts, Shape* shape, Grid grid, const Search* search) except -1:
+cdef int add_blocks(ConvexParts parts, Shape* shape, Grid grid, const Search* search) except -1:
     cdef int64_t x, y, left = block_of(search.left), right = block_of(search.right)
     cdef int64_t top = block_of(search.top), bottom = block_of(search.bottom)
     if (right - left + 1) * (bottom - top + 1) <= len(grid.blocks) + 4:
@@ -97,7 +97,7 @@ cdef int add_blocks(Pieces parts, Shape* shape, Grid grid, const Search* search)
 
 
 cdef int add_block(
-    Pieces parts, Shape* shape, Grid grid, const Search* search, int64_t x, int64_t y, bytes block
+    ConvexParts parts, Shape* shape, Grid grid, const Search* search, int64_t x, int64_t y, bytes block
 ) except -1:
     if block is None or len(block) != 4 * SIDE * SIDE:
         return 0
@@ -134,7 +134,7 @@ cdef void narrow(
 
 
 cdef int add_cell(
-    Pieces parts, Shape* shape, Grid grid, const Search* search, int64_t column, int64_t row,
+    ConvexParts parts, Shape* shape, Grid grid, const Search* search, int64_t column, int64_t row,
     bytes cell_parts,
 ) except -1:
     cdef PackedPart packed

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from pyengine._core.collision.aabb_tree cimport AabbTree
 from pyengine._core.collision.colliders cimport Colliders
-from pyengine._core.collision.convex_parts cimport Pieces
+from pyengine._core.collision.convex_parts cimport ConvexParts
 from pyengine._core.support.aabb cimport Aabb
 
 
@@ -17,7 +17,7 @@ cdef struct Filter:
 cdef class SpatialQueries:
     cdef Colliders colliders
     cdef AabbTree tree
-    cdef Pieces parts
+    cdef ConvexParts parts
     cdef Aabb bounds          # the box around every collider
     cdef uint64_t generation  # the colliders' generation at the latest search
     cdef int searches         # the searches since the last gather, which decide when to build the tree

@@ -32,7 +32,7 @@ cdef class SpatialQueries:
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
         self.tree = AabbTree()
-        self.parts = Pieces(colliders)
+        self.parts = ConvexParts(colliders)
 
     cdef list in_area(self, Aabb area, Filter wanted):
         cdef Convex convex = make_convex(area, BOX)

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 from pyengine._core.collision.aabb_tree cimport AabbTree
 from pyengine._core.collision.colliders cimport Colliders, Shape
-from pyengine._core.collision.convex_parts cimport Pieces
+from pyengine._core.collision.convex_parts cimport ConvexParts
 from pyengine._core.collision.narrowphase cimport Convex
 
 
@@ -16,7 +16,7 @@ cdef struct Surface:  # where a body touches a solid
 cdef class Solids:
     cdef Colliders colliders
     cdef AabbTree tree
-    cdef Pieces found      # the result of the latest `near`
+    cdef ConvexParts found      # the result of the latest `near`
     cdef int64_t* grounds  # for each mover, the id of the solid that it stood on; borrowed for one tick
     cdef Shape* ignored    # a solid that `near` leaves out, or NULL
 

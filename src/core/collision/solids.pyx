@@ -36,7 +36,7 @@ cdef class Solids:
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
         self.tree = AabbTree()
-        self.found = Pieces(colliders)
+        self.found = ConvexParts(colliders)
 
     cdef int index(self, int64_t* grounds) except -1:
         cdef Py_ssize_t index

@@ -68,7 +68,7 @@ cdef class SpaceCore:
     def _announce(self, bytearray entries not None, bytes changes not None, touch, untouch, send):
         self.events.announce(entries, changes, touch, untouch, send)
 
-    def _part(self, bytearray entries not None, int64_t entity_id):
+    def _end_touches(self, bytearray entries not None, int64_t entity_id):
         cdef int gc = pause_gc()
         try:
             return self.events.end_touches(entries, entity_id)

@@ -43,7 +43,7 @@ cdef struct VisibleCell:  # a non-empty cell in view
 
 
 @cython.final
-cdef class Stamp:
+cdef class TileFrames:
     """The animation frames of one gid: each is (picture or None, six affine numbers, milliseconds).
 
     `spills` says that the tile reaches outside its cell, so that the draw order matters.
@@ -126,7 +126,7 @@ cdef class TilemapPainter:
                 palette.sized_stamps.clear()
             stamp = palette.sized_stamps[key] = palette.stamp_of(key[0], key[1:])
         cdef Affine at = place(sprite, brush)
-        draw_tile(self, <Stamp?>stamp, brush, at, color_of(sprite, brush), brush.depth)
+        draw_tile(self, <TileFrames?>stamp, brush, at, color_of(sprite, brush), brush.depth)
 
     # A piece of an image layer, whose whole image is `width` by `height`.
     def paint_image(self, layer, Picture picture not None, double width, double height, Brush brush not None):
@@ -183,12 +183,12 @@ cdef Palette prepare(TilemapPainter tilemap, source):
     return <Palette?>palette
 
 
-cdef Stamp stamp_for(Palette palette, uint32_t gid):
+cdef TileFrames stamp_for(Palette palette, uint32_t gid):
     key = <object>gid
     stamp = palette.stamps.get(key)
     if stamp is None:
         stamp = palette.stamps[key] = palette.stamp_of(key, None)
-    return <Stamp?>stamp
+    return <TileFrames?>stamp
 
 
 cdef inline uint32_t color_of(component, Brush brush) except? 0:
@@ -333,7 +333,7 @@ cdef int draw_cells(
     TilemapPainter tilemap, Palette palette, Brush brush, Affine at, uint32_t color
 ) except -1:
     cdef Py_ssize_t index
-    cdef Stamp stamp = None
+    cdef TileFrames stamp = None
     cdef VisibleCell tile
     cdef Affine cell
     cdef DrawOrder depth = brush.depth
@@ -351,7 +351,7 @@ cdef int draw_cells(
 
 
 cdef inline int draw_tile(
-    TilemapPainter tilemap, Stamp stamp, Brush brush, Affine at, uint32_t color, DrawOrder depth
+    TilemapPainter tilemap, TileFrames stamp, Brush brush, Affine at, uint32_t color, DrawOrder depth
 ) except -1:
     cdef Py_ssize_t frame = 0, count = len(stamp.pictures)
     cdef double time

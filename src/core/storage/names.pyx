@@ -16,7 +16,7 @@ cdef enum:
     LONGEST_GAP = 64  # removed entries that a plain dict may have to skip to reach its first
 
 
-class Bearers(OrderedDict):
+class EntitiesById(OrderedDict):
     """Replaces a name's plain dict once that is slow to read, or may be out of order."""
 
     shuffled = False
@@ -41,7 +41,7 @@ cdef int note_renamed(Store store, Handle handle) except -1:
     by_id = store.named.get(key)
     if by_id is not None and len(by_id) > 1:
         if type(by_id) is dict:
-            by_id = refile(store, key, Bearers)
+            by_id = refile(store, key, EntitiesById)
         latest = reversed(by_id)
         if next(latest) < next(latest):
             by_id.shuffled = True
@@ -70,7 +70,7 @@ cdef object first_named(Store store, object name):
     if not (<Handle>earliest).living:  # memory ran out while the entity was being destroyed
         return next(iter(all_named(store, name)), None)
     if position > LONGEST_GAP:
-        refile(store, key, Bearers)
+        refile(store, key, EntitiesById)
     return earliest
 
 

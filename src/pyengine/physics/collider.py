@@ -104,7 +104,7 @@ class Touches(Manager[Collider], phase=Phase.LATE):
         # Posted at once rather than found next tick, when look-ups through a dead entity would fail.
         entity = component.entity
         if not entity.alive:
-            for other in self.world.space._part(self._entries, entity.id):
+            for other in self.world.space._end_touches(self._entries, entity.id):
                 self.world.post(Untouch(entity), to=other)
         elif entity.loaded:
             self._bare.append(entity)
@@ -124,4 +124,4 @@ class Touches(Manager[Collider], phase=Phase.LATE):
             space._announce(self._entries, changes, Touch, Untouch, delivery.send)
 
     def _end_touches(self, entity: Entity) -> None:
-        self._owed += [(other, entity) for other in self.world.space._part(self._entries, entity.id)]
+        self._owed += [(other, entity) for other in self.world.space._end_touches(self._entries, entity.id)]

@@ -1,14 +1,14 @@
 """Drawing tile maps.
 
 The core's `TilemapPainter` walks the visible cells. The first time that it meets a gid, it asks here for a
-`Stamp`: the picture, placement and duration of each of that tile's animation frames.
+`TileFrames`: the picture, placement and duration of each of that tile's animation frames.
 """
 
 from weakref import WeakKeyDictionary, finalize, ref
 
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.quads import Picture
-from pyengine._core.render.tilemap import Palette, Stamp, TilemapPainter
+from pyengine._core.render.tilemap import Palette, TileFrames, TilemapPainter
 from pyengine.render.textures import Textures
 from pyengine.resources.media import Pixels
 from pyengine.tilemap.layers import ImageLayer
@@ -86,11 +86,11 @@ class _StampMaker:
         self._textures = textures
         self._pictures: dict[tuple[int, int], Picture | None] = {}  # by first gid and id
 
-    def stamp(self, gid: int, size: Point | None) -> Stamp:
+    def stamp(self, gid: int, size: Point | None) -> TileFrames:
         """The stamp for a tile object of this size, or for a cell if `size` is None."""
         data = self._loaded.data
         if not data.has(gid):
-            return Stamp([], False)
+            return TileFrames([], False)
         tileset, id = data.tileset_of(gid)
         frames = [frame for frame in tileset.tile(id).frames if tileset.has(frame.id)] or [Frame(id, 0)]
         places = [
@@ -101,7 +101,7 @@ class _StampMaker:
             for frame, place in zip(frames, places, strict=True)
         )
         pictures = [self._picture(tileset, frame.id) for frame in frames]
-        return Stamp(
+        return TileFrames(
             list(zip(pictures, places, (frame.milliseconds for frame in frames), strict=True)), spills
         )
 

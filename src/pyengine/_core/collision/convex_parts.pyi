@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class Pieces: ...
+class ConvexParts: ...
 
 __test__: dict[str, str]

@@ -7,14 +7,14 @@ from pyengine._core.render.quads import Picture
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
 
 @final
-class Stamp:
+class TileFrames:
     def __new__(cls, frames: list[tuple[Picture | None, Sequence[float], float]], spills: bool) -> Self: ...
 
 @final
 class Palette:
     def __new__(
         cls,
-        stamp_of: Callable[[int, tuple[float, float] | None], Stamp],
+        stamp_of: Callable[[int, tuple[float, float] | None], TileFrames],
         lattice: Sequence[tuple[float, float]],
         staggers_columns: bool,
         staggers_odd: bool,

@@ -1,7 +1,7 @@
 from collections import OrderedDict
 from typing import Any
 
-class Bearers(OrderedDict[int, Any]):
+class EntitiesById(OrderedDict[int, Any]):
     shuffled: bool
 
 __pyx_capi__: dict[str, object]
