@@ -203,7 +203,7 @@ _LAZY = {
     "render.renderer": "Renderer",
     "resources.sheet": "Sheet",
     "saves.evolution": "evolved",
-    "saves.folders": "user_folder",
+    "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
     "tilemap.level": "Level",
@@ -258,8 +258,8 @@ if _typing.TYPE_CHECKING:
     from pyengine.render.renderer import Renderer
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.evolution import evolved
-    from pyengine.saves.folders import user_folder
     from pyengine.saves.snapshot import Snapshot
+    from pyengine.saves.user_folder import user_folder
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite
     from pyengine.tilemap.level import Level
     from pyengine.tilemap.objects import MapObject

@@ -11,8 +11,6 @@ class Service:
 
     nbytes = 0
     """Roughly what a state takes. If above 0, snapshots share states that are equal."""
-    is_digested = True
-    """Whether its state can affect later ticks."""
 
     def capture(self) -> Any:
         raise NotImplementedError
@@ -27,3 +25,7 @@ class Service:
     def adapt(self, saved: Any) -> Any:
         """The state to restore for a valid one from a file, which may be older than the game."""
         return saved
+
+    def for_digest(self, state: Any, version: int) -> tuple[Any, ...]:
+        """What a digest of that version includes of a state. Version 1 checks recordings of version 1."""
+        return (state,)

@@ -92,8 +92,11 @@ class Encoder:
     def attributes(self, owner: object, *, is_place: bool = False) -> dict[str, Any]:
         """With `is_place`, an error names the attribute."""
         found = attributes_of(owner, self._forms.of(type(owner)))
+        attributes = dict(zip(found[::2], found[1::2], strict=True))
+        if isinstance(owner, Component) and hasattr(owner, "__before_save__"):
+            owner.__before_save__(attributes)
         encoded = {}
-        for name, value in zip(found[::2], found[1::2], strict=True):
+        for name, value in attributes.items():
             if is_place:
                 self.place = owner, name
             if not is_attribute_name(name):

@@ -71,6 +71,9 @@ class SaveFile:
             before = snapshotter.take(exact=False)
             try:
                 snapshotter.put_back(snapshot, builder.fill_managers)
+                for item in builder.decoder.engines_own:
+                    if hasattr(item, "__after_load__"):
+                        item.__after_load__()
             except BaseException:
                 if snapshotter.registry.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
                     snapshotter.registry.managers.pop(Agenda, None)  # which may be what is malformed

@@ -88,12 +88,17 @@ class Snapshotter:
     def _digester(self) -> Digester:
         return Digester(self.world, self._lenient_forms)
 
-    def digest(self) -> str:
+    def digest(self, version: int = 2) -> str:
+        """An earlier version is for checking a recording that was made with it."""
         self.registry.check_at_rest("digest", False)
         frame = self.frame()
         managers = sorted(frame.managers, key=lambda manager: type(manager).__qualname__)
         services = self.world._services
-        states = [state for name, state in frame.services.items() if services[name].is_digested]
+        states = [
+            part
+            for name, state in frame.services.items()
+            for part in services[name].for_digest(state, version)
+        ]
         rest = managers, frame.mail, *states
         return f"{self._digester.digest(rest):016x}"
 

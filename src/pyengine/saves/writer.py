@@ -35,7 +35,7 @@ FLAGS = {1: 4, 2: 8, 4: 32}
 _TO_FILE = bytes(sum(ours for ours, theirs in FLAGS.items() if flags & theirs) for flags in range(256))
 
 
-def save(world: World, path: str | os.PathLike[str], *, exact: bool) -> None:
+def save(world: World, path: str | os.PathLike[str], *, exact: bool, info: object) -> None:
     """Write it."""
     file, snapshotter = as_path(path), world._snapshotter
     snapshotter.registry.check_at_rest("save", False)

@@ -88,6 +88,11 @@ class Tween(Task):
         for name in self._spans:
             del self._agenda.tweened[id(self._target), name]
 
+    def __rename_fields__(self, renames_of: Callable[[type], Mapping[str, str]]) -> None:
+        """For a load: follow the renames that its target's class has declared."""
+        renames = renames_of(type(self._target))
+        self._spans = {renames.get(name, name): span for name, span in self._spans.items()}
+
     def _title(self) -> str:
         return f"the tween of {type(self._target).__name__}.{', '.join(self._spans)}"
 

@@ -60,8 +60,6 @@ class _Paused(_OfWorld):
 
 
 class _TimeScale(_OfWorld):
-    is_digested = False
-
     def capture(self) -> float:
         return self._world.time_scale
 
@@ -70,6 +68,9 @@ class _TimeScale(_OfWorld):
 
     def is_valid(self, saved: object) -> bool:
         return isinstance(saved, float) and 0.01 <= saved <= 100
+
+    def for_digest(self, state: float, version: int) -> Parts:
+        return ()  # it changes how often ticks come, and not what they do
 
 
 class _Waiting(_OfWorld):

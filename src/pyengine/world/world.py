@@ -21,6 +21,7 @@ from pyengine.compiler.explain import Explanation, explain
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.jobs import BlockJob, compile_method
 from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.constants import note_constants
 from pyengine.ecs.determinism import seed_for
 from pyengine.ecs.services import Service
 from pyengine.graphics.representation import Representation, check_registration
@@ -66,6 +67,7 @@ class World(WorldCore):
     ) -> None:
         reject_keywords("World()", unknown, ("seed", "tick_rate", "compile", "assets"))
         super().__init__(tick_rate, Transform)
+        note_constants()
         self.compile = compile
         self._resources = Tracker(self._hooks, assets)
         self._seed = seed
@@ -294,14 +296,17 @@ class World(WorldCore):
         else:
             raise ArgumentError(f"restore() takes what snapshot() returned, or a save's path, not {state!r}")
 
-    def save(self, path: str | os.PathLike[str], *, exact: bool = True) -> None:
+    def save(
+        self, path: str | os.PathLike[str], *, exact: bool = True, info: Mapping[str, Any] | None = None
+    ) -> None:
         """Write its state to a file, whole or not at all, or raise `SaveError`. Call it as `snapshot`.
 
         With `exact=False`, running scripts are saved as ended, and rigid bodies by position and velocity.
+        `info` is plain data, such as a slot's caption, which `pe.save_info` reads without loading the world.
         """
         from pyengine.saves.writer import save
 
-        save(self, path, exact=exact)
+        save(self, path, exact=exact, info=info)
 
     @classmethod
     def load(
