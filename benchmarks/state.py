@@ -1,9 +1,13 @@
-"""Snapshots: of a large numeric world against copying and pickling it, and of the sample game."""
+"""Snapshots: of a large numeric world against copying and pickling it, and of the sample game. Also saves."""
 
 import gc
+import os
 import pickle
+import tempfile
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import pyengine as pe
 from benchmarks import classic
@@ -13,6 +17,7 @@ from pyengine.samples import shooter
 COUNT = 100_000
 FIELDS = 7  # a transform's and a velocity's
 SAMPLE_TICKS = 300
+CELLS = 200_000
 
 
 class Velocity(pe.Component):
@@ -119,6 +124,45 @@ def sample() -> bool:
     )
 
 
+class Field(pe.Component):
+    cells: dict[tuple[int, int], object] = {}
+
+
+def cells(kind: str, values: Sequence[object]) -> bool:
+    """Both sides write a file and sync it, since a save must."""
+    grid = {(x, y): values[(x * y + x) % len(values)] for x in range(500) for y in range(CELLS // 500)}
+    world = pe.World()
+    world.add(Field(grid))
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = Path(folder, "a.sav"), Path(folder, "a.pickle")
+        loaded: dict[str, object] = {}
+
+        def dump() -> None:
+            with theirs.open("wb") as file:
+                file.write(zlib.compress(pickle.dumps(grid), 1))
+                os.fsync(file.fileno())
+
+        def load() -> None:
+            loaded["ours"] = pe.World.load(ours).one(Field).cells
+
+        def unpickle() -> None:
+            loaded["theirs"] = pickle.loads(zlib.decompress(theirs.read_bytes()))
+
+        peer, title = "pickle with zlib", f"a dict of {CELLS:,} cells of {kind}, per cell"
+        targets = [Target("pyengine", peer, 1 / 5)]
+        saving = {
+            "pyengine": Contender(lambda: world.save(ours), ours.exists),
+            peer: Contender(dump, theirs.exists),
+        }
+        loading = {
+            "pyengine": Contender(load, lambda: loaded["ours"]),
+            peer: Contender(unpickle, lambda: loaded["theirs"]),
+        }
+        return race(f"Saving {title}", saving, CELLS, targets, rounds=5) & race(
+            f"Loading {title}", loading, CELLS, targets, rounds=5
+        )
+
+
 def run() -> bool:
     contenders = {
         "pyengine": engine(churn=False),
@@ -131,4 +175,9 @@ def run() -> bool:
         Target("pyengine", "pickling the classic design", 50),
     ]
     title = f"Snapshot and restore, {COUNT:,} entities of {FIELDS} floats, per entity"
-    return race(title, contenders, COUNT, targets, rounds=5) & sample()
+    return (
+        race(title, contenders, COUNT, targets, rounds=5)
+        & sample()
+        & cells("numbers", range(9))
+        & cells("text", ("grass", "rock", "water"))
+    )

@@ -5,6 +5,7 @@ Content is a save's description, a null byte, and its binary data.
 
 import atexit
 import collections
+import contextlib
 import enum
 import re
 import struct
@@ -24,13 +25,28 @@ from fuzz.trees import NUMBERS, mutate_json_text
 from pyengine._core.ecs.validation import validate
 from pyengine.saves import names
 from pyengine.saves.adapters import ADAPTERS
-from pyengine.saves.writer import LENGTH, SAVE
+from pyengine.saves.document import LENGTH
+from pyengine.saves.writer import SAVE
 
 WORDS = (
     *ADAPTERS,
     *names.PRIVATE,
     *("bytes", "int", "float", "entity", "dead", "component", "spare", "manager", "part", "input", "member"),
     *("subscription", "resource", "definition", "method", "subtuple", "object", "container", "world", "nan"),
+    *(
+        "path",
+        "flags",
+        "constant",
+        "view",
+        "columns",
+        "numbers",
+        "tuples",
+        "table",
+        "<assets>",
+        "b",
+        "h",
+        "i",
+    ),
     *("pyengine", "python", "Transform", "Body", "Collider", "GridCollider", "Camera", "Sprite", "Recipe"),
     *("destroy", "unload", "spawn", "post", "__class__", "d", "q", "?"),
 )
@@ -40,9 +56,17 @@ class Mood(enum.Enum):
     CALM = 1
 
 
+class Power(enum.Flag):
+    SWIM = 1
+    FLY = 2
+
+
 @dataclass(frozen=True)
 class Key:
     name: str
+
+
+MASTER_KEY, NOTHING = Key("master"), object()
 
 
 class Spot(NamedTuple):
@@ -87,6 +111,31 @@ def _values(world: pe.World) -> None:
     loop += [loop, collections.deque([1], 2), array("h", [1]), Fraction(1, 3), range(3), world.input, Box]
     holder = world.spawn(Box(loop), name="holder")
     world.spawn(Box(holder[Box]), parent=holder)
+
+
+def _containers(world: pe.World) -> None:
+    members = set(range(0, 80, 8))
+    members -= {8, 16}
+    cells = {(x, x % 3): "ab"[x % 2] for x in range(70)}
+    held = [
+        members,
+        frozenset(members),
+        cells,
+        [Mood.CALM] * 130,
+        MASTER_KEY,
+        NOTHING,
+        Power(3),
+        world.assets / "a",
+    ]
+    with contextlib.suppress(ImportError):
+        import numpy
+
+        grid = numpy.zeros((2, 3), "u1")
+        held += [grid, grid[:, 1]]
+    box = Box(held)
+    held.append({box})
+    world.spawn(box)
+    world.subscribe(Key, box.unlock)
 
 
 def _structure(world: pe.World) -> None:
@@ -134,11 +183,11 @@ def _assets() -> tempfile.TemporaryDirectory[str]:
 @cache
 def seeds() -> list[bytes]:
     found, file = [], Path(_assets().name, "seed.sav")
-    for build in (_values, _structure, _stock, _level):
+    for build in (_values, _containers, _structure, _stock, _level):
         world = pe.World(1, assets=_assets().name)
         build(world)
         world.save(file, exact=False)
-        content = SAVE.read(file)[1]
+        content = SAVE.read(file)[1][LENGTH.size :]  # after the length of its info, which is none
         end = LENGTH.size + LENGTH.unpack_from(content)[0]
         found.append(sealing.CONTENT + content[LENGTH.size : end] + b"\0" + content[end:])
     return found
@@ -148,7 +197,7 @@ def _framed(data: bytes) -> bytes:
     if data.startswith(sealing.WHOLE):
         return data
     text, _, blob = data[1:].partition(b"\0")
-    return sealing.CONTENT + LENGTH.pack(len(text)) + text + blob
+    return sealing.CONTENT + LENGTH.pack(0) + LENGTH.pack(len(text)) + text + blob
 
 
 def check(data: bytes, folder: Path) -> bool:

@@ -133,12 +133,16 @@ __all__ = [
     "WorldTransform",
     "draw_as",
     "evolved",
+    "load_data",
+    "moved_files",
     "next_tick",
     "on",
     "prefab",
     "receive",
     "replay",
     "run",
+    "save_data",
+    "save_info",
     "sibling",
     "sleep",
     "transient",
@@ -202,7 +206,10 @@ _LAZY = {
     "render.device": "DisplayError",
     "render.renderer": "Renderer",
     "resources.sheet": "Sheet",
+    "saves.data": "load_data save_data",
     "saves.evolution": "evolved",
+    "saves.folders": "moved_files",
+    "saves.reader": "save_info",
     "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
@@ -257,7 +264,10 @@ if _typing.TYPE_CHECKING:
     from pyengine.render.device import DisplayError
     from pyengine.render.renderer import Renderer
     from pyengine.resources.sheet import Sheet
+    from pyengine.saves.data import load_data, save_data
     from pyengine.saves.evolution import evolved
+    from pyengine.saves.folders import moved_files
+    from pyengine.saves.reader import save_info
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite

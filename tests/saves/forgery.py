@@ -18,11 +18,12 @@ ODD = [None, True, -1, 0, 1, 2, 7, 2**31, 2**63, -(2**63), 1e308, "", "x", "__cl
 
 def take_apart(file):
     content = zlib.decompress(file.read_bytes()[60:])
+    content = content[4 + struct.unpack_from("<I", content)[0] :]  # after the info
     (length,) = struct.unpack_from("<I", content)
     return json.loads(content[4 : 4 + length]), bytearray(content[4 + length :])
 
 
-def seal(file, content, version=1, size=None):
+def seal(file, content, version=2, size=None):
     stored = zlib.compress(content, 1)
     header = struct.pack("<8sIQQ", MAGIC, version, len(stored), size or len(content))
     file.write_bytes(header + hashlib.sha256(header + stored).digest() + stored)
@@ -31,7 +32,7 @@ def seal(file, content, version=1, size=None):
 
 def put_together(file, document, blob):
     text = json.dumps(document).encode()
-    return seal(file, struct.pack("<I", len(text)) + text + blob)
+    return seal(file, struct.pack("<II", 0, len(text)) + text + blob)
 
 
 def places(node):

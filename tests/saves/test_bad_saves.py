@@ -74,7 +74,7 @@ def test_a_foreign_file(saved, content):
 
 
 def test_a_newer_file(saved):
-    refused(seal(saved, b"whatever comes next", version=2), "version 2, newer.*upgrade")
+    refused(seal(saved, b"whatever comes next", version=3), "version 3, newer.*upgrade")
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
@@ -95,12 +95,12 @@ def test_sizes_and_nesting_have_limits(saved):
     inner_first = ["list", *([-n] for n in range(300, 1, -1))]
     refused(chain(inner_first, *(["tuple", [-n - 3]] for n in range(300))), "100 deep", pe.LimitError)
     doubling = (["tuple", [-n - 3], [-n - 3]] for n in range(80))
-    refused(chain(["set", [-2]], *doubling), "key.*100,000", pe.LimitError)
+    refused(chain(["set", None, [-2]], *doubling), "key.*100,000", pe.LimitError)
     refused(chain(["list", *([-n - 2] for n in range(50))], *[["bytes", 0, 2000]] * 50), "over and over")
     refused(seal(saved, b"x", size=2**40), "limit", pe.LimitError)
-    refused(seal(saved, struct.pack("<I", 2**31)), "limit", pe.LimitError)
+    refused(seal(saved, struct.pack("<II", 0, 2**31)), "limit", pe.LimitError)
     refused(seal(saved, bytes(10**6), size=10), "stated size")
-    refused(seal(saved, struct.pack("<I", 400_000) + b"[" * 200_000 + b"]" * 200_000), "nests too deeply")
+    refused(seal(saved, struct.pack("<II", 0, 400_000) + b"[" * 200_000 + b"]" * 200_000), "nests too deeply")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,12 @@ import pytest
 import pyengine as pe
 from pyengine.ecs.prefabs import FACTORIES
 
-PRELUDE = "from dataclasses import *\nfrom enum import Enum\nfrom typing import *\nimport pyengine as pe\n"
+PRELUDE = """from dataclasses import *
+from enum import *
+from functools import partial
+from typing import *
+import pyengine as pe
+"""
 
 
 @pytest.fixture
@@ -20,7 +25,7 @@ def evolve(tmp_path, monkeypatch, request):
         """As in a new process, where the old definitions do not exist."""
         while modules:
             for value in vars(modules.pop()).values():
-                if getattr(value, "__module__", None) == name:
+                if getattr(value, "__module__", None) == name and callable(value):
                     FACTORIES.pop((name, value.__qualname__), None)
                     value.__qualname__ = "retired"
 
@@ -28,8 +33,10 @@ def evolve(tmp_path, monkeypatch, request):
         retire()
         monkeypatch.setitem(sys.modules, name, module := types.ModuleType(name))
         modules.append(module)
-        module.world = pe.World()
-        exec(PRELUDE + source.replace("\n        ", "\n"), vars(module))
+        source = PRELUDE + source.replace("\n        ", "\n")
+        if "pe.World()" not in source:
+            module.world = pe.World()
+        exec(source, vars(module))
         return module
 
     def run(old, new):
@@ -95,9 +102,17 @@ def test_a_field_may_change_its_storage_or_become_a_property_or_transient(evolve
 @pytest.mark.parametrize(
     ("new", "cause"),
     [
-        ("class Hero(pe.Component): mana: float", r"no Hero\.mana.*default"),
+        ("class Hero(pe.Component): mana: bytes", r"no Hero\.mana.*default"),
+        ("class Hero(pe.Component): health: int = 0", r'renamed=\{"hp": "health"\}.*removed="hp"'),
+        ("class Hero(pe.Component): name: str | None = None", r'renamed=\{"title": "name"\}'),
+        (
+            "class Hero(pe.Component): title: list[str] = []",
+            r"title holds a str.*list\[str\].*version=2, migrate",
+        ),
+        ("class Hero(pe.Component): title: Literal['dame'] = 'dame'", "title holds a str"),
+        ("class Hero(pe.Component): hp: str = ''", "hp holds an int"),
         ("class Hero(pe.Component): bag: list", r"no Hero\.bag.*default"),
-        ("class Hero(pe.Component): speed: int = 0", r"Hero\.speed no longer fits.*migration"),
+        ("class Hero(pe.Component): speed: int = 0", r"Hero\.speed no longer fits.*version=2, migrate"),
         ("class Hero(pe.Component): body: pe.Body = pe.sibling()", "Hero.*needs a Body"),
         ("class Knight(pe.Component): pass", r"needs \w+\.Hero.*formerly"),
         ("class Hero: pass", "Hero is no longer the same kind"),
@@ -200,6 +215,7 @@ def test_dataclasses_named_tuples_and_managers_evolve_too(evolve):
         class Item:
             price: int = 9
             name: str = ""
+        @pe.evolved(removed="x")
         class Spot(NamedTuple):
             y: int
             z: int = 3
@@ -215,3 +231,136 @@ def test_dataclasses_named_tuples_and_managers_evolve_too(evolve):
     shelf, shop = game.world.one(game.Shelf), game.world.manager(game.Shop)
     assert shelf.items[game.Item(9, "axe")] == (2, 3)
     assert (shop.sold, shop.stolen, game.world.manager(game.Guard).watched) == (5, 1, shelf)
+
+
+def test_a_field_may_be_declared_removed(evolve):
+    game = evolve(HERO, "@pe.evolved(removed=['hp', 'speed'])\nclass Hero(pe.Component): mana: float = 4.0")
+    assert [hero.mana for hero in game.world.query(game.Hero)] == [4.0, 4.0]
+
+
+BAG = """
+        class Hero(pe.Component):
+            bag: {} = field(default_factory=list)
+            friend: pe.Entity = None
+        world.spawn(Hero({}))
+"""
+
+
+@pytest.mark.parametrize("annotation", ["list[str]", "'list[int | str]'", "Sequence[str]", "list[int]"])
+def test_a_value_is_checked_only_against_an_annotation_that_has_changed(evolve, annotation):
+    game = evolve(BAG.format("list[int]", "['rope']"), BAG.format(annotation, ""))
+    assert game.world.one(game.Hero).bag == ["rope"]
+
+
+@pytest.mark.parametrize(
+    "annotation", ["list[tuple[str, int]]", "dict[str, int]", "set[str]", "list[int] | None"]
+)
+def test_items_that_no_longer_fit_are_refused(evolve, annotation):
+    with pytest.raises(pe.SaveError, match=r"Hero\.bag holds a list"):
+        evolve(BAG.format("list[str]", "['rope']"), BAG.format(annotation, ""))
+
+
+def test_a_rename_reaches_tweens_calls_and_recipes(evolve):
+    game = evolve(
+        """
+        class Lamp(pe.Component):
+            glow: float = 0.0
+            fuel: int = 9
+            def burn(self, amount): pass
+        @pe.prefab
+        def lamp(oil): return Lamp(fuel=oil)
+        made = world.spawn(lamp(oil=5))
+        world.tween(made[Lamp], 1, glow=6)
+        world.after(0.1, partial(setattr, made[Lamp], "fuel", 50))
+        world.after(0.2, partial(made[Lamp].burn, amount=8))
+        """,
+        """
+        @pe.evolved(renamed={"glow": "light", "fuel": "left"})
+        class Lamp(pe.Component):
+            light: float = 0.0
+            left: int = 9
+            @pe.evolved(renamed={"amount": "litres"})
+            def burn(self, litres): self.left -= litres
+        @pe.evolved(renamed={"oil": "wax"})
+        @pe.prefab
+        def lamp(wax): return Lamp(left=wax)
+        """,
+    )
+    game.world.step(60)
+    lamp = game.world.one(game.Lamp)
+    assert (lamp.light, lamp.left, vars(lamp)) == (6, 42, {})
+    lamp.entity.unload()
+    lamp.entity.load()
+    assert game.world.one(game.Lamp).left == 5
+
+
+POWERS = """
+        {}
+        class Hero(pe.Component):
+            powers: object = None
+"""
+
+
+@pytest.mark.parametrize("base", ["Flag", "IntFlag"])
+def test_flags_are_saved_by_name(evolve, base):
+    old = POWERS.format(f"Power = {base}('Power', 'SWIM FLY DIG')")
+    old += "        world.spawn(Hero([Power.FLY | Power.DIG, Power(0), ~Power.FLY]))"
+    declared = "pe.evolved(renamed={'FLY': 'GLIDE'}, removed='DIG')"
+    game = evolve(old, POWERS.format(f"Power = {declared}({base}('Power', 'DASH GLIDE SWIM'))"))
+    assert game.world.one(game.Hero).powers == [game.Power.GLIDE, game.Power(0), game.Power.SWIM]
+    with pytest.raises(pe.SaveError, match=r"Power\.DIG, which is gone"):
+        evolve(old, POWERS.format(f"Power = {base}('Power', 'SWIM FLY')"))
+
+
+ARMORY = """
+        @dataclass
+        class Weapon:
+            name: str
+            damage: int
+        class Hero(pe.Component):
+            weapon: object = None
+        {}
+        world = pe.World()
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "held", "wanted"),
+    [
+        ("AXE = Weapon('axe', 5)", "AXE = Weapon('axe', 7)", "AXE", "AXE"),
+        ("AXE = Weapon('axe', 5)", "HATCHET = Weapon('axe', 5)", "AXE", "HATCHET"),
+        (
+            "ALL = {'a': Weapon('axe', 5)}",
+            "ALL = {'b': Weapon('bow', 1), 'a': Weapon('axe', 7)}",
+            "ALL['a']",
+            "ALL['a']",
+        ),
+        ("ALL = [Weapon('axe', 5)]", "ALL = [Weapon('bow', 1), Weapon('axe', 5)]", "ALL[0]", "ALL[1]"),
+    ],
+)
+def test_a_constant_follows_an_update(evolve, old, new, held, wanted):
+    game = evolve(ARMORY.format(old) + f"        world.spawn(Hero({held}))", ARMORY.format(new))
+    weapon = game.world.one(game.Hero).weapon
+    assert weapon is eval(wanted, vars(game))
+    assert f"Weapon('{weapon.name}', {weapon.damage})" in new
+
+
+def test_a_constant_that_has_gone_loads_as_it_was(evolve):
+    game = evolve(
+        ARMORY.format("AXE = Weapon('axe', 5)") + "        world.spawn(Hero(AXE))", ARMORY.format("")
+    )
+    assert game.world.one(game.Hero).weapon == game.Weapon("axe", 5)
+
+
+def test_a_global_that_play_has_changed_keeps_its_identity_and_its_saved_contents(evolve):
+    source = ARMORY.format("AXE = Weapon('axe', 5)")
+    game = evolve(source + "        AXE.damage = 9; world.spawn(Hero(AXE))", source)
+    assert game.world.one(game.Hero).weapon is game.AXE
+    assert game.AXE.damage == 9
+
+
+def test_a_tuple_that_only_equalled_a_constant_keeps_its_value(evolve):
+    game = evolve(
+        ARMORY.format("START = (1, 2)") + "        world.spawn(Hero((1, 2)))", ARMORY.format("START = (5, 5)")
+    )
+    assert game.world.one(game.Hero).weapon == (1, 2)

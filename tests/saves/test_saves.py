@@ -249,16 +249,16 @@ def test_a_manager_is_made_afresh_and_then_given_its_attributes(world, reload):
     assert (tally.seen, tally.keys, tally.lock.locked()) == (list(loaded.query(Speed)), 1, False)
 
 
-def test_transient_fields_have_their_defaults_and_subscriptions_are_cancelled(world, reload):
+def test_transient_fields_have_their_defaults_and_a_subscription_can_still_be_cancelled(world, reload):
     box = world.add(Box(Item("axe")))
     box.scratch.append(threading.Lock())
     box.value.cache[1] = threading.Lock()
     box.subscription = world.subscribe(Key, box.unlock)
     loaded = reload(world)
-    loaded.post(Key("unheard"))
-    loaded.step()
     box = loaded.one(Box)
     box.subscription.cancel()
+    loaded.post(Key("unheard"))
+    loaded.step()
     assert (box.scratch, box.value, box.value.cache) == ([], Item("axe"), {})
 
 

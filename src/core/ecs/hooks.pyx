@@ -15,7 +15,9 @@ from pyengine._core.storage.holdings cimport (
     Loadable, any_exist, any_unseen, newest_unasked, own_resources, resources_in, resources_of,
 )
 from pyengine._core.storage.layout cimport refresh
-from pyengine._core.storage.pool cimport ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag
+from pyengine._core.storage.pool cimport (
+    ABSENT, IDLE, LEAVING, WAITING, Pool, peek_record, row_of, set_flag, restart_hash_keys,
+)
 from pyengine._core.storage.store cimport archetype_of, describe, record_at
 from pyengine._core.support.interpreter cimport tuple_item
 
@@ -111,6 +113,7 @@ cdef class Hooks:
     cdef int begin_tick(self) except -1:
         """Sweep if a resource is new, since it was likely just assigned; for old unused ones, only rarely."""
         self.thread = PyThread_get_thread_ident()
+        restart_hash_keys(self.store.tick, True)
         if newest_unasked() > self.swept or (any_unseen() and (self.store.tick + 1) % SWEEP_PERIOD == 0):
             self.sweep()
         if self.loading:

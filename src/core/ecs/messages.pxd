@@ -14,6 +14,7 @@ cdef class Subscription:
     cdef Mailbox mailbox
     cdef object topic     # a message class or an enum member
     cdef object listener  # None once cancelled
+    cdef int64_t number   # subscribers hear a message in this order; 0 until it is first subscribed
 
 
 @cython.final
@@ -32,6 +33,7 @@ cdef class Mailbox:
     cdef int64_t posted         # the number of posts and spawns ever queued
     cdef list dying             # the destroyed entities that no Destroyed message has named yet
     cdef list to_free           # the destroyed entities that have been announced, but still have slots
+    cdef public object find_restored  # during a restore: (topic, listener) -> a subscription to reuse or None
 
     cdef int send(self, Handle handle, object message, Record sender) except -1
     cdef int post(self, object message, object to, double delay) except -1

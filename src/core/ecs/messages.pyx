@@ -13,7 +13,7 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport Layout, refresh
-from pyengine._core.storage.pool cimport SKIPPED, Pool, peek_record, row_of
+from pyengine._core.storage.pool cimport SKIPPED, Pool, peek_record, restart_hash_keys, row_of
 from pyengine._core.storage.store cimport archetype_of, describe
 from pyengine._core.support.interpreter cimport (
     NO_VERSION, is_subclass, pause_gc, resume_gc, tuple_item, type_version,
@@ -34,7 +34,7 @@ cdef enum:
     MOST_CASCADING_POSTS = 1000000
     REPLIES_PER_POST = 4  # allowed on top of that for each post that was waiting
 
-cdef object SUBSCRIPTION_NUMBERS = count()
+cdef object SUBSCRIPTION_NUMBERS = count(1)
 cdef dict taps = {}  # Mailbox -> the deque in which its messages are logged for an open inspector
 cdef bint tapped = False
 
@@ -163,6 +163,7 @@ cdef class Mailbox:
         self.announced = store.next_id
         self.dying = []
         self.to_free = []
+        restart_hash_keys(0, False)
 
     def pending(self):
         """The state for `resume`: (clock, paused, announced, dying, to_free, posts, delayed posts)."""
@@ -178,6 +179,7 @@ cdef class Mailbox:
 
     def resume(self, clock, resting, announced, dying, mourned, queued, delayed):
         """Restore the state that `pending` returned."""
+        restart_hash_keys(self.store.tick, False)
         self.clock, self.paused, self.announced = clock, resting, announced
         self.dying, self.to_free, self.queue = list(dying), list(mourned), deque()
         self.delayed = {due: [post_of(entry) for entry in entries] for due, entries in delayed}
@@ -185,9 +187,15 @@ cdef class Mailbox:
             enqueue(self, post_of(entry), max(entry[3] - entry[2], 1))
 
     def listeners(self):
-        """Each subscription, with its callable."""
+        """Each subscription with its topic and its callable, in the order in which they hear a message."""
         cdef list found = [item for group in list(self.subscriptions.values()) for item in list(group)]
-        return [(item, (<Subscription?>item).listener) for item in found]
+        numbered = sorted([((<Subscription?>item).number, at, item) for at, item in enumerate(found)])
+        return [(item, (<Subscription>item).topic, (<Subscription>item).listener) for _, _, item in numbered]
+
+    def resubscribe(self, Subscription subscription not None, topic, listener):
+        """Bring back a cancelled subscription in its old place, or start a blank one last."""
+        if subscription.listener is None:
+            add_subscription(self, subscription, topic, listener)
 
     def publish_now(self, message):
         """Give a message to the subscribers without queueing it."""
@@ -241,15 +249,11 @@ cdef class Mailbox:
         return 0
 
     cdef Subscription subscribe(self, object topic, object listener):
-        check_topic(topic, "subscribe()")
-        if not callable(listener):
-            raise ArgumentError(f"subscribe() takes a callable to give messages to, not {listener!r}")
+        found = None if self.find_restored is None else self.find_restored(topic, listener)
+        if found is not None:
+            return <Subscription?>found
         cdef Subscription subscription = Subscription.__new__(Subscription)
-        subscription.mailbox = self
-        subscription.topic = topic
-        subscription.listener = listener
-        self.subscriptions.setdefault(class_heard(topic), {})[subscription] = next(SUBSCRIPTION_NUMBERS)
-        self.subscriber_cache = {}
+        add_subscription(self, subscription, topic, listener)
         return subscription
 
     cdef int deliver(self) except -1:
@@ -288,11 +292,23 @@ cdef class Mailbox:
 
     cdef int advance(self) except -1:
         """Queue the delayed posts of the tick that comes next."""
+        restart_hash_keys(self.store.tick, False)
         if self.delayed:
             queue_spawned(self)  # the spawns of a tick that raised
             for post in self.delayed.pop(self.clock + 1, ()):
                 enqueue(self, <Post>post, 1)
         return 0
+
+
+cdef int add_subscription(Mailbox mailbox, Subscription subscription, topic, listener) except -1:
+    check_topic(topic, "subscribe()")
+    if not callable(listener):
+        raise ArgumentError(f"subscribe() takes a callable to give messages to, not {listener!r}")
+    subscription.number = subscription.number or next(SUBSCRIPTION_NUMBERS)
+    mailbox.subscriptions.setdefault(class_heard(topic), {})[subscription] = subscription.number
+    subscription.mailbox, subscription.topic, subscription.listener = mailbox, topic, listener
+    mailbox.subscriber_cache = {}
+    return 0
 
 
 cdef tuple entries_of(object posts):

@@ -20,6 +20,7 @@ from pyengine._core.vm.ir.instructions cimport (
     IrInstruction, IrRegister, ir_box, ir_equal, ir_learn_types, ir_random_word,
 )
 
+from pyengine._core.storage.pool import Record
 from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
 
 cdef extern from "Python.h":
@@ -56,7 +57,7 @@ class _Written:
     """A sample of a class written in Python, from which `ir_learn_types` takes the deallocator."""
 
 
-ir_learn_types(_Written, Vec2, Box)
+ir_learn_types(_Written, Vec2, Box, Record)
 
 
 cdef int register(str name, IrIntrinsic function) except -1:

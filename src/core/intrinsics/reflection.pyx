@@ -11,6 +11,7 @@ from pyengine._core.vm.ir.instructions cimport (
 from types import FunctionType, MemberDescriptorType
 
 from pyengine._core.ecs.component import ComponentCore
+from pyengine._core.storage.pool import Record
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
@@ -48,7 +49,7 @@ class _Written:
     """A sample of a class written in Python, from which `ir_learn_types` takes the deallocator."""
 
 
-ir_learn_types(_Written, Vec2, Box)
+ir_learn_types(_Written, Vec2, Box, Record)
 
 
 cdef PyTypeObject* as_type(object cls) except NULL:

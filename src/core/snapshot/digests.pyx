@@ -15,6 +15,7 @@ from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.snapshot.object_state cimport (
     ATOM, DICT, LIST, OBJECT, RECORD, REFUSED, TUPLE, Form, Forms, attributes_of, is_scalar,
 )
+from pyengine._core.snapshot.set_tables cimport table_layout
 from pyengine._core.storage.archetype cimport Archetype
 from pyengine._core.storage.layout cimport FLOAT, Cell, Field
 from pyengine._core.storage.pool cimport DEAD, DISABLED, GONE, IDLE, WAITING, Pool, Record, row_has_attributes
@@ -27,6 +28,8 @@ cdef extern from "Python.h":
     long long PyLong_AsLongLongAndOverflow(object value, int* overflow) except? -1
     void* PyUnicode_DATA(object text)
     int PyUnicode_KIND(object text)
+    ctypedef struct PySetObject:
+        Py_ssize_t used
 
 cdef enum:
     DEEPEST = 150  # deeper values are deferred and hashed separately, which bounds the C stack
@@ -82,16 +85,22 @@ cdef class Digester:
     cdef list unopened              # those of them that `hash_members` has yet to hash in full
     cdef bint in_members
     cdef dict atoms, earlier_atoms  # id -> (hash, atom), for this digest and the one before
+    cdef int version
+    cdef tuple folders              # a text that starts with one is a path in the game, hashed by its rest
+    cdef dict constants             # id -> (a weak reference to its module or class, its name)
 
     def __cinit__(self, WorldCore world not None, Forms forms not None):
         if world.store is None:
             raise StateError("this world was not initialised; call super().__init__()")
         self.store, self.forms, self.atoms = world.store, forms, {}
 
-    def digest(self, rest):
+    def digest(self, rest, int version, tuple folders not None, dict constants not None):
         """The hash of the entities, their components, and `rest`."""
         cdef uint64_t total
         cdef int gc = pause_gc()
+        if version != self.version or folders != self.folders:
+            self.atoms = {}
+        self.version, self.folders, self.constants = version, folders, constants
         self.memo, self.held, self.deferred, self.earlier_atoms, self.atoms = {}, [], [], self.atoms, {}
         self.members, self.unopened, self.in_members = {}, [], False
         try:
@@ -190,7 +199,7 @@ cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
         cell.f = value
         return mix(mix(0, OF_FLOAT), bits_of(cell, True))
     if cls is str:
-        return hash_text(<str>value)
+        return hash_text(within_game(digester, <str>value))
     if cls is int:
         cell.i = PyLong_AsLongLongAndOverflow(value, &overflow)
         return mix(mix(0, OF_INT), hash_text(hex(value)) if overflow else <uint64_t>cell.i)
@@ -204,7 +213,7 @@ cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
     if form.mode == RECORD and (<Record?>value).pool is not None:
         return mix(hash_text(form.name), (<Handle>(<Record>value).handle).entity_id)
     if form.mode == REFUSED or (form.mode == ATOM and form.read is None):
-        return hash_text(form.name)
+        return hash_class(digester, value, form)
     if form.mode == OBJECT and digester.in_members:
         return hash_member(digester, value, form)
     if is_flat(value, form):
@@ -223,17 +232,81 @@ cdef uint64_t hash_value(Digester digester, object value, int depth) except? 0:
         return OF_CYCLE
     digester.memo[key] = None
     digester.held.append(value)
-    cdef uint64_t total = mix(hash_text(form.name), hash_contents(digester, value, form, depth + 1))
+    cdef uint64_t total = hash_class(digester, value, form)
+    total = mix(total, hash_contents(digester, value, form, depth + 1))
     digester.memo[key] = total
     if form.mode == ATOM:
         digester.atoms[key] = (total, value)
     return total
 
 
+cdef inline str within_game(Digester digester, str text):
+    """For an absolute path in one of the game's folders, the rest of it, which is the same on any machine."""
+    if len(text) > 2 and (text[0] == "/" or text[0] == "\\" or text[1] == ":"):
+        for folder in digester.folders:
+            if text.startswith(folder) and text[len(folder):len(folder) + 1] in ("", "/", "\\"):
+                return "\0" + text[len(folder):]
+    return text
+
+
+cdef uint64_t hash_class(Digester digester, object value, Form form) except? 0:
+    """With its name if it is a constant, since two that hold the same are still different states."""
+    place = digester.constants.get(<size_t><PyObject*>value) if digester.constants else None
+    if place is None or getattr(place[0](), "__dict__", {}).get(place[1]) is not value:
+        return hash_text(form.name)
+    return mix(hash_text(form.name), hash_text(<str?>place[1]))
+
+
+cdef bint hashes_alike_everywhere(Digester digester, object value, int depth) except -1:
+    """Whether its hash is the same in every process. If in doubt, False."""
+    hashing = type(value).__hash__
+    if hashing is int.__hash__ or hashing is float.__hash__:
+        return not isinstance(value, float) or float.__eq__(value, value)
+    if isinstance(value, Handle):
+        return True
+    if hashing is Record.__hash__:
+        return (<Record?>value).handle is not None and not (<Record>value).hash_key >> 31
+    if depth == 0:
+        return False
+    if hashing is tuple.__hash__ or hashing is frozenset.__hash__:
+        parts = <tuple>value if isinstance(value, tuple) else tuple(frozenset.__iter__(value))
+    elif digester.forms.of(type(value)).hashes_fields:
+        parts = attributes_of(value, digester.forms.of(type(value)))[1::2]
+    else:
+        return False
+    for part in parts:
+        if not hashes_alike_everywhere(digester, part, depth - 1):
+            return False
+    return True
+
+
+cdef uint64_t hash_set(Digester digester, object value, Form form, int depth) except? 0:
+    """The order counts only where another process, with another hash seed, would have the same."""
+    cdef uint64_t part, total = 0, ordered = 0
+    cdef Form inner
+    cdef bytes layout = table_layout(value)
+    cdef bint has_order = digester.version > 1
+    cdef list parts = list(<tuple?>form.read(value))
+    cdef Py_ssize_t first = len(parts) - (<PySetObject*>value).used  # before it are a subclass's attributes
+    for index, item in enumerate(parts):
+        if index == first - 1:  # the layout
+            continue
+        inner = digester.forms.of(type(item))
+        if inner.mode == OBJECT and type(item).__hash__ is object.__hash__:
+            part = hash_member(digester, item, inner)
+        else:
+            part = hash_value(digester, item, depth)
+        total, ordered = total + mix(0, part), mix(ordered, part)
+        has_order = has_order and (index < first or hashes_alike_everywhere(digester, item, 4))
+    if not has_order or first == len(parts):
+        return total
+    return mix(ordered, hash_memory(OF_BYTES, PyBytes_AS_STRING(layout), len(layout)))
+
+
 cdef uint64_t hash_member(Digester digester, object value, Form form) except? 0:
     """Hash a set member by its scalars alone: a set's address order must not decide where a cycle is cut."""
     cdef list found = attributes_of(value, form)
-    cdef uint64_t total = hash_text(form.name)
+    cdef uint64_t total = hash_class(digester, value, form)
     if id(value) not in digester.members:
         digester.members[id(value)] = value
         digester.unopened.append(value)
@@ -278,7 +351,6 @@ cdef uint64_t hash_contents(Digester digester, object value, Form form, int dept
     cdef Py_ssize_t column
     cdef Field field
     cdef Record record
-    cdef Form inner
     if form.mode == RECORD:
         record = <Record>value
         for column, field in enumerate(record.layout.columns):
@@ -293,12 +365,7 @@ cdef uint64_t hash_contents(Digester digester, object value, Form form, int dept
         for item in <list>value:
             total = mix(total, hash_value(digester, item, depth))
     elif isinstance(value, (set, frozenset)):
-        for item in <tuple?>form.read(value):
-            inner = digester.forms.of(type(item))
-            if inner.mode == OBJECT and type(item).__hash__ is object.__hash__:
-                total += mix(0, hash_member(digester, item, inner))
-            else:
-                total += mix(0, hash_value(digester, item, depth))
+        return hash_set(digester, value, form, depth)
     else:
         for item in <tuple>value if form.mode == TUPLE else <tuple?>form.read(value):
             total = mix(total, hash_value(digester, item, depth))

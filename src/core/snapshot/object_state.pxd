@@ -22,6 +22,7 @@ cdef class Form:
     cdef readonly dict slots        # name -> member descriptor
     cdef readonly dict transient    # keyed by the names of the attributes that are not state
     cdef readonly bint has_objects  # whether a component keeps something outside its columns
+    cdef readonly bint hashes_fields  # a dataclass whose hash is that of its fields
 
 
 @cython.final

@@ -7,10 +7,14 @@ stays valid. Unchanged tuples are shared with the previous snapshot.
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
+from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.storage.layout cimport Cell
-from pyengine._core.storage.pool cimport DISABLED, Record, invalidate_mirrors
+from pyengine._core.storage.pool cimport (
+    DISABLED, Pool, Record, invalidate_mirrors, peek_record, usual_hash_key,
+)
 from pyengine._core.storage.store cimport Handle
 from pyengine._core.support.attributes cimport drop_attribute, next_attribute, put_attribute
 from pyengine._core.support.interpreter cimport NO_VERSION, has_instance_dict, tuple_item
@@ -24,10 +28,11 @@ cdef class Form:
 
     def __init__(
         self, Mode mode, str name not None, *, read=None, write=None, slots=(), transient=(),
-        bint has_objects=False,
+        bint has_objects=False, bint hashes_fields=False,
     ):
         self.mode, self.name, self.read, self.write = mode, name, read, write
         self.slots, self.transient, self.has_objects = dict(slots), dict(transient), has_objects
+        self.hashes_fields = hashes_fields
 
 
 @cython.final
@@ -119,6 +124,29 @@ def put_numbers(Record record not None, bytes cells not None, bint disabled, Han
     memcpy(record.cells, PyBytes_AS_STRING(cells), len(cells))
     record.own_flags = record.own_flags & ~DISABLED | (DISABLED if disabled else 0)
     record.handle = handle
+
+
+def unusual_hash_key(Record record not None):
+    """The key of a component that was hashed before it was attached; 0 for any other."""
+    return record.hash_key if record.hash_key >> 31 else 0
+
+
+def put_hash_key(Record record not None, int64_t entity_id, uint32_t unusual):
+    """Fix a new component's hash: to what `unusual_hash_key` gave, or else by its entity's id."""
+    record.hash_key = unusual or usual_hash_key(entity_id)
+
+
+def unusually_hashed(WorldCore world not None):
+    """The attached components that have an unusual hash key."""
+    cdef Py_ssize_t row
+    cdef PyObject* record
+    cdef list found = []
+    for pool in list(world.store.pool_list if world.store is not None else ()):
+        for row in range((<Pool>pool).count):
+            record = peek_record(<Pool>pool, row)
+            if record != <PyObject*>None and (<Record>record).hash_key >> 31:
+                found.append(<object>record)
+    return found
 
 
 @cython.final

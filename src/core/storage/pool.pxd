@@ -1,6 +1,6 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from pyengine._core.storage.layout cimport Cell, Layout
 from pyengine._core.support.attributes cimport ValueRoom, give_inline_values, has_attributes
@@ -34,10 +34,15 @@ cdef class Watch:
 cdef class Pool
 
 
+cdef class Identified:
+    cdef int64_t entity_id
+
+
 cdef class Record:
     cdef ValueRoom value_room  # must come first
     cdef uint8_t own_flags     # DISABLED or 0; mirrored in the row's flags
     cdef uint8_t exposed       # whether __dict__ was handed out, so that a watched field can change unseen
+    cdef uint32_t hash_key     # its hash, fixed when first asked for; 0 until then
     cdef Layout layout
     cdef Pool pool             # None unless attached
     cdef Py_ssize_t row
@@ -80,6 +85,7 @@ cdef class Pool:
     cdef void compact(self, bint eagerly=*) noexcept
 
 
+cdef void restart_hash_keys(int64_t tick, bint in_tick) noexcept
 cdef Layout no_fields()
 cdef Record blank_record(Layout layout)
 
@@ -154,3 +160,8 @@ cdef inline void put_cell(PyObject* record, int column, Cell cell) noexcept:
     cell_of(<Record>record, column)[0] = cell
     if pool != <PyObject*>None:
         mark_dirty(<Pool>pool, (<Record>record).row)
+
+
+cdef inline uint32_t usual_hash_key(int64_t entity_id) noexcept:
+    """That of a component which was attached before it was first hashed. The top bit is for the others."""
+    return <uint32_t>(entity_id & 0x7FFFFFFF) or 1

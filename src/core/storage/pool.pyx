@@ -23,12 +23,35 @@ cdef class Watch:
     """Tells a native pass whether the results that it has not yet committed still hold."""
 
 
+cdef class Identified:
+    """The part of an entity's handle that a record needs."""
+
+
+cdef uint32_t next_hash_key = 0
+
+
+cdef void restart_hash_keys(int64_t tick, bint in_tick) noexcept:
+    """Have the keys of unattached components follow from the tick, so a restored world gives the same."""
+    global next_hash_key
+    next_hash_key = <uint32_t>((2 * <uint64_t>tick + in_tick) * 0x9E3779B1u)
+
+
 cdef class Record:
     """The storage half of a component: a pool and a row, never a pointer into one."""
 
     def __dealloc__(self):
         if self.cells != self.few_cells:
             PyMem_Free(self.cells)
+
+    def __hash__(self):
+        # Not by address, so that a set of components has the same order in every run.
+        global next_hash_key
+        if self.hash_key == 0 and self.handle is not None:
+            self.hash_key = usual_hash_key((<Identified>self.handle).entity_id)
+        elif self.hash_key == 0:
+            next_hash_key += 1
+            self.hash_key = next_hash_key | 0x80000000u
+        return <Py_hash_t>(self.hash_key % 0x7FFFFFFFu)
 
 
 cdef Layout NO_FIELDS = Layout(Record, (), (), ())

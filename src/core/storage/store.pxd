@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from pyengine._core.storage.archetype cimport Archetype, Archetypes, Family
 from pyengine._core.storage.layout cimport Layout
-from pyengine._core.storage.pool cimport Pool, Record, Watch, peek_record, row_of
+from pyengine._core.storage.pool cimport Identified, Pool, Record, Watch, peek_record, row_of
 from pyengine._core.support.interpreter cimport list_item
 
 
@@ -27,10 +27,9 @@ cdef struct Frame:  # a parent's cached world transform
 cdef class Store
 
 
-cdef class Handle:
+cdef class Handle(Identified):
     cdef Store store
     cdef int32_t slot             # -1 once look-ups no longer work
-    cdef int64_t entity_id        # never reused, unlike the slot
     cdef bint living              # False from the moment of destroy()
     cdef object entity_name       # a string, an enum member or None
     cdef tuple order              # the entity's own update order, or None

@@ -27,7 +27,7 @@ cdef enum:
     FEW_COMPONENTS = 16
 
 
-cdef class Handle:
+cdef class Handle(Identified):
     """The storage half of an entity. `slot` becomes -1 before the slot is reused, so it never dangles."""
 
     def __cinit__(self):

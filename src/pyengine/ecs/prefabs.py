@@ -62,6 +62,11 @@ class Recipe(RecipeCore):
             raise
         return _replace(components, _merge(_copies(self._extras))) if self._extras else components
 
+    def __rename_fields__(self, renames_of: Callable[[Any], Mapping[str, str]]) -> None:
+        """For a load: follow the renames that the prefab has declared for its parameters."""
+        if renames := renames_of(self._factory):
+            self._keywords = {renames.get(name, name): value for name, value in self._keywords.items()}
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Recipe":
         return self
 

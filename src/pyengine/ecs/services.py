@@ -3,6 +3,7 @@
 Snapshots, digests and saves treat all services alike, under the names in `World._services`.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 
@@ -11,9 +12,17 @@ class Service:
 
     nbytes = 0
     """Roughly what a state takes. If above 0, snapshots share states that are equal."""
+    holds_objects = False
+    """Whether a snapshot must also capture the mutable objects that a state leads to."""
+    first_version = 1
+    """The first format of saves to have it. From an earlier save, its state is None."""
 
     def capture(self) -> Any:
         raise NotImplementedError
+
+    def restoring(self, state: Any) -> AbstractContextManager[None]:
+        """Entered before a restore changes anything, and left after `Restored` has been heard."""
+        return nullcontext()
 
     def restore(self, state: Any) -> None:
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """Registers each drawn class with a world's draw list.
 
 The order here is the order in which one entity's components are drawn within a layer. Between entities,
-`DrawOrder` in src/core/render/quads.pxd decides, and batching.pyx sorts by it.
+src/core/render/batching.pyx decides.
 """
 
 from collections.abc import Callable

@@ -14,11 +14,13 @@ from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
+from pyengine._core.snapshot.set_tables import arrange, table_layout
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 
 Parts: TypeAlias = tuple[Any, ...]
 
+_FRACTION_BITS = 1 << 16
 _TWISTER = struct.Struct("<625I")
 
 
@@ -38,6 +40,15 @@ class Adapter:
     cls: type | None = None
     keys: slice | None = None
     """The parts that it hashes."""
+    check: Callable[..., object] | None = None
+    """Raises `OverflowError` for parts that a load would refuse."""
+    head: int | None = None
+    """For a container, how many parts come before its items."""
+
+    @property
+    def stride(self) -> int:
+        """2 if its items are keys and values in turn."""
+        return (self.keys and self.keys.step) or 1
 
 
 def _items(mapping: Any) -> Parts:
@@ -48,6 +59,9 @@ def _items(mapping: Any) -> Parts:
 def _write_items(mapping: Any, parts: Parts) -> None:
     base: Any = OrderedDict if isinstance(mapping, OrderedDict) else dict
     base.clear(mapping)
+    if base is dict:
+        dict.update(mapping, zip(parts[::2], parts[1::2], strict=True))
+        return
     for key, value in zip(parts[::2], parts[1::2], strict=True):
         base.__setitem__(mapping, key, value)
 
@@ -55,6 +69,23 @@ def _write_items(mapping: Any, parts: Parts) -> None:
 def _write_defaultdict(mapping: Any, parts: Parts) -> None:
     mapping.default_factory = parts[0]
     _write_items(mapping, parts[1:])
+
+
+def _read_set(members: Any) -> Parts:
+    base: Any = set if isinstance(members, set) else frozenset
+    return table_layout(members), *base.__iter__(members)
+
+
+def _write_set(members: set[Any], parts: Parts) -> None:
+    layout, items = parts[0], parts[1:]
+    set.__init__(members, items)
+    if not arrange(members, layout, items):
+        set.__init__(members, items)
+
+
+def _make_frozenset(layout: bytes, *items: Any) -> frozenset[Any]:
+    members = frozenset(items)
+    return members if not items or arrange(members, layout, items) else frozenset(items)
 
 
 def _write_bytearray(target: bytearray, parts: Parts) -> None:
@@ -129,9 +160,13 @@ def _make_partial(function: Any, arguments: Parts, *keywords: Any) -> object:
 def _make_fraction(numerator: int, denominator: int) -> object:
     from fractions import Fraction
 
-    if max(int.bit_length(numerator), int.bit_length(denominator)) > 1 << 16:
-        raise ValueError("a fraction is too long")
-    return Fraction(numerator, denominator)
+    return Fraction(*_short(numerator, denominator))
+
+
+def _short(*terms: int) -> Parts:
+    if max(map(int.bit_length, terms)) > _FRACTION_BITS:
+        raise OverflowError(f"a fraction in it has a term of over {_FRACTION_BITS:,} bits, the limit")
+    return terms
 
 
 def _make_decimal(text: str) -> object:
@@ -150,7 +185,21 @@ def _make_time(name: str, *parts: Any) -> object:
     import datetime
 
     cls = getattr(datetime, name)
-    return cls(*parts) if name == "timedelta" else cls.fromisoformat(*parts)
+    if name == "timedelta":
+        return cls(*parts)
+    text, *more = parts
+    if not more:
+        return cls.fromisoformat(text)
+    from zoneinfo import ZoneInfo
+
+    zone, fold = more
+    return cls.fromisoformat(text).replace(fold=fold, **({"tzinfo": ZoneInfo(zone)} if zone else {}))
+
+
+def _read_time(time: Any) -> Parts:
+    """ISO 8601 has an offset, but not the zone's name, nor which of two equal local times is meant."""
+    zone, fold = getattr(getattr(time, "tzinfo", None), "key", None), getattr(time, "fold", 0)
+    return (time.isoformat(), zone, fold) if zone or fold else (time.isoformat(),)
 
 
 def _write_vec2(vector: Vec2, parts: Parts) -> None:
@@ -168,25 +217,27 @@ def _posix(path: PurePath) -> Parts:
     return (path.as_posix(),)
 
 
-_KEYS, _ALL = slice(0, None, 2), slice(None)
+_KEYS, _MEMBERS = slice(0, None, 2), slice(1, None)
 _LISTED = (
-    Adapter("list", lambda items: tuple(list.__iter__(items)), list.__init__, cls=list),
-    Adapter("dict", _items, _write_items, cls=dict, keys=_KEYS),
-    Adapter("set", lambda items: tuple(set.__iter__(items)), set.__init__, cls=set, keys=_ALL),
-    Adapter("OrderedDict", _items, _write_items, cls=OrderedDict, keys=_KEYS),
-    Adapter("Counter", _items, _write_items, cls=Counter, keys=_KEYS),
+    Adapter("list", lambda items: tuple(list.__iter__(items)), list.__init__, cls=list, head=0),
+    Adapter("dict", _items, _write_items, cls=dict, keys=_KEYS, head=0),
+    Adapter("set", _read_set, _write_set, cls=set, keys=_MEMBERS, head=1),
+    Adapter("OrderedDict", _items, _write_items, cls=OrderedDict, keys=_KEYS, head=0),
+    Adapter("Counter", _items, _write_items, cls=Counter, keys=_KEYS, head=0),
     Adapter(
         "defaultdict",
         lambda mapping: (mapping.default_factory, *_items(mapping)),
         _write_defaultdict,
         cls=defaultdict,
         keys=slice(1, None, 2),
+        head=1,
     ),
     Adapter(
         "deque",
         lambda items: (items.maxlen, *deque.__iter__(items)),
         lambda items, parts: deque.__init__(items, parts[1:], parts[0]),
         cls=deque,
+        head=1,
     ),
     Adapter(
         "namespace",
@@ -200,8 +251,10 @@ _LISTED = (
     Adapter("bytearray", lambda data: (bytes(data),), _write_bytearray, cls=bytearray),
     Adapter("Random", read_random, write_random, cls=Random),
     Adapter("array", lambda a: (a.typecode, little_endian(a).tobytes()), _write_array, _make_array, array),
-    Adapter("tuple", lambda items: tuple(tuple.__iter__(items)), make=lambda *items: items, cls=tuple),
-    Adapter("frozenset", tuple, make=lambda *items: frozenset(items), cls=frozenset, keys=_ALL),
+    Adapter(
+        "tuple", lambda items: tuple(tuple.__iter__(items)), make=lambda *items: items, cls=tuple, head=0
+    ),
+    Adapter("frozenset", _read_set, make=_make_frozenset, cls=frozenset, keys=_MEMBERS, head=1),
     Adapter("complex", lambda number: (number.real, number.imag), make=complex, cls=complex),
     Adapter("range", lambda span: (span.start, span.stop, span.step), make=range, cls=range),
     Adapter("partial", lambda p: (p.func, p.args, *_items(p.keywords)), make=_make_partial, cls=partial),
@@ -211,14 +264,16 @@ _LISTED = (
 )
 # By module and name, so that none is imported for a game that does not use it.
 _UNIMPORTED = {
-    "fractions.Fraction": Adapter("Fraction", lambda f: f.as_integer_ratio(), make=_make_fraction),
+    "fractions.Fraction": Adapter(
+        "Fraction", lambda f: f.as_integer_ratio(), make=_make_fraction, check=_short
+    ),
     "decimal.Decimal": Adapter("Decimal", lambda number: (str(number),), make=_make_decimal),
     "uuid.UUID": Adapter("UUID", lambda uuid: (uuid.bytes,), make=_make_uuid),
     "datetime.timedelta": Adapter(
         "timedelta", lambda t: (t.days, t.seconds, t.microseconds), make=partial(_make_time, "timedelta")
     ),
     **{
-        f"datetime.{name}": Adapter(name, lambda time: (time.isoformat(),), make=partial(_make_time, name))
+        f"datetime.{name}": Adapter(name, _read_time, make=partial(_make_time, name))
         for name in ("date", "time", "datetime")
     },
     "numpy.ndarray": Adapter("ndarray", _read_ndarray, _write_ndarray, _make_ndarray),

@@ -9,9 +9,12 @@ from typing import Any
 from pyengine._core.ecs.component import ComponentCore
 from pyengine._core.snapshot.object_state import Form, put_attributes
 from pyengine._core.storage.layout import Storage
+from pyengine._core.support.errors import a_or_an
 from pyengine.ecs.component import Component
+from pyengine.ecs.ownership import is_engines
 from pyengine.ecs.transients import default_of, transient_fields
-from pyengine.saves.evolution import histories, renames
+from pyengine.saves.evolution import histories, removals, renames
+from pyengine.saves.type_hints import annotation_of, fits, is_same_type, spelling
 from pyengine.saves.value_kinds import is_property
 
 
@@ -52,6 +55,20 @@ def versions_of(cls: type) -> dict[str, int]:
     return {base.__name__: history.version for base, history in histories(cls) if history.version > 1}
 
 
+def types_of(cls: type) -> dict[str, str]:
+    """The annotations of the fields that the game declared."""
+    return {name: spelling(cls, name) for name in declared_fields(cls) if _is_games_field(cls, name)}
+
+
+def _is_games_field(cls: type, name: str) -> bool:
+    found = annotation_of(cls, name)
+    return found is not None and not is_engines(str(found[0].__module__))
+
+
+def _is_sibling(cls: type, name: str) -> bool:
+    return issubclass(cls, Component) and any(field.name == name for field in cls.__layout__.siblings)
+
+
 def _same(value: object) -> object:
     return value
 
@@ -60,7 +77,12 @@ class Fitting:
     """From a class as it was saved to the class as it is."""
 
     def __init__(
-        self, cls: type, form: Form, saved_fields: list[str], saved_versions: dict[str, int]
+        self,
+        cls: type,
+        form: Form,
+        saved_fields: list[str],
+        saved_versions: dict[str, int],
+        saved_types: dict[str, str],
     ) -> None:
         self.cls: Any = cls
         self.fields = declared_fields(cls)
@@ -85,6 +107,46 @@ class Fitting:
                 self.migrations.append((history.migrate, saved))
         if cls.__name__ in versions:
             raise self._too_new(versions[cls.__name__], 1)
+        # A migration answers for every change. Without one, these must be checked against their values.
+        gone = self._dropped - form.transient.keys() - removals(cls)
+        new = [name for name in self.added if _is_games_field(cls, name)]
+        self._unexplained = {
+            name for name in gone if not is_property(cls, name) and not _is_sibling(cls, name)
+        }
+        self._arrivals = [] if self.migrations else new
+        self._saved_types = {self._renames.get(name, name): text for name, text in saved_types.items()}
+        self._retyped = [
+            name
+            for name, text in self._saved_types.items()
+            if name in self.fields and name not in self._columns and text != spelling(cls, name)
+        ]
+        self._version = max((history.version for base, history in histories(cls) if base is cls), default=1)
+
+    @property
+    def has_retyped_fields(self) -> bool:
+        """Whether `complete` has values to check. Their containers must then be filled first."""
+        return bool(self._retyped)
+
+    def check_not_renamed(self, saved: str, kind_of: Callable[[], type | None]) -> None:
+        """Refuse to drop a field if a new one could be meant to have its value, of the class `kind_of()`."""
+        name = self._renames.get(saved, saved)
+        for new in self._arrivals if name in self._unexplained else ():
+            if is_same_type(self._saved_types.get(name), kind_of(), self.cls, new):
+                raise Unloadable(
+                    f"it has {self.cls.__name__}.{name}, which has gone, and no {new}, which is new. "
+                    f'If that is a rename, write @pe.evolved(renamed={{"{name}": "{new}"}}) on the class; '
+                    f'if not, @pe.evolved(removed="{name}")'
+                )
+
+    def _check_types(self, values: dict[str, Any]) -> None:
+        for name in self._retyped:
+            is_default = values.get(name) is None and self.fields[name] and self.default(name) is None
+            if name in values and not is_default and not fits(self.cls, name, values[name]):
+                raise Unloadable(
+                    f"its {self.cls.__name__}.{name} holds {a_or_an(type(values[name]).__name__)}, "
+                    f"which does not fit {spelling(self.cls, name)}; convert it with "
+                    f"@pe.evolved(version={self._version + 1}, migrate=...) on the class"
+                )
 
     @property
     def has_setters(self) -> bool:
@@ -106,6 +168,7 @@ class Fitting:
                     f"migrating {self.cls.__name__} from version {version} raised {error!r}"
                 ) from error
             values = result if isinstance(result, dict) else values
+        self._check_types(values)
         values = {name: value for name, value in values.items() if name not in self._dropped}
         for name in self.added:
             if name not in values and (default := self.default(name)) is not MISSING:
@@ -132,7 +195,7 @@ class Fitting:
             except (TypeError, OverflowError, AttributeError, ValueError) as error:
                 raise Unloadable(
                     f"its {self.cls.__name__}.{name} no longer fits ({error}); "
-                    "declare a migration with @pe.evolved()"
+                    f"convert it with @pe.evolved(version={self._version + 1}, migrate=...) on the class"
                 ) from error
 
     def reset_transients(self, target: object) -> None:

@@ -5,30 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import Enum, Flag
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import PurePath
+from typing import Any, TypeVar
 
 from pyengine._core.ecs.entity import Entity
-from pyengine._core.ecs.messages import Subscription
-from pyengine._core.snapshot.object_state import Mode, attributes_of, numbers_of, put_numbers
-from pyengine._core.storage.copying import blank_component
-from pyengine.ecs.component import Component
+from pyengine._core.snapshot.object_state import Forms, Mode
 from pyengine.ecs.manager import Manager
-from pyengine.resources.paths import portable_path
-from pyengine.resources.resource import Resource
 from pyengine.saves import names
 from pyengine.saves.adapters import ADAPTERS, Adapter, adapter_of
+from pyengine.saves.array_views import make_view
+from pyengine.saves.constants import Constants
 from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
-from pyengine.saves.encoder import DEEPEST, PARTS, is_attribute_name
-from pyengine.saves.evolution import renames
-from pyengine.saves.folders import folder_of
+from pyengine.saves.document import Document
+from pyengine.saves.encoder import MOST_VIEWED, is_attribute_name
+from pyengine.saves.evolution import removals, renames
+from pyengine.saves.folders import Folders
+from pyengine.saves.keys import DEEPEST, KeyScale, too_deep
+from pyengine.saves.packing import Unpacker
 from pyengine.saves.validation import tests_for
 from pyengine.saves.value_kinds import library_base
 
-if TYPE_CHECKING:
-    from pyengine.world.world import World
-
 _T = TypeVar("_T")
-_HEAVIEST_KEY = 100_000  # values within it, counted as often as hashing meets them
+_KINDS: dict[str, type] = {
+    "int": int,
+    "float": float,
+    "bytes": bytes,
+    "path": str,
+    "entity": Entity,
+    "dead": Entity,
+}
 LARGEST = 1 << 62
 
 
@@ -47,44 +52,64 @@ def within(value: object, low: int, end: int, what: str) -> int:
 
 
 class Decoder:
-    """Containers come back empty from `value`, and `finish` fills them."""
+    """For plain data. Containers come back empty from `value`, and `finish` fills them.
 
-    def __init__(self, world: World, document: dict[str, Any], blob: memoryview) -> None:
-        self.entities: list[Entity] = []
-        self.managers: dict[type, Manager[Any]] = {}
-        self.component_at: Callable[[type, int], Component]
-        self.resources: list[tuple[Resource, int]] = []  # each with how far it had loaded
+    It reads every version of the format. Where an earlier one differs, it tests `self.version`.
+    """
+
+    def __init__(self, document: Document, forms: Forms, folders: Folders) -> None:
+        self.version = document.version
         self.engines_own: list[Any] = []  # objects whose private attributes are to be checked
+        self.scale = KeyScale(forms, self._fill_now)
+        self._readers: dict[str, Callable[..., object]] = {
+            "bytes": lambda *span: self.data(span),
+            "int": lambda digits: int(digits, 16),
+            "float": float,
+            "path": lambda anchor, rest: folders.join(expect(anchor, str, "a folder"), rest),
+            "member": self._member,
+            "flags": self._flags,
+            "definition": lambda index: self.definition(index, object),
+            "constant": self._constant,
+            "view": self._view,
+            "subtuple": self._subtuple,
+            "object": self._object,
+            "container": self._container,
+        }
         self._tests_for = cache(tests_for)
-        self._world = world
-        self._snapshotter = world._snapshotter
-        self._entries = expect(document["values"], list, "the table of values")
-        self._definitions = expect(document["definitions"], list, "the table of definitions")
-        self._blob = blob
-        self._allowance = 2 * len(blob)  # so that a small file cannot ask for the same bytes without end
+        self._forms = forms
+        self._folders = folders
+        self._constants = Constants()
+        self._entries = expect(document.fields["values"], list, "the table of values")
+        self._definitions = expect(document.fields["definitions"], list, "the table of definitions")
+        self._blob = blob = document.blob
+        self._unpacker = Unpacker(self.value, self.data)
+        self._renamable: list[Any] = []  # objects that hold the names of others' fields
+        self._allowance = 2 * len(blob) + len(self._entries)  # or a small file could reuse bytes without end
         self._made: dict[int, Any] = {}
         self._found: dict[int, Any] = {}
         self._fittings: dict[int, Fitting] = {}
         self._unfilled: dict[int, Callable[[], object]] = {}  # by id()
         self._unmigrated: dict[int, Callable[[], object]] = {}
-        self._weights: dict[int, tuple[int, int, object]] = {}  # by id(): weight, depth, and the value itself
         self._depths: dict[int, int] = {}  # by entry
         self._path: list[int] = []  # for each value being decoded, the depth of its deepest part so far
 
     def value(self, encoded: Any) -> Any:
+        if type(encoded) is str:
+            text = self._constants.texts.get(encoded, encoded)
+            return text if self.version > 1 else self._folders.found_again(text)
         if not isinstance(encoded, list | dict):
             return encoded
         (index,) = encoded
         if within(index, 0, len(self._entries), "a reference") not in self._made:
             if len(self._path) >= DEEPEST:
-                raise _too_deep()
+                raise too_deep()
             self._path.append(0)
             try:
                 tag, *parts = expect(self._entries[index], list, "a value")
                 if tag in ADAPTERS:
                     self._made[index] = self._adapted(ADAPTERS[tag], parts)
-                elif tag in _READERS:
-                    self._made[index] = _READERS[tag](self, *parts)
+                elif tag in self._readers:
+                    self._made[index] = self._readers[tag](*parts)
                 else:
                     raise Unloadable(f"it is malformed: {str(tag)[:40]!r} is no kind of value")
             finally:
@@ -92,7 +117,7 @@ class Decoder:
         if self._path:
             self._path[-1] = max(self._path[-1], self._depths[index])
             if self._path[-1] >= DEEPEST:
-                raise _too_deep()
+                raise too_deep()
         return self._made[index]
 
     def data(self, span: Any, size: int | None = None) -> bytes:
@@ -129,7 +154,7 @@ class Decoder:
         if index not in self._fittings:
             entry = self._definitions[index]
             self._fittings[index] = Fitting(
-                cls, self._snapshotter.forms.of(cls), entry["fields"], entry["versions"]
+                cls, self._forms.of(cls), entry["fields"], entry["versions"], entry.get("types", {})
             )
         return self._fittings[index]
 
@@ -144,7 +169,7 @@ class Decoder:
 
         def decode() -> None:
             values = self._attributes(fitting, encoded)
-            if fitting.migrations:  # which should see full containers
+            if fitting.migrations or fitting.has_retyped_fields:  # which should see full containers
                 self._unmigrated[id(target)] = partial(complete, values)
             else:
                 complete(values)
@@ -154,6 +179,8 @@ class Decoder:
 
         if self._tests_for(fitting.cls):
             self.engines_own.append(target)
+        if hasattr(fitting.cls, "__rename_fields__"):
+            self._renamable.append(target)
         if fill is None:
             fitting.reset_transients(target)
         self._unfilled[id(target)] = decode
@@ -161,58 +188,22 @@ class Decoder:
     def finish(self) -> None:
         while self._unfilled or self._unmigrated:
             (self._unfilled or self._unmigrated).popitem()[1]()
+        while self._renamable:
+            self._renamable.pop().__rename_fields__(self._renames_of)
 
-    def entity(self, position: Any) -> Entity:
-        return self.entities[within(position, 0, len(self.entities), "an entity")]
+    def _renames_of(self, definition: Any) -> dict[str, str]:
+        """Without the old names that the definition had a new use for by the time of the save."""
+        index = next((index for index, found in self._found.items() if found is definition), None)
+        saved = () if index is None else self._definitions[index].get("fields", ())
+        return {old: new for old, new in renames(definition).items() if new not in saved}
 
-    def resource(self, index: Any, anchor: Any, path: Any, progress: Any, settings: Any) -> Resource:
-        cls = self.definition(index, Resource)
-        resource: Resource = Resource.__new__(cls)
-        folder = folder_of(expect(anchor, str, "a folder"), self._world.assets)
-        resource._given_path = folder / portable_path(path, "a resource")
-        for name, setting in settings.items():
-            if (
-                not is_attribute_name(name)
-                or name in Resource.__slots__
-                or callable(getattr(cls, name, None))
-            ):
-                raise Unloadable(f"it is malformed: a resource has no setting {name[:40]!r}")
-            object.__setattr__(resource, name, self.value(setting))
-        self.resources.append((resource, progress))
-        return resource
-
-    def weigh(self, key: object, depth: int = 0) -> tuple[int, int]:
-        """Make a value ready for hashing, and see that this ends soon. Gives its weight and its depth."""
-        form = self._snapshotter.forms.of(type(key))
-        by_value = (
-            form.mode in (Mode.OBJECT, Mode.RECORD, Mode.ADAPTED)
-            and type(key).__hash__ is not object.__hash__
-        )
-        if not by_value and form.mode not in (Mode.TUPLE, Mode.VALUE):
-            return 1, 0
-        if id(key) not in self._weights:
-            if depth >= DEEPEST:
-                raise _too_deep()
-            self._weights[id(key)] = 1, 0, key  # for a cycle
-            path, self._path = self._path, []  # its attributes do not nest in what holds it
-            for waiting in (self._unfilled, self._unmigrated):
-                if id(key) in waiting:
-                    waiting.pop(id(key))()
-            self._path = path
-            parts = (
-                attributes_of(key, form) if by_value else key if isinstance(key, tuple) else form.read(key)
-            )
-            sizes = [self.weigh(part, depth + 1) for part in parts]
-            weight, height = (
-                1 + sum(size[0] for size in sizes),
-                1 + max((size[1] for size in sizes), default=0),
-            )
-            if weight > _HEAVIEST_KEY:
-                raise TooMuch(f"a key in it is made of over {_HEAVIEST_KEY:,} values, the limit")
-            if height > DEEPEST:
-                raise _too_deep()
-            self._weights[id(key)] = weight, height, key
-        return self._weights[id(key)][:2]
+    def _fill_now(self, value: object) -> None:
+        """Make a value ready for hashing, or for viewing."""
+        path, self._path = self._path, []  # its attributes do not nest in what holds it
+        for waiting in (self._unfilled, self._unmigrated):
+            if id(value) in waiting:
+                waiting.pop(id(value))()
+        self._path = path
 
     def _spend(self, size: int) -> None:
         self._allowance -= size
@@ -222,14 +213,43 @@ class Decoder:
     def _attributes(self, fitting: Fitting, encoded: Any) -> dict[str, Any]:
         if not all(map(is_attribute_name, expect(encoded, dict, "a set of attributes"))):
             raise Unloadable("it is malformed: an attribute has one of Python's own names")
+        for name, value in encoded.items() if fitting.added else ():
+            fitting.check_not_renamed(name, partial(self._kind_of, value))
         wanted = ((fitting.name_of(name), value) for name, value in encoded.items())
         return {name: self.value(value) for name, value in wanted if name is not None}
 
+    def _kind_of(self, encoded: Any) -> type | None:
+        """The class of a value that is not to be decoded, since it may need classes that have gone."""
+        if not isinstance(encoded, list):
+            return None if encoded is None else type(encoded)
+        tag, *parts = self._entries[within(encoded[0], 0, len(self._entries), "a reference")]
+        if tag in ADAPTERS:
+            return ADAPTERS[tag].cls
+        has_class = tag in (
+            "object",
+            "container",
+            "subtuple",
+            "member",
+            "flags",
+            "component",
+            "spare",
+            "resource",
+        )
+        return self.find(parts[0]) if has_class else _KINDS.get(tag)
+
     def _parts(self, adapter: Adapter, encoded: list[Any]) -> tuple[Any, ...]:
-        parts = tuple(map(self.value, encoded))
-        for key in parts[adapter.keys] if adapter.keys else ():
+        if self.version == 1 and adapter.name in ("set", "frozenset"):
+            encoded = [b"", *encoded]  # it has no layout
+        if adapter.head is not None and len(encoded) == adapter.head + 1 and isinstance(encoded[-1], dict):
+            items, tabled = self._unpacker.unpack(encoded[-1], adapter.stride)
+            parts = (*map(self.value, encoded[:-1]), *items)
+            keys: Any = tabled if adapter.keys else ()
+        else:
+            parts = tuple(map(self.value, encoded))
+            keys = parts[adapter.keys] if adapter.keys else ()
+        for key in keys:
             if not isinstance(key, str | int):
-                self.weigh(key)
+                self.scale.weigh(key)
         if adapter.name in ("bytearray", "array", "ndarray", "numpy scalar"):
             self._spend(len(parts[-1]))
         return parts
@@ -240,30 +260,64 @@ class Decoder:
 
     def _adapted(self, adapter: Adapter, encoded: list[Any]) -> object:
         if adapter.make is not None:
-            return adapter.make(*self._parts(adapter, encoded))
+            return self._renamed(adapter.make(*self._parts(adapter, encoded)))
         cls: Any = adapter.cls
         blank = cls.__new__(cls)
         self._unfilled[id(blank)] = partial(self._write, adapter, blank, encoded)
         return blank
 
-    def _dead(self, entity_id: Any, name: Any) -> Entity:
-        return self._snapshotter.table_store.blank_entity(
-            within(entity_id, 1, LARGEST, "an id"), self.name(name)
-        )
+    def _renamed(self, value: Any) -> object:
+        """A value that names a file, a field or a parameter follows the game's declared renames."""
+        if isinstance(value, PurePath):
+            return type(value)(self._folders.moved(str(value)))
+        if type(value) is not partial:
+            return value
+        function, arguments = value.func, value.args
+        if function is setattr and len(arguments) > 1 and type(arguments[1]) is str:
+            name = self._renames_of(type(arguments[0])).get(arguments[1], arguments[1])
+            arguments = (arguments[0], name, *arguments[2:])
+        new = renames(getattr(function, "__func__", function))
+        return partial(function, *arguments, **{new.get(key, key): it for key, it in value.keywords.items()})
 
-    def name(self, encoded: Any) -> str | Enum | None:
-        name = self.value(encoded)
-        return name if name is None or isinstance(name, Enum) else expect(name, str, "an entity's name")
+    def _constant(
+        self, module: Any, path: Any, cls: Any, mark: Any, was_changed: Any, contents: Any
+    ) -> object:
+        constant = self._constants.find(module, expect(path, str, "a constant's name"), cls, mark)
+        if constant is None and contents is None:
+            raise Unloadable(f"it needs the constant {path[:80]}, which the game no longer defines")
+        if constant is None:
+            return self.value(contents)
+        if contents is not None and (was_changed or constant.is_changed):
+            return self._changed_constant(constant.value, contents, constant.mark == mark)
+        return constant.value
 
-    def _part(self, name: Any) -> object:
-        if name in PARTS:
-            return getattr(self._world, name)
-        return {"world": self._world, "mouse": self._world.input.mouse}[name]
+    def _changed_constant(self, constant: object, contents: Any, is_alike: bool) -> object:
+        """For a global that play has changed, in the game that saved or in this one."""
+        return constant if is_alike else self.value(contents)
+
+    def _view(self, encoded: Any, *layout: Any) -> object:
+        owner = self.value(encoded)
+        self._fill_now(owner)
+        view = make_view(owner, *layout)
+        if view.nbytes > MOST_VIEWED:
+            raise TooMuch(f"a view of an array in it shows over {MOST_VIEWED:,} bytes, the limit")
+        return view
+
+    def _flags(self, index: Any, members: Any, rest: Any) -> object:
+        cls = self.definition(index, Flag)
+        number = expect(self.value(rest), int, "a flag")
+        for name in expect(members, list, "a set of flags"):
+            if name in cls.__members__ or name not in removals(cls):
+                number |= self._named_member(cls, name)._value_
+        return cls(number)
 
     def _member(self, index: Any, name: Any) -> object:
         cls = self.definition(index, Enum)
         if issubclass(cls, Flag):
-            return cls(expect(name, int, "a flag"))
+            return cls(expect(name, int, "a flag"))  # version 1 has only the number
+        return self._named_member(cls, name)
+
+    def _named_member(self, cls: Any, name: Any) -> Any:
         name = name if name in cls.__members__ else renames(cls).get(name, name)
         if name not in cls.__members__:
             raise Unloadable(
@@ -271,16 +325,6 @@ class Decoder:
                 "@pe.evolved(renamed=...)"
             )
         return cls.__members__[name]
-
-    def _method(self, encoded: Any, name: Any) -> object:
-        owner = self.value(encoded)
-        method = names.method_of(owner, expect(name, str, "a method's name"))
-        if method is None:
-            raise Unloadable(
-                f"it needs the method {type(owner).__name__}.{name[:80]}, which is gone or not allowed; "
-                "declare a new name with @pe.evolved(renamed=...)"
-            )
-        return method
 
     def _subtuple(self, index: Any, items: Any) -> object:
         fitting = self.fitting(index, tuple)
@@ -292,7 +336,7 @@ class Decoder:
     def _object(self, index: Any, attributes: Any) -> object:
         fitting = self.fitting(index)
         cls = fitting.cls
-        if self._snapshotter.forms.of(cls).mode is not Mode.OBJECT or issubclass(cls, Manager):
+        if self._forms.of(cls).mode is not Mode.OBJECT or issubclass(cls, Manager):
             raise Unloadable(f"its {cls.__name__} is no longer the same kind of class")
         maker: Any = next(
             base for base in cls.__mro__ if not base.__flags__ & 1 << 9 or base.__name__ == "RecipeCore"
@@ -311,39 +355,3 @@ class Decoder:
         self.fill_later(blank, fitting, attributes)
         self._unfilled[-id(blank)] = partial(self._write, adapter, blank, list(items))
         return blank
-
-    def _spare(self, index: Any, attributes: Any, disabled: Any, entity: Any) -> Component:
-        fitting = self.fitting(index, Component)
-        blank: Component = blank_component(fitting.cls)
-        numbers = numbers_of(blank)
-        assert numbers is not None
-        owner = None if entity is None else expect(self.value(entity), Entity, "a component's entity")
-        put_numbers(blank, numbers[0], bool(disabled), owner)
-        self.fill_later(blank, fitting, attributes)
-        return blank
-
-
-def _too_deep() -> Unloadable:
-    return TooMuch(f"its values nest over {DEEPEST} deep, the limit")
-
-
-_READERS: dict[str, Callable[..., object]] = {
-    "bytes": lambda decoder, *span: decoder.data(span),
-    "int": lambda _, digits: int(digits, 16),
-    "float": lambda _, word: float(word),
-    "entity": Decoder.entity,
-    "dead": Decoder._dead,
-    "component": lambda decoder, index, at: decoder.component_at(decoder.definition(index, Component), at),
-    "spare": Decoder._spare,
-    "manager": lambda decoder, index: decoder.managers[decoder.definition(index, Manager)],
-    "part": Decoder._part,
-    "input": lambda decoder, number: decoder._world.input.player(number) if number else decoder._world.input,
-    "subscription": lambda _: Subscription.__new__(Subscription),
-    "resource": Decoder.resource,
-    "member": Decoder._member,
-    "definition": lambda decoder, index: decoder.definition(index),
-    "method": Decoder._method,
-    "subtuple": Decoder._subtuple,
-    "object": Decoder._object,
-    "container": Decoder._container,
-}

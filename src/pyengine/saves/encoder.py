@@ -3,78 +3,79 @@
 from __future__ import annotations
 
 import math
-import struct
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, Flag
-from functools import partial
+from functools import cache, partial
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyengine._core.ecs.entity import Entities, Entity
-from pyengine._core.ecs.messages import Subscription
-from pyengine._core.snapshot.object_state import Mode, attributes_of, numbers_of
+from pyengine._core.snapshot.object_state import Forms, Mode, attributes_of
 from pyengine._core.storage.layout import Storage
-from pyengine._core.support.errors import SaveError
+from pyengine._core.support.errors import SaveError, a_or_an
 from pyengine.ecs.component import Component
 from pyengine.ecs.manager import Manager
-from pyengine.input.actions import Actions
-from pyengine.resources.resource import Resource, _settings
+from pyengine.ecs.prefabs import Recipe
+from pyengine.ecs.state_tests import ABSENT
+from pyengine.resources.resource import Resource
 from pyengine.saves import names
-from pyengine.saves.adapters import adapter_of
+from pyengine.saves.adapters import Adapter, adapter_of, holds_numbers
+from pyengine.saves.array_views import describe_view, memory_owner
+from pyengine.saves.constants import Constants
 from pyengine.saves.container import SaveLimitError
-from pyengine.saves.declarations import declared_fields, versions_of
-from pyengine.saves.folders import ASSETS, anchored
+from pyengine.saves.declarations import TooMuch, declared_fields, types_of, versions_of
+from pyengine.saves.folders import Folders
+from pyengine.saves.keys import DEEPEST, KeyScale
+from pyengine.saves.packing import FEWEST, Packer
 from pyengine.saves.snapshot import place_of, refusal
+from pyengine.saves.validation import tests_for
 from pyengine.saves.value_kinds import Unsavable, library_base
+from pyengine.timing.task import Task
 
-if TYPE_CHECKING:
-    from pyengine.world.world import World
-
-DEEPEST = 100
-"""Of tuples and other unchanging values inside each other. Mutable containers may nest to any depth."""
-
-PARTS = ("audio", "random", "scenes", "space")
+CODE = type | FunctionType | MethodType | BuiltinFunctionType
 CODES = {Storage.FLOAT: "d", Storage.INT: "q", Storage.BOOL: "?"}
-UNASKED, LOADING, READY = range(3)
+MOST_VIEWED = 256 << 20  # bytes that one view of an array may show
 
 
 class Encoder:
-    """Set `place` before each value, for errors, and call `finish` after the last."""
+    """For plain data. Set `place` before each value, for errors, and call `finish` after the last."""
 
-    def __init__(
-        self, world: World, managers: tuple[object, ...], positions: dict[int, int], anchors: list[str]
-    ) -> None:
+    def __init__(self, forms: Forms, folders: Folders, *, root: object = None) -> None:
+        """`root` is saved by its contents even if it is a constant."""
         self.entries: list[list[Any]] = []
         self.definitions: list[dict[str, Any]] = []
         self.blob = bytearray()
         self.place: tuple[object, str] = ("The world", "")
-        self._world = world
-        self._forms = world._snapshotter.forms
-        self._managers = managers
-        self._positions = positions  # by the id() of each entity that has a slot
-        self._anchors = [ASSETS, *anchors]
+        self._forms = forms
+        self._folders = folders
+        self._constants = Constants().by_id
+        self._constants.pop(id(root), None)
+        self._packer = Packer(self.value, self.data, self._constants)
+        self._tests_for = cache(tests_for)
+        self._scale = KeyScale(forms, lambda _: None)
         self._known: dict[int, tuple[list[int], object]] = {}  # by id(), keeping the value alive
         self._depths: dict[int, int] = {}  # by entry, of those that nest
         self._defined: dict[object, int] = {}
         self._named: set[tuple[object, ...]] = set()
         self._unfilled: deque[tuple[tuple[object, str], list[Any], Callable[[], list[Any]]]] = deque()
         self._path: list[int] = []  # for each value being encoded, the depth of its deepest part so far
-        self._parts = {id(getattr(world, n)): n for n in PARTS if n != "space" or "space" in vars(world)}
-        self._parts[id(world.input.mouse)] = "mouse"
+        self._viewed: dict[int, Any] = {}  # by the id() of memory that cannot be saved, an array on it
 
     def value(self, value: Any) -> Any:
         cls = type(value)
-        if value is None or cls is bool or cls is str:
+        if value is None or cls is bool or (cls is str and not value.startswith(self._folders.prefixes)):
             return value
         if (cls is float and math.isfinite(value)) or (cls is int and value.bit_length() <= 64):
+            return value
+        if cls is str and self._folders.split(value) is None:
             return value
         if id(value) not in self._known:
             if len(self._path) >= DEEPEST:
                 raise self._too_deep()
             self._path.append(0)
             try:
-                entry = self._entry(value)
+                entry = self._constant(value) if id(value) in self._constants else self._entry(value)
             except Unsavable as error:
                 raise refusal(*self.place, error.args[0]) from None
             finally:
@@ -93,8 +94,13 @@ class Encoder:
         """With `is_place`, an error names the attribute."""
         found = attributes_of(owner, self._forms.of(type(owner)))
         attributes = dict(zip(found[::2], found[1::2], strict=True))
-        if isinstance(owner, Component) and hasattr(owner, "__before_save__"):
-            owner.__before_save__(attributes)
+        if isinstance(owner, Component) and hasattr(type(owner), "__before_save__"):
+            owner.__before_save__(attributes)  # type: ignore[attr-defined]
+        for name, test in self._tests_for(type(owner)).items():
+            if not test(attributes[name] if name in attributes else getattr(owner, name, ABSENT)):
+                raise SaveError(
+                    f"{place_of(owner, name)} holds what a load would refuse; leave it to the engine"
+                )
         encoded = {}
         for name, value in attributes.items():
             if is_place:
@@ -119,6 +125,7 @@ class Encoder:
             entry: dict[str, Any] = {"module": name[0], "name": name[1]}
             if isinstance(definition, type):
                 entry |= {"fields": list(declared_fields(definition)), "versions": versions_of(definition)}
+                entry["types"] = types_of(definition)
             elif names.is_factory(definition):
                 entry["factory"] = True
             if (key := (*name, "factory" in entry)) in self._named:
@@ -130,22 +137,33 @@ class Encoder:
             self.definitions.append(entry)
         return self._defined[definition]
 
-    def finish(self) -> None:
+    def finish(self) -> dict[str, Any]:
+        """Gives the two tables that a document needs."""
         while self._unfilled:
             self.place, entry, fill = self._unfilled.popleft()
             try:
                 entry += fill()
             except Unsavable as error:
                 raise refusal(*self.place, error.args[0]) from None
+        return {"definitions": self.definitions, "values": self.entries}
 
-    def resource(self, cls: type, path: Any, settings: dict[str, Any], progress: int) -> list[Any]:
-        head = [
-            "resource",
-            self.definition(cls),
-            *anchored(path, self._anchors, self._world.assets),
-            progress,
-        ]
-        return [*head, {name: self.value(setting) for name, setting in settings.items()}]
+    def _constant(self, value: object) -> list[Any]:
+        """Its contents go too, in case the constant is gone by the time of a load, or is changed in play."""
+        _, module, path, mark, is_changed = self._constants[id(value)]
+        if is_changed and not self._shares_changed_constants():
+            return self._entry(value)
+        contents = None
+        if type(value) is not object:
+            entry = self._entry(value)
+            contents = [len(self.entries)]
+            self._depths[len(self.entries)] = self._path[-1] + 1
+            self._path[-1] += 1  # as a load counts it
+            self.entries.append(entry)
+        return ["constant", module, path, type(value).__name__, mark, is_changed, contents]
+
+    def _shares_changed_constants(self) -> bool:
+        """Whether a load may write a global's saved contents back into it."""
+        return False
 
     def _later(self, head: list[Any], fill: Callable[[], list[Any]]) -> list[Any]:
         self._unfilled.append((self.place, head, fill))
@@ -153,6 +171,38 @@ class Encoder:
 
     def _values(self, read: Callable[[Any], Any], value: object) -> list[Any]:
         return [self.value(part) for part in read(value)]
+
+    def _parts(self, adapter: Adapter, read: Callable[[Any], Any], value: object) -> list[Any]:
+        parts = read(value)
+        if adapter.head is None or len(parts) < FEWEST:
+            encoded = [self.value(part) for part in parts]
+            keys = parts[adapter.keys] if adapter.keys else ()
+        else:
+            packed = self._packer.pack(parts[adapter.head :], adapter.stride)
+            encoded = [*map(self.value, parts[: adapter.head]), packed]
+            keys = parts[adapter.keys] if adapter.keys and packed["columns"][0][0] == "table" else ()
+        try:  # what a load would refuse
+            for key in keys:
+                if not isinstance(key, str | int):
+                    self._scale.weigh(key)
+            if adapter.check is not None:
+                adapter.check(*parts)
+        except (TooMuch, OverflowError) as error:
+            raise SaveLimitError(f"{place_of(*self.place)} cannot be saved: {error}") from None
+        return encoded
+
+    def _view(self, numbers: Any) -> list[Any] | None:
+        """The entry for a numpy array that shares another object's memory; None to save it as a copy."""
+        owner, view = memory_owner(numbers), describe_view(numbers)
+        if view is not None and numbers.nbytes <= MOST_VIEWED:
+            return ["view", self.value(owner), *view]
+        other = self._viewed.setdefault(id(owner), numbers)
+        if other is not numbers and numbers.flags.writeable | other.flags.writeable:
+            raise SaveError(
+                f"{place_of(*self.place)} shares memory with another numpy array in a way that cannot be "
+                "saved; keep a copy(), or make the array that it views with order='C'"
+            )
+        return None
 
     def _class_of(self, value: object) -> int:
         try:
@@ -166,26 +216,28 @@ class Encoder:
             return ["bytes", *self.data(value)]
         if cls is int or cls is float:
             return [cls.__name__, hex(value) if cls is int else str(value)]
-        if id(value) in self._parts:
-            return ["part", self._parts[id(value)]]
+        if cls is str:
+            return ["path", *(self._folders.split(value) or ())]
         form = self._forms.of(cls)
         if cls is Entities:
             return ["tuple", *self._values(tuple, value)]
         if (adapter := adapter_of(cls)) is not None:
-            parts = partial(self._values, form.read or adapter.read, value)
+            if adapter.name == "ndarray" and holds_numbers(value) and (entry := self._view(value)):
+                return entry
+            parts = partial(self._parts, adapter, form.read or adapter.read, value)
             return [adapter.name, *parts()] if adapter.make else self._later([adapter.name], parts)
-        if (entry := self._belonging(value) or self._code(value)) is not None:
+        if (entry := self._special(value)) is not None:
             return entry
+        if isinstance(value, Flag):
+            members = [member for member in cls.__members__.values() if member._value_ and member in value]
+            named = sum({bit for member in members for bit in _bits(member._value_)})
+            single = [member for member in members if len(_bits(member._value_)) == 1]
+            covered = {member._value_ for member in single}
+            wide = [member for member in members if not _bits(member._value_) <= covered]
+            chosen = list(dict.fromkeys(member._name_ for member in (*single, *wide)))
+            return ["flags", self._class_of(value), chosen, self.value(value._value_ & ~named)]
         if isinstance(value, Enum):
-            return [
-                "member",
-                self._class_of(value),
-                value._value_ if isinstance(value, Flag) else value._name_,
-            ]
-        if isinstance(value, Resource):
-            load = value._shared_load
-            progress = UNASKED if load is None else READY if load.seen else LOADING
-            return self.resource(cls, value._given_path, _settings(value), progress)
+            return ["member", self._class_of(value), value._name_]
         if form.mode is Mode.TUPLE:
             items = self._values(tuple.__iter__, value)
             fields = declared_fields(cls)
@@ -203,65 +255,27 @@ class Encoder:
     def _container(self, value: object) -> list[Any]:
         adapter = adapter_of(library_base(type(value)))
         assert adapter is not None
-        return [self.attributes(value), *self._values(adapter.read, value)]
+        return [self.attributes(value), *self._parts(adapter, adapter.read, value)]
 
-    def _belonging(self, value: Any) -> list[Any] | None:
-        """The entry for something that belongs to a world."""
-        world = self._world
-        if value is world:
-            return ["part", "world"]
-        if isinstance(value, Subscription):
-            return ["subscription"]
-        if isinstance(value, Actions) and value._whole is world.input:
-            return ["input", value._player]
-        if isinstance(value, Manager):
-            if not any(value is manager for manager in self._managers):
-                raise self._foreign(value)
-            return ["manager", self._class_of(value)]
-        if isinstance(value, Entity):
-            if value.world is not world:
-                raise self._foreign(value)
-            if id(value) in self._positions:
-                return ["entity", self._positions[id(value)]]
-            return ["dead", value.id, self.value(value.name)]
-        if not isinstance(value, Component):
-            return None
-        if (numbers := numbers_of(value)) is not None:
-            return self._later(["spare", self._class_of(value)], partial(self._spare, value, *numbers))
-        if value.world is not world:
-            raise self._foreign(value)
-        return ["component", self._class_of(value), self._positions[id(value.entity)]]
-
-    def _spare(self, component: Component, cells: bytes, disabled: bool, entity: Entity | None) -> list[Any]:
-        values = self.attributes(component)
-        for at, field in enumerate(component.__layout__.columns):
-            (number,) = struct.unpack_from("d" if field.storage is Storage.FLOAT else "q", cells, 8 * at)
-            values[field.name] = self.value(bool(number) if field.storage is Storage.BOOL else number)
-        return [values, disabled, self.value(entity)]
-
-    def _code(self, value: Any) -> list[Any] | None:
-        if not isinstance(value, type | FunctionType | MethodType | BuiltinFunctionType):
-            return None
-        if hasattr(value, "__self__") and not isinstance(value, type) and (name := names.method_name(value)):
-            return ["method", self.value(value.__self__), name]
-        if isinstance(value, MethodType) or names.name_for(value) is None:
+    def _special(self, value: Any) -> list[Any] | None:
+        """The entry for code, or for something that belongs to a world."""
+        if isinstance(value, type) and names.name_for(value) is not None:
+            return ["definition", self.definition(value)]
+        if isinstance(value, CODE | Entity | Component | Manager | Resource | Task | Recipe):
             raise SaveError(
-                f"{place_of(*self.place)} holds {getattr(value, '__qualname__', value)}, which a save "
-                "cannot name; use a component's method or a top-level function of the game, with "
-                "functools.partial for any arguments"
+                f"{place_of(*self.place)} holds {a_or_an(str(type(value).__name__))}, "
+                "which is not plain data; keep a name or an id in its place"
             )
-        return ["definition", self.definition(value)]
-
-    def _foreign(self, value: object) -> SaveError:
-        return SaveError(
-            f"{place_of(*self.place)} holds {value!r} of another world, which cannot be saved; "
-            "declare the field with pe.transient()"
-        )
+        return None
 
     def _too_deep(self) -> SaveError:
         return SaveLimitError(
             f"{place_of(*self.place)} nests tuples over {DEEPEST} deep, the limit; use lists"
         )
+
+
+def _bits(number: int) -> set[int]:
+    return {1 << at for at in range(number.bit_length()) if number >> at & 1}
 
 
 def is_attribute_name(name: object) -> bool:

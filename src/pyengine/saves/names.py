@@ -17,14 +17,14 @@ from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine.audio.audio import Audio
 from pyengine.ecs.component import Component
+from pyengine.ecs.game_modules import is_games, subclasses
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.ownership import is_engines
 from pyengine.ecs.prefabs import FACTORIES, Recipe
 from pyengine.input.actions import Actions
 from pyengine.resources.resource import Resource
 from pyengine.saves.evolution import SUCCESSORS, renames
-from pyengine.saves.ownership import is_games, subclasses
-from pyengine.saves.value_kinds import FORMER_NAMES
+from pyengine.saves.value_kinds import FORMER_NAMES, WRAPPERS
 from pyengine.timing.task import Task
 
 ENGINE, PYTHON = "pyengine", "python"
@@ -53,6 +53,7 @@ _WORDS = "abs bool dict float frozenset int list max min object print round set 
 _HARMLESS = {
     **{name: getattr(builtins, name) for name in _WORDS.split()},
     **{name: getattr(collections, name) for name in ("Counter", "OrderedDict", "deque")},
+    **{cls.__name__: cls for cls in WRAPPERS},
     **{name: getattr(math, name) for name in ("cos", "sin", "sqrt")},
 }
 _WORLD_METHODS = frozenset({"add", "after", "every", "post", "spawn", "spawn_many", "teleport", "tween"})

@@ -3,40 +3,53 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
-import re
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.snapshot.object_state import ObjectState
-from pyengine._core.support.errors import EngineError
 from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.prefabs import Recipe
 from pyengine.resources.paths import default_folder
 from pyengine.resources.resource import ResourceError, _settings
+from pyengine.saves import data
 from pyengine.saves.adapters import Parts
 from pyengine.saves.container import as_path
-from pyengine.saves.declarations import Fitting, TooMuch, Unloadable
-from pyengine.saves.decoder import LARGEST, Decoder, expect, within
-from pyengine.saves.encoder import LOADING, READY
+from pyengine.saves.declarations import Fitting, Unloadable
+from pyengine.saves.decoder import LARGEST, expect, within
+from pyengine.saves.document import LENGTH, Document, blaming, split
 from pyengine.saves.folders import folder_of
 from pyengine.saves.rows import SavedPool, read_numbers
 from pyengine.saves.snapshot import Frame, Snapshot
+from pyengine.saves.stand_ins import StandIns
 from pyengine.saves.validation import check_objects, tests_for
-from pyengine.saves.writer import LENGTH, LONGEST_JSON, SAVE, content_of
+from pyengine.saves.world_decoder import WorldDecoder
+from pyengine.saves.world_encoder import LOADING, READY
+from pyengine.saves.writer import SAVE, content_of
 from pyengine.timing.agenda import Agenda
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
 
-_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_DEEPEST_JSON = 16
+
+def save_info(path: str | os.PathLike[str], /) -> dict[str, Any]:
+    """The `info` that a save was given, without loading its world; empty if it had none. Or `SaveError`."""
+    version, content = SAVE.read(path)
+    with blaming(SAVE, as_path(path)):
+        caption = _sections(version, content)[0]
+        return expect(data.decode(caption, version), dict, "its info") if caption else {}
+
+
+def _sections(version: int, content: bytes) -> tuple[memoryview, memoryview]:
+    """The info and the world. Version 1 has no info."""
+    whole = memoryview(content)
+    if version == 1:
+        return whole[:0], whole
+    end = LENGTH.size + LENGTH.unpack_from(whole)[0]
+    return whole[LENGTH.size : end], whole[end:]
 
 
 class SaveFile:
@@ -44,74 +57,54 @@ class SaveFile:
 
     def __init__(self, source: Snapshot | str | os.PathLike[str]) -> None:
         self._path = repr(source) if isinstance(source, Snapshot) else as_path(source)
-        content = content_of(source) if isinstance(source, Snapshot) else SAVE.read(source)[1]
-        with self._blamed():
-            (length,) = LENGTH.unpack_from(content)
-            if length > LONGEST_JSON:
-                raise TooMuch(f"its description takes {length:,} bytes, over the limit of {LONGEST_JSON:,}")
-            self._document = expect(_parse(content[LENGTH.size : LENGTH.size + length]), dict, "its content")
-            self._blob = memoryview(content)[LENGTH.size + length :]
-            self.tick_rate: float = self._document["tick_rate"]
+        self._is_copy = isinstance(source, Snapshot)
+        version, content = (
+            (SAVE.version, content_of(source)) if isinstance(source, Snapshot) else SAVE.read(source)
+        )
+        with blaming(SAVE, self._path):
+            self._document = split(_sections(version, content)[1], version)
+            self.tick_rate: float = self._document.fields["tick_rate"]
             if type(self.tick_rate) not in (int, float) or not 0.01 <= self.tick_rate <= 1e6:
                 raise Unloadable("it is malformed: the tick rate is out of range")
-            anchor, folder = self._document["assets"]
+            anchor, folder = self._document.fields["assets"]
             self.assets = folder_of(anchor, Path(default_folder())) / as_path(folder)
 
     def restore(self, world: World) -> None:
         snapshotter = world._snapshotter
         snapshotter.registry.check_at_rest("restore", True)
-        with self._blamed():
-            if self.tick_rate != world.tick_rate:
-                raise Unloadable(
-                    f"it has {self.tick_rate} ticks a second, and this world {world.tick_rate}; "
-                    "use pe.World.load()"
-                )
-            builder = _Builder(world, self._document, self._blob)
-            snapshot = builder.build()
-            before = snapshotter.take(exact=False)
-            try:
-                snapshotter.put_back(snapshot, builder.fill_managers)
-                for item in builder.decoder.engines_own:
-                    if hasattr(item, "__after_load__"):
-                        item.__after_load__()
-            except BaseException:
-                if snapshotter.registry.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
-                    snapshotter.registry.managers.pop(Agenda, None)  # which may be what is malformed
-                snapshotter.put_back(before)
-                raise
-        snapshotter.loaded = [resource for resource, _ in builder.decoder.resources[builder.held :]]
-        world._resources.watch(
-            None, [resource for resource, far in builder.decoder.resources if far == LOADING]
-        )
-        snapshotter.announce()
-
-    @contextlib.contextmanager
-    def _blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except (Unloadable, EngineError, ImportError) as error:
-            raise SAVE.error(self._path, str(error), is_limit=isinstance(error, TooMuch)) from error.__cause__
-        except MemoryError:
-            raise
-        except Exception as error:  # whatever a wrong shape makes the code that expected another raise
-            raise SAVE.error(
-                self._path, f"it is malformed ({type(error).__name__}: {str(error)[:200]})"
-            ) from error
-
-
-def _parse(text: bytes) -> object:
-    """The depth is checked first, since the parser recurses in C."""
-    brackets = _STRINGS.sub(b"", text).translate(bytes.maketrans(b"{}", b"[]"), _NOT_BRACKETS)
-    for _ in range(_DEEPEST_JSON):
-        brackets = brackets.replace(b"[]", b"")
-    if brackets:
-        raise Unloadable("it is malformed: its description is unbalanced, or nests too deeply")
-    return json.loads(text.decode())
+        with contextlib.ExitStack() as restoring:
+            with blaming(SAVE, self._path):
+                if self.tick_rate != world.tick_rate:
+                    raise Unloadable(
+                        f"it has {self.tick_rate} ticks a second, and this world {world.tick_rate}; "
+                        "use pe.World.load()"
+                    )
+                builder = _Builder(world, self._document, is_copy=self._is_copy)
+                snapshot = builder.build()
+                before = snapshotter.take(exact=False)
+                try:
+                    restoring.enter_context(snapshotter.restoring(snapshot))
+                    snapshotter.put_back(snapshot, builder.fill_managers)
+                    builder.finish()
+                except BaseException:
+                    restoring.close()
+                    if snapshotter.registry.managers.get(Agenda) is builder.decoder.managers.get(Agenda):
+                        snapshotter.registry.managers.pop(Agenda, None)  # which may be what is malformed
+                    with snapshotter.restoring(before):
+                        snapshotter.put_back(before)
+                    raise
+            resources = builder.decoder.resources
+            snapshotter.loaded = [entry[0] for entry in resources[builder.held :]]
+            world._resources.watch(None, [resource for resource, far, _ in resources if far == LOADING])
+            snapshotter.announce()
+        builder.stand_ins.report(os.fspath(self._path))
 
 
 class _Builder:
-    def __init__(self, world: World, document: dict[str, Any], blob: memoryview) -> None:
-        self.decoder = Decoder(world, document, blob)
+    def __init__(self, world: World, whole: Document, *, is_copy: bool) -> None:
+        document = whole.fields
+        self.decoder = WorldDecoder(world, whole, is_copy=is_copy)
+        self.stand_ins = StandIns()
         self.decoder.component_at = lambda cls, position: self._pools[cls].component_at(position)
         self.held = 0  # how many of the decoder's resources the state holds; the rest were only in the cache
         self._world = world
@@ -136,7 +129,10 @@ class _Builder:
         gone = {id(decoder.entities[position]) for position in dead}
         if any(id(child) not in gone for position in dead for child in entities[position][-1]):
             raise Unloadable("it is malformed: a dead entity has a living child")
-        states = {name: decoder.value(document[name]) for name in self._world._services}
+        states = {
+            name: decoder.value(document[name]) if decoder.version >= service.first_version else None
+            for name, service in self._world._services.items()
+        }
         decoder.finish()
         self._check_engines_own()
         for name, service in self._world._services.items():
@@ -153,6 +149,13 @@ class _Builder:
     def fill_managers(self) -> None:
         for manager, fitting, values in self._managers:
             fitting.fill(manager, values)
+
+    def finish(self) -> None:
+        """Call it once the world has the save's state."""
+        for item in self.decoder.engines_own:
+            if hasattr(item, "__after_load__"):
+                item.__after_load__()
+        self.decoder.restore_globals()
 
     def _check_engines_own(self) -> None:
         for manager, fitting, values in self._managers:
@@ -286,14 +289,19 @@ class _Builder:
             if decoder.find(entry[0]) is not None:
                 decoder.resource(*entry)
         decoder.finish()
-        ready = [(at, resource) for at, (resource, far) in enumerate(decoder.resources) if far == READY]
-        for resource, _ in decoder.resources:
-            decoder.weigh(tuple(_settings(resource).values()))
-        for _, resource in ready:
+        ready = [(at, entry) for at, entry in enumerate(decoder.resources) if entry[1] == READY]
+        for resource, _, _ in decoder.resources:
+            decoder.scale.weigh(tuple(_settings(resource).values()))
+        for _, (resource, _, _) in ready:
             cache.request(resource)
-        for at, resource in ready:
-            with contextlib.suppress(ResourceError) if at >= self.held else contextlib.nullcontext():
+        for at, (resource, _, extent) in ready:
+            try:
                 resource.value  # noqa: B018
+            except ResourceError as error:
+                if at < self.held and not self.stand_ins.supply(resource, extent, error):
+                    raise Unloadable(
+                        f"{error}. If it was renamed, declare that with pe.moved_files()"
+                    ) from error
 
 
 def _is_component_class(cls: object) -> bool:

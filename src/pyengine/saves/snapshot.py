@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NamedTuple, Never, final
 
 from pyengine._core.ecs.entity import Entity
@@ -13,13 +12,15 @@ from pyengine._core.ecs.events import Restored
 from pyengine._core.ecs.hooks import Hooks
 from pyengine._core.snapshot.digests import Digester
 from pyengine._core.snapshot.object_state import Forms, ObjectState, put_attributes
-from pyengine._core.snapshot.registry_state import RegistryState, is_present
+from pyengine._core.snapshot.registry_state import RegistryState
 from pyengine._core.snapshot.tables import Tables, TableStore
 from pyengine._core.support.errors import ArgumentError, BadValueError, SaveError, StateError, a_or_an
 from pyengine.ecs.component import Component
+from pyengine.ecs.constants import NAMED
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.transients import default_of
 from pyengine.saves.adapters import Parts
+from pyengine.saves.folders import Folders, packages_of
 from pyengine.saves.value_kinds import Unsavable, classify, classify_leniently
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import describe
@@ -83,6 +84,7 @@ class Snapshotter:
         self.registry = RegistryState(world)
         self.loaded: list[object] = []  # resources that a save's world had ready, kept so that they stay so
         self._latest: Snapshot | None = None
+        self._folders: tuple[tuple[type, ...], tuple[str, ...]] | None = None  # the game's, for these classes
 
     @cached_property
     def _digester(self) -> Digester:
@@ -100,7 +102,11 @@ class Snapshotter:
             for part in services[name].for_digest(state, version)
         ]
         rest = managers, frame.mail, *states
-        return f"{self._digester.digest(rest):016x}"
+        if version == 1:
+            return f"{self._digester.digest(rest, 1, (), {}):016x}"
+        if self._folders is None or self._folders[0] != frame.classes:
+            self._folders = frame.classes, Folders(self.world.assets, packages_of(frame.classes)).prefixes
+        return f"{self._digester.digest(rest, version, self._folders[1], NAMED):016x}"
 
     def frame(self) -> Frame:
         world, registry = self.world, self.registry
@@ -147,6 +153,9 @@ class Snapshotter:
                 nbytes += 100 * len(posts)
                 for message, *_ in posts:
                     object_state.add_value(message, "A queued post", "")
+            for name, service in self.world._services.items():
+                if service.holds_objects:
+                    object_state.add_value(frame.services[name], f"The world's {name}", "")
             object_state.add_value(also, "The world", "")
         except Unsavable as error:
             raise refusal(*object_state.place(), error.args[0]) from None
@@ -163,8 +172,17 @@ class Snapshotter:
 
     def restore(self, snapshot: Snapshot) -> None:
         self._check_usable(snapshot)
-        self.put_back(snapshot)
-        self.announce()
+        with self.restoring(snapshot):
+            self.put_back(snapshot)
+            self.announce()
+
+    @contextlib.contextmanager
+    def restoring(self, snapshot: Snapshot) -> Iterator[None]:
+        """`put_back` and `announce` must be called within this."""
+        with contextlib.ExitStack() as all_of:
+            for name, service in self.world._services.items():
+                all_of.enter_context(service.restoring(snapshot._frame.services[name]))
+            yield
 
     @contextlib.contextmanager
     def visiting(self, snapshot: Snapshot) -> Iterator[None]:
@@ -201,14 +219,8 @@ class Snapshotter:
         """`fill` gives managers their attributes, for a save, which has no mementos."""
         world, frame, registry = self.world, snapshot._frame, self.registry
         for manager in frame.managers:
-            if not self._is_here(manager):
+            if registry.managers.get(type(manager)) is not manager:
                 self._revive(manager)
-        owned = [
-            (subscription, owner)
-            for subscription, listener in registry.mailbox.listeners()
-            for owner in _owners(listener)
-            if self._is_here(owner)
-        ]
         if Agenda in registry.managers:
             registry.managers[Agenda].abandon()
         with world.audio._playing_on():
@@ -221,9 +233,6 @@ class Snapshotter:
         if "space" in vars(world):
             world.space._forget()
         self._latest = snapshot
-        for subscription, owner in owned:
-            if not self._is_here(owner):
-                subscription.cancel()
         for component in revived if fill is None else ():
             for name, field in self.forms.of(type(component)).transient.items():
                 if field is not None:
@@ -244,11 +253,6 @@ class Snapshotter:
     def _has_objects(self, cls: type) -> bool:
         return self.forms.of(cls).has_objects
 
-    def _is_here(self, owner: Component | Manager[Any]) -> bool:
-        if isinstance(owner, Manager):
-            return self.registry.managers.get(type(owner)) is owner
-        return is_present(owner) and owner.world is self.world
-
     def _revive(self, manager: Manager[Any]) -> None:
         """As in a load, its `__init__` runs again, for its subscriptions and its transient fields."""
         managers, cls = self.registry.managers, type(manager)
@@ -261,18 +265,6 @@ class Snapshotter:
             managers[cls] = other
             if other is None:
                 del managers[cls]
-
-
-def _owners(listener: object) -> list[Component | Manager[Any]]:
-    """The component or manager whose method it is, or which it knows as `self`."""
-    while isinstance(listener, partial):
-        listener = listener.func
-    owner = listener.__self__ if isinstance(listener, MethodType) else None
-    if isinstance(listener, FunctionType) and listener.__closure__:
-        cell = dict(zip(listener.__code__.co_freevars, listener.__closure__, strict=True)).get("self")
-        with contextlib.suppress(ValueError):
-            owner = cell and cell.cell_contents
-    return [owner] if isinstance(owner, Component | Manager) else []
 
 
 def place_of(owner: object, field: str) -> str:

@@ -1,6 +1,7 @@
 """How each class of value takes part in a world's state."""
 
 import dataclasses
+from collections import ChainMap, UserDict, UserList, UserString
 from enum import Enum, Flag
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -12,17 +13,19 @@ from pyengine._core.snapshot.object_state import Form, Mode, attributes_of, put_
 from pyengine._core.storage.layout import Descriptor, Storage
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs.component import Component
+from pyengine.ecs.game_modules import is_games
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.ownership import is_engines
 from pyengine.ecs.prefabs import Recipe
 from pyengine.ecs.transients import transient_fields
 from pyengine.resources.resource import Resource, _settings
 from pyengine.saves.adapters import Adapter, Parts, adapter_of, holds_numbers
-from pyengine.saves.ownership import is_games
 from pyengine.timing.task import Task
 
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _STATELESS_BASES = ("abc", "typing", "collections.abc")
+WRAPPERS = (ChainMap, UserDict, UserList, UserString)
+"""The containers of `collections` that keep all their state in attributes."""
 _MANAGER_TIES = {"__world__": None, "__started__": None}
 _SCALARS = (type(None), bool, int, float, str, bytes)
 _BUILT_IN = {list: Mode.LIST, dict: Mode.DICT, tuple: Mode.TUPLE}
@@ -61,7 +64,8 @@ def classify(cls: type) -> Form:
         )
     if issubclass(cls, tuple):
         return Form(Mode.TUPLE, name)
-    if issubclass(cls, Manager | Task | Recipe) or dataclasses.is_dataclass(cls) or is_games(cls.__module__):
+    is_known = issubclass(cls, Manager | Task | Recipe) or cls in WRAPPERS or dataclasses.is_dataclass(cls)
+    if is_known or is_games(cls.__module__):
         base = library_base(cls)
         if base is object:
             return _object_form(Mode.OBJECT, cls)
@@ -92,7 +96,7 @@ def library_base(cls: type) -> type:
     """The first of its bases that may keep state outside its attributes; `object` if there is none."""
     for base in cls.__mro__:
         is_python = base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
-        if base.__module__ in _STATELESS_BASES or base.__name__ == "RecipeCore":
+        if base.__module__ in _STATELESS_BASES or base.__name__ == "RecipeCore" or base in WRAPPERS:
             continue
         is_stock = is_engines(base.__module__) and issubclass(base, Manager | Task | Recipe)
         if not is_python or not (is_stock or dataclasses.is_dataclass(base) or is_games(base.__module__)):
@@ -115,8 +119,14 @@ def _object_form(mode: Mode, cls: type) -> Form:
     has_objects = any(
         field.storage is Storage.OBJECT and not is_property(cls, field.name) for field in fields
     )
+    is_generated = getattr(getattr(cls.__hash__, "__code__", None), "co_filename", "") == "<string>"
     return Form(
-        mode, cls.__qualname__, slots=slots, transient=transient, has_objects=has_objects or bool(slots)
+        mode,
+        cls.__qualname__,
+        slots=slots,
+        transient=transient,
+        has_objects=has_objects or bool(slots),
+        hashes_fields=is_generated and dataclasses.is_dataclass(cls),
     )
 
 

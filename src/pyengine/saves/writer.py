@@ -2,32 +2,30 @@
 
 from __future__ import annotations
 
-import json
 import os
-import struct
 from array import array
+from collections.abc import Mapping
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from pyengine._core.snapshot.object_state import Forms
+from pyengine._core.snapshot.object_state import Forms, unusual_hash_key, unusually_hashed
 from pyengine._core.snapshot.tables import Tables
-from pyengine._core.support.errors import SaveError
+from pyengine._core.support.errors import ArgumentError, SaveError
 from pyengine.ecs.component import Transform
-from pyengine.ecs.ownership import SAMPLES, is_sample
+from pyengine.saves import data
 from pyengine.saves.adapters import Parts, little_endian
 from pyengine.saves.container import Container, SaveLimitError, as_path
-from pyengine.saves.encoder import CODES, READY, Encoder
-from pyengine.saves.folders import SCRIPT, anchored
-from pyengine.saves.ownership import is_games
+from pyengine.saves.document import LENGTH, join
+from pyengine.saves.encoder import CODES
+from pyengine.saves.folders import SCRIPT, Folders, anchored, packages_of
 from pyengine.saves.snapshot import Frame, Snapshot, Snapshotter
 from pyengine.saves.value_kinds import Unsavable
+from pyengine.saves.world_encoder import READY, WorldEncoder
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
 
-SAVE = Container("save", b"\x89PESAVE\n", 1)
-LENGTH = struct.Struct("<I")
-LONGEST_JSON = 64 << 20
+SAVE = Container("save", b"\x89PESAVE\n", 2)
 
 DEAD = 2
 FLAGS = {1: 4, 2: 8, 4: 32}
@@ -37,33 +35,26 @@ _TO_FILE = bytes(sum(ours for ours, theirs in FLAGS.items() if flags & theirs) f
 
 def save(world: World, path: str | os.PathLike[str], *, exact: bool, info: object) -> None:
     """Write it."""
+    if not isinstance(info, Mapping | None):
+        raise ArgumentError(f'info is a dict of plain data, such as {{"place": "Inn"}}, not {info!r}')
     file, snapshotter = as_path(path), world._snapshotter
     snapshotter.registry.check_at_rest("save", False)
     if exact:
         snapshotter.check_exact("save")
-    SAVE.write(file, _content(snapshotter, snapshotter.frame()))
+    caption = b"" if info is None else data.encode(dict(info), "The info")
+    state = _Writer(snapshotter, snapshotter.frame(), is_copy=False).write()
+    SAVE.write(file, LENGTH.pack(len(caption)) + caption + state)
 
 
 def content_of(snapshot: Snapshot) -> bytes:
     """What a save would have held when the snapshot was taken."""
     snapshotter = snapshot._world._snapshotter
     with snapshotter.visiting(snapshot):
-        return _content(snapshotter, snapshot._frame)
-
-
-def _content(snapshotter: Snapshotter, frame: Frame) -> bytes:
-    document, blob = _Writer(snapshotter, frame).write()
-    text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
-    if len(text) > LONGEST_JSON:
-        raise SaveLimitError(
-            f"the world cannot be saved: what is not in columns or bytes takes {len(text):,} bytes, "
-            f"over the limit of {LONGEST_JSON:,}"
-        )
-    return LENGTH.pack(len(text)) + text + blob
+        return LENGTH.pack(0) + _Writer(snapshotter, snapshot._frame, is_copy=True).write()
 
 
 class _Writer:
-    def __init__(self, snapshotter: Snapshotter, frame: Frame) -> None:
+    def __init__(self, snapshotter: Snapshotter, frame: Frame, *, is_copy: bool) -> None:
         self._world = snapshotter.world
         self._frame = frame
         self._tables: Tables = snapshotter.table_store.capture()
@@ -77,19 +68,22 @@ class _Writer:
         self._entities = [by_slot[slot] for slot in slots]
         self._position_of_slot = {slot: position for position, slot in enumerate(slots)}
         self._positions = {id(entity[0]): position for position, entity in enumerate(self._entities)}
-        modules = {str(cls.__module__) for cls in self._frame.classes}
-        self._anchors = sorted({_package(module) for module in modules if is_games(module)} - {"__main__"})
-        self._encoder = Encoder(self._world, frame.managers, self._positions, self._anchors)
+        self._packages = packages_of(frame.classes)
+        folders = Folders(self._world.assets, self._packages)
+        self._encoder = WorldEncoder(self._world, frame.managers, self._positions, folders, is_copy=is_copy)
+        self._hashed: dict[type, list[Any]] = {}
+        for component in unusually_hashed(self._world):
+            self._hashed.setdefault(type(component), []).append(component)
 
-    def write(self) -> tuple[dict[str, Any], bytearray]:
+    def write(self) -> bytes:
         world, frame, encoder = self._world, self._frame, self._encoder
         classes = list(dict.fromkeys((Transform, *frame.classes, *self._pools)))
         document = {
             "tick_rate": world.tick_rate,
             "tick": world.tick,
             "next_id": self._tables.next_id,
-            "assets": anchored(world.assets, [SCRIPT, *self._anchors], world.assets),
-            **{name: encoder.value(state) for name, state in frame.services.items()},
+            "assets": anchored(world.assets, [SCRIPT, *self._packages], world.assets),
+            **{name: self._service(name, state) for name, state in frame.services.items()},
             "pools": [self._pool(cls) for cls in classes],
             "managers": [
                 [self._class(type(manager)), encoder.attributes(manager, is_place=True)]
@@ -100,7 +94,13 @@ class _Writer:
         }
         encoder.finish()
         document["loaded"] = self._loaded()
-        return document | {"definitions": encoder.definitions, "values": encoder.entries}, encoder.blob
+        return join(document | encoder.finish(), encoder.blob, "the world")
+
+    def _service(self, name: str, state: object) -> Any:
+        if not self._world._services[name].is_valid(state):
+            raise SaveLimitError(f"the world cannot be saved: its {name} is past what a save may hold")
+        self._encoder.place = f"The world's {name}", ""
+        return self._encoder.value(state)
 
     def _class(self, cls: type) -> int:
         try:
@@ -130,6 +130,11 @@ class _Writer:
                 field.name: [CODES[field.storage], self._numbers("q", column)]
                 for field, column in zip(fields, cells, strict=False)
             },
+            "hashes": [
+                [self._positions[id(it.entity)], unusual_hash_key(it)]
+                for it in self._hashed.get(cls, ())
+                if id(it.entity) in self._positions
+            ],
             "attributes": [holder for holder in holders if holder[1]],
         }
 
@@ -181,10 +186,6 @@ class _Writer:
             if all(map(_is_plain, settings.values())):
                 found.append(self._encoder.resource(cls, file, settings, READY)[1:])
         return found
-
-
-def _package(module: str) -> str:
-    return SAMPLES if is_sample(module) else module.partition(".")[0]
 
 
 def _is_plain(value: object) -> bool:

@@ -88,7 +88,7 @@ class Tween(Task):
         for name in self._spans:
             del self._agenda.tweened[id(self._target), name]
 
-    def __rename_fields__(self, renames_of: Callable[[type], Mapping[str, str]]) -> None:
+    def __rename_fields__(self, renames_of: Callable[[Any], Mapping[str, str]]) -> None:
         """For a load: follow the renames that its target's class has declared."""
         renames = renames_of(type(self._target))
         self._spans = {renames.get(name, name): span for name, span in self._spans.items()}

@@ -10,6 +10,7 @@ from pyengine.ecs.component import Component
 from pyengine.ecs.services import Service
 from pyengine.input.service import InputService
 from pyengine.saves.adapters import Parts, read_random, write_random
+from pyengine.saves.subscriptions import Subscriptions
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
@@ -23,6 +24,7 @@ def services_of(world: World) -> dict[str, Service]:
         "paused": _Paused(world),
         "waiting": _Waiting(world),
         "time_scale": _TimeScale(world),
+        "subscriptions": Subscriptions(world),
     }
 
 

@@ -69,7 +69,7 @@ cdef extern from "vm/ir/lookups.h":
     void ir_seek_dict(object iterator, Py_ssize_t size, Py_ssize_t position, Py_ssize_t remaining)
     void ir_seek_sequence(object iterator, Py_ssize_t position)
     uint32_t ir_random_word(PyObject* generator)
-    void ir_learn_types(object python_class, object vector, object box)
+    void ir_learn_types(object python_class, object vector, object box, object record)
     void ir_lend_recursion(int depth)
     object ir_swap_handled(object error)
     object ir_take_error()

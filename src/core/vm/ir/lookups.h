@@ -56,6 +56,7 @@ IR_OUT_OF_LINE int ir_equal(PyObject *left, PyObject *right, int depth) {
 
 IR_OUT_OF_LINE int ir_hashes_quietly(PyObject *value, int depth) {
     if (ir_is_scalar(value) || value == Py_None || Py_TYPE(value)->tp_hash == PyBaseObject_Type.tp_hash) return 1;
+    if (Py_TYPE(value)->tp_hash == ir_component_hash) return 1;
     if (depth == 0 || !PyTuple_Check(value) || Py_TYPE(value)->tp_hash != PyTuple_Type.tp_hash) return 0;
     for (Py_ssize_t index = 0; index < PyTuple_GET_SIZE(value); index++)
         if (!ir_hashes_quietly(PyTuple_GET_ITEM(value, index), depth - 1)) return 0;

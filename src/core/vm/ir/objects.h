@@ -15,8 +15,11 @@ static destructor ir_class_dealloc;
 /* Types that hold only numbers, and run no Python to compare or to die. */
 static PyTypeObject *ir_plain_data[2];
 
-/* Each extension that includes this header has its own copy of the two above, and must call this. */
-static inline void ir_learn_types(PyObject *python_class, PyObject *vector, PyObject *box) {
+static hashfunc ir_component_hash;
+
+/* Each extension that includes this header has its own copy of the three above, and must call this. */
+static inline void ir_learn_types(PyObject *python_class, PyObject *vector, PyObject *box, PyObject *record) {
+    ir_component_hash = ((PyTypeObject *)record)->tp_hash;
     ir_class_dealloc = ((PyTypeObject *)python_class)->tp_dealloc;
     ir_plain_data[0] = (PyTypeObject *)vector;
     ir_plain_data[1] = (PyTypeObject *)box;

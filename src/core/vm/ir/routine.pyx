@@ -28,6 +28,7 @@ from pyengine._core.vm.ir.instructions cimport (
 )
 from pyengine._core.vm.ir.lookahead cimport want
 
+from pyengine._core.storage.pool import Record
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import hide_file_of
@@ -54,7 +55,7 @@ class TooLarge(Exception):
     """A routine has no more room for instructions, registers or constants."""
 
 
-ir_learn_types(TooLarge, Vec2, Box)
+ir_learn_types(TooLarge, Vec2, Box, Record)
 
 
 @cython.final

@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Any, Self, final
 
 from pyengine._core.ecs.world import WorldCore
 from pyengine._core.snapshot.object_state import Forms
@@ -6,6 +6,8 @@ from pyengine._core.snapshot.object_state import Forms
 @final
 class Digester:
     def __new__(cls, world: WorldCore, forms: Forms) -> Self: ...
-    def digest(self, rest: object) -> int: ...
+    def digest(
+        self, rest: object, version: int, folders: tuple[str, ...], constants: dict[int, Any]
+    ) -> int: ...
 
 __test__: dict[str, str]

@@ -2,8 +2,10 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
+from pyengine._core.storage.pool import Identified
+
 @disjoint_base
-class Handle: ...
+class Handle(Identified): ...
 
 @final
 class Store: ...

@@ -65,6 +65,7 @@ def rule(*subjects: object, wants_types: bool = True) -> Callable[[Function], Fu
         most = 1000 if code.co_flags & 4 else count
         keywords = frozenset(code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount])
         for subject in subjects:
+            assert id(subject) not in RULES, f"{subject!r} has a rule already; change that one"
             counts = range(count - len(function.__defaults__ or ()), most + 1)
             RULES[id(subject)] = Rule(subject, function, counts, keywords, wants_types)
         return function

@@ -1,0 +1,1 @@
+cpdef bytes table_layout(object members)
