@@ -34,7 +34,7 @@ cdef enum:
     NORMAL, ADD, MULTIPLY  # in the order of a drawable's `blend`
 
 
-cdef struct DrawOrder:  # a sort key, compared field by field up to `part`; the greater is drawn later
+cdef struct DrawOrder:  # what batching.pyx makes its sort keys from, in this order up to `part`
     bint screen
     int64_t layer
     double y      # minus infinity unless y-sorted

@@ -55,7 +55,7 @@ def note_constants() -> None:
         _modules_seen = now
         for module in game_modules():
             if module not in _baselines:
-                _note(module, is_late=False)
+                _note(module, is_late=False, keep=True)
 
 
 def all_constants() -> tuple[list[Constant], dict[str, str]]:
@@ -63,7 +63,11 @@ def all_constants() -> tuple[list[Constant], dict[str, str]]:
     found: list[Constant] = []
     texts: dict[str, str] = {}
     for module in game_modules():
-        baseline = _baselines[module] if module in _baselines else _note(module, is_late=True)
+        # Before the first world, nothing has been played, and the module may be only half imported.
+        is_late = _modules_seen != 0
+        baseline = (
+            _baselines[module] if module in _baselines else _note(module, is_late=is_late, keep=is_late)
+        )
         for owner, _, path, value in _names(module):
             is_capital = path.rpartition(".")[2].isupper()
             first_id, first_mark = baseline.get(path, (0, _LATE))
@@ -83,11 +87,16 @@ def all_constants() -> tuple[list[Constant], dict[str, str]]:
     return found, texts
 
 
-def _note(module: ModuleType, *, is_late: bool) -> dict[str, tuple[int, int]]:
-    baseline = _baselines[module] = {}
+def _note(module: ModuleType, *, is_late: bool, keep: bool) -> dict[str, tuple[int, int]]:
+    baseline = _baselines.setdefault(module, {}) if keep else {}
     for owner, name, path, value in _names(module):
         baseline[path] = id(value), _LATE if is_late else _Walk({}).visit(value, path, 0)
-        if not is_late and _is_known_by_identity(value) and (name.isupper() or id(value) not in NAMED):
+        if (
+            keep
+            and not is_late
+            and _is_known_by_identity(value)
+            and (name.isupper() or id(value) not in NAMED)
+        ):
             NAMED[id(value)] = weakref.ref(owner), name
     return baseline
 
