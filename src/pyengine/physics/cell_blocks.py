@@ -2,8 +2,10 @@
 
 import struct
 from array import array
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from itertools import compress
+from operator import ne
+from typing import Any, TypeAlias
 
 from pyengine.ecs import state_tests as be
 
@@ -15,6 +17,11 @@ SIDE = 32
 Blocks: TypeAlias = dict[tuple[int, int], bytes]
 """By (column // SIDE, row // SIDE), rows of little-endian gids. An edit replaces a block, so copies share."""
 
+Edits: TypeAlias = tuple[tuple[tuple[int, int, bytes, bytes], ...], tuple[tuple[int, int], ...]]
+"""For each block that differs: its key, a byte for each cell that is 1 if it differs, and those cells' gids.
+Then the keys that go to the end of the dict, whose order a digest includes."""
+
+_FURTHEST_BLOCK = (1 << 31) // SIDE
 _EMPTY = bytes(4 * SIDE * SIDE)
 _BLOCK = struct.Struct(f"<{SIDE * SIDE}I")
 
@@ -75,6 +82,74 @@ def filled_cells(blocks: Blocks) -> Iterator[tuple[int, int, int]]:
                 yield x * SIDE + index % SIDE, y * SIDE + index // SIDE, gid
 
 
+def renumbered(blocks: Blocks, renumber: Callable[[int], int]) -> Blocks:
+    """A copy with other gids. `renumber` is asked once about each gid but 0."""
+    table = {0: 0} | {gid: renumber(gid) for gid in sorted(distinct_gids(blocks))}
+    if all(old == new for old, new in table.items()):
+        return dict(blocks)
+    made = {key: _BLOCK.pack(*map(table.__getitem__, gids_of(block))) for key, block in blocks.items()}
+    return {key: block for key, block in made.items() if block != _EMPTY}
+
+
+def edits_between(before: Blocks, after: Blocks) -> Edits:
+    """What `with_edits` needs to make `after` from `before`, with its blocks in the same order."""
+    places = {key: place for place, key in enumerate(before)}
+    keys, in_order, last = list(after), 0, -1
+    while in_order < len(keys) and places.get(keys[in_order], -1) > last:
+        last, in_order = places[keys[in_order]], in_order + 1
+    changes = []
+    for key in before | after:
+        if (old := before.get(key, _EMPTY)) != (new := after.get(key, _EMPTY)):
+            gids = gids_of(new)
+            mask = bytes(map(ne, gids_of(old), gids))
+            changes.append((*key, mask, _packed(list(compress(gids, mask)))))
+    return tuple(changes), tuple(keys[in_order:])
+
+
+def with_edits(blocks: Blocks, edits: Edits) -> Blocks:
+    """A copy in which the edited cells are overwritten."""
+    made = dict(blocks)
+    for x, y, mask, values in edits[0]:
+        gids = list(gids_of(made.get((x, y), _EMPTY)))
+        for index, gid in zip(compress(range(SIDE * SIDE), mask), _unpacked(values), strict=True):
+            gids[index] = gid
+        made[x, y] = _BLOCK.pack(*gids)
+        if made[x, y] == _EMPTY:
+            del made[x, y]
+    for key in edits[1]:
+        if key in made:
+            made[key] = made.pop(key)
+    return made
+
+
+def edited_cells(edits: Edits) -> Iterator[tuple[int, int, int]]:
+    """The (column, row, gid) of each edit, a block at a time. An erased cell's gid is 0."""
+    for x, y, mask, values in edits[0]:
+        for index, gid in zip(compress(range(SIDE * SIDE), mask), _unpacked(values), strict=True):
+            yield x * SIDE + index % SIDE, y * SIDE + index // SIDE, gid
+
+
+def edited_gids(edits: Edits) -> set[int]:
+    return {gid for *_, values in edits[0] for gid in _unpacked(values)} - {0}
+
+
+def renumbered_edits(edits: Edits, renumber: Callable[[int], int]) -> Edits:
+    """As `renumbered`."""
+    table = {0: 0} | {gid: renumber(gid) for gid in sorted(edited_gids(edits))}
+    changes = (
+        (x, y, mask, _packed([table[gid] for gid in _unpacked(values)])) for x, y, mask, values in edits[0]
+    )
+    return tuple(changes), edits[1]
+
+
+def _packed(gids: list[int]) -> bytes:
+    return struct.pack(f"<{len(gids)}I", *gids)
+
+
+def _unpacked(values: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(values) // 4}I", values)
+
+
 def extent(blocks: Blocks) -> tuple[int, int, int, int] | None:
     """The (column, row, width, height) of the least rectangle that holds every tile."""
     if not blocks:
@@ -96,3 +171,16 @@ def are_blocks(value: object) -> bool:
         be.row(be.whole, be.whole), lambda block: type(block) is bytes and len(block) == len(_EMPTY)
     )
     return test(value)
+
+
+def are_edits(value: Any) -> bool:
+    """Whether something from a save is of the type `Edits`."""
+
+    def near(number: object) -> bool:
+        return type(number) is int and abs(number) <= _FURTHEST_BLOCK
+
+    change = be.row(near, near, be.a(bytes), be.a(bytes))
+    return be.row(be.many(tuple, change), be.many(tuple, be.row(near, near)))(value) and all(
+        len(mask) == SIDE * SIDE and len(values) == 4 * (len(mask) - mask.count(0))
+        for _, _, mask, values in value[0]
+    )
