@@ -7,8 +7,10 @@ from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
+from typing import Any
 
 from pyengine._core.ecs.entity import Entity
+from pyengine._core.snapshot.registry_state import is_present
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, suggest
 from pyengine.ecs import state_tests as be
 from pyengine.physics.cell_blocks import Blocks, are_blocks, get_cell, paste
@@ -155,6 +157,12 @@ class GridCollider(Collider):
         if not isinstance(entity, Entity):
             raise ArgumentError(f"cells_under() got {entity!r}; give it an entity")
         return self.world.space._cells_under(self.entity.id, entity.id)
+
+    def __before_save__(self, attributes: dict[str, Any]) -> None:
+        # A map's layer makes its grid's cells again from the file, so they need not be written.
+        siblings = self.entity.components if is_present(self) else ()
+        if any(hasattr(type(each), "__saves_grid__") and each.__saves_grid__(self) for each in siblings):  # type: ignore[attr-defined]
+            attributes["_blocks"] = {}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.width} by {self.height} cells, {len(self._table)} defined>"

@@ -39,6 +39,9 @@ class Catalog:
             if self._prefabs.setdefault(name, prefab) is not prefab:
                 raise BadValueError(f"two prefabs are called {name!r}; give a dict from class to prefab")
 
+    def by_class(self) -> dict[str, Prefab]:
+        return dict(self._prefabs)
+
     def find(self, name: str) -> Prefab | None:
         key = _match(name, self._prefabs) if name else None
         return None if key is None else self._prefabs[key]
@@ -112,6 +115,10 @@ class Signature:
 
 def _bare(name: str) -> str:
     return "".join(filter(str.isalnum, name)).casefold()
+
+
+def same_name(first: str, second: str) -> bool:
+    return _bare(first) == _bare(second)
 
 
 def _match(name: str, names: Iterable[str]) -> str | None:

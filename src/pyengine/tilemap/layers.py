@@ -6,10 +6,14 @@ import math
 from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from operator import index
 from typing import Any
 
 from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.migration import remove_attribute
+from pyengine._core.snapshot.object_state import numbers_of
+from pyengine._core.snapshot.registry_state import is_present
 from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError
 from pyengine.ecs import state_tests as be
@@ -24,9 +28,11 @@ from pyengine.physics.cell_blocks import (
     filled_cells,
     get_cell,
     paste,
+    renumbered,
     room_for,
 )
 from pyengine.physics.grid import GridCollider
+from pyengine.tilemap.editions import Renumbering, is_edition
 from pyengine.tilemap.solids import Solidity, define_tile
 from pyengine.tilemap.source import MapFile
 from pyengine.tilemap.tiled import limits
@@ -102,7 +108,7 @@ class MapDrawable(Drawable):
         origin_y="_origin_y",
     )
 
-    __saved__ = be.tests(_source=be.stock("MapFile"))
+    __saved__ = be.tests(_source=be.stock("MapFile"), _edition=lambda v: v is be.ABSENT or is_edition(v))
 
     def __post_init__(self) -> None:
         if not isinstance(self._source, MapFile):
@@ -110,6 +116,29 @@ class MapDrawable(Drawable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self._source.path.name!r}>"
+
+    def __before_save__(self, attributes: dict[str, Any]) -> None:
+        attributes["_edition"] = self._source.value.edition
+
+    def __after_load__(self) -> None:
+        if (renumbering := self._take_renumbering()) is not None:
+            self._renumber(renumbering)
+
+    def _take_renumbering(self) -> Renumbering | None:
+        """Once after a load, if the map's file has changed since the save."""
+        edition = getattr(self, "_edition", None)
+        if edition is None:
+            return None
+        remove_attribute(self, "_edition")
+        loaded = self._source.value
+        return None if loaded.is_as(edition) else loaded.renumbering(edition)
+
+    def _renumber(self, renumbering: Renumbering) -> None:
+        """Follow a changed file, if no level has seen to that: the game may have copied or detached it."""
+
+    def _carried(self, renumbering: Renumbering, gid: int) -> int:
+        is_dead = numbers_of(self) is None and not is_present(self)  # so it will never be drawn again
+        return renumbering.get(gid) if is_dead else renumbering.require(gid, f"a {type(self).__name__}")
 
     def _checked(self, gid: object) -> int:
         number = _as_gid(gid)
@@ -137,6 +166,28 @@ class TileLayer(MapDrawable):
     __tile_columns__ = MapDrawable.__tile_columns__.plus(blocks="_blocks")
 
     __saved__ = be.tests(_blocks=are_blocks, _solid=be.maybe(be.flag))
+
+    def __before_save__(self, attributes: dict[str, Any]) -> None:
+        if self._is_placed():
+            attributes["_blocks"] = {}  # its level saves the edits
+        else:
+            super().__before_save__(attributes)
+
+    def __saves_grid__(self, grid: GridCollider) -> bool:
+        return self._is_placed() and self.entity.get(GridCollider) is grid
+
+    def _is_placed(self) -> bool:
+        """Whether it is still a layer of a living level."""
+        placement = self._source.value.placement
+        return (
+            is_present(self)
+            and self.entity.id in placement.tile_layers
+            and self.entity.get(TileLayer) is self
+            and placement.is_live(self._source)
+        )
+
+    def _renumber(self, renumbering: Renumbering) -> None:
+        self._blocks = renumbered(self._blocks, partial(self._carried, renumbering))
 
     def __getitem__(self, cell: tuple[int, int], /) -> int:
         return get_cell(self._blocks, *_as_cell(cell))
@@ -203,6 +254,9 @@ class ImageLayer(MapDrawable):
 
     __saved_columns__ = be.tests(_index=lambda index: index >= 0)
 
+    def _renumber(self, renumbering: Renumbering) -> None:
+        self._index = renumbering.image_layer(self._index)
+
 
 class TileSprite(MapDrawable):
     """The picture of a tile object, stretched over a box that is centered on the transform."""
@@ -223,6 +277,9 @@ class TileSprite(MapDrawable):
     @gid.setter
     def gid(self, gid: int) -> None:
         self._gid = self._checked(gid)
+
+    def _renumber(self, renumbering: Renumbering) -> None:
+        self._gid = self._carried(renumbering, self._gid)
 
 
 def _as_gid(gid: Any) -> int:

@@ -14,6 +14,7 @@ from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.physics.cell_blocks import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 from pyengine.tilemap.layers import Tile, TileLayer, describe_tile
+from pyengine.tilemap.records import is_record
 from pyengine.tilemap.source import MapFile
 from pyengine.values.color import RGBA
 
@@ -35,6 +36,7 @@ class Level(Component):
         _entities=be.many(list, be.entity),
         _layers=be.many(list, be.row(be.text, be.entity)),
         _objects=be.table(be.a(int), be.entity),
+        _record=lambda value: value is be.ABSENT or is_record(value),
     )
 
     @property
@@ -113,8 +115,22 @@ class Level(Component):
     def stop(self) -> None:
         """Destroy its layers and objects, the topmost first."""
         with ExitStack() as stack:  # every one goes, whichever of them raises
+            if self._entities:  # the memo may hold some of them, and they hold the map
+                stack.callback(self._source.value.placement.memo.clear)
             for entity in self._entities:
                 stack.callback(entity.destroy)
+
+    # These two import late because that work needs the builder, which makes levels.
+    def __before_save__(self, attributes: dict[str, Any]) -> None:
+        from pyengine.tilemap.saving import record_of
+
+        if (record := record_of(self)) is not None:
+            attributes["_record"] = record
+
+    def __after_load__(self) -> None:
+        from pyengine.tilemap.restoring import restore_levels
+
+        restore_levels(self)
 
     def __repr__(self) -> str:
         return f"<Level {self.path.name!r}>"

@@ -15,11 +15,13 @@ from pyengine.ecs.prefabs import Recipe
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
+from pyengine.physics.cell_blocks import Blocks
 from pyengine.resources.paths import portable_path
 from pyengine.resources.resource import ResourceError
 from pyengine.tilemap.arguments import Catalog, Prefab, Prefabs, Signature
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite, plain_properties
 from pyengine.tilemap.level import Level
+from pyengine.tilemap.matching import Part, class_of, is_chosen
 from pyengine.tilemap.objects import MapObject
 from pyengine.tilemap.solids import Solidity, collider_of_layer, collider_of_object, solidity_of
 from pyengine.tilemap.source import MapFile
@@ -53,32 +55,32 @@ def load_map(
         data = source.value.data
     except ResourceError as error:
         raise (error.__cause__ if isinstance(error.__cause__, MapError) else error) from None
-    warnings = [*data.warnings, *_unmatched(data, catalog, strict)]
+    warnings = warnings_of(data, catalog, strict)
     if strict and warnings:
         raise MapError(warnings[0])
-    builder = _Builder(world, source, catalog, origin, _solid_layers(data, solid))
+    builder = Builder(world, source, catalog, origin, _solid_layers(data, solid))
     stage = Stage(world)
     try:
         level = builder.build(stage)
-        level.warnings = tuple(warnings)
+        level.warnings = warnings
         stage.start()
     except BaseException as error:
         stage.undo(error)
         if not isinstance(error, MapError):
             annotate(error, f"while loading {builder.place}")
         raise
-    world._map_options[source.path] = catalog, builder._solid
+    world._map_options[source.path] = catalog, builder.solid
     return level
 
 
-def _class_of(data: MapData, item: ObjectData) -> str:
-    return item.type or data.tile(item.gid).type
+def warnings_of(data: MapData, catalog: Catalog, strict: bool = False) -> tuple[str, ...]:
+    return *data.warnings, *_unmatched(data, catalog, strict)
 
 
 def _unmatched(data: MapData, catalog: Catalog, strict: bool) -> list[str]:
     """A class with no prefab may be a mere marker, so it is mentioned only if it looks like a slip."""
     problems: dict[str, str] = {}
-    places = {_class_of(data, item): item.place for item in reversed(list(data.objects()))}
+    places = {class_of(data, item): item.place for item in reversed(list(data.objects()))}
     for name, place in places.items():
         if name and catalog.find(name) is None and ((near := catalog.nearest(name)) or strict):
             fix = f"did you mean {near!r}?" if near else "add one to prefabs"
@@ -101,43 +103,73 @@ def _solid_layers(data: MapData, names: Iterable[str] | None) -> set[str] | None
     return set(chosen)
 
 
-class _Builder:
+class Builder:
+    """Makes the entities and components that a map describes. Saves and hot reload also use its steps."""
+
     def __init__(
         self, world: "World", source: MapFile, catalog: Catalog, origin: Point, solid: set[str] | None
     ) -> None:
         self._world = world
-        self._source = source
-        self._data = source.value.data
-        self._catalog = catalog
-        self._origin = float(origin[0]), float(origin[1])
-        self._solid = solid
-        self._level = Level(source)
-        self.place = str(self._data.file)  # what it is working on
+        self.source = source
+        self.data = source.value.data
+        self.catalog = catalog
+        self.origin = float(origin[0]), float(origin[1])
+        self.solid = solid
+        self.placed: list[tuple[Part, Entity]] = []
+        self.objects: dict[int, Entity] = {}
+        self.place = str(self.data.file)  # what it is working on
 
     def build(self, stage: Stage) -> Level:
         """Entities come first, in drawing order, so that any object can be given any other."""
-        level = self._level
-        root = self._world.spawn(Transform(*self._origin), name=self._data.file.stem)
-        plan = [
-            (layer, depth, item, self._spawn(layer, item))
-            for layer, depth in self._depths()
-            for item in self._contents(layer)
-        ]
-        level.properties = plain_properties(self._data.properties, level._objects)
+        level = Level(self.source)
+        root = self._world.spawn(Transform(*self.origin), name=self.data.file.stem)
+        for part in self.plan():
+            self.enlist(part, self.spawn(part))
+        self.install(level)
+        level.properties = plain_properties(self.data.properties, self.objects)
         stage.attach(root, (level,), None)
-        for layer, depth, item, entity in plan:
-            self.place = (item or layer).place
-            if item is None:
-                stage.attach(entity, tuple(self._layer(layer, depth)), None)
-            else:
-                stage.attach(entity, *self._object(layer, depth, item, entity))
-        self.place = str(self._data.file)
+        for part, entity in self.placed:
+            self.attach(stage, part, entity)
+        self.place = str(self.data.file)
         return level
+
+    def plan(self) -> list[Part]:
+        """What becomes an entity, in drawing order."""
+        return [Part(layer, depth, item) for layer, depth in self._depths() for item in self._contents(layer)]
+
+    def enlist(self, part: Part, entity: Entity) -> None:
+        self.placed.append((part, entity))
+        if part.item is not None and part.item.id:
+            self.objects.setdefault(part.item.id, entity)
+
+    def install(self, level: Level) -> None:
+        """Make the enlisted entities the level's."""
+        level._source, level._objects = self.source, self.objects
+        level._entities = [entity for _, entity in self.placed]
+        level._layers = [(part.layer.path, entity) for part, entity in self.placed if part.item is None]
+        self.source.value.placement.assign(level, self.catalog, self.solid, self.placed)
+
+    def attach(self, stage: Stage, part: Part, entity: Entity) -> None:
+        layer, depth, item = part
+        self.place = (item or layer).place
+        if item is None:
+            stage.attach(entity, tuple(self.layer_components(layer, depth, layer.blocks)), None)
+        else:
+            stage.attach(entity, *self._object(layer, depth, item, entity))
+
+    def plain_components(self, part: Part) -> list[Component]:
+        """The transform and components that the file alone gives, without a layer's cells or collider."""
+        layer, depth, item = part
+        self.place = (item or layer).place
+        if item is None:
+            return [self._transform(layer, None, None), self.layer_components(layer, depth, {})[0]]
+        parts = self._map_object(layer, item), *self._plain(layer, depth, item, shows_tile=True)
+        return [self._transform(layer, item, None), *parts]
 
     def _depths(self) -> list[tuple[LayerData, int]]:
         """Drawing layer 0, where a game's sprites are, runs from the first prefab's layer to the last's."""
-        layers = [layer for layer in self._data.layers if layer.kind != "group"]
-        acting = [index for index, layer in enumerate(layers) if any(map(self._prefab, layer.objects))]
+        layers = [layer for layer in self.data.layers if layer.kind != "group"]
+        acting = [index for index, layer in enumerate(layers) if any(map(self.prefab, layer.objects))]
         first, last = (acting[0], acting[-1]) if acting else (len(layers), len(layers))
         depths = []
         for index, layer in enumerate(layers):
@@ -152,30 +184,33 @@ class _Builder:
             return [None] if layer.kind == "tiles" or layer.image else []
         return sorted(layer.objects, key=lambda item: item.y) if layer.sorts_by_y else layer.objects
 
-    def _prefab(self, item: ObjectData) -> Prefab | None:
-        return self._catalog.find(_class_of(self._data, item))
+    def prefab(self, item: ObjectData) -> Prefab | None:
+        return self.catalog.find(class_of(self.data, item))
 
-    def _spawn(self, layer: LayerData, item: ObjectData | None) -> Entity:
-        x, y = self._origin[0] + layer.offset[0], self._origin[1] + layer.offset[1]
+    def spawn(self, part: Part) -> Entity:
+        """An entity with no components yet but its transform."""
+        prefab = None if part.item is None else self.prefab(part.item)
+        return self._world.spawn(self._transform(part.layer, part.item, prefab), name=self.name(part))
+
+    def name(self, part: Part) -> str | None:
+        if (item := part.item) is None:
+            return part.layer.name or None
+        prefab = self.prefab(item)
+        return item.name or (prefab.__name__ if prefab else class_of(self.data, item)) or None
+
+    def _transform(self, layer: LayerData, item: ObjectData | None, prefab: Prefab | None) -> Transform:
+        x, y = self.origin[0] + layer.offset[0], self.origin[1] + layer.offset[1]
         if item is None:
-            entity = self._world.spawn(Transform(x, y), name=layer.name or None)
-            self._level._layers.append((layer.path, entity))
-        else:
-            prefab = self._prefab(item)
-            center_x, center_y = center_of_object(self._data, item)
-            if item.label is not None and prefab is None:  # a Text lies at the point that it is aligned on
-                shares = (_SHARES.get(name, -0.5) for name in (item.label.align, item.label.vertical_align))
-                step = turn(item.rotation)(next(shares) * item.width, next(shares) * item.height)
-                center_x, center_y = center_x + step[0], center_y + step[1]
-            name = item.name or (prefab.__name__ if prefab else _class_of(self._data, item)) or None
-            entity = self._world.spawn(Transform(x + center_x, y + center_y, item.rotation), name=name)
-            if item.id:
-                self._level._objects.setdefault(item.id, entity)
-        self._level._entities.append(entity)
-        return entity
+            return Transform(x, y)
+        center_x, center_y = center_of_object(self.data, item)
+        if item.label is not None and prefab is None:  # a Text lies at the point that it is aligned on
+            shares = (_SHARES.get(name, -0.5) for name in (item.label.align, item.label.vertical_align))
+            step = turn(item.rotation)(next(shares) * item.width, next(shares) * item.height)
+            center_x, center_y = center_x + step[0], center_y + step[1]
+        return Transform(x + center_x, y + center_y, item.rotation)
 
-    def _looks(self, layer: LayerData, depth: int, item: ObjectData | None = None) -> dict[str, Any]:
-        origin_x, origin_y = self._data.parallax_origin
+    def looks(self, layer: LayerData, depth: int, item: ObjectData | None = None) -> dict[str, Any]:
+        origin_x, origin_y = self.data.parallax_origin
         return {
             "layer": depth,
             "visible": layer.visible and (item is None or item.visible),
@@ -183,23 +218,22 @@ class _Builder:
             "tint": layer.tint,
             "parallax_x": layer.parallax[0],
             "parallax_y": layer.parallax[1],
-            "_origin_x": self._origin[0] + origin_x,
-            "_origin_y": self._origin[1] + origin_y,
+            "_origin_x": self.origin[0] + origin_x,
+            "_origin_y": self.origin[1] + origin_y,
         }
 
-    def _solidity(self, layer: LayerData) -> Solidity:
-        names = {name for each in (*layer.groups, layer) for name in (each.name, each.path)}
-        return solidity_of(self._data, layer, None if self._solid is None else bool(names & self._solid))
+    def solidity(self, layer: LayerData) -> Solidity:
+        return solidity_of(self.data, layer, None if self.solid is None else is_chosen(layer, self.solid))
 
-    def _layer(self, layer: LayerData, depth: int) -> list[Component]:
-        index = next(index for index, each in enumerate(self._data.layers) if each is layer)
-        properties = plain_properties(layer.properties, self._level._objects)
-        looks = self._looks(layer, depth)
+    def layer_components(self, layer: LayerData, depth: int, blocks: Blocks) -> list[Component]:
+        index = next(index for index, each in enumerate(self.data.layers) if each is layer)
+        properties = plain_properties(layer.properties, self.objects)
+        looks = self.looks(layer, depth)
         if layer.kind == "image":
-            return [ImageLayer(self._source, index, *layer.repeat, properties=properties, **looks)]
-        solidity = self._solidity(layer)
-        tiles = TileLayer(self._source, dict(layer.blocks), *solidity, properties=properties, **looks)
-        return [tiles, *self._collider(lambda: collider_of_layer(self._data, layer.blocks, solidity))]
+            return [ImageLayer(self.source, index, *layer.repeat, properties=properties, **looks)]
+        solidity = self.solidity(layer)
+        tiles = TileLayer(self.source, dict(blocks), *solidity, properties=properties, **looks)
+        return [tiles, *self._collider(lambda: collider_of_layer(self.data, blocks, solidity))]
 
     def _collider(self, make: Callable[[], Component | None]) -> list[Component]:
         try:
@@ -209,16 +243,14 @@ class _Builder:
             raise kind(f"{self.place}: its collision shapes cannot be used: {error}") from None
         return [] if collider is None else [collider]
 
-    def _object(
-        self, layer: LayerData, depth: int, item: ObjectData, entity: Entity
-    ) -> tuple[tuple[Component, ...], Recipe | None]:
-        data = self._data
+    def _map_object(self, layer: LayerData, item: ObjectData) -> MapObject:
+        data = self.data
         width, height = size_of_object(data, item)
         properties = merged(data.tile(item.gid).properties, item.properties)
         points = outline(item, (width, height))
-        record = MapObject(
+        return MapObject(
             id=item.id,
-            type=_class_of(data, item),
+            type=class_of(data, item),
             shape=item.shape,
             width=width,
             height=height,
@@ -227,19 +259,32 @@ class _Builder:
             text="" if item.label is None else item.label.text,
             visible=layer.visible and item.visible,
             layer_name=layer.name,
-            properties=plain_properties(properties, self._level._objects),
+            properties=plain_properties(properties, self.objects),
         )
-        looks = self._looks(layer, depth, item)
-        picture: list[Component] = []
-        if data.has(item.gid) and entity.name not in self._world._representations:
-            picture = [TileSprite(self._source, item.gid, width, height, **looks)]
-        prefab = self._prefab(item)
-        if prefab is None:
-            if item.label is not None:
-                picture = [_text(item.label, width, looks)]
-            solid = self._collider(lambda: collider_of_object(data, item, self._solidity(layer)))
-            return (record, *picture, *solid), None
 
+    def _tile_sprite(self, layer: LayerData, depth: int, item: ObjectData) -> list[Component]:
+        if not self.data.has(item.gid):
+            return []
+        size = size_of_object(self.data, item)
+        return [TileSprite(self.source, item.gid, *size, **self.looks(layer, depth, item))]
+
+    def _plain(self, layer: LayerData, depth: int, item: ObjectData, *, shows_tile: bool) -> list[Component]:
+        """The picture and the collider of an object that has no prefab."""
+        picture = self._tile_sprite(layer, depth, item) if shows_tile else []
+        if item.label is not None:
+            picture = [_text(item.label, size_of_object(self.data, item)[0], self.looks(layer, depth, item))]
+        return picture + self._collider(lambda: collider_of_object(self.data, item, self.solidity(layer)))
+
+    def _object(
+        self, layer: LayerData, depth: int, item: ObjectData, entity: Entity
+    ) -> tuple[tuple[Component, ...], Recipe | None]:
+        record = self._map_object(layer, item)
+        shows_tile = entity.name not in self._world._representations
+        prefab = self.prefab(item)
+        if prefab is None:
+            return (record, *self._plain(layer, depth, item, shows_tile=shows_tile)), None
+
+        picture = self._tile_sprite(layer, depth, item) if shows_tile else []
         recipe = self._recipe(prefab, item, record, entity, depth)
         made = []
         for component in recipe._make():
@@ -255,7 +300,7 @@ class _Builder:
     def _recipe(
         self, prefab: Prefab, item: ObjectData, record: MapObject, entity: Entity, depth: int
     ) -> Recipe:
-        objects = self._level._objects
+        objects = self.objects
         for name, value in item.properties.items():
             for id in references_in(value):
                 if id not in objects:
@@ -269,7 +314,7 @@ class _Builder:
             del facts["width"], facts["height"]
         if not item.gid:
             del facts["gid"]
-        given = plain_properties(merged(self._data.tile(item.gid).properties, item.properties), objects)
+        given = plain_properties(merged(self.data.tile(item.gid).properties, item.properties), objects)
         try:
             recipe: Recipe = Signature(prefab, objects).call(
                 given, given.keys() - item.properties.keys(), facts

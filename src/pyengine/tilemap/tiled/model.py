@@ -162,6 +162,7 @@ class LayerData:
 
     kind: str = "group"  # or tiles, objects or image
     place: str = ""
+    id: int = 0  # 0 before Tiled 1.2
     name: str = ""
     type: str = ""
     groups: tuple[LayerData, ...] = field(default=(), repr=False)  # outermost first

@@ -13,7 +13,7 @@ from pathlib import Path
 from pyengine.physics.cell_blocks import TILE_BITS, Blocks, paste, room_for
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.checks import check_map
-from pyengine.tilemap.tiled.element import Element, MapLimitError
+from pyengine.tilemap.tiled.element import Element, MapLimitError, as_integer
 from pyengine.tilemap.tiled.encodings import decode_cells
 from pyengine.tilemap.tiled.files import locate, open_document, why_absent
 from pyengine.tilemap.tiled.grid import Grid
@@ -117,6 +117,7 @@ class _Reader:
         return LayerData(
             kind=kind,
             place=element.place,
+            id=as_integer(element.values.get("id")) or 0,
             name=element.text("name"),
             type=element.text("class"),
             groups=groups,
