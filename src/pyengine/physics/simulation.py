@@ -1,6 +1,14 @@
-"""A world's pymunk space, kept in step with its rigid bodies. It returns messages, and sends none."""
+"""A world's pymunk space, kept in step with its rigid bodies. It returns messages, and sends none.
 
+The collector frees pymunk's C objects as soon as it finds a world unreachable, yet a finalizer or a script's
+`finally` block may use that world afterwards, or revive it. So every entry checks that the space is still
+there, and builds another if not.
+"""
+
+import gc
 import math
+import sys
+import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -40,19 +48,31 @@ class _Twin:
 class Simulation:
     def __init__(self, world: "World", known: dict[_Pair, bool]) -> None:
         self._world = world
-        self._space = pymunk.Space()
-        self._space.gravity = 0, GRAVITY
-        self._space.iterations = 15
-        self._space.on_collision(begin=self._guarded(self._begin), separate=self._guarded(self._separate))
         self._swallowed: list[BaseException] = []
         self._twins: dict[RigidBody, _Twin | None] = {}  # None while it is left out
         self._newcomers: dict[RigidBody, int] = {}  # the tick in which each first moves
-        self._roles: dict[pymunk.Shape, Role] = {}
-        self._scenery = Scenery(world, self._space, self._roles)
-        self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
         self._met: dict[_Pair, list[_Message]] = {}  # in this tick, with what to say if that is news
         self._known = known  # in contact after the last tick; whether as a touch
         self._pairs_of: dict[Entity, list[_Pair]] | None = None  # the same by entity, once a removal asks
+        self._postponed: list[Callable[[], None]] | None = None  # a list while `step` is using pymunk
+        self._build_space()
+
+    def _build_space(self) -> None:
+        self._space = pymunk.Space()
+        self._space.gravity = 0, GRAVITY
+        self._space.iterations = 15
+        if not sys.is_finalizing():  # it imports, which fails by then
+            self._space.on_collision(begin=self._guarded(self._begin), separate=self._guarded(self._separate))
+        self._twins = dict.fromkeys(self._twins)
+        self._roles: dict[pymunk.Shape, Role] = {}
+        self._scenery = Scenery(self._world, self._space, self._roles)
+        self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
+        # A weak reference with a callback is cleared before any finalizer runs, in every version of Python.
+        self._intact = weakref.ref(self._space, id)
+
+    def _check_space(self) -> None:
+        if self._intact() is None:
+            self._build_space()
 
     def add(self, rigid: RigidBody) -> None:
         _check_build(rigid)
@@ -61,6 +81,7 @@ class Simulation:
 
     def remove(self, rigid: RigidBody) -> list[Entity]:
         """Returns those that it was touching."""
+        self._check_space()
         self._leave_out(rigid)
         self._twins.pop(rigid, None)
         self._newcomers.pop(rigid, None)
@@ -74,13 +95,31 @@ class Simulation:
         return [pair[pair[0] == entity] for pair in ended if self._known.pop(pair, False)]
 
     def push(self, rigid: RigidBody, x: float, y: float, at: tuple[float, float] | None) -> None:
-        if rigid in self._twins and rigid.enabled and rigid.kind == "dynamic":
+        self._check_space()
+        if self._postponed is not None:  # from a signal handler; pymunk aborts if a body moves in mid-step
+            self._postponed.append(lambda: self.push(rigid, x, y, at))
+        elif rigid in self._twins and rigid.enabled and rigid.kind == "dynamic":
             body = self._read(rigid).body
             body.apply_impulse_at_world_point((x, y), at or body.local_to_world(body.center_of_gravity))
             (rigid.vx, rigid.vy), rigid.spin = body.velocity, math.degrees(body.angular_velocity)
 
     def step(self, dt: float) -> tuple[list[_Message], Exception | None]:
         """Returns the messages, and the error for the first body that was left out for its numbers."""
+        self._check_space()
+        was_enabled = gc.isenabled()
+        postponed: list[Callable[[], None]] = []
+        try:
+            gc.disable()  # a finalizer could add or remove a body while pymunk is using it
+            self._postponed = postponed
+            return self._advance(dt)
+        finally:
+            self._postponed = None
+            if was_enabled:
+                gc.enable()
+            for push in postponed:
+                push()
+
+    def _advance(self, dt: float) -> tuple[list[_Message], Exception | None]:
         fault, moving = None, []
         self._newcomers = {rigid: tick for rigid, tick in self._newcomers.items() if tick > self._world.tick}
         for rigid in self._twins:
