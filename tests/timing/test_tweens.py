@@ -106,7 +106,7 @@ def test_a_later_tween_takes_over_only_the_fields_that_it_names(world):
 
 def test_a_failing_tween_is_named_and_ends(world):
     camera = world.spawn(pe.Camera(), name="eye")[pe.Camera]
-    tween = world.tween(camera, 1, zoom=0.01, ease="out_back")
+    tween = world.tween(camera, 1, zoom=0.01, ease=lambda time: float("nan"))
     with pytest.raises(ValueError, match="above 0") as caught:
         world.step(60)
     assert caught.value.__notes__[0] == "in the tween of Camera.zoom on entity 'eye' (id 1)"

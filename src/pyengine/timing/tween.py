@@ -14,6 +14,7 @@ from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.easing import CURVES, Curve
+from pyengine.timing.field_limits import assign_within_limits
 from pyengine.timing.task import Task, checked_seconds
 from pyengine.values.points import is_point
 
@@ -77,7 +78,11 @@ class Tween(Task):
                 curve = CURVES[self._ease] if isinstance(self._ease, str) else self._ease
                 share = curve(elapsed / self._length)
                 for name, (start, end) in self._spans.items():
-                    setattr(self._target, name, _between(start, end, share))
+                    value = _between(start, end, share)
+                    if 0 <= share < 1:
+                        setattr(self._target, name, value)
+                    else:  # at 1, rounding can pass the end
+                        assign_within_limits(self._target, name, value, start, end)
         except BaseException as error:
             self._blame(error)
             self.cancel()
