@@ -173,6 +173,7 @@ class Load(Job):
         self.file = file
         self.title = title
         self.value: Any = None
+        self._stamp: tuple[int, int] | None = None  # of the file, when it was read
         self.problem: str | None = None
         self.cause: BaseException | None = None
         self._oversized = False
@@ -191,6 +192,19 @@ class Load(Job):
         present = determinism.current.get()
         return self.done if present is None else present.has_ended(self)
 
+    def with_parts(self) -> list[Load]:
+        found = [self]
+        for whole in found:
+            parts = dict.fromkeys(part._shared_load for part in whole.parts)
+            found += [load for load in parts if load is not None and load not in found]
+        return found
+
+    def is_current(self) -> bool:
+        """Whether reading its files again would give the same value."""
+        return not self.done or (
+            self.succeeded and all(load._stamp == _stamp_of(load.file) for load in self.with_parts())
+        )
+
     def finish(self) -> bool:
         """Wait for it. False if patience runs out."""
         return self.done or workers.wait(lambda: self.done, PATIENCE)
@@ -203,6 +217,7 @@ class Load(Job):
                 self.problem, self.reported = "nothing wanted it any more", True
                 return
         try:
+            self._stamp = _stamp_of(self.file)
             self.parts = find_resources(_settings(resource))
             for part in self.parts:
                 self.cache.request(part)
@@ -262,6 +277,15 @@ class Cache:
         self.folder = folder
         self._loads: weakref.WeakValueDictionary[Hashable, Load] = weakref.WeakValueDictionary()
         self._classes: set[type] = set()
+        # Those of all the scenes of one stack. `_loads` stays apart, since a save lists it.
+        self._shared: weakref.WeakValueDictionary[Hashable, Load] = weakref.WeakValueDictionary()
+
+    def share_with(self, other: Cache) -> None:
+        """From now on, each takes what the other has read instead of reading it again."""
+        if self._shared is not other._shared and self.folder == other.folder:
+            with _binding:
+                other._shared.update(self._shared)
+                self._shared = other._shared
 
     def request(self, resource: Resource) -> Load:
         """See that the resource is loaded or loading, and give its load."""
@@ -279,15 +303,25 @@ class Cache:
                 resource._shared_load is not load and resource._shared_load is not None
             ):  # another thread came first
                 return resource._shared_load
-            shared = self._loads.get(key)
+            shared = self._loads.get(key) or self._borrow(key)
             load = Load(self, file, repr(resource)) if shared is None or shared.reported else shared
             if not load.done:
                 load.owners.append(weakref.ref(resource))
             resource._shared_load, resource._seen_ready = load, load.seen
             resource._likely_load, _latest_loads[type(resource), given] = None, load
             if load is not shared:
-                self._loads[key] = load
+                self._loads[key] = self._shared[key] = load
                 workers.submit(load)
+        return load
+
+    def _borrow(self, key: Hashable) -> Load | None:
+        """Another scene's load, if its files have not changed."""
+        load = self._shared.get(key)
+        if load is None or not load.is_current():
+            return None
+        self._loads[key] = load
+        if parts := load.with_parts()[1:]:
+            self._loads.update({key: part for key, part in self._shared.items() if part in parts})
         return load
 
     def loads(self) -> list[Load]:
@@ -304,6 +338,14 @@ class Cache:
     def has(self, classes: tuple[type, ...]) -> bool:
         """Whether a resource of one of these classes has been asked for."""
         return any(issubclass(cls, classes) for cls in tuple(self._classes))
+
+
+def _stamp_of(file: Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _key(resource: Resource, file: Path) -> Hashable:
