@@ -254,3 +254,30 @@ def test_mistakes_are_explained(world, bar):
         type("Look", (pe.Representation,), {"udpate": lambda self, dt: None})
     with pytest.raises(TypeError, match="redefines 'show'"):
         type("Look", (pe.Representation,), {"show": lambda self: None})
+
+
+@pytest.mark.parametrize("hook", ["start", "update", "stop"])
+@pytest.mark.parametrize("how", ["restore", "destroy"])
+def test_a_hook_may_take_away_the_entities_of_other_representations(hook, how):
+    world = pe.World()
+    before = world.snapshot()
+
+    def clear(self, *_):
+        if how == "restore":
+            world.restore(before)
+        for entity in world:
+            entity.destroy()
+
+    class Look(pe.Representation):
+        def update(self, dt):
+            assert self.entity.alive
+
+    setattr(Look, hook, clear)
+    world.represent("rat", Look)
+    rats = [world.spawn(name="rat") for _ in range(3)]
+    with pe.Game(world, headless=True) as game:
+        game.frame()
+        rats[0].destroy()
+        world.spawn(name="rat")
+        game.run(ticks=3)
+    assert len(world) == 0

@@ -3,18 +3,19 @@
 world.pyx calls `run`. Each class has a Place, its entry in the schedule. ordering.pyx sorts those, and a
 Runner (vm/runner.pyx) makes each pass over a pool. The rows to visit are fixed when the tick begins, so a new
 component waits for the next tick. If some entities have their own `update_order`, each pool's rows are split
-into groups that run at different places.
+into groups that run at different places. `Callbacks` tells one call of the game's code from the next.
 """
 
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
+from pyengine._core.ecs.messages cimport Mailbox
 from pyengine._core.ecs.ordering cimport rule_of, sort_rules
-from pyengine._core.storage.calls cimport blame
+from pyengine._core.storage.calls cimport Tier, blame
 from pyengine._core.storage.layout cimport Layout, layout_of, refresh
-from pyengine._core.storage.pool cimport ABSENT, peek_record
+from pyengine._core.storage.pool cimport ABSENT, Record, peek_record
 from pyengine._core.storage.store cimport archetype_of, describe
 from pyengine._core.support.attributes cimport own_attribute, shared_keys_are_full
 from pyengine._core.support.interpreter cimport NO_VERSION, is_tracing, list_item, type_lookup
@@ -62,6 +63,75 @@ cdef class RowGroup:
         self.rows[self.count] = <int32_t>row
         self.count += 1
         return 0
+
+
+@cython.final
+cdef class Callbacks(Tier):
+    """Numbers a world's calls of the game's code, which have no Python frames when they run natively.
+
+    It is the mailbox's tier, so that it sees each handler begin and end.
+    """
+
+    cdef Native native
+    cdef int64_t latest     # the highest number given so far
+    cdef int64_t current    # the number of the innermost call or pass; 0 if what is running has none
+    cdef Runner runner      # the runner whose pass is under way, or None
+    cdef int64_t pass_number
+    cdef bint slowed        # whether `identify` has left the rest of that pass to Python
+    cdef public object changes  # what scenes have noted about this tick, or None
+
+    def __cinit__(self, Schedule schedule not None):
+        self.native = schedule.native
+
+    def enter(self):
+        """Begin a call. Returns what `leave` needs."""
+        outer = self.current
+        self.begin()
+        return outer
+
+    def leave(self, int64_t outer):
+        self.current = outer
+
+    def identify(self):
+        """A value that is equal throughout one call and differs between calls; None if it has no number."""
+        if self.runner is None or self.current != self.pass_number:
+            return self.current or None
+        # A runner counts a native call after it, but a Python call before it. The count therefore tells
+        # later updates from this one only if they run in Python.
+        if not self.native.monitored:
+            self.native.monitored = self.slowed = True
+        return self.current, self.runner.python_calls + self.runner.specialised_calls
+
+    cdef inline void begin(self) noexcept:
+        self.latest += 1
+        self.current = self.latest
+
+    cdef int run_pass(self, Runner runner, const int32_t* rows, Py_ssize_t count, object dt) except -1:
+        self.begin()
+        self.runner, self.pass_number = runner, self.current
+        try:
+            return runner.run(rows, count, dt)
+        finally:
+            self.runner, self.current = None, 0
+            if self.slowed:
+                self.native.monitored = self.slowed = False
+
+    cdef int run_manager(self, object manager, object dt) except -1:
+        self.begin()
+        try:
+            return update_manager(manager, dt)
+        finally:
+            self.current = 0
+
+    cdef int run_handler(
+        self, Record record, object name, PyObject* function, size_t count, PyObject* first, PyObject* second
+    ) except -1:
+        cdef int64_t outer = self.current
+        self.begin()
+        try:
+            return self.native.run_handler(record, name, function, count, first, second)
+        finally:
+            self.current = outer
 
 
 @cython.final
@@ -193,6 +263,7 @@ cdef class Schedule:
         cdef Place place
         cdef RowGroup group
         cdef Runner runner
+        cdef Callbacks callbacks = <Callbacks?>(<Mailbox>self.store.mailbox).tier
         cdef dict seconds = stopwatches.get(self) if stopwatches else None
         self.native.begin_tick()
         for item in running:
@@ -206,15 +277,15 @@ cdef class Schedule:
                 break
             began = None if seconds is None else perf_counter()
             if place.manager is not None and defines(place.manager, "update"):
-                update_manager(place.manager, dt)
+                callbacks.run_manager(place.manager, dt)
             if place.row_groups is None:
                 for runner in place.runners:
                     if runner.limit and has_method(runner):
-                        runner.run(NULL, runner.limit, dt)
+                        callbacks.run_pass(runner, NULL, runner.limit, dt)
             else:
                 for group in place.row_groups:
                     if has_method(group.runner):
-                        group.runner.run(group.rows, group.count, dt)
+                        callbacks.run_pass(group.runner, group.rows, group.count, dt)
             if seconds is not None:
                 seconds[place.rule.cls] = seconds.get(place.rule.cls, 0.0) + perf_counter() - began
         return 0

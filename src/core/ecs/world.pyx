@@ -5,6 +5,7 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check, PyNumber_Check
+from cpython.object cimport PyObject
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t
 
@@ -23,16 +24,27 @@ from pyengine._core.vm.budget cimport count_steps
 
 import sys
 from operator import index as as_int
+from threading import local
 
+from pyengine._core.ecs.schedule import Callbacks
 from pyengine._core.support.errors import (
     ArgumentError, BadValueError, DeadEntityError, MissingComponentError, RangeError, StateError,
     reject_keywords,
 )
 
+cdef extern from "Python.h":
+    PyObject* PyEval_GetFrame()
+
 cdef enum:
     MOST_CACHED_QUERIES = 1000
 
 cdef tuple SPAWN_KEYWORDS = ("name", "parent", "order")
+cdef object thread_state = local()
+
+
+def current_step():
+    """This thread's innermost `step`, as (the world, the frame that called it or None); or else None."""
+    return getattr(thread_state, "step", None)
 
 
 cdef class WorldCore:
@@ -45,6 +57,7 @@ cdef class WorldCore:
             raise RangeError(f"tick_rate is from 0.01 to 1,000,000 ticks a second, not {tick_rate!r}")
         store = Store(self, transform_class, Entity)
         self.lifecycle = Lifecycle(store, tick_rate, Schedule(store))
+        self.lifecycle.mailbox.tier = Callbacks(self.lifecycle.schedule)
         self.queries = {}
         self.rate = tick_rate
         self.seconds = 1.0 / <double>tick_rate
@@ -139,15 +152,17 @@ cdef class WorldCore:
         cdef Py_ssize_t ticks = as_int(n)
         if ticks < 0:
             raise BadValueError(f"step() cannot go back {-ticks} ticks; give a count of 0 or more")
+        cdef PyObject* caller = PyEval_GetFrame()
+        outer = getattr(thread_state, "step", None)
+        thread_state.step = self, None if caller == NULL else <object>caller
         count_steps(1)
         try:
             for _ in range(ticks):
                 PyErr_CheckSignals()
-                run_tick(lifecycle, self.seconds, self.pausing)
-                while self._deferred:
-                    self._deferred.popleft()()
+                step_once(self, lifecycle)
         finally:
             count_steps(-1)
+            thread_state.step = outer
 
     def wait_for_compiler(self):
         """Finish compiling the methods of its components and managers, however long that takes.
@@ -241,9 +256,17 @@ cdef class WorldCore:
         return store_of(self).stepping
 
     @property
+    def _callbacks(self):
+        return lifecycle_of(self).mailbox.tier
+
+    @property
     def _clock(self):
         """Game time in ticks."""
         return lifecycle_of(self).mailbox.clock
+
+    def _existing_manager(self, cls):
+        """As `manager`, but None instead of a new one, which would change the digest."""
+        return lifecycle_of(self).registry.managers.get(cls)
 
     def _named(self, name):
         """The living entities of this name, the earliest first."""
@@ -304,11 +327,33 @@ cdef inline Handle spawn(Lifecycle lifecycle, tuple items, object name, object o
     return lifecycle.spawn(items, name, order, parent, None)
 
 
+cdef int check_can_step(Lifecycle lifecycle) except -1:
+    if lifecycle.store.stepping or lifecycle.hooks.depth:
+        raise StateError("step() was called during a tick or from a hook; let that return first")
+    return lifecycle.store.check_unlocked("step")
+
+
+cdef int step_once(WorldCore world, Lifecycle lifecycle) except -1:
+    """A tick, with what comes just before and after it."""
+    callbacks = lifecycle.mailbox.tier
+    check_can_step(lifecycle)
+    if world._scenes._dropped.due and world._scenes._latest is world:
+        world._scenes._release_dropped()
+    try:
+        run_tick(lifecycle, world.seconds, world.pausing)
+        if world._deferred.queue:
+            world._deferred.run()
+    finally:
+        changes = callbacks.changes
+        if changes is not None:
+            callbacks.changes = None
+            changes.end_tick()
+    return 0
+
+
 cdef int run_tick(Lifecycle lifecycle, object dt, bint paused) except -1:
     cdef Store store = lifecycle.store
-    if store.stepping or lifecycle.hooks.depth:
-        raise StateError("step() was called during a tick or from a hook; let that return first")
-    store.check_unlocked("step")
+    check_can_step(lifecycle)
     store.stepping = True
     lifecycle.mailbox.paused = paused
     lifecycle.mailbox.clock += not paused

@@ -71,7 +71,13 @@ class Stage:
                 renderer.draw(background, own_lag)
 
     def close(self) -> None:
-        """Close every world's renderer. The screen frees the textures."""
+        """Close every world's renderer. The screen frees the textures. Dropped worlds end now."""
+        try:
+            self._remove_worlds()
+        finally:
+            self._scenes._release_dropped(last=True)
+
+    def _remove_worlds(self) -> None:
         with ExitStack() as all_of:
             for world in self._renderers:
                 all_of.callback(self._remove_world, world)
@@ -89,4 +95,6 @@ class Stage:
     @unrecorded()
     def _remove_world(self, world: World) -> None:
         del self._renderers[world]
+        if self._interpolated is world:  # or it would count as kept
+            self._interpolated = None
         self._owned.pop(world).close()

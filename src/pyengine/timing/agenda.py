@@ -71,6 +71,7 @@ class Agenda(Manager[Tether]):
             if tween.active:
                 tween._take_turn()
         rounds = left = 0
+        callbacks = self.world._callbacks
         while self._ready:
             if not left:
                 rounds, left = rounds + 1, len(self._ready)
@@ -83,7 +84,11 @@ class Agenda(Manager[Tether]):
                     f"{task._title()} was cancelled, after scripts woke each other {_MOST_ROUNDS:,} times "
                     "in one tick; have one of them await pe.next_tick()"
                 )
-            task._take_turn()
+            outer = callbacks.enter()
+            try:
+                task._take_turn()
+            finally:
+                callbacks.leave(outer)
 
     def __inexact__(self) -> str | None:
         for script in self.scripts:

@@ -32,7 +32,7 @@ class Ear(Component):
             topic = wait.topic
             wanted = isinstance(message, topic) if isinstance(topic, type) else message is topic
             if wanted and self.waits.get(script) is wait:
-                script._resume(message)
+                script._receive(message)
 
 
 class Script(Task):
@@ -77,6 +77,15 @@ class Script(Task):
             self._resume(met)
         elif self._active:
             self._agenda.schedule(self, now + 1)
+
+    def _receive(self, message: object) -> None:
+        """A turn of its own, though one handler may wake several scripts."""
+        callbacks = self._agenda.world._callbacks
+        outer = callbacks.enter()
+        try:
+            self._resume(message)
+        finally:
+            callbacks.leave(outer)
 
     def _resume(self, value: object, error: BaseException | None = None) -> None:
         """Run it to its next await, where `value` is given or `error` raised."""
@@ -133,7 +142,7 @@ class Script(Task):
                 self._entity.add(ear := Ear())
             ear.waits[self] = wait
             self._ear = ear
-        self._subscription = self._agenda.world.subscribe(topic, self._resume)
+        self._subscription = self._agenda.world.subscribe(topic, self._receive)
 
     def _stop_waiting(self) -> None:
         self._agenda.unschedule(self)

@@ -34,6 +34,7 @@ class View:
 
     def __init__(self, model: World) -> None:
         self.parts = World(0, tick_rate=model.tick_rate, compile=model._compile, assets=model.assets)
+        self.parts._resources.cache = model._parts_cache
         self._model = model
         self._open = True
         self._built: dict[int, _Built] = {}  # by the entity's id
@@ -52,7 +53,7 @@ class View:
         for built in list(self._built.values()):
             dt = max(now - built.shown_at, 0.0)
             built.shown_at = now
-            if built.instance is not None:
+            if built.instance is not None and self._is_current(built):
                 try:
                     built.instance.update(dt)
                 except BaseException as error:
@@ -66,6 +67,21 @@ class View:
         with ExitStack() as all_of:
             for key in list(self._built):
                 all_of.callback(self._drop, key)
+
+    def _is_current(self, built: _Built) -> bool:
+        """False if another representation's hook has taken its entity away, since `_match`."""
+        self._follow_restores()
+        return built.entity.alive and built.entity.loaded and built.entity.id not in self._reloaded
+
+    def _follow_restores(self) -> None:
+        """After a restore, a representation may hold an entity or components that are gone."""
+        if self._restores != self._model._restores:
+            self._restores = self._model._restores
+            for key, built in self._built.items():
+                if not built.entity.alive or not set(map(id, built.entity.components)) >= {
+                    *map(id, built.components)
+                }:
+                    self._reloaded.add(key)
 
     def _step_parts(self) -> None:
         """A tick for each of the model's, up to a second's; else a paused one, to start what has loaded."""
@@ -81,24 +97,20 @@ class View:
             for entity in self._model._named(name)
             if entity.loaded
         }
-        if self._restores != self._model._restores:  # it may hold an entity or components that are gone
-            self._restores = self._model._restores
-            for key, built in self._built.items():
-                if not built.entity.alive or not set(map(id, built.entity.components)) >= {
-                    *map(id, built.components)
-                }:
-                    self._reloaded.add(key)
+        self._follow_restores()
         for key, built in list(self._built.items()):
             if key not in wanted or wanted[key][0] is not built.cls or key in self._reloaded:
                 self._drop(key)
         self._reloaded.clear()
         for key in sorted(wanted.keys() - self._built.keys()):
-            if self._open:  # any hook may close the game
-                self._build(*wanted[key], now)
+            cls, entity = wanted[key]
+            if self._open and entity.alive and entity.loaded:  # any hook may close the game, or restore
+                self._build(cls, entity, now)
 
     def _build(self, cls: type[Representation], entity: Entity, now: float) -> None:
-        built = self._built[entity.id] = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now)
-        built.components = entity.components
+        components = entity.components
+        built = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now, components)
+        self._built[entity.id] = built
         self.parts._carriers[built.root] = entity
         # In two steps, so that an __init__ can use the entity.
         instance = cls.__new__(cls)

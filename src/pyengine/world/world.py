@@ -1,8 +1,7 @@
 """The world: everything that one running game holds."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
 from functools import cached_property, partial
@@ -27,9 +26,10 @@ from pyengine.ecs.services import Service
 from pyengine.graphics.representation import Representation, check_registration
 from pyengine.input.input import Input
 from pyengine.physics.space import Space
-from pyengine.resources.resource import PATIENCE, Resource
+from pyengine.resources.resource import PATIENCE, Cache, Resource
 from pyengine.resources.tracker import Tracker
 from pyengine.timing.agenda import Agenda
+from pyengine.timing.deferred import Deferred
 from pyengine.timing.script import Script
 from pyengine.timing.task import Task
 from pyengine.timing.timer import Timer
@@ -70,6 +70,8 @@ class World(WorldCore):
         note_constants()
         self.compile = compile
         self._resources = Tracker(self._hooks, assets)
+        self._parts_cache = Cache(self._resources.cache.folder)  # for its representations' parts
+        self._origin: Hashable = None  # stands for the setup function that made it as a scene
         self._seed = seed
         self.random: Random = Random(seed_for(seed))
         """The world's own random numbers; use these, and a seed replays the game exactly."""
@@ -82,7 +84,7 @@ class World(WorldCore):
         self._carriers: dict[Entity, Entity] = {}  # among representations' parts: root -> whom it shows
         self._map_options: dict[Path, Any] = {}  # how each map was loaded, for reloading it
         self._time_scale = 1.0
-        self._deferred: deque[Callable[[], object]] = deque()  # the core calls them
+        self._deferred = Deferred(self._callbacks)
         self._restores = 0  # counts them, for whatever keeps its own picture of the state
         self._scenes = Scenes(self)
         self._representations: dict[str | Enum, type[Representation]] = {}
@@ -254,10 +256,13 @@ class World(WorldCore):
         return load_map(self, path, prefabs, (x, y), solid, strict)
 
     def defer(self, action: Callable[[], object], /) -> None:
-        """Call `action` just after the present or next tick has ended, when it may save or restore."""
+        """Call `action` just after the present or next tick has ended, when it may save or restore.
+
+        An action that defers itself runs again after the next tick.
+        """
         if not callable(action):
             raise ArgumentError(f"defer() takes a function, not {action!r}; pass it without calling it")
-        self._deferred.append(action)
+        self._deferred.add(action)
 
     @cached_property
     def _services(self) -> dict[str, Service]:

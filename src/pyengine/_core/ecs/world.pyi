@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from types import FrameType
 from typing import Any, Never, Self, TypeAlias, TypeVar, overload
 
 from typing_extensions import disjoint_base
@@ -7,7 +8,7 @@ from typing_extensions import disjoint_base
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.messages import Subscription
 from pyengine._core.ecs.query import Query
-from pyengine._core.ecs.schedule import Place
+from pyengine._core.ecs.schedule import Callbacks, Place
 from pyengine._core.vm.runner import Native
 from pyengine.compiler.jobs import BlockJob
 from pyengine.ecs.component import Component, Transform
@@ -23,6 +24,8 @@ _F = TypeVar("_F")
 _Member = TypeVar("_Member", bound=Enum)
 _Manager = TypeVar("_Manager", bound=Manager[Any])
 _Classes: TypeAlias = type | Sequence[type]
+
+def current_step() -> tuple[WorldCore, FrameType | None] | None: ...
 
 @disjoint_base
 class WorldCore:
@@ -156,7 +159,10 @@ class WorldCore:
     @property
     def _stepping(self) -> bool: ...
     @property
+    def _callbacks(self) -> Callbacks: ...
+    @property
     def _clock(self) -> int: ...
+    def _existing_manager(self, cls: type[_Manager]) -> _Manager | None: ...
     def _named(self, name: str | Enum) -> list[Entity]: ...
     @property
     def _native(self) -> Native: ...
