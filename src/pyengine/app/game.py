@@ -200,8 +200,8 @@ class Game:
         last = time.perf_counter()
         while True:
             now = time.perf_counter()
-            world = self.world
-            rate = world.tick_rate * (1.0 if world.paused else world.time_scale)
+            # No local holds the world, or a scene that a tick drops would be kept until the next frame.
+            rate = self.world.tick_rate * (1.0 if self.world.paused else self.world.time_scale)
             owed += min(now - last, _LONGEST_CATCH_UP) * rate
             last = now
             budget.begin_frame()
