@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, SaveError
+from pyengine.saves.atomic_write import write_atomically
 
 _HEADER = struct.Struct("<8sIQQ")  # magic, version, bytes stored, bytes when inflated
 _CHECKSUM = hashlib.sha256().digest_size
-_BINARY = getattr(os, "O_BINARY", 0)
 
 
 class SaveLimitError(SaveError, LimitError):
@@ -52,9 +52,9 @@ class Container:
         stored = zlib.compress(content, 1)
         header = _HEADER.pack(self.magic, self.version, len(stored), len(content))
         try:
-            _replace(file, header + _checksum(header, stored) + stored)
+            write_atomically(file, header + _checksum(header, stored) + stored)
         except OSError as error:
-            raise _refusal(f"cannot write the {self.noun} '{file}'", error) from error
+            raise system_refusal(f"cannot write the {self.noun} '{file}'", error) from error
 
     def read(self, path: str | os.PathLike[str]) -> tuple[int, bytes]:
         """The file's version and content."""
@@ -68,7 +68,7 @@ class Container:
                 version, size = self._check_header(file, header, present)
                 stored = stream.read(present)
         except OSError as error:
-            raise _refusal(f"cannot load the {self.noun} '{file}'", error) from error
+            raise system_refusal(f"cannot load the {self.noun} '{file}'", error) from error
         if checksum != _checksum(header, stored):
             raise self.error(file, "it was altered or damaged: its checksum does not match")
         inflater = zlib.decompressobj()
@@ -124,34 +124,9 @@ def _checksum(header: bytes, stored: bytes) -> bytes:
     return checksum.digest()
 
 
-def _refusal(what: str, error: OSError) -> SaveError:
+def system_refusal(what: str, error: OSError) -> SaveError:
+    """The error for a file that the system would not read or write. It is an `OSError` too."""
     kind = _NoSuchFile if isinstance(error, FileNotFoundError) else _SystemRefusal
     refusal = kind(f"{what}: {error.strerror or error}")
     refusal.errno = error.errno
     return refusal
-
-
-def _replace(file: Path, data: bytes) -> None:
-    file = Path(os.path.realpath(file))  # so that a link goes on pointing at it
-    if file.exists() and not file.is_file():
-        raise OSError("it is a folder or a device, not a file")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name[:40]}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o666), "wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        with contextlib.suppress(OSError):
-            os.chmod(draft, stat.S_IMODE(file.stat().st_mode))
-        os.replace(draft, file)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise
-    with contextlib.suppress(OSError):  # Windows cannot open a folder
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -5,6 +5,10 @@ import sys
 from pathlib import Path
 
 from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine.saves.routing import unrouted
+
+# Each folder that has been given out, with its game's name. A game may keep one in a constant.
+_GIVEN: dict[str, str] = {}
 
 
 def user_folder(game: str, /) -> Path:
@@ -19,4 +23,18 @@ def user_folder(game: str, /) -> Path:
         chosen, usual = "", "Library/Application Support"
     else:
         chosen, usual = os.environ.get("XDG_DATA_HOME", ""), ".local/share"
-    return (Path(chosen) if os.path.isabs(chosen) else Path.home() / usual) / game
+    folder = (Path(chosen) if os.path.isabs(chosen) else Path.home() / usual) / game
+    if (spelling := os.path.normcase(os.path.abspath(folder))) not in _GIVEN:
+        with unrouted():
+            _GIVEN[spelling] = _GIVEN[os.path.normcase(os.path.realpath(folder))] = game
+    return folder
+
+
+def name_in_user_folder(path: str) -> str | None:
+    """For an absolute, normalised path in a game's folder, a name such as "My Game/slots/1.sav"."""
+    folder = os.path.normcase(path)
+    while folder not in _GIVEN:
+        folder, last = os.path.split(folder)
+        if not last:
+            return None
+    return _GIVEN[folder] + path[len(folder) :].replace(os.sep, "/")
