@@ -38,7 +38,11 @@ TOPICS = {
         "Resource Image Sheet Font Sound Music Audio Voice Speaker",
     ),
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
-    "saves": ("Snapshots and saves", "saves save-format", "Snapshot Restored transient evolved user_folder"),
+    "saves": (
+        "Snapshots and saves",
+        "saves settings save-format",
+        "Snapshot Restored transient evolved user_folder Settings",
+    ),
     "errors": (
         "Errors",
         "components",

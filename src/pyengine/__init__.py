@@ -107,6 +107,7 @@ __all__ = [
     "RigidBody",
     "SaveError",
     "Scenes",
+    "Settings",
     "Shape",
     "Sheet",
     "Snapshot",
@@ -203,6 +204,7 @@ _LAZY = {
     "render.renderer": "Renderer",
     "resources.sheet": "Sheet",
     "saves.evolution": "evolved",
+    "saves.settings": "Settings",
     "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
@@ -258,6 +260,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.render.renderer import Renderer
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.evolution import evolved
+    from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite

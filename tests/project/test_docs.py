@@ -47,6 +47,7 @@ def python_in(page):
 def assert_runs(script, folder):
     paths = [os.path.abspath(path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
     environment = {**os.environ, "SDL_AUDIODRIVER": "dummy", "PYTHONPATH": os.pathsep.join(paths)}
+    environment |= dict.fromkeys(("XDG_DATA_HOME", "APPDATA"), str(folder))  # for what an example saves
     command = [sys.executable, "-c", DRIVER, script]
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120)
     assert result.returncode == 0, result.stderr
