@@ -41,8 +41,8 @@ def test_a_damaged_or_foreign_file_is_refused(file, content, cause):
 
 def test_a_missing_or_newer_or_larger_recording_is_refused(file):
     assert "No such file" in refusal(file)
-    replace(CONTAINER, version=2).write(file, START + GAME)
-    assert "version 2, newer" in refusal(file)
+    replace(CONTAINER, version=3).write(file, START + GAME)
+    assert "version 3, newer" in refusal(file)
     CONTAINER.write(file, START + GAME)
     data = file.read_bytes()
     file.write_bytes(data[:20] + (CONTAINER.limit + 1).to_bytes(8, "little") + data[28:])
@@ -127,3 +127,10 @@ def test_at_the_limit_the_game_goes_on_and_the_recording_is_whole(run, file, mon
     assert (
         errors == f"warning: the recording ends at tick {kept}, since it has reached the limit of 400 bytes\n"
     )
+
+
+def test_recording_keeps_the_recordings_that_were_there(run, file):
+    file.write_bytes(SOUND)
+    errors = [run("--record", file, "--ticks", ticks)[2] for ticks in (1, 2)]
+    assert "play.1.rec" in errors[0] and file.with_name("play.1.rec").read_bytes() == SOUND
+    assert [pe.replay(path, diary.setup).tick for path in (file.with_name("play.2.rec"), file)] == [1, 2]

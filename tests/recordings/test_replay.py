@@ -333,3 +333,56 @@ def test_real_keys_are_replayed(display, run, file):
 
 def has_rolled(file):
     return bool(pe.replay(file, diary.setup).one(diary.Diary).notes)
+
+
+LISTENER = """
+class Listener(pe.Component):
+    heard: list[object] = []
+
+    def update(self, dt):
+        actions, tick = self.world.input, self.world.tick
+        actions.typing = tick in (3, 4)
+        if tick == 2:
+            actions.bind("go", *actions.pressed_keys)
+        if tick == 5:
+            self.heard.append(actions.text)
+        if actions.pressed("go"):
+            self.heard.append(tick)
+
+def setup(world):
+    world.input.bind("go", "g")
+    world.add(Listener())
+
+print(pe.run(setup, size=(8, 8), scale=1).one(Listener).heard)
+"""
+
+
+def test_only_keys_and_text_that_the_game_read_are_recorded(run, file):
+    def typing():
+        tap("X"), tap("G")
+        yield 1
+        tap("K")  # the game asks which key to bind
+        yield 1
+        key("Y", True), tap("G")
+        yield 1
+        tap("K"), send(sdl2.SDL_TEXTINPUT, "text", text=b"password")
+        yield 1
+        send(sdl2.SDL_TEXTINPUT, "text", text=b"Ann")
+        yield 1
+        tap("K")
+        yield from (1, 1)
+
+    printed = ["[1, 'Ann', 6]"]
+    assert run("--record", file, source=LISTENER, frames=typing()) == (0, printed, "")
+    assert run("--replay", file, source=LISTENER)[:2] == (0, printed)
+    kept = [line[1:3] for line in Recording(file).lines() if line[0] in ("key", "kept", "text", "pressed")]
+    assert kept == [("g", 0), ("g", 0), (0, "k"), (1, "k"), ("Ann",), ("k", 0), ("k", 0)]
+
+
+def test_a_version_1_recording_has_the_bindings_of_its_day():
+    def setup(world):
+        snapshot = world.snapshot()
+        world.input.bind("go", "g")
+        world.restore(snapshot)
+
+    assert pe.replay(HERE / "diary-v1.rec", setup, ticks=0).input.bindings == {}

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import Never, Self
 
 from pyengine._core.support.errors import (
@@ -28,6 +29,7 @@ from pyengine.backends.platform import Platform, WindowOptions, check_destinatio
 from pyengine.backends.sdl.platform import open_platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
+from pyengine.saves.routing import Access, routed
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 from pyengine.world.scenes import Scenes
 from pyengine.world.world import World
@@ -175,7 +177,8 @@ class Game:
         with unrecorded():
             self._stage.draw(self._background, patient=self._waits_for_loads)
         self._check_open()
-        self._platform.save_screenshot(file)
+        with routed(file, Access.REPLACE) as actual:  # SDL opens it, unseen by a replay
+            self._platform.save_screenshot(Path(actual))
 
     def close(self) -> None:
         """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
@@ -195,7 +198,8 @@ class Game:
                 self._running = self._open = False
 
     def _run_in_real_time(self, goes_on: Callable[[], bool]) -> None:
-        gc.collect()  # now, or the objects made while loading would trigger a collection in mid-game
+        if gc.isenabled():  # a recording collects by the tick instead
+            gc.collect()  # now, or the objects made while loading would trigger a collection in mid-game
         owed = 1.0  # ticks
         last = time.perf_counter()
         while True:

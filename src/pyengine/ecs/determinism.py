@@ -1,6 +1,6 @@
-"""What a run takes from outside its worlds: chance, the devices, and the moments at which loads end.
+"""What a run takes from outside its worlds: chance, the devices, and the moments of loads and collections.
 
-Ordinarily nothing stands between. While a game is recorded or replayed, all three pass through here.
+Ordinarily nothing stands between. While a game is recorded or replayed, they all pass through here.
 """
 
 from __future__ import annotations
@@ -23,6 +23,8 @@ Resource: TypeAlias = Any
 
 current: ContextVar[Determinism | None] = ContextVar("circumstances", default=None)
 
+_TICKS_A_FULL_COLLECTION = 300
+
 
 class Determinism:
     """A load is kept from the game until its name is admitted; from then on, loads of that name take no time.
@@ -30,7 +32,8 @@ class Determinism:
     It goes by name since the loads themselves come and go with drawing and garbage collection.
     """
 
-    def __init__(self, chance: str) -> None:
+    def __init__(self, chance: str, version: int) -> None:
+        self.version = version  # of the recording's format
         self.chance = chance
         self.ticks = 0  # that have begun
         self.is_unrecorded = False
@@ -48,7 +51,8 @@ class Determinism:
         state, token = random.getstate(), current.set(self)
         try:
             random.seed(self.chance)
-            yield
+            with _collector_stopped():
+                yield
         finally:
             current.reset(token)
             random.setstate(state)
@@ -57,6 +61,16 @@ class Determinism:
     def begin_tick(self) -> None:
         self.ticks += 1
         self._unseeded = 0
+
+    def collect(self) -> None:
+        """Collect garbage by the tick, and not by the count of allocations, which differs between runs."""
+        gc.collect(2 if self.ticks % _TICKS_A_FULL_COLLECTION == 1 else 0)
+
+    def read_keys(self, actions: Input) -> None:
+        """The game is about to read `pressed_keys` of this world's input."""
+
+    def read_text(self, actions: Input) -> None:
+        """The game is about to read `text` of this world's input."""
 
     def hear(self, actions: Input, event: Event) -> None:
         """A device has an event for this world's input."""
@@ -119,6 +133,22 @@ def unrecorded() -> Iterator[None]:
     finally:
         present._swap_random()
         present.is_unrecorded = False
+
+
+@contextmanager
+def _collector_stopped() -> Iterator[None]:
+    was_enabled, thresholds, freezes = gc.isenabled(), gc.get_threshold(), not gc.get_freeze_count()
+    gc.disable()
+    gc.set_threshold(0)  # in case the game enables it
+    if freezes:
+        gc.freeze()  # so that a full collection takes only as long as the game's own objects need
+    try:
+        yield
+    finally:
+        if freezes:
+            gc.unfreeze()
+        gc.set_threshold(*thresholds)
+        (gc.enable if was_enabled else gc.disable)()
 
 
 def _ready_resources() -> list[Resource]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
+from pyengine.ecs import determinism
 from pyengine.ecs.uniform import uniform
-from pyengine.input.keys import IMPULSES, is_key, keys_named
+from pyengine.input.keys import IMPULSES, all_keys_named, is_key, keys_named
 from pyengine.values.ranges import number
 
 if TYPE_CHECKING:
@@ -69,13 +70,14 @@ class Actions:
         self._new_keys: tuple[int, tuple[str, ...]] = (-1, ())  # a tick, and what went down for it
 
     def bind(self, action: str, *keys: str) -> None:
-        """Define an action, and set the keys, buttons and stick directions that drive it, in place of any."""
+        """Define an action, and set the keys, buttons and stick directions that drive it, in place of any.
+
+        In a scene's setup this gives a default. Binding it again later is the player's choice, which holds in
+        every scene and outlasts a load.
+        """
         if not isinstance(action, str):
             raise ArgumentError(f"an action is named by a string such as 'jump', not {action!r}")
-        named = tuple(dict.fromkeys(key for name in keys for key in keys_named(name)))
-        self._bindings[action] = named
-        self._whole._bindings.setdefault(action, ())
-        self._whole._feed(("bound", action))
+        self._whole._scene.bind((self._player, action), all_keys_named(keys))
 
     @property
     def bindings(self) -> dict[str, tuple[str, ...]]:
@@ -90,6 +92,8 @@ class Actions:
     @property
     def pressed_keys(self) -> tuple[str, ...]:
         """The keys and buttons that went down since the last tick, bound or not: for a rebinding screen."""
+        if (present := determinism.current.get()) is not None:
+            present.read_keys(self._whole)
         tick, keys = self._new_keys
         return keys if tick == self._world.tick else ()
 

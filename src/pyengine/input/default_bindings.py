@@ -1,6 +1,10 @@
 """The keys that stock components give to their actions, where a game has given none."""
 
+from collections.abc import Mapping
+
+from pyengine.input.actions import ANYONE
 from pyengine.input.input import Input
+from pyengine.input.keys import all_keys_named
 
 DEFAULT_BINDINGS = {
     "left": ("left", "a", "pad_left", "pad_left_stick_left"),
@@ -22,7 +26,13 @@ UI_BINDINGS = {
 
 def bind_defaults(input: Input, *actions: str | None) -> None:
     """Bind those of the actions that have a usual name and are not bound yet."""
-    bound = input.bindings
-    for action in actions:
-        if action in DEFAULT_BINDINGS and action not in bound:
-            input.bind(action, *DEFAULT_BINDINGS[action])
+    bind_missing(
+        input, {action: DEFAULT_BINDINGS[action] for action in actions if action in DEFAULT_BINDINGS}
+    )
+
+
+def bind_missing(input: Input, bindings: Mapping[str, tuple[str, ...]]) -> None:
+    """Give keys to the actions that are not bound yet, until the game binds them."""
+    for action, keys in bindings.items():
+        if action not in input._bindings:
+            input._scene.fall_back_on((ANYONE, action), all_keys_named(keys))

@@ -11,16 +11,19 @@ those with their ticks:
     ("point", x, y)                    where the pointer is on the screen
     ("motion", dx, dy), ("wheel", dx, dy)
     ("text", characters)
+    ("pressed", player, keys)          from a replay: what `pressed_keys` gave, with spaces between
 """
 
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine.ecs import determinism
 from pyengine.input.actions import ANYONE, Actions, is_down
+from pyengine.input.bindings import DEAD_ZONE, USUAL_DEAD_ZONE, SceneBindings, Slot, are_state
 from pyengine.input.keys import TYPING_KEYS, WAYS
 from pyengine.input.mouse import Mouse
 from pyengine.values.ranges import number
@@ -48,7 +51,8 @@ class Input(Actions):
         self._impulses_at = -1
         self._text = (-1, "")
         self._typing = False
-        self._dead_zone = 0.2
+        self._dead_zone = USUAL_DEAD_ZONE
+        self._scene = SceneBindings(self)
 
     def player(self, number: int) -> Actions:
         """One player's actions, from 1 up: the shared bindings on their own pad, unless they `bind` others.
@@ -73,7 +77,7 @@ class Input(Actions):
 
     @dead_zone.setter
     def dead_zone(self, share: float) -> None:
-        self._dead_zone = number("dead_zone", share, 0, 0.9)
+        self._scene.bind(DEAD_ZONE, number("dead_zone", share, 0, 0.9))
 
     @property
     def typing(self) -> bool:
@@ -89,6 +93,8 @@ class Input(Actions):
     @property
     def text(self) -> str:
         """What was typed since the last tick, with `"\\b"` for each backspace."""
+        if (present := determinism.current.get()) is not None:
+            present.read_text(self)
         return self._text[1] if self._text[0] == self._world.tick else ""
 
     def edit(self, text: str, limit: int | None = None) -> str:
@@ -107,10 +113,38 @@ class Input(Actions):
         self._feed(("text", text))
 
     def _bind_like(self, other: Input) -> None:
+        if not are_state():
+            self._scene.inherit(other._scene)
+            return
         self._dead_zone = other._dead_zone
         for actions in other._everyone():
             for action, keys in actions._bindings.items():
-                (self if actions is other else self.player(actions._player)).bind(action, *keys)
+                self._put((actions._player, action), keys)
+
+    def _take_over(self, other: Input) -> None:
+        """This world is entering the stack that the other's is in."""
+        self._scene.join(other._scene)
+
+    def _set_up(self, setup: Callable[[World], object]) -> None:
+        """Call a scene's setup function, whose bindings are defaults."""
+        with self._scene.setting_up():
+            setup(self._world)
+
+    def _put(self, slot: Slot, value: Any) -> None:
+        """Put a binding, or the dead zone, in force in this world."""
+        player, action = slot
+        if slot == DEAD_ZONE:
+            self._dead_zone = value
+            return
+        (self.player(player) if player else self)._bindings[action] = value
+        self._bindings.setdefault(action, ())
+        self._feed(("bound", action))
+
+    def _reaches_an_action(self, key: str, player: int, value: float) -> bool:
+        """Whether a key's event would make a difference to any action."""
+        if (self._typing and key in TYPING_KEYS) if value else (key, player) not in self._down:
+            return False
+        return any(key in keys for actions in self._everyone() for keys in actions._bindings.values())
 
     def _hear(self, event: Event) -> None:
         """As `_feed`, but from a device: a recording keeps it, and a replay drops it."""
@@ -153,6 +187,8 @@ class Input(Actions):
                 for way, amount in zip(WAYS, (-x, x, -y, y), strict=True):
                     if amount > 0:
                         self._add_impulse(f"{source}_{way}", amount, tick)
+            case "pressed", player, keys:
+                (self.player(player) if player else self)._new_keys = tick, tuple(keys.split())
             case "text", text if self._typing:
                 self._text = tick, (self._text[1] if self._text[0] == tick else "") + text
 

@@ -1,5 +1,6 @@
 """The names of all that can be bound. A key is named for its place on a US keyboard, whatever the layout."""
 
+from collections.abc import Iterable
 from string import ascii_lowercase, digits
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
@@ -51,3 +52,8 @@ def keys_named(name: object) -> tuple[str, ...]:
     if name not in _MEANINGS:
         raise BadValueError(f"there is no key or button {name!r}; {suggest(name.lower(), _MEANINGS)}")
     return _MEANINGS[name]
+
+
+def all_keys_named(names: Iterable[object]) -> tuple[str, ...]:
+    """The keys or buttons that several names stand for, each once."""
+    return tuple(dict.fromkeys(key for name in names for key in keys_named(name)))

@@ -1,16 +1,30 @@
-"""A world's input as plain tuples, which are the same whatever has merely been asked of it."""
+"""A world's input as plain tuples, which are the same whatever has merely been asked of it.
+
+A state includes the bindings, for a save that is loaded by a game which binds nothing. They are not rewound.
+"""
 
 from collections import deque
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from pyengine.ecs.services import Service
 from pyengine.input.actions import Actions, _State
+from pyengine.input.bindings import DEAD_ZONE, Values, are_state
 from pyengine.input.input import MOST_PLAYERS, Input
 
 Parts: TypeAlias = tuple[Any, ...]
 
 _AT_REST = _State()
 _LONGEST = 10_000
+_VERSION_1_PARTS = 8  # it lacks the last part: the defaults that are this scene's own
+_NOTHING_NEW = (-1, ())
+
+
+@dataclass(frozen=True)
+class _FromSave:
+    """Marks a state as a save's, and not a snapshot's."""
+
+    exceptions: Values | None
 
 
 class InputService(Service):
@@ -32,27 +46,69 @@ class InputService(Service):
             whole._text,
             (whole._typing, whole._dead_zone),
             (mouse._position, mouse._relative, mouse._visible),
+            tuple(whole._scene.exceptions().items()),
         )
 
     def restore(self, state: Parts) -> None:
         whole = self._input
-        players, events, down, pads, (whole._impulses_at, impulses), whole._text, settings, pointer = state
+        players, events, down, pads, (whole._impulses_at, impulses), whole._text, settings, pointer = state[
+            :8
+        ]
         for actions in whole._everyone():
-            actions._bindings, actions._states, actions._new_keys = {}, {}, (-1, ())
-        for number, bindings, states, new_keys in players:
+            actions._states, actions._new_keys = {}, _NOTHING_NEW
+        for number, _, states, new_keys in players:
             actions = whole.player(number) if number else whole
-            actions._bindings, actions._new_keys = dict(bindings), new_keys
+            actions._new_keys = new_keys
             actions._states = {action: _State(dict(sources), *rest) for action, sources, *rest in states}
         whole._events, whole._down, whole._pads = deque(events), dict(down), set(pads)
         whole._impulses = dict(impulses)
         whole._world._input_waits = bool(events or impulses)
-        whole._typing, whole._dead_zone = settings
+        whole._typing, dead_zone = settings
         whole._mouse._position, whole._mouse._relative, whole._mouse._visible = pointer
+        if are_state():
+            whole._dead_zone = dead_zone
+            bindings = {player[0]: player[1] for player in players}
+            for actions in whole._everyone():
+                actions._bindings = dict(bindings.get(actions._player, ()))
+            return
+        if isinstance(state[-1], _FromSave):
+            saved: Values = {(player[0], action): keys for player in players for action, keys in player[1]}
+            whole._scene.load(saved | {DEAD_ZONE: dead_zone}, state[-1].exceptions)
+        for actions in whole._everyone():  # a key that has been rebound since would never be released
+            for action in actions._states.keys() & whole._bindings.keys():
+                actions._drop_unbound(action, whole._world.tick)
 
     def is_valid(self, saved: Any) -> bool:
-        return _fits(saved, _SHAPE) and all(0 <= player[0] <= MOST_PLAYERS for player in saved[0])
+        if type(saved) is not tuple or not _fits(saved[:_VERSION_1_PARTS], _SHAPE):
+            return False
+        exceptions = saved[_VERSION_1_PARTS:] or ((),)
+        return (
+            all(0 <= player[0] <= MOST_PLAYERS for player in saved[0])
+            and _is_dead_zone(saved[6][1])
+            and _fits(exceptions, ([((int, str), object)],))
+            and all(
+                _is_dead_zone(value) if slot == DEAD_ZONE else _fits(value, [str])
+                for slot, value in exceptions[0]
+            )
+        )
+
+    def for_digest(self, state: Parts, version: int) -> Parts:
+        if version == 1:
+            return (state[:_VERSION_1_PARTS],)
+        # No bindings, and no trace of keys and text that the game has not used, which a recording omits.
+        players, events, _, pads, impulses, text, (typing, _), pointer = state[:_VERSION_1_PARTS]
+        now = self._input._world.tick
+        used = [(number, states, keys if tick == now else ()) for number, _, states, (tick, keys) in players]
+        active = tuple(player for player in used if any(player[1:]))
+        return ((active, events, pads, impulses, text[1] if text[0] == now else "", typing, pointer),)
 
     def adapt(self, saved: Parts) -> Parts:
+        if are_state():
+            return self._with_newer_actions(saved)
+        exceptions = dict(saved[-1]) if len(saved) > _VERSION_1_PARTS else None
+        return *saved, _FromSave(exceptions)
+
+    def _with_newer_actions(self, saved: Parts) -> Parts:
         """Adds the actions that the game has bound and the save does not know."""
         whole = self._input
         players: dict[int, Any] = {player[0]: player for player in saved[0]}
@@ -86,6 +142,10 @@ _SHAPE = (
     (bool, _NUMBER),
     ((_NUMBER, _NUMBER), bool, bool),
 )
+
+
+def _is_dead_zone(value: object) -> bool:
+    return isinstance(value, _NUMBER) and 0 <= value <= 0.9
 
 
 def _fits(value: object, shape: Any) -> bool:

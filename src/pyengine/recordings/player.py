@@ -6,14 +6,18 @@ loads before each tick, and then compares the world's checksum with the recorded
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Never
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, EngineError, reject_keywords
 from pyengine.ecs.determinism import Determinism
 from pyengine.input.input import Event, Input
-from pyengine.recordings.format import Opening, Recording, platform
+from pyengine.recordings import hash_seed, second_process
+from pyengine.recordings.format import FILE_LINES, Opening, Recording, platform
 from pyengine.recordings.recorder import checksum_of
+from pyengine.recordings.scratch import scratch_files
+from pyengine.recordings.second_process import Request
 from pyengine.resources.paths import default_folder, portable_path
 from pyengine.resources.resource import Load
 from pyengine.world.world import World
@@ -29,10 +33,15 @@ class DivergenceError(EngineError):
 class Player(Determinism):
     """Replays a recording. `name` is the running script's, if known, for the divergence message."""
 
-    def __init__(self, recording: Recording, *, check: bool, name: str | None = None) -> None:
-        super().__init__(recording.chance)
+    def __init__(
+        self, recording: Recording, *, check: bool, game_folder: str, name: str | None = None
+    ) -> None:
+        super().__init__(recording.chance, recording.version)
         self.recording = recording
         self.check = check
+        self.compares = check  # whether to look for the first difference, even if it is no error
+        self.first_difference: int | None = None
+        self._game_folder = game_folder
         self.divergence: DivergenceError | None = None
         self._lines = recording.lines()
         next(self._lines)
@@ -43,6 +52,12 @@ class Player(Determinism):
             self._hints.append(f"it was recorded from {recording.name!r}, and this is {name!r}")
         if recording.platform != platform():
             self._hints.append(f"it was recorded with {recording.platform!r}, and this is {platform()!r}")
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        """The block also has the recording's files in place of the watcher's."""
+        with scratch_files(self.recording, self._game_folder), super().installed():
+            yield
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
         """Match a new game against the next recorded one."""
@@ -60,11 +75,14 @@ class Player(Determinism):
         self.begin_tick()
         if line[0] != "tick":
             raise self.diverge(self.ticks, "the game goes on, where the recorded one had ended")
+        self.collect()
         if self._headless:
             world.wait_for_resources()
         step()
-        if self.check and line[1] is not None and line[1] != checksum_of(world):
-            raise self.diverge(self.ticks, "the world is not as it was")
+        if self.compares and line[1] is not None and line[1] != checksum_of(world, self.version):
+            self.first_difference, self.compares = self.ticks, False
+            if self.check:
+                raise self.diverge(self.ticks, "the world is not as it was")
 
     def finish(self, ticks: int) -> None:
         """Call when the game ends: raises if it diverged, or ran fewer than `ticks` ticks."""
@@ -76,6 +94,8 @@ class Player(Determinism):
     def diverge(self, tick: int, how: str) -> DivergenceError:
         if self.divergence is None:
             usual = "the game has changed, or it reads a clock, a file or the order of a set"
+            if self.recording.hash_seed not in (None, hash_seed.current()):
+                usual += f"; if the last, run Python with PYTHONHASHSEED={self.recording.hash_seed}"
             self.divergence = DivergenceError(
                 f"the replay of '{self.recording.path}' diverges at tick {tick:,} of "
                 f"{self.recording.ticks:,}: {how}; {'; '.join(self._hints) or usual}"
@@ -98,7 +118,7 @@ class Player(Determinism):
                 self.admit(line[1])
             elif line[0] == "top":
                 self._listener = world.input
-            elif line[0] != "load":
+            elif line[0] not in ("load", "hashes", *FILE_LINES):
                 (self._listener or world.input)._feed(line)
         return ("end",)
 
@@ -117,26 +137,73 @@ def replay(
 
     Raises `DivergenceError` at the first tick that differs, unless `check` is false, and `SaveError` for a
     bad file. `ticks` stops it early. `assets` is taken from the folder of the file that defines `setup`.
+    The game sees the player's saves and settings as they were when it was recorded, and changes none here.
     """
     reject_keywords("replay()", unknown, ("check", "ticks", "compile", "assets"))
     if not callable(setup):
         raise ArgumentError(f"replay() takes a recording, then a function of the world, not {setup!r}")
     if ticks is not None and (not isinstance(ticks, int) or ticks < 0):
         raise BadValueError(f"ticks is a whole number, 0 or more, or None for them all, not {ticks!r}")
-    folder = os.path.join(_folder_of(setup), portable_path(assets or "", "replay(assets=...)"))
+    if second_process.is_serving:  # the script that defines `setup` calls this as it is imported
+        raise SystemExit(1)
+    home = _folder_of(setup)
+    folder = os.path.join(home, portable_path(assets or "", "replay(assets=...)"))
     recording = Recording(path)
     last = recording.ticks if ticks is None else min(ticks, recording.ticks)
-    opening = recording.opening
-    player = Player(recording, check=bool(check))
+    request = Request(os.path.abspath(recording.path), setup, last, bool(compile), folder, home)
+    player = Player(recording, check=bool(check), game_folder=home)
+    if recording.hash_seed in (None, hash_seed.current()):
+        return _play(player, request)
+    return _play_under_another_seed(player, request)
+
+
+def serve() -> None:
+    """What the second process runs."""
+
+    def play(request: Request) -> World | None:
+        try:
+            return _play(
+                Player(Recording(request.path), check=True, game_folder=request.game_folder), request
+            )
+        except DivergenceError:
+            return None
+
+    second_process.answer(play)
+
+
+def _play_under_another_seed(player: Player, request: Request) -> World:
+    """Most games do not mind. If this one goes differently, a process with the right seed takes over."""
+    assert player.recording.hash_seed is not None
+    player.compares = True
+    outcome: World | Exception
+    try:
+        outcome = _play(player, request)
+    except Exception as error:
+        outcome = error
+    tick = player.first_difference
+    if tick is None and (isinstance(outcome, Exception) or player.ticks < request.ticks):
+        tick = player.ticks + isinstance(outcome, World | DivergenceError)
+    if tick is not None:
+        world = second_process.replay_with_seed(request, player.recording.hash_seed, tick=tick, here=outcome)
+        outcome = outcome if world is None else world
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _play(player: Player, request: Request) -> World:
+    opening = player.recording.opening
     with player.installed():
-        world = World(opening.seed, tick_rate=opening.tick_rate, compile=compile, assets=folder)
+        world = World(
+            opening.seed, tick_rate=opening.tick_rate, compile=request.compile, assets=request.assets
+        )
         world._screen_size = opening.width, opening.height
         scenes = world.scenes
         player.open(world, world._screen_size, True)
-        setup(world)
-        while player.ticks < last and len(scenes):
+        request.setup(world)
+        while player.ticks < request.ticks and len(scenes):
             player.tick(scenes.top, scenes.step)
-    player.finish(last)
+    player.finish(request.ticks)
     return world
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyengine._core.support.errors import EngineError
 from pyengine.tools import demo, maps, new, package, run
+from pyengine.tools.recording import settle_hash_seed
 from pyengine.values.version import version
 
 _COMMANDS = (demo, new, run, maps, package)
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     try:
+        if argv is None:  # else a program is calling, and its process is not ours to replace
+            settle_hash_seed(options)
         return options.command(options) or 0
     except KeyboardInterrupt:
         return 130

@@ -33,7 +33,7 @@ def _demo(options: argparse.Namespace) -> None:
         raise BadValueError(f"there is no demo {options.name!r}; {suggest(options.name, names)}")
     sample = importlib.import_module(f"{_SAMPLES}.{options.name}")
     name = f"demo {options.name}{' --autoplay' * options.autoplay}"
-    with launched(options) as launch, recorded(options, launch, name):
+    with launched(options) as launch, recorded(options, launch, name, sample.__path__[0]):
         add_inspector(options, launch)
         world = pe.World(_SEED)
         with pe.Game(world, title=sample.TITLE, size=sample.SIZE) as game:

@@ -26,15 +26,28 @@ def add_recording_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def settle_hash_seed(options: argparse.Namespace) -> None:
+    """Start the command again if need be, so that sets have one order in a recording and its replays."""
+    from pyengine.recordings import hash_seed
+
+    if getattr(options, "record", None) is not None and hash_seed.current() is None:
+        hash_seed.restart_with(hash_seed.USUAL)
+    elif getattr(options, "replay", None) is not None:
+        from pyengine.recordings.format import Recording
+
+        if (seed := Recording(options.replay).hash_seed) is not None:
+            hash_seed.restart_with(seed)
+
+
 @contextmanager
-def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator[None]:
-    """Record or replay the games of the block, as the options say."""
+def recorded(options: argparse.Namespace, launch: Launch, name: str, folder: str) -> Iterator[None]:
+    """Record or replay the games of the block, as the options say. `folder` is the game's own."""
     if options.no_check and options.replay is None:
         raise BadValueError("--no-check is for a replay; give --replay FILE too")
     if options.record is not None:
         from pyengine.recordings.recorder import Recorder
 
-        recorder = Recorder(options.record, name)
+        recorder = Recorder(options.record, name, folder)
         launch.tools.append(_RecordingTool(recorder, launch))
         with recorder.installed():
             yield
@@ -42,7 +55,7 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str) -> Iterator
         from pyengine.recordings.format import Recording
         from pyengine.recordings.player import Player
 
-        player = Player(Recording(options.replay), check=not options.no_check, name=name)
+        player = Player(Recording(options.replay), check=not options.no_check, game_folder=folder, name=name)
         length = player.recording.ticks
         launch.ticks = length if launch.ticks is None else min(launch.ticks, length)
         launch.tools.append(_ReplayTool(player, launch))

@@ -41,9 +41,9 @@ def _run(options: argparse.Namespace) -> int:
 
     check_reload(options)
     script = find_script(options.file)
-    name = " ".join([script.name, *options.arguments])
+    name = " ".join([script.name, *map(_without_folders, options.arguments)])
     try:
-        with launched(options) as launch, recorded(options, launch, name):
+        with launched(options) as launch, recorded(options, launch, name, str(script.parent)):
             add_inspector(options, launch)
             if options.reload:
                 play_reloading(script, launch, lambda: play_script(script, launch, options.arguments))
@@ -54,6 +54,12 @@ def _run(options: argparse.Namespace) -> int:
             raise
         return 1
     return 0
+
+
+def _without_folders(argument: str) -> str:
+    """A recording holds the script's arguments, and should not say where the player's files are."""
+    option, equals, value = argument.rpartition("=")
+    return option + equals + (Path(value).name if os.path.isabs(value) else value)
 
 
 def find_script(path: str | os.PathLike[str]) -> Path:

@@ -7,7 +7,7 @@ from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
-from pyengine.input.default_bindings import UI_BINDINGS
+from pyengine.input.default_bindings import UI_BINDINGS, bind_missing
 from pyengine.ui.button import Button
 
 _STEPS = {"ui_left": -1 + 0j, "ui_right": 1 + 0j, "ui_up": -1j, "ui_down": 1j}
@@ -25,10 +25,7 @@ class Focus(Manager[Button], phase=Phase.INPUT):
         self._repeating: str | None = None
         self._repeat_in = 0.0
         self._clicked: Button | None = None
-        bound = self.world.input.bindings
-        for action, keys in UI_BINDINGS.items():
-            if action not in bound:
-                self.world.input.bind(action, *keys)
+        bind_missing(self.world.input, UI_BINDINGS)
 
     def added(self, component: Button) -> None:
         if _takes_focus(component) and not any(button.focused for button in self.world.query(Button)):

@@ -104,11 +104,12 @@ class Scenes:
         before = self._worlds, self._latest
         world._scenes, world._screen_size = self, self._latest._screen_size
         world.audio._take_over(self._latest.audio)
+        world.input._take_over(self._latest.input)
         # First, so that the setup can push a scene over its own.
         self._worlds, self._latest = {**under, world: bool(overlay)}, world
         if setup is not None:
             try:
-                setup(world)
+                world.input._set_up(setup)
             except BaseException:
                 self._worlds, self._latest = before
                 self._latest.audio._take_over(world.audio)

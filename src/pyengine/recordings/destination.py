@@ -1,0 +1,54 @@
+"""The file that `--record` writes. Nothing that was there is lost."""
+
+import itertools
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from pyengine._core.support.errors import SaveError
+from pyengine.recordings.format import CONTAINER
+from pyengine.saves.container import as_path, system_refusal
+from pyengine.saves.routing import unrouted
+
+
+class Destination:
+    """Checks the path before play starts, and refuses one that holds anything but a recording."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.lock = threading.RLock()  # held during a write
+        self._file = file = as_path(path).absolute()  # the game may change folder
+        self._is_ours = False
+        folder = next(parent for parent in file.parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise SaveError(f"cannot record to '{file}': '{folder}' is not a folder that can be written to")
+        if file.exists() and not _is_recording(file):
+            raise SaveError(
+                f"cannot record to '{file}': it exists, and is not a recording; name another file"
+            )
+
+    def write(self, content: Callable[[], bytes]) -> None:
+        """The content is asked for under the lock, so that an older one never replaces a newer."""
+        with self.lock, unrouted():
+            if not self._is_ours:
+                self._keep_earlier()
+                self._is_ours = True
+            CONTAINER.write(self._file, content())
+
+    def _keep_earlier(self) -> None:
+        file = Path(os.path.realpath(self._file))
+        try:
+            if file.is_file() and file.stat().st_size:
+                names = (file.with_name(f"{file.stem}.{n}{file.suffix}") for n in itertools.count(1))
+                kept = file.rename(next(name for name in names if not os.path.lexists(name)))
+                print(f"pyengine: the recording that was '{file.name}' is now '{kept}'", file=sys.stderr)
+        except OSError as error:
+            raise system_refusal(f"cannot keep the earlier recording '{file}'", error) from error
+
+
+def _is_recording(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return CONTAINER.magic.startswith(stream.read(len(CONTAINER.magic)))
