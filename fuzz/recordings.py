@@ -1,9 +1,13 @@
 """A recording, read and played to a game that uses all its input. Only the documented errors may come."""
 
 import json
+import os
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import pyengine as pe
 from fuzz import sealing
@@ -11,10 +15,23 @@ from fuzz.trees import mutate_json_text
 from pyengine.input.keys import IMPULSES, PAD_AXES, PAD_BUTTONS
 from pyengine.recordings.format import CONTAINER
 
-SEED = Path(__file__).parent.parent / "tests/recordings/diary-v1.rec"
+SEEDS = [
+    Path(__file__).parent.parent / "tests/recordings" / name for name in ("diary-v1.rec", "keeper-v2.rec")
+]
 WORDS = (
     *("start", "game", "tick", "load", "ready", "top", "key", "kept", "pad", "point", "motion", "wheel"),
     *("text", "action", "bound", "space", "enter", "escape", "down", "mouse_left", "\b\b", "cover.txt"),
+    *("hashes", "pressed", "folder", "file", "data", "k space", "iVBFU0FWRQo=", "c3BlZWQgPSBbMV0="),
+    *("Keeper", "Keeper/settings.toml", "Keeper/slots", "Keeper/slots/a.sav", "<game>", "<game>/a.sav"),
+    *(
+        "..",
+        "../escaped",
+        "Keeper/../../../escaped",
+        "/escaped",
+        "Keeper/..\\escaped",
+        "C:escaped",
+        "Keeper/\ud800",
+    ),
     *PAD_BUTTONS,
     *PAD_AXES,
     *IMPULSES[:2],
@@ -26,6 +43,22 @@ class Page(pe.Resource[str]):
         return self.path.name
 
 
+class Options(pe.Settings):
+    speed: int = 1
+    keys: dict[str, tuple[str, ...]] = {"go": ("g",)}
+
+
+def use_files(world: pe.World) -> None:
+    """Read all that the recording gives the game, and write over it."""
+    folder = pe.user_folder("Keeper")
+    with suppress(OSError), warnings.catch_warnings(action="ignore"):  # such as a file in place of a folder
+        for file in folder.rglob("*"):
+            if file.is_file() and file.stat().st_size < 1 << 16:
+                file.read_bytes()
+        Options.open("Keeper").save()
+        world.save(folder / "slots/a.sav")
+
+
 class Player(pe.Component):
     name: str = ""
     page: Page | None = None
@@ -33,6 +66,7 @@ class Player(pe.Component):
     def update(self, dt: float) -> None:
         actions = self.world.input
         self.name = actions.edit(self.name, 20)
+        actions.bind("any", *actions.pressed_keys)
         self.transform.x, self.transform.y = actions.mouse.world_position
         self.transform.rotation = actions.player(2).axis("left", "right") + sum(actions.mouse.wheel)
         actions.typing ^= actions.pressed("type")
@@ -53,18 +87,34 @@ def setup(world: pe.World) -> None:
     world.spawn(pe.Transform(10, 4), pe.Button("Go"))
 
 
+def begin(world: pe.World) -> None:
+    use_files(world)
+    setup(world)
+
+
 def seeds() -> list[bytes]:
-    return [sealing.CONTENT + CONTAINER.read(SEED)[1], sealing.WHOLE + SEED.read_bytes()]
+    return [
+        form
+        for seed in SEEDS
+        for form in (sealing.CONTENT + CONTAINER.read(seed)[1], sealing.WHOLE + seed.read_bytes())
+    ]
 
 
 def check(data: bytes, folder: Path) -> bool:
     file = folder / "input.rec"
     sealing.write(CONTAINER, data, file)
+    home, scratch = folder / "home", folder / "scratch"
+    scratch.mkdir(exist_ok=True)
+    homes = dict.fromkeys(("XDG_DATA_HOME", "APPDATA", "HOME"), str(home))
     try:
-        pe.replay(file, setup, check=False, ticks=200).digest()
+        with patch.dict(os.environ, homes), patch("tempfile.tempdir", str(scratch)):
+            # No other process can import a lambda, so none is started for the hash seed.
+            pe.replay(file, lambda world: begin(world), check=False, ticks=200).digest()
     except (pe.SaveError, pe.DivergenceError) as error:
         assert str(file) in str(error), "the error names no file"
         return False
+    finally:
+        assert not home.exists() and not os.listdir(scratch), "it wrote outside its scratch folder"
     return True
 
 
