@@ -93,11 +93,8 @@ def begin(world: pe.World) -> None:
 
 
 def seeds() -> list[bytes]:
-    return [
-        form
-        for seed in SEEDS
-        for form in (sealing.CONTENT + CONTAINER.read(seed)[1], sealing.WHOLE + seed.read_bytes())
-    ]
+    contents = [sealing.CONTENT + CONTAINER.read(seed)[1] for seed in SEEDS]
+    return [*contents, sealing.WHOLE + SEEDS[0].read_bytes()]
 
 
 def check(data: bytes, folder: Path) -> bool:

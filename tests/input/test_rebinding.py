@@ -140,7 +140,7 @@ def test_binding_the_defaults_in_a_loaded_world_undoes_nothing(world, slot, firs
     assert keys(loaded, "jump") == "k"
 
 
-class Hero(pe.Component):
+class Jumper(pe.Component):
     key: str = "space"
 
     def start(self):
@@ -150,12 +150,12 @@ class Hero(pe.Component):
 def test_a_component_that_binds_as_it_starts_gives_a_default(world):
     world.step()
     for _ in range(2):
-        world.add(Hero("w"))
+        world.add(Jumper("w"))
         assert keys(world, "jump") == "w"
         world.input.bind("jump", "space")
         assert keys(world, "jump") == "space"
     world.input.bind("jump", "k")
-    world.add(Hero())
+    world.add(Jumper())
     assert keys(world, "jump") == "k"
 
 
