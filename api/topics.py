@@ -40,8 +40,8 @@ TOPICS = {
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
     "saves": (
         "Snapshots and saves",
-        "saves save-format",
-        "Snapshot Restored transient evolved moved_files save_info save_data load_data user_folder",
+        "saves settings save-format",
+        "Snapshot Restored transient evolved moved_files save_info save_data load_data user_folder Settings",
     ),
     "errors": (
         "Errors",

@@ -10,6 +10,7 @@ import enum
 import re
 import struct
 import tempfile
+import warnings
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -207,7 +208,9 @@ def check(data: bytes, folder: Path) -> bool:
     world.spawn(Box("before"))
     before = world.digest()
     try:
-        world.restore(file)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*opens with a blank", RuntimeWarning)
+            world.restore(file)
     except pe.SaveError as error:
         assert str(file) in str(error), "the error names no file"
         assert world.digest() == before, "a refused save changed the world"

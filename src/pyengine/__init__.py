@@ -107,6 +107,7 @@ __all__ = [
     "RigidBody",
     "SaveError",
     "Scenes",
+    "Settings",
     "Shape",
     "Sheet",
     "Snapshot",
@@ -210,6 +211,7 @@ _LAZY = {
     "saves.evolution": "evolved",
     "saves.folders": "moved_files",
     "saves.reader": "save_info",
+    "saves.settings": "Settings",
     "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
@@ -268,6 +270,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.saves.evolution import evolved
     from pyengine.saves.folders import moved_files
     from pyengine.saves.reader import save_info
+    from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite

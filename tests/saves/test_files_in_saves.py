@@ -101,3 +101,23 @@ def test_renamed_files_and_folders_can_be_declared(game, wav):
     sound, _, path = world.one(Door).to
     assert (world.one(pe.Sprite).image.path, path) == (game / "media/shrub.svg",) * 2
     assert sound.path == game / "media/hum.wav"
+
+
+class Options(pe.Settings):
+    volume: float = 1.0
+
+
+def test_settings_and_the_users_folder_are_those_of_whoever_loads(tmp_path, monkeypatch):
+    def become(user):
+        for variable in ("XDG_DATA_HOME", "APPDATA", "HOME"):
+            monkeypatch.setenv(variable, str(tmp_path / user))
+        return [Options.open("Quest"), pe.user_folder("Quest") / "1.sav"]
+
+    world = pe.World()
+    world.add(Door(become("first")))
+    world.save(tmp_path / "a.sav")
+    options, slot = become("second")
+    options.volume = 0.5
+    loaded = pe.World.load(tmp_path / "a.sav")
+    assert loaded.one(Door).to[0] is options
+    assert (options.volume, loaded.one(Door).to[1], loaded.digest()) == (0.5, slot, world.digest())

@@ -22,9 +22,8 @@ from pyengine._core.snapshot.object_state import Form, Mode, attributes_of
 from pyengine._core.storage.holdings import Loadable
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
-from pyengine.ecs.component import Component
 from pyengine.ecs.game_modules import game_modules, is_games
-from pyengine.ecs.manager import Manager
+from pyengine.ecs.ownership import is_engines
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str})
 _MOST_OBJECTS = 20_000  # under one name; what lies beyond them is saved as a copy
@@ -125,20 +124,20 @@ def _is_plain_mutable(value: object) -> bool:
 
 
 def _has_own_attributes(cls: type) -> bool:
-    if issubclass(cls, Component | Manager | Enum | Loadable | type | ModuleType):
-        return False
-    return cls is SimpleNamespace or dataclasses.is_dataclass(cls) or _is_games_class(cls)
+    return cls is SimpleNamespace or (not issubclass(cls, Enum | type | ModuleType) and _is_plain_class(cls))
 
 
-_games_classes: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
+_plain_classes: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
 
 
-def _is_games_class(cls: type) -> bool:
+def _is_plain_class(cls: type) -> bool:
+    """Whether it is a dataclass or the game's own, and no component, world, settings or the like."""
     if cls.__flags__ & 1 << 8:  # immutable, so written in C
         return False
-    if cls not in _games_classes:
-        _games_classes[cls] = is_games(str(cls.__module__))
-    return _games_classes[cls]
+    if cls not in _plain_classes:
+        is_own = dataclasses.is_dataclass(cls) or is_games(str(cls.__module__))
+        _plain_classes[cls] = is_own and not any(is_engines(str(base.__module__)) for base in cls.__mro__)
+    return _plain_classes[cls]
 
 
 class _Walk:

@@ -9,8 +9,10 @@ from pyengine._core.support.errors import ArgumentError
 from pyengine.ecs.game_modules import is_games
 from pyengine.ecs.ownership import SAMPLES, is_sample
 from pyengine.resources.paths import default_folder, portable_path
+from pyengine.saves.user_folder import given_folders, user_folder
 
 AS_GIVEN, ASSETS, SCRIPT = "", "<assets>", "<script>"
+USER = "<user>"  # followed by the game's name
 _MOST_PARTS = 40
 
 _moves: dict[str, str] = {}
@@ -35,6 +37,8 @@ def packages_of(classes: Iterable[type]) -> list[str]:
 
 def folder_of(anchor: str, assets: Path) -> Path:
     """Any other anchor is the name of a module; if that is not imported, the assets stand in for it."""
+    if anchor.startswith(USER):
+        return user_folder(anchor.removeprefix(USER))
     if anchor in (AS_GIVEN, SCRIPT):
         return Path(default_folder() if anchor else "")
     file = getattr(sys.modules.get(anchor), "__dict__", {}).get("__file__")
@@ -52,11 +56,12 @@ def anchored(path: Path, anchors: Iterable[str], assets: Path) -> tuple[str, str
 
 
 class Folders:
-    """Those of one game: its assets, its script's and its packages'."""
+    """Those of one game: its assets, its script's, its packages' and its player's."""
 
     def __init__(self, assets: Path | None, packages: Iterable[str]) -> None:
         self.assets = assets or Path(default_folder())
         self.anchors = [*([ASSETS] if assets else []), *packages, SCRIPT]
+        self.anchors += [USER + game for game in dict.fromkeys(given_folders().values())]
         self._by_prefix: dict[str, str] = {}
         for anchor in self.anchors:
             folder = folder_of(anchor, self.assets)

@@ -21,6 +21,7 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.transients import default_of
 from pyengine.saves.adapters import Parts
 from pyengine.saves.folders import Folders, packages_of
+from pyengine.saves.user_folder import given_folders
 from pyengine.saves.value_kinds import Unsavable, classify, classify_leniently
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import describe
@@ -84,7 +85,7 @@ class Snapshotter:
         self.registry = RegistryState(world)
         self.loaded: list[object] = []  # resources that a save's world had ready, kept so that they stay so
         self._latest: Snapshot | None = None
-        self._folders: tuple[tuple[type, ...], tuple[str, ...]] | None = None  # the game's, for these classes
+        self._folders: tuple[object, tuple[str, ...]] | None = None  # the game's, and what they depend on
 
     @cached_property
     def _digester(self) -> Digester:
@@ -104,8 +105,9 @@ class Snapshotter:
         rest = managers, frame.mail, *states
         if version == 1:
             return f"{self._digester.digest(rest, 1, (), {}):016x}"
-        if self._folders is None or self._folders[0] != frame.classes:
-            self._folders = frame.classes, Folders(self.world.assets, packages_of(frame.classes)).prefixes
+        key = frame.classes, len(given_folders())
+        if self._folders is None or self._folders[0] != key:
+            self._folders = key, Folders(self.world.assets, packages_of(frame.classes)).prefixes
         return f"{self._digester.digest(rest, version, self._folders[1], NAMED):016x}"
 
     def frame(self) -> Frame:

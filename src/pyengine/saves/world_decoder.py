@@ -29,6 +29,7 @@ from pyengine.saves.decoder import LARGEST, Decoder, expect, within
 from pyengine.saves.document import Document
 from pyengine.saves.encoder import is_attribute_name
 from pyengine.saves.folders import Folders, folder_of
+from pyengine.saves.settings import Settings, settings_for
 from pyengine.saves.world_encoder import PARTS
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class WorldDecoder(Decoder):
             "subscription": lambda: Subscription.__new__(Subscription),
             "resource": self.resource,
             "definition": self.definition,
+            "settings": lambda index, game: settings_for(self.definition(index, Settings), game),
             "method": self._method,
         }
 

@@ -19,6 +19,7 @@ from pyengine.resources.resource import Resource, _settings
 from pyengine.saves import names
 from pyengine.saves.encoder import CODE, Encoder
 from pyengine.saves.folders import Folders, anchored
+from pyengine.saves.settings import Settings, game_of
 from pyengine.saves.snapshot import place_of
 from pyengine.saves.stand_ins import extent_of
 
@@ -71,6 +72,8 @@ class WorldEncoder(Encoder):
                 *self.resource(type(value), value._given_path, _settings(value), progress),
                 extent_of(value),
             ]
+        if isinstance(value, Settings):
+            return ["settings", self._class_of(value), game_of(value)]
         return self._belonging(value) or self._code(value)
 
     def _belonging(self, value: Any) -> list[Any] | None:

@@ -1,6 +1,6 @@
-"""Every release must open the saves of format version 1 in park/. Never write them again.
+"""Every release must open the saves of every format version in park/. Never write them again.
 
-They hold `park_game.build` after 20 ticks; the second also has a rigid body and a script.
+They hold `park_game.build` after 20 ticks; version-1-inexact.sav also has a rigid body and a script.
 """
 
 import collections
@@ -13,9 +13,9 @@ from park_game import FOLDER, Bench, Rounds, Ticket, Warden, Weather
 import pyengine as pe
 
 
-@pytest.fixture
-def park():
-    return pe.World.load(FOLDER / "version-1.sav", assets=FOLDER)
+@pytest.fixture(params=[1, 2])
+def park(request):
+    return pe.World.load(FOLDER / f"version-{request.param}.sav", assets=FOLDER)
 
 
 def test_a_games_own_values(park):
@@ -76,3 +76,12 @@ def test_a_rigid_body_and_a_script():
     park.step(60)
     assert park.find("crate").transform.y == pytest.approx(22, abs=0.2)
     assert not park.one(Warden).things["script"].active
+
+
+def test_info_and_data():
+    assert pe.save_info(FOLDER / "version-1.sav") == {}
+    assert pe.save_info(FOLDER / "version-2.sav") == {"place": "park", "weather": Weather.RAIN}
+    assert pe.load_data(FOLDER / "version-2.dat") == {
+        "best": [Ticket(1.0), Bench(3, True)],
+        "seen": set(range(200)),
+    }
