@@ -1,6 +1,6 @@
 """What games and their recordings depend on, and what moving or renaming the engine's code could change.
 
-The expected values are those of the first release.
+Recordings hold digests, so each version of the digest must stay as it is.
 """
 
 import importlib
@@ -18,7 +18,10 @@ SCHEDULE = {
     "PHYSICS": "Movement RigidBodies",
     "LATE": "Animation Camera Touches Lookout Particles Speaker _Streaming",
 }
-DIGESTS = ["3a0ce72df1464d3d", "4d791a0766d196f1", "9e005a349d681e5e"]
+DIGESTS = {
+    1: ["3a0ce72df1464d3d", "4d791a0766d196f1", "9e005a349d681e5e"],
+    2: ["9306f6461e89cd9f", "41cf6ef7693450eb", "8f6bfeee5fd69ced"],
+}
 
 
 def stock_classes():
@@ -64,8 +67,9 @@ def test_the_digests_of_a_world_of_stock_components(world):
         parts = pe.Body(vx=number, gravity=300), pe.Collider(8, 8), pe.Health(3), pe.Dice()
         world.spawn(place, *parts, pe.Lifetime(0.5 * (number + 1)), pe.Text(f"crate {number}"))
     world.spawn(pe.Camera())
-    digests = []
+    digests = {1: [], 2: []}
     for _ in range(3):
-        digests.append(world.digest())
+        digests[1].append(world._snapshotter.digest(1))
+        digests[2].append(world.digest())
         world.step(50)
     assert digests == DIGESTS

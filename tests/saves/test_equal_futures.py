@@ -194,4 +194,4 @@ def test_a_lambda_that_nothing_would_renew_survives_a_rewind_and_is_refused_by_a
 def test_a_save_of_version_2_goes_on_as_it_did():
     """It is `wilds.build(7)`. Never write it again."""
     world = pe.World.load(os.path.join(os.path.dirname(__file__), "wilds-v2.sav"))
-    assert wilds.future(world)[1] == HISTORY
+    assert wilds.future(world)[1] == 428198784

@@ -116,8 +116,9 @@ def test_settings_and_the_users_folder_are_those_of_whoever_loads(tmp_path, monk
     world = pe.World()
     world.add(Door(become("first")))
     world.save(tmp_path / "a.sav")
+    digest = world.digest()
     options, slot = become("second")
     options.volume = 0.5
     loaded = pe.World.load(tmp_path / "a.sav")
     assert loaded.one(Door).to[0] is options
-    assert (options.volume, loaded.one(Door).to[1], loaded.digest()) == (0.5, slot, world.digest())
+    assert (options.volume, loaded.one(Door).to[1], loaded.digest()) == (0.5, slot, digest)

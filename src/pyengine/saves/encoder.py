@@ -96,7 +96,8 @@ class Encoder:
         attributes = dict(zip(found[::2], found[1::2], strict=True))
         if isinstance(owner, Component) and hasattr(type(owner), "__before_save__"):
             owner.__before_save__(attributes)  # type: ignore[attr-defined]
-        for name, test in self._tests_for(type(owner)).items():
+        cls: Any = type(owner)
+        for name, test in self._tests_for(cls).items():
             if not test(attributes[name] if name in attributes else getattr(owner, name, ABSENT)):
                 raise SaveError(
                     f"{place_of(owner, name)} holds what a load would refuse; leave it to the engine"
