@@ -33,7 +33,7 @@ from pyengine._core.support.errors import (
 )
 
 cdef extern from "Python.h":
-    PyObject* PyEval_GetFrame()
+    PyObject* PyEval_GetFrame "(PyObject *)PyEval_GetFrame"()
 
 cdef enum:
     MOST_CACHED_QUERIES = 1000

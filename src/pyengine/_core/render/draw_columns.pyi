@@ -3,5 +3,4 @@ from typing import final
 @final
 class DrawColumns: ...
 
-__pyx_capi__: dict[str, object]
 __test__: dict[str, str]

@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class Past: ...
+class PoseHistory: ...
 
 __test__: dict[str, str]
