@@ -130,8 +130,31 @@ class RenewingALambda(Renewing):
         self.subscription = self.subscription or self.world.subscribe(Ping, lambda ping: self.count(ping))
 
 
+class Helper:
+    def __init__(self, counter):
+        self.counter = counter
+
+    def hear(self, message):
+        self.counter.heard += 1
+
+
+class ThroughAHelper(Counter):
+    def start(self):
+        self.helper = Helper(self)
+        self.world.subscribe(Ping, self.helper.hear)
+
+
+def count_for(counter, message):
+    counter.heard += 1
+
+
+class ThroughAFunction(Counter):
+    def start(self):
+        self.world.subscribe(Ping, partial(count_for, self))
+
+
 @pytest.mark.parametrize("way", ["snapshot", "restore", "load"])
-@pytest.mark.parametrize("cls", [Counter, Renewing, RenewingALambda])
+@pytest.mark.parametrize("cls", [Counter, Renewing, RenewingALambda, ThroughAHelper, ThroughAFunction])
 def test_a_subscriber_hears_once_after_a_restore_whether_or_not_it_renews(world, tmp_path, cls, way):
     outside = []
     world.subscribe(Ping, Counter().count)  # of no world
@@ -173,6 +196,39 @@ def test_a_managers_subscription_is_as_it_was_saved(world, tmp_path):
         world.post(Ping())
         world.step()
         assert world.manager(Tallies).heard == wanted
+
+
+class Gong(pe.Component):
+    heard: int = 0
+
+
+class Gongs(pe.Manager[Gong]):
+    def __init__(self):
+        world = self.world
+        world.subscribe(Ping, lambda _: count_for(world.one(Gong), None))
+
+
+def test_neither_a_managers_lambda_nor_a_renewal_from_outside_is_heard_twice(world, tmp_path):
+    world.spawn(Gong(), Counter())
+    world.save(tmp_path / "a.sav")
+    world.restore(tmp_path / "a.sav")
+    world.subscribe(Ping, world.one(Counter).count)
+    world.post(Ping())
+    world.step()
+    assert (world.one(Gong).heard, world.one(Counter).heard) == (1, 1)
+
+
+class Attributes(dict):
+    def __init__(self):
+        self.__dict__ = self
+
+
+def test_a_dict_that_is_its_own_attributes_still_is(tmp_path):
+    world = holding(Attributes())
+    world.one(Holder).value.gold = 1
+    loaded = reloaded(world, tmp_path).one(Holder).value
+    loaded.gold += 1
+    assert loaded == {"gold": 2}
 
 
 def test_a_lambda_that_nothing_would_renew_survives_a_rewind_and_is_refused_by_a_save(world, tmp_path):

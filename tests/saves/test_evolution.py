@@ -336,6 +336,14 @@ ARMORY = """
             "ALL['a']",
         ),
         ("ALL = [Weapon('axe', 5)]", "ALL = [Weapon('bow', 1), Weapon('axe', 5)]", "ALL[0]", "ALL[1]"),
+        ("ALL = [Weapon('axe', 5)]", "ALL = [Weapon('bow', 1), Weapon('axe', 7)]", "ALL[0]", "ALL[1]"),
+        (
+            "ALL = {1: Weapon('axe', 5)}; FIRST = ALL[1]",
+            "ALL = {1: Weapon('axe', 7), 2: Weapon('bow', 1)}; FIRST = ALL[2]",
+            "FIRST",
+            "ALL[1]",
+        ),
+        ("AXE = Weapon('axe', 5)", "AXE = Weapon('great axe', 7)", "AXE", "AXE"),
     ],
 )
 def test_a_constant_follows_an_update(evolve, old, new, held, wanted):
@@ -364,3 +372,30 @@ def test_a_tuple_that_only_equalled_a_constant_keeps_its_value(evolve):
         ARMORY.format("START = (1, 2)") + "        world.spawn(Hero((1, 2)))", ARMORY.format("START = (5, 5)")
     )
     assert game.world.one(game.Hero).weapon == (1, 2)
+
+
+def test_a_position_that_now_holds_another_constant_is_not_trusted(evolve):
+    old = ARMORY.format("ALL = [Weapon('axe', 5)]") + "        world.spawn(Hero(ALL[0]))"
+    game = evolve(old, ARMORY.format("ALL = [Weapon('bow', 1)]"))
+    assert game.world.one(game.Hero).weapon == game.Weapon("axe", 5)
+
+
+def test_a_variable_gets_its_saved_contents_and_keeps_what_an_update_added(evolve):
+    old = ARMORY.format("axe = Weapon('named before the first world', 5)") + "        world.spawn(Hero(axe))"
+    game = evolve(old, ARMORY.format("axe = Weapon('', 5); axe.edge = 2"))
+    assert game.world.one(game.Hero).weapon is game.axe
+    assert (game.axe.name, game.axe.edge) == ("named before the first world", 2)
+
+
+@pytest.mark.parametrize("name", ["held", "HELD", "Rack.held"])
+def test_a_global_that_play_assigns_is_assigned_by_a_load(evolve, name):
+    source = ARMORY.format("class Rack: held = None\nheld = HELD = None")
+    game = evolve(source + f"        {name} = Weapon('axe', 5); world.spawn(Hero({name}))", source)
+    assert game.world.one(game.Hero).weapon is eval(name, vars(game)) is not None
+
+
+def test_a_constant_may_hold_a_lambda(evolve):
+    source = ARMORY.format("ALL = {'axe': Weapon('axe', lambda level: level * 2)}")
+    game = evolve(source + "        world.spawn(Hero([ALL['axe'], ALL['axe'].damage]))", source)
+    weapon, damage = game.world.one(game.Hero).weapon
+    assert (weapon is game.ALL["axe"], damage(4)) == (True, 8)

@@ -210,3 +210,15 @@ def test_settings_are_no_part_of_a_worlds_state():
     world.restore(snapshot)
     assert (holder.options, options.volume) == (options, 0.1)
     assert settings_for(Options, game_of(options)) is options
+
+
+def test_saving_one_entry_of_a_dict_keeps_the_players_edit_of_another():
+    class Keys(pe.Settings):
+        keys: dict[str, str] = {"jump": "a", "fire": "b"}
+
+    options = Keys.open("two edits")
+    options.save()
+    options.path.write_text('[keys]\njump = "z"\nfire = "b"\n')
+    options.keys["fire"] = "q"
+    options.save()
+    assert Keys.open("two edits").keys == {"jump": "z", "fire": "q"}

@@ -158,7 +158,7 @@ def test_a_save_from_when_bounds_was_called_rect_opens_with_its_digest():
     zone = world.one(Zone)
     assert (zone.area, zone.others) == ((1, 2, 30, 40), [(5.5, 6, 7, 8), pe.Bounds])
     assert {type(zone.area), type(zone.others[0]), type(world.one(pe.Camera).bounds)} == {pe.Bounds}
-    assert world.digest() == "df3d69b7c1bb3d97"
+    assert world._snapshotter.digest(version=1) == "df3d69b7c1bb3d97"
 
 
 def test_position_and_velocity_are_tweened_as_their_fields():

@@ -113,15 +113,15 @@ cdef class TableStore:
             resume_gc(gc)
         return tables
 
-    def holders(self, has_objects):
-        """The components that may have attributes outside the columns. Call straight after `capture`."""
+    def holders(self, has_objects, bint is_captured=True):
+        """The components that may have attributes outside the columns. It is quicker just after `capture`."""
         cdef Py_ssize_t row
         cdef Pool pool
         cdef bint all_do
         cdef list found = []
         for pool in list(self.store.pool_list):
             all_do = pool.count and has_objects(pool.layout.cls)
-            if all_do or pool in self.attribute_pools:
+            if all_do or (pool in self.attribute_pools if is_captured else flag_attribute_rows(pool)):
                 for row in range(pool.count):
                     if row < pool.count and not pool.flags[row] & GONE:
                         if all_do or pool.flags[row] & HAS_ATTRIBUTES:

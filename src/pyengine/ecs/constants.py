@@ -36,6 +36,8 @@ class Constant(NamedTuple):
     module: str
     path: str  # as in `ITEMS['sword'].effects[0]`
     mark: int  # a hash of its contents, the same in every process
+    label: int  # a hash of just its own strings, such as its name; 0 if it has none
+    is_variable: bool  # its name is in lower case, so it may have been set up differently in another run
     is_changed: bool  # something under the same name has changed since the first world was made
 
 
@@ -71,19 +73,37 @@ def all_constants() -> tuple[list[Constant], dict[str, str]]:
             is_capital = path.rpartition(".")[2].isupper()
             first_id, first_mark = baseline.get(path, (0, _LATE))
             if first_id != id(value) and not is_capital:
-                continue  # a variable
+                continue  # see `reassigned`
             walk = _Walk(texts)
             mark = walk.visit(value, path, 0)
             is_changed = (first_id, first_mark) != (id(value), mark) or walk.is_cut_short
+            is_variable = owner is module and not is_capital
             found += [
-                Constant(part, module.__name__, place, own_mark, is_changed)
-                for part, place, own_mark in walk.found
-                # A plain container in a variable is more likely a script's alias for some state.
-                if (is_capital or owner is not module or not _is_plain_mutable(part))
-                and not (is_changed and "[#" in place)  # its position may mean another one next time
+                Constant(part, module.__name__, place, own_mark, label, is_variable, is_changed)
+                for part, place, own_mark, label in walk.found
+                if not (is_changed and "[#" in place)  # its position may mean another one next time
             ]
     found.sort(key=lambda it: (not it.path.isupper(), it.path.count(".") + it.path.count("[")))
     return found, texts
+
+
+def reassigned() -> Iterator[tuple[str, str, object]]:
+    """The module, path and value of each name that was there from the start, and has been assigned since."""
+    for module, baseline in list(_baselines.items()):
+        if sys.modules.get(module.__name__) is module:
+            for _, _, path, value in _names(module):
+                if path in baseline and baseline[path][0] != id(value):
+                    yield module.__name__, path, value
+
+
+def assign(module_name: str, path: str, value: object) -> None:
+    """Give a value to such a name, if the game still has it and it holds None or one of the same class."""
+    modules = [module for module in game_modules() if module.__name__ == module_name]
+    for module in modules or game_modules():  # a script is `__main__` or not, by how it is run
+        for owner, name, own_path, present in _names(module):
+            if own_path == path and (present is None or type(present) is type(value)):
+                setattr(owner, name, value)
+                return
 
 
 def _note(module: ModuleType, *, is_late: bool, keep: bool) -> dict[str, tuple[int, int]]:
@@ -118,11 +138,6 @@ def _is_known_by_identity(value: object) -> bool:
     return cls is object or (cls.__eq__ is object.__eq__ and _has_own_attributes(cls))
 
 
-def _is_plain_mutable(value: object) -> bool:
-    cls: Any = type(value)
-    return cls.__hash__ is None or cls is Random
-
-
 def _has_own_attributes(cls: type) -> bool:
     return cls is SimpleNamespace or (not issubclass(cls, Enum | type | ModuleType) and _is_plain_class(cls))
 
@@ -144,7 +159,7 @@ class _Walk:
     """Visits all that one name leads to."""
 
     def __init__(self, texts: dict[str, str]) -> None:
-        self.found: list[tuple[object, str, int]] = []
+        self.found: list[tuple[object, str, int, int]] = []  # each with its path, mark and label
         self.is_cut_short = False
         self._texts = texts
         self._seen: set[int] = set()
@@ -159,7 +174,10 @@ class _Walk:
         if issubclass(cls, Enum):
             return zlib.crc32(str(value._name_).encode(errors="replace"))
         if cls is FunctionType or cls is type:
-            return zlib.crc32(value.__qualname__.encode(errors="replace"))
+            mark = zlib.crc32(value.__qualname__.encode(errors="replace"))
+            if cls is FunctionType and "<" in value.__qualname__:  # a lambda has no other name than its path
+                self.found.append((value, path, zlib.crc32(value.__code__.co_code, mark), 0))
+            return mark
         if id(value) in self._seen:
             return 1
         if len(self._seen) >= _MOST_OBJECTS or depth > _DEEPEST:
@@ -170,7 +188,7 @@ class _Walk:
         if marks is None:
             return 3
         mark = zlib.crc32(array("I", marks))
-        self.found.append((value, path, mark))
+        self.found.append((value, path, mark, _label(value)))
         return mark
 
     def _contents(self, value: Any, path: str, depth: int) -> list[int] | None:
@@ -178,8 +196,7 @@ class _Walk:
         cls = type(value)
         marks = self._items(value, path, depth)
         if _has_own_attributes(cls):
-            slots = [item for base in cls.__mro__[:-1] for item in vars(base).items() if _is_slot(item[1])]
-            attributes = attributes_of(value, Form(Mode.OBJECT, "", slots=dict(slots)))
+            attributes = _attributes(value)
             marks = marks or []
             for name, part in zip(attributes[::2], attributes[1::2], strict=True):
                 marks += self.visit(name, "", depth), self.visit(part, f"{path}.{name}", depth)
@@ -214,6 +231,23 @@ class _Walk:
         self.is_cut_short |= len(items) > _MOST_OBJECTS
         steps = steps or (f"[#{at}]" for at in range(len(items)))
         return [self.visit(item, path + step, depth) for item, step in zip(items[:_MOST_OBJECTS], steps)]  # noqa: B905
+
+
+def _attributes(value: object) -> list[Any]:
+    """Names and values in turn."""
+    slots = [item for base in type(value).__mro__[:-1] for item in vars(base).items() if _is_slot(item[1])]
+    return attributes_of(value, Form(Mode.OBJECT, "", slots=dict(slots)))
+
+
+def _label(value: Any) -> int:
+    """By its first string, which is usually its name, and outlasts a change to its numbers."""
+    parts: Iterable[Any]
+    if _has_own_attributes(type(value)) and not isinstance(value, tuple):
+        parts = _attributes(value)[1::2]
+    else:
+        parts = dict.values(value) if type(value) is dict else value if isinstance(value, tuple) else ()
+    text = next((part for part in parts if type(part) is str), "")
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _is_slot(attribute: object) -> bool:

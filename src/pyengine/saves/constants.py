@@ -11,32 +11,46 @@ class Constants:
 
     def __init__(self) -> None:
         self._all, self.texts = all_constants()
-        self.by_id = {id(constant.value): constant for constant in reversed(self._all)}
+        self._kin: dict[str, list[Constant]] = {}
+        self.by_id: dict[int, list[Constant]] = {}
+        """Each object's names, the best first."""
+        for constant in self._all:
+            self.by_id.setdefault(id(constant.value), []).append(constant)
 
-    def find(self, module: str, path: str, class_name: str, mark: int) -> Constant | None:
-        """What a saved constant is now: the same by name, or else by contents if it has moved."""
+    def find(self, places: list[list[str]], class_name: str, mark: int, label: int) -> Constant | None:
+        """What a saved constant is now, given each module and path that it had. None unless that is plain."""
+        named = [found for module, path in places if (found := self._named(module, path, class_name))]
+        if unchanged := next((it for it in named if it.mark == mark), None):
+            return unchanged
+        # Its values have changed, it has moved, or its name or position has been given to another.
+        kin = [it for it in self._by_class(class_name) if it.mark == mark or _may_differ(it)]
+        by_name = [it for it in named if "[#" not in it.path and _may_differ(it)]
+        for candidates in (
+            [it for it in by_name if it.label == label] if len(by_name) == len(places) else [],
+            [it for it in kin if it.mark == mark],
+            [it for it in by_name if it.label == label],
+            [it for it in kin if label and it.label == label],
+            by_name,
+        ):
+            if len({id(it.value) for it in candidates}) == 1:
+                return candidates[0]
+        return None
+
+    def _named(self, module: str, path: str, class_name: str) -> Constant | None:
         named = [constant for constant in self._by_path.get(path, ()) if _is_a(constant, class_name)]
         named = [constant for constant in named if constant.module == module] or named
-        by_name = named[0] if len({id(constant.value) for constant in named}) == 1 else None
-        if by_name is not None and (by_name.mark == mark or ("[#" not in path and _may_differ(by_name))):
-            return by_name
-        alike = {id(it.value): it for it in self._by_mark.get(mark, ()) if _is_a(it, class_name)}
-        if len(alike) == 1:
-            return alike.popitem()[1]
-        return by_name if by_name is not None and _may_differ(by_name) else None
+        return named[0] if len({id(constant.value) for constant in named}) == 1 else None
+
+    def _by_class(self, class_name: str) -> list[Constant]:
+        if class_name not in self._kin:
+            self._kin[class_name] = [constant for constant in self._all if _is_a(constant, class_name)]
+        return self._kin[class_name]
 
     @cached_property
     def _by_path(self) -> dict[str, list[Constant]]:
         found: dict[str, list[Constant]] = {}
         for constant in self._all:
             found.setdefault(constant.path, []).append(constant)
-        return found
-
-    @cached_property
-    def _by_mark(self) -> dict[int, list[Constant]]:
-        found: dict[int, list[Constant]] = {}
-        for constant in self._all:
-            found.setdefault(constant.mark, []).append(constant)
         return found
 
 

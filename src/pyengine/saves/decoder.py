@@ -280,11 +280,11 @@ class Decoder:
         return partial(function, *arguments, **{new.get(key, key): it for key, it in value.keywords.items()})
 
     def _constant(
-        self, module: Any, path: Any, cls: Any, mark: Any, was_changed: Any, contents: Any
+        self, places: Any, cls: Any, mark: Any, label: Any, was_changed: Any, contents: Any
     ) -> object:
-        constant = self._constants.find(module, expect(path, str, "a constant's name"), cls, mark)
+        constant = self._constants.find(places, cls, mark, label)
         if constant is None and contents is None:
-            raise Unloadable(f"it needs the constant {path[:80]}, which the game no longer defines")
+            raise Unloadable(f"it needs the constant {places[0][1][:80]}, which the game no longer defines")
         if constant is None:
             return self.value(contents)
         if contents is not None and (was_changed or constant.is_changed):
@@ -352,6 +352,9 @@ class Decoder:
         if adapter is None or adapter.make is not None or base is fitting.cls:
             raise Unloadable(f"its {fitting.cls.__name__} is no longer the same kind of class")
         blank = base.__new__(fitting.cls)
-        self.fill_later(blank, fitting, attributes)
+        if attributes is None and base is dict:  # a dict whose keys are its attributes too
+            object.__setattr__(blank, "__dict__", blank)
+        else:
+            self.fill_later(blank, fitting, attributes)
         self._unfilled[-id(blank)] = partial(self._write, adapter, blank, list(items))
         return blank

@@ -35,6 +35,7 @@ from pyengine.timing.task import Task
 
 CODE = type | FunctionType | MethodType | BuiltinFunctionType
 CODES = {Storage.FLOAT: "d", Storage.INT: "q", Storage.BOOL: "?"}
+_MOST_ALIASES = 8
 MOST_VIEWED = 256 << 20  # bytes that one view of an array may show
 
 
@@ -113,6 +114,9 @@ class Encoder:
             encoded[name] = self.value(value)
         return encoded
 
+    def has_met(self, value: object) -> bool:
+        return id(value) in self._known
+
     def data(self, data: bytes) -> list[int]:
         """Its offset and size in the blob."""
         self.blob += data
@@ -150,17 +154,21 @@ class Encoder:
 
     def _constant(self, value: object) -> list[Any]:
         """Its contents go too, in case the constant is gone by the time of a load, or is changed in play."""
-        _, module, path, mark, is_changed = self._constants[id(value)]
+        aliases = self._constants[id(value)][:_MOST_ALIASES]
+        first, is_changed = aliases[0], aliases[0].is_changed
         if is_changed and not self._shares_changed_constants():
             return self._entry(value)
         contents = None
-        if type(value) is not object:
+        if type(value) not in (object, FunctionType):
             entry = self._entry(value)
             contents = [len(self.entries)]
             self._depths[len(self.entries)] = self._path[-1] + 1
             self._path[-1] += 1  # as a load counts it
             self.entries.append(entry)
-        return ["constant", module, path, type(value).__name__, mark, is_changed, contents]
+        is_frozen = type(value).__hash__ not in (None, object.__hash__)
+        is_state = is_changed or (first.is_variable and not is_frozen)
+        places = [[alias.module, alias.path] for alias in aliases]
+        return ["constant", places, type(value).__name__, first.mark, first.label, is_state, contents]
 
     def _shares_changed_constants(self) -> bool:
         """Whether a load may write a global's saved contents back into it."""
@@ -256,7 +264,8 @@ class Encoder:
     def _container(self, value: object) -> list[Any]:
         adapter = adapter_of(library_base(type(value)))
         assert adapter is not None
-        return [self.attributes(value), *self._parts(adapter, adapter.read, value)]
+        is_own_dict = isinstance(value, dict) and getattr(value, "__dict__", None) is value
+        return [None if is_own_dict else self.attributes(value), *self._parts(adapter, adapter.read, value)]
 
     def _special(self, value: Any) -> list[Any] | None:
         """The entry for code, or for something that belongs to a world."""

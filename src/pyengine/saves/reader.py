@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.snapshot.object_state import ObjectState
 from pyengine.ecs.component import Component, Transform
+from pyengine.ecs.constants import assign
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.prefabs import Recipe
 from pyengine.resources.paths import default_folder
@@ -111,6 +112,7 @@ class _Builder:
         self._snapshotter = world._snapshotter
         self._document = document
         self._next_id = within(document["next_id"], 1, LARGEST, "the next id")
+        self._variables: list[tuple[str, str, object]] = []  # globals that are to hold objects of the state
         self._pools: dict[type, SavedPool] = {}
         self._managers: list[tuple[Manager[Any], Fitting, dict[str, Any]]] = []
 
@@ -133,6 +135,10 @@ class _Builder:
             name: decoder.value(document[name]) if decoder.version >= service.first_version else None
             for name, service in self._world._services.items()
         }
+        self._variables = [
+            (expect(module, str, "a module"), expect(path, str, "a name"), decoder.value(held))
+            for module, path, held in document.get("globals", ())
+        ]
         decoder.finish()
         self._check_engines_own()
         for name, service in self._world._services.items():
@@ -156,6 +162,8 @@ class _Builder:
             if hasattr(item, "__after_load__"):
                 item.__after_load__()
         self.decoder.restore_globals()
+        for variable in self._variables:
+            assign(*variable)
 
     def _check_engines_own(self) -> None:
         for manager, fitting, values in self._managers:

@@ -188,7 +188,9 @@ class Settings:
             if name in table and value == self.__as_read[name]:
                 continue
             if name in table:
-                _value_of(name, field, table[name], lost)
+                in_file = _value_of(name, field, table[name], lost)
+                if type(value) is dict and type(in_file) is dict:
+                    stored = self._checked(name, field, _merged(self.__as_read[name], value, in_file))
             table[name] = stored
         try:
             data = to_text(table, text).encode()
@@ -246,6 +248,12 @@ def reopened() -> Iterator[None]:
     finally:
         for settings, attributes in before:
             vars(settings).update(attributes)
+
+
+def _merged(as_read: dict[Any, Any], ours: dict[Any, Any], in_file: dict[Any, Any]) -> dict[Any, Any]:
+    """The file's entries, with those that the game has changed or deleted since it read them."""
+    kept = {key: value for key, value in in_file.items() if key in ours or key not in as_read}
+    return kept | {key: value for key, value in ours.items() if key not in as_read or as_read[key] != value}
 
 
 class _Damaged(Exception):

@@ -166,6 +166,13 @@ class Snapshotter:
         self._latest = self.wrap(tables, object_state, frame, nbytes + tables.nbytes + object_state.nbytes)
         return self._latest
 
+    def held_ids(self) -> set[int]:
+        """The ids of the mutable objects that the world's components and managers refer to."""
+        found = ObjectState(self._lenient_forms, None, _tolerate)
+        holders = self.table_store.holders(self._has_objects, is_captured=False)
+        found.add([*holders, *self.registry.managers.values()])
+        return set(map(id, found.objects))
+
     def wrap(self, tables: Tables, object_state: ObjectState, frame: Frame, nbytes: int = 0) -> Snapshot:
         snapshot = Snapshot.__new__(Snapshot)
         snapshot._world, snapshot._tables, snapshot._object_state = self.world, tables, object_state

@@ -93,15 +93,16 @@ class WorldDecoder(Decoder):
         for target, saved in self._globals:
             form = self._forms.of(type(target))
             if form.mode is Mode.OBJECT:
-                put_attributes(target, form, tuple(attributes_of(saved, form)))
+                # It keeps any attribute that an update of the game has added.
+                put_attributes(target, form, tuple(attributes_of(saved, form)), False)
             else:
                 adapter: Any = form if form.write else adapter_of(type(target))
                 adapter.write(target, adapter.read(saved))
 
     def _constant(
-        self, module: Any, path: Any, cls: Any, mark: Any, was_changed: Any, contents: Any
+        self, places: Any, cls: Any, mark: Any, label: Any, was_changed: Any, contents: Any
     ) -> object:
-        value = super()._constant(module, path, cls, mark, was_changed, contents)
+        value = super()._constant(places, cls, mark, label, was_changed, contents)
         if isinstance(value, Resource) and not any(value is entry[0] for entry in self.resources[-1:]):
             saved = self._entries[within(contents[0], 0, len(self._entries), "a reference")]
             self.resources.append((value, saved[4], saved[6]))

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from pyengine._core.snapshot.object_state import Forms, unusual_hash_key, unusually_hashed
+from pyengine._core.snapshot.object_state import Forms, Mode, unusual_hash_key, unusually_hashed
 from pyengine._core.snapshot.tables import Tables
 from pyengine._core.support.errors import ArgumentError, SaveError
 from pyengine.ecs.component import Transform
+from pyengine.ecs.constants import reassigned
 from pyengine.saves import data
 from pyengine.saves.adapters import Parts, little_endian
 from pyengine.saves.container import Container, SaveLimitError, as_path
@@ -57,6 +58,7 @@ class _Writer:
     def __init__(self, snapshotter: Snapshotter, frame: Frame, *, is_copy: bool) -> None:
         self._world = snapshotter.world
         self._frame = frame
+        self._is_copy = is_copy
         self._tables: Tables = snapshotter.table_store.capture()
         forms: Forms = snapshotter.forms
         self._holders: dict[type, list[Any]] = {}
@@ -94,7 +96,16 @@ class _Writer:
         }
         encoder.finish()
         document["loaded"] = self._loaded()
+        variables = () if self._is_copy else reassigned()
+        document["globals"] = [
+            [*name, encoder.value(held)] for *name, held in variables if self._is_state(held)
+        ]
         return join(document | encoder.finish(), encoder.blob, "the world")
+
+    def _is_state(self, value: object) -> bool:
+        """Whether it is a mutable object that the state refers to, so that a load makes it anew."""
+        mode = self._world._snapshotter.forms.of(type(value)).mode
+        return self._encoder.has_met(value) and mode in (Mode.LIST, Mode.DICT, Mode.OBJECT, Mode.ADAPTED)
 
     def _service(self, name: str, state: object) -> Any:
         if not self._world._services[name].is_valid(state):
