@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Never, Self
 
 from pyengine._core.support.errors import (
@@ -24,12 +23,12 @@ from pyengine._core.support.errors import (
 )
 from pyengine._core.vm import budget
 from pyengine.app import launch
+from pyengine.app.pictures import write_picture
 from pyengine.app.stage import Stage
 from pyengine.backends.platform import Platform, WindowOptions, check_destination
 from pyengine.backends.sdl.platform import open_platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
-from pyengine.saves.routing import Access, routed
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 from pyengine.world.scenes import Scenes
 from pyengine.world.world import World
@@ -172,13 +171,7 @@ class Game:
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Save the world as it is now, at the game's `size`, as a .png, .bmp or .jpg file."""
         file = check_destination(path)
-        self._check_open()
-        self._sync_scenes()
-        with unrecorded():
-            self._stage.draw(self._background, patient=self._waits_for_loads)
-        self._check_open()
-        with routed(file, Access.REPLACE) as actual:  # SDL opens it, unseen by a replay
-            self._platform.save_screenshot(Path(actual))
+        write_picture(file, self._encode_screenshot(file.suffix))
 
     def close(self) -> None:
         """Close the window. The world can go on, or be given to another game. Closing again does nothing."""
@@ -189,6 +182,14 @@ class Game:
 
     def __exit__(self, *exception: object) -> None:
         self._close(failed=any(isinstance(part, Exception) for part in exception))
+
+    def _encode_screenshot(self, suffix: str) -> bytes:
+        self._check_open()
+        self._sync_scenes()
+        with unrecorded():
+            self._stage.draw(self._background, patient=self._waits_for_loads)
+        self._check_open()
+        return self._platform.encode_screenshot(suffix)
 
     def _close(self, *, failed: bool) -> None:
         with self._owned:

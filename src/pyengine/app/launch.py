@@ -8,10 +8,14 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from pyengine._core.support.errors import BadValueError
+from pyengine.app.pictures import write_picture
 from pyengine.backends.platform import check_destination
 from pyengine.ecs.determinism import unrecorded
+from pyengine.resources.usage import files_used, is_among
 
 if TYPE_CHECKING:
     from pyengine.app.game import Game
@@ -67,17 +71,33 @@ class Launch:
     paced: bool = field(default=False, init=False)  # a tool decides when the game waits for resources
     interrupted: bool = field(default=False, init=False)  # by the window's close button, or Ctrl-C
     _games: list[Game] = field(default_factory=list, init=False)
+    _picture: bytes | None = field(default=None, init=False)  # the last game's screenshot
+    _used: set[Path] = field(default_factory=set, init=False)  # the files that it must not replace
+    _folders: set[str] = field(default_factory=set, init=False)  # the games' asset folders
+    _owned: ExitStack = field(default_factory=ExitStack, init=False)
 
     def __enter__(self) -> Self:
         if self.screenshot is not None:
             self.screenshot = check_destination(self.screenshot).absolute()  # a script may change folder
+            self._used = self._owned.enter_context(files_used())
         self._token = current.set(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
         current.reset(self._token)
-        for game in self._games[::-1]:  # the games that the script left open
-            game.__exit__(*exception)
+        with self._owned:
+            for game in self._games[::-1]:  # the games that the script left open
+                game.__exit__(*exception)
+        # Only now is it known which files the games use, and the script cannot swallow a failure.
+        if self.screenshot is not None and self._picture is not None:
+            self._save_screenshot(Path(self.screenshot), self._picture)
+
+    def _save_screenshot(self, file: Path, picture: bytes) -> None:
+        if is_among(file, (Path(folder, used) for folder in self._folders for used in self._used)):
+            raise BadValueError(
+                f"cannot save the screenshot as '{file}', which the game uses; name another file"
+            )
+        write_picture(file, picture)
 
     def reset_after_failure(self, error: Exception) -> None:
         """Close the games of a script that has failed, and is to run again."""
@@ -124,9 +144,11 @@ class Launch:
         if game not in self._games:
             return
         self._games.remove(game)
+        self._folders.add(game.world._resources.cache.folder)
         with ExitStack() as all_of:
             for tool in self.tools:
                 all_of.callback(tool.close, game)
             self.paced = False  # so that the screenshot waits for its images
+            self._picture = None
             if self.screenshot is not None and not failed:
-                game.screenshot(self.screenshot)
+                self._picture = game._encode_screenshot(Path(self.screenshot).suffix)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pyengine._core.render.opacity import unmultiply
 from pyengine._core.support.errors import LimitError
+from pyengine.app.pictures import write_picture
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.render_devices import device_for
@@ -70,7 +71,7 @@ def save_picture(map_file: Path, file: Path) -> None:
     framed = (
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
     )
-    file.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(framed))
+    write_picture(file, b"\x89PNG\r\n\x1a\n" + b"".join(framed))
 
 
 def _area(data: MapData) -> tuple[int, int, int, int]:

@@ -58,8 +58,8 @@ class Platform(Protocol):
     def present(self) -> None:
         """Show the frame."""
 
-    def save_screenshot(self, file: Path) -> None:
-        """Write the frame, in the format that one of `SCREENSHOT_SUFFIXES` names."""
+    def encode_screenshot(self, suffix: str) -> bytes:
+        """The frame as a file's content, in the format that one of `SCREENSHOT_SUFFIXES` names."""
 
     def close(self) -> None:
         """Release the screen and the devices."""

@@ -51,4 +51,6 @@ def _is_recording(file: Path) -> bool:
     if not file.is_file():
         return False
     with file.open("rb") as stream:
-        return CONTAINER.magic.startswith(stream.read(len(CONTAINER.magic)))
+        start = stream.read(len(CONTAINER.magic))
+    # An empty file may have been made to hold a recording, but not one such as `__init__.py`.
+    return CONTAINER.magic.startswith(start) and (bool(start) or file.suffix not in (".py", ".pyw"))

@@ -14,6 +14,7 @@ from pyengine._core.support.errors import ArgumentError, EngineError, LimitError
 from pyengine.ecs import determinism
 from pyengine.resources.holders import look_for
 from pyengine.resources.paths import default_folder, portable_path, why_missing
+from pyengine.resources.usage import note_use
 from pyengine.resources.workers import Cycle, Job, workers
 
 if TYPE_CHECKING:
@@ -99,6 +100,7 @@ class Resource(Loadable, Generic[T]):
             raise StateError(f"{self!r} is in use, so its path cannot change; make another resource")
         self._given_path = portable_path(path, f"{type(self).__name__}()")
         self._likely_load = _latest_loads.get((type(self), self._given_path))
+        note_use(self._given_path)
 
     @property
     def ready(self) -> bool:
@@ -171,6 +173,7 @@ class Load(Job):
         super().__init__()
         self.cache = cache
         self.file = file
+        note_use(file)
         self.title = title
         self.value: Any = None
         self._stamp: tuple[int, int] | None = None  # of the file, when it was read

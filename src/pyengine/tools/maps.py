@@ -8,6 +8,7 @@ from typing import Any
 
 from pyengine._core.support.errors import BadValueError
 from pyengine.resources.paths import portable_path
+from pyengine.resources.usage import files_used, is_among
 from pyengine.tilemap.tiled.element import MapError
 from pyengine.tools.console import say
 
@@ -23,6 +24,7 @@ def add_command(commands: Any) -> None:
 
 
 def _map(options: argparse.Namespace) -> None:
+    from pyengine.tilemap.tiled.checks import all_images
     from pyengine.tilemap.tiled.description import as_json, describe
     from pyengine.tilemap.tiled.reader import read_map
 
@@ -31,7 +33,10 @@ def _map(options: argparse.Namespace) -> None:
         raise BadValueError(
             f"cannot save a picture as {options.png!r}; name a .png file, in a folder that exists"
         )
-    data = read_map(portable_path(options.file, "map"))
+    with files_used() as documents:
+        data = read_map(portable_path(options.file, "map"))
+    if options.png is not None and is_among(picture, [*documents, *(each.file for each in all_images(data))]):
+        raise BadValueError(f"cannot save the picture as '{picture}', which the map uses; name another file")
     text = json.dumps(as_json(data)) if options.json else describe(data)
     say(text)
     for warning in data.warnings:

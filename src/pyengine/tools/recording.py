@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -44,6 +45,7 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str, folder: str
     """Record or replay the games of the block, as the options say. `folder` is the game's own."""
     if options.no_check and options.replay is None:
         raise BadValueError("--no-check is for a replay; give --replay FILE too")
+    _check_distinct(options)
     if options.record is not None:
         from pyengine.recordings.recorder import Recorder
 
@@ -65,6 +67,17 @@ def recorded(options: argparse.Namespace, launch: Launch, name: str, folder: str
         print(_report(player), file=sys.stderr)
     else:
         yield
+
+
+def _check_distinct(options: argparse.Namespace) -> None:
+    """Refuse a screenshot that would replace the recording."""
+    recording = options.record or options.replay
+    if (
+        recording
+        and options.screenshot
+        and os.path.realpath(recording) == os.path.realpath(options.screenshot)
+    ):
+        raise BadValueError(f"the screenshot would replace the recording '{recording}'; name another file")
 
 
 class _RecordingTool(Tool):

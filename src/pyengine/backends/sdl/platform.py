@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
 
 from pyengine.backends.platform import Platform, WindowOptions
 from pyengine.backends.sdl.input_devices import InputDevices
 from pyengine.backends.sdl.render_devices import device_for
 from pyengine.backends.sdl.screen import Screen, Window
-from pyengine.backends.sdl.screenshot import save_screenshot
+from pyengine.backends.sdl.screenshot import encode_screenshot
 from pyengine.backends.sdl.speakers import Speakers
 from pyengine.input.input import Input
 from pyengine.world.world import World
@@ -55,8 +54,8 @@ class HeadlessPlatform:
     def present(self) -> None:
         self.screen.present()
 
-    def save_screenshot(self, file: Path) -> None:
-        save_screenshot(self.screen, file)
+    def encode_screenshot(self, suffix: str) -> bytes:
+        return encode_screenshot(self.screen, suffix)
 
     def close(self) -> None:
         self.screen.close()

@@ -1,30 +1,39 @@
-"""Saving a frame as an image file."""
+"""Encoding a frame as an image file's content.
 
-import os
-from pathlib import Path
+In memory, since SDL's own file writers do not report every failed write.
+"""
+
+from ctypes import create_string_buffer, string_at
 
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2, sdlimage
 from pyengine.backends.sdl.screen import Screen
 
-_WRITERS = {
-    ".png": sdlimage.IMG_SavePNG,
-    ".bmp": sdl2.SDL_SaveBMP,
-    ".jpg": lambda surface, file: sdlimage.IMG_SaveJPG(surface, file, 95),
-    ".jpeg": lambda surface, file: sdlimage.IMG_SaveJPG(surface, file, 95),
+_ENCODERS = {
+    ".png": lambda surface, stream: sdlimage.IMG_SavePNG_RW(surface, stream, 0),
+    ".bmp": lambda surface, stream: sdl2.SDL_SaveBMP_RW(surface, stream, 0),
+    ".jpg": lambda surface, stream: sdlimage.IMG_SaveJPG_RW(surface, stream, 0, 95),
+    ".jpeg": lambda surface, stream: sdlimage.IMG_SaveJPG_RW(surface, stream, 0, 95),
 }
 
 
-def save_screenshot(screen: Screen, file: Path) -> None:
-    """Write what has been drawn, in the format that the file's suffix names."""
+def encode_screenshot(screen: Screen, suffix: str) -> bytes:
+    """What has been drawn, in the format that a file's suffix names."""
     pixels = screen.read()
     width, height = screen.size
-    action = f"save the screenshot '{file}'"
+    action = "encode the screenshot"
+    # Room for noise in any format, with JPEG's padding to whole blocks.
+    room = create_string_buffer(4 * (width + 16) * (height + 16) + 4096)
     surface = sdl2.SDL_CreateRGBSurfaceWithFormatFrom(
         pixels, width, height, 24, width * 3, sdl2.SDL_PIXELFORMAT_RGB24
     )
     checked(surface, action)
     try:
-        checked(_WRITERS[file.suffix.lower()](surface, os.fsencode(file)), action)
+        stream = checked(sdl2.SDL_RWFromMem(room, len(room)), action)
+        try:
+            checked(_ENCODERS[suffix.lower()](surface, stream), action)
+            return string_at(room, sdl2.SDL_RWtell(stream))
+        finally:
+            sdl2.SDL_RWclose(stream)
     finally:
         sdl2.SDL_FreeSurface(surface)

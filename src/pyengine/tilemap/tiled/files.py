@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from pyengine.resources.paths import twin_of, why_missing
+from pyengine.resources.usage import note_use
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.element import Element, MapError, MapLimitError
 from pyengine.tilemap.tiled.tmx import parse_xml
@@ -25,6 +26,7 @@ _KEY_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
 
 def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
     """The outermost element of a file, which must be a "map", a "tileset" or a "template"."""
+    note_use(file)
     data = _read(file)
     first = _FIRST_CHARACTER.search(data)
     if first and first[0] == b"<":

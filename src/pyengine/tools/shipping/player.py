@@ -18,12 +18,14 @@ def play(script: str) -> int:
     parser = argparse.ArgumentParser(prog=Path(sys.executable).stem, allow_abbrev=False)
     add_options(parser)
     options, others = parser.parse_known_args()
-    launch = None
+    is_playing = False
     try:
         with launched(options) as launch:
+            is_playing = True
             play_script(Path(vars(sys)["_MEIPASS"], GAME_FOLDER, script), launch, others)
+            is_playing = False
     except EngineError as error:
-        if launch is not None and not isinstance(error, DisplayError):
+        if is_playing and not isinstance(error, DisplayError):
             raise  # the game's own fault, for which its author needs the traceback
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 1
