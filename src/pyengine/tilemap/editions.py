@@ -27,7 +27,7 @@ Edition: TypeAlias = tuple[
 index, id and path of each image layer."""
 
 # Error messages hold lines and folders, which are no part of a map. A layer's groups are layers themselves.
-_UNHASHED = frozenset({"place", "problem", "warnings", "missing", "groups"})
+_UNHASHED = frozenset({"place", "problem", "warnings", "missing", "groups", "templates"})
 
 
 class _TilesetMark(NamedTuple):

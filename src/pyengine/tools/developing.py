@@ -33,7 +33,8 @@ def play_reloading(script: Path, launch: Launch, play: Callable[[], None]) -> No
         launch.tools.append(reloader := Reloader(script, watcher))
         while True:
             try:
-                return play()
+                with reloader.starting():
+                    return play()
             except Exception as error:
                 if launch.ticks_run or isinstance(error, DisplayError):
                     raise

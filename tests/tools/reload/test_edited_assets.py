@@ -1,6 +1,9 @@
 """Edits of images and maps."""
 
 import struct
+import sys
+
+import pytest
 
 import pyengine as pe
 
@@ -113,3 +116,35 @@ def test_a_broken_map_holds_the_game_and_changes_nothing(session):
         assert (level.entities, len(session.world)) == (entities, 6)
         session.edit(new, old, file="m.tmx")
         assert (level.entities, session.problem) == (entities, "")
+
+
+def test_a_template_is_followed_whatever_its_suffix(session):
+    template = '{"type": "template", "object": {"name": "lamp", "type": "thing"}}'
+    (session.folder / "t.bmp").write_bytes(bmp(RED, BLUE))
+    (session.folder / "lamp.json").write_text(template)
+    (session.folder / "m.tmx").write_text(MAP.replace('name="trap" type="thing"', 'template="lamp.json"'))
+    session.start(LEVEL)
+    session.edit("lamp", "torch", file="lamp.json")
+    assert session.world.one(pe.Level).object(4).name == "torch"
+
+
+def test_saving_the_file_that_an_error_names_resumes_the_game(session):
+    session.start("def setup(world): pass")
+    session.world.after(0, (session.folder / "words.txt").read_text)
+    session.play(2)
+    session.save("log.txt", b"unrelated")
+    assert "words.txt" in session.problem
+    session.save("words.txt", b"here now")
+    assert session.problem == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_a_module_is_followed_when_a_save_replaces_its_link(session):
+    (session.folder / "shared.txt").write_text("SPEED = 1")
+    (session.folder / "tuning.py").symlink_to("shared.txt")
+    game = session.start("import tuning\ndef setup(world): pass")
+    session.save("tuning.py", b"SPEED = 2")
+    assert game.tuning.SPEED == 2
+    (session.folder / "tuning.py").unlink()
+    session.save("tuning.py", b"SPEED = 3")
+    assert game.tuning.SPEED == 3

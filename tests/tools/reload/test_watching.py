@@ -1,11 +1,14 @@
 """`pyengine run --reload` in a process of its own, with the real watcher."""
 
 import codecs
+import shutil
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
+import pyengine as pe
 from pyengine.tools.cli import main
 
 GAME = """
@@ -73,11 +76,27 @@ def test_a_game_follows_its_files_however_they_are_saved(tmp_path):
         until("4 anew?")
 
 
-def test_without_the_watcher_the_error_names_the_extra(tmp_path, monkeypatch, capsys):
-    (tmp_path / "main.py").write_text(GAME)
-    monkeypatch.setitem(sys.modules, "watchfiles", None)
-    assert main(["run", str(tmp_path), "--reload"]) == 1
-    assert "pyengine-ecs[reload]" in capsys.readouterr().err
+def test_a_failed_start_is_retried_for_data_and_outside_files_and_no_save_during_it_is_lost(tmp_path):
+    (game := tmp_path / "game").mkdir()
+    (tmp_path / "art").mkdir()
+    (game / "words.py").write_text("WORD = 'early'")
+    (game / "speed.cfg").write_text("fast")
+    start = """
+import pathlib
+here = pathlib.Path(__file__).parent
+(here / "log.txt").write_text("starting")
+text = (here / "speed.cfg").read_text()
+int(text)
+pe.Image("../art/hero.gif").value
+(here / "words.py").write_text("WORD = 'late'")  # as an editor might, after the import
+pe.run("""
+    (game / "main.py").write_text(GAME.replace("pe.run(", start))
+    with running(game) as until:
+        assert "ValueError" in until("could not start")
+        (game / "speed.cfg").write_text("3")
+        assert "hero.gif" in until("could not start")
+        shutil.copy(Path(pe.__file__).parent / "tools/template/assets/gem.png", tmp_path / "art/hero.gif")
+        assert "could not start" not in until("late!")
 
 
 def test_a_recording_is_refused_and_none_is_written(tmp_path, capsys):

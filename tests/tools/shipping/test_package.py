@@ -133,7 +133,7 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     assert [line.partition(":")[0] for line in shares.splitlines()] == ["shooter", "lantern.main"]
 
     shipped = listing(moved)
-    unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "watchfiles", "pip/")
+    unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "pip/")
     unwanted = (*unused, ".env", ".psd", "test_main", "stale", "asound", "stdc++")
     assert [name for name in shipped if any(word in name for word in unwanted)] == []
     assert sum((moved / name).lstat().st_size for name in shipped) <= 70e6

@@ -201,6 +201,7 @@ class MapData:
     layers: tuple[LayerData, ...]  # bottom first, each group before what it holds
     warnings: list[str]
     missing: list[str]  # the warnings about missing images that the map shows
+    templates: frozenset[Path]  # the files of those that it uses
 
     def find(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset into whose range a gid falls, and the id that it has there."""

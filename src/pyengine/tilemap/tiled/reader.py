@@ -63,6 +63,7 @@ class _Reader:
         self._grid = _read_grid(root)
         self._tilesets: list[Tileset] = []
         self._templates: dict[Path, ObjectData] = {}
+        self._template_files: set[Path] = set()
         self._room = limits.CELLS
 
     def read(self) -> MapData:
@@ -82,6 +83,7 @@ class _Reader:
             layers=layers,
             warnings=root.warnings,
             missing=[],
+            templates=frozenset(self._template_files),
         )
 
     def _add_tileset(self, element: Element, first_gid: int) -> Tileset:
@@ -180,6 +182,7 @@ class _Reader:
         return file
 
     def _open_template(self, user: Element, file: Path) -> tuple[Element, ObjectData]:
+        self._template_files.add(file)
         root = open_document(file, "template", user.warnings)
         if not root.has("object"):
             raise root.error("it has no object; save the template again from Tiled")

@@ -30,19 +30,17 @@ from pyengine.tilemap.tiled.element import MapError
 from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData
 from pyengine.tools.reload.assets import real
 
-_TEMPLATES = (".tx", ".tj")  # a map does not record which templates it used
-
 
 def files_of(level: Level) -> set[Path]:
-    """The paths of a level's map, tilesets and images."""
+    """The paths of a level's map, tilesets, templates and images."""
     data = level._source.value.data
     parts = [*(tileset.file for tileset in data.tilesets), *(image.file for image in all_images(data))]
-    return {data.file, *filter(None, parts)}
+    return {data.file, *data.templates, *filter(None, parts)}
 
 
 def reads(level: Level, file: Path) -> bool:
-    """Whether a file may be one of those that make up a level."""
-    return file.suffix.lower() in _TEMPLATES or file in map(real, files_of(level))
+    """Whether a file is one of those that make up a level."""
+    return file in map(real, files_of(level))
 
 
 def reload_level(level: Level) -> list[str]:

@@ -67,12 +67,14 @@ class Version:
 class Module:
     """A module with the version of its file that it is running."""
 
-    def __init__(self, module: ModuleType) -> None:
+    def __init__(self, module: ModuleType, data: bytes) -> None:
         self.module = module
         self.filename = str(module.__file__)
-        self.path = Path(os.path.realpath(self.filename))
+        self.path = Path(
+            os.path.abspath(self.filename)
+        )  # a link is not resolved, since a save may replace it
         with warnings.catch_warnings(action="ignore"):  # the import has shown them
-            self.version = self._latest = Version(self.path.read_bytes(), self.filename)
+            self.version = self._latest = Version(data, self.filename)
         self._scope = vars(module)
         self._unsure: set[str] = set()  # names that a version bound before it failed
         self._show_source()

@@ -16,11 +16,12 @@ from types import ModuleType
 
 from pyengine.ecs.component import Component
 from pyengine.tilemap.level import Level
+from pyengine.tools.file_kinds import ASSET_SUFFIXES
 from pyengine.tools.reload import assets, instances, levels, prefabs
 from pyengine.tools.reload.modules import Changes, Module
+from pyengine.tools.reload.sources import Sources
 from pyengine.world.world import World
 
-_KINDS = (".py", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".png", ".jpg", ".bmp", ".wav", ".ogg", ".ttf")
 _INSTALLED = ("site-packages", "dist-packages")
 
 
@@ -31,6 +32,7 @@ class Project:
         self.folder = assets.real(folder)
         self.applied: list[str] = []  # the names of the files that the last `apply` reloaded
         self.notes: list[str] = []  # messages about edits that could not be applied
+        self.sources = Sources(self.folder)
         self._modules: dict[ModuleType, Module | None] = {}
         self._module_count = 0
         self._pending: set[Path] = set()  # saved, but not yet applied without an error
@@ -95,8 +97,10 @@ class Project:
         path = path if path.is_relative_to(self.folder) else assets.real(path)
         if not path.is_relative_to(self.folder) or path.is_relative_to(sysconfig.get_path("stdlib")):
             return None
+        if set(path.relative_to(self.folder).parts) & set(_INSTALLED):
+            return None
         try:
-            return None if set(path.relative_to(self.folder).parts) & set(_INSTALLED) else Module(module)
+            return Module(module, self.sources.text_of(file))
         except (OSError, SyntaxError, ValueError):
             self._say(f"{path.name} changed while it was being imported, so it is not reloaded")
             return None
@@ -109,7 +113,8 @@ class Project:
 
     def _apply_code(self, worlds: Sequence[World]) -> None:
         versions = {
-            each: each.read() if each.path in self._pending else each.version for each in self.modules
+            each: each.read() if assets.real(each.path) in self._pending else each.version
+            for each in self.modules
         }
         saved = [module for module, version in versions.items() if version is not module.version]
         changes = self._changes
@@ -152,4 +157,8 @@ class Project:
 
 def is_game_file(file: Path) -> bool:
     """Whether a file that nothing has read may be one that was missing. An editor's own files are not."""
-    return file.suffix.lower() in _KINDS and not file.name.startswith((".", "#")) and file.is_file()
+    return (
+        file.suffix.lower() in (".py", *ASSET_SUFFIXES)
+        and not file.name.startswith((".", "#"))
+        and file.is_file()
+    )

@@ -5,7 +5,8 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pyengine._core.support.errors import EngineError
@@ -14,11 +15,13 @@ from pyengine.app.launch import Tool
 from pyengine.backends.sdl.pen import Pen
 from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.resources.resource import ResourceError
+from pyengine.resources.usage import files_used
 from pyengine.tilemap.tiled.element import MapError
-from pyengine.tools.reload import assets, instances, notices
+from pyengine.tools.reload import instances, notices
 from pyengine.tools.reload.classes import NeedsRestart
 from pyengine.tools.reload.project import Project, is_game_file
 from pyengine.tools.reload.watcher import Watcher
+from pyengine.world.world import World
 
 _BRIEF, _LONG = 2.0, 10.0  # seconds that a notice stays
 _ENGINE = f"{Path(__file__).parents[2]}{os.sep}"
@@ -37,22 +40,49 @@ class Reloader(Tool):
         self._applying = False
         self._drawable = True
         self._files: set[Path] = set()  # the watched files, by the paths that the game uses
+        self._used: set[Path] = set()  # every file that a resource or a map has asked for
+        self._script = script
         self._surveyed_at = -math.inf
         self.watcher.watch(self._project.folder, deep=True)
 
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """Run the script inside this block, so that what it imports and loads is known."""
+        self._project.sources.keep(self._script)
+        with self._project.sources.installed(), files_used() as self._used:
+            yield
+
     def wait_for_fix(self, error: Exception) -> None:
         """After a start that failed, block until it is worth trying again."""
+        report = describe(error)
+        self._project.survey()
+        self._watch_files([])
+        # Other files that changed during the start may be the game's own writing.
+        early = filter(is_game_file, self.watcher.flush())
+        is_saved = any(file.suffix == ".py" or file.name in report for file in early)
         print(
-            describe(error),
+            report,
             "The game could not start; save a file to try again.",
             sep="\n",
             file=sys.stderr,
             flush=True,
         )
-        while not any(is_game_file(file) for file in self.watcher.saved(wait=_PAUSED_WAIT)):
-            pass
+        while not is_saved:
+            is_saved = any(self._may_fix(file, report) for file in self.watcher.saved(wait=_PAUSED_WAIT))
         self._project.forget()
         self.problem, self._drawable = "", True
+
+    def _may_fix(self, file: Path, report: str) -> bool:
+        is_named = file.name in report or self._project.sources.mention(file.name)
+        return is_named or is_game_file(file) or file in self._files or file.suffix.lower() == ".json"
+
+    def _watch_files(self, worlds: list[World]) -> None:
+        used = {file for file in self._used.copy() - self._files if file.is_absolute()}
+        for file in (used | self._project.files(worlds)) - self._files:
+            self._files.add(file)
+            self.watcher.watch(file, deep=False)
+            if not file.is_relative_to(self._project.folder):
+                self.watcher.watch(file.parent, deep=False)  # where a missing file is likely to appear
 
     def open(self, game: Game) -> None:
         if self._applying:
@@ -63,9 +93,7 @@ class Reloader(Tool):
         self._project.survey()
         if time.monotonic() - self._surveyed_at > _SCAN_INTERVAL:
             self._surveyed_at = time.monotonic()
-            for file in self._project.files(list(game._scenes)) - self._files:
-                self._files.add(file)
-                self.watcher.watch(assets.real(file).parent, deep=False)
+            self._watch_files(list(game._scenes))
         held_unseen = self.problem and not isinstance(game._platform, WindowPlatform)
         if files := self.watcher.saved(wait=_PAUSED_WAIT if held_unseen else 0.0):
             self.apply(game, files)
@@ -73,7 +101,8 @@ class Reloader(Tool):
     def apply(self, game: Game, files: set[Path]) -> None:
         """Reload these files if any is the game's, and resume the game if that succeeds."""
         project = self._project
-        if not project.concerns(files, list(game._scenes)):
+        is_known = any(file in self._files or file.name in self.problem for file in files)
+        if not is_known and not project.concerns(files, list(game._scenes)):
             return
         self._applying = True
         try:
