@@ -11,7 +11,7 @@ TOPICS = {
     "game": (
         "The game, scenes and time",
         "game scenes time replay",
-        "run replay Game Quit Scenes Task sleep next_tick until receive",
+        "run replay Game Window Quit Scenes Task sleep next_tick until receive",
     ),
     "values": ("Vectors and boxes", "values", "Vec2 Box Bounds"),
     "input": ("Input and buttons", "input ui", "Input Actions Mouse Label Button Activated Focused"),
@@ -54,6 +54,7 @@ TOPICS = {
 # Their constructors are private.
 MADE_BY_THE_ENGINE = {
     *("Entity", "WorldTransform", "Query", "Subscription", "Recipe", "Explanation", "Scenes", "Task"),
+    "Window",
     *("Input", "Actions", "Mouse", "Canvas", "Space", "RayHit", "Audio", "Voice"),
     *("Level", "TileLayer", "Tile", "TileSprite", "ImageLayer"),
     *("Snapshot", "Manager", "Renderer", "Representation"),

@@ -130,6 +130,7 @@ __all__ = [
     "Untouch",
     "Vec2",
     "Voice",
+    "Window",
     "World",
     "WorldTransform",
     "draw_as",
@@ -225,6 +226,7 @@ _LAZY = {
     "ui.label": "Label",
     "values.color": "Color",
     "world.scenes": "Scenes",
+    "world.window": "Window",
     "world.world": "World",
 }
 
@@ -283,6 +285,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.ui.label import Label
     from pyengine.values.color import Color
     from pyengine.world.scenes import Scenes
+    from pyengine.world.window import Window
     from pyengine.world.world import World
 else:
 

@@ -73,6 +73,8 @@ def spark(rate: float = 5) -> list[pe.Component]:
 async def wait(world: pe.World) -> None:
     assert_type(await pe.receive(pe.Touch, timeout=1), pe.Touch | None)
     assert_type(await world.after(1, print), bool)
+    assert_type(await world.start_script(pe.sleep(1)), bool)
+    assert_type(await world.start_script(pe.receive(pe.Touch)), pe.Touch | None)
 
 def mourn(batch: pe.Destroyed) -> None:
     assert_type(batch.entities[0], pe.Entity)

@@ -25,12 +25,14 @@ from pyengine._core.vm import budget
 from pyengine.app import launch
 from pyengine.app.pictures import write_picture
 from pyengine.app.stage import Stage
+from pyengine.app.window_settings import WindowSettings
 from pyengine.backends.platform import Platform, WindowOptions, check_destination
 from pyengine.backends.sdl.platform import open_platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 from pyengine.world.scenes import Scenes
+from pyengine.world.window import Window
 from pyengine.world.world import World
 
 _LARGEST_SIDE = 16384
@@ -38,7 +40,17 @@ _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the 
 _LONGEST_FRAME = 0.25  # seconds of ticks in one frame, after which any ticks still owed are dropped
 _SHORTEST_FRAME = 0.9  # as a share of the refresh period; under 1, so that sleeping does not miss a vsync
 _SCALINGS = ("whole", "fit")
-_GAME_KEYWORDS = ("title", "size", "background", "scale", "scaling", "fullscreen", "renderer", "headless")
+_GAME_KEYWORDS = (
+    "title",
+    "icon",
+    "size",
+    "background",
+    "scale",
+    "scaling",
+    "fullscreen",
+    "renderer",
+    "headless",
+)
 
 
 class Game:
@@ -46,7 +58,8 @@ class Game:
 
     `size` is the resolution that is drawn, whatever the window's size. `scale` is how many times larger
     the window opens; by default, as many as fit the desktop. `scaling` is `"whole"`, to show it at a whole
-    multiple, or `"fit"`, to fill as much of the window as its proportions allow.
+    multiple, or `"fit"`, to fill as much of the window as its proportions allow. `icon` is an image
+    file. `world.window` can change `title`, `icon` and `fullscreen` later.
     """
 
     def __init__(
@@ -54,6 +67,7 @@ class Game:
         world: World,
         *,
         title: str = "pyengine",
+        icon: str | os.PathLike[str] | None = None,
         size: tuple[int, int] = (320, 180),
         background: Color = "black",
         scale: int | None = None,
@@ -68,9 +82,11 @@ class Game:
         _check_looks(scaling, renderer)
         self.background = background
         if world not in world.scenes:  # the world was popped off its scene stack
-            world._scenes = Scenes(world)
+            world._scenes, world._outcome = Scenes(world), None
             world.audio._take_over(world.audio)
         self._scenes = world.scenes
+        _ask_of(world.window, title, icon, fullscreen)
+        title = world.window.title
         self._ticks = 0
         self._ticks_a_frame = 1  # in a headless run; `demo` raises this to draw less often
         self._launch = launch.current.get() or launch.Launch()
@@ -80,7 +96,8 @@ class Game:
         with ExitStack() as owned:
             self._platform: Platform = open_platform((size[0], size[1]), None if headless else window)
             owned.callback(self._platform.close)
-            self._platform.fullscreen = bool(fullscreen)
+            self._window_settings = WindowSettings(self._platform, world.window, world.assets)
+            self._window_settings.apply()
             self._stage = Stage(self._scenes, self._platform.device, renderer, self._stop)
             owned.callback(self._stage.close)
             self._stage.follow()
@@ -105,7 +122,7 @@ class Game:
     @property
     def running(self) -> bool:
         """False after the window's close button, Ctrl-C in `run`, a `pe.Quit`, the last pop, or `close`."""
-        return self._running and len(self._scenes) > 0 and not self._launch.spent
+        return self._running and self._scenes._is_playing and not self._launch.spent
 
     @property
     def background(self) -> RGBA:
@@ -119,12 +136,12 @@ class Game:
     @property
     def fullscreen(self) -> bool:
         """Whether the window covers its display, whose mode stays as it is. Headless, it has no effect."""
-        return self._platform.fullscreen
+        return self.world.window.fullscreen
 
     @fullscreen.setter
     def fullscreen(self, on: bool) -> None:
         self._check_open()
-        self._platform.fullscreen = bool(on)
+        self._platform.fullscreen = self.world.window.fullscreen = bool(on)
 
     @property
     def renderer(self) -> Renderer:
@@ -251,6 +268,7 @@ class Game:
         self._sync_scenes()
         self._platform.play(list(self._scenes) or [self.world])
         if self._open:
+            self._window_settings.apply()
             self._launch.render(
                 self, partial(self._stage.draw, self._background, lag, patient=self._waits_for_loads)
             )
@@ -280,6 +298,7 @@ def run(
     setup: Callable[[World], object],
     *,
     title: str = "pyengine",
+    icon: str | os.PathLike[str] | None = None,
     size: tuple[int, int] = (320, 180),
     background: Color = "black",
     scale: int | None = None,
@@ -305,6 +324,7 @@ def run(
     with Game(
         world,
         title=title,
+        icon=icon,
         size=size,
         background=background,
         scale=scale,
@@ -316,6 +336,16 @@ def run(
         setup(world)
         game.run(ticks=ticks)
     return world
+
+
+def _ask_of(window: Window, title: str, icon: str | os.PathLike[str] | None, fullscreen: bool) -> None:
+    """An option that is left at its default does not undo what the world has asked for already."""
+    if title != Window().title:
+        window.title = title
+    if icon is not None:
+        window.icon = icon
+    if fullscreen:
+        window.fullscreen = True
 
 
 def _check_options(world: object, title: object, size: object, scale: object) -> None:

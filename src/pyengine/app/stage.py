@@ -32,7 +32,7 @@ class Stage:
 
     def follow(self) -> None:
         """Catch up with pushes and pops. An empty stack keeps its last world, for a screenshot."""
-        worlds = list(self._scenes) or [self._scenes._latest]
+        worlds = [*(list(self._scenes) or [self._scenes._latest]), *self._scenes._leaving]
         for world in worlds:
             if world not in self._renderers:
                 self._add_world(world)
@@ -69,12 +69,15 @@ class Stage:
             self._device.clear(background)
             for renderer, own_lag in layers:
                 renderer.draw(background, own_lag)
+            if (fade := self._scenes._fade) is not None:
+                layers[-1][0].cover(fade.cover(lag))
 
     def close(self) -> None:
         """Close every world's renderer. The screen frees the textures. Dropped worlds end now."""
         try:
             self._remove_worlds()
         finally:
+            self._scenes._fade = None
             self._scenes._release_dropped(last=True)
 
     def _remove_worlds(self) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from pyengine._core.support.errors import BadValueError
 from pyengine.input.input import Input
 from pyengine.render.device import Device
+from pyengine.resources.media import Pixels
 from pyengine.world.world import World
 
 SCREENSHOT_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg")
@@ -42,6 +43,12 @@ class Platform(Protocol):
     @property
     def refresh_rate(self) -> int:
         """The display's refresh rate, in Hz."""
+
+    def set_title(self, title: str) -> None:
+        """Change the window's title."""
+
+    def set_icon(self, pixels: Pixels) -> None:
+        """Change the window's icon."""
 
     def poll(self) -> None:
         """Pass all pending events to the world's input."""

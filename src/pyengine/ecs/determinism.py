@@ -161,3 +161,9 @@ def _mark(resources: list[Resource], *, seen: bool) -> None:
     for resource in resources:
         if (load := resource._shared_load) is not None:
             resource._seen_ready = load.seen = seen and load.succeeded
+
+
+def replays_version_1() -> bool:
+    """Whether a recording of format 1 is playing, which needs the rules under which it was made."""
+    present = current.get()
+    return present is not None and present.version == 1

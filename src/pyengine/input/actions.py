@@ -151,7 +151,7 @@ class Actions:
     def press(self, action: str, value: float = 1.0) -> None:
         """Push it until `release`, as one more key would; or part way, as a stick would."""
         self._current(action)
-        self._whole._feed(("action", action, self._player, number("value", value, 0, 1)))
+        self._whole._simulate(("action", action, self._player, number("value", value, 0, 1)))
 
     def release(self, action: str) -> None:
         """Undo `press`. A real key that is down still holds it."""
@@ -163,7 +163,7 @@ class Actions:
         if name in IMPULSES:
             raise BadValueError(f"{key!r} cannot be held; call world.input.mouse.scroll() or move_by()")
         player = max(self._player, 1) if name.startswith("pad_") else ANYONE
-        self._whole._feed(("key", name, player, number("value", value, 0, 1)))
+        self._whole._simulate(("key", name, player, number("value", value, 0, 1)))
 
     def release_key(self, key: str) -> None:
         """Let go of a key or button, as its device would."""

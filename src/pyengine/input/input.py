@@ -153,6 +153,22 @@ class Input(Actions):
         else:
             present.hear(self, event)
 
+    def _simulate(self, event: Event) -> None:
+        """As `_feed`, for a key or an action that code pushes, which other scenes may have to hear of."""
+        self._feed(event)
+        self._world._scenes._virtual_keys.hear(self._world, event)
+
+    def _forget_presses(self) -> None:
+        """Keep from the next tick all that was pressed, typed or scrolled for it. What is down stays held."""
+        now = self._world.tick
+        self._end_impulses(now + 1)
+        self._text = (-1, "")
+        for actions in self._everyone():
+            actions._new_keys = (-1, ())
+            for state in actions._states.values():
+                if state.pressed_at == now:
+                    state.pressed_at = -1
+
     def _feed(self, event: Event) -> None:
         self._events.append((self._world.tick + self._world._stepping, event))
         self._catch_up()

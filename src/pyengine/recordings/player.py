@@ -116,6 +116,8 @@ class Player(Determinism):
                 return line
             if line[0] == "ready":
                 self.admit(line[1])
+            elif line[0] == "fullscreen":
+                world.window.fullscreen = True
             elif line[0] == "top":
                 self._listener = world.input
             elif line[0] not in ("load", "hashes", *FILE_LINES):
@@ -201,8 +203,8 @@ def _play(player: Player, request: Request) -> World:
         scenes = world.scenes
         player.open(world, world._screen_size, True)
         request.setup(world)
-        while player.ticks < request.ticks and len(scenes):
-            player.tick(scenes.top, scenes.step)
+        while player.ticks < request.ticks and scenes._is_playing:
+            player.tick(scenes._latest, scenes.step)
     player.finish(request.ticks)
     return world
 

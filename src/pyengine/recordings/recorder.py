@@ -96,6 +96,8 @@ class Recorder(Determinism):
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:
         """Record the start of a game."""
         seed = world._seed if is_seed(world._seed) else None
+        if world.window.fullscreen:  # an options screen may read it
+            self._note(("fullscreen",))
         self._note(("game", *Opening(seed, world.tick_rate, *size, headless)))
         self._headless = headless
 

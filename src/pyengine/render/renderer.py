@@ -148,6 +148,15 @@ class Rendering:
         finally:
             self._drawing = False
 
+    def cover(self, color: RGBA) -> None:
+        """Blend a color over the whole frame."""
+        width, height = self.device.size
+        self._list.begin(width, height, *self._unmoved)
+        self._list.paint(
+            lambda: self._canvas.rectangle(width / 2, height / 2, width, height, color), True, True
+        )
+        self._finish(self._whole, None)
+
     def close(self) -> None:
         """Drop the representations."""
         self._open = False

@@ -26,7 +26,7 @@ from pyengine.saves.stand_ins import extent_of
 if TYPE_CHECKING:
     from pyengine.world.world import World
 
-PARTS = ("audio", "random", "scenes", "space")
+PARTS = ("audio", "random", "scenes", "space", "window")
 UNASKED, LOADING, READY = range(3)
 
 

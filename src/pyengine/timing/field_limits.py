@@ -73,7 +73,7 @@ def assign_within_limits(target: object, name: str, value: Any, start: Any, end:
         # An end that is out of range is the game's own choice.
         value = type(value)(min(max(value, min(low, start, end)), max(high, start, end)))
         _approach(assign, value, start, end)
-    elif type(value) is not tuple:
+    elif type(value) is not tuple or len(value) > 2:  # a color is within its limits already
         assign(value)
     elif not _accepts(assign, value):
         x = _approach(lambda x: assign((x, end[1])), value[0], start[0], end[0])

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import dis
 import inspect
 from collections.abc import Coroutine
 from enum import Enum
+from functools import lru_cache
+from itertools import pairwise
+from types import CodeType
 from typing import Any
 
 from pyengine._core.ecs.entity import Entity
@@ -12,11 +16,14 @@ from pyengine._core.ecs.messages import Subscription
 from pyengine._core.support.errors import ArgumentError, BadValueError, StateError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
+from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.handlers import on
 from pyengine.ecs.transients import transient
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.task import Task, name_of
 from pyengine.timing.waits import Wait
+
+_NO_RESULT = object()
 
 
 class Ear(Component):
@@ -41,6 +48,7 @@ class Script(Task):
     _coroutine: Coroutine[Any, Any, object] = transient()  # None in one that was loaded
     _awaited: Wait | Task | None = transient()
     _subscription: Subscription | None = transient()
+    _returned: object = _NO_RESULT  # set on the instance if its function returns a value
 
     __saved__ = be.tests(
         _name=be.text, _running=be.flag, _deadline=be.maybe(be.whole), _ear=be.maybe(be.stock("Ear"))
@@ -52,6 +60,9 @@ class Script(Task):
         self._coroutine = coroutine
         self._name = name_of(coroutine)
         self._running = False
+        code = getattr(coroutine, "cr_code", None)
+        if (code is None or _returns_a_value(code)) and not replays_version_1():
+            self._returned = None
         self._deadline: int | None = None
         self._ear: Ear | None = None
         try:
@@ -94,7 +105,9 @@ class Script(Task):
             self._running = True
             try:
                 awaited = self._coroutine.send(value) if error is None else self._coroutine.throw(error)
-            except StopIteration:
+            except StopIteration as stop:
+                if self._active and self._returned is not _NO_RESULT:
+                    self._returned = stop.value
                 self._end(finished=True)
                 return
             except BaseException as failure:
@@ -131,7 +144,7 @@ class Script(Task):
         else:
             raise ArgumentError(
                 "a script runs in game time, without asyncio; await pe.sleep(), pe.next_tick(), "
-                "pe.receive(), pe.until() or a pe.Task"
+                "pe.receive(), pe.until(), a pe.Task or a pushed scene"
             )
         self._awaited = awaited
 
@@ -178,8 +191,23 @@ class Script(Task):
             self._blame(error)
             raise
 
+    def _outcome(self) -> object:
+        return self._finished if self._returned is _NO_RESULT else self._returned
+
     def _title(self) -> str:
         return f"the script {self._name}"
+
+
+@lru_cache(maxsize=256)
+def _returns_a_value(code: CodeType) -> bool:
+    """Whether it can return anything but a literal None, so that a None from it is an answer too."""
+    for before, step in pairwise(dis.get_instructions(code)):
+        if step.opname == "RETURN_CONST" and step.argval is not None:  # Python 3.12 and 3.13
+            return True
+        follows_none = before.opname == "LOAD_CONST" and before.argval is None and not step.is_jump_target
+        if step.opname == "RETURN_VALUE" and not follows_none:
+            return True
+    return False
 
 
 def _check_coroutine(coroutine: object) -> None:

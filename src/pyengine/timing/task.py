@@ -5,22 +5,29 @@ from __future__ import annotations
 import math
 from collections.abc import Generator
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Generic, Self
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, annotate
 from pyengine.ecs import state_tests as be
 
 if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
     from pyengine._core.ecs.entity import Entity
     from pyengine.timing.agenda import Agenda, Tether
 
+    T_co = TypeVar("T_co", covariant=True, default=Any)
+else:
+    from typing import TypeVar
+
+    T_co = TypeVar("T_co", covariant=True)
 
 OUT_OF_STEP = "its timers and tweens do not agree with their schedule"
 _LONGEST = 1e15  # seconds
 
 
-class Task:
-    """A timer, tween or script. In a script, `await task` waits for its end, and gives `finished`."""
+class Task(Generic[T_co]):
+    """A timer, tween or script. In a script, `await task` waits for its end, and gives its `result`."""
 
     __saved__ = be.tests(
         _agenda=be.stock("Agenda"),
@@ -53,16 +60,21 @@ class Task:
         """Whether it ran to its own end."""
         return self._finished
 
+    @property
+    def result(self) -> T_co:
+        """What a script returned, or None if it has not. For a task that returns no value, `finished`."""
+        return self._outcome()  # type: ignore[no-any-return]
+
     def cancel(self) -> None:
         """End it now. Cancelling one that has ended does nothing."""
         self._end(finished=False)
 
-    def __await__(self) -> Generator[object, object, bool]:
+    def __await__(self) -> Generator[object, object, T_co]:
         if self._active:
             yield self
-        return self._finished
+        return self.result
 
-    def __deepcopy__(self, memo: object) -> Task:
+    def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __repr__(self) -> str:
@@ -100,6 +112,9 @@ class Task:
     def _blame(self, error: BaseException) -> None:
         note = f"in {self._title()}"
         annotate(error, note if self._entity is None else f"{note} on {describe(self._entity)}")
+
+    def _outcome(self) -> Any:
+        return self._finished
 
     def _title(self) -> str:
         raise NotImplementedError

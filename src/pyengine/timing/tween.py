@@ -1,4 +1,4 @@
-"""Fields that hold numbers, points or boxes, on their way from one value to another."""
+"""Fields that hold numbers, points, boxes or colors, on their way from one value to another."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -13,6 +13,7 @@ from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.timing.agenda import Agenda
+from pyengine.timing.color_spans import color_between, color_span, is_color_span
 from pyengine.timing.easing import CURVES, Curve
 from pyengine.timing.field_limits import assign_within_limits
 from pyengine.timing.task import Task, checked_seconds
@@ -112,6 +113,8 @@ def _entity_of(target: object) -> Entity | None:
 
 
 def _between(start: Any, end: Any, share: float) -> object:
+    if type(start) is tuple and len(start) > 2:
+        return color_between(start, end, share)
     if isinstance(start, Vec2 | Box | tuple):
         return type(start)([first + (last - first) * share for first, last in zip(start, end, strict=True)])
     way = (end - start) * share
@@ -139,7 +142,7 @@ def _is_number(target: object, name: str) -> bool:
 
 
 def _span(target: object, name: str, end: object) -> tuple[Any, Any]:
-    """A field's first and last values, of one type: int, float, Vec2, Box or a pair of floats."""
+    """A field's first and last values, of one type: int, float, Vec2, Box, a pair of floats or a color."""
     title = f"{type(target).__name__}.{name}"
     try:
         start = getattr(target, name)
@@ -147,7 +150,8 @@ def _span(target: object, name: str, end: object) -> tuple[Any, Any]:
         names = [found for found in dir(target) if found[0] != "_" and _is_number(target, found)]
         raise ArgumentError(f"there is no {title} to tween; {suggest(name, [*names, 'ease'])}") from None
     read = _reader_for(start)
-    first, last = read(start, title), read(end, f"the end of {title}")
+    span: tuple[Any, Any] | None = color_span(target, name, start, end)
+    first, last = span or (read(start, title), read(end, f"the end of {title}"))
     if isinstance(target, Component):  # which may refuse the value, and had better do so at this line
         setattr(target, name, last)
         setattr(target, name, start)
@@ -188,4 +192,5 @@ def _number(value: object, title: str) -> float:
 
 def _is_span(value: Any) -> bool:
     """Whether it could be a tween's first and last values."""
-    return any(be.row(test, test)(value) for test in (be.a(Real), be.point, be.a(Vec2), be.a(Box)))
+    tests = be.a(Real), be.point, be.a(Vec2), be.a(Box)
+    return any(be.row(test, test)(value) for test in tests) or is_color_span(value)

@@ -25,9 +25,12 @@ _MOST_IGNORED = 100_000  # in one tick
 class Claim:
     """One callback's right to change one stack for the rest of a tick."""
 
-    def __init__(self, owner: Hashable, before: list[World], on_tick_end: Callable[[], None]) -> None:
+    def __init__(
+        self, owner: Hashable, before: list[World], on_tick_end: Callable[[], None], shown: list[World]
+    ) -> None:
         self.owner = owner
         self.before = before  # the stack as the owner found it
+        self.shown = shown  # the worlds that were being drawn then
         self.on_tick_end = on_tick_end
         self.copies: dict[Hashable, list[World]] = {}  # by callback
         self._ignored = 0
@@ -61,6 +64,12 @@ def current_claims(*, create: bool) -> Claims | None:
         callbacks.changes = Claims()
     claims: Claims | None = callbacks.changes
     return claims
+
+
+def was_ignored() -> bool:
+    """Whether the running callback has asked for a change of scene, and came too late."""
+    claims = current_claims(create=False) or Claims()
+    return any(claim.copies and current_callback() in claim.copies for claim in claims.values())
 
 
 def current_callback() -> Hashable:

@@ -1,19 +1,19 @@
 """The world: everything that one running game holds."""
 
 import os
-from collections.abc import Callable, Coroutine, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Generator, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, Never, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Never, Self, TypeVar, overload
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.hooks import Hooks
 from pyengine._core.ecs.inspection import component_counts
 from pyengine._core.ecs.world import WorldCore
-from pyengine._core.support.errors import ArgumentError, BadValueError, reject_keywords
+from pyengine._core.support.errors import ArgumentError, BadValueError, StateError, reject_keywords
 from pyengine._core.values.box import Box
 from pyengine.audio.audio import Audio
 from pyengine.compiler.explain import Explanation, explain
@@ -34,8 +34,13 @@ from pyengine.timing.script import Script
 from pyengine.timing.task import Task
 from pyengine.timing.timer import Timer
 from pyengine.timing.tween import Tween
+from pyengine.timing.waits import next_tick
+from pyengine.values.color import Color
 from pyengine.values.points import Point, coordinates
+from pyengine.world.changes import was_ignored
+from pyengine.world.outcome import Outcome
 from pyengine.world.scenes import Scenes
+from pyengine.world.window import Window
 
 if TYPE_CHECKING:
     from pyengine.saves.snapshot import Snapshot, Snapshotter
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
     from pyengine.tilemap.level import Level
 
 _C = TypeVar("_C", bound=Component)
+_R = TypeVar("_R")
 
 
 class World(WorldCore):
@@ -87,6 +93,7 @@ class World(WorldCore):
         self._deferred = Deferred(self._callbacks)
         self._restores = 0  # counts them, for whatever keeps its own picture of the state
         self._scenes = Scenes(self)
+        self._outcome: Outcome | None = None  # of its latest push
         self._representations: dict[str | Enum, type[Representation]] = {}
 
     @cached_property
@@ -157,7 +164,9 @@ class World(WorldCore):
             raise BadValueError(f"time_scale is from 0.01 to 100, not {scale!r}; to stop, set world.paused")
         self._time_scale = float(scale)
 
-    def after(self, seconds: float, action: Callable[[], object], *, entity: Entity | None = None) -> Task:
+    def after(
+        self, seconds: float, action: Callable[[], object], *, entity: Entity | None = None
+    ) -> Task[bool]:
         """Call `action` once, after this much game time, unless `entity` dies or unloads first."""
         return Timer(self.manager(Agenda), entity, "after()", seconds, action, 1)
 
@@ -168,7 +177,7 @@ class World(WorldCore):
         *,
         entity: Entity | None = None,
         times: int | None = None,
-    ) -> Task:
+    ) -> Task[bool]:
         """Call `action` each time this much game time has passed, `times` times or until it is ended."""
         return Timer(self.manager(Agenda), entity, "every()", seconds, action, times)
 
@@ -180,24 +189,48 @@ class World(WorldCore):
         *,
         ease: str | Callable[[float], float] = "linear",
         entity: Entity | None = None,
-        **ends: float | Point | Box,
-    ) -> Task:
-        """Move numbers, points or boxes to end values: `world.tween(door, 0.5, y=40, ease="out_quad")`.
+        **ends: float | Point | Box | Color,
+    ) -> Task[bool]:
+        """Move numbers, points, boxes or colors to end values: `world.tween(door, 0.5, y=40)`.
 
         It ends with `entity`, by default that of the target, and takes its fields from any earlier tween.
         """
         return Tween(self.manager(Agenda), entity, target, seconds, ease, ends)
 
+    @overload
+    def start_script(
+        self, coroutine: Coroutine[Any, Any, None], /, *, entity: Entity | None = None
+    ) -> Task[bool]: ...
+    @overload
+    def start_script(
+        self, coroutine: Coroutine[Any, Any, _R], /, *, entity: Entity | None = None
+    ) -> Task[_R | None]: ...
     def start_script(
         self, coroutine: Coroutine[Any, Any, object], /, *, entity: Entity | None = None
     ) -> Task:
-        """Run a coroutine to its first `await` now, and the rest in game time. It ends with `entity`."""
+        """Run a coroutine to its first `await` now, and the rest in game time. It ends with `entity`.
+
+        Awaiting the task gives what it returns; or, if its function returns no value, whether it finished.
+        """
         return Script(self.manager(Agenda), entity, coroutine)
 
     @property
     def scenes(self) -> Scenes:
         """The stack of worlds that it is, or was last, in. At first it is alone there."""
         return self._scenes
+
+    @property
+    def window(self) -> Window:
+        """The game's window: `world.window.fullscreen = True`."""
+        return self._scenes._window
+
+    def __await__(self) -> Generator[object, Any, Any]:
+        """In a script, wait until this scene is popped. Gives the result that was passed to `pop`."""
+        if was_ignored():  # `push` returned a scene that another callback is waiting for
+            return next_tick().__await__()
+        if self._outcome is None:
+            raise StateError(f"{self!r} was never pushed; write 'await world.scenes.push(scene)'")
+        return self._outcome.wait()
 
     def represent(self, name: str | Enum, cls: type[Representation] | None, /) -> None:
         """Have any game that shows this world build a `cls` for each entity of this name. None undoes it."""

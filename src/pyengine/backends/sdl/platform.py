@@ -10,6 +10,7 @@ from pyengine.backends.sdl.screen import Screen, Window
 from pyengine.backends.sdl.screenshot import encode_screenshot
 from pyengine.backends.sdl.speakers import Speakers
 from pyengine.input.input import Input
+from pyengine.resources.media import Pixels
 from pyengine.world.world import World
 
 
@@ -38,6 +39,12 @@ class HeadlessPlatform:
     @property
     def refresh_rate(self) -> int:
         return 60
+
+    def set_title(self, title: str) -> None:
+        """There is no window."""
+
+    def set_icon(self, pixels: Pixels) -> None:
+        """There is no window."""
 
     def poll(self) -> None:
         """There are no devices."""
@@ -82,6 +89,12 @@ class WindowPlatform(HeadlessPlatform):
     @property
     def refresh_rate(self) -> int:
         return self.screen.refresh_rate
+
+    def set_title(self, title: str) -> None:
+        self.screen.set_title(title)
+
+    def set_icon(self, pixels: Pixels) -> None:
+        self.screen.set_icon(pixels)
 
     def poll(self) -> None:
         self.input_devices.poll()

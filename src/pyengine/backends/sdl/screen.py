@@ -14,6 +14,7 @@ from typing import Any
 from pyengine.backends.sdl.errors import checked, last_error
 from pyengine.backends.sdl.library import sdl2, subsystem_lock
 from pyengine.render.device import DisplayError
+from pyengine.resources.media import Pixels
 
 _UNSEEN_DRIVERS = (b"offscreen", b"dummy", b"evdev")
 _WAYLAND_VARIABLES = ("XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET")
@@ -101,6 +102,17 @@ class Window(Screen):
         mode = sdl2.SDL_DisplayMode()
         sdl2.SDL_GetCurrentDisplayMode(max(sdl2.SDL_GetWindowDisplayIndex(self._window), 0), byref(mode))
         return int(mode.refresh_rate) if mode.refresh_rate > 1 else 60
+
+    def set_title(self, title: str) -> None:
+        sdl2.SDL_SetWindowTitle(self._window, title.encode(errors="replace"))
+
+    def set_icon(self, pixels: Pixels) -> None:
+        """SDL keeps a copy of the pixels."""
+        surface = sdl2.SDL_CreateRGBSurfaceWithFormatFrom(
+            pixels.data, pixels.width, pixels.height, 32, 4 * pixels.width, sdl2.SDL_PIXELFORMAT_RGBA32
+        )
+        sdl2.SDL_SetWindowIcon(self._window, checked(surface, "make the window's icon"))
+        sdl2.SDL_FreeSurface(surface)
 
     def to_frame(self, x: float, y: float) -> tuple[float, float]:
         """Convert mouse coordinates to the frame's pixels."""
