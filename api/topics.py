@@ -18,8 +18,8 @@ TOPICS = {
     "drawing": (
         "Drawing",
         "drawing text animation particles camera rendering representations",
-        "Sprite Shape Line Polygon Text Particles Backdrop Color Animation Clip AnimationEnded Camera "
-        "draw_as Drawing Canvas Renderer Representation",
+        "Sprite Shape Line Polygon Text RichText Particles Backdrop Color Animation Clip AnimationEnded "
+        "Camera draw_as Drawing Canvas Renderer Representation",
     ),
     "collision": (
         "Collision and rigid bodies",

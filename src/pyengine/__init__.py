@@ -104,6 +104,7 @@ __all__ = [
     "Resource",
     "ResourceError",
     "Restored",
+    "RichText",
     "RigidBody",
     "SaveError",
     "Scenes",
@@ -193,6 +194,7 @@ _LAZY = {
     "graphics.figures": "Line Polygon",
     "graphics.particles": "Particles",
     "graphics.representation": "Representation",
+    "graphics.rich_text": "RichText",
     "graphics.shape": "Shape",
     "graphics.sprite": "Sprite",
     "graphics.text": "Text",
@@ -253,6 +255,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.graphics.figures import Line, Polygon
     from pyengine.graphics.particles import Particles
     from pyengine.graphics.representation import Representation
+    from pyengine.graphics.rich_text import RichText
     from pyengine.graphics.shape import Shape
     from pyengine.graphics.sprite import Sprite
     from pyengine.graphics.text import Text

@@ -98,6 +98,8 @@ def build(world):
     world.spawn(duck(1), pe.Streamed(), at(5000, 0), name="far duck")
     world.spawn(at(30, 10), pe.Label("open", background="navy"))
     world.spawn(at(30, 30), pe.Button("close"))
+    sign = pe.RichText("[red]{n}[/] {icon} ducks", values={"n": 2, "icon": (sheet, 1)}, reveal=0, outline=1)
+    world.tween(world.spawn(at(40, 50), sign)[pe.RichText], 1, reveal=9)
     world.every(0.25, partial(warden.admit, 2), entity=hero)
     world.tween(world.find("gate"), 1, ease="out_quad", y=0)
     world.post(Ticket(2.5), to=hero, delay=0.75)

@@ -71,10 +71,17 @@ class CheckedComponent(Component):
                     factory = default.default_factory
                     default = default.default if factory is dataclasses.MISSING else factory()
                 setattr(cls, name, field)
-                setattr(
-                    cls, field._kept, dataclasses.field(default=field._converted(cls, default), init=False)
-                )
+                kept = field._converted(cls, default)
+                if any(field._kept == known.name for known in _fields_of_bases(cls)):
+                    kept = dataclasses.field(default=kept, init=False)
+                setattr(cls, field._kept, kept)  # else the default is a plain class attribute
         super().__init_subclass__(**options)
+
+
+def _fields_of_bases(cls: type) -> list[Any]:
+    return [
+        field for base in cls.__bases__ if issubclass(base, Component) for field in base.__layout__.fields
+    ]
 
 
 def position_in(names: tuple[str, ...], name: str) -> int:

@@ -17,6 +17,7 @@ STOCK_ORDER = """
     Drawable Lifetime DestroyOutsideCamera Lookout Line Polygon Focus GridCollider Health Damage KeyMovement
     MouseLook Label Plates Platformer TopDown Patrol Bounce MapDrawable TileLayer ImageLayer TileSprite Level
     MapObject Particles RigidBody RigidBodies Shape Speaker Sprite Streamed _Streaming Text Tether Agenda Ear
+    RichText
 """.split()  # noqa: SIM905
 
 

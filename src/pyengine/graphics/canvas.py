@@ -11,10 +11,11 @@ from pyengine.ecs.checked import position_in, positive
 from pyengine.ecs.hooks import check_hooks
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.sprite import as_image
-from pyengine.graphics.text import ALIGNS, VALIGNS, as_font, as_text, as_wrap
+from pyengine.graphics.text import ALIGNS, VALIGNS, as_font, as_spacing, as_text, as_wrap
+from pyengine.graphics.text_effects import Effect, as_offset, as_thickness, outline_effect, shadow_effect
 from pyengine.graphics.text_layout import Style
 from pyengine.resources.media import Font, Image
-from pyengine.values.color import Color, pack_color
+from pyengine.values.color import WHITE, Color, pack_color
 from pyengine.values.points import Point, as_points
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Supplies(Protocol):
     """Where a canvas gets its pictures."""
 
     def image(self, image: Image) -> Frames: ...
-    def text(self, text: str, style: Style) -> Frames: ...
+    def text(self, text: str, style: Style, effect: Effect | None) -> Frames: ...
 
 
 class Canvas:
@@ -102,13 +103,23 @@ class Canvas:
         align: str = "center",
         valign: str = "middle",
         wrap: float | None = None,
+        line_spacing: float = 1.0,
+        outline: float = 0.0,
+        outline_color: Color = "black",
+        shadow: Point | float = (0.0, 0.0),
+        shadow_color: Color = "black",
     ) -> None:
         """As a `pe.Text`. The frame waits for a font that has not loaded."""
         position_in(ALIGNS, align)
         position_in(VALIGNS, valign)
-        style = Style(as_font(font), positive(size), align, valign, as_wrap(wrap))
-        for picture in self._supplies.text(as_text(text), style).pictures:
-            self._brush.picture(picture, x, y, 0, 1, 1, pack_color(color))
+        style = Style(as_font(font), positive(size), align, valign, as_wrap(wrap), as_spacing(line_spacing))
+        behind = (
+            shadow_effect(as_offset(shadow), pack_color(shadow_color), as_thickness(outline)),
+            outline_effect(outline, pack_color(outline_color)),
+        )
+        for effect in (*filter(None, behind), None):
+            for picture in self._supplies.text(as_text(text), style, effect).pictures:
+                self._brush.picture(picture, x, y, 0, 1, 1, WHITE if effect else pack_color(color))
 
 
 class Drawing(Drawable):

@@ -4,8 +4,9 @@ import unicodedata
 from functools import cache, lru_cache
 
 from pyengine.graphics import glyphs
+from pyengine.graphics.bitmaps import CLEAR, Bitmap
+from pyengine.graphics.unicode_rules import PLAIN_SCRIPT
 
-CLEAR = b"\xff\xff\xff\x00"
 _INK = b"\xff\xff\xff\xff"
 _WIDTH = 5
 _HEIGHT = 8
@@ -13,6 +14,7 @@ _HEADROOM = 2
 _BLANK = "." * _WIDTH
 _UNKNOWN = ["#####", *["#...#"] * 5, "#####"]
 _DOTLESS = {"i": "\u0131", "\u0456": "\u0131", "j": "\u0237"}
+_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
 class PixelFont:
@@ -20,10 +22,16 @@ class PixelFont:
 
     height = _HEIGHT
     gap = headroom = _HEADROOM
+    tracking = 1
 
-    def measure(self, line: str) -> int:
-        """The line's width in pixels."""
-        return max(len(_characters(line)) * (_WIDTH + 1) - 1, 0)
+    def measure(self, text: str, backwards: bool = False, script: str = PLAIN_SCRIPT) -> int:
+        """A run's width in pixels."""
+        return max(len(_characters(text)) * (_WIDTH + 1) - 1, 0)
+
+    def render(self, text: str, backwards: bool, script: str) -> Bitmap:
+        """A run's pixels, placed from the top left of its line."""
+        rows = self.rows(_characters(text)[::-1].translate(_MIRRORED) if backwards else text)
+        return Bitmap(0, -_HEADROOM, len(rows[0]) // 4, len(rows), b"".join(rows))
 
     def rows(self, line: str) -> list[bytes]:
         """The line's rows of RGBA pixels, headroom first."""

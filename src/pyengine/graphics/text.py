@@ -1,19 +1,25 @@
 """Text in the world or on the screen."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, field
 from os import PathLike
+from typing import Any, ClassVar
 
-from pyengine._core.support.errors import ArgumentError
+from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, checked, choice, positive
 from pyengine.graphics.drawable import Drawable
+from pyengine.graphics.text_effects import Effect, as_offset, as_thickness, outline_effect, shadow_effect
 from pyengine.graphics.text_layout import Block, Style
 from pyengine.resources.media import Font
 from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
+from pyengine.values.points import Point
 
 ALIGNS = ("left", "center", "right")
 VALIGNS = ("top", "middle", "bottom")
+
+_WIDEST_SPACING = 100
 
 
 def as_text(text: str) -> str:
@@ -37,6 +43,27 @@ def as_wrap(width: float | None) -> float | None:
     return None if width is None else positive(width)
 
 
+def as_spacing(factor: float) -> float:
+    """The line spacing, if it is one."""
+    if positive(factor) > _WIDEST_SPACING:
+        raise BadValueError(f"{factor!r} is over the limit of {_WIDEST_SPACING}; give a factor, such as 1.5")
+    return float(factor)
+
+
+def _passes(convert: Callable[[Any], object]) -> be.Test:
+    def test(value: object) -> bool:
+        try:
+            return convert(value) == value
+        except (ArgumentError, BadValueError, OverflowError):
+            return False
+
+    return test
+
+
+def _is_color(value: object) -> bool:
+    return isinstance(value, int) and 0 <= value < 1 << 32
+
+
 class Text(Drawable):
     """Lines of text: `pe.Text("Score 0", "gold", align="left", screen=True)`."""
 
@@ -55,6 +82,16 @@ class Text(Drawable):
     """The part of the whole that lies at the transform's y: `"top"`, `"middle"` or `"bottom"`."""
     wrap: float | None = checked(as_wrap, revises=True)
     """The width in pixels at which lines are broken. With None, only a newline breaks one."""
+    line_spacing: float = checked(as_spacing, revises=True)
+    """The distance from one line to the next, as a multiple of the font's own."""
+    outline: float = checked(as_thickness, revises=True)
+    """The thickness of an outline around its letters, rounded up to whole pixels; 0 for none."""
+    outline_color: Checked[Color, RGBA] = Checked(pack_color, unpack_color, revises=True)
+    """The outline's color."""
+    shadow: Checked[Point | float, tuple[float, float]] = Checked(as_offset, revises=True)
+    """How far right and down its shadow falls, in pixels; (0, 0) for none. One number is both."""
+    shadow_color: Checked[Color, RGBA] = Checked(pack_color, unpack_color, revises=True)
+    """The shadow's color."""
 
     _text: str = field(default="", init=False)
     _wrap: float | None = field(default=None, init=False)
@@ -65,14 +102,41 @@ class Text(Drawable):
     _valign: int = field(default=1, init=False)
     _revision: int = field(default=0, init=False)
 
+    # Not fields: a text that never sets them stores nothing, so that older recordings keep their digests.
+    _line_spacing: ClassVar[float] = 1.0
+    _outline: ClassVar[float] = 0.0
+    _outline_color: ClassVar[int] = pack_color("black")
+    _shadow: ClassVar[tuple[float, float]] = (0.0, 0.0)
+    _shadow_color: ClassVar[int] = pack_color("black")
+
     __draw_columns__ = Drawable.__draw_columns__.plus(color="_color", revision="_revision")
 
-    __saved__ = be.tests(_text=be.text, _wrap=be.maybe(be.number), _font=be.maybe(be.a(Font)))
+    __saved__ = be.tests(
+        _text=be.text,
+        _wrap=be.maybe(be.number),
+        _font=be.maybe(be.a(Font)),
+        _line_spacing=_passes(as_spacing),
+        _outline=_passes(as_thickness),
+        _outline_color=_is_color,
+        _shadow=_passes(as_offset),
+        _shadow_color=_is_color,
+    )
 
     def measure(self) -> Bounds:
         """Its edges relative to its transform, before rotation and scale. It waits for a font file."""
-        return Block(self._text, self._style).bounds
+        return self._block().bounds
+
+    def _block(self) -> Block:
+        return Block(self._text, self._style)
 
     @property
     def _style(self) -> Style:
-        return Style(self._font, self._size, self.align, self.valign, self._wrap)
+        return Style(self._font, self._size, self.align, self.valign, self._wrap, self._line_spacing)
+
+    @property
+    def _outline_effect(self) -> Effect | None:
+        return outline_effect(self._outline, self._outline_color)
+
+    @property
+    def _shadow_effect(self) -> Effect | None:
+        return shadow_effect(self._shadow, self._shadow_color, self._outline)

@@ -5,7 +5,7 @@ src/core/render/batching.pyx decides.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 from pyengine._core.render.drawlist import DrawList
@@ -17,14 +17,17 @@ from pyengine.graphics.draw_as import DrawnAs
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.figures import Line, Polygon
 from pyengine.graphics.particles import Particles
+from pyengine.graphics.rich_text import RichText
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
 from pyengine.render.maps import Maps
 from pyengine.render.painters import Painters, paint_line, paint_polygon
+from pyengine.render.rich_text_painter import RichTextPainter
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import BLANK, Textures
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
+from pyengine.values.color import WHITE
 
 _FramesOf: TypeAlias = Callable[[Any], Frames | None] | None
 _Description: TypeAlias = tuple[ColumnMap, _FramesOf]
@@ -44,7 +47,10 @@ def register_drawables(
     drawlist.add_painter(Line, _painted, paint_line)
     drawlist.add_painter(Particles, _painted, painters.paint_particles)
     drawlist.add_painter(Drawing, _painted, painters.paint_drawing)
-    drawlist.add_class(Text, partial(_stock, Text, text_cache.frames_of))
+    drawlist.add_class(Text, partial(_plain_text, text_cache.shadow_of, tinted=False))
+    drawlist.add_class(Text, partial(_plain_text, text_cache.outline_of, tinted=False))
+    drawlist.add_class(Text, partial(_plain_text, text_cache.frames_of, tinted=True))
+    drawlist.add_painter(RichText, _painted, RichTextPainter(text_cache, textures.cut).paint)
 
 
 def _painted(cls: type) -> _Description:
@@ -55,6 +61,18 @@ def _stock(root: type, frames_of: _FramesOf, cls: type) -> _Description:
     """A class with two drawn bases is drawn as each, so only the declarations under `root` count."""
     declaring = (base for base in cls.__mro__ if issubclass(base, root) and "__draw_columns__" in vars(base))
     return vars(next(declaring))["__draw_columns__"], frames_of
+
+
+def _plain_text(frames_of: _FramesOf, cls: type, *, tinted: bool) -> _Description | None:
+    if issubclass(cls, RichText):
+        return None
+    columns, _ = _stock(Text, frames_of, cls)
+    return columns if tinted else _untinted(columns), frames_of
+
+
+@lru_cache(maxsize=64)  # the draw list keeps its caches for as long as it is given the same map
+def _untinted(columns: ColumnMap) -> ColumnMap:
+    return columns.plus(color=WHITE)
 
 
 def _user_defined(painters: Painters, cls: type) -> _Description | None:

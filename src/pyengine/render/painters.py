@@ -10,6 +10,7 @@ from pyengine._core.render.quads import Frames
 from pyengine.graphics.canvas import Canvas, Drawing
 from pyengine.graphics.figures import Line, Polygon
 from pyengine.graphics.particles import Particles
+from pyengine.graphics.text_effects import Effect
 from pyengine.graphics.text_layout import Style
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
@@ -36,11 +37,11 @@ class Painters:
         """The image's frames. Blocks until the image has loaded."""
         return self._textures.cut(self._keep(image))
 
-    def text(self, text: str, style: Style) -> Frames:
-        """The text as one frame, or no frame if nothing is visible."""
+    def text(self, text: str, style: Style, effect: Effect | None) -> Frames:
+        """The text, or its outline or shadow, as one frame, or no frame if nothing is visible."""
         if style.font is not None:
             self._keep(style.font)
-        return self._text_cache.set(text, style)
+        return self._text_cache.set(text, style, effect)
 
     def _keep(self, resource: _R) -> _R:
         """Request a resource, and cache it so that a path given every frame is loaded only once."""

@@ -9,6 +9,8 @@ from weakref import WeakKeyDictionary, finalize
 
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2, sdlttf
+from pyengine.graphics.bitmaps import Bitmap
+from pyengine.graphics.unicode_rules import PLAIN_SCRIPT
 from pyengine.render.device import DisplayLimitError
 from pyengine.resources.media import Font
 
@@ -20,7 +22,7 @@ _lock = threading.RLock()  # FreeType is not thread-safe
 class TrueTypeFace:
     """A font file, opened at one size."""
 
-    headroom = 0
+    tracking = 0
 
     def __init__(self, data: bytes, name: str, size: int) -> None:
         self._action = f"draw with {name} at size {size}"
@@ -32,24 +34,51 @@ class TrueTypeFace:
         finalize(self, _close, self._font, data).atexit = False
         self.height: int = sdlttf.TTF_FontHeight(self._font)
         self.gap: int = max(sdlttf.TTF_FontLineSkip(self._font) - self.height, 0)
+        self._shaping = False, PLAIN_SCRIPT
 
-    def measure(self, line: str) -> int:
-        """The line's width in pixels."""
+    def measure(self, text: str, backwards: bool, script: str) -> int:
+        """A run's width in pixels."""
         width = c_int()
         with _lock:
-            checked(sdlttf.TTF_SizeUTF8(self._font, _encode(line), byref(width), None), self._action)
+            self._shape(backwards, script)
+            checked(sdlttf.TTF_SizeUTF8(self._font, _encode(text), byref(width), None), self._action)
         return width.value
 
-    def rows(self, line: str) -> list[bytes]:
-        """The line's rows of RGBA pixels."""
+    def render(self, text: str, backwards: bool, script: str) -> Bitmap:
+        """A run's pixels, placed from the top left of its line. Tall letters reach above and below that."""
         with _lock:
-            surface = checked(sdlttf.TTF_RenderUTF8_Blended(self._font, _encode(line), _WHITE), self._action)
+            self._shape(backwards, script)
+            bitmap = self._render(text)
+            if bitmap.height > self.height:
+                return bitmap.moved(0, self._strike_row(" ") - self._strike_row(f" {text} "))
+        return bitmap
+
+    def _shape(self, backwards: bool, script: str) -> None:
+        if (backwards, script) != self._shaping:
+            direction = sdlttf.TTF_DIRECTION_RTL if backwards else sdlttf.TTF_DIRECTION_LTR
+            checked(sdlttf.TTF_SetFontDirection(self._font, direction), self._action)
+            checked(sdlttf.TTF_SetFontScriptName(self._font, script.encode()), self._action)
+            self._shaping = backwards, script
+
+    def _strike_row(self, text: str) -> int:
+        """SDL_ttf lowers a line to fit a tall accent, and does not say how far. A strikethrough shows it."""
+        sdlttf.TTF_SetFontStyle(self._font, sdlttf.TTF_STYLE_STRIKETHROUGH)
+        try:
+            bitmap = self._render(text if self.measure(text, *self._shaping) else "-")
+        finally:
+            sdlttf.TTF_SetFontStyle(self._font, sdlttf.TTF_STYLE_NORMAL)
+        alpha, width = bitmap.data[3::4], bitmap.width
+        return max(range(bitmap.height), key=lambda y: alpha.count(255, y * width, (y + 1) * width))
+
+    def _render(self, text: str) -> Bitmap:
+        surface = checked(sdlttf.TTF_RenderUTF8_Blended(self._font, _encode(text), _WHITE), self._action)
         converted = sdl2.SDL_ConvertSurfaceFormat(surface, sdl2.SDL_PIXELFORMAT_RGBA32, 0)
         sdl2.SDL_FreeSurface(surface)
         image = checked(converted, self._action).contents
-        rows = [string_at(image.pixels + y * image.pitch, 4 * image.w) for y in range(image.h)]
+        data = b"".join(string_at(image.pixels + y * image.pitch, 4 * image.w) for y in range(image.h))
+        bitmap = Bitmap(0, 0, image.w, image.h, data)
         sdl2.SDL_FreeSurface(converted)
-        return rows
+        return bitmap
 
 
 _KEPT_SIZES = 32

@@ -18,7 +18,6 @@ from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
-from pyengine.graphics.text_layout import Block
 from pyengine.physics.cell_blocks import SIDE, gids_of
 from pyengine.physics.collider import SHAPES, Collider
 from pyengine.physics.grid import _PART, GridCollider
@@ -202,7 +201,7 @@ def _picture(drawable: Drawable) -> tuple[float, float, float, float]:
     if isinstance(drawable, Shape):
         return drawable.width, drawable.height, drawable.origin_x, drawable.origin_y
     if isinstance(drawable, Text) and (drawable.font is None or drawable.font.ready):
-        block = Block(drawable.text, drawable._style)
+        block = drawable._block()
         width, height = max(block.width, 1), max(block.height, 1)
         return width * block.scale, height * block.scale, block.origin[0] / width, block.origin[1] / height
     if isinstance(drawable, Sprite) and drawable.image is not None and drawable.image.ready:
