@@ -247,6 +247,7 @@ class _Paragraph:
             word_end = breaks[min(first, len(breaks) - 1)]
             end = self._furthest(start, breaks, first, len(breaks), room)
             if end is None and self._trim(start, word_end) > start:
+                start = word_end - len(self._text[start:word_end].lstrip(_SPACES))  # give up an indent first
                 characters = characters or grapheme_breaks(self._text)
                 last = bisect_left(characters, self._trim(start, word_end))
                 while (at := bisect_right(characters, start)) < last:
