@@ -53,7 +53,7 @@ def as_spacing(factor: float) -> float:
 def _passes(convert: Callable[[Any], object]) -> be.Test:
     def test(value: object) -> bool:
         try:
-            return convert(value) == value
+            return isinstance(value, int | float | tuple) and convert(value) == value
         except (ArgumentError, BadValueError, OverflowError):
             return False
 

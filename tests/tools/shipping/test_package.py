@@ -144,8 +144,11 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
         "Marcus von Appen",
         "FreeType",
         "Xiph",
+        "python-bidi, under the GNU LGPL",
+        "unicode-segmentation-rs",
     ):
         assert words in notices
+    assert any(name.endswith("bidi/wrapper.py") for name in shipped)  # its licence asks for separate files
     assert "pymunk" not in notices
 
 

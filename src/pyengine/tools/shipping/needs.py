@@ -39,6 +39,7 @@ def collect(api: Any) -> None:
     modules = list(_engine_modules())
     api.add_imports(*modules, *_imports_of([name for name in modules if name.startswith("pyengine._core.")]))
     api.set_module_collection_mode("pyengine", _WITH_SOURCE)
+    api.set_module_collection_mode("bidi", "py")  # under the LGPL, so players must be able to replace it
     mentioned: set[str] = set()
     for node in game_modules(api.module_graph):
         mentioned.update(_names(node.code))
