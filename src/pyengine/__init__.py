@@ -186,7 +186,7 @@ _LAZY = {
     "gameplay.key_movement": "KeyMovement MouseLook",
     "gameplay.locomotion": "Bounce Patrol Platformer TopDown",
     "gameplay.streamed": "Streamed",
-    "graphics.animation": "Animation AnimationEnded Clip",
+    "graphics.animation": "Animation AnimationEnded",
     "graphics.backdrop": "Backdrop",
     "graphics.camera": "Camera",
     "graphics.canvas": "Canvas Drawing",
@@ -209,6 +209,7 @@ _LAZY = {
     "recordings.player": "DivergenceError replay",
     "render.device": "DisplayError",
     "render.renderer": "Renderer",
+    "resources.clip": "Clip",
     "resources.sheet": "Sheet",
     "saves.data": "load_data save_data",
     "saves.evolution": "evolved",
@@ -247,7 +248,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.gameplay.key_movement import KeyMovement, MouseLook
     from pyengine.gameplay.locomotion import Bounce, Patrol, Platformer, TopDown
     from pyengine.gameplay.streamed import Streamed
-    from pyengine.graphics.animation import Animation, AnimationEnded, Clip
+    from pyengine.graphics.animation import Animation, AnimationEnded
     from pyengine.graphics.backdrop import Backdrop
     from pyengine.graphics.camera import Camera
     from pyengine.graphics.canvas import Canvas, Drawing
@@ -270,6 +271,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.recordings.player import DivergenceError, replay
     from pyengine.render.device import DisplayError
     from pyengine.render.renderer import Renderer
+    from pyengine.resources.clip import Clip
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.data import load_data, save_data
     from pyengine.saves.evolution import evolved

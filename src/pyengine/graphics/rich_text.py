@@ -89,7 +89,9 @@ def _count_characters(text: str) -> int:
 def _size(icon: Icon) -> tuple[int, int]:
     image, frame = icon
     pixels = image.value
-    regions = image._regions(pixels) if isinstance(image, Sheet) else [(0, 0, pixels.width, pixels.height)]
+    regions = [(0, 0, pixels.width, pixels.height)]
+    if isinstance(image, Sheet):
+        regions = [cell.region for cell in image._cells(pixels)]
     if not 0 <= frame < len(regions):
         raise BadValueError(f"the icon {image!r} has no frame {frame!r}; choose from 0 to {len(regions) - 1}")
     return regions[frame][2:]

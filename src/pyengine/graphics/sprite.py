@@ -8,13 +8,14 @@ from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
 from pyengine.graphics.drawable import Drawable
 from pyengine.resources.media import Image
+from pyengine.resources.sheet import Sheet, is_exported
 from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
 
 
 def as_image(image: Image | str | PathLike[str] | None) -> Image | None:
-    """A path becomes an image."""
+    """A path becomes an image, or a sheet if it is of a .json file."""
     if isinstance(image, str | PathLike):
-        return Image(image)
+        return Sheet(image) if is_exported(image) else Image(image)
     if image is not None and not isinstance(image, Image):
         raise ArgumentError(f"{image!r} is not an image; give a path or a pe.Image")
     return image

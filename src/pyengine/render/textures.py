@@ -46,9 +46,14 @@ class Textures:
         pixels = image.value
         frames = self._frames.get(pixels)
         if frames is None:
-            regions = image._regions(pixels) if isinstance(image, Sheet) else [None]
             title = repr(image)
-            pictures = [self.picture(pixels, title, region) for region in regions]
+            if isinstance(image, Sheet):
+                cells = image._cells(pixels)
+                # An exporter packs identical frames once.
+                made = {cell: self.picture(cell.pixels, title, cell.region) for cell in dict.fromkeys(cells)}
+                pictures = [made[cell] for cell in cells]
+            else:
+                pictures = [self.picture(pixels, title)]
             frames = self._frames[pixels] = Frames(pictures, title)
         return frames
 

@@ -1,13 +1,16 @@
 """An image that is cut into frames."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
-from pyengine._core.support.errors import ArgumentError, BadValueError
+from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
 from pyengine._core.values.box import Box
+from pyengine.resources.clip import Clip
 from pyengine.resources.media import Image, Pixels
 from pyengine.resources.resource import OversizedFile, UnusableFile
+from pyengine.resources.sheet_pixels import Cell, SheetPixels
 from pyengine.resources.sizes import SHEET_FRAMES
 
 
@@ -16,6 +19,9 @@ class Sheet(Image):
 
     The frames are a grid, read row by row, with `margin` pixels around it and `spacing` between them.
     For any other layout, give `regions` instead: a `Box` or (x, y, width, height) for each frame.
+
+    `pe.Sheet("hero.json")` reads what Aseprite or TexturePacker exported, with its names and animations.
+    Like `value`, each member that tells of the frames waits for the file.
     """
 
     def __init__(
@@ -29,11 +35,18 @@ class Sheet(Image):
         regions: Iterable[Box | tuple[int, int, int, int]] | None = None,
     ) -> None:
         super().__init__(path)
-        if (regions is None) == (width is None and height is None):
-            raise ArgumentError("Sheet() takes a frame's width and height, or else regions; give one of them")
+        has_grid = width is not None or height is not None
+        if is_exported(path):
+            if has_grid or margin or spacing or regions is not None:
+                raise ArgumentError("a Sheet's .json file says where its frames are; give only its path")
+        elif (regions is not None) == has_grid:
+            raise ArgumentError(
+                "Sheet() takes a frame's width and height, or else regions; give one of them, "
+                "or name the .json file that Aseprite or TexturePacker exported"
+            )
         self._listed = None if regions is None else _as_regions(regions)
         self._grid = (0, 0, 0, 0)
-        if regions is None:
+        if has_grid:
             height = width if height is None else height
             self._grid = (
                 *(_whole("width", width, 1), _whole("height", height, 1)),
@@ -42,10 +55,81 @@ class Sheet(Image):
 
     @property
     def frame_count(self) -> int:
-        """How many frames it has. Like `value`, this waits for the file."""
-        return len(self._regions(self.value))
+        """How many frames it has."""
+        pixels = self.value
+        return len(pixels.cells if isinstance(pixels, SheetPixels) else self._regions(pixels))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The frames' names in an exported sheet, in order. Any other sheet has none."""
+        pixels = self.value
+        return pixels.names if isinstance(pixels, SheetPixels) else ()
+
+    @property
+    def clips(self) -> Mapping[str, Clip]:
+        """Its animations by name. If the file has none, there is one of all the frames, called "default"."""
+        pixels = self.value
+        if isinstance(pixels, SheetPixels):
+            return MappingProxyType(pixels.clips)
+        return MappingProxyType({"default": Clip(range(self.frame_count))})
+
+    def frame(self, name: str) -> int:
+        """The number of the frame with this name, from which an ending such as ".png" may be left off."""
+        pixels = self.value
+        if not isinstance(pixels, SheetPixels):
+            raise BadValueError(f"the frames of {self!r} have no names; use numbers, or an exported .json")
+        if not isinstance(name, str):
+            raise ArgumentError(f"frame() takes a frame's name, not {name!r}")
+        numbers = pixels.frames_named(name)
+        if not numbers:
+            raise BadValueError(f"{self!r} has no frame {name!r}; {suggest(name, pixels.names)}")
+        if len(numbers) > 1:
+            raise BadValueError(
+                f"{name!r} could be frame {numbers[0]} or {numbers[1]} of {self!r}; "
+                "use a number or a full name"
+            )
+        return numbers[0]
+
+    def clip(
+        self,
+        name: str,
+        *,
+        fps: float | None = None,
+        loop: bool | None = None,
+        messages: Mapping[int, object] | None = None,
+    ) -> Clip:
+        """One of its `clips`, with any changes: `sheet.clip("attack", loop=False)`."""
+        pixels, clips = self.value, self.clips
+        if isinstance(pixels, SheetPixels) and pixels.is_stand_in:
+            return Clip([0] * (max(messages or (), default=0) + 1), loop=loop is not False, messages=messages)
+        if not isinstance(name, str) or name not in clips:
+            raise BadValueError(f"{self!r} has no clip {name!r}; {suggest(str(name), clips)}")
+        found = clips[name]
+        if fps is None and loop is None and messages is None:
+            return found
+        return Clip(
+            found.frames,
+            found.fps if fps is None else fps,
+            loop=found.loop if loop is None else loop,
+            messages=messages,
+            durations=found.durations if fps is None else None,
+        )
+
+    @property
+    def _is_exported(self) -> bool:
+        return self._listed is None and not self._grid[0]
+
+    def _cells(self, pixels: Pixels) -> list[Cell]:
+        """Each frame's picture, given this sheet's value."""
+        if isinstance(pixels, SheetPixels):
+            return pixels.cells
+        return [Cell(pixels, region) for region in self._regions(pixels)]
 
     def load(self) -> Pixels:
+        if self._is_exported:
+            from pyengine.resources.unpacking import load_exported
+
+            return load_exported(self.path)
         pixels = super().load()
         size = f"it is {pixels.width} x {pixels.height} pixels"
         regions = self._regions(pixels)
@@ -72,6 +156,11 @@ class Sheet(Image):
                 "give the size of one frame, in pixels"
             )
         return [(x, y, width, height) for y in down for x in across]
+
+
+def is_exported(path: str | os.PathLike[str]) -> bool:
+    """Whether it names a sheet's JSON file, and not an image."""
+    return os.fsdecode(path).lower().endswith(".json")
 
 
 def _whole(name: str, value: object, least: int) -> int:

@@ -8,6 +8,7 @@ from pyengine.resources.resource import OversizedFile
 
 FILE_BYTES = 1 << 30  # SDL counts a stream's bytes in an int
 IMAGE_PIXELS = 1 << 28
+SHEET_FILE_BYTES = 16 << 20
 SHEET_FRAMES = 1 << 18
 SOUND_SECONDS = 1800
 

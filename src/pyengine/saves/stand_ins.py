@@ -7,6 +7,8 @@ from typing import Any
 from pyengine.resources.media import Image, Music, Pixels, Samples, Sound, Track
 from pyengine.resources.resource import Resource, ResourceError
 from pyengine.resources.sheet import Sheet
+from pyengine.resources.sheet_pixels import Cell, SheetPixels
+from pyengine.resources.sizes import SHEET_FRAMES
 
 _MOST_BYTES = 256 << 20  # for all the stand-ins of one load
 _RATE, _CHANNELS = 44100, 2
@@ -16,6 +18,8 @@ _GUESSED_FRAMES = 16  # across and down, for a sheet in a save that does not giv
 def extent_of(resource: Resource) -> list[float] | None:
     """A loaded picture's size or a sound's length, so that a stand-in changes nothing in the game's rules."""
     value = resource._shared_load.value if resource._shared_load is not None else None
+    if isinstance(value, SheetPixels):
+        return [value.width, value.height, len(value.cells)]
     if isinstance(value, Pixels):
         return [value.width, value.height]
     return [value.duration] if isinstance(value, Samples | Track) else None
@@ -47,9 +51,14 @@ class StandIns:
             )
 
     def _blank(self, resource: Resource, extent: Any) -> object:
+        if isinstance(resource, Sheet) and resource._is_exported:
+            width, height, count = map(int, extent or (1, 1, _GUESSED_FRAMES**2))
+            count = min(max(count, 1), SHEET_FRAMES)
+            self._zeros(8 * count)  # the list counts against the limit too
+            cells = [Cell(self._blank_pixels(1, 1), (0, 0, 1, 1))] * count
+            return SheetPixels(self._blank_pixels(width, height), cells, None)
         if isinstance(resource, Image):
-            width, height = map(int, extent or _guessed_size(resource))
-            return Pixels(width, height, self._zeros(4 * width * height if min(width, height) > 0 else -1))
+            return self._blank_pixels(*map(int, extent or _guessed_size(resource)))
         (seconds,) = extent or (0.1,)
         if isinstance(resource, Sound):
             return Samples(_RATE, _CHANNELS, self._zeros(2 * _CHANNELS * max(round(seconds * _RATE), 1)))
@@ -57,6 +66,9 @@ class StandIns:
         layout = struct.pack("<IHHIIHH", 16, 1, 1, 8000, 16000, 2, 16)
         wave = b"WAVEfmt " + layout + b"data" + struct.pack("<I", len(silence)) + silence
         return Track(float(seconds), b"RIFF" + struct.pack("<I", len(wave)) + wave)
+
+    def _blank_pixels(self, width: int, height: int) -> Pixels:
+        return Pixels(width, height, self._zeros(4 * width * height if min(width, height) > 0 else -1))
 
     def _zeros(self, size: int) -> bytes:
         self._room -= size

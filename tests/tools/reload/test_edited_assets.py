@@ -148,3 +148,16 @@ def test_a_module_is_followed_when_a_save_replaces_its_link(session):
     (session.folder / "tuning.py").unlink()
     session.save("tuning.py", b"SPEED = 3")
     assert game.tuning.SPEED == 3
+
+
+def test_an_exported_sheet_follows_its_json_and_the_image_that_it_names(session):
+    frame = '{"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "duration": 10}'
+    text = '{"frames": [%s], "meta": {"image": "a.bmp"}}'
+    (session.folder / "a.bmp").write_bytes(bmp(RED))
+    (session.folder / "hero.json").write_text(text % ",".join([frame] * 3))
+    session.start('def setup(world):\n    world.spawn(pe.Sprite("hero.json"), pe.Animation("hero.json"))')
+    session.save("a.bmp", bmp(BLUE))
+    assert session.pixel(0, 0) == BLUE
+    (session.folder / "b.bmp").write_bytes(bmp(GREEN))
+    session.save("hero.json", (text % frame).replace("a.bmp", "b.bmp").encode())
+    assert ([session.pixel(0, 0) for _ in range(3)], session.problem) == ([GREEN] * 3, "")

@@ -208,7 +208,7 @@ def _picture(drawable: Drawable) -> tuple[float, float, float, float]:
         pixels = drawable.image.value
         width, height = pixels.width, pixels.height
         if isinstance(drawable.image, Sheet):
-            regions = drawable.image._regions(pixels)
-            width, height = regions[drawable.frame % len(regions)][2:]
+            cells = drawable.image._cells(pixels)
+            width, height = cells[drawable.frame % len(cells)].region[2:]
         return width, height, drawable.origin_x, drawable.origin_y
     return 0, 0, 0, 0

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pyengine._core.ecs.migration import attributes_of
 from pyengine._core.storage.holdings import find_resources
+from pyengine.graphics.animation import Animation
 from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
 from pyengine.resources.resource import PATIENCE, Load, Resource, ResourceError
@@ -42,6 +43,9 @@ def reload_resources(files: set[Path], done: Callable[[Path], None]) -> None:
     for drawable in drawables:
         if any(held._shared_load in stale for held in find_resources(attributes_of(drawable))):
             drawable._revision += 1
+    for animation in every(Animation) if stale else ():
+        if isinstance(animation._clips, Resource) and animation._clips._shared_load in stale:
+            animation._follow_sheet()
     if errors:
         raise errors[0]
 
