@@ -1,31 +1,36 @@
 """`pyengine package`: make a game into a folder that plays without Python.
 
 PyInstaller runs in a subprocess, driven by `shipping.freezer`, and builds in a temporary folder. The result
-replaces an earlier package only once it is complete, and never replaces files that the user added.
+replaces an earlier package only once it is complete, and never replaces files that were added or changed.
 """
 
 import argparse
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import threading
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyengine._core.support.errors import BadValueError, EngineError
-from pyengine.tools.console import say
+from pyengine.tools.console import listed, say
 from pyengine.tools.run import find_script
-from pyengine.tools.shipping.files import MANIFEST, game_files
+
+if TYPE_CHECKING:
+    from pyengine.tools.shipping.choosing import Contents
 
 _NOTICES = "THIRD-PARTY-NOTICES.txt"
 _SPEC = "from pyengine.tools.shipping.freezer import freeze\nfreeze(SPECPATH)\n"
 _BAD_NAME = re.compile(r'[<>:"/\\|?*\0-\x1f]|^\.|[. ]$|^$|^_internal$')
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
-_MOST_NAMED = 12
+_MOST_LISTED = 100
 # PyInstaller's log lines, and the progress message for each.
 _STEPS = {
     "Initializing module dependency graph": "reading Python's library",
@@ -45,6 +50,13 @@ def add_command(commands: Any) -> None:
     parser.add_argument("--name", help="by default the script's, or for a main.py its folder's")
     parser.add_argument("--root", metavar="DIR", help="the folder to ship, by default the script's")
     parser.add_argument(
+        "--include",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="ship a file or folder that is left out",
+    )
+    parser.add_argument(
         "--exclude", metavar="PATTERN", action="append", default=[], help="leave out files, as in '*.psd'"
     )
 
@@ -52,38 +64,72 @@ def add_command(commands: Any) -> None:
 def _package(options: argparse.Namespace) -> None:
     import tempfile
 
+    from pyengine.tools.shipping import replacing
+    from pyengine.tools.shipping.choosing import Contents
+    from pyengine.tools.shipping.player import GAME_FOLDER
+
     script = find_script(options.file)
     root = _root(options.root, script)
     name = _name(options.name, script, root)
     out = Path(options.out).expanduser().resolve()
-    _check_replaceable(out / name)
     _check_syntax(script)
+    contents = Contents(
+        script, root, options.include, options.exclude, None if out in script.parents else out
+    )
+    top, copy = contents.top, Path("_internal", GAME_FOLDER)
+    sources = {(copy / file.relative_to(top)).as_posix(): file for file in contents.files}
+    replacing.check_replaceable(out / name, sources)
     if find_spec("PyInstaller") is None:
         raise EngineError(
             "packaging needs PyInstaller, the extra 'package'; run: python -m pip install pyinstaller"
         )
-    files = sorted({script, *game_files(root, options.exclude, None if out in script.parents else out)})
-    say(f"Packaging {script.name} as '{name}', with {_summary(root, files)}")
+    _announce(script, name, contents)
+    order = {
+        "root": str(top),
+        "script": str(script),
+        "name": name,
+        "files": sorted(file.relative_to(top).as_posix() for file in contents.files),
+        "late_imports": sorted(contents.late_imports),
+        "excluded_imports": sorted(contents.excluded_imports),
+        "optional_modules": sorted(map(str, contents.optional_modules)),
+    }
 
     out.mkdir(parents=True, exist_ok=True)
     # On the same disk as the result, so that the old package is replaced only by a whole new one.
-    with tempfile.TemporaryDirectory(prefix=".packaging-", dir=out, ignore_cleanup_errors=True) as scratch:
+    with (
+        _unwinding_if_terminated(),
+        tempfile.TemporaryDirectory(prefix=".packaging-", dir=out, ignore_cleanup_errors=True) as scratch,
+    ):
         work = Path(scratch)
-        names = [file.relative_to(root).as_posix() for file in files]
-        report = _freeze(work, {"root": str(root), "script": str(script), "name": name, "files": names})
+        report = _freeze(work, order)
         if report["faults"]:
             raise BadValueError("the game would not start: " + "; ".join(report["faults"]))
         built = work / "dist" / name
+        for folder in contents.folders:
+            (built / copy / folder.relative_to(top)).mkdir(parents=True, exist_ok=True)
         (built / _NOTICES).write_text(report["notices"], encoding="utf-8")
-        (built / MANIFEST).write_text(json.dumps(sorted([*_contents(built), MANIFEST])))
-        _replace(out / name, built, work / "old")
+        replacing.write_manifest(built)
+        replacing.replace(out / name, built, work / "old", sources)
 
     if report["unlicensed"]:
         parts = ", ".join(report["unlicensed"])
         print(f"warning: found no licence for {parts}; add theirs before you publish", file=sys.stderr)
-    size = sum((out / name / file).lstat().st_size for file in _contents(out / name))
+    size = sum((out / name / file).lstat().st_size for file in replacing.contents_of(out / name))
     program = out / name / (name + ".exe" * (os.name == "nt"))
     say(f"Made {program}\nGive players the whole folder, which is {_amount(size)}.")
+
+
+@contextmanager
+def _unwinding_if_terminated() -> Iterator[None]:
+    """Make `kill` act as Ctrl-C does, so that no half-built copy of the game is left."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _root(given: str | None, script: Path) -> Path:
@@ -112,36 +158,6 @@ def _check_syntax(script: Path) -> None:
         raise BadValueError(f"'{script.name}' has a syntax error: {error}") from None
 
 
-def _check_replaceable(target: Path) -> None:
-    """Raise unless the target is absent, or is an earlier package to which no files were added."""
-    if file := next((path for path in target.parents if path.exists() and not path.is_dir()), None):
-        raise BadValueError(f"'{file}' is a file, where a folder is needed; give another --out")
-    if not os.path.lexists(target):
-        return
-    try:
-        made = None if target.is_symlink() else set(json.loads((target / MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        made = None
-    if made is None:
-        raise BadValueError(f"'{target}' exists, and is not an earlier package; give another --out or --name")
-    if added := [name for name in _contents(target) if name not in made and Path(name).name not in _LITTER]:
-        raise BadValueError(
-            f"'{target}' has gained {_some(added)} since it was made; move that away, or give another --out"
-        )
-
-
-def _replace(target: Path, built: Path, backup: Path) -> None:
-    _check_replaceable(target)
-    if target.exists():
-        target.rename(backup)
-    try:
-        built.rename(target)
-    except BaseException:
-        if backup.exists():
-            backup.rename(target)
-        raise
-
-
 def _freeze(work: Path, order: dict[str, Any]) -> Any:
     """Run PyInstaller, printing its progress, and return the freezer's report."""
     (work / "order.json").write_text(json.dumps(order))
@@ -160,31 +176,40 @@ def _freeze(work: Path, order: dict[str, Any]) -> Any:
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
     ) as process:
-        for line in process.stdout or ():
-            log.append(line)
-            for words in [words for words in steps if words in line]:
-                say(f"{time.monotonic() - began:4.0f} s  {steps.pop(words)}")
+        try:
+            for line in process.stdout or ():
+                log.append(line)
+                for words in [words for words in steps if words in line]:
+                    say(f"{time.monotonic() - began:4.0f} s  {steps.pop(words)}")
+        except BaseException:
+            process.kill()  # or it would go on writing in the folder that is about to be removed
+            raise
     if process.returncode:
         raise EngineError("PyInstaller failed. It ended with:\n" + "".join(log).rstrip())
     return json.loads((work / "report.json").read_bytes())
 
 
-def _contents(folder: Path) -> list[str]:
-    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return sorted(path.relative_to(folder).as_posix() for path in paths)
-
-
-def _summary(root: Path, files: list[Path]) -> str:
-    sizes = Counter[str]()
-    for file in files:
-        top, *below = file.relative_to(root).parts
-        sizes[top + "/" * bool(below)] += file.stat().st_size
-    return _some([f"{name} ({_amount(size)})" for name, size in sizes.most_common()])
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+def _announce(script: Path, name: str, contents: "Contents") -> None:
+    sizes, outside = Counter[str](), []
+    for file in sorted(contents.files):
+        if file.is_relative_to(contents.root):
+            top, *below = file.relative_to(contents.root).parts
+            sizes[top + "/" * bool(below)] += file.stat().st_size
+        else:
+            outside.append(contents.name_of(file))
+    parts = [f"{part} ({_amount(size)})" for part, size in sizes.most_common()]
+    say(f"Packaging {script.name} as '{name}', with {listed(parts)}")
+    if outside:
+        say(f"From outside its folder: {listed(outside, _MOST_LISTED)}")
+    reasons = defaultdict(list)
+    partly_taken = {folder for file in contents.files for folder in file.parents}
+    for path, reason in sorted(contents.left_out.items()):
+        prefix = "the rest of " * (path in partly_taken)
+        reasons[reason].append(prefix + contents.name_of(path) + "/" * os.path.isdir(path))
+    for reason, names in sorted(reasons.items()):
+        say(f"Left out ({reason}): {listed(names, _MOST_LISTED)}")
+    for pattern in contents.unused_patterns:
+        print(f"warning: --exclude '{pattern}' matches nothing that would be shipped", file=sys.stderr)
 
 
 def _amount(size: int) -> str:

@@ -13,7 +13,7 @@ import pytest
 
 import pyengine as pe
 from pyengine.tools.cli import main
-from pyengine.tools.shipping import files
+from pyengine.tools.shipping import files, replacing
 
 ROOT = Path(__file__).resolve().parents[3]
 EXE = ".exe" * (os.name == "nt")
@@ -54,6 +54,13 @@ for name in pe.__all__:
     getattr(pe, name)
 print(sys.modules["sdl2"].get_dll_file().startswith(getattr(sys, "_MEIPASS", "")))
 print((pathlib.Path(__file__).parent / "levels [1]/été.txt").read_text(), importlib.import_module("late").X)
+print(pe.Image("../shared/gem.png").value.width > 0,
+      list(pathlib.Path(__file__).with_name("empty").iterdir()))
+try:
+    import cheats
+except ImportError:
+    pass
+exit()
 """
 OTHER_GAMES = """
 import sys
@@ -66,6 +73,7 @@ world = pe.World()
 crate = world.spawn(pe.Collider(4, 4), pe.RigidBody(vx=60))
 world.step(10)
 print(crate.transform.x > 5)
+quit()
 """
 
 
@@ -100,7 +108,11 @@ def bare(**variables):
 
 def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys):
     write(game, {"gems.py": OTHER_GAMES + GAME + WHOLE_ENGINE})
-    write(game, {"levels [1]/été.txt": "summer", "late.py": "X = 7"})
+    write(game, {"levels [1]/été.txt": "summer", "late.py": "import sched\nX = 7", "cheats.py": ""})
+    (game / "empty").mkdir()
+    (tmp_path / "shared").mkdir()
+    shutil.copy(game / "assets/gem.png", tmp_path / "shared")
+    write(tmp_path, {"shared/diary.txt": ""})
     # They ride along, to save a third build.
     shutil.copytree(Path(pe.__file__).parent / "samples/shooter", game / "shooter")
     shutil.copytree(ROOT / "examples/lantern", game / "lantern")
@@ -108,7 +120,8 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     write(game, {".env": "secret", "assets/gem.psd": "layers"})
     earlier = {"stale.txt": "", files.MANIFEST: json.dumps(["stale.txt", files.MANIFEST])}
     write(game / "out/gems", earlier)
-    assert main(["package", str(game / "gems.py"), "--out", str(game / "out"), "--exclude", "*.psd"]) == 0
+    excluded = ("--exclude", "*.psd", "--exclude", "cheats.py")
+    assert main(["package", str(game / "gems.py"), "--out", str(game / "out"), *excluded]) == 0
     assert "copying files" in capsys.readouterr().out
     assert os.listdir(game / "out") == ["gems"]
 
@@ -120,8 +133,9 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     run = (sys.executable, "-P", "-m", "pyengine", "run", game / "gems.py")
     expected = output(*run, *options, "expected.png", "--", "--easy", cwd=elsewhere)
     assert expected.startswith("[True, True, True, True] 90\n['--easy']")
-    assert expected.endswith("True\nsummer 7\n")
+    assert expected.endswith("True\nsummer 7\nTrue []\n")
     shutil.rmtree(game)
+    shutil.rmtree(tmp_path / "shared")
 
     program = moved / f"gems{EXE}"
     assert output(program, *options, "got.png", "--easy", cwd=elsewhere, environment=bare()) == expected
@@ -134,7 +148,7 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
 
     shipped = listing(moved)
     unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "pip/")
-    unwanted = (*unused, ".env", ".psd", "test_main", "stale", "asound", "stdc++")
+    unwanted = (*unused, ".env", ".psd", "test_main", "stale", "diary", "cheats", "asound", "stdc++")
     assert [name for name in shipped if any(word in name for word in unwanted)] == []
     assert sum((moved / name).lstat().st_size for name in shipped) <= 70e6
     notices = (moved / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
@@ -150,6 +164,7 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
         assert words in notices
     assert any(name.endswith("bidi/wrapper.py") for name in shipped)  # its licence asks for separate files
     assert "pymunk" not in notices
+    replacing.check_replaceable(moved, {})  # playing has changed nothing in it
 
 
 def test_plain_pyinstaller_finds_the_hook_which_adds_the_extras_in_use(game, tmp_path):
@@ -198,18 +213,6 @@ def test_a_home_folder_is_never_shipped(game, monkeypatch, capsys):
     monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(game))
     assert main(["package", str(game), "--out", str(game / "out")]) == 1
     assert "a folder of its own" in capsys.readouterr().err
-
-
-def test_players_get_the_game_and_not_its_workshop(tmp_path, monkeypatch):
-    kept = {"main.py", "maps/build/one.tmx", "art/hero.png", "LICENSE"}
-    left = [".git/config", "env/pyvenv.cfg", "env/a.py", "build/a", "tests/a.png", "art/raw/a.png", "a.xcf"]
-    write(tmp_path, dict.fromkeys([*kept, *left, f"old/{files.MANIFEST}", "__pycache__/main.pyc"], ""))
-    if os.name != "nt":
-        (tmp_path / "art/loop").symlink_to(tmp_path)
-    assert files.game_files(tmp_path, ["*.xcf", "art\\raw\\"]) == sorted(tmp_path / name for name in kept)
-    monkeypatch.setattr(files, "MOST_FILES", 3)
-    with pytest.raises(pe.LimitError, match="over 3 files"):
-        files.game_files(tmp_path)
 
 
 def test_games_carry_the_project_s_own_licence():

@@ -27,9 +27,14 @@ def freeze(work: str) -> None:
     entry.write_text(f"from pyengine.tools.shipping.player import play\nraise SystemExit({call})\n")
 
     # Debuggers would bring readline, which is under the GPL.
-    excludes = ["readline", "pyengine.tools.developing"]
-    found = Analysis([str(script), str(entry)], hookspath=hook_folders(), excludes=excludes)
-    report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph)))}
+    excludes = ["readline", "pyengine.tools.developing", *order["excluded_imports"]]
+    found = Analysis(
+        [str(script), str(entry)],
+        hookspath=hook_folders(),
+        hiddenimports=order["late_imports"],
+        excludes=excludes,
+    )
+    report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph, order)))}
     if not report["faults"]:
         # The game's own modules run from the copy of its folder, so their relative paths still work.
         pure = [item for item in found.pure if not _is_own(item, files, script.parent)]
@@ -63,16 +68,21 @@ def _strip_python(bundle: Path) -> None:
         subprocess.run(["strip", "--strip-debug", *libraries], check=False)
 
 
-def _broken_imports(graph: Any) -> Iterator[str]:
+def _broken_imports(graph: Any, order: dict[str, Any]) -> Iterator[str]:
     """The imports that would stop the game from starting, which PyInstaller does not treat as errors."""
-    own = {node.identifier: Path(node.filename).name for node in game_modules(graph)}
+    needed = (node for node in game_modules(graph) if node.filename not in order["optional_modules"])
+    own = {node.identifier: Path(node.filename).name for node in needed}
     for node in list(graph.iter_graph()):
         kind, name = type(node).__name__, node.identifier
-        if kind == "InvalidSourceModule" or (kind == "MissingModule" and "." not in name):
+        is_excluded = name in order["excluded_imports"]
+        if is_excluded or kind == "InvalidSourceModule" or (kind == "MissingModule" and "." not in name):
             for importer, how in graph.get_importers(name):
                 if importer not in own:
                     continue
                 if kind == "InvalidSourceModule":
                     yield f"{own[importer]} imports {name}, which has a syntax error; run the game to see it"
                 elif not any(getattr(how, way, True) for way in ("conditional", "function", "tryexcept")):
-                    yield f"{own[importer]} imports {name}, which is not installed or in the game's folder"
+                    why = (
+                        "--exclude leaves out" if is_excluded else "is not installed or in the game's folder"
+                    )
+                    yield f"{own[importer]} imports {name}, which {why}"

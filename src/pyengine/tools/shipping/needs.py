@@ -1,5 +1,6 @@
 """What PyInstaller must collect for a game, beyond the imports that it can see. The hook calls this."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from pyengine.tools.shipping.files import game_files
+from pyengine.tools.shipping.files import Selection
 
 EXTRAS = {"numpy": "arrays", "pymunk": "RigidBody"}
 """Each optional library, and the name by which a game's code comes to need it."""
@@ -45,11 +46,11 @@ def collect(api: Any) -> None:
         mentioned.update(_names(node.code))
         file = Path(node.filename)
         if type(node).__name__ == "Script":
-            _add_files(api, file.parent, [file, *game_files(file.parent / "assets")], Path())
+            _add_files(api, file.parent, [file, *_files_in(file.parent / "assets")], Path())
         else:
             api.set_module_collection_mode(node.identifier, _WITH_SOURCE)
         if file.parent.parent == _ENGINE / "samples" and file.name == "__init__.py":
-            _add_files(api, _ENGINE, game_files(file.parent), Path("pyengine"))
+            _add_files(api, _ENGINE, _files_in(file.parent), Path("pyengine"))
     api.add_imports(*(extra for extra, name in EXTRAS.items() if name in mentioned and find_spec(extra)))
 
 
@@ -91,6 +92,18 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
         elif isinstance(constant, str):  # as for getattr()
             yield constant
+
+
+def _files_in(folder: Path) -> list[Path]:
+    selection = Selection(folder.parent)
+    if folder.is_dir():
+        selection.add_folder(folder)
+    for path, reason in selection.left_out.items():
+        if path.name != "__pycache__":
+            logging.getLogger("PyInstaller").warning(
+                "pyengine left out %s (%s); --add-data adds it", path, reason
+            )
+    return sorted(selection.files)
 
 
 def _add_files(api: Any, root: Path, files: list[Path], into: Path) -> None:

@@ -1,6 +1,7 @@
 import os
+import sys
 
-from PyInstaller.depend import dylib
+from PyInstaller.depend import bindepend, dylib
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs
 
 datas = collect_data_files("sdl2dll")
@@ -19,4 +20,14 @@ def _include_library(path, include=dylib.include_library):
     return include(path)
 
 
+def _get_imports(file, *others, get=bindepend.get_imports):
+    # Where a system's copy is installed, ldd also lists all that it needs. The wheel needs none of that.
+    imports = get(file, *others)
+    if "sdl2dll" not in str(file).split(os.sep):
+        return imports
+    return {(name, path) for name, path in imports if path is None or "sdl2dll" in str(path).split(os.sep)}
+
+
 dylib.include_library = _include_library
+if sys.platform == "linux":
+    bindepend.get_imports = _get_imports

@@ -1,0 +1,47 @@
+"""The paths that a map, a sprite sheet or another JSON file names."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from pyengine.tilemap.tiled import limits
+from pyengine.tilemap.tiled.element import MapError
+from pyengine.tilemap.tiled.files import open_document
+from pyengine.tools.file_kinds import ASSET_SUFFIXES, TILED_SUFFIXES
+
+_OTHER_MAPS = (".xml", ".gz", ".js")
+_FOLLOWED = (*ASSET_SUFFIXES, ".json", ".xml")
+
+
+def paths_in(file: Path) -> set[str]:
+    """The texts in a file that may be paths. One that cannot be read as data has none."""
+    suffix = file.suffix.lower()
+    with suppress(MapError, ValueError, RecursionError):
+        if suffix == ".json" and file.stat().st_size <= limits.FILE_BYTES:
+            return set(_paths(json.loads(file.read_bytes(), strict=False)))
+    if suffix in (*TILED_SUFFIXES, *_OTHER_MAPS, ".json"):
+        for kind in ("map", "tileset", "template"):
+            with suppress(MapError):
+                return set(_paths(open_document(file, kind, []).values))
+    return set()
+
+
+def _paths(document: object) -> Iterator[str]:
+    waiting = [(document, False)]
+    while waiting:
+        value, is_file = waiting.pop()
+        if isinstance(value, str) and (is_file or value[-8:].lower().endswith(_FOLLOWED)):
+            text = unquote(value).removeprefix("file://") if value.startswith("file:") else value
+            if "\0" not in text:
+                yield text.replace("\\", "/")
+        elif isinstance(value, dict):
+            is_property = value.get("type") == "file"  # in Tiled, which may name any kind of file
+            waiting += [
+                (item, is_property and key == "value")
+                for key, item in value.items()
+                if key != "editorsettings"
+            ]
+        elif isinstance(value, list):
+            waiting += [(item, False) for item in value if isinstance(item, str | dict | list)]
