@@ -70,9 +70,7 @@ class Module:
     def __init__(self, module: ModuleType, data: bytes) -> None:
         self.module = module
         self.filename = str(module.__file__)
-        self.path = Path(
-            os.path.abspath(self.filename)
-        )  # a link is not resolved, since a save may replace it
+        self.path = Path(os.path.abspath(self.filename))  # not resolved, since a save may replace a link
         with warnings.catch_warnings(action="ignore"):  # the import has shown them
             self.version = self._latest = Version(data, self.filename)
         self._scope = vars(module)
