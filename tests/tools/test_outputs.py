@@ -131,6 +131,12 @@ def test_a_write_that_fails_is_an_error_and_changes_nothing(capsys, words):
     assert {path.name for path, data in everything().items() if data != before.get(path)} == {words[-1]}
 
 
+def test_a_recording_that_fails_leaves_the_earlier_one_where_it_was(capsys):
+    assert main([*RUN, "--record", "run.rec"]) == 0
+    with disk_full_after(20):
+        assert "too large" in refused(capsys, *RUN, "--record", "run.rec")
+
+
 def test_a_script_cannot_hide_that_its_screenshot_failed(capsys):
     script("try:\n    pe.run(lambda world: None)\nexcept Exception:\n    pass")
     with disk_full_after(20):

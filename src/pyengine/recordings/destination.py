@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from pyengine._core.support.errors import SaveError
@@ -31,20 +32,30 @@ class Destination:
     def write(self, content: Callable[[], bytes]) -> None:
         """The content is asked for under the lock, so that an older one never replaces a newer."""
         with self.lock, unrouted():
-            if not self._is_ours:
-                self._keep_earlier()
-                self._is_ours = True
-            CONTAINER.write(self._file, content())
-
-    def _keep_earlier(self) -> None:
-        file = Path(os.path.realpath(self._file))
-        try:
-            if file.is_file() and file.stat().st_size:
-                names = (file.with_name(f"{file.stem}.{n}{file.suffix}") for n in itertools.count(1))
-                kept = file.rename(next(name for name in names if not os.path.lexists(name)))
+            data = content()
+            file = Path(os.path.realpath(self._file))
+            kept = None if self._is_ours else _keep_earlier(file)
+            try:
+                CONTAINER.write(self._file, data)
+            except BaseException:
+                if kept is not None and not file.exists():
+                    with suppress(OSError):
+                        kept.rename(file)
+                raise
+            self._is_ours = True
+            if kept is not None:
                 print(f"pyengine: the recording that was '{file.name}' is now '{kept}'", file=sys.stderr)
-        except OSError as error:
-            raise system_refusal(f"cannot keep the earlier recording '{file}'", error) from error
+
+
+def _keep_earlier(file: Path) -> Path | None:
+    """Give any earlier recording a name of its own, and return that."""
+    try:
+        if not file.is_file() or not file.stat().st_size:
+            return None
+        names = (file.with_name(f"{file.stem}.{n}{file.suffix}") for n in itertools.count(1))
+        return file.rename(next(name for name in names if not os.path.lexists(name)))
+    except OSError as error:
+        raise system_refusal(f"cannot keep the earlier recording '{file}'", error) from error
 
 
 def _is_recording(file: Path) -> bool:

@@ -79,7 +79,7 @@ def test_a_game_follows_its_files_however_they_are_saved(tmp_path):
 def test_a_failed_start_is_retried_for_data_and_outside_files_and_no_save_during_it_is_lost(tmp_path):
     (game := tmp_path / "game").mkdir()
     (tmp_path / "art").mkdir()
-    (game / "words.py").write_text("WORD = 'early'")
+    (tmp_path / "words.py").write_text("WORD = 'early'")
     (game / "speed.cfg").write_text("fast")
     start = """
 import pathlib
@@ -88,9 +88,10 @@ here = pathlib.Path(__file__).parent
 text = (here / "speed.cfg").read_text()
 int(text)
 pe.Image("../art/hero.gif").value
-(here / "words.py").write_text("WORD = 'late'")  # as an editor might, after the import
+(here / "../words.py").write_text("WORD = 'late'")  # as an editor might, after the import
 pe.run("""
-    (game / "main.py").write_text(GAME.replace("pe.run(", start))
+    search = f"import sys\nsys.path.append({str(tmp_path)!r})"
+    (game / "main.py").write_text(search + GAME.replace("pe.run(", start))
     with running(game) as until:
         assert "ValueError" in until("could not start")
         (game / "speed.cfg").write_text("3")

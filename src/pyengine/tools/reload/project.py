@@ -19,20 +19,18 @@ from pyengine.tilemap.level import Level
 from pyengine.tools.file_kinds import ASSET_SUFFIXES
 from pyengine.tools.reload import assets, instances, levels, prefabs
 from pyengine.tools.reload.modules import Changes, Module
-from pyengine.tools.reload.sources import Sources
+from pyengine.tools.reload.sources import Sources, is_installed
 from pyengine.world.world import World
-
-_INSTALLED = ("site-packages", "dist-packages")
 
 
 class Project:
-    """The modules under a folder, and the files that worlds have loaded."""
+    """The game's modules, and the files that worlds have loaded."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = assets.real(folder)
         self.applied: list[str] = []  # the names of the files that the last `apply` reloaded
         self.notes: list[str] = []  # messages about edits that could not be applied
-        self.sources = Sources(self.folder)
+        self.sources = Sources()
         self._modules: dict[ModuleType, Module | None] = {}
         self._module_count = 0
         self._pending: set[Path] = set()  # saved, but not yet applied without an error
@@ -95,9 +93,8 @@ class Project:
             return None
         path = Path(os.path.abspath(file))
         path = path if path.is_relative_to(self.folder) else assets.real(path)
-        if not path.is_relative_to(self.folder) or path.is_relative_to(sysconfig.get_path("stdlib")):
-            return None
-        if set(path.relative_to(self.folder).parts) & set(_INSTALLED):
+        is_inside = path.is_relative_to(self.folder) and not is_installed(path.relative_to(self.folder))
+        if not (file in self.sources or is_inside) or path.is_relative_to(sysconfig.get_path("stdlib")):
             return None
         try:
             return Module(module, self.sources.text_of(file))

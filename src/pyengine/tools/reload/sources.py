@@ -2,17 +2,19 @@
 
 import os
 import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
 
 class Sources:
-    """An import finder that finds nothing, but reads the files in a folder that are about to be imported."""
+    """An import finder that finds nothing, but reads each file of the game's that is about to be imported."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = os.path.join(folder, "")
+    def __init__(self) -> None:
         self._texts: dict[str, bytes] = {}
 
     @contextmanager
@@ -28,11 +30,12 @@ class Sources:
                 sys.meta_path.remove(self)
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> None:
-        places = sys.path if path is None else path
-        ours = [place for place in places if os.path.abspath(f"{place}/_").startswith(self._folder)]
-        spec = PathFinder.find_spec(name, ours) if ours and name not in sys.modules else None
-        if spec is not None and spec.origin is not None and spec.origin.endswith(".py"):
-            self.keep(spec.origin)
+        spec = None if name.partition(".")[0] == "pyengine" else PathFinder.find_spec(name, path)
+        if spec is not None and (file := spec.origin or "").endswith(".py") and not is_installed(Path(file)):
+            self.keep(file)
+
+    def __contains__(self, file: str) -> bool:
+        return os.path.abspath(file) in self._texts
 
     def keep(self, file: str | os.PathLike[str]) -> None:
         with suppress(OSError):
@@ -46,3 +49,10 @@ class Sources:
     def mention(self, name: str) -> bool:
         """Whether a file's name appears in any of the texts."""
         return any(os.fsencode(name) in text for text in list(self._texts.values()))
+
+
+def is_installed(file: Path) -> bool:
+    """Whether a module is part of Python or of an installed package."""
+    return file.is_relative_to(_STANDARD_LIBRARY) or not {"site-packages", "dist-packages"}.isdisjoint(
+        file.parts
+    )
