@@ -141,6 +141,18 @@ def test_clips_of_files_with_other_tags_or_none(load):
     assert frames_of(listed, "c.json") == {"go": (1, 0)}
 
 
+def test_tags_follow_aseprites_numbers_when_keys_are_sorted_or_tags_are_split(load):
+    content = strip(tags=[tag(first=1, last=10)])
+    content["frames"] = {f"hero {n}.aseprite": {"frame": box(0)} for n in range(11)}
+    sheet = load(json.dumps(content, sort_keys=True).encode())
+    assert [sheet.names[n] for n in sheet.clips["run"].frames] == list(content["frames"])[1:]
+    content = strip(tags=[tag("idle", 1, 2), tag("run", 7, 8)])
+    content["frames"] = {
+        f"hero #{t} {n}.aseprite": {"frame": box(0)} for t in ("idle", "run") for n in (0, 1)
+    }
+    assert [clip.frames for clip in load(content, "split.json").clips.values()] == [(0, 1), (2, 3)]
+
+
 def test_a_clip_can_be_changed_and_keeps_its_durations(load):
     sheet = load(strip((50, 100, 250, 100), [tag()]))
     once = sheet.clip("run", loop=False, messages={1: "step"})
@@ -215,6 +227,7 @@ BAD = [
     (strip(image="hero.json"), r"cannot load Image\(.*hero.json"),
     (strip(tags=[tag(last=4)]), "the tag 'run' runs from frame 0 to 4, but the frames are 0 to 3"),
     (strip(tags=[tag(direction="up")]), "the direction of the tag 'run' is 'up'"),
+    (GAP.replace(b"hero 4", b"bat 0"), "it holds several sprites"),
     (GAP, "a frame is missing after 'hero 2.aseprite'.*Ignore Empty"),
 ]
 
@@ -229,6 +242,7 @@ def test_a_bad_file_names_the_cause(load, content, message):
     "make",
     [
         lambda: b" " * ((16 << 20) + 1),
+        lambda: {"textures": [{"frames": []}] * 257},
         lambda: {"frames": [0] * 262_145},
         lambda: one(spriteSourceSize=box(0), sourceSize=box(0, w=16385, h=16384)),
         lambda: strip(tags=[tag(repeat="90000")]),

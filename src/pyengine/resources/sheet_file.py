@@ -18,7 +18,7 @@ from unicodedata import normalize
 from pyengine.resources.media import _read
 from pyengine.resources.paths import twin_of
 from pyengine.resources.resource import OversizedFile, UnusableFile
-from pyengine.resources.sizes import SHEET_FILE_BYTES, SHEET_FRAMES
+from pyengine.resources.sizes import SHEET_FILE_BYTES, SHEET_FRAMES, SHEET_IMAGES
 
 _AGAIN = "export it again from Aseprite or TexturePacker, as JSON"
 _ALL_FRAMES = "export all the frames with 'Ignore Empty' off, or export no tags"
@@ -60,14 +60,10 @@ class SheetFile(NamedTuple):
         return list(dict.fromkeys(frame.image for frame in self.frames))
 
 
-class _Object(dict[str, Any]):
-    """A JSON object that also keeps repeated keys, since Aseprite can give many frames one name."""
+class _RepeatedKeys(dict[str, Any]):
+    """A JSON object that has a key twice, since Aseprite can give many frames one name."""
 
-    __slots__ = ("pairs",)
-
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.pairs = pairs
+    pairs: list[tuple[str, Any]]
 
 
 def read_sheet_file(file: Path) -> SheetFile:
@@ -78,6 +74,8 @@ def read_sheet_file(file: Path) -> SheetFile:
         pages = [_object(page, "an item of its 'textures'") for page in root["textures"]]
     else:
         pages = [{"image": meta.get("image"), "frames": root.get("frames")}]
+    if len(pages) > SHEET_IMAGES:
+        raise OversizedFile(f"it has more images than the limit of {SHEET_IMAGES}; split the sheet")
     sheet = SheetFile([], [], [], {})
     for page in pages:
         _add_frames(sheet, page.get("frames"), _find_image(file, page.get("image")))
@@ -88,7 +86,7 @@ def read_sheet_file(file: Path) -> SheetFile:
     if not sheet.tags and not any(sheet.durations):
         _add_numbered_animations(sheet)
     if not sheet.tags:
-        sheet.tags["default"] = Tag(list(range(len(sheet.frames))), True)
+        sheet.tags["default"] = Tag(_aseprite_order(sheet.names, has_tags=False)[None], True)
     return sheet
 
 
@@ -107,7 +105,7 @@ def _parse(file: Path) -> dict[str, Any]:
     data = _read(file)
     try:
         # Not strict, because Aseprite leaves a tab or a line break in user data unescaped.
-        root = json.loads(data, object_pairs_hook=_Object, strict=False)
+        root = json.loads(data, object_pairs_hook=_keeping_pairs, strict=False)
     except json.JSONDecodeError as error:
         where = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
         cause = f"it is not valid JSON ({where})" if error.doc.strip() else "it is empty"
@@ -119,6 +117,14 @@ def _parse(file: Path) -> dict[str, Any]:
     if not isinstance(root, dict):
         raise UnusableFile(f"it is JSON, but no sprite sheet, as it has no 'frames'; {_AGAIN}")
     return root
+
+
+def _keeping_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        found = _RepeatedKeys(found)
+        found.pairs = pairs
+    return found
 
 
 def _find_image(file: Path, named: object) -> Path:
@@ -135,9 +141,10 @@ def _find_image(file: Path, named: object) -> Path:
 
 
 def _add_frames(sheet: SheetFile, listed: object, image: Path) -> None:
-    if not isinstance(listed, _Object | list):
+    if not isinstance(listed, dict | list):
         raise UnusableFile(f"it is JSON, but no sprite sheet, as it has no list of 'frames'; {_AGAIN}")
-    entries = listed.pairs if isinstance(listed, _Object) else [(None, entry) for entry in listed]
+    entries = [(None, entry) for entry in listed] if isinstance(listed, list) else list(listed.items())
+    entries = getattr(listed, "pairs", entries)
     if len(sheet.frames) + len(entries) > SHEET_FRAMES:
         raise OversizedFile(f"it has more frames than the limit of {SHEET_FRAMES:,}; split the sheet")
     for key, entry in entries:
@@ -187,15 +194,17 @@ def _packed_frame(entry: dict[str, Any], image: Path, title: str) -> PackedFrame
 def _add_aseprite_tags(sheet: SheetFile, listed: object) -> None:
     if not isinstance(listed, list):
         raise _wrong("its 'frameTags'", listed, "a list")
-    if listed:
-        _check_none_left_out(sheet.names)
+    order = _aseprite_order(sheet.names, has_tags=True) if listed else {}
     room, copies = SHEET_FRAMES, dict[str, int]()
     for number, entry in enumerate(listed):
         entry = _object(entry, f"tag {number}")
         name = unique = _name(entry.get("name"), f"the name of tag {number}")
         title = f"the tag {reprlib.repr(name)}"
         first, last = (_whole(entry.get(key), f"the {key!r} of {title}", 0) for key in ("from", "to"))
-        if not first <= last < len(sheet.frames):
+        frames = order.get(name, [])
+        if len(frames) != last - first + 1:
+            frames = order[None][first : last + 1]
+        if not 0 < len(frames) == last - first + 1:
             raise UnusableFile(
                 f"{title} runs from frame {first} to {last}, but the frames are 0 to "
                 f"{len(sheet.frames) - 1}; {_ALL_FRAMES}"
@@ -210,22 +219,43 @@ def _add_aseprite_tags(sheet: SheetFile, listed: object) -> None:
         while unique in sheet.tags:  # Aseprite lets tags share a name
             copies[name] = copies.get(name, 1) + 1
             unique = f"{name} ({copies[name]})"
-        sheet.tags[unique] = _played(list(range(first, last + 1)), direction, passes)
+        sheet.tags[unique] = _played(frames, direction, passes)
 
 
-def _check_none_left_out(names: list[str]) -> None:
-    """Aseprite's tags count the frames of the sprite, even those that it did not export."""
-    for one, other in pairwise(map(_ASEPRITE_NAME.fullmatch, names)):
-        if one and other and one[1] == other[1] and int(other[2]) > int(one[2]) + 1:
-            raise UnusableFile(
-                f"a frame is missing after {reprlib.repr(one[0])}, so its tags do not fit; {_ALL_FRAMES}"
-            )
+def _aseprite_order(names: list[str], *, has_tags: bool) -> dict[str | None, list[int]]:
+    """The frames in the order that tags count them, which Aseprite's usual names give away.
+
+    Those under None are the sprite's. "Split Tags" exports each tag's frames apart, under the tag's name.
+    """
+    matches = [match for name in names if (match := _ASEPRITE_NAME.fullmatch(name))]
+    in_file_order: dict[str | None, list[int]] = {None: list(range(len(names)))}
+    if len(matches) < len(names) or len(set(names)) < len(names):
+        return in_file_order
+    runs: dict[str, list[tuple[int, int]]] = {}
+    for frame, match in enumerate(matches):
+        runs.setdefault(match[1], []).append((int(match[2]), frame))
+    if has_tags and len({title.partition(" #")[0].partition(" (")[0] for title in runs}) > 1:
+        raise UnusableFile(
+            "it holds several sprites, and does not say which each tag belongs to; "
+            "export one sprite to a sheet, or export no tags"
+        )
+    order: dict[str | None, list[int]] = {}
+    for title, run in runs.items():
+        run.sort()  # a tool that sorts keys puts 10 before 2
+        for (number, frame), (following, _) in pairwise(run if has_tags else ()):
+            if following > number + 1:
+                raise UnusableFile(
+                    f"a frame is missing after {reprlib.repr(names[frame])}, so its tags do not fit; "
+                    f"{_ALL_FRAMES}"
+                )
+        order.setdefault(title.partition(" #")[2] or None, []).extend(frame for _, frame in run)
+    return in_file_order | order
 
 
 def _played(frames: list[int], direction: str, passes: int) -> Tag:
     """As Aseprite plays it: each way of a ping-pong is one pass, and it shows an end frame once."""
     if direction.endswith("reverse"):
-        frames.reverse()
+        frames = frames[::-1]
     if not direction.startswith("pingpong") or len(frames) == 1:
         return Tag(frames * max(passes, 1), not passes)
     there_and_back = frames + frames[-2:0:-1]

@@ -10,6 +10,7 @@ FILE_BYTES = 1 << 30  # SDL counts a stream's bytes in an int
 IMAGE_PIXELS = 1 << 28
 SHEET_FILE_BYTES = 16 << 20
 SHEET_FRAMES = 1 << 18
+SHEET_IMAGES = 256
 SOUND_SECONDS = 1800
 
 _JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
