@@ -176,6 +176,18 @@ def test_any_other_folder_outside_needs_a_decision(capsys, code):
     assert shipped("--include", "../data") == {"data/a.txt"}
 
 
+def test_a_sheet_that_names_the_artists_own_disk_is_shipped_with_the_image_beside_it():
+    sheet = {"frames": [{"frame": dict.fromkeys("xywh", 1)}], "meta": {"image": "C:\\art\\pack.png"}}
+    write(
+        {
+            "game/main.py": 'pe.Sheet("../art/hero.json")',
+            "art/hero.json": json.dumps(sheet),
+            "art/pack.png": "",
+        }
+    )
+    assert shipped() == {"art/hero.json", "art/pack.png"}
+
+
 def test_maps_and_sheets_are_followed_to_the_files_that_they_name():
     talk = '<properties><property name="talk" type="file" value="../text/hello.txt"/></properties>'
     export = '<editorsettings><export target="../out.tmj"/></editorsettings>'

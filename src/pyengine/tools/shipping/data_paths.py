@@ -1,11 +1,14 @@
 """The paths that a map, a sprite sheet or another JSON file names."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from pyengine.resources.resource import UnusableFile
+from pyengine.resources.sheet_file import read_sheet_file
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.element import MapError
 from pyengine.tilemap.tiled.files import open_document
@@ -20,12 +23,21 @@ def paths_in(file: Path) -> set[str]:
     suffix = file.suffix.lower()
     with suppress(MapError, ValueError, RecursionError):
         if suffix == ".json" and file.stat().st_size <= limits.FILE_BYTES:
-            return set(_paths(json.loads(file.read_bytes(), strict=False)))
+            return {*_paths(json.loads(file.read_bytes(), strict=False)), *_images_of_sheet(file)}
     if suffix in (*TILED_SUFFIXES, *_OTHER_MAPS, ".json"):
         for kind in ("map", "tileset", "template"):
             with suppress(MapError):
                 return set(_paths(open_document(file, kind, []).values))
     return set()
+
+
+def _images_of_sheet(file: Path) -> list[str]:
+    """Where a sheet really finds its images, which is not always where it says."""
+    try:
+        images = read_sheet_file(file).images
+    except UnusableFile:
+        return []
+    return [image.name for image in images if image.parent == Path(os.path.abspath(file.parent))]
 
 
 def _paths(document: object) -> Iterator[str]:
