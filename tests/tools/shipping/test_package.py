@@ -50,12 +50,12 @@ class Drift(pe.Component):
         self.transform.x += wind(self.transform.y) * dt
 """
 WHOLE_ENGINE = """
+pe.Text("שלום, 世界", wrap=40).measure()  # which imports the Unicode libraries
 for name in pe.__all__:
     getattr(pe, name)
 print(sys.modules["sdl2"].get_dll_file().startswith(getattr(sys, "_MEIPASS", "")))
 print((pathlib.Path(__file__).parent / "levels [1]/été.txt").read_text(), importlib.import_module("late").X)
-print(pe.Image("../shared/gem.png").value.width > 0,
-      list(pathlib.Path(__file__).with_name("empty").iterdir()))
+print(pe.Sheet("gem.json").frame_count, list(pathlib.Path(__file__).with_name("empty").iterdir()))
 try:
     import cheats
 except ImportError:
@@ -112,7 +112,8 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     (game / "empty").mkdir()
     (tmp_path / "shared").mkdir()
     shutil.copy(game / "assets/gem.png", tmp_path / "shared")
-    write(tmp_path, {"shared/diary.txt": ""})
+    sheet = {"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}], "meta": {"image": "../shared/gem.png"}}
+    write(tmp_path, {"shared/diary.txt": "", "my game/gem.json": json.dumps(sheet)})
     # They ride along, to save a third build.
     shutil.copytree(Path(pe.__file__).parent / "samples/shooter", game / "shooter")
     shutil.copytree(ROOT / "examples/lantern", game / "lantern")
@@ -133,7 +134,7 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     run = (sys.executable, "-P", "-m", "pyengine", "run", game / "gems.py")
     expected = output(*run, *options, "expected.png", "--", "--easy", cwd=elsewhere)
     assert expected.startswith("[True, True, True, True] 90\n['--easy']")
-    assert expected.endswith("True\nsummer 7\nTrue []\n")
+    assert expected.endswith("True\nsummer 7\n1 []\n")
     shutil.rmtree(game)
     shutil.rmtree(tmp_path / "shared")
 

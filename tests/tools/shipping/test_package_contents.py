@@ -220,6 +220,12 @@ def test_a_full_path_is_refused(capsys, file, text):
     assert "art/dot.png" not in shipped("--exclude", str(Path("art").absolute()))
 
 
+def test_a_sheet_may_give_the_full_path_of_an_image_beside_it():
+    sheet = json.dumps({"meta": {"image": os.path.abspath("game/hero.png")}})
+    write({"game/hero.json": sheet, "game/hero.png": ""})
+    assert shipped() == {"game/hero.json", "game/hero.png"}
+
+
 def test_modules_that_are_imported_by_name_are_searched_for_libraries(orders):
     write({"game/main.py": "import_module(f'rooms.{name}')\nimport_module('csv')", "game/tool.py": ""})
     write({"game/rooms/hall.py": "pe.Sprite('../a.png')", "game/rooms/1.py": "", "a.png": ""})

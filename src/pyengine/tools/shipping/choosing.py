@@ -186,8 +186,10 @@ class Contents(Selection):
 
     def _consider_data(self, text: str, source: Path, beside: str) -> None:
         """A path in a data file is from that file's folder, or else is one that the game passes on."""
-        bases = [beside, *sorted(self._bases)]
-        for spelling in [text] if os.path.isabs(text) else [f"{base}/{text}" for base in bases]:
+        spellings = [f"{base}/{text}" for base in (beside, *sorted(self._bases))]
+        if os.path.isabs(text):  # as older exporters write a sheet's image, which is then sought beside it
+            spellings = [f"{beside}/{Path(text).name}"] * (source.suffix.lower() == ".json") + [text]
+        for spelling in spellings:
             path = self._locate(spelling)
             is_exact = path.is_relative_to(self.root) or os.path.exists(path)  # a map may have the case wrong
             if os.path.isfile(file := path if is_exact else twin_of(path) or path):
