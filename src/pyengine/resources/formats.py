@@ -9,14 +9,14 @@ _CUT_SHORT = "the file is cut short; copy or export it again"
 _SFNT = (b"\0\1\0\0", b"OTTO", b"true")
 
 
-def check_whole(data: bytes, suffix: str) -> None:
+def check_whole(data: bytes) -> None:
     """Raise for a file that is empty, a placeholder or plainly cut short."""
     if not data:
         raise UnusableFile("the file is empty; copy or export it again")
     if data.startswith(b"version https://git-lfs"):
         raise UnusableFile("the file is a Git LFS pointer; run 'git lfs pull'")
     signed = (test for signature, test in _TESTS.items() if data.startswith(signature))
-    is_whole = next(signed, _tga_is_whole if suffix == ".tga" else None)
+    is_whole = next(signed, None)
     try:
         if is_whole is not None and not is_whole(data):
             raise UnusableFile(_CUT_SHORT)
@@ -79,21 +79,6 @@ def _gif_is_whole(data: bytes) -> bool:
 
 def _qoi_is_whole(data: bytes) -> bool:
     return data.rfind(b"\0\0\0\0\0\0\0\1") >= 14
-
-
-def _tga_is_whole(data: bytes) -> bool:
-    comment, mapped, kind, colors, color_bits, width, height, bits = struct.unpack_from("<3B2xHB4x2HB", data)
-    if mapped > 1 or kind not in (1, 2, 3, 9, 10, 11):
-        return True  # some other format, under the wrong name
-    at = 18 + comment + mapped * colors * ((color_bits + 7) // 8)
-    pixels, size = width * height, (bits + 7) // 8
-    if kind < 9:
-        return bool(at + pixels * size <= len(data))
-    while pixels > 0:
-        run = (data[at] & 0x7F) + 1
-        at += 1 + size * (1 if data[at] & 0x80 else run)
-        pixels -= run
-    return bool(at <= len(data))
 
 
 def _wav_is_whole(data: bytes) -> bool:

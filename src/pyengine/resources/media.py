@@ -5,12 +5,13 @@ from __future__ import annotations
 import errno
 import stat
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Protocol
 
 from pyengine.resources.formats import check_duration, check_font, check_whole
 from pyengine.resources.resource import OversizedFile, Resource
-from pyengine.resources.sizes import FILE_BYTES
+from pyengine.resources.sizes import FILE_BYTES, check_pixels, image_size, is_tga
 
 
 class Pixels:
@@ -60,7 +61,7 @@ class Track:
 
 
 class Decoders(Protocol):
-    def decode_image(self, data: bytes, suffix: str) -> Pixels: ...
+    def decode_image(self, data: bytes) -> Pixels: ...
     def decode_sound(self, data: bytes) -> Samples: ...
     def measure_music(self, data: bytes) -> float: ...
 
@@ -74,17 +75,29 @@ def plug_in(decoders: Callable[[], Decoders]) -> None:
     _decoders = decoders
 
 
-def decode_image(data: bytes, suffix: str) -> Pixels:
-    """The pixels of an image file's bytes."""
-    return _decoders().decode_image(data, suffix)
+def decode_image(data: bytes) -> Pixels:
+    """The pixels of an image file's bytes, whatever way up its Exif data says to show them."""
+    from pyengine.resources import image_files, tga
+
+    if is_tga(data):
+        return Pixels(*image_files.upright(*tga.decode_tga(data)))
+    size, frame = image_size(BytesIO(data)), image_files.first_frame(data)
+    check_pixels(*size or (0, 0))
+    pixels = _decoders().decode_image(data if frame is None else frame.file)
+    if frame is None or size is None or (pixels.width >= size[0] and pixels.height >= size[1]):
+        return pixels
+    return Pixels(*size, image_files.on_canvas(pixels.data, pixels.width, frame.x, frame.y, size))
 
 
 class Image(Resource[Pixels]):
     """A picture file, such as a PNG or JPEG. Its value has `width`, `height` and RGBA bytes in `data`."""
 
     def load(self) -> Pixels:
+        from pyengine.resources.image_files import orientation_of, upright
+
         data = _read(self.path)
-        return _decoders().decode_image(data, self.path.suffix.lower())
+        stored = decode_image(data)
+        return Pixels(*upright(stored.width, stored.height, stored.data, orientation_of(data)))
 
 
 class Sound(Resource[Samples]):
@@ -121,5 +134,5 @@ def _read(file: Path) -> bytes:
     if status.st_size > FILE_BYTES:
         raise OversizedFile(f"the file is over the limit of {FILE_BYTES >> 30} GiB; compress it, or split it")
     data = file.read_bytes()
-    check_whole(data, file.suffix.lower())
+    check_whole(data)
     return data

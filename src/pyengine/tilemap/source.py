@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pyengine._core.render.opacity import clear_color
+from pyengine.resources.image_files import orientation_of
 from pyengine.resources.media import Image, Pixels, decode_image
 from pyengine.resources.resource import Resource, ResourceError, UnusableFile
 from pyengine.tilemap.editions import Edition, Renumbering, edition_of
@@ -51,23 +52,31 @@ class MapFile(Resource[LoadedMap]):
 
     def load(self) -> LoadedMap:
         data = read_map(self.path)
+        pixels = {} if data.missing else decode_images(data)
         if data.missing:
             raise MapError(data.missing[0])
-        pixels = {}
-        for image in all_images(data):
-            if image.problem is None:
-                try:
-                    pixels[image] = _keyed(_decode(image), image.transparent)
-                except (ResourceError, UnusableFile) as error:
-                    problem = f"{image.place}: {error}"
-                    if is_shown(data, image):
-                        raise MapError(problem) from None
-                    data.warnings.append(problem)
         return LoadedMap(data, pixels)
 
 
+def decode_images(data: MapData) -> dict[ImageSource, Pixels]:
+    """One that fails is added to the map's warnings, and to its missing ones if the map shows it."""
+    pixels = {}
+    for image in all_images(data):
+        if image.problem is None:
+            try:
+                pixels[image] = _keyed(_decode(image), image.transparent)
+            except (ResourceError, UnusableFile, OSError) as error:
+                data.warnings.append(f"{image.place}: {error}")
+                if is_shown(data, image):
+                    data.missing.append(data.warnings[-1])
+    return pixels
+
+
 def _decode(image: ImageSource) -> Pixels:
-    return Image(image.file).value if image.data is None else decode_image(image.data, "")
+    if image.data is not None:
+        return decode_image(image.data)
+    pixels, data = Image(image.file.absolute()).value, image.file.read_bytes()
+    return pixels if orientation_of(data) == 1 else decode_image(data)  # Tiled does not turn a photograph
 
 
 def _keyed(pixels: Pixels, color: RGBA | None) -> Pixels:

@@ -24,6 +24,7 @@ def add_command(commands: Any) -> None:
 
 
 def _map(options: argparse.Namespace) -> None:
+    from pyengine.tilemap.source import decode_images
     from pyengine.tilemap.tiled.checks import all_images
     from pyengine.tilemap.tiled.description import as_json, describe
     from pyengine.tilemap.tiled.reader import read_map
@@ -37,12 +38,15 @@ def _map(options: argparse.Namespace) -> None:
         data = read_map(portable_path(options.file, "map"))
     if options.png is not None and is_among(picture, [*documents, *(each.file for each in all_images(data))]):
         raise BadValueError(f"cannot save the picture as '{picture}', which the map uses; name another file")
+    decode_images(data)
     text = json.dumps(as_json(data)) if options.json else describe(data)
     say(text)
     for warning in data.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if data.missing:
-        print("warning: a game cannot load this map while an image that it shows is missing", file=sys.stderr)
+        print(
+            "warning: a game cannot load this map while an image that it shows is unusable", file=sys.stderr
+        )
     if options.strict and data.warnings:
         raise MapError(f"{data.file}: --strict allows no warnings, and there are {len(data.warnings)}")
     if options.png is not None:

@@ -4,13 +4,12 @@ import contextlib
 import ctypes
 import math
 from collections.abc import Iterator
-from io import BytesIO
 from typing import Any
 
 from pyengine.backends.sdl.library import sdl2, sdlimage, sdlmixer, subsystem_lock
 from pyengine.resources.media import Pixels, Samples
 from pyengine.resources.resource import UnusableFile
-from pyengine.resources.sizes import check_pixels, check_seconds, image_size
+from pyengine.resources.sizes import check_pixels, check_seconds
 
 RATE = 44100
 CHANNELS = 2
@@ -21,13 +20,10 @@ sdlimage.IMG_Init(
 )
 
 
-def decode_image(data: bytes, suffix: str) -> Pixels:
-    """The format is told by the content; `suffix` matters only for TGA, which has no signature."""
-    check_pixels(*image_size(BytesIO(data)) or (0, 0))
+def decode_image(data: bytes) -> Pixels:
+    """The format is told by the content."""
     sdl2.SDL_ClearError()
     surface = sdlimage.IMG_Load_RW(_stream(data), 1)
-    if not surface and suffix == ".tga":
-        surface = sdlimage.IMG_LoadTyped_RW(_stream(data), 1, b"TGA")
     if not surface:
         raise _unusable("image", "PNG")
     try:
