@@ -25,6 +25,11 @@ cdef struct Shape:  # one collider in world space
     uint8_t one_way
 
 
+cdef struct Lattice:  # as in physics/lattice.py
+    Point origin, across, down, shift
+    bint staggers_columns, staggers_odd
+
+
 @cython.final
 cdef class Grid:
     cdef double width, height  # the size of a cell
@@ -32,6 +37,8 @@ cdef class Grid:
     cdef Aabb bounds           # the bounds of every part in the grid, from its origin
     cdef dict blocks           # (x, y) -> the cells of a square block, as bytes
     cdef dict table            # cell value -> its packed convex parts, as bytes
+    cdef bint has_lattice      # if not, the cells are in plain rows and columns
+    cdef Lattice lattice
 
 
 @cython.final
@@ -83,6 +90,14 @@ cdef inline Point position_of(Store store, int32_t slot) noexcept:
     if store.parents != NULL and store.parents[slot] >= 0:
         return position_of_child(store, slot)
     return Point(store.transforms.columns[<int>X][row].f, store.transforms.columns[<int>Y][row].f)
+
+
+cdef inline Point lattice_point(const Lattice* lattice, double column, double row) noexcept:
+    """The top left of a cell, before any stagger."""
+    return Point(
+        lattice.origin.x + column * lattice.across.x + row * lattice.down.x,
+        lattice.origin.y + column * lattice.across.y + row * lattice.down.y,
+    )
 
 
 cdef inline bint interact(const Shape* a, const Shape* b) noexcept:

@@ -16,7 +16,7 @@ from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
 from pyengine._core.storage.pool cimport Record, mark_dirty
 from pyengine._core.storage.pose cimport Pose, update_parent_frames, world_pose
 from pyengine._core.storage.store cimport Handle, describe, id_of, record_at
-from pyengine._core.support.aabb cimport is_finite, shifted
+from pyengine._core.support.aabb cimport hull, is_finite, shifted
 from pyengine._core.support.interpreter cimport PyObject_GenericGetDict
 from pyengine._core.support.memory cimport grown_capacity, resize
 
@@ -201,9 +201,29 @@ cdef int read_grid(Colliders colliders, Shape* shape, object record, double widt
         cells.left * width + grid.spread.left, cells.top * height + grid.spread.top,
         cells.right * width + grid.spread.right, cells.bottom * height + grid.spread.bottom,
     )
+    if (lattice := attributes.get("_lattice")) is not None:  # not a field, so it has no role
+        read_lattice(grid, lattice, cells)
     shape.convex = make_convex(shifted(grid.bounds, shape.x, shape.y), GRID)
     shape.grid = <int32_t>len(colliders.grids)
     colliders.grids.append(grid)
+    return 0
+
+
+cdef int read_lattice(Grid grid, tuple values, Aabb cells) except -1:
+    cdef Lattice* lattice = &grid.lattice
+    cdef Point corner
+    cdef int index
+    grid.has_lattice = True
+    (lattice.origin.x, lattice.origin.y), (lattice.across.x, lattice.across.y) = values[:2]
+    (lattice.down.x, lattice.down.y), (lattice.shift.x, lattice.shift.y) = values[2:4]
+    lattice.staggers_columns, lattice.staggers_odd = values[5:]
+    for index in range(4):
+        corner = lattice_point(
+            lattice, cells.right if index & 1 else cells.left, cells.bottom if index & 2 else cells.top
+        )
+        box = shifted(grid.spread, corner.x, corner.y)
+        grid.bounds = hull(grid.bounds, box) if index else box
+    grid.bounds = hull(grid.bounds, shifted(grid.bounds, lattice.shift.x, lattice.shift.y))
     return 0
 
 

@@ -142,6 +142,21 @@ def renumbered_edits(edits: Edits, renumber: Callable[[int], int]) -> Edits:
     return tuple(changes), edits[1]
 
 
+def shifted_edits(edits: Edits, columns: int, rows: int) -> Edits:
+    """The same edits, so many cells further right and down."""
+    if not (columns or rows):
+        return edits
+    blocks: dict[tuple[int, int], dict[int, int]] = {}
+    for column, row, gid in edited_cells(edits):
+        (x, across), (y, down) = divmod(column + columns, SIDE), divmod(row + rows, SIDE)
+        blocks.setdefault((x, y), {})[down * SIDE + across] = gid
+    changes = (
+        (*key, bytes(at in cells for at in range(SIDE * SIDE)), _packed([cells[at] for at in sorted(cells)]))
+        for key, cells in blocks.items()
+    )
+    return tuple(changes), ()
+
+
 def _packed(gids: list[int]) -> bytes:
     return struct.pack(f"<{len(gids)}I", *gids)
 

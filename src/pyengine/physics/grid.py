@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.snapshot.registry_state import is_present
@@ -15,6 +15,7 @@ from pyengine._core.support.errors import ArgumentError, BadValueError, LimitErr
 from pyengine.ecs import state_tests as be
 from pyengine.physics.cell_blocks import Blocks, are_blocks, get_cell, paste
 from pyengine.physics.collider import SHAPES, Collider
+from pyengine.physics.lattice import Lattice, is_lattice
 from pyengine.values.points import Point, coordinates
 
 _PART = struct.Struct("=4d3q")  # as the core reads it: the edges, the shape, solid, one-way
@@ -64,12 +65,20 @@ class GridCollider(Collider):
     _extent: tuple[int, ...] = field(default=(0, 0, 0, 0), init=False, repr=False)  # around all cells
     _grid_edits: int = field(default=0, init=False, repr=False)
 
+    # A `Lattice` as a plain tuple, on the grid of an isometric, staggered or hexagonal map. It is not a
+    # field, so that it is in no other grid's digest or save.
+    _lattice = cast("tuple[Any, ...] | None", None)
+
     __collider_columns__ = Collider.__collider_columns__.plus(
         grid_blocks="_blocks", grid_table="_table", grid_spread="_spread", grid_extent="_extent"
     )
 
     __saved__ = be.tests(
-        _blocks=are_blocks, _table=be.table(be.whole, be.a(bytes)), _spread=be.edges, _extent=be.edges
+        _blocks=are_blocks,
+        _table=be.table(be.whole, be.a(bytes)),
+        _spread=be.edges,
+        _extent=be.edges,
+        _lattice=lambda value: value is be.ABSENT or value is None or is_lattice(value),
     )
     __saved_required__ = ("_blocks", "_table", "_spread", "_extent")  # the core reads them from the instance
 
@@ -148,6 +157,8 @@ class GridCollider(Collider):
         """The (column, row) of the cell that a point of the world is in."""
         x, y = coordinates("cell_at", x, y)
         origin = self.entity.world_transform
+        if self._lattice is not None:
+            return Lattice(*self._lattice).cell_at(x - origin.x, y - origin.y)
         if not (self.width > 0 and self.height > 0):
             raise BadValueError(f"cells of {self.width} by {self.height} hold no point; give them a size")
         return math.floor((x - origin.x) / self.width), math.floor((y - origin.y) / self.height)
@@ -157,6 +168,11 @@ class GridCollider(Collider):
         if not isinstance(entity, Entity):
             raise ArgumentError(f"cells_under() got {entity!r}; give it an entity")
         return self.world.space._cells_under(self.entity.id, entity.id)
+
+    def _layout(self) -> Lattice:
+        """Where its cells lie."""
+        size = width, height = self.width, self.height
+        return Lattice(*self._lattice or ((0, 0), (width, 0), (0, height), (0, 0), size))
 
     def __before_save__(self, attributes: dict[str, Any]) -> None:
         # A map's layer makes its grid's cells again from the file, so they need not be written.

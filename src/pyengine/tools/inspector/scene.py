@@ -110,9 +110,11 @@ def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
             top, bottom = max(top, 2 * view[1] - view[3]), min(bottom, 2 * view[3] - view[1])
         yield _kind(collider.solid, collider.one_way), _path(collider.shape, (left, top, right, bottom))
         return
-    width, height, spread = collider.width, collider.height, collider._spread
-    columns = range(int((view[0] - x - spread[2]) // width), int((view[2] - x - spread[0]) // width) + 1)
-    rows = range(int((view[1] - y - spread[3]) // height), int((view[3] - y - spread[1]) // height) + 1)
+    lattice, spread = collider._layout(), collider._spread
+    xs, ys = (view[0] - spread[2], view[2] - spread[0]), (view[1] - spread[3], view[3] - spread[1])
+    corners = [lattice.cell_at(u - x, v - y) for u in xs for v in ys]
+    margin = 0 if collider._lattice is None else 2  # a cell's box reaches over its neighbours
+    columns, rows = (range(min(each) - margin, max(each) + margin + 1) for each in zip(*corners, strict=True))
     for (across, down), block in collider._blocks.items():
         near_columns = range(max(columns.start, across * SIDE), min(columns.stop, (across + 1) * SIDE))
         near_rows = range(max(rows.start, down * SIDE), min(rows.stop, (down + 1) * SIDE))
@@ -120,7 +122,7 @@ def _shapes(entity: Entity, view: Edges) -> Iterator[tuple[str, list[Point]]]:
         for row in near_rows if cells else ():
             for column in near_columns:
                 parts = collider._table.get(cells[row % SIDE * SIDE + column % SIDE], b"")
-                at_x, at_y = x + column * width, y + row * height
+                at_x, at_y = map(sum, zip((x, y), lattice.corner(column, row), strict=True))
                 for left, top, right, bottom, shape, solid, one_way in _PART.iter_unpack(parts):
                     edges = at_x + left, at_y + top, at_x + right, at_y + bottom
                     kind = _kind(solid, one_way) if collider.solid else "trigger"
