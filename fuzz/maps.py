@@ -1,6 +1,6 @@
-"""A map with its tileset and template: read, described, loaded, stepped and drawn. Only `MapError` may come.
+"""A map with its tileset, template and project: read, described, loaded, stepped and drawn.
 
-An input is those three files, with `SEPARATOR` between them.
+Only `MapError` may come. An input is those four files, with `SEPARATOR` between them.
 """
 
 import base64
@@ -10,6 +10,7 @@ import json
 import re
 import struct
 import sys
+import warnings
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ else:
     from backports import zstd
 
 SEPARATOR = b"\n----\n"
-NAMES = ("level", "tileset", "template")
+NAMES = ("level", "tileset", "template", "game.tiled-project")
 SEEDS = Path(__file__).parent / "seeds"
 PICTURE = (Path(__file__).parent.parent / "tests/media/orange.bmp").read_bytes()
 COMPRESSORS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
@@ -42,7 +43,8 @@ WORDS = (
         int float bool color file object list class string true false solid one_way layer slime picture.bmp
         center bottomright grid preserve-aspect-fit justify index tilelayer objectgroup imagelayer group
         offsetx offsety parallaxx opacity rotation width height gid infinite source image data chunks margin
-        spacing tileproperties tilepropertytypes propertytypes polygon polyline ellipse capsule point text""",
+        spacing tileproperties tilepropertytypes propertytypes polygon polyline ellipse capsule point text
+        Loot Mood propertytype mode add multiply""",
     ),
 )
 
@@ -74,16 +76,23 @@ def seeds() -> list[bytes]:
     return [file.read_bytes() for file in sorted(SEEDS.glob("map-*.txt"))]
 
 
+def _files_in(data: bytes) -> list[bytes]:
+    *files, project = [*data.split(SEPARATOR), b"", b"", b""][:4]
+    return [*files, project or b"{}"]
+
+
 def check(data: bytes, folder: Path) -> bool:
     (folder / "picture.bmp").write_bytes(PICTURE)
-    for name, content in zip(NAMES, [*data.split(SEPARATOR), b"", b""], strict=False):
+    for name, content in zip(NAMES, _files_in(data), strict=True):
         (folder / name).write_bytes(content)
     world = pe.World(1, assets=folder)
     try:
         parsed = read_map(folder / "level")
         describe(parsed)
         json.dumps(as_json(parsed), allow_nan=False)
-        level = world.load_map("level", [slime])
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", re.escape(str(folder)), RuntimeWarning)
+            level = world.load_map("level", [slime])
     except pe.MapError as error:
         assert str(folder) in str(error), "the error names no file"
         return False
@@ -101,8 +110,8 @@ def check(data: bytes, folder: Path) -> bool:
 
 
 def mutate(data: bytes, random: Random, mutate_bytes: Callable[[bytes], bytes]) -> bytes:
-    files = [*data.split(SEPARATOR), b"", b""][:3]
-    index = random.choice((0, 0, 0, 1, 1, 2))
+    files = _files_in(data)
+    index = random.choice((0, 0, 0, 0, 1, 1, 2, 3))
     changed = _mutate_document(files[index], random, mutate_bytes) if random.randrange(6) else None
     files[index] = mutate_bytes(files[index]) if changed is None else changed
     if not random.randrange(200):

@@ -154,7 +154,8 @@ def test_an_image_that_the_map_shows_must_load(make, world):
     assert_refused(world, file, r"tileset 'colors': cannot load .*colors\.png")
     image.unlink()
     assert_refused(world, file, r"tileset 'colors': its image is missing.*colors\.png")
-    assert "colors.png" in world.load_map(make.tmx(layer([0, 0], [0, 0]))).warnings[0]
+    with pytest.warns(RuntimeWarning, match=r"colors\.png"):
+        assert "colors.png" in world.load_map(make.tmx(layer([0, 0], [0, 0]))).warnings[0]
 
 
 def places(value):
@@ -167,6 +168,7 @@ def places(value):
 ODD = [None, True, -1, 0, 1.5, 1e308, 10**30, "", "x", "\0", [], [[]], [1], {}, {"a": []}]
 
 
+@pytest.mark.filterwarnings("ignore:.*level.tmj:RuntimeWarning")
 @settings(max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.data())
 def test_any_value_anywhere_loads_or_is_explained(make, data):

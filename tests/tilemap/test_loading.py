@@ -240,7 +240,8 @@ def test_a_factory_that_raises_is_given_the_objects_place(make, world):
 
 
 def test_a_misspelt_class_is_a_warning_and_any_unknown_class_fails_a_strict_load(make, world):
-    (warning,) = world.load_map(make.tmx(objects(item(1, type="slimee"))), [slime]).warnings
+    with pytest.warns(RuntimeWarning, match="did you mean 'slime'"):
+        (warning,) = world.load_map(make.tmx(objects(item(1, type="slimee"))), [slime]).warnings
     assert "did you mean 'slime'" in warning
     with pytest.raises(pe.MapError, match="no prefab for its class 'sign'"):
         world.load_map(make.tmx(objects(item(1, type="sign"))), [slime], strict=True)

@@ -218,3 +218,30 @@ def test_no_picture_is_made_of_a_map_whose_image_is_missing(make, capsys):
     assert main(["map", str(file), "--png", str(make.folder / "map.png")]) == 1
     assert "gone.png" in capsys.readouterr().err
     assert not (make.folder / "map.png").exists()
+
+
+@pytest.mark.parametrize(("mode", "under", "over", "seen"), [("add", 1, 2, "YY"), ("multiply", 1, 2, "..")])
+def test_a_layer_may_add_or_multiply(make, world, mode, under, over, seen):
+    world.load_map(make.tmx(layer([under]), layer([over], mode=mode)))
+    with pe.Game(world, size=(2, 2), headless=True) as game:
+        game.screenshot(make.folder / "frame.png")
+    assert letters(make.folder / "frame.png") == [seen, seen]
+
+
+@pytest.mark.parametrize(
+    ("words", "box", "options", "size"),
+    [
+        ("Exit here", (80, 19), {"wrap": 1}, 8),
+        ("Exit here", (80, 19), {"halign": "right", "valign": "bottom"}, 8),
+        ("Exit here", (120, 19), {"wrap": 1, "halign": "center", "valign": "center"}, 16),
+        ("Entrance", (80, 90), {"wrap": 1}, 8),
+        ("Game over\nTry again", (170, 75), {"pixelsize": 32}, 24),
+    ],
+)
+def test_a_text_stays_in_its_box(make, world, words, box, options, size):
+    sign = item(1, tag("text", words, **options), x=8, y=4, width=box[0], height=box[1])
+    entity = world.load_map(make.tmx(objects(sign))).object(1)
+    left, top, right, bottom = entity[pe.Text].measure()
+    x, y = entity.transform.x - 8, entity.transform.y - 4
+    assert entity[pe.Text].size == size
+    assert min(x + left, y + top, box[0] - x - right, box[1] - y - bottom) >= 0

@@ -201,7 +201,7 @@ def test_an_object_overrides_its_template_which_overrides_its_tile(make, read):
     )
     assert [found[key] for key in ("name", "class", "gid", "x", "width")] == ["blob", "slime", 12 | H, 5, 8]
     at = (make.folder / "kit/x.txt").as_posix()
-    assert found["properties"] == {"hp": 3, "speed": 2, "loot": "gem", "at": at, "stats": {"a": 1, "b": 2}}
+    assert found["properties"] == {"hp": 3, "speed": 2, "loot": "gem", "at": at, "stats": {"b": 2}}
 
 
 def test_a_template_may_bring_a_tileset_that_the_map_lacks(make, read):

@@ -163,11 +163,6 @@ def test_the_objects_of_a_solid_layer_stop_bodies(load, world, thing, top):
     assert drop(world, 8).transform.y == pytest.approx(top - 1, abs=1e-6)
 
 
-def test_only_orthogonal_maps_collide(load, world):
-    load(layer([1]), orientation="isometric", solid=["ground"])
-    assert len(world.query(pe.Collider)) == 0
-
-
 def is_inside(points, x, y):
     edges = zip(points, points[1:] + points[:1], strict=True)
     return (
@@ -191,3 +186,8 @@ def test_any_polygon_is_solid_inside_and_nowhere_else(load, radii, start):
         around = {is_inside(points, x + u, y + v) for u in (-0.3, 0, 0.3) for v in (-0.3, 0, 0.3)}
         if len(around) == 1:
             assert bool(world.space.at_point(x, y)) == around.pop()
+
+
+def test_the_names_of_solid_and_one_way_are_matched_as_arguments_are(load, world):
+    load(layer([1, 0], inside=properties(Solid=True)), layer([0, 1], inside=properties(oneWay=True)))
+    assert [drop(world, x).transform.y for x in (8, 24)] == [-1, -1]

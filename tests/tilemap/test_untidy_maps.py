@@ -18,7 +18,8 @@ def test_a_color_may_be_a_name(make, read):
 def test_an_unreadable_look_is_a_warning(make, world):
     text = objects(item(1, '<text halign="middle">Hi</text>'))
     file = make.tmx(layer([1], tintcolor="#12"), text, renderorder="right_down")
-    level = world.load_map(file)
+    with pytest.warns(RuntimeWarning):
+        level = world.load_map(file)
     for words, warning in zip(("'right_down'", "tintcolor '#12'", "'middle'"), level.warnings, strict=True):
         assert words in warning
     assert level.layer("ground").tint == (255, 255, 255, 255)
@@ -33,9 +34,9 @@ def test_a_path_to_its_authors_disk_finds_the_copy_by_the_map(make, world, folde
     make.png("sets/Art/two.png", "RRGG", "RRGG")
     image = tag("image", source=f"{folder}art/two.png")
     make.file("sets/t.tsx", tag("tileset", image, name="t", tilewidth=2, tileheight=2))
-    level = world.load_map(
-        make.tmx(layer([2]), tilesets=tag("tileset", firstgid=1, source=f"{folder}sets/t.tsx"))
-    )
+    file = make.tmx(layer([2]), tilesets=tag("tileset", firstgid=1, source=f"{folder}sets/t.tsx"))
+    with pytest.warns(RuntimeWarning, match="is used"):
+        level = world.load_map(file)
     assert level.layer("ground").tile(0, 0).id == 1
     for name, warning in zip(("t.tsx", "two.png"), level.warnings, strict=True):
         assert f"{name}' is used" in warning
@@ -50,7 +51,8 @@ def test_a_wrong_path_within_the_folder_is_not_guessed_at(make, world):
 def test_a_damaged_tileset_matters_only_if_it_is_used(make, world):
     make.file("t.tsx", "version https://git-lfs.github.com/spec/v1")
     tilesets = COLORS.format("") + '<tileset firstgid="9" source="t.tsx"/>'
-    assert "neither XML nor JSON" in world.load_map(make.tmx(layer([1]), tilesets=tilesets)).warnings[0]
+    with pytest.warns(RuntimeWarning, match="neither XML nor JSON"):
+        world.load_map(make.tmx(layer([1]), tilesets=tilesets))
     with pytest.raises(pe.MapError, match=r"t\.tsx: it is neither XML nor JSON"):
         world.load_map(make.tmx(layer([9]), tilesets=tilesets))
 

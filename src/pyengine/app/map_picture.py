@@ -6,6 +6,7 @@ compressed as they are read, so the uncompressed picture need not fit in memory.
 
 import math
 import struct
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -53,7 +54,8 @@ class _ClearScreen(Screen):
 def save_picture(map_file: Path, file: Path) -> None:
     """Draw a map as Tiled exports it: with no parallax and no background."""
     world = World(assets=Path.cwd())
-    data = world.load_map(map_file, solid=())._source.value.data
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # the command has printed them
+        data = world.load_map(map_file, solid=())._source.value.data
     for drawable in world.query(MapDrawable):
         drawable.parallax_x = drawable.parallax_y = 1.0
     for drawn in world.query(Drawable):

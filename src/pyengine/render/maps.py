@@ -36,9 +36,9 @@ class Maps:
         order = grid.render_order if grid.orientation == "orthogonal" else "right-down"
         return Palette(
             _StampMaker(source.value, self._textures).stamp,
-            grid.lattice,
-            grid.stagger_axis == "x",
-            grid.stagger_index == "odd",
+            grid.lattice[:5],
+            grid.lattice.staggers_columns,
+            grid.lattice.staggers_odd,
             (-1 if "left" in order else 1, -1 if "up" in order else 1),
             max(grid.lattice.box) + max((_reach(data, tileset) for tileset in data.tilesets), default=0),
         )

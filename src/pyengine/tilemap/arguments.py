@@ -1,21 +1,22 @@
 """Choosing an object's prefab, and turning its properties into that prefab's arguments."""
 
 import dataclasses
-import difflib
 import inspect
 import types
 import typing
 from collections.abc import Callable, Iterable, Mapping
-from enum import Enum, Flag
-from functools import reduce
-from operator import or_
+from enum import Enum
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError, a_or_an, suggest
 from pyengine.ecs.prefabs import Recipe
-from pyengine.tilemap.tiled.element import as_integer, as_number, as_truth
+from pyengine.tilemap.enums import could_be_position, member_of
+from pyengine.tilemap.tiled.element import Element, as_integer, as_number, as_truth
+from pyengine.tilemap.tiled.model import EnumNumber, Members, Reference
+from pyengine.tilemap.tiled.names import match_name, nearest_name
+from pyengine.tilemap.tiled.properties import read_file_property
 
 Prefab: TypeAlias = Callable[..., Recipe]
 Prefabs: TypeAlias = Iterable[Prefab] | Mapping[str, Prefab]
@@ -43,13 +44,12 @@ class Catalog:
         return dict(self._prefabs)
 
     def find(self, name: str) -> Prefab | None:
-        key = _match(name, self._prefabs) if name else None
+        key = match_name(name, self._prefabs) if name else None
         return None if key is None else self._prefabs[key]
 
     def nearest(self, name: str) -> str | None:
         """The prefab of which a class looks like a misspelling."""
-        names = {_bare(name): name for name in self._prefabs}
-        return next((names[near] for near in difflib.get_close_matches(_bare(name), names, 1, 0.8)), None)
+        return nearest_name(name, self._prefabs)
 
 
 class Signature:
@@ -63,19 +63,21 @@ class Signature:
         self._parameters = {p.name: p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
         self._hints = {name: _evaluate(p.annotation, target) for name, p in self._parameters.items()}
 
-    def call(self, given: Mapping[str, Any], optional: Iterable[str], facts: Mapping[str, Any]) -> Any:
-        """Each of `given` must be taken unless it is `optional`; `facts` go to the parameters that remain."""
+    def call(self, given: Members, facts: Mapping[str, Any]) -> Any:
+        """Each of `given` must be taken unless it is inherited; `facts` go to the parameters that remain."""
         title = f"{self._target.__name__}()"
         keywords = {name: value for name, value in facts.items() if name in self._parameters}
         for name, value in given.items():
-            key = _match(name, self._parameters)
+            key = match_name(name, self._parameters)
             if key is None and not self._takes_any:
-                if name in optional:
+                if name in given.defaulted:
                     continue
                 fix = suggest(name, self._parameters) if self._parameters else "add one, or **properties"
                 raise BadValueError(f"{title} has no parameter for the property {name!r}; {fix}")
+            hint = self._hints.get(key or name)
             try:
-                keywords[key or name] = self._convert(value, self._hints.get(key or name))
+                typed = _typed(given.untyped[name], value, hint) if name in given.untyped else value
+                keywords[key or name] = self._convert(typed, hint)
             except BadValueError as error:
                 raise BadValueError(f"its property {name!r} does not suit {title}: {error}") from None
         for name, parameter in self._parameters.items():
@@ -88,17 +90,16 @@ class Signature:
 
     def _convert(self, value: Any, hint: Any) -> Any:
         """Old maps have only strings, and JSON gives no types for a class's members, so the hint decides."""
-        if typing.get_origin(hint) in (typing.Union, types.UnionType):
-            options = [option for option in typing.get_args(hint) if option is not type(None)]
-            hint = options[0] if len(options) == 1 else None
+        hint = _sole(hint)
         if typing.get_origin(hint) is list and isinstance(value, list):
-            return [self._convert(item, typing.get_args(hint)[0]) for item in value]
+            return [self._convert(item, next(iter(typing.get_args(hint)), None)) for item in value]
+        if isinstance(hint, type) and issubclass(hint, Enum) and value is not None:
+            return member_of(hint, value)
+        if isinstance(hint, type) and dataclasses.is_dataclass(hint) and isinstance(value, Members):
+            return Signature(hint, self._entities).call(value, {})
+        value = plain_properties(value, self._entities)
         if value is None or not isinstance(hint, type) or type(value) is hint:
             return value
-        if issubclass(hint, Enum):
-            return _member(hint, value)
-        if dataclasses.is_dataclass(hint) and isinstance(value, dict):
-            return Signature(hint, self._entities).call(value, (), {})
         converted: object = value
         if hint in _READERS:
             converted = _READERS[hint](value)
@@ -113,20 +114,41 @@ class Signature:
         return converted
 
 
-def _bare(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
+def plain_properties(value: Any, objects: Mapping[int, Entity]) -> Any:
+    """A copy, with entities for references."""
+    if isinstance(value, dict):
+        return {name: plain_properties(member, objects) for name, member in value.items()}
+    if isinstance(value, list):
+        return [plain_properties(member, objects) for member in value]
+    if isinstance(value, EnumNumber):
+        return int(value)
+    return objects.get(value.id) if isinstance(value, Reference) else value
 
 
-def same_name(first: str, second: str) -> bool:
-    return _bare(first) == _bare(second)
+def _options(hint: Any) -> list[Any]:
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    return [option for option in typing.get_args(hint) if option is not type(None)] if is_union else [hint]
 
 
-def _match(name: str, names: Iterable[str]) -> str | None:
-    """So that "MovingPlatform" and "moving platform" both pick moving_platform."""
-    if name in names:
-        return name
-    bare = _bare(name)
-    return next((other for other in names if _bare(other) == bare), None)
+def _sole(hint: Any) -> Any:
+    """The one type that a hint allows besides None, if there is only one."""
+    options = _options(hint)
+    return options[0] if len(options) == 1 else None
+
+
+def _typed(member: Element, value: Any, hint: Any) -> Any:
+    """What XML would have said of a class's member, where there is only the hint to go by."""
+    saved, options, sole = member.values["value"], _options(hint), _sole(hint)
+    if isinstance(saved, str):
+        if Path in options:
+            return read_file_property(member)
+        if sole is str:
+            return saved
+        if not saved and any((typing.get_origin(each) or each) is tuple for each in options):
+            return None
+    elif type(saved) is int and isinstance(sole, type) and issubclass(sole, Enum):
+        return EnumNumber(saved) if could_be_position(sole, saved) else saved
+    return value
 
 
 def _evaluate(annotation: object, target: Callable[..., Any]) -> object:
@@ -139,17 +161,3 @@ def _evaluate(annotation: object, target: Callable[..., Any]) -> object:
         return eval(annotation, names)
     except Exception:
         return None
-
-
-def _member(cls: type[Enum], value: object) -> Enum:
-    """Tiled saves an enum as a name or a number, and flags as names with commas between."""
-    if issubclass(cls, Flag) and isinstance(value, str) and ("," in value or not value):
-        return reduce(or_, (_member(cls, name) for name in value.split(",") if name), cls(0))
-    if isinstance(value, str) and (name := _match(value, cls.__members__)) is not None:
-        return cls[name]
-    try:
-        return cls(value)
-    except (ValueError, TypeError):
-        raise BadValueError(
-            f"{value!r} is no {cls.__name__}; {suggest(str(value), cls.__members__)}"
-        ) from None

@@ -76,6 +76,8 @@ def patch_cells(
     else:
         if fits:
             grid.width, grid.height = data.grid.tile_width, data.grid.tile_height
+            if fresh is not None and fresh._lattice != grid._lattice:
+                grid._lattice = fresh._lattice
         _rebuild_grid(layer, grid, fresh, record, renumbering)
 
 

@@ -27,7 +27,9 @@ Edition: TypeAlias = tuple[
 index, id and path of each image layer."""
 
 # Error messages hold lines and folders, which are no part of a map. A layer's groups are layers themselves.
-_UNHASHED = frozenset({"place", "problem", "warnings", "missing", "groups", "templates"})
+_UNHASHED = frozenset({"place", "problem", "warnings", "missing", "groups", "templates", "project"})
+# Hashed only where a map uses them, since older saves hold hashes that were made without them.
+_OPTIONAL: dict[str, object] = {"defaults": {}, "isometric_grid": None, "blend": "normal"}
 
 
 class _TilesetMark(NamedTuple):
@@ -70,8 +72,9 @@ def _feed(digest: hashlib.blake2b, value: Any, folder: Path) -> None:
     elif isinstance(value, Path):
         digest.update(ascii(_relative(value, folder)).encode())
     elif dataclasses.is_dataclass(value):
-        fields = (field.name for field in dataclasses.fields(value) if field.name not in _UNHASHED)
-        _feed(digest, [getattr(value, name) for name in fields], folder)
+        names = (field.name for field in dataclasses.fields(value) if field.name not in _UNHASHED)
+        used = (name for name in names if name not in _OPTIONAL or getattr(value, name) != _OPTIONAL[name])
+        _feed(digest, [getattr(value, name) for name in used], folder)
     elif isinstance(value, dict | list | tuple):
         digest.update(b"[")
         for member in value.items() if isinstance(value, dict) else value:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from operator import index
 from typing import Any
 
-from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.migration import remove_attribute
 from pyengine._core.snapshot.object_state import numbers_of
 from pyengine._core.snapshot.registry_state import is_present
@@ -32,12 +31,13 @@ from pyengine.physics.cell_blocks import (
     room_for,
 )
 from pyengine.physics.grid import GridCollider
+from pyengine.tilemap.arguments import plain_properties
 from pyengine.tilemap.editions import Renumbering, is_edition
 from pyengine.tilemap.solids import Solidity, define_tile
 from pyengine.tilemap.source import MapFile
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.geometry import Affine, turn
-from pyengine.tilemap.tiled.model import MapData, Reference
+from pyengine.tilemap.tiled.model import MapData
 from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
 from pyengine.values.points import Point, coordinates
 
@@ -71,15 +71,6 @@ def describe_tile(data: MapData, gid: int) -> Tile | None:
     tile = tileset.tile(id)
     flips = bool(gid & FLIP_X), bool(gid & FLIP_Y), bool(gid & FLIP_DIAGONAL)
     return Tile(gid, tileset.name, id, tile.type, plain_properties(tile.properties, {}), *flips)
-
-
-def plain_properties(value: Any, objects: Mapping[int, Entity]) -> Any:
-    """A copy, with entities for references."""
-    if isinstance(value, dict):
-        return {name: plain_properties(member, objects) for name, member in value.items()}
-    if isinstance(value, list):
-        return [plain_properties(member, objects) for member in value]
-    return objects.get(value.id) if isinstance(value, Reference) else value
 
 
 class MapDrawable(Drawable):
@@ -227,7 +218,7 @@ class TileLayer(MapDrawable):
         x, y = turn(-pose.rotation)(x - pose.x, y - pose.y)
         if not (pose.scale_x and pose.scale_y and math.isfinite(x / pose.scale_x + y / pose.scale_y)):
             raise BadValueError("no cell is there; give a finite point, and keep the layer's scale above 0")
-        return self._source.value.data.grid.cell_at(x / pose.scale_x, y / pose.scale_y)
+        return self._source.value.data.grid.lattice.cell_at(x / pose.scale_x, y / pose.scale_y)
 
     def center_of(self, column: int, row: int) -> tuple[float, float]:
         """The point of the world in the middle of a cell."""
@@ -235,7 +226,7 @@ class TileLayer(MapDrawable):
         place = Affine(xx=pose.scale_x, yy=pose.scale_y).then(
             turn(pose.rotation)._replace(x=pose.x, y=pose.y)
         )
-        return place(*self._source.value.data.grid.center(*_as_cell((column, row))))
+        return place(*self._source.value.data.grid.lattice.center(*_as_cell((column, row))))
 
 
 class ImageLayer(MapDrawable):

@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -14,28 +15,28 @@ from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.prefabs import Recipe
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.sprite import Sprite
-from pyengine.graphics.text import Text
 from pyengine.physics.cell_blocks import Blocks
 from pyengine.resources.paths import portable_path
 from pyengine.resources.resource import ResourceError
-from pyengine.tilemap.arguments import Catalog, Prefab, Prefabs, Signature
-from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite, plain_properties
+from pyengine.tilemap.arguments import Catalog, Prefab, Prefabs, Signature, plain_properties
+from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
 from pyengine.tilemap.level import Level
 from pyengine.tilemap.matching import Part, class_of, is_chosen
 from pyengine.tilemap.objects import MapObject
 from pyengine.tilemap.solids import Solidity, collider_of_layer, collider_of_object, solidity_of
 from pyengine.tilemap.source import MapFile
+from pyengine.tilemap.texts import text_of
 from pyengine.tilemap.tiled.checks import dangling, references_in
 from pyengine.tilemap.tiled.element import MapError, MapLimitError, as_integer
-from pyengine.tilemap.tiled.geometry import center_of_object, outline, project_step, size_of_object, turn
-from pyengine.tilemap.tiled.model import Label, LayerData, MapData, ObjectData, Point
-from pyengine.tilemap.tiled.objects import merged
+from pyengine.tilemap.tiled.geometry import center_of_object, projected_outline, size_of_object, turn
+from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData, Point
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
 
 _SHARES = {"center": 0.0, "right": 0.5, "bottom": 0.5}  # of a text's box, from its middle; the rest are -0.5
 _MOST_LAYER = 2**62
+_MOST_SHOWN = 10  # warnings of one map
 
 
 def load_map(
@@ -55,14 +56,15 @@ def load_map(
         data = source.value.data
     except ResourceError as error:
         raise (error.__cause__ if isinstance(error.__cause__, MapError) else error) from None
-    warnings = warnings_of(data, catalog, strict)
-    if strict and warnings:
-        raise MapError(warnings[0])
+    problems = warnings_of(data, catalog, strict)
+    if strict and problems:
+        raise MapError(problems[0])
     builder = Builder(world, source, catalog, origin, _solid_layers(data, solid))
     stage = Stage(world)
     try:
         level = builder.build(stage)
-        level.warnings = warnings
+        level.warnings = problems
+        announce(problems, stacklevel=3)  # before any `start`, whose failure one of them may explain
         stage.start()
     except BaseException as error:
         stage.undo(error)
@@ -77,6 +79,15 @@ def warnings_of(data: MapData, catalog: Catalog, strict: bool = False) -> tuple[
     return *data.warnings, *_unmatched(data, catalog, strict)
 
 
+def announce(problems: Sequence[str], stacklevel: int = 1) -> None:
+    """Show a map's warnings. Python shows each only once, however often the level is loaded."""
+    shown = list(problems[:_MOST_SHOWN])
+    if len(problems) > _MOST_SHOWN:
+        shown[-1] += f" (and {len(problems) - _MOST_SHOWN} more, which are in level.warnings)"
+    for problem in shown:
+        warnings.warn(problem, RuntimeWarning, stacklevel=stacklevel + 1)
+
+
 def _unmatched(data: MapData, catalog: Catalog, strict: bool) -> list[str]:
     """A class with no prefab may be a mere marker, so it is mentioned only if it looks like a slip."""
     problems: dict[str, str] = {}
@@ -85,6 +96,14 @@ def _unmatched(data: MapData, catalog: Catalog, strict: bool) -> list[str]:
         if name and catalog.find(name) is None and ((near := catalog.nearest(name)) or strict):
             fix = f"did you mean {near!r}?" if near else "add one to prefabs"
             problems[name] = f"{place}: there is no prefab for its class {name!r}; {fix}"
+    used = {catalog.find(name) for name in places}
+    for item in data.objects():  # the name is the first field in Tiled, and is easily filled in instead
+        if not class_of(data, item) and (prefab := catalog.find(item.name)) and prefab not in used:
+            used.add(prefab)
+            problems[item.name] = (
+                f"{item.place}: it has no class, and no object uses {prefab.__name__}(); "
+                f"did you mean {item.name!r} as its class?"
+            )
     return list(problems.values())
 
 
@@ -216,6 +235,7 @@ class Builder:
             "visible": layer.visible and (item is None or item.visible),
             "alpha": layer.opacity * (1.0 if item is None else item.opacity),
             "tint": layer.tint,
+            "blend": layer.blend,
             "parallax_x": layer.parallax[0],
             "parallax_y": layer.parallax[1],
             "_origin_x": self.origin[0] + origin_x,
@@ -223,7 +243,7 @@ class Builder:
         }
 
     def solidity(self, layer: LayerData) -> Solidity:
-        return solidity_of(self.data, layer, None if self.solid is None else is_chosen(layer, self.solid))
+        return solidity_of(layer, None if self.solid is None else is_chosen(layer, self.solid))
 
     def layer_components(self, layer: LayerData, depth: int, blocks: Blocks) -> list[Component]:
         index = next(index for index, each in enumerate(self.data.layers) if each is layer)
@@ -246,8 +266,6 @@ class Builder:
     def _map_object(self, layer: LayerData, item: ObjectData) -> MapObject:
         data = self.data
         width, height = size_of_object(data, item)
-        properties = merged(data.tile(item.gid).properties, item.properties)
-        points = outline(item, (width, height))
         return MapObject(
             id=item.id,
             type=class_of(data, item),
@@ -255,11 +273,11 @@ class Builder:
             width=width,
             height=height,
             gid=item.gid,
-            points=tuple(p if item.shape in ("tile", "text") else project_step(data, p) for p in points),
+            points=tuple(projected_outline(data, item)),
             text="" if item.label is None else item.label.text,
             visible=layer.visible and item.visible,
             layer_name=layer.name,
-            properties=plain_properties(properties, self.objects),
+            properties=plain_properties(data.properties_of(item), self.objects),
         )
 
     def _tile_sprite(self, layer: LayerData, depth: int, item: ObjectData) -> list[Component]:
@@ -272,7 +290,10 @@ class Builder:
         """The picture and the collider of an object that has no prefab."""
         picture = self._tile_sprite(layer, depth, item) if shows_tile else []
         if item.label is not None:
-            picture = [_text(item.label, size_of_object(self.data, item)[0], self.looks(layer, depth, item))]
+            try:
+                picture = [text_of(item.label, (item.width, item.height), self.looks(layer, depth, item))]
+            except LimitError as error:
+                raise MapLimitError(f"{item.place}: {error}") from None
         return picture + self._collider(lambda: collider_of_object(self.data, item, self.solidity(layer)))
 
     def _object(
@@ -314,23 +335,8 @@ class Builder:
             del facts["width"], facts["height"]
         if not item.gid:
             del facts["gid"]
-        given = plain_properties(merged(self.data.tile(item.gid).properties, item.properties), objects)
         try:
-            recipe: Recipe = Signature(prefab, objects).call(
-                given, given.keys() - item.properties.keys(), facts
-            )
+            recipe: Recipe = Signature(prefab, objects).call(self.data.properties_of(item), facts)
         except BadValueError as error:
             raise MapError(f"{item.place}: {error}") from None
         return recipe
-
-
-def _text(label: Label, width: float, looks: dict[str, Any]) -> Text:
-    return Text(
-        label.text,
-        label.color,
-        size=max(label.size, 1),
-        wrap=width if label.wrap and width > 0 else None,
-        align="left" if label.align == "justify" else label.align,
-        valign="middle" if label.vertical_align == "center" else label.vertical_align,
-        **{name: looks[name] for name in ("layer", "visible", "alpha")},
-    )

@@ -20,7 +20,8 @@ from pyengine.tilemap.objects import MapObject
 from pyengine.tilemap.records import Changes
 
 _BOOKKEEPING = frozenset({"_source", "_index", "_revision", "_grid_edits", "_last_x", "_last_y", "_placed"})
-_GRID_SHAPE = frozenset({"width", "height", "_blocks", "_table", "_spread", "_extent"})  # useless apart
+# These are useless apart.
+_GRID_SHAPE = frozenset({"width", "height", "_blocks", "_table", "_spread", "_extent", "_lattice"})
 _COLLIDER_SETTINGS = ("solid", "one_way", "layer", "mask")
 # A patch can turn one class of a row into the other.
 _ROLES: tuple[tuple[type[Component], ...], ...] = (
@@ -35,7 +36,8 @@ _ROLES: tuple[tuple[type[Component], ...], ...] = (
 @cache
 def _field_names(cls: Any) -> tuple[str, ...]:
     skipped = _BOOKKEEPING | ({"_blocks"} if issubclass(cls, TileLayer) else set())
-    return tuple(
+    extras = ("_lattice",) if issubclass(cls, GridCollider) else ()
+    return extras + tuple(
         field.name
         for field in cls.__layout__.fields
         if field.storage is not Storage.SIBLING

@@ -12,17 +12,19 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.migration import recipe_of
 from pyengine._core.ecs.staging import Stage
 from pyengine._core.support.errors import SaveError
-from pyengine.physics.cell_blocks import edited_gids, renumbered
+from pyengine.physics.cell_blocks import edited_gids, renumbered, shifted_edits
+from pyengine.tilemap.arguments import plain_properties
 from pyengine.tilemap.cell_edits import patch_cells
 from pyengine.tilemap.editions import Renumbering
-from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite, plain_properties
+from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
 from pyengine.tilemap.level import Level
-from pyengine.tilemap.loading import Builder, warnings_of
+from pyengine.tilemap.loading import Builder, announce, warnings_of
 from pyengine.tilemap.matching import Mark, Part, checksum, class_of, is_chosen, mark_of, match_parts
 from pyengine.tilemap.merging import take_components, take_fields
 from pyengine.tilemap.objects import MapObject
 from pyengine.tilemap.prefab_names import catalog_from, with_new_classes
 from pyengine.tilemap.records import LevelRecord, PartRecord
+from pyengine.tilemap.resizing import find_shift, move_origin
 
 
 @contextlib.contextmanager
@@ -76,6 +78,7 @@ class Patch:
         builder, level = self._builder, self._level
         plan = builder.plan()
         pairs = counterparts([saved.mark for saved in self._saved], builder, plan, self._renumbering)
+        self._follow_resize({was: plan[at] for at, was in pairs.items() if was < len(self._record.parts)})
         kept: list[tuple[Part, PartRecord, Entity]] = []
         parts: list[tuple[Part, Entity | None]] = []
         for at, part in enumerate(plan):
@@ -96,7 +99,8 @@ class Patch:
                 self._merge_part(part, saved, entity)
         properties = plain_properties(builder.data.properties, builder.objects)
         take_fields(level, {"properties": properties}, self._record.changes)
-        level.warnings = warnings_of(builder.data, builder.catalog)
+        known, level.warnings = level.warnings, warnings_of(builder.data, builder.catalog)
+        announce([warning for warning in level.warnings if warning not in known])
 
     def replace_objects(self, stage: Stage) -> None:
         """Destroy what the file no longer has, and give components to what it has gained."""
@@ -107,6 +111,22 @@ class Patch:
         for part, entity in self._new:
             with blamed(f"{name} has changed, and {(part.item or part.layer).place} could not be added"):
                 self._builder.attach(stage, part, entity)
+
+    def _follow_resize(self, parts: dict[int, Part]) -> None:
+        """Keep the map's old ground where it was in the world, and the game's edits on their tiles."""
+        record, grid, level = self._record, self._builder.data.grid, self._level
+        if record.survey is None or record.edition[1] != (grid.tile_width, grid.tile_height):
+            return
+        marks = [saved.mark for saved in record.parts]
+        shift = find_shift(record.survey, marks, parts, self._builder.data, self._renumbering.get)
+        move_origin(level.entity, shift.pixels)
+        self._builder.origin = level.transform.x, level.transform.y
+        for at, saved in enumerate(self._saved):
+            if saved.entity is not None and (cells := saved.cells) is not None:
+                move_origin(saved.entity, shift.pixels)
+                tiles, solids = shifted_edits(cells.tiles, *shift.cells), cells.grid
+                cells = cells._replace(tiles=tiles, grid=solids and shifted_edits(solids, *shift.cells))
+                self._saved[at] = saved._replace(cells=cells)
 
     def _entity_for(self, part: Part, saved: PartRecord | None) -> Entity | None:
         if saved is not None and saved.entity is None and part.item is not None and not saved.mark.id:

@@ -11,9 +11,10 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.migration import recipe_of
 from pyengine._core.support.errors import SaveError
 from pyengine.ecs.prefabs import FACTORIES, Recipe, prefab
-from pyengine.tilemap.arguments import Catalog, Prefab, same_name
+from pyengine.tilemap.arguments import Catalog, Prefab
 from pyengine.tilemap.objects import MapObject
 from pyengine.tilemap.records import PrefabName
+from pyengine.tilemap.tiled.names import same_name
 
 _Factory = Callable[..., Any]
 

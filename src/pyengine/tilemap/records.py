@@ -10,6 +10,7 @@ from pyengine.ecs import state_tests as be
 from pyengine.physics.cell_blocks import Edits, are_edits
 from pyengine.tilemap.editions import Edition, is_count, is_edition
 from pyengine.tilemap.matching import Mark
+from pyengine.tilemap.resizing import Survey, is_survey
 
 Changes: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 """The name of each class that the file gave an entity, with the fields that the game has since changed."""
@@ -41,6 +42,7 @@ class LevelRecord(NamedTuple):
     changes: tuple[str, ...]  # to the level's properties
     parts: tuple[PartRecord, ...]  # the file's, in drawing order
     orphans: tuple[PartRecord, ...]  # those that an earlier patch removed
+    survey: Survey | None = None
 
 
 def read_record(saved: tuple[Any, ...]) -> LevelRecord:
@@ -49,9 +51,9 @@ def read_record(saved: tuple[Any, ...]) -> LevelRecord:
             PartRecord(Mark(*mark), entity, changes, cells and CellRecord(*cells))
             for mark, entity, changes, cells in listed
         )
-        for listed in saved[4:]
+        for listed in saved[4:6]
     )
-    return LevelRecord(saved[0], saved[1], saved[2], saved[3], parts, orphans)
+    return LevelRecord(saved[0], saved[1], saved[2], saved[3], parts, orphans, *saved[6:])
 
 
 def is_record(value: Any) -> bool:
@@ -70,7 +72,9 @@ def is_record(value: Any) -> bool:
     orphan = be.row(mark, be.entity, be.row(), lambda cells: cells is None)
     prefabs = be.many(tuple, be.row(be.text, be.text, be.text))
     test = be.row(is_edition, prefabs, be.maybe(texts), texts, be.many(tuple, part), be.many(tuple, orphan))
-    if not test(value):
+    if not (
+        isinstance(value, tuple) and test(value[:6]) and len(value) <= 7 and all(map(is_survey, value[6:]))
+    ):
         return False
     entities = [id(entity) for _, entity, _, _ in value[4] + value[5] if entity is not None]
     return len(set(entities)) == len(entities) and all(

@@ -9,14 +9,16 @@ from typing import Any
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.migration import recipe_of
 from pyengine.ecs.component import Component
+from pyengine.tilemap.arguments import plain_properties
 from pyengine.tilemap.cell_edits import find_edits
-from pyengine.tilemap.layers import TileLayer, plain_properties
+from pyengine.tilemap.layers import TileLayer
 from pyengine.tilemap.level import Level
 from pyengine.tilemap.loading import Builder
 from pyengine.tilemap.matching import Part, mark_of
 from pyengine.tilemap.merging import changed_fields, exactly, values_of
 from pyengine.tilemap.prefab_names import names_of
 from pyengine.tilemap.records import Changes, LevelRecord
+from pyengine.tilemap.resizing import survey_of
 
 
 def builder_of(level: Level) -> Builder:
@@ -42,6 +44,7 @@ def record_of(level: Level) -> tuple[Any, ...] | None:
     builder, memo = builder_of(level), placement.memo
     if "marks" not in memo:
         memo["marks"] = [tuple(mark_of(loaded.data, part, placement.solid)) for part, _ in placement.parts]
+        memo["survey"] = survey_of(loaded.data, [part for part, _ in placement.parts])
     if memo.get("origin") != builder.origin:
         memo["origin"], memo["given"] = builder.origin, {}
     shared: dict[Changes, Changes] = {}  # most are equal, and a save holds one object once
@@ -64,7 +67,7 @@ def record_of(level: Level) -> tuple[Any, ...] | None:
     ]
     solid = None if placement.solid is None else tuple(sorted(placement.solid))
     head = loaded.edition, names_of(placement.catalog), solid, changed_fields(level, properties)
-    return tuple(LevelRecord(*head, tuple(parts), tuple(orphans)))
+    return tuple(LevelRecord(*head, tuple(parts), tuple(orphans), memo["survey"]))
 
 
 def given_to(builder: Builder, part: Part) -> dict[type[Component], dict[str, Any]]:

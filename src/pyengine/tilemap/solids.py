@@ -14,13 +14,16 @@ from pyengine.tilemap.tiled.element import as_truth
 from pyengine.tilemap.tiled.geometry import (
     Affine,
     fit_tile,
-    outline,
     outline_in_tile,
     place_tile,
+    projected_outline,
     size_of_object,
     turn,
 )
 from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData, Point, Properties
+from pyengine.tilemap.tiled.names import match_name
+
+_NAMES = ("solid", "one_way")
 
 
 class Solidity(NamedTuple):
@@ -31,19 +34,25 @@ class Solidity(NamedTuple):
 
     def under(self, properties: Properties) -> Solidity:
         """As something within it, that has these properties, amends it."""
-        solid, one_way = as_truth(properties.get("solid")), as_truth(properties.get("one_way"))
+        solid, one_way = (as_truth(_said([properties], name)) for name in _NAMES)
         if solid is None:
             solid = True if one_way and self.solid is None else self.solid
         return Solidity(solid, self.one_way if one_way is None else one_way)
 
 
-def solidity_of(data: MapData, layer: LayerData, chosen: bool | None) -> Solidity:
+def _said(holders: Iterable[Properties], name: str) -> object:
+    """The first value for a property, however its name is spelled."""
+    return next((each[key] for each in holders if (key := match_name(name, each))), None)
+
+
+def solidity_of(layer: LayerData, chosen: bool | None) -> Solidity:
     """`chosen` is what the game says, which overrules the map."""
-    solid, one_way = Solidity(None, False).under({name: layer.setting(name) for name in ("solid", "one_way")})
+    holders = [each.properties for each in (layer, *reversed(layer.groups))]
+    solid, one_way = Solidity(None, False).under({name: _said(holders, name) for name in _NAMES})
     if chosen is not None:
         solid = chosen
     # What has parallax is not where it is seen to be.
-    if data.grid.orientation != "orthogonal" or (solid is None and layer.parallax != (1, 1)):
+    if solid is None and layer.parallax != (1, 1):
         solid = False
     return Solidity(solid, one_way)
 
@@ -56,6 +65,8 @@ def collider_of_layer(data: MapData, blocks: Blocks, solidity: Solidity) -> Grid
     ):
         return None
     grid = GridCollider(data.grid.tile_width, data.grid.tile_height)
+    if data.grid.orientation != "orthogonal":
+        grid._lattice = tuple(data.grid.lattice)
     for gid in sorted(distinct_gids(blocks)):
         define_tile(grid, data, gid, solidity)
     for (x, y), block in blocks.items():
@@ -65,20 +76,24 @@ def collider_of_layer(data: MapData, blocks: Blocks, solidity: Solidity) -> Grid
 
 def define_tile(grid: GridCollider, data: MapData, gid: int, solidity: Solidity) -> None:
     if gid not in grid._table and data.has(gid):
-        grid.define(gid, _shapes_of_tile(data, gid, place_tile(data, gid), solidity))
+        place = place_tile(data, gid)
+        whole = _box_of(data, gid, place) if _is_square(data) else data.grid.lattice.outline()
+        grid.define(gid, _shapes_of_tile(data, gid, place, whole, solidity))
 
 
 def collider_of_object(data: MapData, item: ObjectData, layer: Solidity) -> Collider | None:
     """Colliders ignore rotation, so the object's is worked into the shapes."""
-    solidity = layer.under(item.properties)
+    solidity = layer.under(item.defaults | item.properties)
     if layer.solid is False or solidity.solid is False:
         return None
     size, place = size_of_object(data, item), turn(item.rotation)
     shapes: list[CellShape] = []
     if data.has(item.gid):
-        shapes = _shapes_of_tile(data, item.gid, fit_tile(data, item.gid, size).then(place), solidity)
+        place = fit_tile(data, item.gid, size).then(place)
+        whole = (_box_of if _is_square(data) else _footprint_of)(data, item.gid, place)
+        shapes = _shapes_of_tile(data, item.gid, place, whole, solidity)
     elif solidity.solid and item.shape not in ("text", "tile"):
-        shapes = list(_cut(item.shape, outline(item, size), place, solidity))
+        shapes = list(_cut(item.shape, projected_outline(data, item), place, solidity))
     if not shapes:
         return None
     only = shapes[0]
@@ -88,18 +103,44 @@ def collider_of_object(data: MapData, item: ObjectData, layer: Solidity) -> Coll
     return GridCollider(reach, reach, {1: shapes}, [[1]])
 
 
-def _shapes_of_tile(data: MapData, gid: int, place: Affine, outer: Solidity) -> list[CellShape]:
+def _is_square(data: MapData) -> bool:
+    return data.grid.orientation == "orthogonal"
+
+
+def _box_of(data: MapData, gid: int, place: Affine) -> list[Point]:
+    tileset, id = data.tileset_of(gid)
+    width, height = tileset.size_of(id)
+    return [place(*corner) for corner in ((0, 0), (width, 0), (width, height), (0, height))]
+
+
+def _footprint_of(data: MapData, gid: int, place: Affine) -> list[Point]:
+    """The ground under a tile object: a cell's diamond or hexagon, as wide as the tile, at its bottom."""
+    tileset, id = data.tileset_of(gid)
+    (width, height), lattice = tileset.size_of(id), data.grid.lattice
+    scale = width / lattice.box[0]
+    top = max(height - scale * lattice.box[1], 0)
+    fit = Affine(0, top, scale, 0, 0, (height - top) / lattice.box[1]).then(place)
+    return [fit(*corner) for corner in lattice.outline()]
+
+
+def _shapes_of_tile(
+    data: MapData, gid: int, place: Affine, whole: list[Point], outer: Solidity
+) -> list[CellShape]:
+    """`whole` is the outline that it has if it is solid and has no shapes."""
     tileset, id = data.tileset_of(gid)
     tile = tileset.tile(id)
     solidity = outer.under(tile.properties)
     if not tile.shapes:
-        width, height = tileset.size_of(id)
-        whole = [(0, 0), (width, 0), (width, height), (0, height)]
-        return list(_cut("rectangle", whole, place, solidity)) if solidity.solid else []
+        return list(_cut("polygon", whole, Affine(), solidity)) if solidity.solid else []
     return [
         part
         for shape in tile.shapes
-        for part in _cut(shape.shape, outline_in_tile(shape), place, solidity.under(shape.properties))
+        for part in _cut(
+            shape.shape,
+            outline_in_tile(tileset, id, shape),
+            place,
+            solidity.under(shape.defaults | shape.properties),
+        )
     ]
 
 

@@ -188,6 +188,16 @@ def test_a_sheet_that_names_the_artists_own_disk_is_shipped_with_the_image_besid
     assert shipped() == {"art/hero.json", "art/pack.png"}
 
 
+def test_a_tiled_project_above_the_game_is_shipped_if_a_map_uses_it():
+    sign = {"name": "Sign", "members": [{"name": "words", "type": "file", "value": "text/hello.txt"}]}
+    level = '<map width="1" height="1" tilewidth="8" tileheight="8"><objectgroup>{}</objectgroup></map>'
+    write({"all.tiled-project": json.dumps({"propertyTypes": [sign]}), "text/hello.txt": ""})
+    write({"game/cave.tmx": level.format("")})
+    assert shipped() == {"game/cave.tmx"}
+    write({"game/cave.tmx": level.format('<object type="Sign"/>')})
+    assert shipped() == {"game/cave.tmx", "all.tiled-project", "text/hello.txt"}
+
+
 def test_maps_and_sheets_are_followed_to_the_files_that_they_name():
     talk = '<properties><property name="talk" type="file" value="../text/hello.txt"/></properties>'
     export = '<editorsettings><export target="../out.tmj"/></editorsettings>'

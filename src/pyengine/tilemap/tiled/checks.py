@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyengine.physics.cell_blocks import TILE_BITS, distinct_gids, filled_cells
-from pyengine.tilemap.tiled.element import MapError
+from pyengine.tilemap.tiled.element import MapError, as_truth
 from pyengine.tilemap.tiled.images import with_suggestion
 from pyengine.tilemap.tiled.model import ImageSource, LayerData, MapData, Reference
+from pyengine.tilemap.tiled.names import match_name
 
 _MOST_SUGGESTIONS = 10  # a renamed collection may have thousands of missing images
 _MOST_SHRINKING = 8  # how many times its present size a tileset may once have been
@@ -24,6 +25,11 @@ def check_map(data: MapData) -> None:
         data.warnings.append(with_suggestion(image) if index < _MOST_SUGGESTIONS else problem)
         if image in shown:
             data.missing.append(data.warnings[-1])
+    for layer in data.layers:
+        for name in ("solid", "one_way"):
+            key = match_name(name, layer.properties)
+            if key and layer.properties[key] is not None and as_truth(layer.properties[key]) is None:
+                data.warnings.append(f"{layer.place}: its property {key!r} is ignored; make it a bool")
     ids = {item.id for item in data.objects()}
     for item in data.objects():
         for name, value in item.properties.items():

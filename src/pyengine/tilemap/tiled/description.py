@@ -6,7 +6,6 @@ from typing import Any
 
 from pyengine.physics.cell_blocks import count_filled, extent, get_cell
 from pyengine.tilemap.tiled.model import ImageSource, LayerData, MapData, ObjectData, Reference, Tileset
-from pyengine.tilemap.tiled.objects import merged
 
 _MOST_LISTED_CELLS = 1 << 22
 
@@ -31,7 +30,7 @@ def describe(data: MapData) -> str:
     if classes:
         lines.append("classes, with the properties that their prefabs are given:")
     for name, items in classes.items():
-        names = Counter(name for item in items for name in item.properties)
+        names = Counter(name for item in items for name in item.defaults | item.properties)
         lines.append(f"  {name}({', '.join(names)}): {_counted(len(items), 'object')}")
     return "\n".join(lines)
 
@@ -53,6 +52,7 @@ def as_json(data: MapData) -> dict[str, Any]:
         "tilesets": [_tileset(tileset) for tileset in data.tilesets],
         "layers": [_layer(data, layer) for layer in data.layers if layer.kind != "group"],
         "groups": [_layer(data, layer) for layer in data.layers if layer.kind == "group"],
+        "project": _plain(data.project),
         "warnings": data.warnings,
     }
 
@@ -164,7 +164,7 @@ def _layer(data: MapData, layer: LayerData) -> dict[str, Any]:
         values["objects"] = []
         for item in layer.objects:
             tile = data.tile(item.gid)
-            properties = _plain(merged(tile.properties, item.properties))
+            properties = _plain(data.properties_of(item))
             values["objects"].append(
                 _object(item) | {"class": item.type or tile.type, "properties": properties}
             )
@@ -178,5 +178,5 @@ def _object(item: ObjectData) -> dict[str, Any]:
     return {name: getattr(item, name) for name in names} | {
         "class": item.type,
         "text": item.label and item.label.text,
-        "properties": _plain(item.properties),
+        "properties": _plain(item.defaults | item.properties),
     }

@@ -17,6 +17,7 @@ from pyengine.values.color import RGBA, pack_color, unpack_color
 LINE = "@line"  # the key under which an XML element keeps its line
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
+_PLACING = frozenset({"x", "y", "offsetx", "offsety", "rotation"})
 _HEX = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 
 
@@ -122,7 +123,7 @@ class Element:
             return names[0]
 
     def number(self, key: str, default: float = 0.0, most: float = limits.MAGNITUDE) -> float:
-        number = as_number(self.values[key]) if self.has(key) else default
+        number = as_number(self.values[key]) if self._has_number(key) else default
         if number is None:
             raise self._wrong(key, "a number, such as 1.5")
         if abs(number) > most:
@@ -131,7 +132,7 @@ class Element:
 
     def integer(self, key: str, default: int | None = 0, low: int = -(2**63), high: int = 2**63 - 1) -> int:
         """A whole number from `low` to `high`. The key is required if `default` is None."""
-        number = as_integer(self.values[key]) if self.has(key) else default
+        number = as_integer(self.values[key]) if self._has_number(key) else default
         if number is None:
             raise self._wrong(key, "a whole number")
         if not low <= number <= high:
@@ -160,6 +161,14 @@ class Element:
         digits = "".join(digit * 2 for digit in match[1]) if len(match[1]) == 3 else match[1]
         alpha, red, green, blue = bytes.fromhex(digits.rjust(8, "f"))
         return red, green, blue, alpha
+
+    def _has_number(self, key: str) -> bool:
+        """JSON has null for a script's NaN. For a position or an angle, no default would be right."""
+        if key in self.values and key in _PLACING and not self.has(key):
+            raise self.error(
+                f"its {key} is {'empty' if self.values[key] == '' else 'null'}, but must be a number"
+            )
+        return self.has(key)
 
     def _wrong(self, key: str, wanted: str, kind: type[MapError] = MapError) -> MapError:
         found = reprlib.repr(self.values[key]) if self.has(key) else "missing"

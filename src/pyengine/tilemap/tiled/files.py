@@ -47,6 +47,11 @@ def open_document(file: Path, kind: str, warnings: list[str]) -> Element:
     return Element(values, file, kind, warnings)
 
 
+def open_json(file: Path, kind: str, warnings: list[str]) -> Element:
+    """The outermost element of a file that is always JSON."""
+    return Element(_parse_json(_read(file), file), file, kind, warnings)
+
+
 def path_in(element: Element, key: str) -> Path:
     """The path that an element gives, taken from the folder of its own file."""
     text = element.text(key).replace("\\", "/")

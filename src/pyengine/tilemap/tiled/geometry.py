@@ -90,14 +90,8 @@ def center_of_object(data: MapData, item: ObjectData) -> Point:
     elif item.shape == "text":
         reach = width / 2, height / 2
     else:
-        reach = project_step(data, _middle(item))
+        reach = data.grid.project_step(*_middle(item))
     return turn(item.rotation)._replace(x=x, y=y)(*reach)
-
-
-def project_step(data: MapData, step: Point) -> Point:
-    """Project an offset in object coordinates to pixels. They differ only on isometric maps."""
-    (x, y), (origin_x, origin_y) = data.grid.project(*step), data.grid.project(0, 0)
-    return x - origin_x, y - origin_y
 
 
 def outline(item: ObjectData, size: Point) -> list[Point]:
@@ -119,9 +113,20 @@ def outline(item: ObjectData, size: Point) -> list[Point]:
     return list(dict.fromkeys(points))
 
 
-def outline_in_tile(shape: ObjectData) -> list[Point]:
+def projected_outline(data: MapData, item: ObjectData) -> list[Point]:
+    """An object's `outline` in pixels. On an isometric map, all but tiles and texts lie on the ground."""
+    points = outline(item, size_of_object(data, item))
+    return points if item.shape in ("tile", "text") else [data.grid.project_step(*point) for point in points]
+
+
+def outline_in_tile(tileset: Tileset, id: int, shape: ObjectData) -> list[Point]:
     """A collision shape's corners in the pixels of its tile."""
-    place = Affine(*_middle(shape)).then(turn(shape.rotation)._replace(x=shape.x, y=shape.y))
+    x, y, project = shape.x, shape.y, Affine()
+    if (grid := tileset.isometric_grid) is not None:  # its one cell stands at the bottom left of the tile
+        x, y = grid.project(x, y)
+        y += tileset.size_of(id)[1] - grid.tile_height
+        project = Affine(0, 0, *grid.project_step(1, 0), *grid.project_step(0, 1))
+    place = Affine(*_middle(shape)).then(project).then(turn(shape.rotation)._replace(x=x, y=y))
     return [place(*point) for point in outline(shape, (shape.width, shape.height))]
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from pyengine._core.values.bounds import Bounds
 from pyengine.physics.cell_blocks import TILE_BITS, Blocks, extent
+from pyengine.tilemap.tiled.element import Element
 from pyengine.tilemap.tiled.grid import Grid
 from pyengine.values.color import RGBA
 
@@ -26,6 +27,25 @@ class Reference:
     """A property's link to an object."""
 
     id: int
+
+
+class EnumNumber(int):
+    """An enum that was saved as a number: a position among its values, or for flags a bit for each."""
+
+    names: tuple[str, ...] = ()  # its values, if the project is known
+
+
+class Members(dict[str, Any]):
+    """The properties of something that may have a class."""
+
+    defaulted: frozenset[str] = frozenset()  # those that only the class gave
+    untyped: Mapping[str, Element] = {}  # those that are plain JSON, and may stand for a file, say
+
+
+def own_properties(properties: Properties) -> Properties:
+    """Without those that only a class gave."""
+    defaulted = properties.defaulted if isinstance(properties, Members) else ()
+    return {name: value for name, value in properties.items() if name not in defaulted}
 
 
 @dataclass(frozen=True)
@@ -68,6 +88,7 @@ class ObjectData:
     points: tuple[Point, ...] = ()
     label: Label | None = None
     properties: Properties = field(default_factory=dict)  # its template's and its own, but not its tile's
+    defaults: Properties = field(default_factory=dict)  # those of its class that nothing else gives it
 
 
 class Frame(NamedTuple):
@@ -108,6 +129,7 @@ class Tileset:
     properties: Properties = field(default_factory=dict)
     problem: str | None = None  # if its file cannot be opened, a whole error message
     is_editors: bool = False  # whether the tileset is built into Tiled, and so has no file
+    isometric_grid: Grid | None = None  # along whose axes its collision shapes were drawn
 
     @property
     def count(self) -> int | None:
@@ -177,6 +199,7 @@ class LayerData:
     sorts_by_y: bool = True
     image: ImageSource | None = None
     repeat: tuple[bool, bool] = (False, False)
+    blend: str = "normal"
 
     @property
     def path(self) -> str:
@@ -202,6 +225,7 @@ class MapData:
     warnings: list[str]
     missing: list[str]  # the warnings about missing images that the map shows
     templates: frozenset[Path]  # the files of those that it uses
+    project: Path | None = None  # the file of its classes and enums, if it needed one
 
     def find(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset into whose range a gid falls, and the id that it has there."""
@@ -222,6 +246,13 @@ class MapData:
     def tile(self, gid: int) -> TileData:
         found = self.find(gid)
         return _PLAIN if found is None else found[0].tile(found[1])
+
+    def properties_of(self, item: ObjectData) -> Members:
+        """An object's own, over its tile's, over its class's. As in Tiled, each replaces the other whole."""
+        inherited = own_properties(self.tile(item.gid).properties) | item.defaults
+        both = Members(inherited | item.properties)
+        both.defaulted = frozenset(inherited.keys() - item.properties.keys())
+        return both
 
     def objects(self) -> Iterator[ObjectData]:
         return (item for layer in self.layers for item in layer.objects)

@@ -18,9 +18,10 @@ from pyengine.tilemap.tiled.encodings import decode_cells
 from pyengine.tilemap.tiled.files import locate, open_document, why_absent
 from pyengine.tilemap.tiled.grid import Grid
 from pyengine.tilemap.tiled.images import read_image
-from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData, Tileset
-from pyengine.tilemap.tiled.objects import read_object
-from pyengine.tilemap.tiled.properties import read_properties
+from pyengine.tilemap.tiled.model import LayerData, MapData, ObjectData, Properties, Tileset
+from pyengine.tilemap.tiled.objects import read_object, with_class
+from pyengine.tilemap.tiled.project import Project
+from pyengine.tilemap.tiled.properties import read_properties, with_defaults
 from pyengine.tilemap.tiled.tilesets import read_tileset
 
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
@@ -61,6 +62,7 @@ class _Reader:
     def __init__(self, root: Element) -> None:
         self._root = root
         self._grid = _read_grid(root)
+        self._project = Project(root.file, root.warnings)
         self._tilesets: list[Tileset] = []
         self._templates: dict[Path, ObjectData] = {}
         self._template_files: set[Path] = set()
@@ -71,23 +73,33 @@ class _Reader:
         for element in root.parts("tilesets", "tileset"):
             self._add_tileset(element, element.integer("firstgid", self._next_gid(), 0, TILE_BITS))
         layers = tuple(self._layers(root, LayerData(), ()))
-        return MapData(
+        data = MapData(
             file=root.file,
             grid=self._grid,
             infinite=root.truth("infinite"),
             type=root.text("class"),
             background=root.color("backgroundcolor"),
             parallax_origin=(root.number("parallaxoriginx"), root.number("parallaxoriginy")),
-            properties=read_properties(root),
+            properties=self._properties(root, "map"),
             tilesets=tuple(sorted(self._tilesets, key=lambda tileset: tileset.first_gid)),
             layers=layers,
             warnings=root.warnings,
             missing=[],
             templates=frozenset(self._template_files),
         )
+        # Last, since a template may add the tileset that gives an object its class.
+        layers = tuple(replace(layer, objects=self._classed(data, layer)) for layer in layers)
+        return replace(data, layers=layers, project=self._project.file)
+
+    def _classed(self, data: MapData, layer: LayerData) -> tuple[ObjectData, ...]:
+        return tuple(with_class(item, self._project, data.tile(item.gid)) for item in layer.objects)
+
+    def _properties(self, element: Element, use: str) -> Properties:
+        own = read_properties(element, self._project)
+        return with_defaults(own, self._project, element.text("class"), use)
 
     def _add_tileset(self, element: Element, first_gid: int) -> Tileset:
-        self._tilesets.append(read_tileset(element, first_gid, self._grid, self._shape))
+        self._tilesets.append(read_tileset(element, first_gid, self._grid, self._project, self._shape))
         return self._tilesets[-1]
 
     def _next_gid(self) -> int:
@@ -112,8 +124,10 @@ class _Reader:
         x, y = element.number("offsetx"), element.number("offsety")
         if kind == "image" and not element.has("offsetx"):  # before Tiled 0.15
             x, y = element.number("x"), element.number("y", y) or y
-        if element.text("mode") not in ("", "normal"):
-            element.warn(f"its blend mode {element.text('mode')!r} is not supported, and is drawn as normal")
+        blend = element.text("mode") or "normal"
+        if blend not in ("normal", "add", "multiply"):
+            element.warn(f"its blend mode {blend!r} is not supported, and is drawn as normal")
+            blend = "normal"
         tint = element.color("tintcolor") or (255, 255, 255, 255)
         red, green, blue, alpha = (round(a * b / 255) for a, b in zip(tint, above.tint, strict=True))
         return LayerData(
@@ -128,12 +142,13 @@ class _Reader:
             visible=element.truth("visible", True) and above.visible,
             tint=(red, green, blue, alpha),
             parallax=(_parallax(element, "x", above.parallax[0]), _parallax(element, "y", above.parallax[1])),
-            properties=read_properties(element),
+            properties=self._properties(element, "layer"),
             blocks=self._cells(element) if kind == "tiles" else {},
             objects=tuple(map(self._object, element.parts("objects", "object"))),
             sorts_by_y=element.text("draworder") != "index",
             image=read_image(element) if kind == "image" else None,
             repeat=(element.truth("repeatx"), element.truth("repeaty")),
+            blend=blend,
         )
 
     def _cells(self, layer: Element) -> Blocks:
@@ -162,18 +177,19 @@ class _Reader:
 
     def _object(self, element: Element) -> ObjectData:
         if not element.has("template"):
-            return read_object(element)
+            return read_object(element, self._project)
         file = self._template_file(element)
         if file not in self._templates:
             root, template = self._open_template(element, file)
             self._templates[file] = replace(template, gid=self._translate(root, template.gid))
-        return read_object(element, self._templates[file])
+        return read_object(element, self._project, self._templates[file])
 
     def _shape(self, element: Element) -> ObjectData:
         """A tile's collision shape. Its template's tileset is not followed, so there can be no cycle."""
-        if not element.has("template"):
-            return read_object(element)
-        return read_object(element, self._open_template(element, self._template_file(element))[1])
+        template = ObjectData()
+        if element.has("template"):
+            template = self._open_template(element, self._template_file(element))[1]
+        return with_class(read_object(element, self._project, template), self._project)
 
     def _template_file(self, element: Element) -> Path:
         file = locate(element, "template")
@@ -189,7 +205,7 @@ class _Reader:
         element = root.part(root.values["object"], "object")
         if element.has("template"):
             raise element.error("a template cannot use a template; detach it in Tiled")
-        return root, read_object(element)
+        return root, read_object(element, self._project)
 
     def _translate(self, template: Element, gid: int) -> int:
         """Convert a template's gid to the map's, adding the template's tileset if the map lacks it."""

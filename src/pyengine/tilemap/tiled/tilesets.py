@@ -13,8 +13,8 @@ from pyengine.tilemap.tiled.files import locate, open_document, why_absent
 from pyengine.tilemap.tiled.grid import Grid
 from pyengine.tilemap.tiled.images import read_image
 from pyengine.tilemap.tiled.model import Frame, ObjectData, Properties, TileData, Tileset
-from pyengine.tilemap.tiled.objects import read_class
-from pyengine.tilemap.tiled.properties import read_properties
+from pyengine.tilemap.tiled.project import Project
+from pyengine.tilemap.tiled.properties import read_class, read_properties, with_defaults
 
 ALIGNMENTS = {
     "unspecified": (0.0, 1.0),
@@ -32,7 +32,11 @@ ALIGNMENTS = {
 
 
 def read_tileset(
-    element: Element, first_gid: int, grid: Grid, read_shape: Callable[[Element], ObjectData]
+    element: Element,
+    first_gid: int,
+    grid: Grid,
+    project: Project,
+    read_shape: Callable[[Element], ObjectData],
 ) -> Tileset:
     if element.text("source").startswith((":/", "qrc:/")):  # Tiled's built-in automapping tiles
         element.warn(f"{element.text('source')!r} is inside the editor, so its tiles are not drawn")
@@ -65,14 +69,30 @@ def read_tileset(
         alignment=element.choice("objectalignment", list(ALIGNMENTS)),
         fits_grid=element.choice("tilerendersize", ("tile", "grid")) == "grid",
         keeps_aspect=element.style("fillmode", ("stretch", "preserve-aspect-fit")) != "stretch",
-        tiles={tile.integer("id", None, 0, TILE_BITS): _tile(tile, read_shape) for tile in _tiles(element)},
-        properties=read_properties(element),
+        tiles={
+            tile.integer("id", None, 0, TILE_BITS): _tile(tile, project, read_shape)
+            for tile in _tiles(element)
+        },
+        properties=with_defaults(
+            read_properties(element, project), project, element.text("class"), "tileset"
+        ),
     )
+    tileset = replace(tileset, isometric_grid=_isometric_grid(element, tileset))
     if image is None or tileset.noted_count:
         return tileset
     # An old file states no tile count, but does state its image's size at the time.
     columns, rows = tileset.layout(element.integer("imagewidth"), element.integer("imageheight"))
     return replace(tileset, noted_count=columns * rows)
+
+
+def _isometric_grid(element: Element, tileset: Tileset) -> Grid | None:
+    grid = element.part(element.values.get("grid") or {}, "grid")
+    if grid.text("orientation") != "isometric":
+        return None
+    width, height = (grid.integer(key, 0, high=limits.COORDINATE) for key in ("width", "height"))
+    if min(width, height) <= 0:
+        width, height = max(tileset.tile_width, 1), max(tileset.tile_height, 1)
+    return Grid("isometric", 1, 1, width, height)
 
 
 def _tiles(tileset: Element) -> list[Element]:
@@ -92,20 +112,20 @@ def _tiles(tileset: Element) -> list[Element]:
     return [tileset.part(values, "tile") for values in tiles.values()]
 
 
-def _tile(element: Element, read_shape: Callable[[Element], ObjectData]) -> TileData:
+def _tile(element: Element, project: Project, read_shape: Callable[[Element], ObjectData]) -> TileData:
     x, y, width, height = (
         element.integer(key, 0, 0, limits.COORDINATE) for key in ("x", "y", "width", "height")
     )
     shapes = element.part(element.values.get("objectgroup") or {}, "collision")
     # As in Tiled, the properties of a tile's collision layer count as the tile's.
-    properties = read_properties(shapes) | read_properties(element)
+    properties = read_properties(shapes, project) | read_properties(element, project)
     frames = tuple(
         Frame(frame.integer("tileid", None), frame.integer("duration", 0, 0, 2**31))
         for frame in element.parts("animation", "frame")
     )
     return TileData(
         type=read_class(element),
-        properties=properties,
+        properties=with_defaults(properties, project, read_class(element), "tile"),
         image=read_image(element),
         region=(x, y, width, height),
         frames=frames or tuple(_frames_in(properties)),

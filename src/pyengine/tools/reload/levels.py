@@ -5,6 +5,7 @@ objects keep their entities and state, and edited ones are respawned. Everything
 old changes, so a failure leaves the level as it was.
 """
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +17,14 @@ from pyengine.ecs.component import Component
 from pyengine.physics.cell_blocks import edited_cells, edits_between, get_cell
 from pyengine.physics.grid import GridCollider
 from pyengine.resources.resource import ResourceError
-from pyengine.tilemap.arguments import Catalog
-from pyengine.tilemap.layers import ImageLayer, MapDrawable, TileLayer, TileSprite, plain_properties
+from pyengine.tilemap.arguments import Catalog, plain_properties
+from pyengine.tilemap.layers import ImageLayer, MapDrawable, TileLayer, TileSprite
 from pyengine.tilemap.level import Level
 from pyengine.tilemap.loading import Builder, warnings_of
-from pyengine.tilemap.matching import Part, mark_of
+from pyengine.tilemap.matching import Mark, Part, mark_of
 from pyengine.tilemap.merging import changed_fields, take_fields, values_of
 from pyengine.tilemap.patching import counterparts
+from pyengine.tilemap.resizing import Shift, find_shift, move_origin, survey_of
 from pyengine.tilemap.saving import builder_of, given_to, parts_of
 from pyengine.tilemap.source import MapFile
 from pyengine.tilemap.tiled.checks import all_images
@@ -32,10 +34,10 @@ from pyengine.tools.reload.assets import real
 
 
 def files_of(level: Level) -> set[Path]:
-    """The paths of a level's map, tilesets, templates and images."""
+    """The paths of a level's map, tilesets, templates, project and images."""
     data = level._source.value.data
     parts = [*(tileset.file for tileset in data.tilesets), *(image.file for image in all_images(data))]
-    return {data.file, *data.templates, *filter(None, parts)}
+    return {data.file, *data.templates, *filter(None, (*parts, data.project))}
 
 
 def reads(level: Level, file: Path) -> bool:
@@ -79,12 +81,14 @@ class _Rebuilder(Builder):
         self._renumbering = source.value.renumbering(live._source.value.edition)
         self._layers: list[tuple[Entity, Part, Part, list[Component]]] = []
         self._pictures: list[tuple[Entity, int]] = []
+        self._shift = Shift()
 
     def rebuild(self, stage: Stage) -> None:
         """Spawn what is new or edited, without changing any existing entity."""
         was, plan, made = parts_of(self._live), self.plan(), []
         marks = [mark_of(self._earlier.data, part, None) for part, _ in was]
         pairs = counterparts(marks, self, plan, self._renumbering)
+        self._follow_resize([part for part, _ in was], marks, {old: plan[at] for at, old in pairs.items()})
         for at, part in enumerate(plan):
             old, entity = was[pairs[at]] if at in pairs else (part, None)
             if entity is None or self._differs(old, part):
@@ -106,6 +110,7 @@ class _Rebuilder(Builder):
         live = self._live
         kept = {entity for _, entity in self.placed}
         gone = [entity for entity in live._entities if entity not in kept]
+        move_origin(live.entity, self._shift.pixels)
         for entity, old, part, components in self._layers:
             if entity.alive:
                 self._renew_layer(entity, old, part, components)
@@ -120,18 +125,35 @@ class _Rebuilder(Builder):
         for entity in reversed(gone):
             entity.destroy()
 
+    def _follow_resize(self, old: list[Part], marks: list[Mark], new: dict[int, Part]) -> None:
+        before, grid = self._earlier.data, self.data.grid
+        if replace(before.grid, columns=grid.columns, rows=grid.rows) == grid:
+            self._shift = find_shift(survey_of(before, old), marks, new, self.data, self._renumbering.get)
+            self.origin = self.origin[0] - self._shift.pixels[0], self.origin[1] - self._shift.pixels[1]
+
     def _differs(self, old: Part, new: Part) -> bool:
         if old.item is None or new.item is None:
             return False
         if self.prefab(new.item) is None and self._earlier.solidity(old.layer) != self.solidity(new.layer):
             return True
-        before = _fingerprint(self._earlier.data, old.layer, old.item)
+        item, (x, y) = old.item, self._shift.objects
+        if (x or y) and math.dist(
+            (item.x + x, item.y + y), (new.item.x, new.item.y)
+        ) < 0.1:  # as Tiled rounds
+            item = replace(item, x=new.item.x, y=new.item.y)
+        elif x or y:
+            return True
+        before = _fingerprint(self._earlier.data, old.layer, item)
         return before != _fingerprint(self.data, new.layer, new.item)
 
     def _renew_layer(self, entity: Entity, old: Part, new: Part, components: list[Component]) -> None:
         """Update a layer's components in place, keeping the cells and appearance that the game has set."""
         entity.transform.x += new.layer.offset[0] - old.layer.offset[0]
         entity.transform.y += new.layer.offset[1] - old.layer.offset[1]
+        if new.layer.kind == "tiles":
+            move_origin(entity, self._shift.pixels)
+        else:  # Tiled has added the shift to its offset
+            entity.transform.position -= self._shift.pixels
         if entity.name == self._earlier.name(old):
             entity.name = self.name(new)
         fresh, drawn = components[0], entity.get(MapDrawable)
@@ -154,9 +176,10 @@ class _Rebuilder(Builder):
             carry = self._renumbering.get
             for column, row, gid in edited_cells(edits):
                 # A cell that was edited in the file too takes the file's tile, so that the edit can be seen.
-                is_as_it_was = drawn[column, row] == carry(get_cell(old.layer.blocks, column, row))
+                cell = column + self._shift.cells[0], row + self._shift.cells[1]
+                is_as_it_was = drawn[cell] == carry(get_cell(old.layer.blocks, column, row))
                 if is_as_it_was and (not gid or carry(gid)):
-                    drawn[column, row] = carry(gid)
+                    drawn[cell] = carry(gid)
 
 
 def _fingerprint(data: MapData, layer: LayerData, item: ObjectData) -> tuple[object, ...]:

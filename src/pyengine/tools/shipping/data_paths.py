@@ -11,7 +11,9 @@ from pyengine.resources.resource import UnusableFile
 from pyengine.resources.sheet_file import read_sheet_file
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.element import MapError
-from pyengine.tilemap.tiled.files import open_document
+from pyengine.tilemap.tiled.files import open_document, open_json
+from pyengine.tilemap.tiled.project import SUFFIX
+from pyengine.tilemap.tiled.reader import read_map
 from pyengine.tools.file_kinds import ASSET_SUFFIXES, TILED_SUFFIXES
 
 _OTHER_MAPS = (".xml", ".gz", ".js")
@@ -19,11 +21,22 @@ _FOLLOWED = (*ASSET_SUFFIXES, ".json", ".xml")
 
 
 def paths_in(file: Path) -> set[str]:
+    """The paths that a file needs, or may need."""
+    if file.suffix.lower() in (*TILED_SUFFIXES, *_OTHER_MAPS, ".json"):
+        with suppress(MapError):
+            if (project := read_map(file).project) is not None:  # which a map does not name
+                return _named_in(file) | {Path(os.path.relpath(project, file.parent)).as_posix()}
+    return _named_in(file)
+
+
+def _named_in(file: Path) -> set[str]:
     """The texts in a file that may be paths. One that cannot be read as data has none."""
     suffix = file.suffix.lower()
     with suppress(MapError, ValueError, RecursionError):
         if suffix == ".json" and file.stat().st_size <= limits.FILE_BYTES:
             return {*_paths(json.loads(file.read_bytes(), strict=False)), *_images_of_sheet(file)}
+        if suffix == SUFFIX:
+            return set(_paths(open_json(file, "project", []).items("propertyTypes")))
     if suffix in (*TILED_SUFFIXES, *_OTHER_MAPS, ".json"):
         for kind in ("map", "tileset", "template"):
             with suppress(MapError):
