@@ -105,7 +105,7 @@ class Lantern(pe.Component):
         self.wait -= dt
         if self.wait <= 0:
             self.wait = self.period
-            self.world.audio.play("assets/spark.wav", volume=0.25)
+            self.world.audio.play("assets/spark.wav", volume=0.25, pitch_variation=0.1)
             for index in range(self.sparks):
                 angle = self.aim + 9 * (index - (self.sparks - 1) / 2)
                 self.world.spawn(spark(angle, self.heat), pe.Transform(place.x, place.y, angle))

@@ -1,6 +1,8 @@
 """Sound as the model sees it, with no device."""
 
+import gc
 import math
+import weakref
 from pathlib import Path
 
 import pytest
@@ -91,7 +93,7 @@ def test_a_speaker_follows_its_fields_and_fades_after_its_entity(world, beep):
     speaker.volume = 0.5
     world.step()
     assert speaker.playing
-    (voice,) = world.audio._voices
+    voice = speaker.voice
     bee.destroy()
     world.step(15)
     assert (speaker.playing, voice.levels) == (False, pytest.approx((0.25, 0.25)))
@@ -149,6 +151,97 @@ def test_a_pushed_world_brings_the_music_that_it_began(world, wav):
     assert (old.playing, world.audio.music, new.seconds) == (False, new, 0.1)
 
 
+def test_pitch_changes_how_long_a_sound_lasts(world, beep):
+    voice = world.audio.play(beep, pitch=0.5)
+    world.step(30)
+    voice.pitch = 2.5
+    world.step(5)
+    assert voice.playing
+    world.step()
+    voice.pitch = 0.1
+    assert (voice.playing, voice.seconds) == (False, pytest.approx(0.6))
+
+
+def test_pitch_varies_alike_after_a_restore_and_leaves_the_games_random_numbers(world, beep):
+    def pitches():
+        found = []
+        for _ in range(10):
+            world.step()
+            found += [world.audio.play(beep, pitch=2, pitch_variation=0.1).pitch for _ in range(3)]
+        return found
+
+    snapshot, state, first = world.snapshot(), world.random.getstate(), pitches()
+    assert len(set(first)) == 30 and 1.8 <= min(first) < 1.9 < 2.1 < max(first) <= 2.2
+    assert world.random.getstate() == state
+    world.restore(snapshot)
+    assert pitches() == first
+
+
+def test_music_that_does_not_loop_lasts_its_intro_and_itself(world, wav):
+    music = world.audio.play_music(wav("a.wav", 0.25), intro=wav("intro.wav", 0.5), loop=False)
+    world.wait_for_resources()
+    world.step(44)
+    assert music.playing
+    world.step()
+    assert (music.playing, world.audio.music) == (False, None)
+
+
+def test_every_camera_of_a_split_screen_hears(world, beep):
+    world.spawn(pe.Transform(0, 0), pe.Camera(viewport=(0, 0, 0.5, 1)))
+    world.spawn(pe.Transform(5000, 0), pe.Camera(viewport=(0.5, 0, 1, 1)))
+    levels = [world.audio.play(beep, at=(x, 0), reach=200).levels for x in (0, 2500, 5050)]
+    assert levels == [(1, 1), (0, 0), (0.5, 1)]
+
+
+@pytest.mark.parametrize("change", ["replace", "clear"])
+def test_the_voices_of_a_scene_that_has_left_come_to_an_end(world, beep, change):
+    once, loop = world.audio.play(beep), world.audio.play(beep, loop=True)
+    getattr(world.scenes, change)(lambda menu: None)
+    world.scenes.step(29)
+    assert (once.playing, loop.playing, loop.levels) == (True, False, (0, 0))
+    world.scenes.step()
+    assert not once.playing
+    world.scenes.push(world)
+    assert (once.playing, loop.playing) == (False, True)
+
+
+def test_sounds_played_by_path_are_kept_only_while_recent(world, wav):
+    samples = wav("first.wav", 0.01).read_bytes()[:40] + b"\xff" * 4 + bytes(4 << 20)
+    loaded = []
+    for line in range(6):
+        (file := wav(f"{line}.wav", 0)).write_bytes(samples)  # 8 MiB when decoded
+        voice = world.audio.play(file)
+        world.wait_for_resources()
+        loaded.append(weakref.ref(voice._source.value))
+        voice.stop()
+        world.step()
+    gc.collect()
+    assert [value() is not None for value in loaded] == [False, False, True, True, True, True]
+    file.unlink()
+    world.audio.play(file)
+    world.wait_for_resources()
+
+
+def test_a_file_that_the_game_has_loaded_is_not_read_again_by_path(world, beep):
+    beep.path.unlink()
+    voice = world.audio.play(beep.path)
+    world.wait_for_resources()
+    assert voice.playing
+
+
+def test_a_save_does_not_depend_on_what_has_been_played(world, wav, tmp_path):
+    world.step(60)
+    world.save(tmp_path / "silent.sav")
+    other = pe.World(seed=1, compile=world.compile, assets=world.assets)
+    kept = other.audio.play(wav("a.wav", 0.1)), other.audio.play_music(wav("b.wav", 0.1), loop=False)
+    other.audio.play(pe.Sound(wav("c.wav", 0.1)))
+    other.wait_for_resources()
+    other.step(60)
+    other.save(tmp_path / "played.sav")
+    assert not any(voice.playing for voice in kept)
+    assert (tmp_path / "played.sav").read_bytes() == (tmp_path / "silent.sav").read_bytes()
+
+
 def test_ended_sounds_do_not_pile_up(world, beep):
     for _ in range(2000):
         world.audio.play(beep.path)
@@ -182,6 +275,10 @@ def test_a_file_that_cannot_be_played_is_reported_once_and_ends(world, play, nam
         (lambda audio: audio.play("a.wav", at=5), "an entity or an"),
         (lambda audio: audio.play(pe.Music("a.ogg")), r"play_music\(\)"),
         (lambda audio: audio.play_music("a.ogg", fade=-1), "0 or more"),
+        (lambda audio: audio.play("a.wav", pitch=0), "from 0.1 to 10"),
+        (lambda audio: audio.play("a.wav", limit=0), "1 or more"),
+        (lambda audio: audio.play_music("a.ogg", fade=1, crossfade=1), "not both"),
+        (lambda audio: audio.play_music("a.ogg", intro=3), "give a path"),
         (lambda audio: audio.set_volume("music", math.nan), "from 0 to 1"),
         (lambda audio: pe.Speaker("a.wav", volume=2), r"Speaker\.volume"),
     ],

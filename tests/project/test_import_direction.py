@@ -17,7 +17,7 @@ CORE_LAYERS = """
     storage
     vm
     ecs
-    intrinsics snapshot collision render
+    intrinsics snapshot collision render audio
 """
 PACKAGE_LAYERS = """
     _core

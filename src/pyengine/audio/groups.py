@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from weakref import ref
 
 from pyengine._core.support.errors import BadValueError, suggest
 from pyengine.audio.ramp import Ramp
+from pyengine.audio.voice_list import VoiceList
 
 if TYPE_CHECKING:
     from pyengine.audio.voice import Voice
@@ -22,9 +24,14 @@ def seconds_run(world: World) -> float:
 class VolumeGroups:
     def __init__(self, world: World) -> None:
         self.volumes = dict.fromkeys((MASTER, "effects", "music"), Ramp(1.0))
-        self.tracks: list[Voice] = []  # any that is fading out, then the present one
+        self.voices = VoiceList()  # music, and the sounds that have outlasted their worlds
+        self.track: ref[Voice] | None = None  # the latest music
         self._world = world
         self._offset = 0.0
+
+    @property
+    def screen_width(self) -> int:
+        return self._world._screen_size[0]
 
     def now(self) -> float:
         return self._offset + seconds_run(self._world)
@@ -33,6 +40,10 @@ class VolumeGroups:
         """Keep time by another world's ticks from now on."""
         self._offset = self.now() - seconds_run(world)
         self._world = world
+
+    def skip_tick(self) -> None:
+        """Count a tick that no world runs, as in a fade between scenes."""
+        self._offset += 1 / self._world.tick_rate
 
     def check_group(self, group: str) -> str:
         if not isinstance(group, str) or group not in self.volumes:

@@ -53,6 +53,11 @@ class Speaker(CheckedComponent, phase=Phase.LATE):
         """Whether its sound has begun and not ended."""
         return self._voice is not None and self._voice.playing
 
+    @property
+    def voice(self) -> Voice | None:
+        """The playing of its sound, for changing the `pitch`. There is a new one whenever a sound begins."""
+        return self._voice
+
     def start(self) -> None:
         """Begin the sound."""
         self._begun = self._sound

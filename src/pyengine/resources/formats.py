@@ -24,15 +24,6 @@ def check_whole(data: bytes) -> None:
         raise UnusableFile(_CUT_SHORT) from None
 
 
-def check_duration(data: bytes, decoded: float) -> None:
-    """Raise if a FLAC file promises more seconds than were decoded; its frames have no stated length."""
-    if data.startswith(b"fLaC"):
-        info = int.from_bytes(data[18:26])
-        rate, frames = info >> 44, info & (1 << 36) - 1
-        if rate and frames / rate > decoded + 0.01:
-            raise UnusableFile(_CUT_SHORT)
-
-
 def check_font(data: bytes) -> None:
     """Raise unless it is a font with all of its tables.
 
@@ -81,46 +72,9 @@ def _qoi_is_whole(data: bytes) -> bool:
     return data.rfind(b"\0\0\0\0\0\0\0\1") >= 14
 
 
-def _wav_is_whole(data: bytes) -> bool:
-    if data[8:12] != b"WAVE":
-        return True
-    at = 12
-    while True:
-        name, size = struct.unpack_from("<4sI", data, at)
-        if name == b"data":
-            # A recorder that wrote to a pipe leaves a huge size, meaning 'to the end'.
-            return bool(size >= 0x7FFF0000 or at + 8 + size <= len(data))
-        at += 8 + size + size % 2
-
-
-def _ogg_is_whole(data: bytes) -> bool:
-    at = 0
-    while data.startswith(b"OggS", at):
-        body = at + 27 + data[at + 26]
-        at = body + sum(data[at + 27 : body])
-    return at <= len(data)
-
-
-def _mp3_is_whole(data: bytes) -> bool:
-    """Only a file with the usual Xing header says how long it should be."""
-    start = 0
-    if data.startswith(b"ID3"):
-        start = 10 + (data[6] << 21 | data[7] << 14 | data[8] << 7 | data[9])
-    at = max(data.find(tag, start, start + 42) for tag in (b"Xing", b"Info"))
-    if at < 0:
-        return start < len(data)
-    flags, _, size = struct.unpack_from(">3I", data, at + 4)
-    return bool(flags & 3 != 3 or size <= len(data))
-
-
 # SDL decodes a truncated file of these formats with no error. It refuses a truncated PNG, BMP or WebP itself.
 _TESTS: dict[bytes, Callable[[bytes], bool]] = {
     b"\xff\xd8": _jpeg_is_whole,
     b"GIF8": _gif_is_whole,
     b"qoif": _qoi_is_whole,
-    b"RIFF": _wav_is_whole,
-    b"OggS": _ogg_is_whole,
-    b"ID3": _mp3_is_whole,
-    b"\xff\xfb": _mp3_is_whole,
-    b"\xff\xf3": _mp3_is_whole,
 }

@@ -9,9 +9,10 @@ from io import BytesIO
 from pathlib import Path
 from typing import Protocol
 
-from pyengine.resources.formats import check_duration, check_font, check_whole
+from pyengine.resources.formats import check_font, check_whole
 from pyengine.resources.resource import OversizedFile, Resource
 from pyengine.resources.sizes import FILE_BYTES, check_pixels, image_size, is_tga
+from pyengine.resources.sound_files import FRAME, Loop, SoundReader, decode_sound, measure_music
 
 
 class Pixels:
@@ -31,17 +32,31 @@ class Pixels:
 class Samples:
     """A decoded sound. `data` is signed 16-bit samples in the machine's byte order, channels interleaved."""
 
-    __slots__ = ("__weakref__", "channels", "data", "rate")
+    __slots__ = ("__weakref__", "_data", "_frame_rate", "_frames", "_loop")
 
-    def __init__(self, rate: int, channels: int, data: bytes) -> None:
-        self.rate: int = rate
-        self.channels: int = channels
-        self.data: bytes = data
+    rate = 44100
+    channels = 2
+
+    def __init__(self, frame_rate: int, frames: bytes, loop: Loop | None = None) -> None:
+        # The mixer plays these, at the file's own rate: a converted loop is rarely a whole number of frames.
+        self._frame_rate = frame_rate
+        self._frames = frames
+        self._loop = loop
+        self._data = frames if frame_rate == self.rate else None
+
+    @property
+    def data(self) -> bytes:
+        """At `rate`, whatever the file's own is."""
+        if self._data is None:
+            from pyengine._core.audio.mixer import resampled
+
+            self._data = resampled(self._frames, self._frame_rate / self.rate)
+        return self._data
 
     @property
     def duration(self) -> float:
         """In seconds."""
-        return len(self.data) / (2 * self.channels * self.rate)
+        return len(self._frames) / (FRAME * self._frame_rate)
 
     def __repr__(self) -> str:
         return f"<{self.duration:.2f} s of sound>"
@@ -50,11 +65,12 @@ class Samples:
 class Track:
     """A piece of music. `data` is its file's bytes, which are decoded as it plays."""
 
-    __slots__ = ("__weakref__", "data", "duration")
+    __slots__ = ("__weakref__", "_loop", "data", "duration")
 
-    def __init__(self, duration: float, data: bytes) -> None:
+    def __init__(self, duration: float, data: bytes, loop: Loop | None = None) -> None:
         self.duration: float = duration
         self.data: bytes = data
+        self._loop = loop
 
     def __repr__(self) -> str:
         return f"<{self.duration:.2f} s of music>"
@@ -62,8 +78,7 @@ class Track:
 
 class Decoders(Protocol):
     def decode_image(self, data: bytes) -> Pixels: ...
-    def decode_sound(self, data: bytes) -> Samples: ...
-    def measure_music(self, data: bytes) -> float: ...
+    def open_sound(self, data: bytes) -> SoundReader: ...
 
 
 _decoders: Callable[[], Decoders]
@@ -104,10 +119,7 @@ class Sound(Resource[Samples]):
     """A WAV, Ogg, MP3 or FLAC file. Its value has `duration`, `rate`, `channels` and 16-bit `data`."""
 
     def load(self) -> Samples:
-        data = _read(self.path)
-        samples = _decoders().decode_sound(data)
-        check_duration(data, samples.duration)
-        return samples
+        return Samples(*decode_sound(_read(self.path), _decoders().open_sound))
 
 
 class Music(Resource[Track]):
@@ -115,7 +127,8 @@ class Music(Resource[Track]):
 
     def load(self) -> Track:
         data = _read(self.path)
-        return Track(_decoders().measure_music(data), data)
+        duration, loop = measure_music(data, _decoders().open_sound)
+        return Track(duration, data, loop)
 
 
 class Font(Resource[bytes]):

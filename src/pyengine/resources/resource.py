@@ -65,6 +65,7 @@ class Resource(Loadable, Generic[T]):
     _shared_load: Load | None
     _likely_load: Load | None  # kept until it has its own, in case it replaces the last one that shares it
     _sought_at: list[int] | None
+    _is_saved = True  # whether a save lists it as loaded
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
         self = super().__new__(cls)
@@ -327,6 +328,12 @@ class Cache:
             self._loads.update({key: part for key, part in self._shared.items() if part in parts})
         return load
 
+    def holds(self, resource: Resource) -> bool:
+        """Whether a request for it would find a load that has begun."""
+        key = _key(resource, Path(os.path.normpath(os.path.join(self.folder, resource.path))))
+        with _binding:
+            return key in self._loads or key in self._shared
+
     def loads(self) -> list[Load]:
         """Those that are still in use."""
         with _binding:
@@ -336,6 +343,7 @@ class Cache:
         """The class, file and settings of each shared load that the game has seen succeed."""
         with _binding:
             keys: list[Any] = [key for key, load in self._loads.items() if load.seen and type(key) is tuple]
+        keys = [key for key in keys if key[0]._is_saved]
         return [(cls, file, {name: value for name, _, value in settings}) for cls, file, *settings in keys]
 
     def has(self, classes: tuple[type, ...]) -> bool:

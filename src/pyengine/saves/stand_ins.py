@@ -61,7 +61,7 @@ class StandIns:
             return self._blank_pixels(*map(int, extent or _guessed_size(resource)))
         (seconds,) = extent or (0.1,)
         if isinstance(resource, Sound):
-            return Samples(_RATE, _CHANNELS, self._zeros(2 * _CHANNELS * max(round(seconds * _RATE), 1)))
+            return Samples(_RATE, self._zeros(2 * _CHANNELS * max(round(seconds * _RATE), 1)))
         silence = self._zeros(2 * max(round(seconds * 8000), 1))  # music is played from a file's bytes
         layout = struct.pack("<IHHIIHH", 16, 1, 1, 8000, 16000, 2, 16)
         wave = b"WAVEfmt " + layout + b"data" + struct.pack("<I", len(silence)) + silence

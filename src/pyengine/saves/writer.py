@@ -193,6 +193,7 @@ class _Writer:
     def _loaded(self) -> list[list[Any]]:
         """What is in the world's cache, so that what would have started at once still does."""
         found = []
+        self._world.audio._tidy()  # or sounds that have ended would be listed
         for cls, file, settings in self._world._resources.cache.ready():
             if all(map(_is_plain, settings.values())):
                 found.append(self._encoder.resource(cls, file, settings, READY)[1:])

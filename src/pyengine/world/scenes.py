@@ -201,7 +201,7 @@ class Scenes:
     @contextmanager
     def _changing(self, request: FadeRequest) -> Iterator[None]:
         """Around a change that counts. A fade is from what was shown before this tick's first change."""
-        claims, earlier = current_claims(create=False), self._fade
+        claims, earlier, before = current_claims(create=False), self._fade, list(self._worlds)
         shown = claims[self].shown if claims and self in claims else self._shown()
         try:
             yield
@@ -210,6 +210,9 @@ class Scenes:
             raise
         finally:
             self._virtual_keys.hand_to(self._latest)
+        for world in before:
+            if world not in self._worlds:
+                world.audio._leave(covered=world is not before[-1], fade=request.seconds / 2)
         if request.seconds:
             self._fade = Fade(request, self._latest.tick_rate, shown, earlier)
 
@@ -217,6 +220,8 @@ class Scenes:
         """True if the fade takes this tick for itself."""
         is_leaving = bool(fade.leaving)
         fade.advance()
+        if is_leaving:
+            self._latest.audio._groups.skip_tick()
         self._latest.input._forget_presses()
         if fade.is_over:
             self._fade = None
@@ -245,8 +250,6 @@ class Scenes:
         """The core calls it before a tick, if `_dropped.due`."""
         if self._ending is not None or self._unfinished:
             return
-        for music in self._latest.audio._groups.tracks:
-            music._audio = self._latest.audio  # or it would keep the world that began it
         self._ending = Claim(None, list(self._worlds), lambda: None, [])
         try:
             self._dropped.release([self, self._latest, *self._worlds], last=last)

@@ -104,14 +104,13 @@ class World(WorldCore):
 
         return Space(self, Collider, Body)
 
-    def _view_center(self) -> tuple[float, float, float]:
-        """The place and rotation of what the screen shows."""
+    def _view_centers(self) -> list[tuple[float, float, float]]:
+        """The place and rotation of each view that the screen shows."""
         from pyengine.graphics.camera import shown_cameras
 
-        for camera in shown_cameras(self):
-            x, y, _, rotation = camera._shot()
-            return x, y, rotation
-        return self._screen_size[0] / 2, self._screen_size[1] / 2, 0.0
+        shots = [camera._shot() for camera in shown_cameras(self)]
+        width, height = self._screen_size
+        return [(shot.x, shot.y, shot.rotation) for shot in shots] or [(width / 2, height / 2, 0.0)]
 
     @property
     def compile(self) -> bool:

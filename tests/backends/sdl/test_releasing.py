@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pyengine as pe
-from pyengine.backends.sdl.library import sdl2, sdlmixer, sdlttf
+from pyengine.backends.sdl.library import sdl2, sdlttf
 
 FONT = Path(__file__).parents[2] / "media" / "square.ttf"
 
@@ -39,12 +39,11 @@ def test_a_font_is_closed_with_its_last_user(world, calls):
         assert len(closed) == 2
 
 
-def test_a_sound_is_freed_once_it_has_ended(world, windowed, wav, calls, monkeypatch):
+def test_a_sound_is_freed_once_it_has_ended(world, windowed, wav, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     sound = pe.Sound(wav("hum.wav", 0.1))
     world.preload(sound)
     world.wait_for_resources()
-    made, freed = calls(sdlmixer, "Mix_QuickLoad_RAW"), calls(sdlmixer, "Mix_FreeChunk")
     samples = weakref.ref(sound.value)
     world.audio.play(sound, loop=True)
     del sound
@@ -52,7 +51,7 @@ def test_a_sound_is_freed_once_it_has_ended(world, windowed, wav, calls, monkeyp
     world.audio.stop()
     windowed.frame()
     gc.collect()
-    assert (len(made), len(freed), samples()) == (1, 1, None)
+    assert samples() is None
 
 
 @pytest.mark.parametrize("headless", [True, False])

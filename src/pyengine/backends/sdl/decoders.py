@@ -1,18 +1,13 @@
 """Turning the bytes of image and sound files into pixels and samples. Runs on worker threads."""
 
-import contextlib
 import ctypes
-import math
-from collections.abc import Iterator
 from typing import Any
 
-from pyengine.backends.sdl.library import sdl2, sdlimage, sdlmixer, subsystem_lock
-from pyengine.resources.media import Pixels, Samples
+from pyengine.backends.sdl.library import sdl2, sdlimage
+from pyengine.resources.media import Pixels
 from pyengine.resources.resource import UnusableFile
-from pyengine.resources.sizes import check_pixels, check_seconds
-
-RATE = 44100
-CHANNELS = 2
+from pyengine.resources.sizes import check_pixels
+from pyengine.resources.sound_files import SoundReader
 
 # Initialise now: otherwise SDL_image would do so on first use, perhaps on several threads at once.
 sdlimage.IMG_Init(
@@ -41,74 +36,11 @@ def decode_image(data: bytes) -> Pixels:
         sdl2.SDL_FreeSurface(converted)
 
 
-def decode_sound(data: bytes) -> Samples:
-    """Decode a whole sound file. Needs no audio device."""
-    with subsystem_lock, _mixer() as (rate, channels):
-        check_seconds(_stated_seconds(data) or 0.0)
-        sdl2.SDL_ClearError()
-        chunk = sdlmixer.Mix_LoadWAV_RW(_stream(data), 1)
-        if not chunk:
-            raise _unusable("sound", "WAV or Ogg Vorbis")
-        try:
-            return Samples(rate, channels, ctypes.string_at(chunk.contents.abuf, chunk.contents.alen))
-        finally:
-            sdlmixer.Mix_FreeChunk(chunk)
+def open_sound(data: bytes) -> SoundReader:
+    """Its decoders are imported only by a game that has sounds."""
+    from pyengine.backends.sdl.sound_readers import open_reader
 
-
-def measure_music(data: bytes) -> float:
-    """The music's length in seconds, or infinity if the format does not say. Needs no audio device."""
-    with subsystem_lock, _mixer():
-        sdl2.SDL_ClearError()
-        duration = _stated_seconds(data)
-        if duration is None:
-            raise _unusable("music", "Ogg Vorbis")
-    if duration == 0:  # SDL would loop on it for ever
-        raise UnusableFile("the music has no length; export it again")
-    return duration if duration > 0 else math.inf
-
-
-def _stated_seconds(data: bytes) -> float | None:
-    """The duration, without decoding. Negative if the format does not say; None if SDL cannot stream it."""
-    music = sdlmixer.Mix_LoadMUS_RW(_stream(data), 1)
-    if not music:
-        return None
-    try:
-        return float(sdlmixer.Mix_MusicDuration(music))
-    finally:
-        sdlmixer.Mix_FreeMusic(music)
-
-
-@contextlib.contextmanager
-def _mixer() -> Iterator[tuple[int, int]]:
-    """SDL_mixer decodes only while open, so open it on the dummy driver if it is closed."""
-    rate, channels = ctypes.c_int(), ctypes.c_int()
-    if sdlmixer.Mix_QuerySpec(ctypes.byref(rate), None, ctypes.byref(channels)):
-        yield rate.value, channels.value
-        return
-    with _hint(b"SDL_AUDIODRIVER", b"dummy"), _hint(b"SDL_NO_SIGNAL_HANDLERS", b"1"):
-        if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO):
-            raise UnusableFile(f"SDL cannot decode sounds here ({_last_error()})")
-    try:
-        if sdlmixer.Mix_OpenAudioDevice(RATE, sdl2.AUDIO_S16SYS, CHANNELS, 256, None, 0):
-            raise UnusableFile(f"SDL cannot decode sounds here ({_last_error()})")
-        try:
-            yield RATE, CHANNELS
-        finally:
-            sdlmixer.Mix_CloseAudio()
-    finally:
-        sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
-
-
-@contextlib.contextmanager
-def _hint(name: bytes, value: bytes) -> Iterator[None]:
-    before = sdl2.SDL_GetHint(name)
-    sdl2.SDL_SetHintWithPriority(name, value, sdl2.SDL_HINT_OVERRIDE)
-    try:
-        yield
-    finally:
-        sdl2.SDL_ResetHint(name)
-        if before is not None:
-            sdl2.SDL_SetHint(name, before)
+    return open_reader(data)
 
 
 def _stream(data: bytes) -> Any:

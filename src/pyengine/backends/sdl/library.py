@@ -6,10 +6,10 @@ import os
 import threading
 from collections.abc import Iterator
 
-__all__ = ["sdl2", "sdlimage", "sdlmixer", "sdlttf", "subsystem_lock"]
+__all__ = ["sdl2", "sdlimage", "sdlttf", "subsystem_lock"]
 
 subsystem_lock = threading.RLock()
-"""Hold this to initialise or quit any SDL subsystem: worker threads do so too, to decode sounds."""
+"""Hold this to initialise or quit any SDL subsystem: a thread does so too, to reopen the audio device."""
 
 
 @contextlib.contextmanager
@@ -38,4 +38,4 @@ def _bundled_libraries() -> Iterator[None]:
 
 with _bundled_libraries():
     import sdl2
-    from sdl2 import sdlimage, sdlmixer, sdlttf
+    from sdl2 import sdlimage, sdlttf

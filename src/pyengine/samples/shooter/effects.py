@@ -42,7 +42,9 @@ class Spin(pe.Component):
 
 
 def sound(source: pe.Entity, name: str) -> None:
-    source.world.audio.play(SOUNDS[name], at=(source.transform.x, source.transform.y))
+    variation = 0.06 if name in ("shot", "hit", "pop", "spit", "jump") else 0  # those that are heard most
+    place = source.transform.x, source.transform.y
+    source.world.audio.play(SOUNDS[name], at=place, pitch_variation=variation)
 
 
 def shake(world: pe.World, strength: float, seconds: float = 0.3) -> None:

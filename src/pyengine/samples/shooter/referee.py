@@ -82,7 +82,7 @@ class Referee(pe.Component, phase=pe.Phase.INPUT):
             name = "title"
         elif any(warden.mood is not Mood.SLEEP for warden in self.world.query(Warden)):
             name = "warden"
-        self.world.audio.play_music(MUSIC[name], volume=0.6, fade=0.4)
+        self.world.audio.play_music(MUSIC[name], volume=0.6, crossfade=0.8)
 
     @pe.on(Scored)
     def award(self, scored: Scored) -> None:

@@ -20,6 +20,8 @@ class Engine(pe.Component):
     def update(self, dt: float) -> None:
         push = min(math.hypot(*self.world.input.vector("left", "right", "up", "down")), 1)
         self.speaker.volume += (push - self.speaker.volume) * min(8 * dt, 1)
+        if (voice := self.speaker.voice) is not None:
+            voice.pitch = 0.7 + 0.3 * self.speaker.volume
         self.flame.transform.scale_y = self.world.input.value("up") * self.world.random.uniform(1, 1.6)
 
 

@@ -1,0 +1,1 @@
+"""Mixing sounds for an audio device."""
