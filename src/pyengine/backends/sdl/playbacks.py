@@ -60,7 +60,7 @@ class Stream:
         self._is_over, self._closing = False, threading.Event()
         must_seek = self._at > 0
         if not must_seek:
-            self._fill(2 * _CHUNK)  # here, so that it starts on time
+            self._fill(self.rate)  # here, so that it starts on time
         self._thread = threading.Thread(
             target=self._run, args=(must_seek,), name="pyengine-music", daemon=True
         )
