@@ -97,6 +97,49 @@ def test_a_gifs_first_frame_lies_where_it_does_on_the_canvas(load):
     assert load(head + frame) == [[CLEAR] * 3, [CLEAR, RED, CLEAR]]
 
 
+def gif(width, height, codes, flags=0):
+    """With 256 grays. The codes are of nine bits, where 256 clears the table."""
+    head = b"GIF89a" + struct.pack("<2H3B", width, height, 0x87, 0, 0) + bytes(n // 3 for n in range(768))
+    packed = sum(code << 9 * at for at, code in enumerate(codes)).to_bytes(2 * len(codes), "little")
+    return head + b"," + struct.pack("<4H3B", 0, 0, width, height, flags, 8, len(packed)) + packed + b"\0;"
+
+
+@pytest.mark.parametrize(
+    ("codes", "flags", "grays"),
+    [
+        ([256, 1, 2, 258, 260, 256, 9, 257], 0, [1, 2, 1, 2, 1, 2, 1, 9]),
+        ([256, 0, 4, 2, 6, 1, 3, 5, 7, 257], 0x40, [0, 1, 2, 3, 4, 5, 6, 7]),
+    ],
+    ids=["compressed", "interlaced"],
+)
+def test_a_gifs_rows_are_expanded(load, codes, flags, grays):
+    assert load(gif(1, 8, codes, flags)) == [[(gray, gray, gray, 255)] for gray in grays]
+
+
+@pytest.mark.parametrize("codes", [[256, 258], [256, 1, 300], [256, 1, 257], [256, 1, 259, 259, 259]])
+def test_a_damaged_gif_is_refused(load, codes):
+    with pytest.raises(pe.ResourceError, match="damaged"):
+        load(gif(1, 8, codes))
+
+
+@pytest.mark.parametrize(
+    ("paint", "color"),
+    [
+        ('fill="transparent"', CLEAR),
+        ("fill='rgba(255, 0, 0, 0.4)'", (255, 0, 0, 102)),
+        ('style="stroke: transparent; fill: rgb(0 0 100% / 40%)"', (0, 0, 255, 102)),
+        ('fill="#ff000066"', (255, 0, 0, 102)),
+        ('fill="#F006"', (255, 0, 0, 102)),
+        ('fill="rgb(255,0,0)" opacity="0.4"', (255, 0, 0, 102)),
+    ],
+)
+def test_an_svg_keeps_the_alpha_of_its_colors(load, paint, color):
+    shape = f'<rect x="1" width="1" height="1" {paint}/>'
+    text = f'<!-- {"licence " * 999} --><svg width="2" height="1">{shape}</svg>'
+    ((empty, painted),) = load(text.encode("utf-8-sig"))
+    assert (empty[3], painted) == (0, pytest.approx(color, abs=1))
+
+
 def exif(orientation, order="<"):
     mark = b"II" if order == "<" else b"MM"
     return mark + struct.pack(f"{order}HIHHHIH6x", 42, 8, 1, 0x112, 3, 1, orientation)

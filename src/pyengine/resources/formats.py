@@ -51,23 +51,6 @@ def _jpeg_is_whole(data: bytes) -> bool:
     return data.rfind(b"\xff\xd9") > at
 
 
-def _gif_is_whole(data: bytes) -> bool:
-    """As far as its first frame, which is all that is read."""
-
-    def palette_size(flags: int) -> int:
-        return 6 << (flags & 7) if flags & 0x80 else 0
-
-    at = 13 + palette_size(data[10])
-    while (introducer := data[at]) in b"!,":
-        at += 2 if introducer == ord("!") else 11 + palette_size(data[at + 9])
-        while data[at]:
-            at += 1 + data[at]
-        at += 1
-        if introducer == ord(","):
-            break
-    return True
-
-
 def _qoi_is_whole(data: bytes) -> bool:
     return data.rfind(b"\0\0\0\0\0\0\0\1") >= 14
 
@@ -75,6 +58,5 @@ def _qoi_is_whole(data: bytes) -> bool:
 # SDL decodes a truncated file of these formats with no error. It refuses a truncated PNG, BMP or WebP itself.
 _TESTS: dict[bytes, Callable[[bytes], bool]] = {
     b"\xff\xd8": _jpeg_is_whole,
-    b"GIF8": _gif_is_whole,
     b"qoif": _qoi_is_whole,
 }

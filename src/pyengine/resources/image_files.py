@@ -22,16 +22,7 @@ class FirstFrame(NamedTuple):
 
 
 def first_frame(data: bytes) -> FirstFrame | None:
-    """None unless the file is an animated WebP or a GIF."""
-    if data.startswith(b"GIF8"):
-        at = 13 + (6 << (data[10] & 7) if data[10:11] >= b"\x80" else 0)
-        with suppress(IndexError, struct.error):
-            while data[at] == ord("!"):
-                at += 2
-                while data[at]:
-                    at += 1 + data[at]
-                at += 1
-            return FirstFrame(data, *struct.unpack_from("<2H", data, at + 1))
+    """None unless the file is an animated WebP."""
     frame = next((body for name, body in _webp_chunks(data) if name == b"ANMF"), None)
     if frame is None:
         return None

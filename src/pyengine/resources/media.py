@@ -92,13 +92,15 @@ def plug_in(decoders: Callable[[], Decoders]) -> None:
 
 def decode_image(data: bytes) -> Pixels:
     """The pixels of an image file's bytes, whatever way up its Exif data says to show them."""
-    from pyengine.resources import image_files, tga
+    from pyengine.resources import gif, image_files, svg, tga
 
+    if data.startswith(b"GIF8"):
+        return Pixels(*gif.decode_gif(data))
     if is_tga(data):
         return Pixels(*image_files.upright(*tga.decode_tga(data)))
     size, frame = image_size(BytesIO(data)), image_files.first_frame(data)
     check_pixels(*size or (0, 0))
-    pixels = _decoders().decode_image(data if frame is None else frame.file)
+    pixels = _decoders().decode_image(svg.restated(data) if frame is None else frame.file)
     if frame is None or size is None or (pixels.width >= size[0] and pixels.height >= size[1]):
         return pixels
     return Pixels(*size, image_files.on_canvas(pixels.data, pixels.width, frame.x, frame.y, size))
