@@ -180,7 +180,7 @@ cdef int check_arguments(Layout layout, Py_ssize_t given, tuple names) except -1
         )
     for name in names:
         field = layout.keywords.get(name)
-        if field is None:
+        if field is None and name != "enabled":
             reject_field(layout, name)
         if is_among_first(layout, field, given):
             raise ArgumentError(f"{layout.cls.__name__}() was given {name!r} twice; give it once")

@@ -2,7 +2,8 @@
 
 drawlist.pyx calls `arrange` at the end of each view. The order is world before screen, then layer, y (if
 y-sorted), entity id, part, and order of arrival. Only indices are sorted; the quads never move. A batch ends
-where the texture page or the blend mode changes, but plain color can join a page that has a white pixel.
+where the texture page, the blend mode or the clip changes, but plain color can join a page that has a white
+pixel.
 """
 
 cimport cython
@@ -37,7 +38,7 @@ cdef class Batcher:
         return self.count
 
     cdef list arrange(self):
-        """Sort the quads. Returns (page, blend, first position, count) for each batch."""
+        """Sort the quads. Returns (page, blend, first position, count, clip) for each batch."""
         cdef Py_ssize_t capacity = self.quads.capacity
         self.count = self.batched = 0
         if capacity > self.capacity:
@@ -185,7 +186,7 @@ cdef inline int join_batch(Batcher batcher, const Run* run) except -1:
 
 
 cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
-    if lead.blend != run.blend:
+    if lead.blend != run.blend or lead.clip != run.clip:
         return False
     if lead.page == run.page:
         return True
@@ -195,6 +196,7 @@ cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
 cdef int end_batch(Batcher batcher) except -1:
     cdef Py_ssize_t first = batcher.batched
     if batcher.count > first:
-        batcher.batches.append((<object>batcher.lead.page, batcher.lead.blend, first, batcher.count - first))
+        page, clip = <object>batcher.lead.page, batcher.quads.clips[batcher.lead.clip]
+        batcher.batches.append((page, batcher.lead.blend, first, batcher.count - first, clip))
     batcher.batched = batcher.count
     return 0

@@ -3,6 +3,7 @@ from libc.math cimport M_PI, cos, fabs, floor, sin
 
 from pyengine._core.render.quads cimport Affine, DrawOrder, Quads
 from pyengine._core.render.scanlines cimport Scanlines
+from pyengine._core.storage.store cimport Pose
 
 
 cdef struct View:
@@ -34,3 +35,10 @@ cdef inline void orient(Affine* at, double degrees, double scale_x, double scale
             cosine, sine = floor(cosine + 0.5), floor(sine + 0.5)
     at.xx, at.xy = cosine * scale_x, sine * scale_x
     at.yx, at.yy = -sine * scale_y, cosine * scale_y
+
+
+cdef inline void place_in_view(Affine* at, const View* view, const Pose* pose) noexcept:
+    """The transform from an entity's coordinates to the screen."""
+    at.x = view.at.x + pose.x * view.at.xx + pose.y * view.at.yx
+    at.y = view.at.y + pose.x * view.at.xy + pose.y * view.at.yy
+    orient(at, pose.rotation - view.rotation, pose.scale_x * view.zoom, pose.scale_y * view.zoom)

@@ -48,6 +48,11 @@ cdef class Brush:
         self.check()
         self.quads.picture(&at, picture, faded(color, self.alpha), self.depth)
 
+    def clip(self, double left, double top, double right, double bottom):
+        """Draw only within these edges, for the rest of this paint call."""
+        self.check()
+        self.quads.clip = self.quads.add_clip(self.quads.clip, &self.at, left, top, right, bottom)
+
     def path(self, tuple points not None, bint closed, double width, uint32_t color):
         """A line of this width through (x, y) pairs; with no width, the polygon that they bound."""
         cdef Py_ssize_t index, count = len(points)

@@ -40,6 +40,8 @@ cdef class DrawColumns:
     cdef Source width, height, kind, outline
     cdef Source revision, frame, flip_x, flip_y
     cdef Source parallax_x, parallax_y, repeat_x, repeat_y
+    cdef Source culled  # true for a row that has been scrolled out of sight; it gets no frames
+    cdef Source passes, clip_left, clip_top, clip_right, clip_bottom  # of a group; see inheritance.pyx
 
     # Caches by row, for `count` rows. Frames are valid while the row has the same object and revision.
     cdef Py_ssize_t count
@@ -59,3 +61,17 @@ cdef inline Cell cell(DrawColumns drawn, Source source, Py_ssize_t row) noexcept
 
 cdef inline uint32_t color_of(DrawColumns drawn, Py_ssize_t row) noexcept:
     return faded(<uint32_t>cell(drawn, drawn.color, row).i, cell(drawn, drawn.alpha, row).f)
+
+
+cdef inline Py_ssize_t skip_hidden(DrawColumns drawn, Py_ssize_t row, Py_ssize_t end) noexcept:
+    """Pass over a run of rows that cannot show, as most of a long list's are."""
+    cdef const Cell* cells
+    if drawn.culled.column >= 0:
+        cells = drawn.pool.columns[drawn.culled.column]
+        while row < end and cells[row].i:
+            row += 1
+    elif drawn.visible.column >= 0:
+        cells = drawn.pool.columns[drawn.visible.column]
+        while row < end and not cells[row].i:
+            row += 1
+    return row

@@ -49,6 +49,12 @@ cdef class DrawColumns:
         self.parallax_y = source_of(self, "parallax_y", FLOAT, 0.0)
         self.repeat_x = source_of(self, "repeat_x", BOOL, False)
         self.repeat_y = source_of(self, "repeat_y", BOOL, False)
+        self.culled = source_of(self, "culled", BOOL, False)
+        self.passes = source_of(self, "passes", INT, 0)
+        self.clip_left = source_of(self, "clip_left", FLOAT, 0.0)
+        self.clip_top = source_of(self, "clip_top", FLOAT, 0.0)
+        self.clip_right = source_of(self, "clip_right", FLOAT, 0.0)
+        self.clip_bottom = source_of(self, "clip_bottom", FLOAT, 0.0)
 
     def __dealloc__(self):
         PyMem_Free(self.revisions)
@@ -65,6 +71,11 @@ cdef class DrawColumns:
         self.changes = self.pool.writes + self.pool.version
         fit_rows(self, self.pool.count)
         for row in range(self.count):
+            if row < self.pool.count and cell(self, self.culled, row).i:
+                if list_item(<PyObject*>self.owners, row) != <PyObject*>None:
+                    self.owners[row] = self.frames[row] = None
+                    self.summaries[row].flags = 0
+                continue
             if self.frames_of is not None and row < self.pool.count and not is_current(self, row):
                 settled &= update_frames(self, row)
             self.radii[row] = <float>reach_of(self, row) if row < self.pool.count else 0
@@ -109,7 +120,7 @@ cdef int fit_rows(DrawColumns drawn, Py_ssize_t count) except -1:
         resize(&drawn.summaries, count, sizeof(SpriteSummary))
         resize(&drawn.revisions, count, sizeof(int64_t))
         for row in range(known, count):
-            drawn.revisions[row] = -1
+            drawn.revisions[row], drawn.radii[row], drawn.summaries[row].flags = -1, 0, 0
         drawn.frames[known:] = [None] * (count - known)
         drawn.owners[known:] = [None] * (count - known)
     drawn.count = count

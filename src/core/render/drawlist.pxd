@@ -2,6 +2,7 @@ cimport cython
 
 from pyengine._core.render.batching cimport Batcher
 from pyengine._core.render.brush cimport Brush, View
+from pyengine._core.render.inheritance cimport Inheritance, Inherited
 from pyengine._core.render.interpolation cimport PoseHistory
 from pyengine._core.render.quads cimport Quads
 from pyengine._core.render.sprite_fast_path cimport ViewArea
@@ -21,6 +22,9 @@ cdef class DrawList:
     cdef readonly Brush brush
     cdef readonly Batcher batcher
     cdef PoseHistory history
+    cdef list group_classes    # (class, describe_class) for each class whose components pass something down
+    cdef Inheritance tree, parts_tree
+    cdef Inherited inherited   # by the row that `is_shown` last passed
 
     cdef bint building  # whether a view is being built, to refuse re-entry
     cdef bint shows_world, shows_screen

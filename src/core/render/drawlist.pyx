@@ -10,13 +10,13 @@ callback.
 cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, M_PI, NAN, cos, fabs, floor, sin
-from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t, uint32_t
 
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.render.brush cimport orient
-from pyengine._core.render.draw_columns cimport NOT_DRAWN, DrawColumns, cell, color_of
+from pyengine._core.render.brush cimport orient, place_in_view
+from pyengine._core.render.draw_columns cimport NOT_DRAWN, DrawColumns, cell, color_of, skip_hidden
 from pyengine._core.render.interpolation cimport is_remembered, reserve_near, rewind
-from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Affine, DrawOrder, Frames, Picture, shift
+from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Affine, DrawOrder, Frames, Picture, faded, shift
 from pyengine._core.render.sprite_fast_path cimport add_upright_sprites, skip_far
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.column_map cimport column_named
@@ -50,6 +50,8 @@ cdef class DrawList:
         self.brush = Brush(self.quads)
         self.batcher = Batcher(self.quads)
         self.history = PoseHistory(self.store)
+        self.group_classes = []
+        self.tree = Inheritance(self.store, self.quads, self.history)
 
     def add_class(self, cls, describe_class not None):
         """Draw the pools of a class and its subclasses from their columns, as shapes or as pictures.
@@ -64,6 +66,13 @@ cdef class DrawList:
         """Draw a class by `paint(component, brush)`, in every view. The brush is placed on its entity."""
         self.sources.append((self.store, self.store.family(cls), describe_class, paint))
 
+    def add_group(self, cls, describe_class not None):
+        """Have a class affect what is drawn on its entities' descendants, as inheritance.pyx sets out.
+
+        `describe_class(cls)` gives each pool's `ColumnMap`.
+        """
+        self.group_classes.append((cls, describe_class))
+
     def add_parts(self, WorldCore parts not None, anchor_class, str id_field not None):
         """Draw the classes added so far from a second world too, on the entities that its anchors name."""
         if parts.store is None or parts.store is self.store or self.parts is not None:
@@ -71,6 +80,7 @@ cdef class DrawList:
         self.anchors = parts.store.pool(layout_of(anchor_class))
         self.anchor_column = column_named(self.anchors, id_field, INT)
         self.parts = parts.store
+        self.parts_tree = Inheritance(self.parts, self.quads, None)
         self.sources += [
             (self.parts, self.parts.family((<Family>source[1]).cls), *source[2:]) for source in self.sources
         ]
@@ -121,22 +131,23 @@ cdef class DrawList:
         check_idle(self)
         self.building, self.shows_world, self.shows_screen = True, world, screen
         try:
+            begin_tree(self, self.tree)
+            if self.parts is not None:
+                begin_tree(self, self.parts_tree)
             for index, (store, family, describe_class, paint) in enumerate(self.sources):
                 for pool in (<Family>family).pools:
                     description = describe_class((<Pool>pool).layout.cls)
                     if description is None:
                         continue
                     declared, frames_of = description
-                    drawn = self.columns_by_pool.get((index, pool))
-                    if drawn is None or drawn.declared is not declared or has_migrated(drawn):
-                        drawn = DrawColumns(store, pool, declared, frames_of, paint)
-                        self.columns_by_pool[index, pool] = drawn
+                    drawn = columns_of(self, index, store, pool, declared, frames_of, paint)
                     if paint is None:
                         drawn.refresh()
                         add_rows(self, drawn)
                     else:
                         paint_rows(self, drawn)
         finally:
+            self.quads.clip = 0
             self.building = self.brush.ready = False
 
     def paint(self, paint, bint screen, bint over):
@@ -152,6 +163,7 @@ cdef class DrawList:
         try:
             paint()
         finally:
+            self.quads.clip = 0
             self.building = self.brush.ready = False
 
     def finish(self):
@@ -175,12 +187,42 @@ cdef inline bint has_migrated(DrawColumns drawn) noexcept:
     return drawn.layout is not drawn.pool.layout
 
 
-cdef inline bint is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
-    if drawn.pool.flags[row] & NOT_DRAWN:
+cdef DrawColumns columns_of(DrawList frame, Py_ssize_t index, store, pool, declared, frames_of, paint):
+    cdef DrawColumns drawn = frame.columns_by_pool.get((index, pool))
+    if drawn is None or drawn.declared is not declared or has_migrated(drawn):
+        drawn = frame.columns_by_pool[index, pool] = DrawColumns(store, pool, declared, frames_of, paint)
+    return drawn
+
+
+cdef int begin_tree(DrawList frame, Inheritance tree) except -1:
+    cdef Pool pool
+    cdef list groups = []
+    for index, (cls, describe_class) in enumerate(frame.group_classes):
+        for pool in list(tree.store.family(cls).pools):
+            if pool.count:
+                declared = describe_class(pool.layout.cls)
+                groups.append(columns_of(frame, -1 - index, tree.store, pool, declared, None, None))
+    groups = [group for group in groups if not has_migrated(group)]
+    return tree.begin(groups, frame.view, frame.screen_view, frame.leap)
+
+
+cdef inline int is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
+    """Also sets `frame.inherited`, for `locate` and `shade`."""
+    if drawn.pool.flags[row] & NOT_DRAWN or cell(drawn, drawn.culled, row).i:
         return False
-    if not (frame.shows_screen if cell(drawn, drawn.screen, row).i else frame.shows_world):
+    if not (cell(drawn, drawn.visible, row).i != 0 and cell(drawn, drawn.alpha, row).f > 0):
         return False
-    return cell(drawn, drawn.visible, row).i != 0 and cell(drawn, drawn.alpha, row).f > 0
+    if drawn.store is frame.store:
+        frame.tree.find(drawn.pool.slots[row], &frame.inherited)
+    else:
+        frame.parts_tree.find(drawn.pool.slots[row], &frame.inherited)
+    frame.inherited.screen |= cell(drawn, drawn.screen, row).i != 0
+    return frame.inherited.alpha > 0 and (frame.shows_screen if frame.inherited.screen else frame.shows_world)
+
+
+cdef inline uint32_t shade(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
+    cdef uint32_t color = color_of(drawn, row)
+    return color if frame.inherited.alpha == 1 else faded(color, frame.inherited.alpha)
 
 
 cdef inline int locate(
@@ -188,7 +230,9 @@ cdef inline int locate(
 ) except -1:
     cdef int32_t slot = drawn.pool.slots[row]
     cdef Pose pose
-    depth.screen = cell(drawn, drawn.screen, row).i != 0
+    cdef const Inherited* inherited = &frame.inherited
+    frame.quads.clip = inherited.clip
+    depth.screen = inherited.screen
     depth.layer = cell(drawn, drawn.layer, row).i
     depth.entity_id = id_of(drawn.store, slot)
     depth.part = 0
@@ -203,9 +247,12 @@ cdef inline int locate(
         depth.y = pose.y + cell(drawn, drawn.sort_offset, row).f
         if depth.y != depth.y:
             depth.y = -INFINITY
-    at.x = view.at.x + pose.x * view.at.xx + pose.y * view.at.yx
-    at.y = view.at.y + pose.x * view.at.xy + pose.y * view.at.yy
-    orient(at, pose.rotation - view.rotation, pose.scale_x * view.zoom, pose.scale_y * view.zoom)
+    if inherited.depth:
+        depth.layer, depth.y = max(depth.layer, inherited.layer), inherited.y
+        if drawn.store is frame.store:
+            depth.part = max(depth.entity_id, inherited.newest_id) << 8 | min(inherited.depth, 255)
+            depth.entity_id = inherited.root_id
+    place_in_view(at, view, &pose)
     return 0
 
 
@@ -249,12 +296,15 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
         area.reach_x = area.reach_y = INFINITY
     cdef bint may_be_upright = (
         drawn.is_plain_sprite and drawn.store is frame.store
-        and frame.view.rotation == 0 and frame.shows_world
+        and frame.view.rotation == 0 and frame.shows_world and frame.tree.lifted < 0
     )
     reserve_near(frame.history, end)
-    update_parent_frames(drawn.store, drawn.pool.slots, end)
+    if drawn.is_plain_sprite:  # which come in thousands, and may each have a parent that turns
+        update_parent_frames(drawn.store, drawn.pool.slots, end)
     while True:
+        row = skip_hidden(drawn, row, end)
         if may_be_upright:
+            frame.quads.clip = 0
             row = add_upright_sprites(drawn, row, end, &area, frame.history, frame.quads)
         else:
             row = skip_far(drawn, row, end, &area)
@@ -287,8 +337,8 @@ cdef int add_shape(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
         return 0
     apply_origin(drawn, row, &at, width, height)
     if cell(drawn, drawn.kind, row).i == ELLIPSE:
-        return frame.brush.scanlines.ellipse(&at, width, height, outline, color_of(drawn, row), depth)
-    return frame.brush.scanlines.rectangle(&at, width, height, outline, color_of(drawn, row), depth)
+        return frame.brush.scanlines.ellipse(&at, width, height, outline, shade(frame, drawn, row), depth)
+    return frame.brush.scanlines.rectangle(&at, width, height, outline, shade(frame, drawn, row), depth)
 
 
 cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -1:
@@ -314,7 +364,7 @@ cdef int add_picture(DrawList frame, DrawColumns drawn, Py_ssize_t row) except -
     apply_origin(drawn, row, &at, (<Picture>picture).width, (<Picture>picture).height)
     if drawn.repeats:
         return add_repeats(frame, drawn, row, &at, <Picture>picture, depth)
-    return frame.quads.picture(&at, <Picture>picture, color_of(drawn, row), depth)
+    return frame.quads.picture(&at, <Picture>picture, shade(frame, drawn, row), depth)
 
 
 cdef int reject_frame(DrawColumns drawn, Py_ssize_t row, int64_t index, Py_ssize_t count) except -1:
@@ -352,19 +402,23 @@ cdef int add_repeats(
         for step in range(-<Py_ssize_t>columns, <Py_ssize_t>columns + 1):
             copy = at[0]
             shift(&copy, (across + step) * picture.width, (down + line) * picture.height)
-            frame.quads.picture(&copy, picture, color_of(drawn, row), depth)
+            frame.quads.picture(&copy, picture, shade(frame, drawn, row), depth)
     return 0
 
 
 cdef int paint_rows(DrawList frame, DrawColumns drawn) except -1:
     cdef Brush brush = frame.brush
-    cdef Py_ssize_t row
-    for row in range(drawn.pool.count):
-        if row >= drawn.pool.count or not is_shown(frame, drawn, row):
+    cdef Py_ssize_t row = -1, end = drawn.pool.count
+    while not has_migrated(drawn):
+        end = min(end, drawn.pool.count)
+        row = skip_hidden(drawn, row + 1, end)
+        if row >= end:
+            break
+        if not is_shown(frame, drawn, row):
             continue
         locate(frame, drawn, row, &brush.at, &brush.depth)
         brush.view = frame.screen_view if brush.depth.screen else frame.view
-        brush.alpha = cell(drawn, drawn.alpha, row).f
+        brush.alpha = min(cell(drawn, drawn.alpha, row).f, 1.0) * frame.inherited.alpha
         record = record_at(drawn.store, drawn.pool, row)
         brush.ready = True
         try:

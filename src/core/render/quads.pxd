@@ -47,6 +47,7 @@ cdef struct Run:  # consecutive quads with one page, whose DrawOrders differ onl
     int64_t layer, part
     PyObject* page     # the texture page; None for plain color
     int32_t first      # the index of the first quad; the run ends where the next begins
+    int32_t clip       # an index in `Quads.clips`
     uint8_t screen, blend, has_ys
     uint8_t has_white  # whether the page starts with a white pixel, from which plain color can be drawn
 
@@ -90,8 +91,13 @@ cdef class Quads:
     cdef Run* runs
     cdef Py_ssize_t count, detail_count, run_count, capacity
     cdef list pages           # keeps alive the pages that runs point to
+    cdef list clips           # scissor rectangles, as (left, top, right, bottom); the first is None
+    cdef int32_t clip         # the index of the one for the quads that are added next
 
     cdef int begin(self, double width, double height) except -1
+    cdef int32_t add_clip(
+        self, int32_t outer, Affine* at, double left, double top, double right, double bottom
+    ) except -1
     cdef int box(self, Affine* at, double width, double height, uint32_t color, DrawOrder depth) except -1
     cdef int picture(self, Affine* at, Picture picture, uint32_t color, DrawOrder depth) except -1
     cdef int add(

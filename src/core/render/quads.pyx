@@ -42,6 +42,16 @@ cdef class Picture:
         self.texels[0].x, self.texels[0].y, self.texels[1].x, self.texels[1].y = edges
         self.lease = lease
 
+    def crop(self, double left, double top, double right, double bottom):
+        """The part between these edges, in pixels from its top left, with its origin at its own center."""
+        cdef double across = (self.texels[1].x - self.texels[0].x) / self.width
+        cdef double down = (self.texels[1].y - self.texels[0].y) / self.height
+        if not (0 <= left < right <= self.width and 0 <= top < bottom <= self.height):
+            raise ValueError("a crop lies within its picture")
+        x, y, width, height = self.texels[0].x, self.texels[0].y, right - left, bottom - top
+        edges = x + left * across, y + top * down, x + right * across, y + bottom * down
+        return Picture(self.page, width, height, width / 2, height / 2, edges, self.lease)
+
 
 @cython.final
 cdef class Frames:
@@ -67,7 +77,7 @@ cdef class Quads:
     """The quads of one view, from one `begin` to the next."""
 
     def __cinit__(self):
-        self.pages = []
+        self.pages, self.clips = [], [None]
 
     def __dealloc__(self):
         PyMem_Free(self.entries)
@@ -82,8 +92,26 @@ cdef class Quads:
         self.width = width
         self.height = height
         self.count = self.detail_count = self.run_count = 0
-        self.pages = []
+        self.pages, self.clips, self.clip = [], [None], 0
         return 0
+
+    cdef int32_t add_clip(
+        self, int32_t outer, Affine* at, double left, double top, double right, double bottom
+    ) except -1:
+        """Add the part of clip `outer` that a local rectangle's bounding box covers. Returns its index."""
+        cdef Corners corners
+        cdef double x0, y0, x1, y1
+        x0, y0, x1, y1 = self.clips[outer] or (0, 0, self.width, self.height)
+        cdef double width = right - left, height = bottom - top
+        if not (width > 0 and height > 0 and place(self, at, left, top, width, height, &corners)):
+            x1 = x0
+        else:
+            x0 = max(x0, min(x1, corners.x[0], corners.x[1], corners.x[2], corners.x[3]))
+            y0 = max(y0, min(y1, corners.y[0], corners.y[1], corners.y[2], corners.y[3]))
+            x1 = min(x1, max(x0, corners.x[0], corners.x[1], corners.x[2], corners.x[3]))
+            y1 = min(y1, max(y0, corners.y[0], corners.y[1], corners.y[2], corners.y[3]))
+        self.clips.append((<int>snap(x0), <int>snap(y0), <int>snap(x1), <int>snap(y1)))
+        return <int32_t>len(self.clips) - 1
 
     cdef int box(self, Affine* at, double width, double height, uint32_t color, DrawOrder depth) except -1:
         cdef Corners corners
@@ -147,10 +175,12 @@ cdef class Quads:
         elif (
             last.layer == depth.layer and last.part == depth.part and last.screen == depth.screen
             and last.blend == depth.blend and last.has_ys == has_ys and last.has_white == has_white
+            and last.clip == self.clip
         ):
             return 0
         self.runs[self.run_count] = Run(
-            depth.layer, depth.part, page, <int32_t>self.count, depth.screen, depth.blend, has_ys, has_white
+            depth.layer, depth.part, page, <int32_t>self.count, self.clip, depth.screen, depth.blend, has_ys,
+            has_white,
         )
         self.run_count += 1
         return 0

@@ -32,7 +32,7 @@ cdef struct Quad:
 cdef struct Job:
     uint32_t* frame  # the viewport's top left pixel
     Py_ssize_t stride
-    int width, height
+    int left, top, right, bottom  # the clip, in the viewport's pixels
     const uint8_t* page  # NULL for plain color
     int page_width, page_height, page_stride
     int blend
@@ -40,23 +40,26 @@ cdef struct Job:
 
 def rasterize(
     bytearray frame not None, int stride, port, page, int page_width, int page_stride,
-    Batcher batcher not None, Py_ssize_t first, Py_ssize_t count, int blend,
+    Batcher batcher not None, Py_ssize_t first, Py_ssize_t count, int blend, clip=None,
 ):
     """Draw quads into the (x, y, width, height) of 0xAARRGGBB words, from RGBA bytes or in plain color."""
     cdef Job job
     cdef int x, y
     cdef Py_ssize_t index
     cdef Quad[2] quads  # the current quad and the next, alternating
-    x, y, job.width, job.height = port
+    cdef int right, bottom
+    x, y, job.right, job.bottom = port
+    job.left, job.top, right, bottom = clip or (0, 0, job.right, job.bottom)
+    job.right, job.bottom = min(job.right, right), min(job.bottom, bottom)
     if page is not None and type(page) not in (bytes, bytearray):
         raise TypeError("a page is bytes or a bytearray")
     if page is not None and not 0 < page_width <= page_stride <= len(page) // 4:
         raise ValueError("a page has at least one row")
-    if not (x >= 0 and y >= 0 and stride > 0):
+    if not (x >= 0 and y >= 0 and job.left >= 0 and job.top >= 0 and stride > 0):
         raise ValueError("a position is negative")
     check_span(batcher, first, count)
-    job.width, job.height = min(job.width, stride - x), min(job.height, len(frame) // 4 // stride - y)
-    if job.width <= 0 or job.height <= 0:
+    job.right, job.bottom = min(job.right, stride - x), min(job.bottom, len(frame) // 4 // stride - y)
+    if job.right <= job.left or job.bottom <= job.top:
         return
     job.frame, job.stride, job.blend = <uint32_t*><char*>frame + <Py_ssize_t>y * stride + x, stride, blend
     job.page, job.page_width, job.page_height, job.page_stride = NULL, page_width, 0, page_stride
@@ -88,10 +91,10 @@ cdef inline int clamp_int(double value, int low, int high) noexcept:
 
 cdef inline void prefetch_target(Job* job, const Float2* corners) noexcept:
     """Prefetch the top rows under the next quad, since scattered sprites mostly wait for memory."""
-    cdef int row, top = clamp_int(corners[0].y, 0, job.height)
-    cdef int left = clamp_int(corners[0].x, 0, job.width - 1)
-    cdef int right = clamp_int(corners[2].x - 1, 0, job.width - 1)
-    for row in range(top, min(clamp_int(corners[2].y, 0, job.height), top + 32)):
+    cdef int row, top = clamp_int(corners[0].y, 0, job.bottom)
+    cdef int left = clamp_int(corners[0].x, 0, job.right - 1)
+    cdef int right = clamp_int(corners[2].x - 1, 0, job.right - 1)
+    for row in range(top, min(clamp_int(corners[2].y, 0, job.bottom), top + 32)):
         prefetch(job.frame + row * job.stride + left)
         prefetch(job.frame + row * job.stride + right)
 
@@ -111,9 +114,9 @@ cdef inline bint copy_quad(Job* job, const Quad* quad) noexcept:
     ):
         return False
     cdef int row, x = <int>corners[0].x, y = <int>corners[0].y
-    cdef int left = max(x, 0), count = min(x + <int>width, job.width) - left
+    cdef int left = max(x, job.left), count = min(x + <int>width, job.right) - left
     if count > 0:
-        for row in range(max(y, 0), min(y + <int>height, job.height)):
+        for row in range(max(y, job.top), min(y + <int>height, job.bottom)):
             blend_row(
                 job.frame + row * job.stride + left,
                 job.page + 4 * ((<Py_ssize_t>v + row - y) * job.page_stride + <int>u + left - x),
@@ -162,11 +165,11 @@ cdef void draw_quad(Job* job, const Quad* quad) noexcept:
         least_v = clamp_int(texels[0].y * job.page_height + 0.5, 0, job.page_height - 1)
         most_v = clamp_int(texels[1].y * job.page_height - 0.5, least_v, job.page_height - 1)
     for row in range(
-        clamp_int(min(corners[0].y, corners[1].y, corners[2].y, corners[3].y), 0, job.height),
-        clamp_int(max(corners[0].y, corners[1].y, corners[2].y, corners[3].y) + 1, 0, job.height),
+        clamp_int(min(corners[0].y, corners[1].y, corners[2].y, corners[3].y), job.top, job.bottom),
+        clamp_int(max(corners[0].y, corners[1].y, corners[2].y, corners[3].y) + 1, job.top, job.bottom),
     ):
         find_span(corners, row + 0.5, &left, &right)
-        x, end = clamp_int(snap(left), 0, job.width), clamp_int(snap(right), 0, job.width)
+        x, end = clamp_int(snap(left), job.left, job.right), clamp_int(snap(right), job.left, job.right)
         while x < end:
             count = min(end - x, <int>STRETCH)
             if not plain:

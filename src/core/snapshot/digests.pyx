@@ -17,7 +17,7 @@ from pyengine._core.snapshot.object_state cimport (
 )
 from pyengine._core.snapshot.set_tables cimport table_layout
 from pyengine._core.storage.archetype cimport Archetype
-from pyengine._core.storage.layout cimport FLOAT, Cell, Field
+from pyengine._core.storage.layout cimport FLOAT, Cell, Field, Storage
 from pyengine._core.storage.pool cimport DEAD, DISABLED, GONE, IDLE, WAITING, Pool, Record, row_has_attributes
 from pyengine._core.storage.store cimport Handle, Store, archetype_of, id_of, record_at
 from pyengine._core.support.interpreter cimport list_item, pause_gc, resume_gc
@@ -169,6 +169,8 @@ cdef uint64_t hash_pool(Digester digester, Pool pool) except? 0:
             if form.has_objects or row_has_attributes(pool, row):
                 holders.append(record_at(digester.store, pool, row))
     for column, field in enumerate(pool.layout.columns):  # added up, so their order does not count
+        if field.name in form.added and is_all(pool, column, field.storage, form.added[field.name]):
+            continue
         part, cells, is_float = hash_text(field.name), pool.columns[column], field.storage == FLOAT
         for row in range(pool.count):
             if not pool.flags[row] & GONE:
@@ -181,11 +183,27 @@ cdef uint64_t hash_pool(Digester digester, Pool pool) except? 0:
     return mix(total, 0)
 
 
+cdef bint is_all(Pool pool, Py_ssize_t column, Storage storage, object value) except -1:
+    cdef Cell wanted
+    cdef Py_ssize_t row
+    if storage == FLOAT:
+        wanted.f = value
+    else:
+        wanted.i = value
+    for row in range(pool.count):
+        if pool.columns[column][row].i != wanted.i and not pool.flags[row] & GONE:
+            return False
+    return True
+
+
 cdef uint64_t hash_attributes(Digester digester, object value, Form form, int depth) except? 0:
     cdef list found = attributes_of(value, form)
     cdef uint64_t name, total = 0
     cdef Py_ssize_t index
     for index in range(0, len(found), 2):
+        if form.added and type(found[index]) is str:
+            if form.added.get(found[index], found) is found[index + 1]:
+                continue
         name = hash_value(digester, found[index], depth)
         total += mix(name, mix(0, hash_value(digester, found[index + 1], depth)))
     return total

@@ -21,6 +21,7 @@ cdef class Form:
     cdef readonly object write      # (value, that tuple) -> None, for a restore
     cdef readonly dict slots        # name -> member descriptor
     cdef readonly dict transient    # keyed by the names of the attributes that are not state
+    cdef readonly dict added        # name -> default, of fields that a digest omits while they have it
     cdef readonly bint has_objects  # whether a component keeps something outside its columns
     cdef readonly bint hashes_fields  # a dataclass whose hash is that of its fields
 

@@ -28,11 +28,11 @@ cdef class Form:
 
     def __init__(
         self, Mode mode, str name not None, *, read=None, write=None, slots=(), transient=(),
-        bint has_objects=False, bint hashes_fields=False,
+        bint has_objects=False, bint hashes_fields=False, added=(),
     ):
         self.mode, self.name, self.read, self.write = mode, name, read, write
         self.slots, self.transient, self.has_objects = dict(slots), dict(transient), has_objects
-        self.hashes_fields = hashes_fields
+        self.hashes_fields, self.added = hashes_fields, dict(added)
 
 
 @cython.final

@@ -15,6 +15,7 @@ from pyengine._core.support.errors import ArgumentError, BadValueError
 
 cdef enum:
     STEPS_FOR_EACH_COUNTED = 64  # steps up the hierarchy for each step down, which costs far more
+    MOST_NOTED = 10000
 
 
 cdef int check_parent(Handle child, object parent) except -1:
@@ -73,11 +74,30 @@ cdef int link(Handle child, Handle parent) except -1:
             frame.writes = store.transforms.writes
             frame.pose.rotation = NAN  # so that its sine and cosine are worked out
         parent.child_handles[child] = None
+    note_link(child, parent)
     if child.parent_handle is not None:
         del child.parent_handle.child_handles[child]
     child.parent_handle = parent
     store.parents[child.slot] = -1 if parent is None else parent.slot
     store.transforms.writes += 1
+    return 0
+
+
+cdef int note_link(Handle child, Handle parent) except -1:
+    """Tell the interface's layout, if the world has one, whose children changed and which child has moved."""
+    world = child.store.world
+    links = getattr(world, "_relinked", None)
+    if type(links) is not dict:
+        return 0
+    if len(<dict>links) >= MOST_NOTED:
+        world._relinked = None  # so it checks every container instead
+        return 0
+    if parent is not None:
+        (<dict>links).setdefault(parent, False)
+    if child.parent_handle is not None:
+        (<dict>links).setdefault(child.parent_handle, False)
+        if child.living:
+            (<dict>links)[child] = True
     return 0
 
 

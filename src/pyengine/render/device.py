@@ -7,8 +7,9 @@ from pyengine._core.support.errors import EngineError, LimitError
 from pyengine.render.texture_pages import Page, Region
 from pyengine.values.color import RGBA
 
-Batch: TypeAlias = tuple[Page | None, int, int, int]
-"""A page, or None for plain color; a blend mode; and the first of its quads and their count."""
+Batch: TypeAlias = tuple[Page | None, int, int, int, tuple[int, int, int, int] | None]
+"""A page, or None for plain color; a blend mode; the first of its quads and their count; and the left, top,
+right and bottom of its clip in the viewport, if it has one."""
 
 
 class DisplayError(EngineError):

@@ -119,6 +119,8 @@ def _object_form(mode: Mode, cls: type) -> Form:
     has_objects = any(
         field.storage is Storage.OBJECT and not is_property(cls, field.name) for field in fields
     )
+    # Fields that came after a release stay out of digests while unused, so that its recordings replay.
+    added = {name for base in cls.__mro__ for name in vars(base).get("__added__", ())}
     is_generated = getattr(getattr(cls.__hash__, "__code__", None), "co_filename", "") == "<string>"
     return Form(
         mode,
@@ -127,6 +129,7 @@ def _object_form(mode: Mode, cls: type) -> Form:
         transient=transient,
         has_objects=has_objects or bool(slots),
         hashes_fields=is_generated and dataclasses.is_dataclass(cls),
+        added={field.name: field.default for field in fields if field.name in added},
     )
 
 

@@ -11,6 +11,7 @@ def rasterize(
     first: int,
     count: int,
     blend: int,
+    clip: tuple[int, int, int, int] | None = None,
 ) -> None: ...
 
 __test__: dict[str, str]

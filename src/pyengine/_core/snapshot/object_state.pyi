@@ -31,6 +31,7 @@ class Form:
         transient: Mapping[str, Any] = ...,
         has_objects: bool = False,
         hashes_fields: bool = False,
+        added: Mapping[str, Any] = ...,
     ) -> None: ...
     @property
     def mode(self) -> Mode: ...
@@ -48,6 +49,8 @@ class Form:
     def has_objects(self) -> bool: ...
     @property
     def hashes_fields(self) -> bool: ...
+    @property
+    def added(self) -> dict[str, Any]: ...
 
 @final
 class Forms:

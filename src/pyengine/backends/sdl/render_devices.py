@@ -54,9 +54,9 @@ class MemoryDevice(_SdlDevice):
 
     def draw(self, viewport: Region, batcher: Batcher, batches: list[Batch]) -> None:
         sdl2.SDL_RenderFlush(self._screen.renderer)
-        for page, blend, first, quads in batches:
+        for page, blend, first, quads, clip in batches:
             data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-            rasterize(self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend)
+            rasterize(self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend, clip)
 
 
 class GpuDevice(_SdlDevice):
@@ -78,8 +78,15 @@ class GpuDevice(_SdlDevice):
         if not is_whole:
             sdl2.SDL_RenderSetViewport(renderer, sdl2.SDL_Rect(*viewport))
         try:
-            for batch in batches:
-                self._draw_batch(batcher, *batch)
+            for page, blend, first, quads, clip in batches:
+                if clip is None:
+                    self._draw_batch(batcher, page, blend, first, quads)
+                elif clip[0] < clip[2] and clip[1] < clip[3]:  # SDL takes an empty clip for none
+                    sdl2.SDL_RenderSetClipRect(
+                        renderer, sdl2.SDL_Rect(clip[0], clip[1], clip[2] - clip[0], clip[3] - clip[1])
+                    )
+                    self._draw_batch(batcher, page, blend, first, quads)
+                    sdl2.SDL_RenderSetClipRect(renderer, None)
         finally:
             if not is_whole:
                 sdl2.SDL_RenderSetViewport(renderer, None)
