@@ -14,7 +14,13 @@ TOPICS = {
         "run replay Game Window Quit Scenes Task sleep next_tick until receive",
     ),
     "values": ("Vectors and boxes", "values", "Vec2 Box Bounds"),
-    "input": ("Input and buttons", "input ui", "Input Actions Mouse Label Button Activated Focused"),
+    "input": ("Input", "input", "Input Actions Mouse"),
+    "widgets": (
+        "Widgets",
+        "ui layout",
+        "Label Button Checkbox Slider TextField KeyBinder Tooltip Activated Changed Focused Panel Row Column "
+        "Grid Scroll Anchor Draggable DropTarget Dropped",
+    ),
     "drawing": (
         "Drawing",
         "drawing text animation particles camera rendering representations",

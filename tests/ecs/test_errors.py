@@ -139,7 +139,7 @@ MISTAKES = {
     "angle": (lambda world: pe.Transform(angle=90), "did you mean 'rotation'"),
     "circle": (lambda world: pe.Shape(kind="circle"), "did you mean 'ellipse'"),
     "no annotation": (lambda world: type("Run", (pe.Component,), {"speed": 1.0})(speed=2), "speed: float"),
-    "callback": (lambda world: world.add(pe.Button("Go", message=print)).activate(), "'Go'", "subscribe"),
+    "callback": (lambda world: world.add(pe.Button("Go", message=print)).activate(), "'Go'", "on_activate"),
     "key for action": (lambda world: world.input.held("space"), "bind('space', 'space')"),
     "tween": (lambda world: world.tween(world.spawn(), 1, fade=0), "'rotation', 'scale_x', 'scale_y', 'x'"),
     "class for instance": (lambda world: world.spawn(Velocity, name="ball"), "'ball'", "write Velocity()"),

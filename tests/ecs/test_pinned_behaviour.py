@@ -13,7 +13,7 @@ import pyengine as pe
 from pyengine._core.ecs.ordering import running_order
 
 SCHEDULE = {
-    "INPUT": "Controls Focus",
+    "INPUT": "Layouts Focus Controls",
     "UPDATE": "Lifetime Health Damage MouseLook KeyMovement Plates Platformer TopDown Patrol Agenda",
     "PHYSICS": "Movement RigidBodies",
     "LATE": "Animation Camera Touches Lookout Particles Speaker _Streaming",

@@ -375,8 +375,8 @@ def test_only_keys_and_text_that_the_game_read_are_recorded(run, file):
     printed = ["[1, 'Ann', 6]"]
     assert run("--record", file, source=LISTENER, frames=typing()) == (0, printed, "")
     assert run("--replay", file, source=LISTENER)[:2] == (0, printed)
-    kept = [line[1:3] for line in Recording(file).lines() if line[0] in ("key", "kept", "text", "pressed")]
-    assert kept == [("g", 0), ("g", 0), (0, "k"), (1, "k"), ("Ann",), ("k", 0), ("k", 0)]
+    kept = [line[1:3] for line in Recording(file).lines() if line[0] in ("key", "kept", "typed", "pressed")]
+    assert kept == [("g", 0), ("g", 0), (0, "k"), (1, "k"), (0, "Ann"), ("k", 0), ("k", 0)]
 
 
 def test_a_version_1_recording_has_the_bindings_of_its_day():

@@ -113,3 +113,20 @@ def build(world):
     }
     world.wait_for_resources()
     world.input.press_key("right")
+
+
+def add_widgets(world):
+    """The stock components that version 1 did not have."""
+    world.input.bind("wave", "v")
+    window = world.spawn(pe.Panel(), pe.Column(), pe.Anchor("top_left", y=70), name="window")
+    world.spawn(pe.RichText("[gold]{who}[/]'s park", values={"who": "A"}, reveal=4), parent=window)
+    row, rows = (world.spawn(part, parent=window) for part in (pe.Row(), pe.Scroll(height=30)))
+    world.spawn(pe.Checkbox("Open", checked=True), pe.Tooltip("To visitors"), parent=row)
+    world.spawn(pe.KeyBinder("Wave", action="wave"), parent=row)
+    world.spawn(pe.Slider("Fee", value=0.25), parent=rows)
+    world.spawn(pe.TextField("Elm Park"), parent=rows)
+    grid = world.spawn(pe.Grid(2), pe.DropTarget(), parent=rows)
+    world.spawn(pe.Button("Close", on_activate=window.destroy), pe.Draggable(), parent=grid)
+    for widget in (*world.query(pe.Checkbox), *world.query(pe.KeyBinder), grid.children[0][pe.Button]):
+        widget.focusable = False  # or they would take the keys that the visitor holds
+    world.one(pe.Slider).focusable = world.one(pe.TextField).focusable = False

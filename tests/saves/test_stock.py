@@ -20,6 +20,7 @@ def digests(world, ticks):
 def park(request):
     world = pe.World(1, compile=request.param, assets=park_game.FOLDER)
     park_game.build(world)
+    park_game.add_widgets(world)
     return world
 
 

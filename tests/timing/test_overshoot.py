@@ -93,5 +93,5 @@ def test_an_easing_that_gives_no_number_is_still_an_error(world):
 
 def test_the_listed_limits_are_of_real_fields():
     for name, fields in RANGES.items():
-        cls = pe.Sprite if name == "Drawable" else getattr(pe, name)
+        cls = getattr(pe, {"Drawable": "Sprite", "Widget": "Label"}.get(name, name))
         assert fields.keys() <= {name for base in cls.__mro__ for name in inspect.get_annotations(base)}, name

@@ -285,6 +285,10 @@ cdef class WorldCore:
     def _places(self):
         return lifecycle_of(self).schedule.in_order()
 
+    @property
+    def _next_id(self):
+        return store_of(self).next_id
+
     def _started(self, cls):
         """The started components of a class and its subclasses."""
         return started_records(store_of(self), store_of(self).family(cls))
@@ -343,6 +347,8 @@ cdef int step_once(WorldCore world, Lifecycle lifecycle) except -1:
         run_tick(lifecycle, world.seconds, world.pausing)
         if world._deferred.queue:
             world._deferred.run()
+        if world._settle is not None:
+            world._settle(world)
     finally:
         changes = callbacks.changes
         if changes is not None:

@@ -69,7 +69,7 @@ cdef class DrawList:
     def add_group(self, cls, describe_class not None):
         """Have a class affect what is drawn on its entities' descendants, as inheritance.pyx sets out.
 
-        `describe_class(cls)` gives each pool's `ColumnMap`.
+        `describe_class(cls)` gives each pool's `ColumnMap`, or None to skip it.
         """
         self.group_classes.append((cls, describe_class))
 
@@ -199,8 +199,7 @@ cdef int begin_tree(DrawList frame, Inheritance tree) except -1:
     cdef list groups = []
     for index, (cls, describe_class) in enumerate(frame.group_classes):
         for pool in list(tree.store.family(cls).pools):
-            if pool.count:
-                declared = describe_class(pool.layout.cls)
+            if pool.count and (declared := describe_class(pool.layout.cls)) is not None:
                 groups.append(columns_of(frame, -1 - index, tree.store, pool, declared, None, None))
     groups = [group for group in groups if not has_migrated(group)]
     return tree.begin(groups, frame.view, frame.screen_view, frame.leap)
@@ -299,7 +298,7 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
         and frame.view.rotation == 0 and frame.shows_world and frame.tree.lifted < 0
     )
     reserve_near(frame.history, end)
-    if drawn.is_plain_sprite:  # which come in thousands, and may each have a parent that turns
+    if not frame.tree.has_clips:  # else most rows may be out of sight, in a long list
         update_parent_frames(drawn.store, drawn.pool.slots, end)
     while True:
         row = skip_hidden(drawn, row, end)

@@ -29,6 +29,7 @@ cdef class Inheritance:
     cdef PoseHistory history  # None if this world's entities are not interpolated
     cdef list groups          # a DrawColumns for each pool whose components pass something down
     cdef int32_t lifted       # the slot of the entity that is being dragged, or -1
+    cdef bint has_clips       # whether any group clips
     cdef View view, screen_view
     cdef double leap
 

@@ -41,13 +41,14 @@ cdef class Inheritance:
         cdef DrawColumns group
         cdef Py_ssize_t row
         self.view, self.screen_view, self.leap = view, screen_view, leap
-        self.groups, self.lifted, self.count = [], -1, 0
+        self.groups, self.lifted, self.count, self.has_clips = [], -1, 0, False
         self.stamp += 1
         if self.stamp == 0:
             self.stamp, self.mark_count = 1, 0
         for group in groups:
             if group.passes.constant.i != LIFT:
                 self.groups.append(group)
+                self.has_clips |= group.passes.constant.i == CLIP
                 continue
             for row in range(group.pool.count):
                 if cell(group, group.visible, row).i and not group.pool.flags[row] & NOT_DRAWN:

@@ -203,6 +203,8 @@ class Game:
     def _encode_screenshot(self, suffix: str) -> bytes:
         self._check_open()
         self._sync_scenes()
+        if (settle := self.world._settle) is not None and not self.world._stepping:
+            settle(self.world)
         with unrecorded():
             self._stage.draw(self._background, patient=self._waits_for_loads)
         self._check_open()

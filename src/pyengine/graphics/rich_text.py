@@ -70,13 +70,17 @@ class RichText(Text):
         markup = parse(self._text)
         return fill(markup, look_up(markup, self._values))
 
+    def _words(self) -> object:
+        shown = look_up(parse(self._text), self._values)
+        return self._text, [item if isinstance(item, str) else frame_size(item) for item in shown]
+
     def _block(self) -> Block:
         return lay_out(self._content(), self._style)
 
 
 def lay_out(content: Content, style: Style) -> Block:
     """Waits for the font and the icons."""
-    sizes = {at: _size(icon) for at, icon in content.icons.items()}
+    sizes = {at: frame_size(icon) for at, icon in content.icons.items()}
     return Block(content.plain, style, sizes, content.values)
 
 
@@ -86,12 +90,13 @@ def _count_characters(text: str) -> int:
     return len(grapheme_breaks(text)) - 1
 
 
-def _size(icon: Icon) -> tuple[int, int]:
+def frame_size(icon: Icon) -> tuple[int, int]:
+    """The width and height of a frame of an image. It waits for the file."""
     image, frame = icon
     pixels = image.value
     regions = [(0, 0, pixels.width, pixels.height)]
     if isinstance(image, Sheet):
         regions = [cell.region for cell in image._cells(pixels)]
     if not 0 <= frame < len(regions):
-        raise BadValueError(f"the icon {image!r} has no frame {frame!r}; choose from 0 to {len(regions) - 1}")
+        raise BadValueError(f"{image!r} has no frame {frame!r}; choose from 0 to {len(regions) - 1}")
     return regions[frame][2:]

@@ -9,6 +9,7 @@ from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, checked, choice, positive
+from pyengine.ecs.transients import transient
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.text_effects import Effect, as_offset, as_thickness, outline_effect, shadow_effect
 from pyengine.graphics.text_layout import Block, Style
@@ -101,6 +102,8 @@ class Text(Drawable):
     _align: int = field(default=1, init=False)
     _valign: int = field(default=1, init=False)
     _revision: int = field(default=0, init=False)
+    _unseen: bool = field(default=False, init=False)  # whether a `Scroll` has it out of sight
+    _measured: tuple[object, Bounds] | None = transient()  # with all that it depends on
 
     # Not fields: a text that never sets them stores nothing, so that older recordings keep their digests.
     _line_spacing: ClassVar[float] = 1.0
@@ -109,7 +112,8 @@ class Text(Drawable):
     _shadow: ClassVar[tuple[float, float]] = (0.0, 0.0)
     _shadow_color: ClassVar[int] = pack_color("black")
 
-    __draw_columns__ = Drawable.__draw_columns__.plus(color="_color", revision="_revision")
+    __draw_columns__ = Drawable.__draw_columns__.plus(color="_color", revision="_revision", culled="_unseen")
+    __added__: ClassVar[tuple[str, ...]] = ("_unseen",)
 
     __saved__ = be.tests(
         _text=be.text,
@@ -124,7 +128,14 @@ class Text(Drawable):
 
     def measure(self) -> Bounds:
         """Its edges relative to its transform, before rotation and scale. It waits for a font file."""
-        return self._block().bounds
+        style = self._style
+        key = self._words(), style, style.font and style.font.ready and style.font.value
+        if self._measured is None or self._measured[0] != key:
+            self._measured = key, self._block().bounds
+        return self._measured[1]
+
+    def _words(self) -> object:
+        return self._text
 
     def _block(self) -> Block:
         return Block(self._text, self._style)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
 from pyengine.ecs import determinism
 from pyengine.ecs.uniform import uniform
+from pyengine.input import consumption
 from pyengine.input.keys import IMPULSES, all_keys_named, is_key, keys_named
 from pyengine.values.ranges import number
 
@@ -57,8 +58,8 @@ class _State:
 class Actions:
     """Named actions and what drives them. `world.input` has everyone's, and `world.input.player(2)` one's.
 
-    They never change during a tick: a press or release counts from the next tick to begin, so every
-    component sees it in the same one, whatever the order of updates.
+    A press or release counts from the next tick to begin, so every component sees it in the same one,
+    whatever the order of updates, unless one of them calls `consume`.
     """
 
     def __init__(self, whole: Input, player: int, world: World) -> None:
@@ -68,6 +69,7 @@ class Actions:
         self._bindings: dict[str, tuple[str, ...]] = {}  # its own; a player has the shared ones too
         self._states: dict[str, _State] = {}
         self._new_keys: tuple[int, tuple[str, ...]] = (-1, ())  # a tick, and what went down for it
+        self._consumed: tuple[int, set[str]] = (-1, set())  # a tick, and those of its keys that have an owner
 
     def bind(self, action: str, *keys: str) -> None:
         """Define an action, and set the keys, buttons and stick directions that drive it, in place of any.
@@ -95,7 +97,18 @@ class Actions:
         if (present := determinism.current.get()) is not None:
             present.read_keys(self._whole)
         tick, keys = self._new_keys
-        return keys if tick == self._world.tick else ()
+        if tick != self._world.tick:
+            return ()
+        return tuple(key for key in keys if key not in self._consumed_keys())
+
+    def consume(self, action: str) -> bool:
+        """Take a press: for the rest of this tick, no action is `pressed` by its key. False if there is none.
+
+        What is `held` stays held.
+        """
+        was_pressed = self.pressed(action)
+        consumption.consume(self, action)
+        return was_pressed
 
     @uniform
     def held(self, action: str) -> bool:
@@ -169,6 +182,9 @@ class Actions:
         """Let go of a key or button, as its device would."""
         self.press_key(key, 0.0)
 
+    def _consumed_keys(self) -> set[str]:
+        return self._consumed[1] if self._consumed[0] == self._world.tick else set()
+
     def _keys_of(self, action: str) -> tuple[str, ...]:
         if action in self._bindings:
             return self._bindings[action]
@@ -208,6 +224,7 @@ class Actions:
 
     def _note_press(self, key: str, player: int, tick: int) -> None:
         keys = self._new_keys[1] if self._new_keys[0] == tick else ()
+        self._consumed_keys().discard(key)
         if self._owns(player) and key not in keys:
             self._new_keys = tick, (*keys, key)
 

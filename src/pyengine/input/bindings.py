@@ -31,8 +31,7 @@ USUAL_DEAD_ZONE = 0.2
 
 def are_state() -> bool:
     """Whether a version 1 recording is playing. Back then, each world's bindings were its own state."""
-    present = determinism.current.get()
-    return present is not None and present.version == 1
+    return determinism.replays_version_1()
 
 
 class GameBindings:

@@ -22,6 +22,11 @@ UI_BINDINGS = {
     "ui_accept": ("enter", "keypad_enter", "space", "pad_a"),
     "ui_click": ("mouse_left",),
 }
+PAGE_BINDINGS = {
+    "ui_page_up": ("page_up", "pad_left_shoulder"),
+    "ui_page_down": ("page_down", "pad_right_shoulder"),
+}
+BACK_BINDINGS = {"ui_back": ("escape", "pad_b")}
 
 
 def bind_defaults(input: Input, *actions: str | None) -> None:

@@ -9,8 +9,11 @@ those with their ticks:
     ("bound", action)                  its keys changed
     ("pad", player, plugged_in)
     ("point", x, y)                    where the pointer is on the screen
+    ("away", is_away)                  whether it has left the screen
+    ("layout", characters)             what is printed on the keys, as for `keys.printed_name`
     ("motion", dx, dy), ("wheel", dx, dy)
-    ("text", characters)
+    ("text", characters)               with a text field's commands among them; see editing.py
+    ("typed", start, characters)       from a replay: the tick's text from that index on
     ("pressed", player, keys)          from a replay: what `pressed_keys` gave, with spaces between
 """
 
@@ -18,13 +21,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine.ecs import determinism
+from pyengine.input import editing, pointer_queue
 from pyengine.input.actions import ANYONE, Actions, is_down
 from pyengine.input.bindings import DEAD_ZONE, USUAL_DEAD_ZONE, SceneBindings, Slot, are_state
-from pyengine.input.keys import TYPING_KEYS, WAYS
+from pyengine.input.keys import MOUSE_BUTTONS, TYPING_KEYS, WAYS, is_key, keys_named, printed_name
 from pyengine.input.mouse import Mouse
 from pyengine.values.ranges import number
 
@@ -34,6 +38,15 @@ if TYPE_CHECKING:
 Event: TypeAlias = tuple[Any, ...]
 
 MOST_PLAYERS = 16
+
+
+class Caret(NamedTuple):
+    """Where on the screen an input method should show its choices, and the text that Ctrl-C would copy."""
+
+    x: float
+    top: float
+    bottom: float
+    selection: str
 
 
 class Input(Actions):
@@ -51,6 +64,9 @@ class Input(Actions):
         self._impulses_at = -1
         self._text = (-1, "")
         self._typing = False
+        self._has_field = False  # whether a text field has the focus, and wants editing commands
+        self._caret: Caret | None = None  # for the window; no part of the state
+        self._layout = ""
         self._dead_zone = USUAL_DEAD_ZONE
         self._scene = SceneBindings(self)
 
@@ -93,9 +109,13 @@ class Input(Actions):
     @property
     def text(self) -> str:
         """What was typed since the last tick, with `"\\b"` for each backspace."""
-        if (present := determinism.current.get()) is not None:
-            present.read_text(self)
-        return self._text[1] if self._text[0] == self._world.tick else ""
+        return editing.characters_in(self._read_stream())
+
+    def key_label(self, key: str) -> str:
+        """A key's name as a player would read it: `"w"` gives `"Z"` on a French keyboard."""
+        if not is_key(key):
+            keys_named(key)  # raises
+        return printed_name(key, self._layout)
 
     def edit(self, text: str, limit: int | None = None) -> str:
         """`text` as this tick's typing changes it, growing to at most `limit` characters."""
@@ -110,7 +130,12 @@ class Input(Actions):
         """Type, as a keyboard would: it is heard only while `typing`."""
         if not isinstance(text, str):
             raise ArgumentError(f"type_text() takes a string, not {text!r}")
-        self._feed(("text", text))
+        self._feed(("text", text.replace(editing.MARK, "")))
+
+    def _read_stream(self) -> str:
+        if (present := determinism.current.get()) is not None:
+            present.read_text(self)
+        return self._text[1] if self._text[0] == self._world.tick else ""
 
     def _bind_like(self, other: Input) -> None:
         if not are_state():
@@ -124,6 +149,7 @@ class Input(Actions):
     def _take_over(self, other: Input) -> None:
         """This world is entering the stack that the other's is in."""
         self._scene.join(other._scene)
+        self._layout = other._layout
 
     def _set_up(self, setup: Callable[[World], object]) -> None:
         """Call a scene's setup function, whose bindings are defaults."""
@@ -142,8 +168,10 @@ class Input(Actions):
 
     def _reaches_an_action(self, key: str, player: int, value: float) -> bool:
         """Whether a key's event would make a difference to any action."""
-        if (self._typing and key in TYPING_KEYS) if value else (key, player) not in self._down:
-            return False
+        may_be_down = (key, player) in self._down or key in MOUSE_BUTTONS  # whose press may still be queued
+        return (not (self._typing and key in TYPING_KEYS) if value else may_be_down) and self._is_bound(key)
+
+    def _is_bound(self, key: str) -> bool:
         return any(key in keys for actions in self._everyone() for keys in actions._bindings.values())
 
     def _hear(self, event: Event) -> None:
@@ -171,15 +199,26 @@ class Input(Actions):
 
     def _feed(self, event: Event) -> None:
         self._events.append((self._world.tick + self._world._stepping, event))
-        self._catch_up()
+        if self._world._stepping:
+            self._world._input_waits = True
+        else:
+            self._catch_up()
 
     def _catch_up(self) -> None:
-        now = self._world.tick
-        while self._events and self._events[0][0] <= now:
-            tick, event = self._events.popleft()
-            self._end_impulses(tick)
-            self._apply(event, tick)
+        now, arrived, later = self._world.tick, self._events, deque[tuple[int, Event]]()
+        self._events, may_wait = later, len(arrived) <= pointer_queue.LONGEST_QUEUE
         self._end_impulses(now)
+        for tick, event in arrived:
+            if tick > now and may_wait:
+                later.append((tick, event))
+            elif not (may_wait and pointer_queue.is_of_pointer(self, event)):
+                self._apply(event, now)
+            elif later and event[0] == "point" == later[-1][1][0]:
+                later[-1] = now + 1, event
+            elif later or pointer_queue.must_wait(self, event):
+                later.append((now + 1, event))
+            else:
+                self._apply(event, now)
         self._world._input_waits = bool(self._events or self._impulses)
 
     def _everyone(self) -> tuple[Actions, ...]:
@@ -199,6 +238,10 @@ class Input(Actions):
                 (self._pads.add if plugged_in else self._pads.discard)(player)
             case "point", x, y:
                 self._mouse._position = x, y
+            case "away", is_away:
+                self._mouse._inside = not is_away
+            case "layout", characters:
+                self._layout = characters
             case ("motion" | "wheel") as source, x, y:
                 for way, amount in zip(WAYS, (-x, x, -y, y), strict=True):
                     if amount > 0:
@@ -206,9 +249,19 @@ class Input(Actions):
             case "pressed", player, keys:
                 (self.player(player) if player else self)._new_keys = tick, tuple(keys.split())
             case "text", text if self._typing:
-                self._text = tick, (self._text[1] if self._text[0] == tick else "") + text
+                self._add_text(text, tick)
+            case "typed", start, text:
+                self._text = tick, self._text[1][:start] + text
+
+    def _add_text(self, text: str, tick: int) -> None:
+        self._text = tick, (self._text[1] if self._text[0] == tick else "") + text
+
+    def _command_for(self, key: str) -> str:
+        return editing.command_for_key(key, [down for down, _ in self._down]) if self._has_field else ""
 
     def _set_key(self, key: str, player: int, value: float, tick: int, quietly: bool) -> None:
+        if value and not quietly and (key, player) not in self._down and (command := self._command_for(key)):
+            self._add_text(command, tick)
         if value and self._typing and key in TYPING_KEYS:
             return
         if player:

@@ -7,18 +7,34 @@ from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
 
 WAYS = ("left", "right", "up", "down")
 
+# What is printed on each key that differs between layouts, on a US keyboard or on those that have the key.
+PRINTED = {
+    **{key: key.upper() for key in ascii_lowercase + digits},
+    "minus": "-",
+    "equals": "=",
+    "left_bracket": "[",
+    "right_bracket": "]",
+    "backslash": "\\",
+    "semicolon": ";",
+    "apostrophe": "'",
+    "grave": "`",
+    "comma": ",",
+    "period": ".",
+    "slash": "/",
+    "intl_backslash": "<",
+    "intl_ro": "_",
+    "intl_yen": "\N{YEN SIGN}",
+}
 TYPING_KEYS = (
-    *ascii_lowercase,
-    *digits,
-    *("space", "backspace", "minus", "equals", "left_bracket", "right_bracket", "backslash"),
-    *("semicolon", "apostrophe", "grave", "comma", "period", "slash"),
+    *PRINTED,
+    *("space", "backspace"),
     *(f"keypad_{key}" for key in (*digits, "plus", "minus", "multiply", "divide", "period")),
 )
 KEYS = (
     *TYPING_KEYS,
     *WAYS,
     *(f"f{number}" for number in range(1, 13)),
-    *("enter", "keypad_enter", "escape", "tab", "caps_lock", "pause"),
+    *("enter", "keypad_enter", "escape", "tab", "caps_lock", "pause", "menu"),
     *("insert", "delete", "home", "end", "page_up", "page_down"),
     *("left_shift", "right_shift", "left_ctrl", "right_ctrl", "left_alt", "right_alt"),
 )
@@ -57,3 +73,10 @@ def keys_named(name: object) -> tuple[str, ...]:
 def all_keys_named(names: Iterable[object]) -> tuple[str, ...]:
     """The keys or buttons that several names stand for, each once."""
     return tuple(dict.fromkeys(key for name in names for key in keys_named(name)))
+
+
+def printed_name(key: str, layout: str) -> str:
+    """`layout` has a character for each of `PRINTED`, or is empty for the US layout."""
+    if key in PRINTED:
+        return dict(zip(PRINTED, layout, strict=False)).get(key, PRINTED[key])
+    return key.replace("_", " ").title()

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
 class Mouse:
     """`world.input.mouse`. Like the actions, it never changes during a tick."""
 
-    __slots__ = ("_input", "_position", "_relative", "_visible")
+    __slots__ = ("_input", "_inside", "_is_grabbed", "_position", "_relative", "_visible")
 
     def __init__(self, whole: Input) -> None:
         self._input = whole
         self._position = (0.0, 0.0)
+        self._inside = True
+        self._is_grabbed = False  # whether a widget waits for the end of a click
         self._relative = False
         self._visible = True
 
@@ -27,6 +29,11 @@ class Mouse:
     def position(self) -> tuple[float, float]:
         """Where it points on the screen, in the game's pixels. Over the bars, that is outside the screen."""
         return self._position
+
+    @property
+    def inside(self) -> bool:
+        """False while it is outside the window or over the bars, or another window has taken the focus."""
+        return self._inside
 
     @property
     def world_position(self) -> tuple[float, float]:
@@ -69,6 +76,8 @@ class Mouse:
         x, y = number("x", x), number("y", y)
         from_x, from_y = self._destination()
         self._input._feed(("point", x, y))
+        if not self._inside:
+            self._input._feed(("away", False))
         self._input._feed(("motion", x - from_x, y - from_y))
 
     def move_by(self, dx: float, dy: float) -> None:

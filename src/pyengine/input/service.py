@@ -16,7 +16,9 @@ Parts: TypeAlias = tuple[Any, ...]
 
 _AT_REST = _State()
 _LONGEST = 10_000
-_VERSION_1_PARTS = 8  # it lacks the last part: the defaults that are this scene's own
+_VERSION_1_PARTS = 8  # it lacks the defaults that are this scene's own, and what the interface needs
+_LATER_PARTS = ((), (True, False, False, ""))  # as they are for version 1
+_IDLE = _LATER_PARTS[1][:3]
 _NOTHING_NEW = (-1, ())
 
 
@@ -47,6 +49,7 @@ class InputService(Service):
             (whole._typing, whole._dead_zone),
             (mouse._position, mouse._relative, mouse._visible),
             tuple(whole._scene.exceptions().items()),
+            (mouse._inside, mouse._is_grabbed, whole._has_field, whole._layout),
         )
 
     def restore(self, state: Parts) -> None:
@@ -55,7 +58,7 @@ class InputService(Service):
             :8
         ]
         for actions in whole._everyone():
-            actions._states, actions._new_keys = {}, _NOTHING_NEW
+            actions._states, actions._new_keys, actions._consumed = {}, _NOTHING_NEW, (-1, set())
         for number, _, states, new_keys in players:
             actions = whole.player(number) if number else whole
             actions._new_keys = new_keys
@@ -65,6 +68,7 @@ class InputService(Service):
         whole._world._input_waits = bool(events or impulses)
         whole._typing, dead_zone = settings
         whole._mouse._position, whole._mouse._relative, whole._mouse._visible = pointer
+        whole._mouse._inside, whole._mouse._is_grabbed, whole._has_field, whole._layout = state[9]
         if are_state():
             whole._dead_zone = dead_zone
             bindings = {player[0]: player[1] for player in players}
@@ -81,14 +85,13 @@ class InputService(Service):
     def is_valid(self, saved: Any) -> bool:
         if type(saved) is not tuple or not _fits(saved[:_VERSION_1_PARTS], _SHAPE):
             return False
-        exceptions = saved[_VERSION_1_PARTS:] or ((),)
+        later = _completed(saved)[_VERSION_1_PARTS:]
         return (
             all(0 <= player[0] <= MOST_PLAYERS for player in saved[0])
             and _is_dead_zone(saved[6][1])
-            and _fits(exceptions, ([((int, str), object)],))
+            and _fits(later, ([((int, str), object)], (bool, bool, bool, str)))
             and all(
-                _is_dead_zone(value) if slot == DEAD_ZONE else _fits(value, [str])
-                for slot, value in exceptions[0]
+                _is_dead_zone(value) if slot == DEAD_ZONE else _fits(value, [str]) for slot, value in later[0]
             )
         )
 
@@ -100,13 +103,14 @@ class InputService(Service):
         now = self._input._world.tick
         used = [(number, states, keys if tick == now else ()) for number, _, states, (tick, keys) in players]
         active = tuple(player for player in used if any(player[1:]))
-        return ((active, events, pads, impulses, text[1] if text[0] == now else "", typing, pointer),)
+        typed, interface = text[1] if text[0] == now else "", state[9][:3]
+        return ((active, events, pads, impulses, typed, typing, pointer, *interface * (interface != _IDLE)),)
 
     def adapt(self, saved: Parts) -> Parts:
         if are_state():
-            return self._with_newer_actions(saved)
-        exceptions = dict(saved[-1]) if len(saved) > _VERSION_1_PARTS else None
-        return *saved, _FromSave(exceptions)
+            return self._with_newer_actions(_completed(saved))
+        exceptions = dict(saved[_VERSION_1_PARTS]) if len(saved) > _VERSION_1_PARTS else None
+        return *_completed(saved), _FromSave(exceptions)
 
     def _with_newer_actions(self, saved: Parts) -> Parts:
         """Adds the actions that the game has bound and the save does not know."""
@@ -118,6 +122,10 @@ class InputService(Service):
                 number, bindings, *rest = players.get(actions._player, (actions._player, (), (), (-1, ())))
                 players[number] = number, bindings + newer, *rest
         return tuple(players.values()), *saved[1:]
+
+
+def _completed(saved: Parts) -> Parts:
+    return *saved, *_LATER_PARTS[len(saved) - _VERSION_1_PARTS :]
 
 
 def _read_actions(actions: Actions) -> Parts:

@@ -89,6 +89,9 @@ _LINES_1: dict[str, tuple[_Test, ...]] = {
 _LINES_2 = _LINES_1 | {
     "hashes": (_within(0, hash_seed.LARGEST, int),),
     "fullscreen": (),
+    "away": (_is_flag,),
+    "layout": (_is_text,),
+    "typed": (_within(0, CONTAINER.limit, int), _is_text),
     "pressed": (_within(0, MOST_PLAYERS, int), _are_keys),
     "folder": (is_name,),
     "file": (is_name, _within(0, 2**63, int), _within(0, LATEST_TIME, int)),

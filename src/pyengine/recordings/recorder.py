@@ -67,7 +67,7 @@ class Recorder(Determinism):
         self._file_count = 0
         self._tick_at: int | None = None  # where the running tick's line begins
         self._keys_unread = False  # whether a key has changed since the game last read `pressed_keys`
-        self._text_unread = ""
+        self._text_unread = False
         self._headless: bool | None = None  # until there is a game
         self._stopped = False
         self._listener: Input | None = None
@@ -120,7 +120,7 @@ class Recorder(Determinism):
                 line = encode(("tick", checksum_of(world, self.version)))
                 self._content[self._tick_at : self._tick_at + _TICK_BYTES] = line
         finally:
-            self._tick_at, self._keys_unread, self._text_unread = None, False, ""
+            self._tick_at, self._keys_unread, self._text_unread = None, False, False
             late, self._deferred = self._deferred, None
             for actions, event in late:
                 self.hear(actions, event)
@@ -130,12 +130,13 @@ class Recorder(Determinism):
             self._deferred.append((actions, event))
             return
         if actions is not self._listener:
-            self._listener, self._keys_unread, self._text_unread = actions, False, ""
+            self._listener, self._keys_unread, self._text_unread = actions, False, False
             self._note(("top",))
         if event[0] == "text":
-            self._text_unread += event[1] if actions.typing else ""
+            self._text_unread = True
         elif event[0] in ("key", "kept"):
             self._keys_unread = True
+            self._text_unread |= actions._has_field  # the key may be an editing command
             if actions._reaches_an_action(*event[1:]):
                 self._note(event)
         else:
@@ -146,13 +147,15 @@ class Recorder(Determinism):
         if self._keys_unread and actions is self._listener and not self.is_unrecorded:
             self._keys_unread = False
             for each in actions._everyone():
-                self._note_before_tick(("pressed", each._player, " ".join(each.pressed_keys)))
+                tick, keys = each._new_keys  # with those that are consumed, which a replay consumes again
+                self._note_before_tick(("pressed", each._player, " ".join(keys * (tick == each._world.tick))))
 
     def read_text(self, actions: Input) -> None:
         if self._text_unread and actions is self._listener and not self.is_unrecorded:
-            text, self._text_unread = self._text_unread, ""
+            self._text_unread = False
+            text = actions._text[1] if actions._text[0] == actions._world.tick else ""
             for start in range(0, len(text), LONGEST_TEXT):
-                self._note_before_tick(("text", text[start : start + LONGEST_TEXT]))
+                self._note_before_tick(("typed", start, text[start : start + LONGEST_TEXT]))
 
     def withholds(self, load: Load, name: str) -> bool:
         self._withheld.add(load)

@@ -27,10 +27,13 @@ from pyengine.render.rich_text_painter import RichTextPainter
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import BLANK, Textures
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
+from pyengine.ui.widget import Pointable
 from pyengine.values.color import WHITE
 
 _FramesOf: TypeAlias = Callable[[Any], Frames | None] | None
 _Description: TypeAlias = tuple[ColumnMap, _FramesOf]
+
+_CULLED = Drawable.__draw_columns__.plus(culled="_unseen")
 
 
 def register_drawables(
@@ -51,10 +54,11 @@ def register_drawables(
     drawlist.add_class(Text, partial(_plain_text, text_cache.outline_of, tinted=False))
     drawlist.add_class(Text, partial(_plain_text, text_cache.frames_of, tinted=True))
     drawlist.add_painter(RichText, _painted, RichTextPainter(text_cache, textures.cut).paint)
+    drawlist.add_group(Pointable, lambda cls: cls.__group_columns__)
 
 
 def _painted(cls: type) -> _Description:
-    return Drawable.__draw_columns__, None
+    return _CULLED if issubclass(cls, Pointable | Text) else Drawable.__draw_columns__, None
 
 
 def _stock(root: type, frames_of: _FramesOf, cls: type) -> _Description:

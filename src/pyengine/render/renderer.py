@@ -22,7 +22,7 @@ from pyengine.render.text_cache import TextCache
 from pyengine.render.texture_pages import Region
 from pyengine.render.textures import Textures
 from pyengine.values.color import RGBA
-from pyengine.world.view import Anchor, View
+from pyengine.world.view import Carrier, View
 from pyengine.world.world import World
 
 _TELEPORT_SHARE = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
@@ -127,7 +127,7 @@ class Rendering:
             self.world.wait_for_resources()
         if self._view is None and self.world._representations:
             self._view = View(self.world)
-            self._list.add_parts(self._view.parts, Anchor, "id")
+            self._list.add_parts(self._view.parts, Carrier, "id")
         if self._view is not None:
             self._view.refresh(lag)
             if patient:

@@ -40,7 +40,7 @@ RANGES: dict[str, dict[str, _Range]] = {
     "GridCollider": _all((_NEAR_ZERO, math.inf), "width", "height"),
     "Health": _all(_NOT_NEGATIVE, "points", "maximum", "grace", "immunity"),
     "KeyMovement": _all(_NOT_NEGATIVE, "speed", "smoothing"),
-    "Label": _all(_NOT_NEGATIVE, "padding", "width", "height"),
+    "Widget": _all(_NOT_NEGATIVE, "padding", "width", "height"),
     "Line": _all(_NOT_NEGATIVE, "width"),
     "Particles": _all(_NOT_NEGATIVE, "size", "end_scale", "radius", "drag", "spread"),
     "Patrol": _all(_NOT_NEGATIVE, "speed"),

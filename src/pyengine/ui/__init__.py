@@ -1,1 +1,1 @@
-"""Labels, buttons and focus."""
+"""Widgets: their layout, and working them by the mouse, keys and pads."""

@@ -1,58 +1,39 @@
 """Text on the screen, on a plate that fits it."""
 
-from dataclasses import KW_ONLY, field
-from typing import TYPE_CHECKING
+from dataclasses import field
 
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
-from pyengine.ecs.checked import Checked
+from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.manager import Manager
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.text import Text
-from pyengine.values.color import RGBA, Color, pack_color, unpack_color
+from pyengine.ui.widget import Widget
+from pyengine.values.color import RGBA
 
 
-class Label(Text):
+class Label(Widget, Text):
     """A `Text` that is on the screen, with a background: `pe.Label("Paused", background="navy")`.
 
     The background is a `Shape` that it adds to its entity, unless that has one already.
     """
 
-    _: KW_ONLY
-    background: Checked[Color, RGBA] = Checked(pack_color, unpack_color)
-    """The color behind the text."""
-    padding: float = 4.0
-    """The pixels between the text and the background's edges."""
-    width: float = 0.0
-    """The background's least width."""
-    height: float = 0.0
-    """The background's least height."""
-    screen: bool = True
-    """By default, a label is on the screen."""
-
-    _background: int = field(default=0, init=False)
     _plate: Shape | None = field(default=None, init=False)
-    _started: bool = field(default=False, init=False)
 
     __saved__ = be.tests(_plate=be.maybe(be.stock("Shape")))
 
-    @property
-    def box(self) -> Bounds:
-        """The background's edges relative to its transform, before rotation and scale."""
-        left, top, right, bottom = self.measure()
-        spare_x = max(self.width - (right - left), 2 * self.padding) / 2
-        spare_y = max(self.height - (bottom - top), 2 * self.padding) / 2
-        return Bounds(left - spare_x, top - spare_y, right + spare_x, bottom + spare_y)
+    def _box_at(self, width: float, height: float) -> Bounds:
+        """Its aligned edges stay put as the text grows."""
+        text, is_old = self._contents(), replays_version_1()
+        left, right = _span(text.left, text.right, self.padding, max(self.width, width), self._align, is_old)
+        top, bottom = _span(
+            text.top, text.bottom, self.padding, max(self.height, height), self._valign, is_old
+        )
+        return Bounds(left, top, right, bottom)
 
-    def _follow(self, name: str, value: object) -> None:
-        # At once, since a handler may hide or change it after the tick's last update.
-        super().__setattr__(name, value)
-        if not name.startswith("_") and self._started:
-            self._dress()
-
-    if not TYPE_CHECKING:  # which would take it that any attribute may be set
-        __setattr__ = _follow
+    def _contents(self) -> Bounds:
+        return self.measure()
 
     def _dress(self) -> None:
         self._show_plate(self.background)
@@ -68,8 +49,20 @@ class Label(Text):
             self._share_looks(plate)
 
     def _share_looks(self, background: Drawable) -> None:
-        for name in ("layer", "visible", "alpha", "screen", "y_sort", "sort_offset"):
+        for name in ("layer", "alpha", "screen", "y_sort", "sort_offset"):
             setattr(background, name, getattr(self, name))
+        background.visible = self.visible and not self._unseen
+
+
+def _span(
+    start: float, end: float, padding: float, least: float, alignment: int, is_old: bool
+) -> tuple[float, float]:
+    """A box's edges along one axis. `alignment` is 0, 1 or 2, for the start, the middle or the end."""
+    spare = max(least - (end - start), 2 * padding) / 2
+    if is_old or spare == padding:  # version 1 centered every box on its text
+        return start - spare, end + spare
+    first = (-padding, -float(least // 2), padding - least)[alignment]
+    return first, first + least
 
 
 class Plates(Manager[Label]):
@@ -77,10 +70,12 @@ class Plates(Manager[Label]):
 
     def added(self, component: Label) -> None:
         component._started = True
-        component._dress()
+        component._changed("")
 
     def removed(self, component: Label) -> None:
         component._started = False
         entity = component.entity
         if component._plate is not None and entity.alive and entity.get(Shape) is component._plate:
             entity.remove(Shape)
+        if entity.alive and (links := self.world._relinked) is not None and entity.parent is not None:
+            links[entity] = True

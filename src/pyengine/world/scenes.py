@@ -308,6 +308,8 @@ class Scenes:
                 raise
             finally:
                 self._unfinished -= 1
+        if world._settle is not None:  # a frame shows it before its first tick
+            world._settle(world)
         return world
 
 

@@ -13,7 +13,7 @@ from pyengine.timing.task import describe
 from pyengine.world.world import World
 
 
-class Anchor(Component):
+class Carrier(Component):
     """Has its entity's descendants drawn on the model's entity with this id."""
 
     id: int
@@ -109,7 +109,7 @@ class View:
 
     def _build(self, cls: type[Representation], entity: Entity, now: float) -> None:
         components = entity.components
-        built = _Built(cls, entity, self.parts.spawn(Anchor(entity.id)), now, components)
+        built = _Built(cls, entity, self.parts.spawn(Carrier(entity.id)), now, components)
         self._built[entity.id] = built
         self.parts._carriers[built.root] = entity
         # In two steps, so that an __init__ can use the entity.

@@ -61,6 +61,7 @@ class World(WorldCore):
     # CPython reads a slot quickly, but not the other attributes of an object with a base in C.
     __slots__ = ("__dict__", "__weakref__", "audio", "input", "random")
     _hooks: Hooks  # set by the core
+    _settle: Callable[["World"], None] | None = None  # lays out its widgets, once it has any
     _relinked: dict[Entity, bool] | None = None  # filled by the core, once ui/layout.py has set it
 
     def __init__(

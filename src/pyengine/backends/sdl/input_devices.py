@@ -6,19 +6,25 @@ correct a world's input after a change of scene, a restore or a loss of focus, a
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from ctypes import byref
 from typing import Any
 
+from pyengine.backends.sdl import text_entry
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pads import Pads
 from pyengine.backends.sdl.screen import Window
 from pyengine.input.actions import ANYONE
 from pyengine.input.input import Input
-from pyengine.input.keys import KEYS, MOUSE_BUTTONS
+from pyengine.input.keys import KEYS, MOUSE_BUTTONS, PRINTED
 
 # Replacements that turn the engine's key names into SDL's, applied in this order.
 _SPELLINGS = {
+    "intl_backslash": "nonusbackslash",
+    "intl_ro": "international1",
+    "intl_yen": "international3",
+    "menu": "application",
     "keypad_enter": "kp_ENTER",
     "enter": "return",
     "keypad_": "kp_",
@@ -37,8 +43,19 @@ def _scancode(name: str) -> int:
     return int(getattr(sdl2, f"SDL_SCANCODE_{name.upper()}"))
 
 
-_KEY_NAMES = {_scancode(name): name for name in KEYS}
+_KEY_NAMES = {_scancode(name): name for name in KEYS} | {sdl2.SDL_SCANCODE_NONUSHASH: "backslash"}
 _BUTTON_NAMES = dict(enumerate(MOUSE_BUTTONS, sdl2.SDL_BUTTON_LEFT))
+
+
+def _layout() -> str:
+    """What is printed on the keys, as `keys.printed_name` takes it."""
+    printed = []
+    for key, usual in PRINTED.items():
+        code = sdl2.SDL_GetKeyFromScancode(_scancode(key))
+        character = chr(code) if code <= sys.maxunicode and chr(code).isprintable() and code > 32 else usual
+        printed.append(character.upper() if len(character.upper()) == 1 else character)
+    return "" if printed == list(PRINTED.values()) else "".join(printed)
+
 
 # SDL has one queue for the process, so whichever window reads it must pass events on to the others.
 _listening: list[InputDevices] = []
@@ -56,6 +73,10 @@ class InputDevices:
         self.mouse_lent = False  # a tool has the mouse, so the pointer stays free and visible
         self._held: dict[tuple[str, int], float] = {}  # by key and player
         self._pointer: tuple[float, float] | None = None
+        self._in_window: tuple[int, int] | None = None  # the pointer, in the window's units
+        self._is_away = self._in_shortcut = False
+        self._layout = _layout()
+        self._caret: object = None  # as SDL was last told
         self._typing = self._relative = self._hidden = False  # the modes last set in SDL
         self._pads = Pads(self._set_key, self._plug)
         _listening.append(self)
@@ -66,6 +87,11 @@ class InputDevices:
         relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
         ours = not self.mouse_lent
         self._set_modes(self._input.typing, relative and ours, not mouse.visible and ours)
+        if self._input._layout != self._layout:
+            self._input._hear(("layout", self._layout))
+        if self._typing and (caret := self._input._caret) is not None and caret[:3] != self._caret:
+            self._caret = caret[:3]
+            text_entry.place_candidates(self._window, caret)
         event = sdl2.SDL_Event()
         while sdl2.SDL_PollEvent(byref(event)):
             for devices in _listening:
@@ -77,6 +103,8 @@ class InputDevices:
         if actions is self._input and restores == self._restores:
             return
         if actions is not self._input:
+            if self._input._mouse._is_grabbed:  # so that the release below is no click
+                self._input._hear(("away", True))
             for key, player in self._held:
                 self._input._hear(("key", key, player, 0.0))
         self._input, self._restores = actions, restores
@@ -88,6 +116,8 @@ class InputDevices:
             actions._hear(("kept", key, player, value))
         if self._pointer is not None:
             actions._hear(("point", *self._pointer))
+        if self._is_away or not actions._mouse._inside or actions._events:
+            actions._hear(("away", self._is_away))
 
     def lend_mouse(self, lent: bool) -> None:
         """Give the mouse to a tool, releasing its buttons in the game, or take it back."""
@@ -124,12 +154,15 @@ class InputDevices:
         if self.intercept is not None and ours and self.intercept(event):
             return
         match event.type:
+            case sdl2.SDL_KEYMAPCHANGED:
+                self._layout = _layout()
             case sdl2.SDL_KEYDOWN | sdl2.SDL_KEYUP if ours:
                 self._hear_key(event.key, event.type == sdl2.SDL_KEYDOWN)
             case sdl2.SDL_RENDER_DEVICE_RESET:  # this event has no window id
                 self._window.recover()
-            case sdl2.SDL_TEXTINPUT if ours:
-                self._type(event.text.text)
+            case sdl2.SDL_TEXTINPUT | sdl2.SDL_TEXTEDITING | sdl2.SDL_TEXTEDITING_EXT if ours:
+                text = text_entry.from_text_event(event, self._input)
+                self._type("" if self._in_shortcut else text)
             case sdl2.SDL_MOUSEMOTION if ours:
                 self._hear_motion(event.motion)
             case sdl2.SDL_MOUSEBUTTONDOWN | sdl2.SDL_MOUSEBUTTONUP if ours:
@@ -139,10 +172,7 @@ class InputDevices:
             case sdl2.SDL_MOUSEWHEEL if ours:
                 self._input._hear(("wheel", float(event.wheel.x), float(-event.wheel.y)))
             case sdl2.SDL_WINDOWEVENT if ours:
-                if event.window.event == sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
-                    self._release(ANYONE)
-                elif event.window.event == sdl2.SDL_WINDOWEVENT_CLOSE:
-                    self._on_close()
+                self._hear_window(event.window.event)
             case sdl2.SDL_QUIT:
                 self._on_close()
             case _:
@@ -152,21 +182,32 @@ class InputDevices:
         key = event.keysym
         if (name := _KEY_NAMES.get(key.scancode)) and not event.repeat:
             self._set_key(name, ANYONE, float(down))
+        # With Ctrl and a letter that is not Latin, SDL also reports the letter as typed.
+        self._in_shortcut = down and name in PRINTED and text_entry.is_shortcut(key)
         if down and self._typing:
-            if name == "backspace":
-                self._input._hear(("text", "\b"))
-            # AltGr, which types characters, is Ctrl and Alt on Windows.
-            elif (
-                key.sym == sdl2.SDLK_v
-                and key.mod & (sdl2.KMOD_CTRL | sdl2.KMOD_GUI)
-                and not key.mod & sdl2.KMOD_ALT
-            ):
-                self._type(sdl2.SDL_GetClipboardText() or b"")
+            self._type(text_entry.from_key(event, name, self._input))
 
-    def _type(self, encoded: bytes) -> None:
-        text = encoded.decode(errors="replace")
-        if text := "".join(character for character in text if character >= " " and character != "\x7f"):
+    def _type(self, text: str) -> None:
+        if text:
             self._input._hear(("text", text))
+
+    def _hear_window(self, change: int) -> None:
+        match change:
+            case sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
+                self._set_away(True)  # first, so that no release below is a click
+                self._release(ANYONE)
+            case sdl2.SDL_WINDOWEVENT_LEAVE:
+                self._in_window = None
+                self._set_away(True)
+            case sdl2.SDL_WINDOWEVENT_SIZE_CHANGED if self._in_window is not None and not self._is_away:
+                self._point(*self._in_window)
+            case sdl2.SDL_WINDOWEVENT_CLOSE:
+                self._on_close()
+
+    def _set_away(self, is_away: bool) -> None:
+        if is_away != self._is_away:
+            self._is_away = is_away
+            self._input._hear(("away", is_away))
 
     def _hear_motion(self, event: Any) -> None:
         if self._relative:
@@ -178,9 +219,11 @@ class InputDevices:
 
     def _point(self, window_x: int, window_y: int) -> tuple[float, float]:
         place = self._window.to_frame(window_x, window_y)
+        self._in_window, (width, height) = (window_x, window_y), self._window.size
         if place != self._pointer and not self._relative:
             self._pointer = place
             self._input._hear(("point", *place))
+        self._set_away(not (self._relative or (0 <= place[0] < width and 0 <= place[1] < height)))
         return place
 
     def _set_key(self, key: str, player: int, value: float) -> None:

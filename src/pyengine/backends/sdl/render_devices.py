@@ -56,7 +56,9 @@ class MemoryDevice(_SdlDevice):
         sdl2.SDL_RenderFlush(self._screen.renderer)
         for page, blend, first, quads, clip in batches:
             data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-            rasterize(self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend, clip)
+            rasterize(
+                self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend, clip
+            )
 
 
 class GpuDevice(_SdlDevice):

@@ -125,6 +125,11 @@ class Window(Screen):
             (y * dots_y.value / max(height.value, 1) - shown.y) * self.size[1] / max(shown.h, 1),
         )
 
+    def from_frame(self, x: float, y: float) -> tuple[int, int]:
+        """The inverse of `to_frame`."""
+        (left, top), (right, bottom) = self.to_frame(0, 0), self.to_frame(1, 1)
+        return round((x - left) / (right - left or 1)), round((y - top) / (bottom - top or 1))
+
     def present(self) -> None:
         renderer, place = self._window_renderer, self._placement()
         if self.is_software:
@@ -209,6 +214,8 @@ class Window(Screen):
         return super()._open() if info.flags & sdl2.SDL_RENDERER_SOFTWARE else renderer
 
     def _start_video(self) -> None:
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, b"1")  # or compositions are cut at 31 bytes
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_IME_SHOW_UI, b"1")  # or Windows hides the list of candidates
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")  # Ctrl-C stays Python's
         sdl2.SDL_SetHint(b"SDL_WINDOWS_DPI_SCALING", b"1")  # or Windows would stretch and blur the window
         if sys.platform == "linux" and not any(map(os.environ.get, _WAYLAND_VARIABLES)):
