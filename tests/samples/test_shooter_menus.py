@@ -71,7 +71,9 @@ def picture(game, file):
 
 def test_the_title_has_music_and_the_controls_and_quits():
     scenes, heard = launch(), []
-    assert buttons(scenes) == ["New game", "Quit"] and shooter.summary(scenes.top) == "at the title"
+    assert (
+        buttons(scenes) == ["New game", "Options", "Quit"] and shooter.summary(scenes.top) == "at the title"
+    )
     assert scenes.top.audio.music.playing and "SPACE jump" in scenes.top.find("hint")[pe.Text].text
     scenes.top.subscribe(pe.Quit, heard.append)
     choose(scenes, "Quit")
@@ -177,7 +179,7 @@ def test_a_checkpoint_saves_and_continue_returns_there_ready_to_rewind(scenes, t
     assert saving.save_file().is_relative_to(tmp_path)
 
     later = launch()
-    assert buttons(later) == ["Continue", "New game", "Quit"]
+    assert buttons(later) == ["Continue", "New game", "Options", "Quit"]
     choose(later, "Continue")
     later.step(30)
     assert (later.top.one(Referee).score, later.top.find("player").transform.x) == (25, x)
@@ -249,7 +251,65 @@ def test_the_bots_game_cannot_be_saved():
     world = pe.World()
     shooter.setup(world, autoplay=True)
     tap(world.scenes, "escape")
-    assert buttons(world.scenes) == ["Resume", "Restart level", "Quit to title"]
+    assert buttons(world.scenes) == ["Resume", "Restart level", "Options", "Quit to title"]
+
+
+def change_options(scenes):
+    """Turn the music down, go full screen, and jump with the key that shot."""
+    choose(scenes, "Options")
+    for key in "left left down down enter down down down enter x escape".split():
+        tap(scenes, key)
+
+
+def assert_has_the_options(scenes):
+    world = scenes.top
+    assert world.audio.volume("music") == pytest.approx(0.8) and world.audio.volume("effects") == 1
+    assert world.window.fullscreen
+    tap(scenes, "x", 5)
+    assert world.find("player")[pe.Body].vy < 0 and not world.find("bullet")
+    tap(scenes, "space")
+    assert world.find("bullet")
+
+
+def test_options_from_the_pause_menu_hold_at_once_and_in_an_older_save_in_the_next_run(scenes):
+    visit(scenes, "checkpoint")
+    scenes.step(30)
+    tap(scenes, "escape")
+    change_options(scenes)
+    assert "X jump  SPACE shoot" in scenes.top.find("hint")[pe.Text].text
+    tap(scenes, "escape")
+    assert_has_the_options(scenes)
+    later = launch()
+    choose(later, "Continue")
+    later.step(30)
+    assert_has_the_options(later)
+
+
+def test_options_from_the_title_hold_in_a_new_game_until_the_keys_are_reset():
+    change_options(launch())
+    scenes = launch()
+    choose(scenes, "New game")
+    scenes.step(30)
+    assert_has_the_options(scenes)
+    tap(scenes, "escape")
+    choose(scenes, "Options")
+    for key in ["down"] * 9 + ["enter"]:
+        tap(scenes, key)
+    for world in (*scenes, launch().top):
+        assert world.input.bindings["jump"][0] == "space" and world.input.bindings["shoot"][0] == "x"
+
+
+def test_wrong_values_in_the_settings_file_do_not_stop_the_game():
+    folder = saving.save_file().parent
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "settings.toml").write_text(
+        'music = 7.0\neffects = -1.0\n[keys]\njump = ["spce"]\nshoot = []\n'
+    )
+    scenes = launch()
+    assert [scenes.top.audio.volume(group) for group in ("music", "effects")] == [1, 0]
+    assert "SPACE jump  ? shoot" in scenes.top.find("hint")[pe.Text].text
+    choose(scenes, "Options")
+    assert "Back" in buttons(scenes)
 
 
 def test_the_screen_shows_the_past_after_a_rewind(scenes, tmp_path):

@@ -8,7 +8,9 @@ import pyengine as pe
 from .bot import Bot
 from .media import SIZE
 from .menus import play, title
+from .options import Options, apply
 from .referee import Referee, State
+from .saving import GAME
 
 __all__ = ["SIZE", "TITLE", "finished", "play", "setup", "summary"]
 
@@ -21,6 +23,7 @@ def setup(world: pe.World, *, autoplay: bool = False) -> None:
         play(world).add(Bot())
     else:
         title(world)
+    apply(Options.open(GAME), world)
 
 
 def finished(world: pe.World) -> bool:

@@ -2,20 +2,34 @@
 
 import pyengine as pe
 
+# What the player can rebind, on the options screen.
+KEYS: dict[str, tuple[str, ...]] = {
+    "left": ("left", "a", "pad_left", "pad_left_stick_left"),
+    "right": ("right", "d", "pad_right", "pad_left_stick_right"),
+    "jump": ("space", "z", "up", "w", "pad_a"),
+    "shoot": ("x", "j", "pad_x", "pad_right_trigger"),
+    "rewind": ("c", "k", "pad_y", "pad_left_trigger"),
+    "restart": ("r", "pad_back"),
+}
+SHORT = {"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"}
+
 
 def bind(world: pe.World) -> None:
-    world.input.bind("left", "left", "a", "pad_left", "pad_left_stick_left")
-    world.input.bind("right", "right", "d", "pad_right", "pad_left_stick_right")
-    world.input.bind("jump", "space", "z", "up", "w", "pad_a")
-    world.input.bind("shoot", "x", "j", "pad_x", "pad_right_trigger")
-    world.input.bind("rewind", "c", "k", "pad_y", "pad_left_trigger")
-    world.input.bind("restart", "r", "pad_back")
+    """Bind the default keys. Those that the player has chosen still hold."""
+    for action, keys in KEYS.items():
+        world.input.bind(action, *keys)
     world.input.bind("pause", "escape", "p", "pad_start")
     world.input.bind("ui_accept", "enter", "space", "z", "pad_a")
 
 
 def named(world: pe.World, text: str) -> str:
-    """With `{jump}` and its like replaced by a key, or by a button if a pad is plugged in."""
-    if world.input.player(1).has_pad:
-        return text.format(run="STICK", jump="(A)", shoot="(X)", rewind="(Y)", pause="START")
-    return text.format(run="←→", jump="SPACE", shoot="X", rewind="C", pause="ESC")
+    """With `{jump}` and its like replaced by the player's key, or by a button if a pad is plugged in."""
+    has_pad, bindings = world.input.player(1).has_pad, world.input.bindings
+
+    def name(action: str) -> str:
+        keys = [key for key in bindings[action] if key.startswith("pad_") == has_pad]
+        label = world.input.key_label(keys[0]).upper() if keys else "?"
+        return f"({label.removeprefix('PAD ')})" if has_pad else SHORT.get(label, label)
+
+    run, pause = ("STICK", "START") if has_pad else (name("left") + name("right"), "ESC")
+    return text.format(run=run, jump=name("jump"), shoot=name("shoot"), rewind=name("rewind"), pause=pause)

@@ -1,7 +1,8 @@
-"""The title and the pause menu. Each is a scene: a world of its own."""
+"""The title, the pause menu and the options screen. Each is a scene: a world of its own."""
 
 import os
 from collections.abc import Callable
+from functools import partial
 
 import pyengine as pe
 
@@ -9,6 +10,7 @@ from . import controls, factories, levels, media, saving
 from .hud import Hud
 from .looks import MonsterLook, SignLook
 from .media import HEIGHT, WIDTH
+from .options import add_options
 from .referee import Referee
 from .rewind import Recorder
 
@@ -25,11 +27,13 @@ class Shortcuts(pe.Component, phase=pe.Phase.INPUT):
     def update(self, dt: float) -> None:
         if self.world.input.pressed("pause"):
             self.world.scenes.push(pause, overlay=True)
-        elif self.referee.over and self.world.input.pressed("ui_accept"):
+        elif self.referee.over and any(map(self.world.input.pressed, ("ui_accept", "jump"))):
             self.world.scenes.replace(title)
 
 
 class Resume(pe.Component):
+    """Lets the pause key close a menu."""
+
     def update(self, dt: float) -> None:
         if self.world.input.pressed("pause"):
             self.world.scenes.pop()
@@ -75,12 +79,13 @@ def title(world: pe.World) -> None:
     camera = world.one(pe.Camera).entity
     world.teleport(camera, WIDTH / 2 + 24, world.one(pe.Level).bounds.bottom - HEIGHT / 2)
     camera.add(pe.Body(), pe.Patrol(WIDTH / 2, WIDTH / 2 + 44, 4))
-    world.audio.play_music(media.MUSIC["title"], volume=0.6, fade=0.4)
+    world.audio.play_music(media.MUSIC["title"], volume=0.6, crossfade=0.8)
     world.spawn(pe.Transform(WIDTH / 2, 38), pe.Sprite(media.LOGO, screen=True))
-    choices: Choices = {"Continue": lambda: carry_on(world)} if os.path.exists(saving.save_file()) else {}
-    choices["New game"] = lambda: world.scenes.replace(new_game)
-    choices["Quit"] = lambda: world.post(pe.Quit())
-    menu(world, 82, choices)
+    choices: Choices = {"Continue": partial(carry_on, world)} if os.path.exists(saving.save_file()) else {}
+    choices["New game"] = partial(world.scenes.replace, new_game)
+    choices["Options"] = partial(world.scenes.push, options, overlay=True)
+    choices["Quit"] = partial(world.post, pe.Quit())
+    add_buttons(menu(world, 74), choices)
 
 
 def pause(world: pe.World) -> None:
@@ -94,31 +99,36 @@ def pause(world: pe.World) -> None:
         if saving.save(game, world):
             saving.tell(world, "Saved", media.LIME)
 
-    def leave() -> None:
-        world.scenes.pop()
-        world.scenes.replace(title)
-
-    shade = pe.Shape(WIDTH, HEIGHT, media.PAPER, alpha=0.7)
-    world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), shade, Resume())
-    world.spawn(pe.Transform(WIDTH / 2, 44), pe.Label("PAUSED", media.GOLD, size=16))
+    world.add(Resume())
     choices: Choices = {"Resume": world.scenes.pop, "Restart level": restart}
     if game.query(saving.Autosave):  # the bot's game is never saved
         choices["Save"] = save
-    menu(world, 74, {**choices, "Quit to title": leave})
+    choices["Options"] = partial(world.scenes.push, options, overlay=True)
+    choices["Quit to title"] = partial(world.scenes.clear, title)
+    add_buttons(menu(world, 26, "PAUSED", shade=0.7), choices)
 
 
-def menu(world: pe.World, top: float, choices: Choices) -> None:
-    """A column of buttons, over the list of controls."""
-    for row, text in enumerate(choices):
-        button = pe.Button(text, media.INK, width=104, padding=3, background=media.PAPER)
-        world.spawn(pe.Transform(WIDTH / 2, top + 17 * row), button, name=text)
+def options(world: pe.World) -> None:
+    world.add(Resume())
+    column = menu(world, 10, "OPTIONS", shade=1)
+    add_options(world, column)
+    add_buttons(column, {"Back": world.scenes.pop})
 
-    def choose(choice: pe.Activated) -> None:
-        if world.scenes.top is world:  # a key may have closed it in this same tick
-            choices[str(choice.entity.name)]()
 
-    world.subscribe(pe.Activated, choose)
-    for message in (pe.Activated, pe.Focused):
-        world.subscribe(message, lambda _: world.audio.play(media.SOUNDS["blip"]))
-    hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH + 2, padding=3, background=media.PAPER)
-    world.spawn(pe.Transform(WIDTH / 2, HEIGHT - 7), hint, name="hint")
+def menu(world: pe.World, top: float, heading: str = "", shade: float = 0.0) -> pe.Entity:
+    """An empty column, over the list of controls."""
+    world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), pe.Shape(WIDTH, HEIGHT, media.PAPER, alpha=shade))
+    hint = Hint(controls.named(world, HINT), media.FAINT, width=WIDTH, padding=3, background=media.PAPER)
+    world.spawn(hint, pe.Anchor("bottom"), name="hint")
+    for message in (pe.Activated, pe.Focused, pe.Changed):
+        world.subscribe(message, lambda _: world.audio.play(media.SOUNDS["blip"], limit=1))
+    column = world.spawn(pe.Column(gap=3, width=104), pe.Anchor("top", top))
+    if heading:
+        world.spawn(pe.Label(heading, media.GOLD, size=16, padding=6), parent=column)
+    return column
+
+
+def add_buttons(column: pe.Entity, choices: Choices) -> None:
+    for text, action in choices.items():
+        button = pe.Button(text, media.INK, padding=3, background=media.PAPER, on_activate=action)
+        column.world.spawn(button, parent=column, name=text)

@@ -8,9 +8,11 @@ import pyengine as pe
 from .media import HEIGHT, PAPER, RED, WIDTH
 from .referee import Progressed, Referee
 
+GAME = "last-rocket-home"
+
 
 def save_file() -> Path:
-    return pe.user_folder("last-rocket-home") / "game.save"
+    return pe.user_folder(GAME) / "game.save"
 
 
 def tell(world: pe.World, text: str, color: str = RED) -> None:
