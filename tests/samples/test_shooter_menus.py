@@ -257,7 +257,7 @@ def test_the_bots_game_cannot_be_saved():
 def change_options(scenes):
     """Turn the music down, go full screen, and jump with the key that shot."""
     choose(scenes, "Options")
-    for key in "left left down down enter down down down enter x escape".split():
+    for key in ["left", "left", "down", "down", "enter", "down", "down", "down", "enter", "x", "escape"]:
         tap(scenes, key)
 
 
