@@ -20,6 +20,7 @@ WORKLOADS = (
     "hierarchy",
     "state",
     "sprites",
+    "widgets",
     "maps",
     "startup",
     "collision",

@@ -85,12 +85,12 @@ cdef int link(Handle child, Handle parent) except -1:
 
 cdef int note_link(Handle child, Handle parent) except -1:
     """Tell the interface's layout, if the world has one, whose children changed and which child has moved."""
-    world = child.store.world
-    links = getattr(world, "_relinked", None)
+    layouts = getattr(child.store.world, "_layouts", None)
+    links = None if layouts is None else layouts._links
     if type(links) is not dict:
         return 0
     if len(<dict>links) >= MOST_NOTED:
-        world._relinked = None  # so it checks every container instead
+        layouts._links = None  # so it checks every container instead
         return 0
     if parent is not None:
         (<dict>links).setdefault(parent, False)

@@ -64,8 +64,9 @@ class CheckedComponent(Component):
     """A component with `Checked` fields, to which a subclass may give other defaults as to any field."""
 
     def __init_subclass__(cls, **options: Any) -> None:
+        _adopt_mixins(cls)
         for name, default in list(vars(cls).items()):
-            field = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
+            field = next((vars(base)[name] for base in _component_bases(cls) if name in vars(base)), None)
             if isinstance(field, Checked) and not hasattr(default, "__set__"):
                 if isinstance(default, dataclasses.Field):
                     factory = default.default_factory
@@ -82,6 +83,21 @@ def _fields_of_bases(cls: type) -> list[Any]:
     return [
         field for base in cls.__bases__ if issubclass(base, Component) for field in base.__layout__.fields
     ]
+
+
+def _component_bases(cls: type) -> list[type]:
+    return [base for base in cls.__mro__[1:] if issubclass(base, Component)]
+
+
+def _adopt_mixins(cls: type) -> None:
+    """A plain mixin's attribute is a default for the field of that name, so that a style can be shared."""
+    names = {field.name for field in _fields_of_bases(cls)}
+    for base in _component_bases(cls):
+        names.update(name for name, field in vars(base).items() if isinstance(field, Checked))
+    for name in sorted(names):
+        owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
+        if not issubclass(owner, Component) and not hasattr(vars(owner)[name], "__set__"):
+            setattr(cls, name, vars(owner)[name])
 
 
 def position_in(names: tuple[str, ...], name: str) -> int:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import reprlib
-from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform, final
+from typing import Any, ClassVar, dataclass_transform, final
 
 from pyengine._core.ecs.component import ComponentCore
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
@@ -36,9 +36,6 @@ class Component(ComponentCore):
     __layout__: ClassVar[Layout]
     __rule__: ClassVar[Rule]
     __stock__: ClassVar[type]  # the engine's own class, which warns of attributes that it would ignore
-
-    if TYPE_CHECKING:  # every constructor takes it
-        enabled: bool = dataclasses.field(default=True, kw_only=True)
 
     def __init_subclass__(
         cls, *, phase: Phase | None = None, before: Classes = (), after: Classes = (), **others: Any

@@ -212,11 +212,24 @@ class Actions:
             raise BadValueError(f"no action {action!r} is bound; {fix}")
         return self._state(action)
 
-    def _hear_key(self, key: str, player: int, value: float, tick: int, quietly: bool = False) -> None:
+    def _hear_key(
+        self,
+        key: str,
+        player: int,
+        value: float,
+        tick: int,
+        quietly: bool = False,
+        is_follow_up: bool = False,
+    ) -> None:
+        """More news of a key that is down reaches only the actions that it drives, and not those that a
+        widget has taken it from.
+        """
         if player == ANYONE or self._owns(player):
             for action in self._whole._bindings:
                 if key in self._keys_of(action):
-                    self._state(action).set((key, player), value, tick, quietly)
+                    state = self._state(action)
+                    if not is_follow_up or (key, player) in state.sources:
+                        state.set((key, player), value, tick, quietly)
 
     def _hear_action(self, action: str, player: int, value: float, tick: int) -> None:
         if self._owns(player):

@@ -22,11 +22,11 @@ UI_BINDINGS = {
     "ui_accept": ("enter", "keypad_enter", "space", "pad_a"),
     "ui_click": ("mouse_left",),
 }
-PAGE_BINDINGS = {
+LATER_UI_BINDINGS = {  # which a version 1 recording's digests do not have
     "ui_page_up": ("page_up", "pad_left_shoulder"),
     "ui_page_down": ("page_down", "pad_right_shoulder"),
+    "ui_back": ("escape", "pad_b"),
 }
-BACK_BINDINGS = {"ui_back": ("escape", "pad_b")}
 
 
 def bind_defaults(input: Input, *actions: str | None) -> None:

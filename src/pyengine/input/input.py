@@ -268,10 +268,11 @@ class Input(Actions):
             self.player(player)  # now, so that it makes no difference when the game first asks for them
         was_down = self._down.pop((key, player), False)
         down = is_down(value, was_down)
+        is_follow_up = was_down and not quietly and not determinism.replays_version_1()
         if value:
             self._down[key, player] = down
         for actions in self._everyone():
-            actions._hear_key(key, player, value, tick, quietly)
+            actions._hear_key(key, player, value, tick, quietly, is_follow_up)
             if down and not was_down and not quietly:
                 actions._note_press(key, player, tick)
 

@@ -239,7 +239,6 @@ class Snapshotter:
         for name, service in world._services.items():
             service.restore(frame.services[name])
         world._restores += 1
-        world._relinked = None
         if "space" in vars(world):
             world.space._forget()
         self._latest = snapshot

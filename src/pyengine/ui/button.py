@@ -8,7 +8,8 @@ from functools import partial
 from pyengine._core.support.errors import ArgumentError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import checked
-from pyengine.ui.control import Activated, Control, as_callback
+from pyengine.ui.control import Activated, Control
+from pyengine.ui.widget import as_callback
 
 
 class Button(Control):

@@ -7,11 +7,13 @@ from typing import Any
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import checked
+from pyengine.ecs.transients import transient
 from pyengine.graphics.canvas import Canvas, Drawing
 from pyengine.graphics.text import Text
 from pyengine.graphics.text_layout import Block, Style
-from pyengine.ui.control import Changed, Control, as_callback
+from pyengine.ui.control import Changed, Control
 from pyengine.ui.geometry import share_of, whole_pixels
+from pyengine.ui.widget import as_callback
 from pyengine.values.color import RGBA, unpack_color
 
 _GAP = 8.0  # pixels between the caption and the value
@@ -25,6 +27,7 @@ class Captioned(Control, Drawing):
     """Called with the new value when the player changes it."""
 
     _on_change: Callable[[Any], object] | None = field(default=None, init=False)
+    _blank: tuple[Style, float] | None = transient()  # the height of an empty line in that style
 
     __draw_columns__ = Text.__draw_columns__.plus(culled=True)  # `draw` draws the text instead
     __saved__ = be.tests(_on_change=be.maybe(callable))
@@ -52,9 +55,14 @@ class Captioned(Control, Drawing):
         return self._aligned(text.width + _GAP * bool(self.text) + self._value_width, text.height)
 
     def _aligned(self, width: float, height: float) -> Bounds:
-        height = height or _line_height(self._style)
+        height = height or self._line_height()
         left, top = -whole_pixels(width * share_of(self.align)), -whole_pixels(height * share_of(self.valign))
         return Bounds(left, top, left + width, top + height)
+
+    def _line_height(self) -> float:
+        if self._blank is None or self._blank[0] != self._style:
+            self._blank = self._style, Block(" ", self._style).bounds.height
+        return self._blank[1]
 
     def _write(self, canvas: Canvas, text: str, x: float, align: str, color: RGBA) -> None:
         box = self.box
@@ -79,7 +87,3 @@ class Captioned(Control, Drawing):
         self._announce(Changed(self.entity, value))
         if callback is not None:
             callback(value)
-
-
-def _line_height(style: Style) -> float:
-    return Block(" ", style).bounds.height

@@ -3,6 +3,7 @@
 layout.py calls `_note` and `_measure` from the leaves upwards, and then `_arrange` from the top down.
 """
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, field
 from itertools import pairwise
 from os import PathLike
@@ -12,19 +13,31 @@ from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
-from pyengine.ecs.checked import Checked, not_negative
+from pyengine.ecs.checked import Checked, checked, not_negative
 from pyengine.ecs.transients import transient
 from pyengine.graphics.canvas import Canvas, Drawing
 from pyengine.graphics.sprite import as_image
 from pyengine.resources.media import Image
 from pyengine.ui.anchor import Anchor
 from pyengine.ui.geometry import moved, natural_box, plain_box, union, whole_pixels
-from pyengine.ui.widget import NOWHERE, ORDER, Element, Widget, lead_of, subtree, widgets_on
+from pyengine.ui.widget import NOWHERE, ORDER, Element, Widget, as_callback, lead_of, subtree, widgets_on
 from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
 
 _Edges = tuple[float, float, float, float]
 _NOT_LAYOUT = frozenset(
-    ["alpha", "background", "image", "frame", "border", "tint", "layer", "modal", "offset", "outline_color"]
+    [
+        "alpha",
+        "background",
+        "image",
+        "frame",
+        "border",
+        "tint",
+        "layer",
+        "modal",
+        "offset",
+        "on_back",
+        "outline_color",
+    ]
 )
 
 
@@ -64,11 +77,14 @@ class Container(Widget, Drawing, Element):
     """While it shows, the focus stays within it, and the mouse reaches nothing under or beside it."""
     focus_group: bool = False
     """Whether the focus wraps around within it, and comes back to where it last was."""
+    on_back: Callable[[], object] | None = checked(as_callback)
+    """Called when the player presses `ui_back` while it shows, as to close a menu."""
 
     _outline_color: int = field(default=WHITE, init=False)
     _image: Image | None = field(default=None, init=False)
     _border: _Edges | None = field(default=None, init=False)
     _tint: int = field(default=WHITE, init=False)
+    _on_back: Callable[[], object] | None = field(default=None, init=False)
     _last_focus: Entity | None = field(default=None, init=False)
     _extents: dict[Entity, Bounds | None] = field(default_factory=dict, init=False)  # of its children
     _content: Bounds | None = field(default=None, init=False)  # around them all
@@ -80,6 +96,7 @@ class Container(Widget, Drawing, Element):
     __saved__ = be.tests(
         _image=be.maybe(be.a(Image)),
         _border=be.maybe(be.edges),
+        _on_back=be.maybe(callable),
         _last_focus=be.maybe(be.entity),
         _extents=be.table(be.entity, be.maybe(be.bounds)),
         _content=be.maybe(be.bounds),

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.flagged import flagged
-from pyengine._core.support.errors import ArgumentError
+from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked
+from pyengine.ecs.transients import transient
 from pyengine.graphics.sprite import Sprite
 from pyengine.ui.container import containers_on
 from pyengine.ui.label import Label
@@ -46,13 +46,6 @@ class Changed:
     """A checkbox's `checked`, a slider's `value`, a text field's `text`, or a key binder's action's keys."""
 
 
-def as_callback(callback: Callable[..., object] | None) -> Callable[..., object] | None:
-    """The function, if it is one."""
-    if callback is not None and not callable(callback):
-        raise ArgumentError(f"{callback!r} is not a function; pass one without calling it")
-    return callback
-
-
 class _RestingColor(Checked[Color, RGBA]):
     """Kept apart from the color that is drawn, which depends on the control's state."""
 
@@ -81,9 +74,19 @@ class Control(Label):
     _hovered: bool = field(default=False, init=False)
     _down: bool = field(default=False, init=False)
 
+    _last_box: tuple[int, Bounds] | None = transient()  # with a count of restores; the mouse asks every tick
+
     _types: ClassVar[bool] = False  # whether the keyboard types while it has the focus
 
     __saved_columns__ = be.tests(_resting_color=lambda color: 0 <= color < 1 << 32)
+
+    @property
+    def box(self) -> Bounds:
+        """Its edges relative to its transform, before rotation and scale."""
+        last = self._last_box
+        return (
+            last[1] if last is not None and self._started and last[0] == self.world._restores else super().box
+        )
 
     @property
     def focused(self) -> bool:
@@ -140,6 +143,7 @@ class Control(Label):
                 self._dress()
 
     def _dress(self) -> None:
+        self._last_box = self.world._restores, super().box
         enabled = self.enabled and (self.entity.parent is None or standing_of(self.entity, self).enabled)
         lit = enabled and (self._focused if self.focusable else self._hovered)
         ink, paper = (self.focus_color, self.focus_background) if lit else (self.color, self.background)

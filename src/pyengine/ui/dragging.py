@@ -11,13 +11,12 @@ from pyengine._core.storage.column_map import ColumnMap
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import checked
 from pyengine.ui.container import Container, container_of
-from pyengine.ui.control import as_callback
 from pyengine.ui.geometry import box_of, center, to_local
 from pyengine.ui.navigation import pick
 from pyengine.ui.pointer import hover_in, mouse_in
 from pyengine.ui.scroll import scrolls_around, true_box
 from pyengine.ui.tree import is_within, standing_of
-from pyengine.ui.widget import LIFT, Element, Pointable
+from pyengine.ui.widget import LIFT, Element, Pointable, as_callback
 
 _SLACK = 3.0  # pixels that a click may wander before it is a drag
 _CARRIED = complex(3, -3)  # how far from its target's center keys hold an entity, so that both show

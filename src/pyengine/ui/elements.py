@@ -1,14 +1,13 @@
 """The manager of containers, anchors, tooltips and draggables."""
 
 from pyengine._core.ecs.entity import Entity
+from pyengine.ecs import state_tests as be
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
-from pyengine.input.default_bindings import BACK_BINDINGS, PAGE_BINDINGS, bind_missing
 from pyengine.ui.container import container_of
 from pyengine.ui.dragging import Draggable
 from pyengine.ui.focus import Focus
 from pyengine.ui.layout import lay_out
-from pyengine.ui.scroll import Scroll
 from pyengine.ui.tooltip import Tooltip
 from pyengine.ui.widget import Element, Widget
 
@@ -16,12 +15,16 @@ from pyengine.ui.widget import Element, Widget
 class Layouts(Manager[Element], phase=Phase.INPUT):
     """Lays out what changed between ticks. A manager rather than hooks, which a subclass would replace."""
 
+    __saved__ = be.tests(_links=be.maybe(be.table(be.entity, be.flag)))
+
+    def __init__(self) -> None:
+        # Since the last layout: each entity whose children have changed, and with True each that has a new
+        # parent. The core fills it, or makes it None if there are too many.
+        self._links: dict[Entity, bool] | None = {}
+        self.world._layouts = self
+
     def added(self, component: Element) -> None:
         self.world.manager(Focus)  # even with no control: for the mouse, and for `settle`
-        if isinstance(component, Scroll):
-            bind_missing(self.world.input, PAGE_BINDINGS)
-        if isinstance(component, Draggable):
-            bind_missing(self.world.input, BACK_BINDINGS)
         if isinstance(component, Widget):
             component._started = component._stale = True
         self._refit(component.entity)
@@ -33,12 +36,16 @@ class Layouts(Manager[Element], phase=Phase.INPUT):
             component._hide()
         elif isinstance(component, Draggable):
             component._put_back()
-        if component.entity.alive and (links := self.world._relinked) is not None:
-            links |= dict.fromkeys((component.entity, *component.entity.children), True)
+        if component.entity.alive:
+            self._reconsider(component.entity, *component.entity.children)
             self._refit(component.entity)
 
     def update(self, dt: float) -> None:
         lay_out(self.world)
+
+    def _reconsider(self, *entities: Entity) -> None:
+        if self._links is not None:
+            self._links |= dict.fromkeys(entities, True)
 
     def _refit(self, entity: Entity) -> None:
         if (parent := container_of(entity.parent)) is not None and entity in parent._extents:

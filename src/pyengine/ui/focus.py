@@ -11,7 +11,7 @@ from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
 from pyengine.input import consumption
-from pyengine.input.default_bindings import BACK_BINDINGS, UI_BINDINGS, bind_missing
+from pyengine.input.default_bindings import LATER_UI_BINDINGS, UI_BINDINGS, bind_missing
 from pyengine.input.keys import MOUSE_BUTTONS, WAYS
 from pyengine.ui import navigation
 from pyengine.ui.container import Container
@@ -22,7 +22,7 @@ from pyengine.ui.pointer import Hover, hover_in, mouse_in
 from pyengine.ui.scroll import Scroll, scrolls_around
 from pyengine.ui.tooltip import Tooltip
 from pyengine.ui.tree import is_within, standing_of
-from pyengine.ui.widget import Element
+from pyengine.ui.widget import Element, ancestors
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
@@ -42,7 +42,6 @@ class Focus(Manager[Control], phase=Phase.INPUT):
     _openers: tuple[tuple[Entity, Entity], ...] = ()  # each modal, and what had the focus before it
     _dragged: Entity | None = None
     _is_by_keys = False  # whether the keys, and not the mouse, were used last
-    _has_step = False  # whether the direction that is held belongs to the widgets
 
     __saved__ = be.tests(
         _repeating=be.maybe(be.text),
@@ -57,7 +56,7 @@ class Focus(Manager[Control], phase=Phase.INPUT):
         self._repeating: str | None = None
         self._repeat_in = 0.0
         self._clicked: Control | Scroll | None = None
-        bind_missing(self.world.input, UI_BINDINGS)
+        bind_missing(self.world.input, UI_BINDINGS | ({} if replays_version_1() else LATER_UI_BINDINGS))
         self.world._settle = settle
 
     def added(self, component: Control) -> None:
@@ -93,10 +92,11 @@ class Focus(Manager[Control], phase=Phase.INPUT):
             present = self._navigate(present, modal, dt)
             if chosen is None and is_seen and self._take("ui_accept"):
                 self._accept(present)
-        self._turn_page(modal)
         if chosen is not None and chosen.entity.alive:
             chosen._click()
         if not is_old:
+            self._turn_page(modal)
+            self._go_back()
             self._explain(hover, dt)
 
     def keep_focus(self, *, is_filled: bool = True) -> Container | None:
@@ -149,7 +149,6 @@ class Focus(Manager[Control], phase=Phase.INPUT):
     def _accept(self, control: Control) -> None:
         draggable = control.entity.get(Draggable)
         if draggable is not None and draggable._is_usable:
-            bind_missing(self.world.input, BACK_BINDINGS)
             draggable._grab(by_keys=True)
             self._dragged = control.entity
         elif control.entity.alive:
@@ -216,7 +215,7 @@ class Focus(Manager[Control], phase=Phase.INPUT):
     def _drag(self, entity: Entity, modal: Container | None, dt: float) -> bool:
         """True if the drag has this tick's input."""
         actions, draggable = self.world.input, entity.get(Draggable) if entity.alive else None
-        is_cancelled = "ui_back" in actions._bindings and self._take("ui_back")
+        is_cancelled = self._take("ui_back")
         if draggable is None or is_cancelled or not draggable._is_usable:
             self._end_drag()
             if draggable is not None:
@@ -253,20 +252,16 @@ class Focus(Manager[Control], phase=Phase.INPUT):
             following = navigation.in_turn(present, modal, actions.held("ui_reverse"))
             is_used = following is not present
         elif (direction := self._direction(dt)) is None:
-            # A stick goes on reporting, and would press the game's action afresh.
-            if self._repeating is not None and self._has_step:
-                consumption.withhold(actions, self._repeating)
             return present
         else:
             action, is_used = direction, present._step(_STEPS[direction])
             following = present if is_used else navigation.neighbor(present, _STEPS[action], modal)
             is_used |= following is not present
-        if not replays_version_1():
-            self._has_step = is_used or modal is not None
-            if self._has_step:
-                consumption.withhold(actions, action)
-                self._is_by_keys = True
+        if (is_used or modal is not None) and not replays_version_1():
+            consumption.withhold(actions, action)
+            self._is_by_keys = True
         if following.entity.alive and (is_used or following._unseen):
+            navigation.show_ends(following, modal)
             following.focus()
         return following
 
@@ -298,7 +293,7 @@ class Focus(Manager[Control], phase=Phase.INPUT):
         """In the list that has the focus, or else the topmost."""
         actions = self.world.input
         for action, way in _PAGES.items():
-            if action not in actions._bindings or not actions.pressed(action):
+            if not actions.pressed(action):
                 continue
             present = self._present()
             if present is not None and (around := scrolls_around(present.entity)):
@@ -314,6 +309,28 @@ class Focus(Manager[Control], phase=Phase.INPUT):
             if scrolls and self._take(action):
                 scroll = max(scrolls, key=lambda pair: pair[0])[1]
                 scroll.offset += way * scroll._clip.height
+
+    def _go_back(self) -> None:
+        """Through the innermost container around the focus that has an `on_back`, or else the topmost."""
+        if not self.world.input.pressed("ui_back"):
+            return
+        present, modal = self._present(), navigation.top_modal(self.world)
+        around = [] if present is None else list(ancestors(present.entity))
+        candidates = [
+            (
+                -around.index(container.entity) if container.entity in around else -len(around),
+                standing.order,
+                container,
+            )
+            for container in self.world.query(Container)
+            if container.on_back is not None
+            and (standing := standing_of(container.entity, container)).shows
+            and standing.enabled
+            and (modal is None or is_within(container.entity, modal.entity))
+        ]
+        if candidates and (callback := max(candidates, key=lambda each: each[:2])[2].on_back) is not None:
+            self._take("ui_back")
+            callback()
 
     def _explain(self, hover: Hover, dt: float) -> None:
         present = self._present() if self._is_by_keys else None

@@ -45,7 +45,11 @@ class KeyBinder(Captioned):
         if self.waiting:
             return self.prompt
         firsts = {_is_pad(key): key for key in reversed(self._keys()) if self._takes(key)}
-        return " / ".join(self.world.input.key_label(firsts[is_pad]) for is_pad in sorted(firsts)) or "-"
+        return " / ".join(self.key_label(firsts[is_pad]) for is_pad in sorted(firsts)) or "-"
+
+    def key_label(self, key: str) -> str:
+        """The name that it shows for a key. Override it to translate names such as "Space"."""
+        return self.world.input.key_label(key)
 
     def activate(self) -> None:
         """Begin to wait for a key, as a click does."""

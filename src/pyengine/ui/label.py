@@ -77,5 +77,5 @@ class Plates(Manager[Label]):
         entity = component.entity
         if component._plate is not None and entity.alive and entity.get(Shape) is component._plate:
             entity.remove(Shape)
-        if entity.alive and (links := self.world._relinked) is not None and entity.parent is not None:
-            links[entity] = True
+        if (layouts := self.world._layouts) is not None and entity.alive and entity.parent is not None:
+            layouts._reconsider(entity)

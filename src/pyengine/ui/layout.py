@@ -40,14 +40,17 @@ def lay_out(world: World) -> None:
 
 def _relinked(world: World) -> list[Entity]:
     """The containers whose children have changed."""
-    links, world._relinked = world._relinked, {}
-    if links is None:  # after a restore, or too many changes
+    if (layouts := world._layouts) is None:
+        return []
+    links, layouts._links = layouts._links, {}
+    if links is None:
         links = {}
         for container in world.query(Container):
             if container is container_of(container.entity):
                 known, children = container._extents, container._children()
                 if list(known) != children:
-                    links |= {container.entity: False, **dict.fromkeys(known.keys() - children, True)}
+                    gone = [child for child in known if child.alive and child.parent is not container.entity]
+                    links |= {container.entity: False, **dict.fromkeys(gone, True)}
     changed = []
     for entity, has_moved in links.items():
         if entity.alive and has_moved:

@@ -88,6 +88,15 @@ def neighbor(present: Control, step: complex, modal: Container | None) -> Contro
     return present if found is None else entered(found, present.entity, modal)
 
 
+def show_ends(control: Control, modal: Container | None) -> None:
+    """At a list's first or last stop, scroll on to any headings or disabled rows beyond it."""
+    for scroll in scrolls_around(control.entity)[:1]:
+        if _ahead_in(scroll, control, -1j, modal) is None:
+            scroll.offset = 0.0
+        elif _ahead_in(scroll, control, 1j, modal) is None:
+            scroll.offset = scroll.max_offset
+
+
 def entered(control: Control, origin: Entity | None, modal: Container | None) -> Control:
     """The focus comes into a group, or into any menu that had lost it, where it last was."""
     for parent in reversed(list(ancestors(control.entity))):
@@ -158,14 +167,16 @@ def _ahead_or_around(
 ) -> Control | None:
     by_entity = {stop.entity: stop for stop in stops}
     ahead, behind = pick(own, by_entity, step)
-    if ahead is not None:
-        return by_entity[ahead]
-    # Going round leads to the far end of a list, which may be out of sight.
-    for scroll in scrolls_around(behind or present.entity)[-1:] if step.imag else ():
-        ends = {stop.entity: stop for stop in _first_in(scroll, step, modal)}
-        if (end := pick(own, ends, step)[1]) is not None:
-            return ends[end]
-    return None if behind is None else by_entity[behind]
+    found, around = ahead or behind, scrolls_around(present.entity)
+    # Entering a list, or going round it, leads to its end, which may be out of sight.
+    scrolls = [
+        scroll for scroll in scrolls_around(found or present.entity) if not (ahead and scroll in around)
+    ]
+    if step.imag and scrolls:
+        ends = [stop for stop in _first_in(scrolls[-1], step, modal) if stop is not present]
+        if ends and (found is not None or pick(own, [stop.entity for stop in ends], step)[1]):
+            return min(ends, key=lambda stop: abs(center(true_box(stop.entity)).real - center(own).real))
+    return None if found is None else by_entity[found]
 
 
 def _ahead_in(scroll: Scroll, present: Control, step: complex, modal: Container | None) -> Control | None:

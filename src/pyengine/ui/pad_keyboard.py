@@ -10,7 +10,6 @@ from pyengine._core.ecs.entity import Entity
 from pyengine.ecs import state_tests as be
 from pyengine.graphics.unicode_rules import grapheme_breaks
 from pyengine.input.consumption import withhold
-from pyengine.input.default_bindings import BACK_BINDINGS, bind_missing
 from pyengine.ui.anchor import Anchor
 from pyengine.ui.button import Button
 from pyengine.ui.geometry import center, outer_box
@@ -61,7 +60,6 @@ class PadKey(Button):
 def open_keyboard(field: TextField) -> Entity:
     """Spawn it on the half of the screen where the field is not, in the field's font."""
     world, characters = field.world, field.pad_keys
-    bind_missing(world.input, BACK_BINDINGS)
     is_low = center(outer_box(field.entity)).imag > world._screen_size[1] / 2
     layer = standing_of(field.entity).order[1] + 1
     frame = Column(gap=1, padding=3, background="#0c0e1c", modal=True, layer=layer)

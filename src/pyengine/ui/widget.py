@@ -1,11 +1,12 @@
 """The base classes of the interface's components."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, field
 from typing import TYPE_CHECKING, ClassVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.storage.column_map import ColumnMap
+from pyengine._core.support.errors import ArgumentError
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs.checked import Checked, CheckedComponent
 from pyengine.graphics.drawable import Drawable
@@ -19,6 +20,9 @@ NOWHERE = Bounds(0.0, 0.0, 0.0, 0.0)
 
 class Pointable(CheckedComponent):
     """A component that cares whether the mouse is over its entity."""
+
+    if TYPE_CHECKING:  # every component's constructor takes it
+        enabled: bool = field(default=True, kw_only=True)
 
     _unseen: bool = field(default=False, init=False)  # whether a `Scroll` has it out of sight
 
@@ -98,6 +102,13 @@ class Widget(Drawable, Pointable):
 
     def _dress(self) -> None:
         """Bring whatever draws it up to date."""
+
+
+def as_callback(callback: Callable[..., object] | None) -> Callable[..., object] | None:
+    """The function, if it is one."""
+    if callback is not None and not callable(callback):
+        raise ArgumentError(f"{callback!r} is not a function; pass one without calling it")
+    return callback
 
 
 def widgets_on(entity: Entity) -> list[Widget]:

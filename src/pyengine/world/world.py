@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from pyengine.saves.snapshot import Snapshot, Snapshotter
     from pyengine.tilemap.arguments import Prefabs
     from pyengine.tilemap.level import Level
+    from pyengine.ui.elements import Layouts
 
 _C = TypeVar("_C", bound=Component)
 _R = TypeVar("_R")
@@ -62,7 +63,7 @@ class World(WorldCore):
     __slots__ = ("__dict__", "__weakref__", "audio", "input", "random")
     _hooks: Hooks  # set by the core
     _settle: Callable[["World"], None] | None = None  # lays out its widgets, once it has any
-    _relinked: dict[Entity, bool] | None = None  # filled by the core, once ui/layout.py has set it
+    _layouts: "Layouts | None" = None  # the core tells it of changes of parent
 
     def __init__(
         self,

@@ -79,6 +79,7 @@ class InputDevices:
         self._caret: object = None  # as SDL was last told
         self._typing = self._relative = self._hidden = False  # the modes last set in SDL
         self._pads = Pads(self._set_key, self._plug)
+        self._tell_layout()  # now, since a setup function may label keys
         _listening.append(self)
 
     def poll(self) -> None:
@@ -87,8 +88,7 @@ class InputDevices:
         relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
         ours = not self.mouse_lent
         self._set_modes(self._input.typing, relative and ours, not mouse.visible and ours)
-        if self._input._layout != self._layout:
-            self._input._hear(("layout", self._layout))
+        self._tell_layout()
         if self._typing and (caret := self._input._caret) is not None and caret[:3] != self._caret:
             self._caret = caret[:3]
             text_entry.place_candidates(self._window, caret)
@@ -139,6 +139,10 @@ class InputDevices:
         self._set_modes(False, False, False)
         self._release(ANYONE)
         self._pads.close()
+
+    def _tell_layout(self) -> None:
+        if self._input._layout != self._layout:
+            self._input._hear(("layout", self._layout))
 
     def _set_modes(self, typing: bool, relative: bool, hidden: bool) -> None:
         if typing != self._typing:
