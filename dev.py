@@ -228,6 +228,7 @@ def lint(options: list[str]) -> int:
         "ruff format": ["ruff", "format", "--check"],
         "cython-lint": ["cython-lint", "src/core"],
         "mypy": ["mypy", "--strict"],
+        "mypy on the story example": ["mypy", "--strict", "examples/ferry"],
         "stubtest": ["stubtest", "pyengine._core", "--mypy-config-file", "pyproject.toml"],
     }
     failed = [name for name, (program, *arguments) in checks.items() if run(SCRIPTS / program, *arguments)]

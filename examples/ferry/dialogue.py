@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from options import Translated, _
+from options import Wording, _
 from story import LINES, NAMES, Journey
 from theme import CREAM, GOLD, PEOPLE, PLUM, Button, Frame, icon
 
@@ -20,7 +20,7 @@ class Talked:
     outcome: str
 
 
-class Dialogue(Translated, phase=pe.Phase.INPUT):
+class Dialogue(Wording, phase=pe.Phase.INPUT):
     """Shows one line, and its answers once the line is typed out."""
 
     journey: Journey
@@ -28,48 +28,43 @@ class Dialogue(Translated, phase=pe.Phase.INPUT):
 
     def start(self) -> None:
         spawn, line = self.world.spawn, LINES[self.key]
-        box = spawn(Frame(blocks_mouse=False), pe.Row(gap=7), pe.Anchor("bottom", 3), parent=self.entity)
-        portrait = spawn(pe.Panel(width=40, height=46, background=PLUM, blocks_mouse=False), parent=box)
-        spawn(
-            pe.Transform(scale_x=2, scale_y=2),
-            pe.Sprite(PEOPLE),
-            pe.Animation(PEOPLE, line.speaker),
-            parent=portrait,
-        )
-        page = spawn(pe.Column(gap=3, width=252, height=46, align="left"), parent=box)
-        self.speaker = spawn(pe.Label("", GOLD, padding=0), parent=page)[pe.Label]
+        self.speaker, self.more = pe.Label("", GOLD, padding=0), pe.Label("▼", GOLD, visible=False, padding=0)
         values = {"name": self.journey.name, "coin": icon("coin")}
         self.words = pe.RichText("", CREAM, values=values, reveal=0, wrap=250, align="left")
+        self.answers = Frame(visible=False, padding=5)
+
+        box = spawn(Frame(blocks_mouse=False), pe.Row(gap=7), pe.Anchor("bottom", 3), parent=self.entity)
+        portrait = spawn(pe.Panel(width=40, height=46, background=PLUM, blocks_mouse=False), parent=box)
+        face = pe.Sprite(PEOPLE), pe.Animation(PEOPLE, line.speaker)
+        spawn(pe.Transform(scale_x=2, scale_y=2), *face, parent=portrait)
+        page = spawn(pe.Column(gap=3, width=252, height=46, align="left"), parent=box)
+        spawn(self.speaker, parent=page)
         spawn(self.words, parent=page)
-        self.answers = spawn(
-            Frame(visible=False, padding=5),
-            pe.Column(gap=1),
-            pe.Anchor("bottom_right", 3, y=-61),
-            parent=self.entity,
+        spawn(self.more, pe.Anchor("bottom_right"), parent=box)
+        column = spawn(
+            self.answers, pe.Column(gap=1), pe.Anchor("bottom_right", 3, y=-61), parent=self.entity
         )
         for key in line.answers.values():
-            spawn(Button(align="left", on_activate=partial(self.go, key)), parent=self.answers)
-        self.more = spawn(
-            pe.Label("▼", GOLD, visible=False, padding=0), pe.Anchor("bottom_right"), parent=box
-        )[pe.Label]
-        self.translate()
+            spawn(Button(align="left", on_activate=partial(self.go, key)), parent=column)
+
+        self.reword()
         self.journey.heard.append(self.key)
         if line.pays:
             self.journey.coins += line.pays
             self.world.audio.play("assets/coin.wav")
 
-    def translate(self) -> None:
+    def reword(self) -> None:
         line = LINES[self.key]
         self.speaker.text, self.words.text = _(NAMES[line.speaker]), _(line.text)
-        for button, answer in zip(self.answers.children, line.answers, strict=True):
+        for button, answer in zip(self.answers.entity.children, line.answers, strict=True):
             button[Button].text = _(answer)
 
     def update(self, dt: float) -> None:
         line, typed = LINES[self.key], self.words.reveal >= self.words.length
         self.words.reveal += SPEED * dt
-        self.answers[Frame].visible = typed and bool(line.answers)
+        self.answers.visible = typed and bool(line.answers)
         self.more.visible = typed and not line.answers
-        if self.world.input.consume("talk") or self.world.input.consume("point"):
+        if any(map(self.world.input.consume, ("talk", "ui_accept", "point"))):
             self.words.reveal = math.inf
             if typed and not line.answers:
                 self.go(line.then)

@@ -8,11 +8,11 @@ import math
 from functools import partial
 
 from dialogue import Dialogue, Talked
-from options import Translated, _, apply, bind, options_screen
+from options import Wording, _, apply, bind, options_screen
 from shop import shop
 from slots import load_screen, save_screen, slots
 from story import PLACES, Journey, greeting
-from theme import CREAM, GOLD, INK, ITEMS, PEOPLE, SIZE, Button, Frame, add_blips, icon, window
+from theme import CREAM, GOLD, INK, ITEMS, PEOPLE, PLUM, SIZE, Button, Frame, add_blips, icon, window
 
 import pyengine as pe
 
@@ -80,25 +80,26 @@ class Door(pe.Component):
             self.world.scenes.replace(partial(visit, touch.other[Hero].journey, self.to, arrival), fade=0.5)
 
 
-class Hud(Translated):
+class Hud(Wording):
     """The place, the purse, the bag and the way to the menu."""
 
     journey: Journey
 
     def start(self) -> None:
-        self.words = pe.RichText("", CREAM, outline=1, outline_color=INK, screen=True)
+        self.words = pe.RichText("", CREAM)
         self.button = Button(focusable=False, on_activate=self.open_menu)
-        self.world.spawn(self.words, pe.Anchor("top_left", 4))
+        bar = self.world.spawn(pe.Row(background=PLUM, padding=2), pe.Anchor("top_left", 3))
+        self.world.spawn(self.words, parent=bar)
         self.world.spawn(self.button, pe.Anchor("top_right", 3))
 
-    def translate(self) -> None:
+    def reword(self) -> None:
         place, bag = _(PLACES[self.world.one(pe.Level).path.stem]), self.journey.bag
         self.words.values = {"place": place, "n": self.journey.coins} | {x: icon(x) for x in ["coin", *bag]}
         self.words.text = "{place}  {coin} [gold]{n}[/] " + "".join(f"{{{ware}}}" for ware in bag)
         self.button.text = _("Menu")
 
     def update(self, dt: float) -> None:
-        self.translate()
+        self.reword()
         if self.world.input.pressed("menu"):
             self.open_menu()
 
@@ -197,7 +198,8 @@ def ending(journey: Journey, world: pe.World) -> None:
     words = _("And so [gold]{name}[/] crossed the river, on the last ferry of the day.")
     leave = partial(world.scenes.clear, title, fade=1)
     text = pe.RichText(words, CREAM, values={"name": journey.name}, wrap=200)
-    window(world, _("The end"), text, Button(_("Back to the title"), on_activate=leave), back=leave)
+    column = window(world, _("The end"), text, Button(_("Back to the title"), on_activate=leave), back=leave)
+    column[pe.Anchor].y = -45
 
 
 def setup(world: pe.World) -> None:

@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
-from theme import CREAM, GOLD, PLUM, Button, window
+from theme import Button, Checkbox, Slider, Style, window
 
 import pyengine as pe
 
@@ -25,15 +25,15 @@ class Options(pe.Settings):
     keys: dict[str, tuple[str, ...]] = {**KEYS, "talk": ("space", "enter", "pad_a")}
 
 
-class Translated(pe.Component):
+class Wording(pe.Component):
     """Shows words in the map's world, which outlives a change of language."""
 
-    def translate(self) -> None:
+    def reword(self) -> None:
         raise NotImplementedError
 
     @pe.on(pe.Restored)
     def catch_up(self, message: pe.Restored) -> None:
-        self.translate()  # the save may be in another language
+        self.reword()  # the save may be in another language
 
 
 options = Options.open(GAME)
@@ -53,6 +53,18 @@ def N_(text: str) -> str:
     return text
 
 
+class KeyBinder(Style, pe.KeyBinder):
+    def key_label(self, key: str) -> str:
+        return _(super().key_label(key))  # the catalog has the names of the default keys
+
+
+def reword_all(world: pe.World) -> None:
+    """Update the words in the scenes under a menu, which are frozen but in sight."""
+    for scene in world.scenes:
+        for each in scene.query(Wording):
+            each.reword()
+
+
 def apply(world: pe.World) -> None:
     world.window.fullscreen = options.fullscreen
     for group, volume in (("music", options.music), ("effects", options.effects)):
@@ -62,7 +74,6 @@ def apply(world: pe.World) -> None:
 def bind(world: pe.World) -> None:
     world.input.bind("menu", "escape", "pad_start")
     world.input.bind("point", "mouse_left")
-    world.input.bind("ui_back", "escape", "pad_b")
     for action, default in Options().keys.items():
         world.input.bind(action, *default)
         with contextlib.suppress(pe.EngineError):  # the file may name a key that does not exist
@@ -82,27 +93,24 @@ def options_screen(rebuild: Callable[[], object], world: pe.World) -> None:
             column.children[0][pe.Label].text = _("The options could not be saved")
 
     def rebind(keys: object) -> None:
-        change("keys", {action: world.input.bindings[action] for action in options.keys})
+        change("keys", {action: world.input.bindings[action] for action in names})
 
     def switch_language() -> None:
         change("language", "fr" if options.language == "en" else "en")
-        for scene in world.scenes:
-            for each in scene.query(Translated):
-                each.translate()
+        reword_all(world)
         world.scenes.pop()
         rebuild()
         world.scenes.push(partial(options_screen, rebuild), overlay=True)
 
     column = window(world, _("Options"), back=world.scenes.pop)
-    rows = world.spawn(pe.Scroll(width=200, height=118, gap=1), parent=column)
+    rows = world.spawn(pe.Scroll(width=200, height=112, gap=1), parent=column)
     names = {"up": _("Up"), "down": _("Down"), "left": _("Left"), "right": _("Right"), "talk": _("Talk")}
     for widget in (
         Button(_("Language: English"), align="left", on_activate=switch_language),
-        pe.Slider(_("Music"), value=options.music, step=0.1, on_change=partial(change, "music")),
-        pe.Slider(_("Sounds"), value=options.effects, step=0.1, on_change=partial(change, "effects")),
-        pe.Checkbox(_("Full screen"), checked=options.fullscreen, on_change=partial(change, "fullscreen")),
-        *(pe.KeyBinder(names[a], action=a, prompt=_("Press a key"), on_change=rebind) for a in names),
+        Slider(_("Music"), value=options.music, step=0.1, on_change=partial(change, "music")),
+        Slider(_("Sounds"), value=options.effects, step=0.1, on_change=partial(change, "effects")),
+        Checkbox(_("Full screen"), checked=options.fullscreen, on_change=partial(change, "fullscreen")),
+        *(KeyBinder(names[a], action=a, prompt=_("Press a key"), on_change=rebind) for a in names),
     ):
-        widget.color, widget.background, widget.focus_background = CREAM, PLUM, GOLD
         world.spawn(widget, parent=rows)
     world.spawn(Button(_("Back"), on_activate=world.scenes.pop), parent=column)

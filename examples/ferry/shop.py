@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from options import _
+from options import _, reword_all
 from story import WARES, Journey
 from theme import CREAM, GOLD, ITEMS, Button, icon, window
 
@@ -20,6 +20,7 @@ def shop(journey: Journey, world: pe.World) -> None:
         journey.bag.append(ware)
         world.audio.play("assets/coin.wav")
         refresh()
+        reword_all(world)
 
     purse = pe.RichText(_("You have {coins} {coin}"), CREAM, values={"coin": icon("coin")})
     column = window(world, _("The grocery"), purse, back=world.scenes.pop)

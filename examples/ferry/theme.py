@@ -1,6 +1,7 @@
 """How the menus look and sound. A style is a subclass of a widget, with other defaults."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pyengine as pe
 
@@ -14,18 +15,20 @@ class Frame(pe.Panel):
     padding = 7
 
 
-class Button(pe.Button):
-    color, background, focus_background, padding = CREAM, PLUM, GOLD, 3
+class Style:
+    color: Any = CREAM
+    background: Any = PLUM
+    focus_background: Any = GOLD
+    padding = 3.0
 
 
-class Back(pe.Component):
-    """Lets Escape or the pad's B leave a menu."""
+class Button(Style, pe.Button): ...
 
-    leave: Callable[[], object]
 
-    def update(self, dt: float) -> None:
-        if self.world.input.consume("ui_back"):
-            self.leave()
+class Slider(Style, pe.Slider): ...
+
+
+class Checkbox(Style, pe.Checkbox): ...
 
 
 def icon(name: str) -> tuple[pe.Sheet, int]:
@@ -38,10 +41,10 @@ def add_blips(world: pe.World) -> None:
 
 
 def window(world: pe.World, title: str, *widgets: pe.Component, back: Callable[[], object]) -> pe.Entity:
-    """Fill a scene with a framed column, over a dimmed screen."""
+    """Fill a scene with a framed column, over a dimmed screen. Escape or B calls `back`."""
     add_blips(world)
     world.spawn(pe.Panel(width=WIDTH, height=HEIGHT, background="#1a122490"), pe.Anchor("center"))
-    column = world.spawn(Frame(width=130), pe.Column(gap=2), pe.Anchor("center"), Back(back))
+    column = world.spawn(Frame(width=130, on_back=back), pe.Column(gap=2), pe.Anchor("center"))
     for widget in (pe.Label(title, GOLD, padding=2), *widgets):
         world.spawn(widget, parent=column)
     return column
