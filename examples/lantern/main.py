@@ -6,8 +6,10 @@ With --autoplay, a bot plays.
 
 import math
 import sys
+from collections.abc import Callable
 from enum import Enum
 from functools import partial
+from pathlib import Path
 
 import pyengine as pe
 
@@ -23,12 +25,6 @@ class Gift(Enum):
     HEAT = "White heat\n\nSparks burn\none more moth"
     DRAUGHT = "Draught\n\nEmbers come\nfrom further"
     OIL = "Oil\n\nTwo more hearts,\nand all healed"
-
-
-class Command(Enum):
-    RESUME = "Resume"
-    SAVE = "Save"
-    LOAD = "Load"
 
 
 class Moth(pe.Component):
@@ -257,29 +253,28 @@ class Bot(pe.Component):
             self.world.input.press(stick + way, max(amount / length, 0))
 
 
-def menu(world: pe.World, title: str) -> pe.Label:
+def menu(world: pe.World, title: str, layout: pe.Row | pe.Column, *buttons: pe.Button) -> pe.Label:
     world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), pe.Shape(WIDTH, HEIGHT, "#05060f", alpha=0.6))
+    choices = world.spawn(pe.Transform(WIDTH / 2, 150), layout)
+    for button in buttons:
+        world.spawn(button, parent=choices)
     return world.spawn(pe.Transform(WIDTH / 2, 80), pe.Label(title, "#ffe9a0", size=16))[pe.Label]
 
 
 def pause(night: pe.World, world: pe.World) -> None:
-    def obey(command: Command) -> None:
+    def attempt(text: str, action: Callable[[Path], object]) -> None:
         try:
-            if command is Command.SAVE:
-                night.save(pe.user_folder("lantern") / "night.save")
-            elif command is Command.LOAD:
-                night.restore(pe.user_folder("lantern") / "night.save")
+            action(pe.user_folder("lantern") / "night.save")
         except pe.SaveError as error:
-            title.text = f"{command.value} failed"
+            title.text = f"{text} failed"
             print(error, file=sys.stderr)
         else:
             world.scenes.pop()
 
-    title = menu(world, "Paused")
-    for row, command in enumerate(Command):
-        button = pe.Button(command.value, message=command, width=80)
-        world.spawn(pe.Transform(WIDTH / 2, 125 + 24 * row), button)
-    world.subscribe(Command, obey)
+    resume = pe.Button("Resume", on_activate=world.scenes.pop)
+    save = pe.Button("Save", on_activate=partial(attempt, "Save", night.save))
+    load = pe.Button("Load", on_activate=partial(attempt, "Load", night.restore))
+    title = menu(world, "Paused", pe.Column(gap=8, width=80), resume, save, load)
 
 
 def choose_gift(player: Keeper, world: pe.World) -> None:
@@ -287,24 +282,17 @@ def choose_gift(player: Keeper, world: pe.World) -> None:
         player.take(gift)
         world.scenes.pop()
 
-    menu(world, f"Level {player.level}")
     gifts = world.random.sample(list(Gift), 3)
-    for column, gift in enumerate(gifts, -1):
-        card = pe.Button(gift.value, message=gift, width=116, height=70)
-        world.spawn(pe.Transform(WIDTH / 2 + 128 * column, 150), card)
+    cards = [pe.Button(gift.value, message=gift, width=116, height=70) for gift in gifts]
+    menu(world, f"Level {player.level}", pe.Row(gap=12), *cards)
     world.subscribe(Gift, choose)
     if Bot in player.entity:
         world.post(min(gifts, key=list(Gift).index), delay=0.5)
 
 
 def game_over(won: bool, world: pe.World) -> None:
-    def again(message: pe.Activated) -> None:
-        world.scenes.pop()
-        world.scenes.replace(setup)
-
-    menu(world, "The sun is up" if won else "The light is out")
-    world.spawn(pe.Transform(WIDTH / 2, 150), pe.Button("Another night"))
-    world.subscribe(pe.Activated, again)
+    again = pe.Button("Another night", on_activate=partial(world.scenes.clear, setup))
+    menu(world, "The sun is up" if won else "The light is out", pe.Column(), again)
 
 
 def setup(world: pe.World) -> None:

@@ -102,13 +102,9 @@ class LastLife(pe.Component):
 
 
 def game_over(world: pe.World) -> None:
-    def again(message: pe.Activated) -> None:
-        world.scenes.pop()
-        world.scenes.replace(setup)
-
-    world.spawn(pe.Transform(160, 70), pe.Label("GAME OVER", "gold", size=16))
-    world.spawn(pe.Transform(160, 105), pe.Button("Play again"))
-    world.subscribe(pe.Activated, again)
+    menu = world.spawn(pe.Column(gap=12), pe.Anchor("center"))
+    world.spawn(pe.Label("GAME OVER", "gold", size=16), parent=menu)
+    world.spawn(pe.Button("Play again", on_activate=lambda: world.scenes.clear(setup)), parent=menu)
 
 
 def setup(world: pe.World) -> None:

@@ -1,7 +1,6 @@
 """What stays on the screen: the way to the next planet, and the menu."""
 
 import math
-from enum import Enum
 
 import pyengine as pe
 
@@ -65,17 +64,8 @@ def _wrapped(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-class Choice(Enum):
-    RESUME = 1
-    SOUND = 2
-
-
 class Menu(pe.Component, phase=pe.Phase.INPUT):
     """Pauses the flight, which frees the mouse. It is in `INPUT`, the phase that a pause leaves running."""
-
-    def start(self) -> None:
-        self.world.subscribe(Choice.RESUME, lambda _: self.toggle())
-        self.world.subscribe(Choice.SOUND, lambda _: self.switch_sound())
 
     def update(self, dt: float) -> None:
         if self.world.input.pressed("menu"):
@@ -87,21 +77,17 @@ class Menu(pe.Component, phase=pe.Phase.INPUT):
         if not world.paused:
             self.panel.destroy()
             return
-        veil = pe.Shape(WIDTH, HEIGHT, _PAPER, screen=True)
-        self.panel: pe.Entity = world.spawn(pe.Transform(WIDTH / 2, HEIGHT / 2), veil)
-        self.sound = pe.Button(self.sound_text(), message=Choice.SOUND, width=110)
-        rows = {
-            -50: pe.Label("PAUSED", _GOLD, size=16),
-            -12: pe.Button("Resume", message=Choice.RESUME, width=110),
-            12: self.sound,
-            36: pe.Button("Quit", message=pe.Quit(), width=110),
-        }
-        for y, row in rows.items():
-            world.spawn(pe.Transform(y=y), row, parent=self.panel)
+        self.panel: pe.Entity = world.spawn(
+            pe.Panel(width=WIDTH, height=HEIGHT, background=_PAPER), pe.Anchor("center")
+        )
+        column = world.spawn(pe.Column(gap=8, width=110), parent=self.panel)
+        for widget in (
+            pe.Label("PAUSED", _GOLD, size=16, padding=10),
+            pe.Button("Resume", on_activate=self.toggle),
+            pe.Checkbox("Sound", checked=world.audio.volume() > 0, on_change=self.switch_sound),
+            pe.Button("Quit", message=pe.Quit()),
+        ):
+            world.spawn(widget, parent=column)
 
-    def switch_sound(self) -> None:
-        self.world.audio.set_volume("master", 1 - self.world.audio.volume("master"))
-        self.sound.text = self.sound_text()
-
-    def sound_text(self) -> str:
-        return "Sound: on" if self.world.audio.volume("master") else "Sound: off"
+    def switch_sound(self, on: bool) -> None:
+        self.world.audio.set_volume("master", float(on))
