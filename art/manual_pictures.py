@@ -33,6 +33,9 @@ PAGES: dict[str, Moves] = {
     "input": [("right space", 30), ("up right space", 45), ("down right space", 55), ("right", 15)],
     "particles": [("", 135)],
     "physics": [("", 88)],
+    "recipe-dialogue": [("", 1), ("space", 150)],
+    "recipe-doors": [("right", 150)],
+    "recipe-options": [("", 2), ("escape", 2)],
     "rendering": [("", 100)],
     "representations": [("", 1)],
     "text": [("", 1)],
@@ -52,10 +55,10 @@ def play(script: Path, moves: Moves, shot: Path, *arguments: str) -> None:
             world.input.mouse.move_to(270, 40)
             for keys, ticks in moves:
                 for key in keys.split():
-                    world.input.press_key(key)
+                    game.world.input.press_key(key)
                 game.run(ticks=ticks)
                 for key in keys.split():
-                    world.input.release_key(key)
+                    game.world.input.release_key(key)
             game.screenshot(shot)
         return world
 
@@ -96,6 +99,10 @@ def take(name: str, folder: Path) -> None:
         pyengine("demo", name, "--autoplay", "--headless", "--ticks", DEMOS[name], "--screenshot", shot)
     elif name == "lantern":
         play(ROOT / "examples/lantern/main.py", [("", 3600)], shot, "--autoplay")
+    elif name == "ferry":
+        begin = [("", 2), ("enter", 2), ("", 2), ("enter", 60)]
+        with patch.object(sys, "path", [str(ROOT / "examples/ferry"), *sys.path]):
+            play(ROOT / "examples/ferry/main.py", [*begin, ("down", 62), ("space", 200)], shot)
     elif name == "shipping":
         pyengine("new", folder)
         play(folder / "main.py", [("right", 30), ("right space", 12)], shot)
@@ -105,6 +112,6 @@ def take(name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*PAGES, *DEMOS, "lantern", "shipping"]:
+    for name in sys.argv[1:] or [*PAGES, *DEMOS, "lantern", "ferry", "shipping"]:
         with tempfile.TemporaryDirectory() as folder:
             take(name, Path(folder))
