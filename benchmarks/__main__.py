@@ -14,6 +14,7 @@ WORKLOADS = (
     "exits",
     "churn",
     "queries",
+    "tower_defence",
     "structure",
     "messages",
     "memory",

@@ -331,6 +331,41 @@ def move_and_look(size: int) -> Work:
     return world.step
 
 
+@measured("look around, then spawn", 300)
+def look_and_spawn(size: int) -> Work:
+    world, entities = in_a_row(size, pe.Collider(8, 8, mask=0))
+
+    def act(entity: pe.Entity) -> None:
+        x = entity.transform.x
+        if not world.space.at_point(x, 20):
+            world.spawn(pe.Transform(x, 20), pe.Collider(4, 4, mask=0))
+
+    return for_each(entities, act, world)
+
+
+@measured("destroy the nearest", 300)
+def destroy_nearest(size: int) -> Work:
+    world, _ = in_a_row(size, pe.Collider(8, 8, mask=0))
+
+    def act(_: int) -> None:
+        if nearest := world.space.nearest(0, 0):
+            nearest.destroy()
+
+    return for_each(range(size), act, world)
+
+
+@measured("count a query, then destroy its first match", 1000)
+def destroy_first_match(size: int) -> Work:
+    world = pe.World()
+    world.spawn_many(size, Tag(), Mover())
+
+    def act(_: int) -> None:
+        if len(world.query(Tag, Mover)):
+            next(iter(world.query(Tag, Mover)))[0].entity.destroy()
+
+    return for_each(range(size), act, world)
+
+
 @measured("destroy touching rigid bodies", 60)
 def destroy_rigid_bodies(size: int) -> Work:
     world, entities = in_a_row(size, pe.RigidBody(8, 8))

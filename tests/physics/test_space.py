@@ -137,6 +137,61 @@ def test_a_ray_stops_at_the_first_surface_that_it_enters(singles, tiles, x, y, t
         assert to_segment(end, (x, y), (to_x, to_y)) < CLOSE
 
 
+@settings(deadline=None)
+@given(colliders, cells, sizes, sizes, shapes, coordinates, coordinates, coordinates, coordinates)
+def test_a_shape_stops_where_it_first_meets_a_collider(
+    singles, tiles, width, height, shape, x, y, to_x, to_y
+):
+    world, figures = build(singles, tiles)
+    hit = world.space.shapecast(pe.Collider(width, height, shape=shape), x, y, to_x, to_y)
+
+    def gaps_at(x, y):
+        return gaps_to(
+            figure(x - width / 2, y - height / 2, x + width / 2, y + height / 2, shape), figures, -1
+        )
+
+    if min(gaps_at(x, y).values(), default=0) < -CLOSE:
+        assert (hit.x, hit.y, hit.distance) == (x, y, 0)
+        assert gaps_at(x, y)[hit.other] < CLOSE
+        return
+    end_x, end_y = (to_x, to_y) if hit is None else (hit.x, hit.y)
+    for step in range(1, 9):
+        on_the_way = gaps_at(x + (end_x - x) * step / 8, y + (end_y - y) * step / 8)
+        assert min(on_the_way.values(), default=0) > -CLOSE
+    if hit is not None:
+        assert abs(gaps_at(hit.x, hit.y)[hit.other]) < 10 * CLOSE
+        assert math.hypot(hit.normal_x, hit.normal_y) == pytest.approx(1)
+        assert hit.distance == pytest.approx(math.dist((x, y), (hit.x, hit.y)), abs=1e-9)
+
+
+@pytest.mark.parametrize("shape", ["box", "circle"])
+def test_a_shape_slides_along_tiles_and_is_stopped_by_a_gap_that_a_ray_passes(shape):
+    world = pe.World()
+    rows = [[0, 0, 0, 0, 0, 1], [1, 1, 1, 1, 1, 1]]
+    level = world.spawn(pe.GridCollider(16, 16, {1: pe.CellShape(0, 0, 16, 16)}, rows))
+    hero = world.spawn(pe.Transform(8, 11), pe.Collider(10, 10, shape=shape))
+    hit = world.space.shapecast(hero[pe.Collider], (8, 11), (200, 11))
+    assert (hit.other, hit.normal_x, hit.normal_y) == (level, -1, 0)
+    assert (hit.x, hit.y, hit.distance) == pytest.approx((75, 11, 67))
+    assert world.space.shapecast(hero[pe.Collider], 8, 11, 8, -50) is None
+    assert world.space.shapecast(hero[pe.Collider], 8, 11, 8, 50).distance == 0
+    posts = [world.spawn(pe.Transform(x, -50), pe.Collider(4, 4)) for x in (3, 13)]
+    assert world.space.raycast(8, 11, 8, -99) is None
+    assert world.space.shapecast(hero[pe.Collider], 8, 11, 8, -99).other is posts[0]
+    assert world.space.shapecast(hero[pe.Collider], 8, 11, 8, -99, ignore=posts[0]).other is posts[1]
+    assert world.space.shapecast(hero[pe.Collider], 8, 11, 8, -99, solid=True) is None
+
+
+def test_a_one_way_platform_stops_a_shape_only_from_above():
+    world = pe.World()
+    ledge = world.spawn(pe.Transform(0, 0), pe.Collider(100, 4, one_way=True))
+    box = pe.Collider(10, 10)
+    assert world.space.shapecast(box, 0, -50, 0, 50, solid=True).y == pytest.approx(-7)
+    assert world.space.shapecast(box, 0, 50, 0, -50, solid=True) is None
+    assert world.space.shapecast(box, 0, -4, 0, 50, solid=True) is None
+    assert world.space.shapecast(box, 0, 50, 0, -50).other is ledge
+
+
 def test_a_ray_cannot_slip_between_tiles_and_passes_what_it_is_told_to():
     world = pe.World()
     eye = world.spawn(pe.Transform(0, 16), pe.Collider(8, 8))
@@ -229,6 +284,9 @@ def test_a_platform_that_is_the_child_of_a_body_carries_its_rider_with_no_lag():
         (lambda space: space.in_radius(0, 0, -1), "distance of 0 or more"),
         (lambda space: space.nearest(0, 0, mask="walls"), "for mask"),
         (lambda space: space.raycast(0, 0, 1, 1, ignore=[]), "one entity, or None"),
+        (lambda space: space.shapecast((4, 4), 0, 0, 1, 1), "give it a collider"),
+        (lambda space: space.shapecast(pe.GridCollider(4, 4), 0, 0, 1, 1), "give it a collider"),
+        (lambda space: space.shapecast(pe.Collider(4, 4), 0, 0, math.inf, 1), "inf for to_x"),
         (lambda space: pe.Collider(1, 1, shape="circel"), "did you mean 'circle'"),
     ],
 )

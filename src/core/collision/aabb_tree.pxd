@@ -24,3 +24,6 @@ cdef class AabbTree:
     cdef void build(self) noexcept
     cdef void move(self, int32_t position, Aabb box) noexcept
     cdef Py_ssize_t search(self, Aabb box, Py_ssize_t first=*) noexcept
+
+
+cdef Py_ssize_t halve(Leaf* leaves, Py_ssize_t low, Py_ssize_t high) noexcept

@@ -1,6 +1,6 @@
 """A static AABB tree (a bounding volume hierarchy), which suits any mix of sizes and distances.
 
-solids.pyx, queries.pyx and broadphase_tree.pyx each build one. The build is top-down: split at the median
+solids.pyx and broadphase_tree.pyx each build one. The build is top-down: split at the median
 centre along the wider axis, so the tree is balanced and lives in an implicit array. Every node's box contains
 its leaves. `move` only enlarges boxes, so searches stay right but get slower until the next build.
 """
@@ -105,16 +105,23 @@ cdef inline double centre(const Leaf* leaf, bint across) noexcept:
 
 
 cdef void split(AabbTree tree, Py_ssize_t node, Py_ssize_t low, Py_ssize_t high) noexcept:
-    cdef Py_ssize_t index, middle = (low + high) >> 1
+    cdef Py_ssize_t index, middle
     if high - low <= MOST_IN_A_RANGE:
         tree.nodes[node] = tree.leaves[low].box
         for index in range(low + 1, high):
             tree.nodes[node] = hull(tree.nodes[node], tree.leaves[index].box)
         return
-    partition(tree.leaves, low, high - 1, middle, spread_across(tree.leaves, low, high))
+    middle = halve(tree.leaves, low, high)
     split(tree, 2 * node, low, middle)
     split(tree, 2 * node + 1, middle, high)
     tree.nodes[node] = hull(tree.nodes[2 * node], tree.nodes[2 * node + 1])
+
+
+cdef Py_ssize_t halve(Leaf* leaves, Py_ssize_t low, Py_ssize_t high) noexcept:
+    """Split a range of leaves at the median centre along its wider axis. Returns the second half's start."""
+    cdef Py_ssize_t middle = (low + high) >> 1
+    partition(leaves, low, high - 1, middle, spread_across(leaves, low, high))
+    return middle
 
 
 cdef bint spread_across(const Leaf* leaves, Py_ssize_t low, Py_ssize_t high) noexcept:

@@ -55,6 +55,7 @@ cdef class Colliders:
     cdef uint64_t generation  # grows whenever the shapes may have changed
 
     cdef object gather(self)
+    cdef bint reread(self, const int32_t* slots, Py_ssize_t count) except -1
     cdef void relocate(self, Shape* shape) noexcept
     cdef int close_move(self, bint current) except -1
 

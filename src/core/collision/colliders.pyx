@@ -1,7 +1,8 @@
 """The colliders of a world, gathered from their pools into one flat array of world-space shapes.
 
-Motion, contacts and spatial queries all call `gather` first, which does nothing if no collider or transform
-has changed. A collider with a bad position or size is left out and reported as a fault: a callable that makes
+Motion and contacts call `gather` first, which does nothing if no collider or transform has changed. Spatial
+queries have shapes of their own, which shape_index.pyx keeps up to date with `reread` and `relocate`.
+A collider with a bad position or size is left out and reported as a fault: a callable that makes
 the error later, since making an error may run Python while columns are being read.
 """
 
@@ -95,10 +96,34 @@ cdef class Colliders:
         for pool in self.family.pools:
             if in_use(<Pool>pool):
                 update_parent_frames(self.store, (<Pool>pool).slots, (<Pool>pool).count)
-                fault = gather_pool(self, <Pool>pool, fault)
+                fault = gather_pool(self, <Pool>pool, NULL, (<Pool>pool).count, fault)
         if fault is None:
             self.stamp = stamp_of(self)
         return fault
+
+    cdef bint reread(self, const int32_t* slots, Py_ssize_t count) except -1:
+        """After a `gather`, update the shapes of just these slots, which may repeat or be -1.
+
+        That changes the order of the shapes. Returns False for a bad number, which only `gather` reports.
+        """
+        cdef Py_ssize_t index, capacity = len(self.store.archetype_by_slot)
+        self.stamp = 0
+        if capacity > self.slot_capacity:
+            resize(&self.by_slot, capacity, sizeof(int32_t))
+            memset(self.by_slot + self.slot_capacity, 0xFF, (capacity - self.slot_capacity) * sizeof(int32_t))
+            self.slot_capacity = capacity
+        if self.count + count > self.capacity:
+            capacity = grown_capacity(self.capacity, self.count + count)
+            resize(&self.shapes, capacity, sizeof(Shape))
+            self.capacity = capacity
+        for index in range(count):
+            if slots[index] >= 0 and self.by_slot[slots[index]] >= 0:
+                drop_shape(self, shape_in(self, slots[index]))
+        for pool in self.family.pools:
+            if has_any(<Pool>pool, slots, count):
+                if gather_pool(self, <Pool>pool, slots, count, None) is not None:
+                    return False
+        return True
 
     cdef void relocate(self, Shape* shape) noexcept:
         """Put a shape where its entity now is."""
@@ -145,9 +170,28 @@ cdef uint64_t stamp_of(Colliders colliders) noexcept:
     return stamp
 
 
-cdef object gather_pool(Colliders colliders, Pool pool, object fault):
+cdef void drop_shape(Colliders colliders, Shape* shape) noexcept:
+    cdef int32_t slot = shape.slot
+    colliders.blockers -= shape.blocks
+    colliders.count -= 1
+    shape[0] = colliders.shapes[colliders.count]
+    colliders.by_slot[shape.slot] = <int32_t>(shape - colliders.shapes)
+    colliders.by_slot[slot] = -1
+
+
+cdef bint has_any(Pool pool, const int32_t* slots, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index, row
+    for index in range(count):
+        row = row_of(pool, slots[index])
+        if row >= 0 and not pool.flags[row] & ABSENT:
+            return True
+    return False
+
+
+cdef object gather_pool(Colliders colliders, Pool pool, const int32_t* slots, Py_ssize_t count, object fault):
+    """Add the shapes of these slots that have none; or, if `slots` is NULL, those of the first rows."""
     cdef Store store = colliders.store
-    cdef Py_ssize_t row
+    cdef Py_ssize_t index, row
     cdef Shape* shape
     cdef Point pose
     cdef bint of_grids = "grid_blocks" in roles_of(pool).by_role
@@ -156,7 +200,10 @@ cdef object gather_pool(Colliders colliders, Pool pool, object fault):
     form, layer, mask = column(pool, "shape", INT), column(pool, "layer", INT), column(pool, "mask", INT)
     last_x, last_y = column(pool, "last_x", FLOAT), column(pool, "last_y", FLOAT)
     placed = column(pool, "placed", BOOL)
-    for row in range(pool.count):
+    for index in range(count):
+        row = index if slots == NULL else row_of(pool, slots[index])
+        if slots != NULL and (row < 0 or colliders.by_slot[slots[index]] >= 0):
+            continue
         if not takes_part(store, colliders.family, pool, row):
             continue
         shape = &colliders.shapes[colliders.count]

@@ -1,44 +1,55 @@
 # cython: cdivision=True
-"""Spatial queries: overlap with an area or a circle, the nearest collider, and raycasts.
+"""Spatial queries: overlap with an area or a circle, the nearest collider, and casts of rays and shapes.
 
-space.pyx calls these. The first searches after a change scan every shape, and later ones build and use an
-AABB tree. If only a few transforms have changed, the write journal (storage/journal.pyx) says which, and just
-those shapes are updated. Results are ordered by entity id, so they never depend on which path ran.
+space.pyx calls these. Each brings the index up to date (shape_index.pyx), and walks its trees and its loose
+boxes (aabb_forest.pyx). A search for the nearest collider, or the first on a path, goes to the nearer child
+first and skips what is beyond the best so far. Results are ordered, and ties are settled, by entity id, so
+they never depend on the state of the index.
 """
 
 cimport cython
-from libc.math cimport INFINITY, isfinite
+from libc.math cimport NAN, hypot, sqrt
 from libc.stdint cimport int32_t
 
-from pyengine._core.collision.colliders cimport Point, Shape, position_of, shape_in
+from pyengine._core.collision.aabb_forest cimport NO_NODE, Node
+from pyengine._core.collision.aabb_tree cimport Leaf
+from pyengine._core.collision.colliders cimport Shape, shape_in
 from pyengine._core.collision.contacts cimport overlap
 from pyengine._core.collision.convex_parts cimport ConvexPart
-from pyengine._core.collision.narrowphase cimport BOX, CIRCLE, GRID, Convex, Separation, SweepHit
+from pyengine._core.collision.narrowphase cimport BOX, CIRCLE, GRID, Separation, SweepHit
 from pyengine._core.collision.narrowphase cimport make_convex, penetrates, separation, sweep
-from pyengine._core.storage.hierarchy cimport living_subtree
-from pyengine._core.storage.journal cimport journal, open_journal
-from pyengine._core.storage.pool cimport Pool
-from pyengine._core.storage.store cimport Handle, Store
-from pyengine._core.support.aabb cimport hull, is_finite, meets, padded, shifted, skin_of
+from pyengine._core.support.aabb cimport Span, hull, meets, padded, shifted, skin_of, span_x, span_y
 
-cdef enum:
-    SCANS_BEFORE_A_TREE = 24  # this many linear scans cost about as much as building the tree
+
+cdef enum Goal:
+    AREA, NEAREST, RAY, SHAPE
+
+
+cdef struct Search:
+    Goal goal
+    Filter wanted
+    Convex convex  # the area, the point, or what is cast, at its start
+    double dx, dy  # a cast's move
+    Aabb reach     # the box around all that could be found
+    double skin    # more than any rounding in the tests of this search
+    double limit   # the best so far: a distance for NEAREST, and a fraction of the move for a cast
+    Shape* best
+    SweepHit hit   # a cast's, if it has a `best`
 
 
 @cython.final
 cdef class SpatialQueries:
     """Every query raises if some collider has a bad position or size."""
 
-    def __cinit__(self, Colliders colliders not None):
-        self.colliders = colliders
-        self.tree = AabbTree()
-        self.parts = ConvexParts(colliders)
+    def __cinit__(self, ShapeIndex index not None):
+        self.index, self.colliders, self.forest = index, index.colliders, index.forest
+        self.parts = ConvexParts(index.colliders)
 
     cdef list in_area(self, Aabb area, Filter wanted):
         cdef Convex convex = make_convex(area, BOX)
         cdef Py_ssize_t index
         cdef dict found = {}
-        for index in range(search(self, area, 0, 0, wanted)):
+        for index in range(parts_near(self, area, wanted)):
             if overlap(&convex, &self.parts.items[index].convex):
                 found[self.parts.items[index].owner.id] = self.parts.items[index].owner.slot
         return entities(self, found)
@@ -46,53 +57,24 @@ cdef class SpatialQueries:
     cdef list in_radius(self, double x, double y, double radius, Filter wanted):
         cdef Py_ssize_t index
         cdef dict found = {}
-        for index in range(search(self, padded(Aabb(x, y, x, y), radius), 0, 0, wanted)):
+        for index in range(parts_near(self, padded(Aabb(x, y, x, y), radius), wanted)):
             if point_separation(x, y, &self.parts.items[index]).size <= radius:
                 found[self.parts.items[index].owner.id] = self.parts.items[index].owner.slot
         return entities(self, found)
 
     cdef object nearest(self, double x, double y, double within, Filter wanted):
-        cdef Py_ssize_t index
-        cdef ConvexPart* part
-        cdef Shape* best = NULL
-        cdef Aabb area
-        cdef double distance, least = within, radius = min(32.0, within)
-        while True:  # widen the search step by step, so that a large grid is never read whole
-            area = padded(Aabb(x, y, x, y), radius)
-            for index in range(search(self, area, 0, 0, wanted)):
-                part = &self.parts.items[index]
-                distance = max(point_separation(x, y, part).size, 0.0)
-                if distance < least or (distance == least and (best == NULL or part.owner.id < best.id)):
-                    best, least = part.owner, distance
-            if least <= radius or covers(area, self.bounds):
-                return None if best == NULL else self.colliders.store.handle(best.slot)
-            radius = min(least, 4 * radius)
+        cdef Search search = new_search(NEAREST, make_convex(Aabb(x, y, x, y), CIRCLE), 0, 0, wanted)
+        search.limit = within
+        run(self, &search)
+        return None if search.best == NULL else self.colliders.store.handle(search.best.slot)
 
     cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted):
         """Returns the entity, the fraction of the ray and the normal; or None."""
-        cdef Convex point = make_convex(Aabb(x, y, x, y), BOX)
-        cdef Py_ssize_t index
-        cdef ConvexPart* part
-        cdef Shape* best = NULL
-        cdef SweepHit hit, first
-        cdef Separation gap
-        cdef double margin = skin_of(point.box) / 100  # so that no ray slips along the join of two tiles
-        for index in range(search(self, point.box, dx, dy, wanted)):
-            part = &self.parts.items[index]
-            if not sweep(&point, &part.convex, dx, dy, -margin, &hit):
-                continue
-            if hit.time < 0:  # the ray starts inside, which counts only on the surface and heading in
-                gap = point_separation(x, y, part)
-                if gap.size < -margin or gap.nx * dx + gap.ny * dy >= 0:
-                    continue
-                hit = SweepHit(0, 0, 0, gap.nx, gap.ny)
-            if wanted.solid and part.one_way and not hit.ny < 0:
-                continue
-            if best == NULL or hit.time < first.time or (hit.time == first.time and part.owner.id < best.id):
-                best, first = part.owner, hit
-        if best == NULL:
-            return None
-        return self.colliders.store.handle(best.slot), min(first.contact, 1.0), first.nx + 0.0, first.ny + 0.0
+        return cast(self, new_search(RAY, make_convex(Aabb(x, y, x, y), BOX), dx, dy, wanted))
+
+    cdef tuple cast_shape(self, Convex convex, double dx, double dy, Filter wanted):
+        """As `cast_ray`, but what the shape overlaps at its start is hit at once."""
+        return cast(self, new_search(SHAPE, convex, dx, dy, wanted))
 
     cdef list parts_in(self, Aabb area, Filter wanted):
         """(entity, form, edges relative to the entity, is one-way) for each convex part near an area."""
@@ -100,21 +82,21 @@ cdef class SpatialQueries:
         cdef ConvexPart* part
         cdef Aabb box
         cdef list found = []
-        for index in range(search(self, area, 0, 0, wanted)):
+        for index in range(parts_near(self, area, wanted)):
             part = &self.parts.items[index]
             box = shifted(part.convex.box, -part.owner.x, -part.owner.y)
             found.append((
                 self.colliders.store.handle(part.owner.slot), <int>part.convex.form,
                 (box.left, box.top, box.right, box.bottom), part.one_way,
             ))
-        found.sort(key=owner_id)  # so that whether a tree was used never shows
+        found.sort(key=owner_id)  # so that the state of the index never shows
         return found
 
     cdef list cells_under(self, int64_t grid, int64_t other):
         """The (column, row) of each of a grid's cells that another entity's collider overlaps."""
         cdef Py_ssize_t index
         cdef set found = set()
-        refresh(self)
+        self.index.refresh()
         cdef Shape* cells = shape_with_id(self, grid)
         cdef Shape* shape = shape_with_id(self, other)
         if cells == NULL or shape == NULL or cells.convex.form != GRID or shape.convex.form == GRID:
@@ -133,7 +115,7 @@ def owner_id(tuple piece not None):
 
 cdef Shape* shape_with_id(SpatialQueries queries, int64_t entity_id) noexcept:
     cdef int32_t slot = queries.colliders.store.slot_with_id(entity_id)
-    return NULL if slot < 0 else shape_in(queries.colliders, slot)
+    return shape_in(queries.colliders, slot) if 0 <= slot < queries.colliders.slot_capacity else NULL
 
 
 cdef inline Separation point_separation(double x, double y, const ConvexPart* part) noexcept:
@@ -149,93 +131,22 @@ cdef list entities(SpatialQueries queries, dict slots_by_id):
     return [queries.colliders.store.handle(slots_by_id[entity_id]) for entity_id in sorted(slots_by_id)]
 
 
-cdef int refresh(SpatialQueries queries) except -1:
-    cdef uint64_t stamp = stamp_now(queries.colliders)
-    if not follow_moves(queries, stamp):
-        queries.ticket = 0
-        fault = queries.colliders.gather()
-        if fault is not None:
-            raise fault()
-        if queries.generation != queries.colliders.generation:
-            queries.generation, queries.searches, queries.moves = queries.colliders.generation, 0, 0
-    queries.stamp, queries.ticket = stamp, open_journal(queries.colliders.store.transforms)
-    return 0
+cdef inline Search new_search(Goal goal, Convex convex, double dx, double dy, Filter wanted) noexcept:
+    cdef Search search
+    search.goal, search.wanted, search.convex, search.dx, search.dy = goal, wanted, convex, dx, dy
+    search.reach = hull(convex.box, shifted(convex.box, dx, dy))
+    search.skin = 4 * skin_of(search.reach)
+    search.reach = padded(search.reach, skin_of(search.reach))
+    search.limit, search.best = 1, NULL
+    return search
 
 
-cdef uint64_t stamp_now(Colliders colliders) noexcept:
-    """Grows by 1 with each write to a transform, and by at least 1 with any other change to a shape."""
-    cdef uint64_t changes = colliders.store.transforms.writes + colliders.store.version
-    for pool in colliders.family.pools:
-        changes += (<Pool>pool).writes + (<Pool>pool).version
-    return changes
-
-
-cdef bint follow_moves(SpatialQueries queries, uint64_t stamp) except -1:
-    """If a few transforms are all that changed since the last query, move just their shapes.
-
-    The colliders' own stamp stays out of date, so motion and contacts still gather them afresh.
-    """
-    cdef Store store = queries.colliders.store
-    cdef Handle handle
-    cdef int index
-    if (
-        not queries.ticket or queries.ticket != journal.ticket
-        or queries.generation != queries.colliders.generation
-    ):
-        return False
-    if stamp != queries.stamp + journal.count:
-        return False
-    for index in range(journal.count):
-        handle = store.handle(journal.slots[index])
-        for moved in living_subtree(handle) if handle.child_handles else (handle,):
-            if not follow_move(queries, shape_in(queries.colliders, (<Handle>moved).slot)):
-                return False
-    if queries.moves > queries.colliders.count:  # the tree's boxes have only grown, so start afresh
-        queries.searches = queries.moves = 0
-    return True
-
-
-cdef bint follow_move(SpatialQueries queries, Shape* shape) noexcept:
-    """Move one shape to its entity's position. False if that is no longer finite."""
-    if shape == NULL:
-        return True
-    cdef Point place = position_of(queries.colliders.store, shape.slot)
-    if place.x == shape.x and place.y == shape.y:
-        return True
-    queries.colliders.relocate(shape)
-    queries.moves += 1
-    queries.bounds = hull(queries.bounds, shape.convex.box)
-    if queries.searches > SCANS_BEFORE_A_TREE:
-        queries.tree.move(<int32_t>(shape - queries.colliders.shapes), shape.convex.box)
-    return isfinite(place.x) and isfinite(place.y) and is_finite(shape.convex.box)
-
-
-cdef Py_ssize_t search(SpatialQueries queries, Aabb box, double dx, double dy, Filter wanted) except -1:
-    """Fill `parts` with at least those that a moving box meets. Returns how many."""
-    refresh(queries)
-    cdef Shape* shapes = queries.colliders.shapes
-    cdef Py_ssize_t index, kept = 0, count = queries.colliders.count
-    cdef Aabb reach = hull(box, shifted(box, dx, dy))
-    reach = padded(reach, skin_of(reach))
+cdef Py_ssize_t parts_near(SpatialQueries queries, Aabb area, Filter wanted) except -1:
+    """Fill `parts` with at least those that meet an area. Returns how many."""
+    cdef Search search = new_search(AREA, make_convex(area, BOX), 0, 0, wanted)
+    cdef Py_ssize_t index, kept = 0
     queries.parts.count = 0
-    if queries.searches == 0:
-        queries.bounds = Aabb(INFINITY, INFINITY, -INFINITY, -INFINITY)
-        for index in range(count):
-            queries.bounds = hull(queries.bounds, shapes[index].convex.box)
-    if queries.searches < SCANS_BEFORE_A_TREE:
-        queries.searches += 1
-        for index in range(count):
-            if meets(shapes[index].convex.box, reach):
-                offer(queries, &shapes[index], box, dx, dy, wanted)
-    else:
-        if queries.searches == SCANS_BEFORE_A_TREE:
-            queries.tree.begin(count)
-            for index in range(count):
-                queries.tree.add(shapes[index].convex.box, <int32_t>index)
-            queries.tree.build()
-            queries.searches += 1
-        for index in range(queries.tree.search(reach)):
-            offer(queries, &shapes[queries.tree.found[index]], box, dx, dy, wanted)
+    run(queries, &search)
     for index in range(queries.parts.count):
         if queries.parts.items[index].blocks or not wanted.solid:
             queries.parts.items[kept] = queries.parts.items[index]
@@ -243,9 +154,163 @@ cdef Py_ssize_t search(SpatialQueries queries, Aabb box, double dx, double dy, F
     return kept
 
 
-cdef inline int offer(
-    SpatialQueries queries, Shape* shape, Aabb box, double dx, double dy, Filter wanted
-) except -1:
-    if shape.layer & wanted.mask and shape.id != wanted.ignored:
-        queries.parts.add(shape, box, dx, dy)
+cdef tuple cast(SpatialQueries queries, Search search):
+    run(queries, &search)
+    if search.best == NULL:
+        return None
+    entity = queries.colliders.store.handle(search.best.slot)
+    return entity, min(search.hit.contact, 1.0), search.hit.nx + 0.0, search.hit.ny + 0.0
+
+
+cdef int run(SpatialQueries queries, Search* search) except -1:
+    cdef int tree
+    queries.index.refresh()
+    queries.forest.before_search()
+    for tree in range(queries.forest.tree_count):
+        if node_rank(search, &queries.forest.nodes[queries.forest.roots[tree]]) <= search.limit:
+            visit_node(queries, search, &queries.forest.nodes[queries.forest.roots[tree]])
+    return visit_leaves(queries, search, queries.forest.first_loose, queries.forest.count)
+
+
+cdef inline double box_rank(const Search* search, Aabb box) noexcept:
+    """At most the distance or the time of whatever is in a box; or NaN, which fails every comparison."""
+    cdef Span across, down
+    cdef double x, y, skin
+    if search.goal == NEAREST:
+        x = max(box.left - search.convex.box.left, search.convex.box.left - box.right, 0.0)
+        y = max(box.top - search.convex.box.top, search.convex.box.top - box.bottom, 0.0)
+        if max(x, y) < 1e150:
+            x, y = sqrt(x * x + y * y), 0
+        return max(x, y) * (1 - 1e-12) - search.skin - skin_of(box)
+    if not meets(box, search.reach):
+        return NAN
+    if search.goal == AREA:
+        return 0
+    skin = search.skin + skin_of(box)
+    if not skin < 1e290:  # the slab tests could overflow
+        return 0
+    across = span_x(search.convex.box, box, search.dx, -skin)
+    down = span_y(search.convex.box, box, search.dy, -skin)
+    x = max(across.enter, down.enter, 0.0)
+    return x if x <= min(across.leave, down.leave) else NAN
+
+
+cdef inline double node_rank(const Search* search, const Node* node) noexcept:
+    return box_rank(search, node.box) if node.layers & search.wanted.mask else NAN
+
+
+cdef int visit_node(SpatialQueries queries, Search* search, const Node* node) except -1:
+    if node.second == NO_NODE:
+        return visit_leaves(queries, search, node.low, node.high)
+    cdef const Node* near = node + 1
+    cdef const Node* far = &queries.forest.nodes[node.second]
+    cdef double near_rank = node_rank(search, near), far_rank = node_rank(search, far)
+    if far_rank < near_rank:
+        near, far, near_rank, far_rank = far, near, far_rank, near_rank
+    if near_rank <= search.limit:
+        visit_node(queries, search, near)
+    if far_rank <= search.limit:
+        visit_node(queries, search, far)
     return 0
+
+
+cdef int visit_leaves(SpatialQueries queries, Search* search, Py_ssize_t low, Py_ssize_t high) except -1:
+    cdef const Leaf* leaves = queries.forest.leaves
+    cdef Py_ssize_t index
+    cdef Shape* shape
+    for index in range(low, high):
+        if search.goal != NEAREST and not meets(leaves[index].box, search.reach):
+            continue
+        if leaves[index].item < 0:
+            continue
+        if not queries.forest.entries[leaves[index].item].layers & search.wanted.mask:
+            continue
+        if not box_rank(search, leaves[index].box) <= search.limit:
+            continue
+        shape = shape_in(queries.colliders, leaves[index].item)
+        if shape.id == search.wanted.ignored or shape.id == search.wanted.caster:
+            continue
+        if search.wanted.solid and not shape.blocks:
+            continue
+        if search.goal == AREA:
+            queries.parts.add(shape, search.convex.box, 0, 0)
+        elif search.goal == NEAREST:
+            measure(queries, search, shape)
+        else:
+            aim_at(queries, search, shape)
+    return 0
+
+
+cdef inline bint beats(const Search* search, const Shape* shape, double rank) noexcept:
+    return rank < search.limit or (
+        rank == search.limit and (search.best == NULL or shape.id < search.best.id)
+    )
+
+
+cdef int measure(SpatialQueries queries, Search* search, Shape* shape) except -1:
+    """Make a shape the best if it is the nearest so far."""
+    cdef double distance, x = search.convex.box.left, y = search.convex.box.top
+    cdef double radius = min(32.0, search.limit)
+    cdef Py_ssize_t index
+    cdef Aabb area
+    while True:  # widen the search step by step, so that a large grid is never read whole
+        area = padded(search.convex.box, radius)
+        queries.parts.count = 0
+        queries.parts.add(shape, area, 0, 0)
+        for index in range(queries.parts.count):
+            if queries.parts.items[index].blocks or not search.wanted.solid:
+                distance = max(point_separation(x, y, &queries.parts.items[index]).size, 0.0)
+                if beats(search, shape, distance):
+                    search.best, search.limit = shape, distance
+        if shape.convex.form != GRID or search.limit <= radius or covers(area, shape.convex.box):
+            return 0
+        radius = min(search.limit, 4 * radius)
+
+
+cdef int aim_at(SpatialQueries queries, Search* search, Shape* shape) except -1:
+    """Make a shape the best if a cast meets it first so far."""
+    cdef Py_ssize_t index
+    cdef ConvexPart* part
+    cdef SweepHit hit
+    queries.parts.count = 0
+    queries.parts.add(shape, search.convex.box, search.dx, search.dy)
+    for index in range(queries.parts.count):
+        part = &queries.parts.items[index]
+        if search.wanted.solid and not part.blocks:
+            continue
+        if not (ray_meets(search, part, &hit) if search.goal == RAY else shape_meets(search, part, &hit)):
+            continue
+        if search.wanted.solid and part.one_way and not hit.ny < 0:
+            continue
+        if search.best == NULL or beats(search, shape, hit.time):
+            search.best, search.hit, search.limit = shape, hit, hit.time
+    return 0
+
+
+cdef inline bint ray_meets(const Search* search, const ConvexPart* part, SweepHit* hit) noexcept:
+    cdef double margin = skin_of(search.convex.box) / 100  # so that no ray slips along the join of two tiles
+    cdef Separation gap
+    if not sweep(&search.convex, &part.convex, search.dx, search.dy, -margin, hit):
+        return False
+    if hit.time < 0:  # the ray starts inside, which counts only on the surface and heading in
+        gap = point_separation(search.convex.box.left, search.convex.box.top, part)
+        if gap.size < -margin or gap.nx * search.dx + gap.ny * search.dy >= 0:
+            return False
+        hit[0] = SweepHit(0, 0, 0, gap.nx, gap.ny)
+    return True
+
+
+cdef inline bint shape_meets(const Search* search, const ConvexPart* part, SweepHit* hit) noexcept:
+    """With the skin that bodies have, so that a shape slides along what it only touches."""
+    cdef Separation gap
+    cdef double skin = skin_of(search.convex.box)
+    if not sweep(&search.convex, &part.convex, search.dx, search.dy, skin, hit):
+        return False
+    if hit.time >= 0:
+        hit.time = hit.rank
+        if hit.contact * hypot(search.dx, search.dy) < skin / 100:  # it was touching, but for rounding
+            hit.contact = 0
+        return True
+    gap = separation(&search.convex, &part.convex)
+    hit[0] = SweepHit(0, 0, 0, gap.nx, gap.ny)
+    return not (search.wanted.solid and part.one_way)

@@ -10,9 +10,12 @@ from pyengine._core.collision.colliders cimport Colliders
 from pyengine._core.collision.contact_events cimport ContactEvents
 from pyengine._core.collision.contacts cimport Contacts
 from pyengine._core.collision.motion cimport Motion
+from pyengine._core.collision.narrowphase cimport CIRCLE, make_convex, usable_form
 from pyengine._core.collision.queries cimport Filter, SpatialQueries
+from pyengine._core.collision.shape_index cimport ShapeIndex
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.support.aabb cimport Aabb
+from pyengine._core.storage.pool cimport Identified, Record
+from pyengine._core.support.aabb cimport Aabb, box_at
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
 
 
@@ -27,12 +30,20 @@ cdef class SpaceCore:
         self.motion = Motion(Colliders(world.store, collider_class), body_class)
         self.contacts = Contacts(self.motion)
         self.events = ContactEvents(self.contacts)
-        self.queries = SpatialQueries(self.motion.colliders)
+        self.queries = SpatialQueries(ShapeIndex(world.store, collider_class))
 
     @property
-    def _rebuilds(self):
-        """For tests: how often the colliders' shapes have been worked out afresh."""
-        return self.motion.colliders.generation
+    def _index_work(self):
+        """For tests: how many shapes the queries' index has read or moved, and built into trees."""
+        return self.queries.index.visits, self.queries.forest.planted
+
+    def _validate(self):
+        """For tests: raise AssertionError if the queries' index is wrong."""
+        cdef int gc = pause_gc()
+        try:
+            self.queries.index.validate()
+        finally:
+            resume_gc(gc)
 
     def _move(self, double dt):
         cdef int gc = pause_gc()
@@ -46,6 +57,7 @@ cdef class SpaceCore:
         """Drop what is known of the latest move, after a restore."""
         self.motion.tick = -1
         self.events.indexed = None
+        self.queries.index.built = False
 
     def _pairs(self):
         cdef int gc = pause_gc()
@@ -107,10 +119,26 @@ cdef class SpaceCore:
         finally:
             resume_gc(gc)
 
+    def _cast_shape(
+        self, Record collider not None, int form, double width, double height, double x, double y, double dx,
+        double dy, tuple wanted not None,
+    ):
+        cdef Filter chosen = as_filter(wanted)
+        if collider.pool is not None and collider.pool.store is self.queries.colliders.store:
+            chosen.caster = (<Identified>collider.handle).entity_id
+        if form == CIRCLE:
+            width = height = min(width, height)
+        convex = make_convex(box_at(x, y, width / 2, height / 2), usable_form(form, width, height))
+        cdef int gc = pause_gc()
+        try:
+            return self.queries.cast_shape(convex, dx, dy, chosen)
+        finally:
+            resume_gc(gc)
+
     def _solids_in(self, double left, double top, double right, double bottom):
         cdef int gc = pause_gc()
         try:
-            return self.queries.parts_in(Aabb(left, top, right, bottom), Filter(-1, 0, True))
+            return self.queries.parts_in(Aabb(left, top, right, bottom), Filter(-1, 0, True, 0))
         finally:
             resume_gc(gc)
 
@@ -123,4 +151,4 @@ cdef class SpaceCore:
 
 
 cdef Filter as_filter(tuple wanted) except *:
-    return Filter(wanted[0], wanted[1], wanted[2])
+    return Filter(wanted[0], wanted[1], wanted[2], 0)

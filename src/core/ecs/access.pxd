@@ -3,7 +3,6 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
 from pyengine._core.storage.archetype cimport Family
-from pyengine._core.storage.journal cimport journal, note_write
 from pyengine._core.storage.layout cimport (
     BOOL, ENTITY, FLOAT, INT, SIBLING, TRANSFORM, Cell, Descriptor, Entry, Storage,
 )
@@ -75,8 +74,6 @@ cdef inline bint write_plain(PyObject* record, Entry* entry, PyObject* value) no
     cdef Cell cell
     if not to_plain_cell(value, entry.storage, &cell):
         return False
-    if journal.pool == <PyObject*>(<Record>record).pool:
-        note_write(record)
     put_cell(record, entry.index, cell)
     return True
 

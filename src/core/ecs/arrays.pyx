@@ -12,6 +12,7 @@ from libc.stdint cimport int32_t
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.layout cimport BOOL, Cell, Entry, Field, Storage, find_entry, layout_of
 from pyengine._core.storage.pool cimport Pool, mark_dirty, row_of
+from pyengine._core.storage.selection cimport new_selection
 from pyengine._core.storage.store cimport pool_for
 
 from pyengine._core.support.errors import ArgumentError, StateError, UnavailableError, suggest
@@ -48,7 +49,7 @@ cdef class ArrayBlock:
         import_numpy()
         if self.selection is not None:
             raise StateError("this arrays() block is open already; call arrays() again for another")
-        selection = Selection(self.store, self.classes, self.without)
+        selection = new_selection(self.store, self.classes, self.without)
         self.views = [Columns(selection, family) for family in selection.wanted]
         self.selection = selection
         self.store.array_blocks += 1
@@ -147,7 +148,7 @@ cdef int transfer(Columns view, str name, Storage storage, Cell* cells, const Ce
     cdef int32_t slot
     cdef bint current = selection.is_current()
     for index in range(selection.count):
-        slot = selection.slots[index]
+        slot = selection.members[index].slot
         if original != NULL and cells[index].i == original[index].i:
             continue
         if not current and not selection.still_matches(slot):

@@ -1,7 +1,7 @@
 """Queries: loops over the entities that have some components and lack others.
 
-The matching is in storage/selection.pyx. A loop holds an immutable Selection, and checks each entity again
-only if the world has changed since, so a loop's body may spawn, destroy, add and remove.
+The matching is in storage/selection.pyx. A loop holds a Selection, which then stays as it is. It checks each
+entity again only if the world has changed since, so its body may spawn, destroy, add and remove.
 """
 
 cimport cython
@@ -14,11 +14,14 @@ from pyengine._core.ecs.arrays cimport ArrayBlock
 from pyengine._core.ecs.messages cimport Mailbox
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.pool cimport Pool, peek_record, row_of
-from pyengine._core.storage.selection cimport peek_match
+from pyengine._core.storage.selection cimport new_selection, peek_match
 from pyengine._core.storage.store cimport Handle, look_up
-from pyengine._core.support.interpreter cimport empty_tuple, tuple_item
+from pyengine._core.support.interpreter cimport empty_tuple, pause_gc, resume_gc, tuple_item
 
 from types import GenericAlias
+
+cdef extern from "Python.h":
+    Py_ssize_t references_to "Py_REFCNT"(PyObject* value)
 
 cdef enum:
     FEW_DEATHS = 64
@@ -43,16 +46,20 @@ cdef class Query:
         return GenericAlias(cls, item)
 
     cdef Selection select(self):
-        if self.latest is None or not self.latest.is_current():
-            self.latest = Selection(self.store, self.classes, self.without)
+        """The matches, with no gaps, for a loop."""
+        update(self)
+        self.latest.close_gaps()
         return self.latest
 
     def __len__(self):
-        cdef Py_ssize_t count = -1
+        cdef Py_ssize_t count
         if len(self.classes) == 1 and not self.without:
             if self.latest is None or not self.latest.is_current():
                 count = count_living(self.store, self.store.family(self.classes[0]))
-        return self.select().count if count < 0 else count
+                if count >= 0:
+                    return count
+        update(self)
+        return self.latest.count - self.latest.gaps
 
     def __iter__(self):
         return new_loop(self.select(), 0)
@@ -64,6 +71,22 @@ cdef class Query:
     def arrays(self):
         """A `with` block that gives each class's numeric fields as row-aligned numpy arrays."""
         return ArrayBlock(self.store, self.classes, self.without)
+
+
+cdef int update(Query query) except -1:
+    cdef bint shared
+    if query.latest is not None and query.latest.is_current():
+        return 0
+    cdef int gc = pause_gc()
+    try:
+        if query.latest is not None:
+            shared = references_to(<PyObject*>query.latest) > 1
+            query.latest = query.latest.brought_up_to_date(shared)
+        else:
+            query.latest = new_selection(query.store, query.classes, query.without)
+    finally:
+        resume_gc(gc)
+    return 0
 
 
 cdef inline Loop new_loop(Selection selection, Py_ssize_t position):
@@ -130,7 +153,7 @@ cdef class Loop:
             else:
                 row = PyTuple_New(width)
         while self.position < selection.count:
-            slot = selection.slots[self.position]
+            slot = selection.members[self.position].slot
             self.position += 1
             if selection.store_version != selection.store.version and not selection.still_matches(slot):
                 continue

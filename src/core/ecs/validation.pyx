@@ -1,8 +1,9 @@
-"""The invariants of a world's storage, as a check that the tests run. It changes nothing."""
+"""The invariants of a world's storage, as a check that the tests run. It changes only caches."""
 
 from libc.stdint cimport int32_t
 
 from pyengine._core.ecs.lifecycle cimport Lifecycle
+from pyengine._core.ecs.query cimport Query
 from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.layout cimport BOOL, Field
@@ -10,13 +11,17 @@ from pyengine._core.storage.name_keys cimport key_of
 from pyengine._core.storage.pool cimport (
     ABSENT, DEAD, DISABLED, GONE, IDLE, LEAVING, PAGE_SIZE, WAITING, Pool, Record, row_of,
 )
+from pyengine._core.storage.selection cimport Selection, new_selection
 from pyengine._core.storage.store cimport ID, Handle, Store, id_of
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
 from pyengine._core.vm.runner cimport Runner
 
 
-def validate(WorldCore world not None, *, bint at_rest=True):
-    """Raise AssertionError for the first broken invariant. `at_rest` says that no call is under way."""
+def validate(WorldCore world not None, *, bint at_rest=True, bint queries=True):
+    """Raise AssertionError for the first broken invariant. `at_rest` says that no call is under way.
+
+    Turn `queries` off once a class's `__bases__` have been assigned, which leaves its matches undefined.
+    """
     cdef Store store = world.store
     cdef int gc = pause_gc()
     try:
@@ -26,6 +31,8 @@ def validate(WorldCore world not None, *, bint at_rest=True):
             check_rows(store, <Pool?>pool)
         check_entities(store)
         check_hierarchy(store)
+        if queries:
+            check_queries(world)
         if at_rest:
             check_names(store)
             check_rest(world.lifecycle)
@@ -160,6 +167,28 @@ cdef int check_names(Store store) except -1:
             {(key, entity_id): each for entity_id, each in by_id.items() if (<Handle?>each).living}
         )
     require(filed == expected, "the names are those of the living")
+    return 0
+
+
+cdef int check_queries(WorldCore world) except -1:
+    """What each query would become, on a copy, against matching every entity."""
+    cdef Selection kept, fresh
+    cdef Query query
+    cdef Py_ssize_t index
+    for query in world.queries.values():
+        if query.latest is None:
+            continue
+        kept = query.latest.brought_up_to_date(True)
+        kept.close_gaps()
+        fresh = new_selection(world.store, query.classes, query.without)
+        require(kept.count == fresh.count, "a query counts its matches")
+        for index in range(fresh.count):
+            require(
+                kept.members[index].entity_id == fresh.members[index].entity_id
+                and kept.members[index].slot == fresh.members[index].slot
+                and kept.members[index].pool == fresh.members[index].pool,
+                "a query has its matches, in order of spawning",
+            )
     return 0
 
 

@@ -222,13 +222,14 @@ cdef int selection(IrRegister* r, IrInstruction* step) noexcept:
     cdef PyObject* latest = <PyObject*>(<Query>r[step.b].o).latest
     r[step.a].o = latest
     if latest != <PyObject*>None and (<Selection>latest).store_version == (<Selection>latest).store.version:
-        return 1
+        if not (<Selection>latest).gaps:
+            return 1
     r[step.a].o = select(<Query>r[step.b].o)
     return r[step.a].o != NULL
 
 
 cdef PyObject* select(Query query) noexcept:
-    """No register borrows the selection that this may replace, since only Python makes one out of date."""
+    """No register borrows the selection that this may change, since only Python makes one out of date."""
     cdef int gc = pause_gc()
     try:
         query.select()
@@ -242,8 +243,8 @@ cdef PyObject* select(Query query) noexcept:
 cdef int query_size(IrRegister* r, IrInstruction* step) noexcept:
     cdef PyObject* latest = <PyObject*>(<Query>r[step.b].o).latest
     if latest == <PyObject*>None or not (<Selection>latest).is_current():
-        return 0  # `len` can count without selecting
-    r[step.a].i = (<Selection>latest).count
+        return 0
+    r[step.a].i = (<Selection>latest).count - (<Selection>latest).gaps
     return 1
 
 
@@ -257,7 +258,7 @@ cdef inline Py_ssize_t next_match(PyObject* selection, Py_ssize_t place) noexcep
 cdef Py_ssize_t search_match(Selection selection, Py_ssize_t place) noexcept:
     cdef int gc = pause_gc()
     try:
-        while place < selection.count and not selection.still_matches(selection.slots[place]):
+        while place < selection.count and not selection.still_matches(selection.members[place].slot):
             place += 1
         return place
     except MemoryError:
@@ -275,7 +276,7 @@ cdef int query_next(IrRegister* r, IrInstruction* step) noexcept:
     cdef Py_ssize_t index, place = next_match(chosen, r[step.c].i)
     if not 0 <= place < (<Selection>chosen).count or size_of(wanted) != size_of(r[step.e].o):
         return 0
-    cdef int32_t slot = (<Selection>chosen).slots[place]
+    cdef int32_t slot = (<Selection>chosen).members[place].slot
     for index in range(size_of(wanted)):
         record = member((<Selection>chosen).store, tuple_item(wanted, index), slot)
         cls = tuple_item(r[step.e].o, index)
@@ -300,7 +301,8 @@ def peek_row(Selection selection not None, unsigned int position):
     cdef Py_ssize_t place = next_match(<PyObject*>selection, position)
     if place < 0 or place >= selection.count:
         return UNBOUND if place < 0 else ABSENT
-    return tuple([look_up(selection.store, family, selection.slots[place]) for family in selection.wanted])
+    cdef int32_t slot = selection.members[place].slot
+    return tuple([look_up(selection.store, family, slot) for family in selection.wanted])
 
 
 register("entity", entity)

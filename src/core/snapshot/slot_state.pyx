@@ -17,7 +17,7 @@ from pyengine._core.storage.layout cimport Cell
 from pyengine._core.storage.pool cimport (
     ABSENT, DISABLED, HAS_ATTRIBUTES, PAGE_BITS, PAGE_SIZE, Record, peek_record, row_has_attributes, row_of,
 )
-from pyengine._core.storage.store cimport Frame, Handle
+from pyengine._core.storage.store cimport Frame, Handle, log_many_changes
 from pyengine._core.support.attributes cimport has_managed_dict
 from pyengine._core.support.interpreter cimport list_item, put_item
 from pyengine._core.support.memory cimport resize
@@ -153,6 +153,7 @@ cdef int restore_entities(Store store, SlotState slot_state, list child_sets) ex
                 store.parents[(<Handle>child).slot] = handle.slot
     store.next_id, store.living = slot_state.next_id, slot_state.living
     store.version += 1
+    log_many_changes(store)
     return 0
 
 

@@ -8,6 +8,7 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from pyengine._core.storage.pool cimport note_write, row_of
 from pyengine._core.storage.store cimport Frame, Store, check_reachable, describe
 from pyengine._core.support.memory cimport resize
 
@@ -79,8 +80,13 @@ cdef int link(Handle child, Handle parent) except -1:
         del child.parent_handle.child_handles[child]
     child.parent_handle = parent
     store.parents[child.slot] = -1 if parent is None else parent.slot
-    store.transforms.writes += 1
+    note_moved(child)
     return 0
+
+
+cdef inline void note_moved(Handle handle) noexcept:
+    """A new parent moves an entity in the world, as a write to its transform does."""
+    note_write(handle.store.transforms, row_of(handle.store.transforms, handle.slot))
 
 
 cdef int note_link(Handle child, Handle parent) except -1:
@@ -107,8 +113,8 @@ cdef int unlink_all(Handle handle) except -1:
         for child in handle.child_handles:
             (<Handle>child).parent_handle = None
             handle.store.parents[(<Handle>child).slot] = -1
+            note_moved(<Handle>child)
         handle.child_handles = None
-        handle.store.transforms.writes += 1
     return 0
 
 

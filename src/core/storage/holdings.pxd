@@ -1,6 +1,7 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
 
+from pyengine._core.storage.layout cimport Layout
 from pyengine._core.storage.pool cimport Record
 
 
@@ -18,3 +19,4 @@ cdef uint64_t newest_unasked() noexcept
 cdef list resources_in(object value, list found, set entered=*)
 cdef list own_resources(Record record, dict plans, set entered)
 cdef list resources_of(Record record, dict plans)
+cdef bint class_has_resources(Layout layout, dict plans) except -1

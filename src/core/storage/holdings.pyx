@@ -213,3 +213,8 @@ cdef list resources_of(Record record, dict plans):
         if type(name) is str and own_attribute(<PyObject*>record, <PyObject*>name) == NULL:
             found = resources_in(getattr(record, name, None), found)
     return found
+
+
+cdef bint class_has_resources(Layout layout, dict plans) except -1:
+    """Whether even an instance with no attributes of its own may have a resource to wait for."""
+    return len(plan_for(layout, plans).names) > 0

@@ -31,6 +31,14 @@ cdef class Watch:
     cdef bint disturbed  # whether that method changed another entity that the pass reads
 
 
+cdef struct Journal:  # whose rows were written since a cache last looked, so that it can update just those
+    int32_t* slots    # the entity slot of each write; -1 for a tombstone
+    Py_ssize_t count
+    Py_ssize_t limit  # writes past this many are not logged; 0 if nobody reads the journal
+    Py_ssize_t capacity
+    uint64_t opened   # the pool's `writes` when the journal was last emptied
+
+
 cdef class Pool
 
 
@@ -69,7 +77,8 @@ cdef class Pool:
     cdef int32_t** pages         # the paged sparse array: entity slot -> row, or -1
     cdef Py_ssize_t page_count
     cdef uint64_t version        # grows when a row comes, goes, moves, starts or stops
-    cdef uint64_t writes         # grows when a cell changes
+    cdef uint64_t writes         # grows when a row comes or goes, or its cells or flags change
+    cdef Journal journal
     cdef Watch watch
     cdef Py_ssize_t watched      # a change to a row below this one is reported to `watch`
     cdef tuple sibling_families  # a Family for each of the layout's siblings
@@ -77,6 +86,7 @@ cdef class Pool:
 
     cdef int reserve(self, Py_ssize_t extra) except -1
     cdef Py_ssize_t mirror(self, object key) except -1
+    cdef int open_journal(self, Py_ssize_t limit) except -1
     cdef int reserve_slot(self, int32_t slot) except -1
     cdef Py_ssize_t append(self, int32_t slot, const Cell* cells, uint8_t flags) noexcept
     cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept
@@ -128,9 +138,25 @@ cdef inline bint row_has_attributes(Pool pool, Py_ssize_t row) noexcept:
     return has_attributes(peek_record(pool, row))
 
 
+cdef inline bint is_journaling(Pool pool) noexcept:
+    return pool.journal.count < pool.journal.limit
+
+
+cdef inline bint is_journal_complete(Pool pool) noexcept:
+    """False if the journal filled up, or if something added to `writes` without saying for which row."""
+    return pool.writes == pool.journal.opened + pool.journal.count
+
+
+cdef inline void note_write(Pool pool, Py_ssize_t row) noexcept:
+    pool.writes += 1
+    if is_journaling(pool):
+        pool.journal.slots[pool.journal.count] = pool.slots[row]
+        pool.journal.count += 1
+
+
 cdef inline void mark_dirty(Pool pool, Py_ssize_t row) noexcept:
     """Record a change to a row's cells or flags. Every writer but the block executor must call this."""
-    pool.writes += 1
+    note_write(pool, row)
     if row < pool.watched and pool.slots[row] != pool.watch.focus:
         pool.watch.disturbed = True
 

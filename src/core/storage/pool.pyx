@@ -2,7 +2,8 @@
 
 A paged sparse array maps an entity's slot to its row, and the columns are a structure of arrays that native
 loops read directly. A row's Python object, a Record, is made only when asked for. The Store owns the pools.
-Caches elsewhere watch `version` for changes to the rows, and `writes` for changes to the cells.
+Caches elsewhere watch `version` for changes to the rows, and `writes` for changes to the cells. One
+that opens the pool's journal is also told which entities were written.
 """
 
 cimport cython
@@ -99,6 +100,7 @@ cdef class Pool:
         PyMem_Free(self.pages)
         PyMem_Free(self.slots)
         PyMem_Free(self.flags)
+        PyMem_Free(self.journal.slots)
 
     cdef int reserve(self, Py_ssize_t extra) except -1:
         cdef Py_ssize_t column, capacity
@@ -130,6 +132,16 @@ cdef class Pool:
             self.mirrors[key] = self.width - 1
         return self.mirrors[key]
 
+    cdef int open_journal(self, Py_ssize_t limit) except -1:
+        """Empty the journal, and log the next `limit` writes in it."""
+        cdef Py_ssize_t capacity
+        if limit > self.journal.capacity:
+            capacity = grown_capacity(self.journal.capacity, limit)
+            resize(&self.journal.slots, capacity, sizeof(int32_t))
+            self.journal.capacity = capacity
+        self.journal.count, self.journal.limit, self.journal.opened = 0, limit, self.writes
+        return 0
+
     cdef int reserve_slot(self, int32_t slot) except -1:
         cdef Py_ssize_t index, count, page = slot >> PAGE_BITS
         cdef int32_t* rows = NULL
@@ -157,6 +169,7 @@ cdef class Pool:
         set_row(self, slot, row)
         self.count += 1
         self.version += 1
+        note_write(self, row)
         return row
 
     cdef void extend(self, const int32_t* slots, Py_ssize_t count) noexcept:
@@ -169,6 +182,11 @@ cdef class Pool:
         for index in range(count):
             self.slots[first + index] = slots[count - 1 - index]
             set_row(self, slots[count - 1 - index], first + index)
+        index = 0
+        while index < count and is_journaling(self):
+            note_write(self, first + index)
+            index += 1
+        self.writes += count - index
         self.count += count
         self.version += 1
 

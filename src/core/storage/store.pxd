@@ -24,6 +24,15 @@ cdef struct Frame:  # a parent's cached world transform
     int32_t below    # scratch for `update_frame`: the slot of the child to update next, or -1
 
 
+cdef enum:
+    LOGGED_CHANGES = 512  # a power of two
+
+
+cdef struct Change:  # an entity was spawned or destroyed, or gained or lost a component
+    int64_t entity_id
+    int32_t slot
+
+
 cdef class Store
 
 
@@ -64,6 +73,8 @@ cdef class Store:
     cdef int64_t next_id
     cdef Py_ssize_t living       # the number of living entities
     cdef uint64_t version        # grows with every structural change
+    cdef uint64_t change_count   # how many changes that may matter to a query there have been
+    cdef Change[LOGGED_CHANGES] changes  # the latest of those, as a ring
 
     cdef int64_t tick
     cdef bint stepping     # whether a tick is running
@@ -104,6 +115,16 @@ cdef inline Archetype archetype_of(Store store, int32_t slot):
 
 cdef inline int64_t id_of(Store store, int32_t slot) noexcept:
     return store.transforms.columns[<int>ID][row_of(store.transforms, slot)].i
+
+
+cdef inline void log_change(Store store, int32_t slot, int64_t entity_id) noexcept:
+    store.changes[store.change_count & (LOGGED_CHANGES - 1)] = Change(entity_id, slot)
+    store.change_count += 1
+
+
+cdef inline void log_many_changes(Store store) noexcept:
+    """Have every query match all the entities again, by seeming to overrun the ring."""
+    store.change_count += LOGGED_CHANGES + 1
 
 
 cdef inline Record record_at(Store store, Pool pool, Py_ssize_t row):

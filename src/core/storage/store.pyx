@@ -144,6 +144,7 @@ cdef class Store:
         cdef int32_t slot = self.free_slots[self.free_count]
         put_item(self.archetype_by_slot, slot, archetype)
         self.transforms.columns[<int>ID][self.transforms.count].i = self.next_id
+        log_change(self, slot, self.next_id)
         self.next_id += 1
         self.living += 1
         self.version += 1
@@ -160,12 +161,18 @@ cdef class Store:
         for index in range(count):
             put_item(self.archetype_by_slot, self.transforms.slots[first + index], archetype)
             ids[first + index].i = self.next_id + index
+        if count > LOGGED_CHANGES:
+            log_many_changes(self)
+        else:
+            for index in range(count):
+                log_change(self, self.transforms.slots[first + index], self.next_id + index)
         self.next_id += count
         self.living += count
         self.version += 1
 
     cdef void mark_dead(self, Handle handle) noexcept:
         handle.living = False
+        log_change(self, handle.slot, handle.entity_id)
         self.living -= 1
         self.version += 1
         for pool in archetype_of(self, handle.slot).pools:
@@ -213,6 +220,7 @@ cdef class Store:
 
     cdef void reshape(self, int32_t slot, Archetype archetype) noexcept:
         put_item(self.archetype_by_slot, slot, archetype)
+        log_change(self, slot, id_of(self, slot))
         self.version += 1
         if slot != self.watch.focus:
             self.watch.disturbed = True

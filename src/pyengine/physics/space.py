@@ -1,11 +1,13 @@
 """Questions about where a world's colliders are."""
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyengine._core.collision.space import SpaceCore
 from pyengine._core.ecs.entity import Entity
@@ -13,10 +15,16 @@ from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.box import Box
 from pyengine.values.points import Point, coordinates, is_point
 
+if TYPE_CHECKING:
+    from pyengine.physics.collider import Collider
+
 
 @dataclass(frozen=True, slots=True)
 class RayHit:
-    """Where a ray met the collider of `other`, `distance` from its start. The normal points out of it."""
+    """Where a ray met the collider of `other`, `distance` from its start. The normal points out of it.
+
+    For a shape cast, `x` and `y` are where the center of the shape is when it meets `other`.
+    """
 
     other: Entity
     """The entity that it met."""
@@ -126,15 +134,38 @@ class Space(SpaceCore):
         solid: bool = False,
     ) -> RayHit | None:
         """The first collider that the line between two points enters. One that it starts inside is passed."""
-        x, y, to_x, to_y = _ends(x, y, to_x, to_y)
-        _check_finite("raycast", x=x, y=y, to_x=to_x, to_y=to_y)
-        dx, dy = to_x - x, to_y - y
-        _check_finite("raycast", length=math.hypot(dx, dy))
-        hit = self._cast_ray(x, y, dx, dy, _filter("raycast", mask, ignore, solid))
-        if hit is None:
-            return None
-        other, part, normal_x, normal_y = hit
-        return RayHit(other, x + dx * part, y + dy * part, normal_x, normal_y, math.hypot(dx, dy) * part)
+        x, y, dx, dy = _path("raycast", x, y, to_x, to_y)
+        return _hit(self._cast_ray(x, y, dx, dy, _filter("raycast", mask, ignore, solid)), x, y, dx, dy)
+
+    def shapecast(
+        self,
+        shape: Collider,
+        x: float | Point,
+        y: float | Point,
+        to_x: float | None = None,
+        to_y: float | None = None,
+        *,
+        mask: int = -1,
+        ignore: Entity | None = None,
+        solid: bool = False,
+    ) -> RayHit | None:
+        """The first collider that a shape meets as its center moves between two points.
+
+        Only the `width`, `height` and `shape` of the given collider count. If it is attached, its own entity
+        is passed. A collider that it overlaps at the start is hit at a distance of 0; one that it only
+        slides along is not hit.
+        """
+        if not hasattr(type(shape), "__collider_columns__") or hasattr(shape, "_grid_edits"):
+            raise ArgumentError(
+                f"shapecast() got {shape!r} for shape; give it a collider, such as pe.Collider(16, 16)"
+            )
+        width, height = shape.width, shape.height
+        x, y, dx, dy = _path("shapecast", x, y, to_x, to_y)
+        _distance("shapecast", "width", width)
+        _distance("shapecast", "height", height)
+        _check_finite("shapecast", width=abs(x) + abs(dx) + width, height=abs(y) + abs(dy) + height)
+        wanted = _filter("shapecast", mask, ignore, solid)
+        return _hit(self._cast_shape(shape, shape._shape, width, height, x, y, dx, dy, wanted), x, y, dx, dy)
 
 
 def _edges(area: Any, top: Any, right: Any, bottom: Any) -> Sequence[float]:
@@ -148,11 +179,23 @@ def _edges(area: Any, top: Any, right: Any, bottom: Any) -> Sequence[float]:
     return area
 
 
-def _ends(x: Any, y: Any, to_x: Any, to_y: Any) -> tuple[float, float, float, float]:
-    """From the arguments of `raycast`. The caller checks the numbers."""
+def _path(call: str, x: Any, y: Any, to_x: Any, to_y: Any) -> tuple[float, float, float, float]:
+    """A cast's start and move, from its arguments."""
     if to_x is None and to_y is None:
-        return *coordinates("raycast", x, None), *coordinates("raycast", y, None)
-    return x, y, to_x, to_y
+        (x, y), (to_x, to_y) = coordinates(call, x, None), coordinates(call, y, None)
+    _check_finite(call, x=x, y=y, to_x=to_x, to_y=to_y)
+    dx, dy = to_x - x, to_y - y
+    _check_finite(call, length=math.hypot(dx, dy))
+    return x, y, dx, dy
+
+
+def _hit(
+    found: tuple[Entity, float, float, float] | None, x: float, y: float, dx: float, dy: float
+) -> RayHit | None:
+    if found is None:
+        return None
+    other, part, normal_x, normal_y = found
+    return RayHit(other, x + dx * part, y + dy * part, normal_x, normal_y, math.hypot(dx, dy) * part)
 
 
 def _check_finite(call: str, **numbers: object) -> None:

@@ -1,4 +1,4 @@
-"""Questions to `world.space` between blocks: the same answers as in Python, and no more rebuilding."""
+"""Questions to `world.space` between blocks: the same answers as in Python, and no more work."""
 
 import pytest
 from twins import tally
@@ -60,20 +60,20 @@ def play(cls, period, compile):
         place = pe.Transform(number % 25 * 30, number // 25 * 30)
         world.spawn(place, pe.Collider(8, 8, mask=0), cls(number * 7 % period, period))
     world.step(2)
-    before = world.space._rebuilds
+    before = world.space._index_work[0]
     world.step(10)
     assert (tally(world, cls).in_blocks > 0) == compile
-    return [guard.seen for guard in world.query(cls)], world.space._rebuilds - before
+    return [guard.seen for guard in world.query(cls)], world.space._index_work[0] - before
 
 
 @pytest.mark.parametrize("period", [10, 100])
 @pytest.mark.parametrize("cls", [Guard, Walking, SometimesWalking, NeverWalking, NeverGrowing, Growing])
-def test_blocks_rebuild_the_index_no_more_often_than_python(cls, period):
-    (answers, rebuilds), (expected, allowed) = play(cls, period, True), play(cls, period, False)
+def test_blocks_update_no_more_shapes_than_python(cls, period):
+    (answers, updates), (expected, allowed) = play(cls, period, True), play(cls, period, False)
     assert answers == expected
-    assert rebuilds <= allowed
+    assert updates <= allowed
 
 
 @pytest.mark.parametrize("cls", [Guard, NeverWalking, NeverGrowing])
-def test_blocks_that_change_no_shape_never_rebuild_it(cls):
+def test_blocks_that_change_no_shape_update_none(cls):
     assert play(cls, 10, True)[1] == 0

@@ -175,7 +175,7 @@ def test_forcing_a_new_class_or_new_bases_on_live_components_corrupts_nothing(wo
     for thing in (victim, loop, entities[0], world.query(Speed)):
         assert prod(thing, [Speed, 1])
     Heir.__bases__ = (Speed,)
-    validate(world)
+    validate(world, queries=False)
 
 
 class Sly(str):

@@ -13,8 +13,7 @@ from libc.math cimport NAN
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcmp, memcpy, memset
 
-from pyengine._core.storage.journal cimport journal, note_row
-from pyengine._core.storage.pool cimport ABSENT, row_of
+from pyengine._core.storage.pool cimport ABSENT, is_journaling, note_write, row_of
 from pyengine._core.storage.store cimport ID
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc, tuple_item
 from pyengine._core.support.memory cimport resize
@@ -186,23 +185,17 @@ cdef class Executor:
         cdef int index, lane, updated = 0
         cdef Transfer* store
         cdef Binding binding
-        cdef PyObject* reported = NULL
         cdef const Cell* results
         cdef Cell* column
         if start == end:
             return 0
-        cdef bint journaled = journal.pool == <PyObject*>self.store.transforms
-        if journaled:
-            note_moves(self, start, end)
         for index in range(self.program.load_count, self.program.transfer_count):
             store = &self.program.transfers[index]
             binding = <Binding>self.bindings[store.source]
             results = self.registers[store.reg]
-            if <PyObject*>binding != reported and not (journaled and binding.pool is self.store.transforms):
-                if not changes(self, store, start, end):
-                    continue
-                report_writes(binding)
-                reported = <PyObject*>binding
+            if not changes(self, store, start, end):
+                continue
+            report_writes(self, store, start, end)
             if binding.first == GATHERED or store.column < 0:
                 binding.scatter(store.column, results, block, start, end)
                 continue
@@ -222,18 +215,24 @@ cdef class Executor:
             (<Binding>binding).watch(False)
 
 
+cdef inline const Cell* old_values(Executor executor, const Transfer* store) noexcept:
+    """What each lane has before a store; NULL if the program never reads that."""
+    cdef PyObject* binding = tuple_item(<PyObject*>executor.bindings, store.source)
+    if store.old == NO_REGISTER:
+        return NULL
+    if (<Binding>binding).first == GATHERED or store.column < 0:
+        return home_of(executor, store.old)
+    # The register points into the pool, which an exit may have moved.
+    return &(<Binding>binding).pool.columns[store.column][(<Binding>binding).first]
+
+
 cdef inline bint changes(Executor executor, const Transfer* store, int start, int end) noexcept:
     """Whether a store may change any of these lanes. A conditional store often changes none."""
-    cdef PyObject* binding = tuple_item(<PyObject*>executor.bindings, store.source)
     cdef const Cell* results = executor.registers[store.reg]
-    cdef const Cell* old
+    cdef const Cell* old = old_values(executor, store)
     cdef int lane
-    if store.old == NO_REGISTER:
+    if old == NULL:
         return True
-    if (<Binding>binding).first == GATHERED or store.column < 0:
-        old = home_of(executor, store.old)
-    else:  # the register points into the pool, which an exit may have moved
-        old = &(<Binding>binding).pool.columns[store.column][(<Binding>binding).first]
     if not executor.block.masked:
         return results[start].i != old[start].i or memcmp(
             &results[start], &old[start], (end - start) * sizeof(Cell)
@@ -244,40 +243,36 @@ cdef inline bint changes(Executor executor, const Transfer* store, int start, in
     return False
 
 
-cdef inline void report_writes(Binding binding) noexcept:
-    """Add to the `writes` of the block's pools, for the caches that watch them."""
-    if binding.pool is not None:
-        binding.pool.writes += 1
-        return
-    for pool in binding.usable:
-        (<Pool>pool).writes += 1
+cdef inline void report_writes(Executor executor, const Transfer* store, int start, int end) noexcept:
+    """Add to the `writes` of a store's pools, for the caches that watch them."""
+    cdef PyObject* binding = tuple_item(<PyObject*>executor.bindings, store.source)
+    if (<Binding>binding).pool is None:
+        for pool in (<Binding>binding).usable:
+            if is_journaling(<Pool>pool):
+                journal_lanes(executor, store, start, end)
+                return
+        for pool in (<Binding>binding).usable:
+            (<Pool>pool).writes += 1
+    elif is_journaling((<Binding>binding).pool):
+        journal_lanes(executor, store, start, end)
+    else:
+        (<Binding>binding).pool.writes += 1
 
 
-cdef void note_moves(Executor executor, int start, int end) noexcept:
-    """Put the transforms that these lanes will change in the journal, as assignments in Python would be."""
-    cdef Program program = executor.program
-    cdef Pool transforms = executor.store.transforms
-    cdef Binding binding = None
+cdef void journal_lanes(Executor executor, const Transfer* store, int start, int end) noexcept:
+    """Report each row that a store will change, as an assignment in Python would."""
+    cdef Binding binding = <Binding>tuple_item(<PyObject*>executor.bindings, store.source)
+    cdef const Cell* results = executor.registers[store.reg]
+    cdef const Cell* old = old_values(executor, store)
+    cdef PyObject* pool = <PyObject*>binding.pool
     cdef Py_ssize_t row
-    cdef int index, lane, source = -1
-    for index in range(program.load_count, program.transfer_count):
-        binding = <Binding>executor.bindings[program.transfers[index].source]
-        if binding.pool is transforms and changes(executor, &program.transfers[index], start, end):
-            source = program.transfers[index].source
-            break
-    for lane in range(start, end if source >= 0 else start):
+    cdef int lane
+    for lane in range(start, end):
         row = binding.rows[lane] if binding.first == GATHERED else binding.first + lane
         if row < 0 or (executor.block.masked and not executor.block.active[lane]):
             continue
-        for index in range(program.load_count, program.transfer_count):
-            if program.transfers[index].source == source and changes(
-                executor, &program.transfers[index], lane, lane + 1
-            ):
-                transforms.writes += 1
-                if journal.pool == NULL:  # it is full, and now cannot account for the writes
-                    return
-                note_row(row)
-                break
+        if old == NULL or results[lane].i != old[lane].i:
+            note_write(<Pool>(binding.pools[lane] if pool == <PyObject*>None else pool), row)
 
 
 cdef inline Cell* home_of(Executor executor, int index) noexcept:

@@ -5,7 +5,6 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from libc.stdint cimport int64_t
 
-from pyengine._core.storage.journal cimport journal, note_row, note_write
 from pyengine._core.storage.layout cimport Cell
 from pyengine._core.storage.pool cimport (
     SKIPPED, Pool, Record, cell_of, mark_dirty, peek_record, put_cell, row_of,
@@ -28,8 +27,6 @@ cdef inline bint get_column "ir_get_column"(PyObject* record, void* layout, int 
 cdef inline bint set_column "ir_set_column"(PyObject* record, void* layout, int index, int64_t bits) noexcept:
     if <void*>(<Record>record).layout != layout:
         return False
-    if journal.pool == <PyObject*>(<Record>record).pool:
-        note_write(record)
     put_cell(record, index, Cell(i=bits))
     return True
 
@@ -75,8 +72,6 @@ cdef inline bint set_pose "ir_set_pose"(PyObject* record, size_t row, int index,
     if not has_pose(record, row):
         return False
     cdef PyObject* pool = transforms_of(record)
-    if journal.pool == pool:
-        note_row(row)
     mark_dirty(<Pool>pool, row)
     (<Pool>pool).columns[index][row].i = bits
     return True

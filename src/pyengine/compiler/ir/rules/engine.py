@@ -25,7 +25,9 @@ from pyengine.ecs.component import Transform
 
 _COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 direct(WorldCore.spawn, WorldCore.query, Entity.destroy, Entity.add, Entity.remove, Entity.get)
-direct(SpaceCore._in_area, SpaceCore._in_radius, SpaceCore._nearest, SpaceCore._cast_ray)
+direct(
+    SpaceCore._in_area, SpaceCore._in_radius, SpaceCore._nearest, SpaceCore._cast_ray, SpaceCore._cast_shape
+)
 
 
 def _field(builder: Builder, owner: Value, name: str) -> tuple[object, Storage, int] | None:

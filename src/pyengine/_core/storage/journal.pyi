@@ -1,4 +1,0 @@
-"""Nothing here is for Python: see src/core/storage/journal.pxd."""
-
-__pyx_capi__: dict[str, object]
-__test__: dict[str, str]
