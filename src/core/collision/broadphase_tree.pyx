@@ -2,7 +2,8 @@
 
 contacts.pyx falls back on this when sweep and prune gives up. The tree is tested against itself, and each
 node has the union of its colliders' layers and masks, so that subtrees which ignore each other are skipped
-whole.
+whole. The cluster is usually a horde whose members ignore each other. It is then left out of the tree, which
+is the costly part, and each member is only looked up.
 """
 
 from cpython.mem cimport PyMem_Free
@@ -31,21 +32,63 @@ cdef int find_pairs_in_tree(BroadphaseSweep sweep, Colliders colliders) except -
     """Fill `sweep.candidates` from `sweep.boxes`, which match the colliders' shapes by index."""
     cdef AabbTree tree = AabbTree()
     cdef Branch* branches = NULL
-    cdef Py_ssize_t index
-    cdef CoarseBox box
+    cdef const Shape* shapes = colliders.shapes
+    cdef const Shape* usual = commonest(shapes, sweep.count)
+    cdef Py_ssize_t index, count = 0
+    cdef Branch member
     tree.begin(sweep.count)
     for index in range(sweep.count):
-        box = sweep.boxes[index]
-        tree.add(Aabb(box.left, box.top, box.right, box.bottom), <int32_t>index)
-    tree.build()
+        if not in_horde(&shapes[index], usual):
+            tree.add(box_of(sweep, index), <int32_t>index)
+            count += 1
     sweep.pair_count = 0
-    resize(&branches, 4 * sweep.count, sizeof(Branch))
+    if count == 0:
+        return 0
+    tree.build()
+    resize(&branches, 4 * count, sizeof(Branch))
     try:
-        grow(branches, tree, colliders.shapes, 1, 0, sweep.count)
+        grow(branches, tree, shapes, 1, 0, count)
         pair_within(sweep, colliders, branches, 1)
+        member.layers, member.masks = usual.layer, usual.mask
+        for index in range(sweep.count if count < sweep.count else 0):
+            if in_horde(&shapes[index], usual):
+                member.box, member.item = box_of(sweep, index), <int32_t>index
+                pair_member(sweep, colliders, branches, 1, &member)
     finally:
         PyMem_Free(branches)
     return 0
+
+
+cdef inline Aabb box_of(BroadphaseSweep sweep, Py_ssize_t index) noexcept:
+    cdef CoarseBox box = sweep.boxes[index]
+    return Aabb(box.left, box.top, box.right, box.bottom)
+
+
+cdef const Shape* commonest(const Shape* shapes, Py_ssize_t count) noexcept:
+    """A shape with the layer and mask that most have, if most do (the Boyer-Moore majority vote)."""
+    cdef const Shape* leader = shapes
+    cdef Py_ssize_t index, lead = 0
+    for index in range(count):
+        if lead == 0:
+            leader = &shapes[index]
+        lead += 1 if shapes[index].layer == leader.layer and shapes[index].mask == leader.mask else -1
+    return leader
+
+
+cdef inline bint in_horde(const Shape* shape, const Shape* usual) noexcept:
+    return shape.layer == usual.layer and shape.mask == usual.mask and not shape.layer & shape.mask
+
+
+cdef int pair_member(
+    BroadphaseSweep sweep, Colliders colliders, const Branch* branches, Py_ssize_t node, const Branch* member
+) except -1:
+    cdef const Branch* branch = &branches[node]
+    if not (branch.layers & member.masks and member.layers & branch.masks and meets(branch.box, member.box)):
+        return 0
+    if branch.item >= 0:
+        return add_pair(sweep, colliders, member.item, branch.item)
+    pair_member(sweep, colliders, branches, 2 * node, member)
+    return pair_member(sweep, colliders, branches, 2 * node + 1, member)
 
 
 cdef void grow(
