@@ -32,6 +32,7 @@ TOPICS = {
         "collision physics",
         "Collider Body Hit Landed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
     ),
+    "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
     "gameplay": (
         "Stock gameplay components",
         "gameplay",

@@ -31,6 +31,7 @@ PAGES: dict[str, Moves] = {
     "game": [("", 50)],
     "gameplay": [("", 10), ("right", 14), ("right space", 16)],
     "input": [("right space", 30), ("up right space", 45), ("down right space", 55), ("right", 15)],
+    "navigation": [("", 220)],
     "particles": [("", 135)],
     "physics": [("", 88)],
     "recipe-dialogue": [("", 1), ("space", 150)],

@@ -25,6 +25,8 @@ WORKLOADS = (
     "maps",
     "startup",
     "collision",
+    "navigation",
+    "lantern",
     "growth",
 )
 ON_REQUEST = ("soak",)

@@ -38,6 +38,7 @@ __all__ = [
     "Anchor",
     "Animation",
     "AnimationEnded",
+    "Arrived",
     "Audio",
     "Backdrop",
     "Body",
@@ -98,6 +99,8 @@ __all__ = [
     "Mouse",
     "MouseLook",
     "Music",
+    "NavAgent",
+    "NavGrid",
     "OrderError",
     "Panel",
     "Particles",
@@ -216,6 +219,8 @@ _LAZY = {
     "input.actions": "Actions",
     "input.input": "Input",
     "input.mouse": "Mouse",
+    "navigation.agent": "Arrived NavAgent",
+    "navigation.grid": "NavGrid",
     "physics.body": "Body Hit Landed",
     "physics.collider": "Collider Touch Untouch",
     "physics.grid": "CellShape GridCollider",
@@ -280,6 +285,8 @@ if _typing.TYPE_CHECKING:
     from pyengine.input.actions import Actions
     from pyengine.input.input import Input
     from pyengine.input.mouse import Mouse
+    from pyengine.navigation.agent import Arrived, NavAgent
+    from pyengine.navigation.grid import NavGrid
     from pyengine.physics.body import Body, Hit, Landed
     from pyengine.physics.collider import Collider, Touch, Untouch
     from pyengine.physics.grid import CellShape, GridCollider

@@ -14,7 +14,8 @@ from pyengine._core.ecs.ordering import running_order
 
 SCHEDULE = {
     "INPUT": "Layouts Focus Controls",
-    "UPDATE": "Lifetime Health Damage MouseLook KeyMovement Plates Platformer TopDown Patrol Agenda",
+    "UPDATE": "Lifetime Health Damage MouseLook KeyMovement Plates Platformer TopDown Patrol Agenda "
+    "Navigation",
     "PHYSICS": "Movement RigidBodies",
     "LATE": "Animation Camera Touches Lookout Particles Speaker _Streaming",
 }

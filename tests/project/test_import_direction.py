@@ -18,6 +18,7 @@ CORE_LAYERS = """
     vm
     ecs
     intrinsics snapshot collision render audio
+    navigation
 """
 PACKAGE_LAYERS = """
     _core
@@ -26,6 +27,7 @@ PACKAGE_LAYERS = """
     compiler resources timing input
     graphics physics audio
     tilemap ui gameplay
+    navigation
     saves
     world
     recordings render

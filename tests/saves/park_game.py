@@ -115,6 +115,13 @@ def build(world):
     world.input.press_key("right")
 
 
+def add_navigation(world):
+    """Version 1 did not have these either."""
+    pe.NavGrid.from_level(world.one(pe.Level), costs={2: 3}).fill(3, 0, 2, 1, 2)
+    world.spawn(pe.Transform(1, 21), pe.NavAgent(12, target=world.find("hero")))
+    world.spawn(pe.Transform(15, 21), pe.NavAgent(9, target=(1, 21)))
+
+
 def add_widgets(world):
     """The stock components that version 1 did not have."""
     world.input.bind("wave", "v")

@@ -21,6 +21,7 @@ def park(request):
     world = pe.World(1, compile=request.param, assets=park_game.FOLDER)
     park_game.build(world)
     park_game.add_widgets(world)
+    park_game.add_navigation(world)
     return world
 
 

@@ -21,6 +21,7 @@ STOCK_ORDER = """
     RichText
     Pointable Element Widget Control Captioned Checkbox Slider KeyBinder TextField PadKey Container Panel
     Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget
+    NavGrid NavAgent Navigation
 """.split()  # noqa: SIM905
 
 

@@ -169,6 +169,14 @@ class GridCollider(Collider):
             raise ArgumentError(f"cells_under() got {entity!r}; give it an entity")
         return self.world.space._cells_under(self.entity.id, entity.id)
 
+    def _defined_shapes(self) -> list[CellShape]:
+        """The shapes of all the numbers that have been defined."""
+        parts = (part for packed in self._table.values() for part in _PART.iter_unpack(packed))
+        return [
+            CellShape(*edges, shape=SHAPES[shape], solid=bool(solid), one_way=bool(one_way))
+            for *edges, shape, solid, one_way in parts
+        ]
+
     def _layout(self) -> Lattice:
         """Where its cells lie."""
         size = width, height = self.width, self.height

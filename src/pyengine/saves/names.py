@@ -38,6 +38,7 @@ PRIVATE = {
     "Lookout": "gameplay.expiry",
     "MapFile": "tilemap.source",
     "Movement": "physics.body",
+    "Navigation": "navigation.agent",
     "PadKey": "ui.pad_keyboard",
     "Plates": "ui.label",
     "RigidBodies": "physics.rigid_body",

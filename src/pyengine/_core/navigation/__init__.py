@@ -1,0 +1,1 @@
+"""Grids, searches and steering, for navigation."""

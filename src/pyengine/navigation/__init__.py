@@ -1,0 +1,1 @@
+"""Finding paths over a grid, and walking entities along them."""
