@@ -5,6 +5,7 @@ With --autoplay, a bot plays.
 """
 
 import math
+import random
 import sys
 from collections.abc import Callable
 from enum import Enum
@@ -15,7 +16,8 @@ import pyengine as pe
 
 WIDTH, HEIGHT = 480, 270
 NIGHT = 150  # seconds
-KEEPER, MOTHS, SPARKS, EMBERS = 1, 2, 4, 8  # collision layers; the first two are also the teams
+TILE, SIDE = 16, 96  # the garden has SIDE by SIDE tiles, around (0, 0)
+KEEPER, MOTHS, SPARKS, EMBERS, HEDGES = 1, 2, 4, 8, 16  # collision layers; the first two are also the teams
 GLOW, WINGS = pe.Image("assets/glow.png"), pe.Sheet("assets/moth.png", 7, 7)
 
 
@@ -28,28 +30,23 @@ class Gift(Enum):
 
 
 class Moth(pe.Component):
-    """Chases the lantern, and circles it ever more closely. Thousands of these run natively."""
+    """Flutters around the hedges to the lantern, and hovers ever nearer. Thousands of these run natively."""
 
     sprite: pe.Sprite = pe.sibling()
-    speed: float
-    orbit: float
+    agent: pe.NavAgent = pe.sibling()
     age: float = 0.0
 
     def update(self, dt: float) -> None:
-        place = self.transform
+        place, agent = self.transform, self.agent
         self.age += dt
         self.sprite.frame = int(self.age * 9) % 2
-        keeper = self.world.find("keeper")
-        if keeper is None:
-            return
-        dx, dy = keeper.transform.x - place.x, keeper.transform.y - place.y
-        distance = math.hypot(dx, dy)
-        self.orbit = max(self.orbit - 5 * dt, 0.0)
-        veer = 1.57 * min(self.orbit / (distance + 1), 1.5) ** 2
-        heading = math.atan2(dy, dx) + veer + 0.6 * math.sin(self.age * self.speed / 20)
-        place.x += math.cos(heading) * self.speed * dt
-        place.y += math.sin(heading) * self.speed * dt
-        place.rotation = math.degrees(heading)
+        agent.stop_distance = max(agent.stop_distance - 5 * dt, 0.0)
+        sway = math.sin(self.age * agent.speed / 20)
+        if agent.vx != 0 or agent.vy != 0:
+            heading = math.atan2(agent.vy, agent.vx)
+            place.x -= math.sin(heading) * sway * 30 * dt
+            place.y += math.cos(heading) * sway * 30 * dt
+            place.rotation = math.degrees(heading + 0.5 * sway)
 
     @pe.on(pe.Died)
     def burn(self, message: pe.Died) -> None:
@@ -79,6 +76,10 @@ class Spark(pe.Component):
         self.heat -= 1
         if self.heat == 0:
             self.entity.destroy()
+
+    @pe.on(pe.Hit)
+    def fizzle(self, hit: pe.Hit) -> None:
+        self.entity.destroy()
 
 
 class Lantern(pe.Component):
@@ -166,25 +167,27 @@ class Keeper(pe.Component):
 @pe.prefab
 def keeper() -> list[pe.Component]:
     sprite = pe.Sprite(pe.Sheet("assets/keeper.png", 13, 13), layer=3)
-    body = [pe.Collider(7, 9, layer=KEEPER, mask=MOTHS | EMBERS), pe.Body(), pe.TopDown(75), pe.Controls()]
+    collider = pe.Collider(7, 9, layer=KEEPER, mask=MOTHS | EMBERS | HEDGES)
+    body = [collider, pe.Body(), pe.TopDown(75), pe.Controls()]
     return [sprite, *body, pe.Health(5, team=KEEPER, grace=1), Lantern(), Keeper()]
 
 
 @pe.prefab
-def moth(toughness: int, speed: float, orbit: float) -> list[pe.Component]:
+def moth(toughness: int, speed: float, hover: float, prey: pe.Entity) -> list[pe.Component]:
     return [
         pe.Sprite(WINGS, tint=("#9d8fd8", "#5fd0c5", "#f0709a")[toughness - 1], layer=2),
         pe.Collider(6, 6, layer=MOTHS, mask=KEEPER | SPARKS),
         pe.Health(toughness, team=MOTHS),
         pe.Damage(team=MOTHS, single_use=True),
-        Moth(speed, orbit),
+        pe.NavAgent(speed, target=prey, stop_distance=hover, radius=6),
+        Moth(),
     ]
 
 
 @pe.prefab
 def spark(angle: float, heat: int) -> list[pe.Component]:
     body = pe.Body(vx=260 * math.cos(math.radians(angle)), vy=260 * math.sin(math.radians(angle)))
-    collider = pe.Collider(5, 5, layer=SPARKS, mask=MOTHS)
+    collider = pe.Collider(5, 5, layer=SPARKS, mask=MOTHS | HEDGES)
     return [pe.Shape(7, 2, "#ffe9a0", layer=4), collider, body, Spark(heat), pe.Lifetime(0.7)]
 
 
@@ -192,6 +195,26 @@ def spark(angle: float, heat: int) -> list[pe.Component]:
 def ember() -> list[pe.Component]:
     collider = pe.Collider(6, 6, layer=EMBERS, mask=KEEPER)
     return [pe.Shape(2, 2, "#ff9d3b", layer=1), collider, Ember(), pe.Lifetime(20)]
+
+
+def plant_garden(world: pe.World) -> None:
+    """Hedges stop the keeper and the sparks. The navigation grid follows them, so the moths go around."""
+    chance = random.Random(7)  # the same garden every night
+    edge, cells = range(SIDE), set[tuple[int, int]]()
+    for row in range(3, SIDE - 8, 9):
+        for column in range(3, SIDE - 8, 9):  # one hedge to a plot, so that none closes another's gap
+            x, y, length = column + chance.randrange(3), row + chance.randrange(3), chance.randint(3, 5)
+            across, down = chance.choice([(length, 1), (1, length), (length, 3), (3, length)])
+            cells |= {(x + i, y) for i in range(across)} | {(x, y + i) for i in range(down)}
+    cells = {cell for cell in cells if math.dist(cell, (SIDE / 2, SIDE / 2)) > 4}
+    cells |= {cell for i in edge for end in (0, SIDE - 1) for cell in ((i, end), (end, i))}
+    rows = [[(column, row) in cells for column in edge] for row in edge]
+    corner = -TILE * SIDE / 2
+    hedges = pe.GridCollider(TILE, TILE, {1: pe.CellShape(0, 0, TILE, TILE)}, rows, layer=HEDGES)
+    world.spawn(pe.Transform(corner, corner), hedges, pe.NavGrid(TILE, TILE, size=(SIDE, SIDE), solids=True))
+    for column, row in sorted(cells):
+        place = pe.Transform(corner + TILE * (column + 0.5), corner + TILE * (row + 0.5))
+        world.spawn(place, pe.Sprite("assets/hedge.png", flip_x=chance.random() < 0.5, layer=1))
 
 
 class Night(pe.Component):
@@ -210,13 +233,16 @@ class Night(pe.Component):
         if world.input.pressed("pause"):
             world.scenes.push(partial(pause, world), overlay=True)
         lateness = world.time / NIGHT
+        grid = world.one(pe.NavGrid)
         self.due += (5 + 260 * lateness**2) * dt
         while self.due >= 1:
             self.due -= 1
             side = chance.uniform(0, math.tau)
             x, y = player.transform.x + 290 * math.cos(side), player.transform.y + 290 * math.sin(side)
             toughness = 1 + int(2.9 * lateness * chance.random())
-            world.spawn(moth(toughness, chance.uniform(50, 90), chance.uniform(60, 240)), pe.Transform(x, y))
+            speed, hover = chance.uniform(50, 90), chance.uniform(60, 240)
+            if grid.is_open(x, y):
+                world.spawn(moth(toughness, speed, hover, player), pe.Transform(x, y))
 
 
 class Hud(pe.Drawing):
@@ -244,8 +270,8 @@ class Bot(pe.Component):
             self.push("aim_", dx, dy)
             if prize is None or math.hypot(dx, dy) < 30:
                 self.push("", -dx, -dy)
-            else:
-                self.push("", prize.transform.x - x, prize.transform.y - y)
+            elif path := self.world.one(pe.NavGrid).path((x, y), prize.transform.position, radius=5):
+                self.push("", *(path[min(1, len(path) - 1)] - (x, y)))
 
     def push(self, stick: str, dx: float, dy: float) -> None:
         length = math.hypot(dx, dy) or 1
@@ -299,6 +325,7 @@ def setup(world: pe.World) -> None:
     for way in ("left", "right", "up", "down"):
         world.input.bind(f"aim_{way}", f"pad_right_stick_{way}")
     world.input.bind("pause", "escape", "pad_start")
+    plant_garden(world)
     player = world.spawn(keeper())
     world.spawn(pe.Sprite(GLOW, tint="#ff9d3b", alpha=0.45, blend="add", layer=2), parent=player)
     if "--autoplay" in sys.argv:

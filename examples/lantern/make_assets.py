@@ -76,6 +76,23 @@ def save_meadow() -> None:
     save_png("meadow.png", 128, 128, lambda x, y: marks.get((x, y), (13, 22, 36, 255)))
 
 
+def save_hedge() -> None:
+    """Leaves in clumps, a little larger than a tile so that neighbours grow together."""
+    chance = random.Random(2)
+    clumps = [(x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)) for y in (4, 9, 14) for x in (4, 9, 14)]
+
+    def pixel(x: int, y: int) -> Pixel:
+        for clump_x, clump_y in reversed(clumps):
+            if math.hypot(x + 0.5 - clump_x, y + 0.5 - clump_y) < 4:
+                shade = (x - clump_x) / 2 + y - clump_y + chance.uniform(-1, 1)
+                return (
+                    (46, 96, 78, 255) if shade < -2 else (30, 70, 62, 255) if shade < 1 else (19, 46, 48, 255)
+                )
+        return 0, 0, 0, 0
+
+    save_png("hedge.png", 18, 18, pixel)
+
+
 def save_sound(name: str, seconds: float, pitch: Callable[[float], float], noise: float = 0.0) -> None:
     """A tone that dies away. `pitch` gives its frequency, for the share of its time that has passed."""
     chance, count, phase, samples = random.Random(1), round(22050 * seconds), 0.0, []
@@ -94,6 +111,7 @@ if __name__ == "__main__":
     save_sketch("moth.png", MOTH)
     save_glow()
     save_meadow()
+    save_hedge()
     save_sound("spark.wav", 0.07, lambda t: 700 - 400 * t, noise=0.3)
     save_sound("ember.wav", 0.06, lambda t: 1320 if t < 0.4 else 1760)
     save_sound("hurt.wav", 0.25, lambda t: 160 - 100 * t, noise=0.4)

@@ -23,16 +23,29 @@ def click(world: pe.World, text: str) -> None:
 def test_thousands_of_moths_close_in_natively() -> None:
     world = begin(calm=True)
     world.one(Lantern).enabled = False
-    world.spawn_many(3000, moth(1, speed=60, orbit=40), pe.Transform(300, 0))
+    world.spawn_many(3000, moth(1, speed=60, hover=40, prey=world.one(Keeper).entity), pe.Transform(300, 0))
     world.wait_for_compiler()
     world.step(60)
     assert all(math.hypot(each.transform.x, each.transform.y) < 260 for each in world.query(Moth))
     assert (world.explain(Moth).native_updates, world.explain(Moth).python_updates) == (3000 * 60, 0)
 
 
+def test_moths_go_around_a_hedge() -> None:
+    world = begin(calm=True)
+    world.one(Lantern).enabled = False
+    hedges = world.one(pe.GridCollider)
+    hedges.paste(*hedges.cell_at(40, -40), 1, [1] * 6)
+    chaser = world.spawn(moth(1, speed=90, hover=0, prey=world.one(Keeper).entity), pe.Transform(60, 0))
+    for _ in range(180):
+        if chaser.alive:
+            assert world.one(pe.NavGrid).is_open(chaser.transform.position)
+        world.step()
+    assert world.one(Keeper).health.points == 4
+
+
 def test_a_moth_that_is_aimed_at_leaves_an_ember_to_gather() -> None:
     world = begin(calm=True)
-    target = world.spawn(moth(1, speed=0, orbit=0), pe.Transform(0, -40))
+    target = world.spawn(moth(1, speed=0, hover=0, prey=world.one(Keeper).entity), pe.Transform(0, -40))
     world.step(30)
     assert target.alive
     world.input.mouse.move_to(*world.one(pe.Camera).world_to_screen(0, -40))
