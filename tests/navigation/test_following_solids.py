@@ -1,5 +1,6 @@
 """A grid with `solids=True` has a wall wherever a solid collider overlaps a cell, at every moment."""
 
+import math
 from itertools import product
 from random import Random
 
@@ -73,6 +74,20 @@ def test_only_still_solids_on_its_layers_are_walls(world):
     assert not grid.is_open(24, 24)
     grid.solids = False
     assert grid.is_open(24, 24)
+
+
+def test_it_follows_a_parent_and_is_not_misled_by_a_solid_with_no_position(world):
+    grid, cart = following(world), world.spawn()
+    lost = world.spawn(pe.Transform(math.nan, 8), pe.Collider(16, 16, solid=True))
+    world.spawn(pe.GridCollider(16, 16, TILES, [[1]]), parent=cart)
+    assert not grid.is_open(8, 8)
+    lost.transform.x = 88
+    assert not grid.is_open(88, 8)
+    cart.transform.x = 16
+    assert grid.is_open(8, 8) and not grid.is_open(24, 8)
+    cart.children[0].parent = world.spawn(pe.Transform(48, 0))
+    x = next(iter(world.query(pe.GridCollider))).entity.world_transform.x
+    assert [grid.is_open(at + 8, 8) for at in (0, 16, 48, 64)] == [at != x for at in (0, 16, 48, 64)]
 
 
 @pytest.mark.parametrize(("x", "width"), [(80, 0), (85, 0), (88, 2)])

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from pyengine._core.collision.colliders cimport Colliders, Shape
 from pyengine._core.collision.convex_parts cimport ConvexParts
@@ -9,13 +9,16 @@ from pyengine._core.support.aabb cimport Aabb
 
 @cython.final
 cdef class Obstacles:
-    cdef Colliders colliders
-    cdef tuple movers     # the Family of each component that makes its entity no obstacle
+    cdef Colliders colliders  # its own, which hold only the obstacles
+    cdef tuple movers         # the Family of each component that makes its entity no obstacle
     cdef int64_t mask
-    cdef Shape* shapes    # copies of the obstacles' shapes, as of the latest `changes`
+    cdef int32_t* slots       # scratch: those of the obstacles
+    cdef Py_ssize_t slot_capacity
+    cdef Shape* shapes        # a copy of the shapes, as of the latest `changes`
     cdef Py_ssize_t count, capacity
-    cdef dict seen        # entity id -> what its collider was like then
-    cdef uint64_t stamp
+    cdef dict seen            # entity id -> what its collider was like then
+    cdef uint64_t stamp       # grows with any change to a collider or a mover; 0 if `seen` may be wrong
+    cdef uint64_t moves       # likewise for the transforms
     cdef ConvexParts parts
 
     cdef list changes(self)

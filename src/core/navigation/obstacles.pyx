@@ -7,11 +7,14 @@ Call `changes` before any other method, and let no Python run between them.
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.stdint cimport int32_t
 
-from pyengine._core.collision.colliders cimport Grid, Point, lattice_point
+from pyengine._core.collision.colliders cimport Grid, Point, in_use, lattice_point, position_of
 from pyengine._core.collision.narrowphase cimport GRID, SweepHit, penetrates, sweep
+from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.storage.archetype cimport Family
+from pyengine._core.storage.column_map cimport declared_by
+from pyengine._core.storage.layout cimport BOOL, INT, Cell
+from pyengine._core.storage.pool cimport ABSENT, Pool
 from pyengine._core.storage.store cimport pool_for
 from pyengine._core.support.aabb cimport hull, meets, padded, shifted, skin_of
 from pyengine._core.support.memory cimport grown_capacity, resize
@@ -24,26 +27,31 @@ cdef enum:
 cdef class Obstacles:
     """The solids on the layers of `mask`, but for those whose entity has one of the `mover_classes`."""
 
-    def __cinit__(self, Colliders colliders not None, tuple mover_classes not None, int64_t mask):
-        self.colliders, self.mask, self.seen = colliders, mask, {}
-        self.movers = tuple([colliders.store.family(cls) for cls in mover_classes])
-        self.parts = ConvexParts(colliders)
+    def __cinit__(self, WorldCore world not None, collider_class, tuple mover_classes not None, int64_t mask):
+        self.colliders, self.mask, self.seen = Colliders(world.store, collider_class), mask, {}
+        self.movers = tuple([world.store.family(cls) for cls in mover_classes])
+        self.parts = ConvexParts(self.colliders)
 
     def __dealloc__(self):
+        PyMem_Free(self.slots)
         PyMem_Free(self.shapes)
 
     cdef list changes(self):
         """The (left, top, right, bottom) of each area of the world that may differ since the last call."""
-        self.colliders.gather()  # a collider with a bad number is left out, and collision reports it
-        cdef uint64_t stamp = 1 + self.colliders.generation
+        cdef uint64_t stamp = 1, moves = self.colliders.store.transforms.writes
         cdef Py_ssize_t index
         cdef list areas = []
+        for pool in self.colliders.family.pools:
+            stamp += (<Pool>pool).version + (<Pool>pool).writes
         for family in self.movers:
             stamp += (<Family>family).version()
-        if stamp == self.stamp:
+        if stamp == self.stamp and (moves == self.moves or not any_moved(self)):
+            self.moves = moves
             return areas
-        cdef bint is_whole = self.stamp != 0  # not if the last call ran out of memory
-        self.stamp = 0
+        cdef bint is_whole = self.stamp != 0
+        self.stamp, self.moves = 0, moves
+        if not read_shapes(self):
+            stamp = 0  # a bad position may be mended without any change to a collider
         if not copy_shapes(self) and is_whole and not any_grid_changed(self):
             self.stamp = stamp
             return areas
@@ -93,6 +101,56 @@ cdef inline bint is_mover(Obstacles obstacles, int32_t slot) except -1:
     return False
 
 
+cdef bint any_moved(Obstacles obstacles) noexcept:
+    cdef Py_ssize_t index
+    cdef Point place
+    for index in range(obstacles.count):
+        place = position_of(obstacles.colliders.store, obstacles.shapes[index].slot)
+        if place.x != obstacles.shapes[index].x or place.y != obstacles.shapes[index].y:
+            return True
+    return False
+
+
+cdef Py_ssize_t list_slots(Obstacles obstacles) except -1:
+    """Fill `slots`, by a scan that reads no more than two flags of most colliders. Returns how many."""
+    cdef Py_ssize_t row, count = 0, most = obstacles.colliders.family.rows()
+    cdef const Cell* solid
+    cdef const Cell* one_way
+    cdef const Cell* layer
+    cdef Pool pool
+    if most > obstacles.slot_capacity:
+        resize(&obstacles.slots, 2 * most, sizeof(int32_t))
+        obstacles.slot_capacity = 2 * most
+    for pool in obstacles.colliders.family.pools:
+        if not in_use(pool):
+            continue
+        roles = declared_by(pool.layout.cls, "__collider_columns__")
+        solid = pool.columns[roles.column(pool, "solid", BOOL)]
+        one_way = pool.columns[roles.column(pool, "one_way", BOOL)]
+        layer = pool.columns[roles.column(pool, "layer", INT)]
+        for row in range(pool.count):
+            if solid[row].i | one_way[row].i and layer[row].i & obstacles.mask:
+                if not pool.flags[row] & ABSENT and not is_mover(obstacles, pool.slots[row]):
+                    obstacles.slots[count] = pool.slots[row]
+                    count += 1
+    return count
+
+
+cdef bint read_shapes(Obstacles obstacles) except -1:
+    """Read the obstacles into `colliders`. False if one was left out for a bad number."""
+    cdef Colliders colliders = obstacles.colliders
+    cdef Py_ssize_t index, count = list_slots(obstacles)
+    for index in range(colliders.count):
+        colliders.by_slot[colliders.shapes[index].slot] = -1
+    colliders.count = colliders.blockers = 0
+    colliders.grids.clear()
+    if count == 0 or colliders.reread(obstacles.slots, count):
+        return True
+    for index in range(count):  # collision reports the bad one, and the others still count
+        colliders.reread(&obstacles.slots[index], 1)
+    return False
+
+
 cdef inline bint are_alike(const Shape* a, const Shape* b) noexcept:
     cdef Aabb one = a.convex.box, other = b.convex.box
     return (
@@ -107,9 +165,9 @@ cdef bint copy_shapes(Obstacles obstacles) except -1:
     cdef Py_ssize_t index, capacity, count = 0
     cdef const Shape* shape
     cdef bint changed = False
-    for index in range(colliders.count if colliders.blockers else 0):
+    for index in range(colliders.count):
         shape = &colliders.shapes[index]
-        if not shape.blocks or not shape.layer & obstacles.mask or is_mover(obstacles, shape.slot):
+        if not shape.blocks or not shape.layer & obstacles.mask:  # it is another collider of the same entity
             continue
         if count == obstacles.capacity:
             capacity = grown_capacity(obstacles.capacity, 0)

@@ -25,6 +25,7 @@ from pyengine.ecs.component import Component
 from pyengine.ecs.transients import transient
 from pyengine.physics.body import Body
 from pyengine.physics.cell_blocks import Blocks, are_blocks, get_cell, paste
+from pyengine.physics.collider import Collider
 from pyengine.physics.rigid_body import RigidBody
 from pyengine.values.points import Point, coordinates, is_point
 
@@ -222,7 +223,7 @@ class NavGrid(Component):
     def _obstacles(self) -> Obstacles:
         from pyengine.navigation.agent import NavAgent
 
-        return Obstacles(self.world.space._colliders, (Body, RigidBody, NavAgent), self.mask)
+        return Obstacles(self.world, Collider, (Body, RigidBody, NavAgent), self.mask)
 
     def _origin(self) -> tuple[float, float]:
         if not is_present(self):
