@@ -87,6 +87,18 @@ def test_it_keeps_its_speed_and_says_once_that_it_has_arrived(world):
     assert len(heard) == 2
 
 
+def test_a_script_can_wait_for_its_arrival(world):
+    agent = walker(world, (0, 0), None)
+
+    async def errands():
+        for agent.target in [(20, 0), (20, 20)]:
+            await pe.receive(pe.Arrived)
+
+    task = world.start_script(errands(), entity=agent.entity)
+    world.step(25)
+    assert task.finished and place(agent) == (20, 20)
+
+
 def test_it_follows_an_entity_until_that_dies():
     world, _ = level(ROOMS)
     prey = world.spawn(pe.Transform(100, 8))

@@ -29,6 +29,7 @@ cdef class BroadphaseSweep:
     cdef Py_ssize_t* ends           # each bucket's end in `members`
     cdef CandidatePair* candidates  # the result: the pairs of indices whose boxes meet
     cdef Py_ssize_t pair_count, pair_capacity
+    cdef int rests                  # how many more searches to give up on without trying
 
     cdef int begin(self, Py_ssize_t count, double origin_x, double origin_y) except -1
     cdef int find_pairs(self) except -1

@@ -27,6 +27,7 @@ cdef enum:
     FEW = 48  # up to this many keys, insertion sort is faster
     FLOAT_BIAS = 127
     MOST_PAIRS_PER_BOX = 16  # with more candidate pairs than this, the sweep gives up
+    RESTS = 30  # searches that it then skips, since a cluster lasts and a failure is costly
 
 
 @cython.final
@@ -56,6 +57,9 @@ cdef class BroadphaseSweep:
         """Fill `candidates`. Returns 1, with the list unfinished, if the boxes are too dense."""
         if self.count < 2:
             return 0
+        if self.rests:
+            self.rests -= 1
+            return 1
         cdef Py_ssize_t index, bucket, start = 0, buckets = buckets_for(self.count)
         memset(self.heights, 0, sizeof(self.heights))
         for index in range(self.count):
@@ -67,6 +71,7 @@ cdef class BroadphaseSweep:
         )
         for bucket in range(buckets):
             if self.ends[bucket] - start > 1 and sweep_bucket(self, start, self.ends[bucket]):
+                self.rests = RESTS
                 return 1
             start = self.ends[bucket]
         return 0

@@ -42,6 +42,8 @@ cdef int find_pairs_in_tree(BroadphaseSweep sweep, Colliders colliders) except -
             tree.add(box_of(sweep, index), <int32_t>index)
             count += 1
     sweep.pair_count = 0
+    if 4 * count > sweep.count:  # so large a tree costs more than trying the sweep again
+        sweep.rests = 0
     if count == 0:
         return 0
     tree.build()

@@ -6,6 +6,7 @@ returned, for the caller to announce.
 """
 
 cimport cython
+from cpython.type cimport PyType_IsSubtype
 from libc.math cimport INFINITY, isfinite
 from libc.stdint cimport int32_t, int64_t
 
@@ -16,12 +17,12 @@ from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.navigation.clearance cimport Node
 from pyengine._core.navigation.terrain cimport Terrain, holds, spot_of
 from pyengine._core.navigation.walking cimport STUCK, UNDECIDED, Plan, Walker, walk
-from pyengine._core.storage.archetype cimport Family
+from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.column_map cimport ColumnMap, declared_by
 from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
 from pyengine._core.storage.pool cimport ABSENT, Pool, mark_dirty, row_of
 from pyengine._core.storage.pose cimport parent_frame
-from pyengine._core.storage.store cimport X, Y, Frame, Store, id_of, pool_for, record_at
+from pyengine._core.storage.store cimport X, Y, Frame, Store, archetype_of, id_of, pool_for, record_at
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
 
 cdef enum:
@@ -86,15 +87,17 @@ cdef class Pass:
     cdef double dt
     cdef int64_t target_id  # the latest target that was looked up, and its slot
     cdef int32_t target_slot
+    cdef type arrival_class
+    cdef dict listening  # Archetype -> whether it has a handler for that message
     cdef list arrivals
     cdef object fault
 
 
 def steer(
-    WorldCore world not None, agent_class, tuple velocities not None, tuple sizes not None,
-    list grids not None, double dt,
+    WorldCore world not None, agent_class, type arrival_class not None, tuple velocities not None,
+    tuple sizes not None, list grids not None, double dt,
 ):
-    """Steer every agent. Returns those that have just arrived, and None or the error for the first bad one.
+    """Steer every agent. Returns those that are due a message of arrival, and None or the first error.
 
     `velocities` and `sizes` hold (class, ColumnMap of x and y), and `grids` holds (entity id, Terrain).
     """
@@ -104,6 +107,7 @@ def steer(
     if world.store is None:
         raise ValueError("the world was never initialised")
     work.store, work.family, work.dt, work.arrivals = world.store, world.store.family(agent_class), dt, []
+    work.arrival_class, work.listening = arrival_class, {}
     work.velocities = [FieldPair(work.store, cls, roles) for cls, roles in velocities]
     work.sizes = [FieldPair(work.store, cls, roles) for cls, roles in sizes]
     work.terrain_by_id = {grid_id: <Terrain?>each for grid_id, each in grids}
@@ -171,13 +175,23 @@ cdef bint steer_agent(Pass work, Pool pool, const Columns* agents, Py_ssize_t ro
         set_velocity(body, slot, vx, vy)
     elif vx != 0 or vy != 0:
         move(work.store, slot, start, walker.at)
-    if walker.arrived and not agents.arrived[row].i:
+    if walker.arrived and not agents.arrived[row].i and listens(work, archetype_of(work.store, slot)):
         work.arrivals.append(record_at(work.store, pool, row))
     agents.vx[row].f, agents.vy[row].f = vx, vy
     agents.arrived[row].i, agents.unreachable[row].i = walker.arrived, walker.unreachable
     agents.plan[row].i, agents.goal_key[row].i = walker.plan, walker.goal_key
     agents.aim[row].i = <int64_t>walker.aim.y << 16 | walker.aim.x
     return True
+
+
+cdef bint listens(Pass work, Archetype archetype) except -1:
+    """A crowd catches up with its target again and again, so messages that nobody handles are not made."""
+    if archetype not in work.listening:
+        work.listening[archetype] = any([
+            isinstance(topic, type) and PyType_IsSubtype(work.arrival_class, <type>topic)
+            for pool in archetype.pools for topics, _, _ in (<Pool>pool).layout.handlers for topic in topics
+        ])
+    return work.listening[archetype]
 
 
 cdef bint find_goal(Pass work, const Columns* agents, Py_ssize_t row, Walker* walker) noexcept:

@@ -198,7 +198,7 @@ class Navigation(Manager[NavAgent]):
 
     def update(self, dt: float) -> None:
         grids = [(grid.entity.id, grid._synced()) for grid in self.world.query(NavGrid) if grid.enabled]
-        arrivals, fault = steer(self.world, NavAgent, _VELOCITIES, _SIZES, grids, dt)
+        arrivals, fault = steer(self.world, NavAgent, Arrived, _VELOCITIES, _SIZES, grids, dt)
         with Delivery(fault) as delivery:
             for agent, target in [(agent, agent.target) for agent in arrivals]:
                 if target is not None:

@@ -15,6 +15,7 @@ class Pass: ...
 def steer(
     world: WorldCore,
     agent_class: type[_Agent],
+    arrival_class: type,
     velocities: tuple[tuple[type, ColumnMap], ...],
     sizes: tuple[tuple[type, ColumnMap], ...],
     grids: list[tuple[int, Terrain]],
