@@ -5,6 +5,7 @@ from mapmaker import item, layer, objects, properties, tag
 from test_slanted_solids import GRIDS
 
 import pyengine as pe
+from pyengine.tools.reload.levels import reload_level
 
 SOLID = properties(solid=True)
 SQUARE = {"tilewidth": 32, "tileheight": 32}
@@ -61,6 +62,20 @@ def test_partial_tiles_get_finer_cells_so_that_the_gaps_between_them_stay_open(l
     grid, ground = pe.NavGrid.from_level(level), level.layer("ground")
     ends = ground.center_of(0, 0), ground.center_of(8, 11)
     assert grid.cell_width == 8 and grid.path(*ends, radius=8) and grid.path(*ends, radius=11) is None
+
+
+def test_it_grows_with_the_map_and_keeps_its_cells(make, world, reopen):
+    def write(columns):
+        return make.tmx(layer([0] * columns, [0] * columns, inside=SOLID), width=columns)
+
+    level = world.load_map(write(3))
+    grid = pe.NavGrid.from_level(level)
+    grid[1, 0] = 5
+    assert grid.path((1, 1), (11, 1)) is None
+    patched = reopen(world, lambda: write(6)).one(pe.NavGrid)
+    reload_level(level)
+    for each in (patched, grid):
+        assert each.path((1, 1), (11, 1))[1] == (1, 3) and (each.size, each[1, 0]) == ((6, 2), 5)
 
 
 def test_too_fine_a_grid_is_refused(load):

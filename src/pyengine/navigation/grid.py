@@ -56,7 +56,7 @@ def _are_costs(value: Any) -> bool:
 
 
 def _is_size(value: Any) -> bool:
-    return be.row(be.whole, be.whole)(value) and _is_valid(lambda: _check_size(*value))
+    return be.row(be.whole, be.whole)(value) and _is_valid(lambda: check_size(*value))
 
 
 def _is_valid(check: Any) -> bool:
@@ -87,9 +87,11 @@ class NavGrid(Component):
     _size: tuple[int, int] = field(default=(1, 1), init=False, repr=False)
     _blocks: Blocks = field(default_factory=dict, init=False, repr=False)
     _costs: tuple[tuple[int, float], ...] = field(default=(), init=False, repr=False)
+    _outline: str = field(default="", init=False, repr=False)  # of its parent's map, if it was fitted to that
+    _fitted_to: tuple[Any, str] | None = transient()  # the map that was last looked at, and its outline
     _cache: _Cache | None = transient()
 
-    __saved__ = be.tests(_size=_is_size, _blocks=are_blocks, _costs=_are_costs)
+    __saved__ = be.tests(_size=_is_size, _blocks=are_blocks, _costs=_are_costs, _outline=be.text)
 
     def __init__(
         self,
@@ -110,10 +112,10 @@ class NavGrid(Component):
         if (rows is None) == (size is None):
             raise ArgumentError("NavGrid() needs either rows of cells or size=(columns, rows), and not both")
         if rows is None:
-            self._size = _check_size(*_as_pair("NavGrid()'s size", size))
+            self._size = check_size(*_as_pair("NavGrid()'s size", size))
         else:
             columns, cells = _read_rows(rows)
-            self._size = _check_size(columns, len(cells) // max(columns, 1))
+            self._size = check_size(columns, len(cells) // max(columns, 1))
             self._paste(0, 0, columns, cells)
 
     @classmethod
@@ -137,6 +139,7 @@ class NavGrid(Component):
     @property
     def size(self) -> tuple[int, int]:
         """How many columns and rows it has."""
+        self._fit()
         return self._size
 
     @property
@@ -197,6 +200,7 @@ class NavGrid(Component):
 
     def _synced(self) -> Terrain:
         """The native form of the grid, brought up to date."""
+        origin = self._origin()
         cache, layout = self._cache, (self._size, self.cell_width, self.cell_height, self._costs)
         if cache is None or cache.layout != layout:
             self._check_cells()
@@ -217,7 +221,7 @@ class NavGrid(Component):
         source = (self.world, self.mask) if self.solids else None
         if source != cache.source:
             cache.obstacles, cache.source = source and self._obstacles(), source
-        cache.terrain.place(*self._origin(), cache.obstacles)
+        cache.terrain.place(*origin, cache.obstacles)
         return cache.terrain
 
     def _obstacles(self) -> Obstacles:
@@ -225,9 +229,17 @@ class NavGrid(Component):
 
         return Obstacles(self.world, Collider, (Body, RigidBody, NavAgent), self.mask)
 
+    def _fit(self) -> None:
+        """Follow its level's map, if a reload or a patch has resized that."""
+        if self._outline and is_present(self):
+            from pyengine.navigation.levels import refit
+
+            refit(self)
+
     def _origin(self) -> tuple[float, float]:
         if not is_present(self):
             return 0.0, 0.0
+        self._fit()
         place = self.entity.world_transform
         if not (math.isfinite(place.x) and math.isfinite(place.y)):
             raise BadValueError(f"the NavGrid on {self.entity!r} is at ({place.x}, {place.y}); move it back")
@@ -242,7 +254,7 @@ class NavGrid(Component):
         check_cell_size(self.cell_width, self.cell_height)
 
     def _check_area(self, column: int, row: int, width: int, height: int) -> None:
-        columns, rows = self._size
+        columns, rows = self.size
         if min(column, row, width, height) < 0 or column + width > columns or row + height > rows:
             area = "" if width == height == 1 else f"{width} by {height} cells from "
             raise BadValueError(f"{area}({column}, {row}) is not within the grid's {columns} by {rows} cells")
@@ -283,7 +295,7 @@ def _as_pair(what: str, pair: Any) -> tuple[int, int]:
         raise ArgumentError(f"{what} must be two whole numbers, not {pair!r}") from None
 
 
-def _check_size(columns: int, rows: int) -> tuple[int, int]:
+def check_size(columns: int, rows: int) -> tuple[int, int]:
     if columns < 1 or rows < 1:
         raise BadValueError(f"a NavGrid of {columns} by {rows} cells is empty; give it at least one cell")
     if max(columns, rows) > MOST_SIDE or columns * rows > MOST_CELLS:
@@ -304,12 +316,12 @@ def _read_rows(rows: Iterable[Iterable[int]]) -> tuple[int, array[int]]:
         if isinstance(row, str) or not isinstance(row, Iterable):
             raise ArgumentError(f"a NavGrid's row {number} is {row!r:.40}; give it a list of whole numbers")
         if isinstance(row, Sized):
-            _check_size(max(len(row), 1), max(promised, number + 1))
+            check_size(max(len(row), 1), max(promised, number + 1))
         # tolist() is numpy's quick way, and gives its bools as Python's, which are whole numbers.
         line = _as_cells(row.tolist() if hasattr(row, "tolist") else list(islice(row, MOST_SIDE + 1)))
         if number and len(line) != columns:
             raise BadValueError(f"a NavGrid's row {number} has {len(line)} cells, but row 0 has {columns}")
-        columns, _ = _check_size(len(line), max(promised, number + 1))
+        columns, _ = check_size(len(line), max(promised, number + 1))
         cells += line
     return columns, cells
 

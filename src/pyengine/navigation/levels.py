@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pyengine._core.support.errors import ArgumentError
 from pyengine.ecs.component import Transform
-from pyengine.navigation.grid import MOST_CELLS, MOST_SIDE, NavGrid, check_cell_size
+from pyengine.navigation.grid import MOST_CELLS, MOST_SIDE, NavGrid, check_cell_size, check_size
 from pyengine.physics.body import Body
+from pyengine.physics.cell_blocks import filled_cells
 from pyengine.physics.collider import Collider
 from pyengine.physics.grid import GridCollider
 from pyengine.tilemap.level import Level
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from pyengine.tilemap.tiled.model import MapData
 
 _Grid = TypeVar("_Grid", bound=NavGrid)
+_OFF_THE_MAP = 2**32 - 1  # the number of a wall that is no cell of the game's
 
 
 def spawn_grid(
@@ -38,14 +40,48 @@ def spawn_grid(
     width, height = (height if width is None else width), (width if height is None else height)
     assert width is not None and height is not None
     check_cell_size(width, height)
-    size = max(math.ceil((right - left) / width), 1), max(math.ceil((bottom - top) / height), 1)
-    grid = cls(width, height, size=size, costs=costs, solids=True, mask=mask)
-    if data.grid.orientation != "orthogonal":
-        wall = next(cell for cell in range(1, len(grid.costs) + 2) if cell not in grid.costs)
-        for column, row, count in _runs_off_the_map(data, grid):
-            grid.fill(column, row, count, 1, wall)
+    grid = cls(width, height, size=(1, 1), costs=costs, solids=True, mask=mask)
+    _cover(grid, data, 0, 0)
     level.world.spawn(Transform(left, top), grid, parent=level.entity)
     return grid
+
+
+def refit(grid: NavGrid) -> None:
+    """Cover the parent's map afresh if its outline has changed. The game's own cells stay where they are."""
+    parent = grid.entity.parent
+    level = None if parent is None else parent.get(Level)
+    if level is None:
+        return
+    data = level._source.value.data
+    if grid._fitted_to is None or grid._fitted_to[0] is not data:
+        grid._fitted_to = data, _outline_of(data)
+    if grid._outline != grid._fitted_to[1]:
+        left, top, *_ = data.bounds()
+        grid._check_cells()
+        column = round((grid.transform.x - left) / grid.cell_width)
+        row = round((grid.transform.y - top) / grid.cell_height)
+        _cover(grid, data, column, row)
+        grid.transform.position = left, top
+
+
+def _outline_of(data: MapData) -> str:
+    return " ".join(map(str, (*data.cell_bounds(), *data.grid.lattice)))
+
+
+def _cover(grid: NavGrid, data: MapData, shift_x: int, shift_y: int) -> None:
+    left, top, right, bottom = data.bounds()
+    spans = (right - left) / grid.cell_width, (bottom - top) / grid.cell_height
+    columns, rows = check_size(*(max(math.ceil(span), 1) for span in spans))
+    kept = [
+        (x + shift_x, y + shift_y, cell) for x, y, cell in filled_cells(grid._blocks) if cell != _OFF_THE_MAP
+    ]
+    grid._size, grid._blocks, grid._outline = (columns, rows), {}, _outline_of(data)
+    for column, row, cell in kept:
+        if 0 <= column < columns and 0 <= row < rows:
+            grid[column, row] = cell
+    if data.grid.orientation != "orthogonal":
+        for column, row, count in _runs_off_the_map(data, grid):
+            grid.fill(column, row, count, 1, _OFF_THE_MAP)
 
 
 def _usual_cell(level: Level, across: float, down: float) -> tuple[float, float]:
