@@ -194,6 +194,18 @@ def test_back_goes_to_the_innermost_menu_and_else_to_the_game(world, fill, playe
     assert calls == ["inner", "outer", "game"]
 
 
+def test_two_presses_in_one_tick_close_one_scene(world):
+    def menu(scene):
+        column = scene.spawn(pe.Column(on_back=scene.scenes.pop))
+        scene.spawn(pe.Button("Resume", on_activate=scene.scenes.pop), parent=column)
+
+    top = world.scenes.push(menu)
+    top.input.press_key("escape")
+    top.input.press_key("enter")
+    world.scenes.step()
+    assert list(world.scenes) == [world]
+
+
 def test_a_group_wraps_and_remembers(world, fill, player):
     fill(pe.Column(focus_group=True), *"abc", at=(50, 50))
     fill(pe.Column(focus_group=True), *"xyz", at=(150, 70))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ParamSpec
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.flagged import flagged
@@ -26,6 +27,8 @@ from pyengine.ui.widget import Element, ancestors
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
+
+_P = ParamSpec("_P")
 
 _STEPS = {"ui_left": -1 + 0j, "ui_right": 1 + 0j, "ui_up": -1j, "ui_down": 1j}
 _PAGES = {"ui_page_up": -1, "ui_page_down": 1}
@@ -91,12 +94,12 @@ class Focus(Manager[Control], phase=Phase.INPUT):
         elif (present := self._present()) is not None:
             present = self._navigate(present, modal, dt)
             if chosen is None and is_seen and self._take("ui_accept"):
-                self._accept(present)
+                self._apart(self._accept, present)
         if chosen is not None and chosen.entity.alive:
-            chosen._click()
+            self._apart(chosen._click)
         if not is_old:
             self._turn_page(modal)
-            self._go_back()
+            self._apart(self._go_back)
             self._explain(hover, dt)
 
     def keep_focus(self, *, is_filled: bool = True) -> Container | None:
@@ -115,6 +118,15 @@ class Focus(Manager[Control], phase=Phase.INPUT):
         if not is_old:
             self._trace = None if (present := self._present()) is None else navigation.trace_of(present)
         return modal
+
+    def _apart(self, call: Callable[_P, object], /, *arguments: _P.args, **keywords: _P.kwargs) -> None:
+        """As a callback of its own, so that two presses in one tick do not both change scene."""
+        callbacks = self.world._callbacks
+        outer = callbacks.enter()
+        try:
+            call(*arguments, **keywords)
+        finally:
+            callbacks.leave(outer)
 
     def _present(self) -> Control | None:
         return next(iter(flagged(self.world, Control, "_focused", True)), None)

@@ -58,11 +58,11 @@ class PadKey(Button):
 
 
 def open_keyboard(field: TextField) -> Entity:
-    """Spawn it on the half of the screen where the field is not, in the field's font."""
+    """Spawn it on the half of the screen where the field is not, in the field's font and colors."""
     world, characters = field.world, field.pad_keys
     is_low = center(outer_box(field.entity)).imag > world._screen_size[1] / 2
     layer = standing_of(field.entity).order[1] + 1
-    frame = Column(gap=1, padding=3, background="#0c0e1c", modal=True, layer=layer)
+    frame = Column(gap=1, padding=3, background=field.focus_background, modal=True, layer=layer)
     board = world.spawn(frame, Anchor("top" if is_low else "bottom", 2))
     letters = world.spawn(Grid(_COLUMNS, gap=1), parent=board)
     others = world.spawn(Row(gap=1, align="fill"), parent=board)
@@ -70,6 +70,8 @@ def open_keyboard(field: TextField) -> Entity:
     keys = [(letters, characters[start:end]) for start, end in pairwise(breaks)]
     for parent, text in (*keys, *((others, text) for text in _OTHER_KEYS)):
         key = PadKey(text, size=field.size, font=field.font, padding=2, width=2 * field.size)
+        key.color, key.background = field.color, field.background
+        key.focus_color, key.focus_background = field.focus_background, field.focus_color
         key.target, key.board, key.types = field, board, text if parent is letters else _OTHER_KEYS[text]
         world.spawn(key, parent=parent)
     return board

@@ -86,23 +86,24 @@ class TextField(Captioned):
     def draw(self, canvas: Canvas, /) -> None:
         """Draws its text, its selection and its caret. Override it for another look."""
         box, room, ink = self.box, self._value_box, self._ink
-        if self._focused:
+        is_edited = self._focused or (self._keyboard is not None and self._keyboard.alive)
+        if is_edited:
             edges = box.left, box.top, box.width, box.height
             canvas.rectangle(*edges, ink, outline=1, origin_x=0, origin_y=0)
         canvas._brush.clip(room.left - 1, box.top, room.right + 1, box.bottom)
         (start, end), (shown, caret), left = self.selection, self._shown(), room.left - self._scrolled
-        xs = caret_positions(shown, self._style) if self._focused or self._scrolled else {}
+        xs = caret_positions(shown, self._style) if is_edited else {}
         first, last = (start, caret) if self._composing else (start, end)
         for one, other in pairwise(index for index in xs if first <= index <= last):
             x, width = left + min(xs[one], xs[other]), abs(xs[other] - xs[one])
             if self._composing:
                 canvas.rectangle(x, room.bottom, width, 1, ink, origin_x=0, origin_y=0)
-            elif self._focused:
+            else:
                 canvas.rectangle(
                     x, room.top, width, room.height, self.selection_color, origin_x=0, origin_y=0
                 )
         self._write(canvas, shown or self.placeholder, left, "left", ink if shown else scaled(ink, 1, 0.4))
-        if self._focused and self._idle % (2 * _BLINK) < _BLINK:
+        if is_edited and self._idle % (2 * _BLINK) < _BLINK:
             x = left + _x_at(xs, caret)
             canvas.rectangle(x, room.top - 1, 1, room.height + 2, ink, origin_x=0, origin_y=0)
 
@@ -235,7 +236,7 @@ class TextField(Captioned):
             key.startswith("pad_") for key in keys if key in self.world.input._keys_of("ui_accept")
         )
         if by_pad:
-            self._keyboard = open_keyboard(self)
+            self._keyboard, self._idle = open_keyboard(self), 0.0
         else:
             self.activate()
 
