@@ -293,7 +293,7 @@ def test_options_from_the_title_hold_in_a_new_game_until_the_keys_are_reset():
     assert_has_the_options(scenes)
     tap(scenes, "escape")
     choose(scenes, "Options")
-    for key in ["down"] * 9 + ["enter"]:
+    for key in ("up", "up", "enter"):
         tap(scenes, key)
     for world in (*scenes, launch().top):
         assert world.input.bindings["jump"][0] == "space" and world.input.bindings["shoot"][0] == "x"

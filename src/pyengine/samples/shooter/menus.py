@@ -32,7 +32,7 @@ class Shortcuts(pe.Component, phase=pe.Phase.INPUT):
 
 
 class Resume(pe.Component):
-    """Lets the pause key close a menu."""
+    """Lets the pause key close the pause menu."""
 
     def update(self, dt: float) -> None:
         if self.world.input.pressed("pause"):
@@ -105,12 +105,14 @@ def pause(world: pe.World) -> None:
         choices["Save"] = save
     choices["Options"] = partial(world.scenes.push, options, overlay=True)
     choices["Quit to title"] = partial(world.scenes.clear, title)
-    add_buttons(menu(world, 26, "PAUSED", shade=0.7), choices)
+    column = menu(world, 26, "PAUSED", shade=0.7)
+    column[pe.Column].on_back = world.scenes.pop
+    add_buttons(column, choices)
 
 
 def options(world: pe.World) -> None:
-    world.add(Resume())
     column = menu(world, 10, "OPTIONS", shade=1)
+    column[pe.Column].on_back = world.scenes.pop
     add_options(world, column)
     add_buttons(column, {"Back": world.scenes.pop})
 

@@ -44,7 +44,7 @@ def add_options(world: pe.World, column: pe.Entity) -> None:
     def rebind(keys: object) -> None:
         change("keys", {action: world.input.bindings[action] for action in KEYS})
 
-    rows = world.spawn(pe.Scroll(width=220, height=97, gap=1), parent=column)
+    rows = world.spawn(pe.Scroll(width=220, height=104, gap=1), parent=column)
     for widget in (
         pe.Slider("Music", value=options.music, step=0.1, on_change=partial(change, "music")),
         pe.Slider("Sounds", value=options.effects, step=0.1, on_change=partial(change, "effects")),
