@@ -12,7 +12,21 @@ from options import Wording, _, apply, bind, options_screen
 from shop import shop
 from slots import load_screen, save_screen, slots
 from story import PLACES, Journey, greeting
-from theme import CREAM, GOLD, INK, ITEMS, PEOPLE, PLUM, SIZE, Button, Frame, add_blips, icon, window
+from theme import (
+    CREAM,
+    GOLD,
+    INK,
+    ITEMS,
+    PEOPLE,
+    PLUM,
+    SIZE,
+    Button,
+    Frame,
+    TextField,
+    add_blips,
+    icon,
+    window,
+)
 
 import pyengine as pe
 
@@ -162,7 +176,7 @@ def ask_name(world: pe.World) -> None:
         if message.entity is field.entity:
             begin()
 
-    field = pe.TextField(placeholder="Robin", limit=12)
+    field = TextField(placeholder="Robin", limit=12)
     buttons = Button(_("Begin"), on_activate=begin), Button(_("Back"), on_activate=world.scenes.pop)
     window(world, _("What is your name?"), field, *buttons, back=world.scenes.pop)
     world.subscribe(pe.Activated, enter)

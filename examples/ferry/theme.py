@@ -31,6 +31,10 @@ class Slider(Style, pe.Slider): ...
 class Checkbox(Style, pe.Checkbox): ...
 
 
+class TextField(Style, pe.TextField):
+    focus_background: Any = INK
+
+
 def icon(name: str) -> tuple[pe.Sheet, int]:
     return ITEMS, ITEMS.frame(f"{name} 0")
 
