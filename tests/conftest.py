@@ -1,3 +1,4 @@
+import gc
 import math
 import os
 import shutil
@@ -11,11 +12,40 @@ import pytest
 import pyengine as pe
 from pyengine._core.vm.budget import set_allowance
 from pyengine._core.vm.runner import force_blocks
+from pyengine.ecs import constants
 
 
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the games that tests start and interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def test_files(request):
+    return {item.module.__name__ for item in request.session.items}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_game(request, test_files):
+    """A save searches its game's modules for constants. Other test files are no part of this one."""
+    others = test_files - {request.module.__name__}
+    all_modules = constants.game_modules
+
+    def own_modules():
+        return [module for module in all_modules() if module.__name__ not in others]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "game_modules", own_modules)
+        constants._modules_seen = 0
+        yield
+
+
+@pytest.fixture
+def small_heap():
+    """For a test that collects often. The collector passes over all that earlier tests have left."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture

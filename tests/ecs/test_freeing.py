@@ -10,7 +10,7 @@ import pytest
 
 import pyengine as pe
 
-pytestmark = pytest.mark.usefixtures("blocks")
+pytestmark = pytest.mark.usefixtures("blocks", "small_heap")
 
 
 class Speed(pe.Component):

@@ -8,6 +8,8 @@ import pytest
 
 import pyengine as pe
 
+pytestmark = pytest.mark.usefixtures("small_heap")
+
 reads = []
 
 
