@@ -1,9 +1,11 @@
+import functools
 import gc
 import math
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import wave
 from array import array
 
@@ -31,8 +33,12 @@ def one_game(request, test_files):
     others = test_files - {request.module.__name__}
     all_modules = constants.game_modules
 
+    @functools.lru_cache(maxsize=1)
+    def own_names(imported):
+        return [module.__name__ for module in all_modules() if module.__name__ not in others]
+
     def own_modules():
-        return [module for module in all_modules() if module.__name__ not in others]
+        return [sys.modules[name] for name in own_names(tuple(map(id, list(sys.modules.values()))))]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(constants, "game_modules", own_modules)

@@ -209,7 +209,7 @@ class InputDevices:
                 self._on_close()
 
     def _set_away(self, is_away: bool) -> None:
-        if is_away != self._is_away:
+        if is_away != self._is_away and self._pointer is not None and not self.mouse_lent:
             self._is_away = is_away
             self._input._hear(("away", is_away))
 
