@@ -38,7 +38,7 @@ def one_game(request, test_files):
         return [module.__name__ for module in all_modules() if module.__name__ not in others]
 
     def own_modules():
-        return [sys.modules[name] for name in own_names(tuple(map(id, list(sys.modules.values()))))]
+        return [sys.modules[name] for name in own_names(tuple(sys.modules))]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(constants, "game_modules", own_modules)
