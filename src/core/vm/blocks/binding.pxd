@@ -54,6 +54,7 @@ cdef class Binding:
 
     cdef int32_t* route  # a cache between ticks: a row of the pool being updated -> its row in `routed`
     cdef Py_ssize_t route_capacity, route_start, route_end
+    cdef bint route_has_gap  # whether any of those rows is -1
     cdef Pool routed     # the sibling pool that `route` is for
     cdef unsigned long long route_version  # the sum of the two pools' versions
 

@@ -134,8 +134,9 @@ cdef class Binding:
                 lowest |= found[lane] & -<int32_t>active[lane]
                 rows[lane] = found[lane] | (<int32_t>active[lane] - 1)
         else:
-            for lane in range(count):
-                lowest |= found[lane]
+            if found == rows or self.route_has_gap:
+                for lane in range(count):
+                    lowest |= found[lane]
             self.rows, self.complete = <int32_t*>found, lowest >= 0
         if lowest < 0 and self.source.required:
             for lane in range(count):
@@ -284,10 +285,14 @@ cdef const int32_t* follow_route(Binding binding, Pool own, Py_ssize_t first, in
     ):
         binding.routed, binding.route_version = pool, own.version + pool.version
         binding.route_start = binding.route_end = first
+        binding.route_has_gap = False
     cdef int32_t* route = binding.route
+    cdef int32_t lowest = 0
     cdef const int32_t* slots = own.slots
     for row in range(binding.route_end, first + count):
         route[row] = <int32_t>row_of(pool, slots[row])
+        lowest |= route[row]
+    binding.route_has_gap |= lowest < 0
     binding.route_end = max(binding.route_end, first + count)
     return &route[first]
 
