@@ -63,6 +63,54 @@ class Engine:
         return [(p.x, p.y, v.dx, v.dy, h.points) for p, v, h in rows], self.stunned
 
 
+class Spawner(pe.Component):
+    def update(self, dt: float) -> None:
+        self.made = [
+            self.world.spawn(pe.Transform(x, y), Velocity(dx, dy), Health(3)) for x, y, dx, dy in START
+        ]
+
+
+class Destroyer(pe.Component):
+    victims: list[pe.Entity]
+
+    def update(self, dt: float) -> None:
+        for entity in self.victims:
+            entity.destroy()
+        self.victims.clear()
+
+
+class Stunner(pe.Component):
+    victims: list[pe.Entity]
+    total: float = 0.0
+
+    def update(self, dt: float) -> None:
+        for entity in self.victims:
+            entity.add(Stunned(2.0))
+        self.total += sum([stunned.seconds for _, stunned in self.world.query(pe.Transform, Stunned)])
+        for entity in self.victims:
+            entity.remove(Stunned)
+
+
+class EngineInUpdate(Engine):
+    """The same work, done by a component in one tick, which is timed whole."""
+
+    def tick(self, component: pe.Component) -> None:
+        director = self.world.spawn(component)
+        self.world.step()
+        director.destroy()
+
+    def spawn(self) -> None:
+        self.tick(spawner := Spawner())
+        self.entities = spawner.made
+
+    def destroy(self) -> None:
+        self.tick(Destroyer(self.entities))
+
+    def add_and_remove(self) -> None:
+        self.tick(stunner := Stunner(self.entities))
+        self.stunned += stunner.total
+
+
 class Esper:
     def clear(self) -> None:
         esper.clear_database()
@@ -130,7 +178,7 @@ class Classic:
         return [(p.x, p.y, v.dx, v.dy, h.points) for p, v, h in rows], self.stunned
 
 
-def contend(title: str, action: str, target: Target) -> bool:
+def contend(title: str, action: str, baseline: str, factor: float) -> bool:
     def contender(design: Engine | Esper | Classic) -> Contender:
         def prepare() -> None:
             design.clear()
@@ -139,8 +187,10 @@ def contend(title: str, action: str, target: Target) -> bool:
 
         return Contender(getattr(design, action), design.state, prepare)
 
-    designs = {"pyengine": Engine(), "esper": Esper(), "classic": Classic()}
-    return race(title, {name: contender(design) for name, design in designs.items()}, ENTITIES, [target], 25)
+    engines = {"pyengine, in an update": EngineInUpdate(), "pyengine, outside a tick": Engine()}
+    designs = engines | {"esper": Esper(), "classic": Classic()}
+    contenders = {name: contender(design) for name, design in designs.items()}
+    return race(title, contenders, ENTITIES, [Target(name, baseline, factor) for name in engines], 25)
 
 
 class XecsPosition(xecs.Component):
@@ -196,9 +246,9 @@ def in_bulk() -> bool:
 def run() -> bool:
     return all(
         [
-            contend("Spawn, three components, per entity", "spawn", Target("pyengine", "esper", 3)),
-            contend("Destroy and free, per entity", "destroy", Target("pyengine", "classic", 2)),
-            contend("Add, query and remove, per entity", "add_and_remove", Target("pyengine", "classic", 2)),
+            contend("Spawn, three components, per entity", "spawn", "esper", 3),
+            contend("Destroy and free, per entity", "destroy", "classic", 2),
+            contend("Add, query and remove, per entity", "add_and_remove", "classic", 2),
             in_bulk(),
         ]
     )

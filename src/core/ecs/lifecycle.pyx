@@ -165,6 +165,9 @@ cdef class Lifecycle:
             )
         if pool is store.transforms:
             raise BadValueError(f"the Transform of {describe(handle)} cannot be removed; destroy the entity")
+        if can_remove_plainly(store, pool, handle.slot):
+            remove_plainly(store, pool, handle.slot)
+            return 0
         cdef Record record = record_at(store, pool, row_of(pool, handle.slot))
         cdef Archetype archetype = store.archetypes.minus(archetype_of(store, handle.slot), pool)
         if not archetype.complete:

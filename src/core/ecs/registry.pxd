@@ -19,6 +19,7 @@ cdef class Registry:
     cdef object manager(self, object cls)
 
 
+cdef bint is_caught_up(Registry registry) noexcept
 cdef int call_manager_hook(object manager, str hook, Record record) except -1
 cdef list started_records(Store store, Family family)
 cdef list started_in(Store store, Pool pool)

@@ -26,6 +26,10 @@ def register_manager(cls):
     registry_revision += 1
 
 
+cdef bint is_caught_up(Registry registry) noexcept:
+    return registry.revision == registry_revision
+
+
 cdef list manager_classes(Pool pool):
     return managers_of(pool.layout.cls)
 
@@ -97,7 +101,7 @@ cdef class Registry:
     cdef int catch_up(self) except -1:
         """Take on the managers that were defined, or redefined, after their components arrived."""
         cdef Pool pool
-        if self.revision == registry_revision:
+        if is_caught_up(self):
             return 0
         self.revision = registry_revision
         pools = [pool for pool in self.store.pool_list if pool.managers is not None]

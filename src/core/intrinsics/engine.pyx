@@ -229,7 +229,8 @@ cdef int selection(IrRegister* r, IrInstruction* step) noexcept:
 
 
 cdef PyObject* select(Query query) noexcept:
-    """No register borrows the selection that this may change, since only Python makes one out of date."""
+    """No register borrows the selection that this may change: they are retained before a change to the world.
+    """
     cdef int gc = pause_gc()
     try:
         query.select()

@@ -20,3 +20,4 @@ cdef list resources_in(object value, list found, set entered=*)
 cdef list own_resources(Record record, dict plans, set entered)
 cdef list resources_of(Record record, dict plans)
 cdef bint class_has_resources(Layout layout, dict plans) except -1
+cdef bint may_have_resources(Layout layout, dict plans) noexcept

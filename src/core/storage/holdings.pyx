@@ -6,6 +6,7 @@ when no resource exists, or when all are ready.
 """
 
 cimport cython
+from cpython.dict cimport PyDict_GetItem
 from cpython.dict cimport PyDict_Size
 from cpython.float cimport PyFloat_CheckExact
 from cpython.long cimport PyLong_CheckExact
@@ -218,3 +219,11 @@ cdef list resources_of(Record record, dict plans):
 cdef bint class_has_resources(Layout layout, dict plans) except -1:
     """Whether even an instance with no attributes of its own may have a resource to wait for."""
     return len(plan_for(layout, plans).names) > 0
+
+
+cdef bint may_have_resources(Layout layout, dict plans) noexcept:
+    """False if `class_has_resources` has said no for the class as it is now. Runs no Python."""
+    cdef PyObject* plan = PyDict_GetItem(plans, layout)
+    if plan == NULL or (<Plan>plan).version != type_version(<PyObject*>layout.cls):
+        return True
+    return len((<Plan>plan).names) > 0

@@ -11,12 +11,12 @@ _BLOCKS = (
     "graph values flow arithmetic identities assumptions context members comparisons functions calls tables "
     "source expressions statements methods precheck assemble compilation"
 )
-_IR_CORE = "primitives reflection containers engine"
+_IR_CORE = "primitives reflection containers engine spawning destroying"
 _IR = (
     "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
     "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
     "rules.sequences rules.variables rules.attributes rules.mappings rules.text rules.operators "
-    "rules.functions rules.iteration rules.classes rules.geometry rules.engine rules.calls "
+    "rules.functions rules.iteration rules.structure rules.classes rules.geometry rules.engine rules.calls "
     "specialiser compilation"
 )
 # Each comes after all that it imports, so that no step imports more than one.

@@ -86,6 +86,8 @@ cdef inline bint next_row "ir_next_row"(void* remaining, IrRegister* registers) 
     cdef Rows* rows = <Rows*>remaining
     cdef Py_ssize_t row
     cdef PyObject* record
+    if rows.record != NULL and (<Record>rows.record).pool is None:  # it removed itself, and may be freed
+        return False
     while rows.index < rows.end:
         row = rows.index if rows.order == NULL else rows.order[rows.index]
         if not (<Pool>rows.pool).flags[row] & SKIPPED:

@@ -18,7 +18,6 @@ from libc.string cimport memcpy, memset
 from pyengine._core.support.interpreter cimport is_tracing, pause_gc, resume_gc
 from pyengine._core.support.memory cimport resize
 from pyengine._core.vm.budget cimport clock
-from pyengine._core.vm.ir cimport pool_operations  # no-cython-lint
 from pyengine._core.vm.ir.assumptions cimport bit_of
 from pyengine._core.vm.ir.frames cimport Frame, strip_traceback
 from pyengine._core.vm.ir.instructions cimport (
@@ -26,6 +25,7 @@ from pyengine._core.vm.ir.instructions cimport (
     IR_STOPPED, IrMachine, IrStatus, ir_free_deferred, ir_learn_types, ir_lend_recursion, ir_operation_names,
     ir_restore_error, ir_take_error,
 )
+from pyengine._core.vm.ir.pool_operations cimport next_row  # no-cython-lint
 from pyengine._core.vm.ir.lookahead cimport want
 
 from pyengine._core.storage.pool import Record

@@ -11,7 +11,7 @@ from types import CodeType, NoneType
 from typing import Any
 
 from pyengine._core.ecs.component import ComponentCore
-from pyengine._core.intrinsics import primitives, reflection
+from pyengine._core.intrinsics import primitives, reflection, spawning
 from pyengine._core.intrinsics.containers import INTRINSICS
 from pyengine._core.intrinsics.engine import transform_of
 from pyengine._core.values.box import Box
@@ -37,6 +37,8 @@ HEADER = object.__basicsize__  # the offset of an object's first field
 WORD = tuple.__itemsize__
 MOST_OPERANDS = 250
 _FORMS: dict[type | None, tuple[int, str]] = {float: (1, "_FLOAT"), int: (2, "_INT"), bool: (3, "_BOOL")}
+# Virtual objects that last only until they are stored or looked at.
+_FLEETING = makers.test, makers.text, makers.transform, spawning.component
 
 
 class Builder(Emitter):
@@ -76,12 +78,11 @@ class Builder(Emitter):
         return value
 
     def typed(self, value: Value) -> Value:
-        """As `guarded`, but first materialise a virtual test, text or transform."""
+        """As `guarded`, but first materialise a virtual test, text, transform or new component."""
         return self.guarded(self.settled(value))
 
     def settled(self, value: Value) -> Value:
-        maker = self.maker(value)
-        return self.materialise(value) if maker in (makers.test, makers.text, makers.transform) else value
+        return self.materialise(value) if self.maker(value) in _FLEETING else value
 
     def pin(self, value: Value) -> Value | None:
         """Guard that a value stays as sampled, and return it as a constant. None if guessing has stopped."""
@@ -318,6 +319,9 @@ class Builder(Emitter):
             self.intrinsic("text", value, table, d=len(parts), exit=None)
         elif maker is makers.transform:
             self._emit_with("MAKE", value, self.constant(transform_of), parts[:1])
+        elif maker is spawning.component:
+            self._emit_with("MAKE", value, self.constant(maker), [self.constant(detail[0]), *parts])
+            self.state.types[value] = detail[0].cls
         elif maker is makers.unrolled_iterator:
             self._make(value, primitives.sequence_iterator, (parts[0], self.constant(detail[0])), ())
         elif maker is makers.running_generator:
@@ -405,6 +409,22 @@ class Builder(Emitter):
         thrown.thrown = result
         self._emit_with("GENERIC", result, function, arguments, names, thrown, weight)
         return result
+
+    def restructure(self, name: str, cls: type | None, b: Value, c: Value = 0, e: Value = 0) -> Value:
+        """An intrinsic that makes entities or components come or go. With a `cls`, it gives an object.
+
+        No Python runs, so assumptions and types still hold. But it may free what is borrowed, as Python may.
+        """
+        self._materialise_for_python()
+        state = self.state
+        for value in sorted(state.borrowed & (state.reachable(state.slots) | state.owned)):
+            self.retain(value)
+        state.borrowed.clear()
+        state.known.clear()
+        if cls is not None:
+            return self.compute(name, cls, b, c, e, 1, kind="_TAKE")
+        self.intrinsic(name, 0, b, c, e, exit=self.give_up(), kind="_TAKE")
+        return self.none
 
     def _materialise_for_python(self) -> None:
         """Materialise the values that may stay virtual only while no Python runs."""

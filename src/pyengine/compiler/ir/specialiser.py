@@ -37,7 +37,7 @@ from pyengine.compiler.ir.bytecode import (
 from pyengine.compiler.ir.emitter import NeedsPython, Probe
 from pyengine.compiler.ir.joins import Joins
 from pyengine.compiler.ir.liveness import can_drop_early
-from pyengine.compiler.ir.rules import calls, sequences
+from pyengine.compiler.ir.rules import calls, sequences, structure
 from pyengine.compiler.ir.rules.registry import Inline, Raise, Resume
 from pyengine.compiler.ir.state import Exit, State, Value, Virtual
 
@@ -168,6 +168,9 @@ class Specialiser:
             raise Unsupported(calls.why_not_inlined(builder, function))
         if outcome is None:
             function, arguments = calls.unbind(builder, function, arguments)
+        if outcome is None and not names:
+            outcome, function, arguments = structure.without_objects(builder, function, arguments, consumed)
+        if outcome is None:
             self._generic(function, arguments, names, consumed, calls.is_direct(builder, function, arguments))
         elif isinstance(outcome, Resume):
             _, slots, (body, position) = state.virtuals[outcome.generator]

@@ -12,7 +12,7 @@ from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude, runtime
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_mutable
-from pyengine.compiler.ir.rules import sequences
+from pyengine.compiler.ir.rules import sequences, structure
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, getter, rule
 from pyengine.compiler.ir.state import Value
 
@@ -32,6 +32,8 @@ def construct(
             if type(call) is FunctionType
             else None
         )
+    if extends(cls, ComponentCore) and not cls.__flags__ & inspect.TPFLAGS_IS_ABSTRACT:
+        return structure.construct(builder, cls, arguments, names)
     new, init = builder.special(cls, "__new__"), builder.special(cls, "__init__")
     if type(new) is staticmethod and init is object.__init__ and _is_named_tuples(new.__func__):
         return Tail(builder.constant(new.__func__), [constant, *arguments], names)
