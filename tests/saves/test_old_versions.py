@@ -1,6 +1,6 @@
 """Every release must open the saves of every format version in park/. Never write them again.
 
-They hold `park_game.build` after 20 ticks; version-1-inexact.sav also has a rigid body and a script.
+Most hold `park_game.build` after 20 ticks; version-1-inexact.sav also has a rigid body and a script.
 """
 
 import collections
@@ -85,3 +85,16 @@ def test_info_and_data():
         "best": [Ticket(1.0), Bench(3, True)],
         "seen": set(range(200)),
     }
+
+
+def test_widgets_of_version_2():
+    """It holds `park_game.add_widgets` after a tick, and then a click on the checkbox."""
+    world = pe.World.load(FOLDER / "widgets-version-2.sav")
+    box, button = world.one(pe.Checkbox), world.one(pe.Button)
+    assert (box.checked, world.one(pe.Slider).value, world.one(pe.TextField).text) == (True, 0.25, "Elm Park")
+    assert (world.one(pe.KeyBinder).shown, world.one(pe.RichText).plain) == ("V", "A's park")
+    place, size = box.entity.world_transform, world.one(pe.Panel).box
+    world.step()
+    assert (box.checked, box.entity.world_transform, world.one(pe.Panel).box) == (False, place, size)
+    button.activate()
+    assert world.find("window") is None
