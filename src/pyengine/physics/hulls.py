@@ -28,6 +28,11 @@ class Role(NamedTuple):
     mask: int
     body: RigidBody | None = None  # None for a piece of a collider
     one_way: bool = False
+    is_dynamic: bool = False
+
+
+def layers_meet(first: Role, second: Role) -> bool:
+    return bool(first.layer & second.mask and second.layer & first.mask)
 
 
 def make_shape(body: pymunk.Body, shape: str, edges: Edges) -> pymunk.Shape:
@@ -63,6 +68,11 @@ class Scenery:
         for entity, pieces in wanted.items():
             self._copy(entity, pieces, dt)
 
+    def extend(self, area: Edges) -> None:
+        """Copy more, in the middle of a tick, for a body that has been knocked out of its reach."""
+        for entity, pieces in self._survey([area]).items() if self._world.query(Collider) else ():
+            self._add(entity, pieces)
+
     def _survey(self, areas: Iterable[Edges]) -> dict[Entity, dict[_Piece, None]]:
         wanted: dict[Entity, dict[_Piece, None]] = {}
         for area in areas:
@@ -83,16 +93,24 @@ class Scenery:
 
     def _copy(self, entity: Entity, pieces: Iterable[_Piece], dt: float) -> None:
         x, y, *_ = entity.world_transform
-        if entity not in self._copies:
-            body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-            body.position = x, y
-            self._space.add(body)
-            self._copies[entity] = body, {}
-        body, shapes = self._copies[entity]
+        body = self._body_of(entity)
         # It has moved already. The copy follows at the speed that this took, and so carries and pushes.
         if math.dist(body.position, (x, y)) < 1e-9:
             body.position = x, y
         body.velocity = (x - body.position.x) / dt, (y - body.position.y) / dt
+        self._add(entity, pieces)
+
+    def _body_of(self, entity: Entity) -> pymunk.Body:
+        if entity not in self._copies:
+            body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+            body.position = entity.world_transform[:2]
+            self._space.add(body)
+            self._copies[entity] = body, {}
+        return self._copies[entity][0]
+
+    def _add(self, entity: Entity, pieces: Iterable[_Piece]) -> None:
+        body = self._body_of(entity)
+        shapes = self._copies[entity][1]
         for piece in pieces:
             if piece not in shapes:
                 form, edges, one_way, layer, mask = piece

@@ -17,10 +17,13 @@ import pymunk
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import BadValueError, RangeError
+from pyengine.ecs.determinism import replays_version_1
+from pyengine.physics import tunneling
 from pyengine.physics.body import Hit
 from pyengine.physics.collider import Touch, Untouch
-from pyengine.physics.hulls import Edges, Role, Scenery, make_shape
+from pyengine.physics.hulls import Edges, Role, Scenery, layers_meet, make_shape
 from pyengine.physics.rigid_body import GRAVITY, RigidBody
+from pyengine.physics.seams import WATCHED, Seams
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
@@ -42,6 +45,7 @@ class _Twin:
     body: pymunk.Body
     shape: pymunk.Shape
     build: tuple[object, ...]  # the fields that it was made from
+    core: float  # the radius that is swept; it is swept in a step that takes it further than that
     motion: tuple[float, ...] = ()  # as in `_MOTION`, when the two last agreed
 
 
@@ -63,9 +67,11 @@ class Simulation:
         self._space.iterations = 15
         if not sys.is_finalizing():  # it imports, which fails by then
             self._space.on_collision(begin=self._guarded(self._begin), separate=self._guarded(self._separate))
+            self._space.on_collision(WATCHED, pre_solve=self._guarded(self._look_again))
         self._twins = dict.fromkeys(self._twins)
         self._roles: dict[pymunk.Shape, Role] = {}
         self._scenery = Scenery(self._world, self._space, self._roles)
+        self._seams = Seams(self._roles)
         self._meeting: dict[frozenset[pymunk.Shape], _Pair] = {}
         # A weak reference with a callback is cleared before any finalizer runs, in every version of Python.
         self._intact = weakref.ref(self._space, id)
@@ -132,10 +138,13 @@ class Simulation:
                 self._leave_out(rigid)
                 fault = fault or error
         dynamic = [(rigid, twin.body) for rigid, twin in moving if rigid.kind == "dynamic"]
-        self._scenery.renew((_reach(rigid, dt) for rigid, _ in dynamic), dt)
+        reaches = {rigid: _reach(rigid, dt) for rigid, _ in dynamic}
+        self._scenery.renew(reaches.values(), dt)
         weighed = [(body, (r.gravity - GRAVITY) * r.mass) for r, body in dynamic if r.gravity != GRAVITY]
         steps = max(round(dt * _STEPS_A_SECOND), 1)
+        swept = [] if replays_version_1() else [(twin, reaches[r]) for r, twin in moving if r in reaches]
         for _ in range(steps):
+            self._stop_tunneling(swept, dt / steps)
             for body, force in weighed:
                 body.force = 0, force
             self._space.step(dt / steps)
@@ -145,6 +154,24 @@ class Simulation:
             first, self._swallowed = self._swallowed[0], []
             raise first
         return list(self._news()), fault
+
+    def _stop_tunneling(self, twins: list[tuple[_Twin, Edges]], dt: float) -> None:
+        setbacks = []
+        for twin, (left, top, right, bottom) in twins:
+            velocity = twin.body.velocity
+            if not twin.core < abs(velocity) * dt < _LARGEST:
+                continue
+            area = tunneling.swept_area(twin.body, twin.core, dt)
+            if area[0] < left or area[1] < top or area[2] > right or area[3] > bottom:
+                self._scenery.extend(area)
+            share, touched = tunneling.sweep(self._space, self._roles, twin.shape, twin.core, dt)
+            for other in touched:
+                first, second = self._roles[twin.shape].entity, self._roles[other].entity
+                self._met.setdefault(_pair_of(first, second), _touches(first, second))
+            if share < 1:
+                setbacks.append((twin.body, velocity * ((share - 1) * dt)))
+        for body, setback in setbacks:  # only now, so that two fast bodies stop where they meet
+            body.position += setback
 
     def _read(self, rigid: RigidBody) -> _Twin:
         """Tell pymunk of whatever the game has changed."""
@@ -174,11 +201,13 @@ class Simulation:
         shape.friction, shape.elasticity, shape.sensor = rigid.friction, rigid.elasticity, rigid.trigger
         if rigid.kind == "dynamic":
             shape.mass = rigid.mass
-        self._roles[shape] = Role(rigid.entity, rigid.layer, rigid.mask, rigid)
+        self._roles[shape] = Role(
+            rigid.entity, rigid.layer, rigid.mask, rigid, False, rigid.kind == "dynamic"
+        )
         self._space.add(body, shape)
         if rigid.kind == "dynamic" and rigid.fixed_rotation:
             body.moment = math.inf
-        return _Twin(body, shape, build)
+        return _Twin(body, shape, build, tunneling.core_radius(shape))
 
     def _leave_out(self, rigid: RigidBody) -> None:
         if (twin := self._twins.get(rigid)) is not None:
@@ -200,12 +229,19 @@ class Simulation:
     def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         shapes, normal = arbiter.shapes, arbiter.normal  # which points from the first to the second
         first, second = self._roles[shapes[0]], self._roles[shapes[1]]
+        if not replays_version_1():
+            if not (first.is_dynamic or second.is_dynamic or None not in (first.body, second.body)):
+                # A collider is only copied near a dynamic body, so nothing else can be told of it reliably.
+                arbiter.process_collision = False
+                return
+            if layers_meet(first, second) and self._seams.hold_off(arbiter, space):
+                return
         if not _interact(first, second, normal.y):
             arbiter.process_collision = False
             return
         news: list[_Message]
         if shapes[0].sensor or shapes[1].sensor:
-            news = [(first.entity, Touch(second.entity)), (second.entity, Touch(first.entity))]
+            news = _touches(first.entity, second.entity)
         else:
             point = arbiter.contact_point_set.points[0].point_a
             one, two = (body.velocity_at_world_point(point) for body in arbiter.bodies)
@@ -216,12 +252,17 @@ class Simulation:
                 if own.body is not None and own.body.kind == "dynamic"
             ]
         if news:
-            low, high = sorted((first.entity, second.entity), key=lambda entity: entity.id)
-            self._meeting[frozenset(shapes)] = low, high
-            self._met.setdefault((low, high), news)
+            pair = self._meeting[frozenset(shapes)] = _pair_of(first.entity, second.entity)
+            self._met.setdefault(pair, news)
+
+    def _look_again(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        if self._seams.holds(arbiter):
+            arbiter.process_collision = True
+            self._begin(arbiter, space, data)
 
     def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         self._meeting.pop(frozenset(arbiter.shapes), None)
+        self._seams.release(arbiter)
 
     def _news(self) -> Iterator[_Message]:
         """Contacts are between entities, so rolling from one tile to the next is no news."""
@@ -239,7 +280,15 @@ class Simulation:
 def _interact(first: Role, second: Role, normal_y: float) -> bool:
     if (first.one_way and normal_y > -0.5) or (second.one_way and normal_y < 0.5):
         return False
-    return bool(first.layer & second.mask and second.layer & first.mask)
+    return layers_meet(first, second)
+
+
+def _pair_of(first: Entity, second: Entity) -> _Pair:
+    return (first, second) if first.id < second.id else (second, first)
+
+
+def _touches(first: Entity, second: Entity) -> list[_Message]:
+    return [(first, Touch(second)), (second, Touch(first))]
 
 
 def _build_of(rigid: RigidBody) -> tuple[object, ...]:
