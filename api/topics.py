@@ -30,7 +30,7 @@ TOPICS = {
     "collision": (
         "Collision and rigid bodies",
         "collision physics",
-        "Collider Body Hit Landed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
+        "Collider Body Hit Landed Crushed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
     ),
     "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
     "gameplay": (

@@ -27,6 +27,7 @@ WORKLOADS = (
     "collision",
     "navigation",
     "lantern",
+    "crowds",
     "growth",
 )
 ON_REQUEST = ("soak",)

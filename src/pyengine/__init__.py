@@ -57,6 +57,7 @@ __all__ = [
     "Column",
     "Component",
     "Controls",
+    "Crushed",
     "Damage",
     "DeadEntityError",
     "DestroyOutsideCamera",
@@ -221,7 +222,7 @@ _LAZY = {
     "input.mouse": "Mouse",
     "navigation.agent": "Arrived NavAgent",
     "navigation.grid": "NavGrid",
-    "physics.body": "Body Hit Landed",
+    "physics.body": "Body Crushed Hit Landed",
     "physics.collider": "Collider Touch Untouch",
     "physics.grid": "CellShape GridCollider",
     "physics.rigid_body": "RigidBody",
@@ -287,7 +288,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.input.mouse import Mouse
     from pyengine.navigation.agent import Arrived, NavAgent
     from pyengine.navigation.grid import NavGrid
-    from pyengine.physics.body import Body, Hit, Landed
+    from pyengine.physics.body import Body, Crushed, Hit, Landed
     from pyengine.physics.collider import Collider, Touch, Untouch
     from pyengine.physics.grid import CellShape, GridCollider
     from pyengine.physics.rigid_body import RigidBody

@@ -347,7 +347,10 @@ def test_an_object_field_with_no_value_yet_is_missing():
 
 
 def test_private_fields_are_left_out_of_the_repr():
-    assert repr(pe.Body(1, 2)) == "Body(vx=1.0, vy=2.0, gravity=0.0, max_slope=50.0, grounded=False)"
+    assert (
+        repr(pe.Body(1, 2))
+        == "Body(vx=1.0, vy=2.0, gravity=0.0, max_slope=50.0, mass=0.0, crushed=False, grounded=False)"
+    )
 
 
 def test_a_keyword_in_the_wrong_case_is_recognised():

@@ -243,10 +243,12 @@ def test_a_squeezed_body_is_never_forced_through_a_thin_ceiling(drive, solid):
     rider = mover(world, 3, 0, gravity=900, solid=solid)
     world.step()
     lift.add(drive(0, -30))
+    was_crushed = False
     for _ in range(90):
         world.step()
         assert rider.transform.y >= -14.5
-    assert rider.transform.x == 25
+        was_crushed |= rider[pe.Body].crushed
+    assert rider.transform.x == 3 and was_crushed
 
 
 def test_a_rider_that_is_put_elsewhere_is_no_longer_carried():

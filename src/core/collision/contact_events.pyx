@@ -13,6 +13,7 @@ from libc.stdint cimport int32_t
 
 from pyengine._core.collision.colliders cimport takes_part
 from pyengine._core.collision.contacts cimport Contact
+from pyengine._core.collision.listeners cimport handles
 from pyengine._core.storage.pool cimport Pool, row_of
 from pyengine._core.storage.store cimport Store, archetype_of, pool_for
 from pyengine._core.support.memory cimport resize
@@ -34,8 +35,9 @@ cdef struct Change:
 cdef class ContactEvents:
     def __cinit__(self, Contacts contacts not None):
         self.contacts = contacts
+        self.classes, self.listening = (), {}
 
-    cdef tuple compare(self, bytearray entries):
+    cdef tuple compare(self, bytearray entries, tuple classes):
         """Merge the contacts just found with the entries. Returns the new entries, and the changes to send.
 
         A change that nobody would hear is made at once, unless a handler might undo its cause first.
@@ -43,10 +45,11 @@ cdef class ContactEvents:
         cdef Py_ssize_t most = count_of(entries) + self.contacts.count
         cdef bytearray merged = bytearray(most * sizeof(Entry))
         cdef Change* changes = NULL
+        self.classes, self.listening = classes, {}
         resize(&changes, most + 1, sizeof(Change))
         try:
             count = merge(self.contacts, entries, merged, changes)
-            if not any_heard(self.contacts.colliders.store, entry_at(merged, 0), changes, count):
+            if not any_heard(self, entry_at(merged, 0), changes, count):
                 for index in range(count):
                     entry_at(merged, changes[index].entry).touching = not changes[index].ends
                 count = 0
@@ -54,13 +57,12 @@ cdef class ContactEvents:
         finally:
             PyMem_Free(changes)
 
-    cdef int announce(
-        self, bytearray entries, bytes changes, object touch, object untouch, object send
-    ) except -1:
+    cdef int announce(self, bytearray entries, bytes changes, object send) except -1:
         """Send the ends, by id; then the beginnings, by time and id. Handlers may change anything."""
         cdef const Change* all_changes = <const Change*>PyBytes_AS_STRING(changes)
         cdef Py_ssize_t index
         cdef list begun = []
+        touch, untouch = self.classes
         for index in range(len(changes) // <Py_ssize_t>sizeof(Change)):
             if all_changes[index].begins:
                 begun.append((all_changes[index].time, index))
@@ -135,16 +137,19 @@ cdef Py_ssize_t merge(Contacts contacts, bytearray entries, bytearray merged, Ch
     return count
 
 
-cdef bint any_heard(Store store, const Entry* entries, const Change* changes, Py_ssize_t count) except -1:
+cdef bint any_heard(
+    ContactEvents events, const Entry* entries, const Change* changes, Py_ssize_t count
+) except -1:
+    cdef Store store = events.contacts.colliders.store
     cdef Py_ssize_t index
     cdef const Entry* entry
     if not any([(<Pool>pool).layout.handlers for pool in store.pool_list]):
         return False
     for index in range(count):
         entry = &entries[changes[index].entry]
-        if listens(store, slot_of(store, entry.first, changes[index].first_slot)):
+        if listens(events, slot_of(store, entry.first, changes[index].first_slot)):
             return True
-        if listens(store, slot_of(store, entry.second, changes[index].second_slot)):
+        if listens(events, slot_of(store, entry.second, changes[index].second_slot)):
             return True
     return False
 
@@ -154,12 +159,20 @@ cdef inline int32_t slot_of(Store store, int64_t entity_id, int32_t likely) noex
     return likely if likely >= 0 else store.slot_with_id(entity_id)
 
 
-cdef bint listens(Store store, int32_t slot) except -1:
-    if slot >= 0 and row_of(store.transforms, slot) >= 0:
-        for pool in archetype_of(store, slot).pools:
-            if (<Pool>pool).layout.handlers:
-                return True
-    return False
+cdef bint listens(ContactEvents events, int32_t slot) except -1:
+    cdef Store store = events.contacts.colliders.store
+    if slot < 0 or row_of(store.transforms, slot) < 0:
+        return False
+    archetype = archetype_of(store, slot)
+    known = events.listening.get(archetype)
+    if known is None:
+        known = False
+        for pool in archetype.pools:
+            for topics, _, _ in (<Pool>pool).layout.handlers:
+                if handles(topics, events.classes[0]) or handles(topics, events.classes[1]):
+                    known = True
+        events.listening[archetype] = known
+    return known is True
 
 
 cdef bint is_present(ContactEvents events, int32_t slot) except -1:
@@ -185,7 +198,7 @@ cdef int send_to_pair(
     if touching and not (is_present(events, one) and is_present(events, two)):
         return 0
     entry.touching = touching
-    if listens(store, one) or listens(store, two):
+    if listens(events, one) or listens(events, two):
         first, second = store.handle(one), store.handle(two)
         send(first, message(second))
         send(second, message(first))

@@ -9,17 +9,21 @@ cannot tunnel through a trigger. Contacts are sorted by entity ids, so the broad
 cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
+from libc.string cimport memset
 
 from pyengine._core.collision.broadphase_sweep cimport add_box, sort_keys
 from pyengine._core.collision.broadphase_tree cimport find_pairs_in_tree
-from pyengine._core.collision.colliders cimport interact
+from pyengine._core.collision.colliders cimport interact, shape_in
+from pyengine._core.collision.crowd cimport Member
 from pyengine._core.collision.motion cimport Path, path_of
 from pyengine._core.collision.move_and_slide cimport Waypoint
 from pyengine._core.collision.narrowphase cimport GRID, SweepHit, are_boxes, penetrates, sweep
 from pyengine._core.storage.pool cimport row_of
 from pyengine._core.storage.store cimport Store
-from pyengine._core.support.aabb cimport Aabb, Span, box_at, hull, overlaps, padded, skin_of, span_x, span_y
+from pyengine._core.support.aabb cimport (
+    Aabb, Span, box_at, hull, meets, overlaps, padded, skin_of, span_x, span_y,
+)
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 from pyengine._core.support.memory cimport grown_capacity, resize
 
@@ -44,43 +48,20 @@ cdef class Contacts:
         PyMem_Free(self.contacts)
         PyMem_Free(self.spare)
         PyMem_Free(self.keys)
+        PyMem_Free(self.outsiders)
         PyMem_Free(self.listed_ids)
         PyMem_Free(self.spare_ids)
 
     cdef object find(self, bint swept):
         """Fill `contacts`. Returns None, or the fault for a collider that was left out."""
-        cdef Py_ssize_t index
-        cdef bint cached
         fault = self.colliders.gather()
-        if not swept and self.generation == self.colliders.generation:
+        if not swept and self.generation == self.colliders.generation and not self.skipped_crowd:
             return fault
-        cdef Shape* shapes = self.colliders.shapes
-        cdef Py_ssize_t count = self.colliders.count
-        self.count = self.generation = 0
-        if count > 1:
-            self.sweep.begin(
-                count, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
-                median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
-            )
-            cached = swept and self.motion.generation == self.colliders.generation
-            for index in range(count):
-                if cached and self.motion.has_swept_box[index]:
-                    add_box(self.sweep, self.motion.swept_boxes[index])
-                elif swept:
-                    add_box(self.sweep, swept_box(self.motion, &shapes[index]))
-                else:
-                    add_box(self.sweep, shapes[index].convex.box)
-            if self.sweep.find_pairs():
-                find_pairs_in_tree(self.sweep, self.colliders)
-            candidates = self.sweep.candidates
-            for index in range(self.sweep.pair_count):
-                if index + AHEAD < self.sweep.pair_count:
-                    prefetch_shape(&shapes[candidates[index + AHEAD].first])
-                    prefetch_shape(&shapes[candidates[index + AHEAD].second])
-                if index + AHEAD // 2 < self.sweep.pair_count:
-                    prefetch_path(self.motion, &shapes[candidates[index + AHEAD // 2].first])
-                    prefetch_path(self.motion, &shapes[candidates[index + AHEAD // 2].second])
-                test_pair(self, &shapes[candidates[index].first], &shapes[candidates[index].second], swept)
+        self.count = self.generation = self.skipped_crowd = 0
+        self.parts.batch += 1
+        if self.colliders.count > 1:
+            if not (swept and find_with_crowd(self)):
+                find_all(self, swept)
             sort_by_id(self, False)
             sort_by_id(self, True)
         self.generation = self.colliders.generation
@@ -97,7 +78,7 @@ cdef class Contacts:
         resize(&self.spare_ids, self.count + 1, sizeof(Ids))
         for index in range(self.count):
             contact = &self.contacts[index]
-            if contact.passed:
+            if contact.is_apart:
                 continue
             while old < old_count and comes_before(self.listed_ids[old], contact):
                 old += 1
@@ -114,6 +95,107 @@ cdef class Contacts:
         self.listed_ids, self.spare_ids = self.spare_ids, self.listed_ids
         self.listed = pairs  # last, since the old list may hold the last reference to something
         return pairs[:]
+
+
+cdef int begin_sweep(Contacts contacts, Py_ssize_t boxes) except -1:
+    cdef const Shape* shapes = contacts.colliders.shapes
+    cdef Py_ssize_t count = contacts.colliders.count
+    return contacts.sweep.begin(
+        boxes, median(shapes[0].x, shapes[count // 2].x, shapes[count - 1].x),
+        median(shapes[0].y, shapes[count // 2].y, shapes[count - 1].y),
+    )
+
+
+cdef int find_all(Contacts contacts, bint swept) except -1:
+    cdef Motion motion = contacts.motion
+    cdef BroadphaseSweep broadphase = contacts.sweep
+    cdef Shape* shapes = contacts.colliders.shapes
+    cdef Py_ssize_t index
+    cdef bint cached = swept and motion.generation == contacts.colliders.generation
+    begin_sweep(contacts, contacts.colliders.count)
+    for index in range(contacts.colliders.count):
+        if cached and motion.has_swept_box[index]:
+            add_box(broadphase, motion.swept_boxes[index])
+        elif swept:
+            add_box(broadphase, swept_box(motion, &shapes[index]))
+        else:
+            add_box(broadphase, shapes[index].convex.box)
+    if broadphase.find_pairs():
+        find_pairs_in_tree(broadphase, contacts.colliders)
+    candidates = broadphase.candidates
+    for index in range(broadphase.pair_count):
+        if index + AHEAD < broadphase.pair_count:
+            prefetch_shape(&shapes[candidates[index + AHEAD].first])
+            prefetch_shape(&shapes[candidates[index + AHEAD].second])
+        if index + AHEAD // 2 < broadphase.pair_count:
+            prefetch_path(motion, &shapes[candidates[index + AHEAD // 2].first])
+            prefetch_path(motion, &shapes[candidates[index + AHEAD // 2].second])
+        test_pair(contacts, &shapes[candidates[index].first], &shapes[candidates[index].second], swept)
+    return 0
+
+
+cdef bint find_with_crowd(Contacts contacts) except -1:
+    """A swept search that pairs only the other shapes, and looks each up in the crowd's own spatial hash.
+
+    Returns False, having found nothing, if the crowd is too small for that to pay, or the others too dense.
+    """
+    cdef Motion motion = contacts.motion
+    cdef Colliders colliders = contacts.colliders
+    cdef Shape* shapes = colliders.shapes
+    cdef Py_ssize_t index, count = 0
+    if 4 * motion.crowd.count < colliders.count or motion.tick != colliders.store.tick:
+        return False
+    if colliders.capacity > contacts.outsider_capacity:
+        resize(&contacts.outsiders, colliders.capacity, sizeof(int32_t))
+        contacts.outsider_capacity = colliders.capacity
+    memset(contacts.outsiders, 0, colliders.count * sizeof(int32_t))
+    for index in range(motion.crowd.count):
+        if shape_of_member(motion, index) != NULL:
+            contacts.outsiders[colliders.by_slot[motion.crowd.members[index].slot]] = -1
+    for index in range(colliders.count):
+        if contacts.outsiders[index] == 0:
+            contacts.outsiders[count] = <int32_t>index
+            count += 1
+    if count > 1:
+        begin_sweep(contacts, count)
+        for index in range(count):
+            add_box(contacts.sweep, swept_box(motion, &shapes[contacts.outsiders[index]]))
+        if contacts.sweep.find_pairs():
+            return False
+        for index in range(contacts.sweep.pair_count):
+            pair = contacts.sweep.candidates[index]
+            first, second = contacts.outsiders[pair.first], contacts.outsiders[pair.second]
+            test_pair(contacts, &shapes[first], &shapes[second], True)
+    for index in range(count):
+        test_members(contacts, &shapes[contacts.outsiders[index]])
+    contacts.skipped_crowd = True
+    return True
+
+
+cdef inline Shape* shape_of_member(Motion motion, Py_ssize_t index) noexcept:
+    """A member's shape; or NULL if a handler has since changed it, so that the hash may not find it."""
+    cdef const Member* member = &motion.crowd.members[index]
+    cdef Shape* shape = shape_in(motion.colliders, member.slot)
+    if shape == NULL or not shape.blocks or fabs(shape.x - member.x) + fabs(shape.y - member.y) > 1e-4:
+        return NULL  # a child's position is a rounded sum, so it is not compared exactly
+    if shape.half_width != member.half_width or shape.half_height != member.half_height:
+        return NULL
+    return NULL if shape.convex.form == GRID else shape
+
+
+cdef int test_members(Contacts contacts, Shape* outsider) except -1:
+    cdef Motion motion = contacts.motion
+    cdef Py_ssize_t index, found = motion.crowd.count
+    cdef Shape* shape
+    cdef Aabb box = swept_box(motion, outsider)
+    cdef bint meets_most = outsider.convex.form == GRID  # so go through them in the order of their memory
+    if not meets_most:
+        found = motion.crowd.search(box)
+    for index in range(found):
+        shape = shape_of_member(motion, index if meets_most else motion.crowd.found[index])
+        if shape != NULL and interact(shape, outsider) and meets(box, swept_box(motion, shape)):
+            test_pair(contacts, shape, outsider, True)
+    return 0
 
 
 cdef inline bint comes_before(Ids ids, const Contact* contact) noexcept:
@@ -163,7 +245,7 @@ cdef inline Aabb swept_box(Motion motion, const Shape* shape) noexcept:
     cdef Aabb box = hull(shape.convex.box, box_around(shape, path.from_x, path.from_y))
     if path.to_x != shape.x or path.to_y != shape.y:
         box = hull(box, box_around(shape, path.to_x, path.to_y))
-    for index in range(path.first_waypoint, path.first_waypoint + path.waypoint_count):
+    for index in range(path.first_waypoint - path.was_pushed, path.first_waypoint + path.waypoint_count):
         box = hull(box, box_around(shape, motion.waypoints[index].x, motion.waypoints[index].y))
     return box
 
@@ -195,6 +277,32 @@ cdef bint overlap_now(Contacts contacts, Shape* a, Shape* b) except -1:
     return False
 
 
+cdef inline bint in_crowd(Motion motion, const Shape* shape) noexcept:
+    cdef const Path* path = path_of(motion, shape)
+    return path != NULL and path.in_crowd and shape.blocks
+
+
+cdef bint is_pushing(Motion motion, const Shape* member, const Shape* trigger) noexcept:
+    """Whether a member of the crowd walked into a body that is not solid, and moved it out of the way."""
+    cdef const Path* path = path_of(motion, trigger)
+    if path == NULL or not path.was_pushed or trigger.blocks or not in_crowd(motion, member):
+        return False
+    cdef Waypoint start = motion.waypoints[path.first_waypoint - 1]
+    cdef Convex before = trigger.convex
+    before.box = box_around(trigger, start.x, start.y)
+    return penetrates(&before, &member.convex)
+
+
+cdef inline bint has_parts_near(Contacts contacts, const Shape* shape, Shape* grid, bint swept) except -1:
+    """Most bodies are in the open, which one search settles. A long move is left to the exact tests."""
+    cdef Aabb box = swept_box(contacts.motion, shape) if swept else shape.convex.box
+    if box.right - box.left > 6 * shape.half_width and box.bottom - box.top > 6 * shape.half_height:
+        return True
+    contacts.parts.count = 0
+    contacts.parts.add(grid, box, 0, 0)
+    return contacts.parts.count > 0
+
+
 cdef int test_pair(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
     """Test a candidate pair, and add a contact if the two overlap or, with `swept`, have crossed."""
     cdef Py_ssize_t capacity
@@ -202,8 +310,16 @@ cdef int test_pair(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
         a, b = b, a
     if a.convex.form == GRID or not interact(a, b):
         return 0
+    if b.convex.form == GRID and not has_parts_near(contacts, a, b, swept):
+        return 0
+    cdef bint pushes = False
+    if swept and (a.blocks or b.blocks) and contacts.motion.crowd.count:
+        if in_crowd(contacts.motion, a) and in_crowd(contacts.motion, b):  # they hit, and never touch
+            contacts.skipped_crowd = True
+            return 0
+        pushes = is_pushing(contacts.motion, a, b) or is_pushing(contacts.motion, b, a)
     cdef bint apart = not overlap_now(contacts, a, b)
-    cdef double time = time_of_impact(contacts, a, b) if swept else INFINITY
+    cdef double time = 0 if pushes else time_of_impact(contacts, a, b) if swept else INFINITY
     if apart and time == INFINITY:
         return 0
     if contacts.count == contacts.capacity:
@@ -216,7 +332,9 @@ cdef int test_pair(Contacts contacts, Shape* a, Shape* b, bint swept) except -1:
         contacts.capacity = capacity
     if a.id > b.id:
         a, b = b, a
-    contacts.contacts[contacts.count] = Contact(min(time, 1.0), a.id, b.id, a.slot, b.slot, apart)
+    contacts.contacts[contacts.count] = Contact(
+        min(time, 1.0), a.id, b.id, a.slot, b.slot, apart, apart and not pushes
+    )
     contacts.count += 1
     return 0
 

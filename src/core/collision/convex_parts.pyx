@@ -125,13 +125,24 @@ cdef inline int64_t block_of(int64_t cell) noexcept:
     return (cell - (cell & (SIDE - 1))) // SIDE
 
 
+cdef inline object block_at(ConvexParts parts, const Shape* shape, Grid grid, int64_t x, int64_t y):
+    cdef Block* known = &parts.blocks[(x + 8 * y + 27 * shape.grid) & (REMEMBERED - 1)]
+    if parts.batch and known.batch == parts.batch and (
+        known.x == x and known.y == y and known.grid == shape.grid
+    ):
+        return <object>known.cells
+    cells = grid.blocks.get((x, y))
+    known[0] = Block(x, y, parts.batch, shape.grid, <PyObject*>cells)
+    return cells
+
+
 cdef int add_blocks(ConvexParts parts, Shape* shape, Grid grid, const Search* search) except -1:
     cdef int64_t x, y, left = block_of(search.left), right = block_of(search.right)
     cdef int64_t top = block_of(search.top), bottom = block_of(search.bottom)
     if (right - left + 1) * (bottom - top + 1) <= len(grid.blocks) + 4:
         for y in range(top, bottom + 1):
             for x in range(left, right + 1):
-                add_block(parts, shape, grid, search, x, y, grid.blocks.get((x, y)))
+                add_block(parts, shape, grid, search, x, y, block_at(parts, shape, grid, x, y))
         return 0
     # In the same order as above, so that ties never depend on the order of edits.
     for y, x in sorted([(y, x) for x, y in grid.blocks if left <= x <= right and top <= y <= bottom]):

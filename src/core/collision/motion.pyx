@@ -1,27 +1,25 @@
 # cython: cdivision=True
-"""Kinematic motion: integrates every body's velocity and gravity for one tick.
+"""Moves the bodies that a solid could stop, each after those that are under it or in its way.
 
-space.pyx calls `advance`. A body that no solid can stop moves straight; the others go through
-move_and_slide.pyx, solid bodies first. Each path is recorded for the swept tests in contacts.pyx. No handler
-runs here: the impacts are returned, for the caller to announce.
+integration.pyx calls `move_crowd`, and `move` for each of the rest. A body rides its platform, leaves any
+solid that it is in (depenetration.pyx), and slides by its velocity (move_and_slide.pyx). Its hits are noted,
+and its path is recorded for the swept tests in contacts.pyx.
 """
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.math cimport M_PI, cos, fabs, isfinite
-from libc.string cimport memcpy, memset
+from libc.math cimport fabs, sqrt
+from libc.string cimport memset
 
-from pyengine._core.collision.colliders cimport (
-    Point, bad_position, in_use, not_finite, place, position_of, shape_in, takes_part,
-)
-from pyengine._core.collision.move_and_slide cimport Slide, move_body, ride_platforms
-from pyengine._core.collision.narrowphase cimport GRID
-from pyengine._core.storage.column_map cimport declared_by
-from pyengine._core.storage.layout cimport BOOL, FLOAT, INT, Cell, Storage
-from pyengine._core.storage.pool cimport Pool, mark_dirty, row_of
-from pyengine._core.storage.pose cimport Pose, parent_frame, world_pose
-from pyengine._core.storage.store cimport X, Y, Frame, record_at
-from pyengine._core.support.aabb cimport box_at, hull
+from pyengine._core.collision.colliders cimport shape_in
+from pyengine._core.collision.crowd cimport MOST_BLOCKERS, Gap, Link, Member, gap_between, radius_of
+from pyengine._core.collision.depenetration cimport Escape, escape
+from pyengine._core.collision.hit_events cimport BUMP, CRUSH, note_hit
+from pyengine._core.collision.move_and_slide cimport Slide, move_body, move_in_open, ride_platforms
+from pyengine._core.collision.solids cimport Surface
+from pyengine._core.storage.pose cimport parent_frame
+from pyengine._core.storage.store cimport Frame
+from pyengine._core.support.aabb cimport skin_of
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 cdef enum:
@@ -35,6 +33,10 @@ cdef class Motion:
         self.family = self.store.family(body_class)
         self.colliders = colliders
         self.solids = Solids(colliders)
+        self.crowd = self.solids.crowd
+        self.separator = Separator(self.solids)
+        self.sideways = SidewaysPushes()
+        self.hits = HitEvents(self.store, self.family)
 
     def __dealloc__(self):
         PyMem_Free(self.movers)
@@ -45,225 +47,221 @@ cdef class Motion:
         PyMem_Free(self.swept_boxes)
         PyMem_Free(self.has_swept_box)
 
-    cdef tuple advance(self, double dt):
-        """Move every body. Returns the impacts, and None or the fault for the first bad entity."""
-        cdef Py_ssize_t index, first = 0
-        cdef Pool pool
-        cdef list ends = [], impacts = []
-        fault = self.colliders.gather()
-        self.colliders.stamp = 0
-        make_room(self)
-        open_child_paths(self)
-        pools = [pool for pool in self.family.pools if in_use(pool)]
-        for pool in pools:
-            fault = gather_pool(self, pool, dt, fault)
-            ends.append(self.count)
-        self.solids.index(self.grounds)
-        carry_children(self)
-        for index in range(self.count):  # solids first, so that the rest meet them where they end up
-            if self.movers[index].shape.blocks:
-                move(self, index, dt, 0)
-        carry_children(self)
-        for index in range(self.count):
-            move(self, index, dt, 0)
-        close_child_paths(self)
-        for pool, end in zip(pools, ends):
-            commit(self, pool, first, end, impacts)
-            first = end
-        self.colliders.close_move(fault is None and self.store.parents == NULL)
-        self.generation = self.colliders.generation
-        return impacts, fault
 
-
-cdef Cell* column(Pool pool, str role, Storage storage) except NULL:
-    """A role's column, in a pool of bodies that is in use. Valid until Python next runs."""
-    return pool.columns[declared_by(pool.layout.cls, "__body_columns__").column(pool, role, storage)]
-
-
-cdef int make_room(Motion motion) except -1:
-    cdef Py_ssize_t capacity, slots = len(motion.store.archetype_by_slot)
+cdef int move_crowd(Motion motion, double dt) except -1:
+    cdef Crowd crowd = motion.crowd
     cdef Py_ssize_t index
-    motion.count = motion.waypoint_count = 0
-    motion.move_id, motion.tick = motion.move_id + 1, motion.store.tick
-    for index in range(motion.colliders.count if motion.colliders.blockers else 0):
-        motion.colliders.shapes[index].mover = -1
-    if motion.family.rows() > motion.capacity:
-        capacity = grown_capacity(motion.capacity, motion.family.rows())
-        resize(&motion.movers, capacity, sizeof(Mover))
-        resize(&motion.outcomes, capacity, sizeof(Outcome))
-        resize(&motion.grounds, capacity, sizeof(int64_t))
-        motion.capacity = capacity
-    if motion.colliders.capacity > motion.swept_capacity:
-        resize(&motion.swept_boxes, motion.colliders.capacity, sizeof(Aabb))
-        resize(&motion.has_swept_box, motion.colliders.capacity, sizeof(uint8_t))
-        motion.swept_capacity = motion.colliders.capacity
-    if motion.colliders.count:
-        memset(motion.has_swept_box, 0, motion.colliders.count)
-    if slots > motion.path_capacity:
-        resize(&motion.paths, slots, sizeof(Path))
-        memset(motion.paths, 0, slots * sizeof(Path))
-        motion.path_capacity = slots
+    cdef const Member* member
+    cdef const Mover* mover
+    cdef Path* path
+    crowd.link()
+    motion.separator.begin()
+    for index in range(crowd.count):
+        if not crowd.members[index].begun:
+            move_member(motion, index, dt, 0)
+    motion.separator.separate()
+    for index in range(crowd.count):
+        member = &crowd.members[index]
+        mover = &motion.movers[member.mover]
+        path = &motion.paths[mover.slot]
+        path.to_x, path.to_y, path.in_crowd = member.x, member.y, True
+        put(motion.store, mover.slot, mover.x, mover.y, member.x, member.y)
+    if motion.colliders.count > crowd.count:
+        crowd.measure_reach()
+    motion.solids.sees_crowd = True
     return 0
 
 
-cdef object gather_pool(Motion motion, Pool pool, double dt, object fault):
-    """Make movers of the bodies that a solid could stop, and move the others at once."""
-    cdef Store store = motion.store
-    cdef Py_ssize_t row
-    cdef int32_t slot
-    cdef Shape* shape
-    cdef Point pose
-    cdef double falling, degrees = 0, slope_cos = 1
-    vx, vy, gravity = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT), column(pool, "gravity", FLOAT)
-    max_slope, grounded = column(pool, "max_slope", FLOAT), column(pool, "grounded", BOOL)
-    ground, first_tick = column(pool, "ground", INT), column(pool, "first_tick", INT)
-    for row in range(pool.count):
-        if not takes_part(store, motion.family, pool, row) or first_tick[row].i > store.tick:
-            continue
-        slot, falling = pool.slots[row], vy[row].f + gravity[row].f * dt
-        pose = position_of(store, slot)
-        if not isfinite(pose.x + vx[row].f * dt) or not isfinite(pose.y + falling * dt):
-            if fault is None:
-                fault = reject(store, pool, row, &vx[row], &vy[row], gravity[row].f, dt)
-            continue
-        shape = shape_in(motion.colliders, slot)
-        if shape == NULL or shape.convex.form == GRID or not motion.colliders.blockers:
-            vy[row].f, grounded[row].i, ground[row].i = falling, False, 0
-            mark_dirty(pool, row)
-            move_freely(motion, slot, shape, pose, vx[row].f * dt, falling * dt)
-            continue
-        if max_slope[row].f != degrees:
-            degrees = max_slope[row].f
-            slope_cos = cos(min(degrees, 89.0) * (M_PI / 180)) - 1e-9 if degrees > 0 else 1
-        shape.mover = <int32_t>motion.count
-        motion.movers[motion.count] = Mover(vx[row].f, falling, slope_cos, shape, slot, <int32_t>row, False)
-        motion.grounds[motion.count] = ground[row].i
-        motion.count += 1
-    return fault
-
-
-cdef object reject(Store store, Pool pool, Py_ssize_t row, Cell* vx, Cell* vy, double gravity, double dt):
-    """The fault for a body that cannot move. A bad speed is reset, since it would otherwise stay for good."""
-    cdef int32_t slot = pool.slots[row]
-    cdef Pose pose = world_pose(store, slot)
-    cdef Cell* speed = vy if isfinite(pose.x + vx.f * dt) else vx
-    cdef double value = speed.f
-    name = pool.layout.cls.__name__
-    if not isfinite(pose.x) or not isfinite(pose.y):
-        return bad_position(store, slot)
-    if not isfinite(gravity):
-        return not_finite(store, slot, f"{name}.gravity", gravity, "give it a finite number")
-    speed.f = 0
-    mark_dirty(pool, row)
-    field = f"{name}.vx" if speed == vx else f"{name}.vy"
-    return not_finite(store, slot, field, value, "it is now 0, so mend the code that set it")
-
-
-cdef inline void move_freely(
-    Motion motion, int32_t slot, Shape* shape, Point pose, double dx, double dy
-) noexcept:
-    cdef Py_ssize_t index
-    put(motion.store, slot, pose.x, pose.y, pose.x + dx, pose.y + dy)
-    if shape == NULL:
-        return
-    if shape.convex.form == GRID:
-        motion.colliders.relocate(shape)
+cdef int move_member(Motion motion, Py_ssize_t index, double dt, int waiting) except -1:
+    cdef Member* member = &motion.crowd.members[index]
+    cdef Mover* mover = &motion.movers[member.mover]
+    cdef Shape* shape = member.shape
+    cdef const Link* links = motion.crowd.links
+    cdef Py_ssize_t link
+    cdef Slide slide
+    member.begun = True
+    for link in range(member.first_link, member.first_link + member.link_count):
+        # Those ahead go first, so that a marching column never collides.
+        if links[link].is_ahead & (not motion.crowd.members[links[link].other].begun):
+            if waiting < MOST_WAITING:
+                move_member(motion, links[link].other, dt, waiting + 1)
+    for link in range(member.first_link, member.first_link + member.link_count * mover.is_new):
+        note_arrival(motion, member, &motion.crowd.members[links[link].other])
+    slide.member = member
+    motion.separator.may_overlap[index] = member.overlaps
+    if motion.solids.tree.count and (focus_on(motion, mover, dt) or motion.grounds[member.mover]):
+        move_among_solids(motion, member.mover, dt, &slide)
+        motion.separator.may_overlap[index] = True  # a solid may have carried or pushed it
     else:
-        place(shape, pose.x + dx, pose.y + dy)
-        index = shape - motion.colliders.shapes
-        motion.swept_boxes[index] = hull(
-            shape.convex.box, box_at(pose.x, pose.y, shape.half_width, shape.half_height)
-        )
-        motion.has_swept_box[index] = True
-        motion.paths[slot] = Path(pose.x, pose.y, shape.x, shape.y, motion.move_id, 0, 0)
+        move_alone(motion, member.mover, dt, &slide)
+    motion.solids.focus_slot = -1
+    motion.separator.is_stuck[index] = mover.crushed
+    member.x, member.y = shape.x, shape.y
+    member.blocker_count = min(slide.bump_count, <int>MOST_BLOCKERS)
+    for link in range(member.blocker_count):
+        member.blockers[link] = <int32_t>(slide.bumps[link].other - motion.crowd.members)
+    for link in range(member.first_link, member.first_link + member.link_count * member.may_push):
+        if links[link].push > 0:
+            note_push(motion, member, &motion.crowd.members[links[link].other])
+    return 0
 
 
-cdef void carry_children(Motion motion) noexcept:
-    """Bring the shapes of children to where their parents have now moved them."""
-    cdef Py_ssize_t index
-    cdef Shape* shape
-    cdef double x, y
-    if motion.store.parents == NULL or motion.count == 0:
-        return
-    for index in range(motion.colliders.count):
-        shape = &motion.colliders.shapes[index]
-        if motion.store.parents[shape.slot] >= 0:
-            x, y = shape.x, shape.y
-            motion.colliders.relocate(shape)
-            if shape.blocks and (shape.x != x or shape.y != y):
-                motion.solids.tree.move(shape.leaf, shape.convex.box)
+cdef int note_arrival(Motion motion, const Member* member, const Member* other) except -1:
+    """A new member hits one that it starts inside, unless it only grazes it and is leaving."""
+    cdef Gap gap = gap_between(member, other)
+    cdef const Mover* mover = &motion.movers[member.mover]
+    cdef double speed = mover.vx * gap.nx + mover.vy * gap.ny
+    if gap.size < (-member.slop if speed >= 0 else -radius_of(member)):
+        note_bump(motion, member.mover, Surface(other.shape, -gap.nx, -gap.ny), max(speed, 0.0))
+    return 0
 
 
-cdef void open_child_paths(Motion motion) noexcept:
-    """Record where the child triggers start, in paths that belong to no move yet."""
-    cdef Py_ssize_t index
-    cdef Shape* shape
-    for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
-        shape = &motion.colliders.shapes[index]
-        if is_carried_trigger(motion, shape):
-            motion.paths[shape.slot] = Path(shape.x, shape.y, shape.x, shape.y, 0, 0, 0)
+cdef int note_push(Motion motion, const Member* member, const Member* other) except -1:
+    """Tell both if one is now inside the other. With default masses, a push costs what a wall would."""
+    cdef Gap gap = gap_between(member, other)
+    cdef Outcome* outcome = &motion.outcomes[member.mover]
+    cdef double speed = max(outcome.vx * gap.nx + outcome.vy * gap.ny, 0.0)
+    if gap.size >= -skin_of(member.shape.convex.box):
+        return 0
+    motion.separator.may_overlap[member - motion.crowd.members] = True
+    if member.dx * gap.nx + member.dy * gap.ny <= 0:
+        return 0
+    if not (member.has_own_mass or other.has_own_mass):
+        outcome.vx, outcome.vy = outcome.vx - speed * gap.nx, outcome.vy - speed * gap.ny
+    note_bump(motion, member.mover, Surface(other.shape, -gap.nx, -gap.ny), speed)
+    note_bump(motion, other.mover, Surface(member.shape, gap.nx, gap.ny), 0)
+    return 0
 
 
-cdef void close_child_paths(Motion motion) noexcept:
-    """Give a straight path to each child trigger that only an ancestor's body has moved."""
-    cdef Py_ssize_t index
-    cdef Shape* shape
-    cdef Path* path
-    cdef Point end
-    for index in range(0 if motion.store.parents == NULL else motion.colliders.count):
-        shape = &motion.colliders.shapes[index]
-        path = &motion.paths[shape.slot]
-        if is_carried_trigger(motion, shape) and path.move_id == 0:
-            end = position_of(motion.store, shape.slot)
-            if end.x != path.from_x or end.y != path.from_y:
-                path.to_x, path.to_y, path.move_id = end.x, end.y, motion.move_id
+cdef inline int note_bump(Motion motion, Py_ssize_t index, Surface face, double speed) except -1:
+    return note_hit(motion.hits, index, face.solid.slot, face.nx, face.ny, speed, BUMP)
 
 
-cdef inline bint is_carried_trigger(Motion motion, const Shape* shape) noexcept:
-    return motion.store.parents[shape.slot] >= 0 and not shape.blocks and shape.convex.form != GRID
+cdef inline bint focus_on(Motion motion, const Mover* mover, double dt) except -1:
+    """Gather the solids around a short move. Returns False if there are known to be none."""
+    cdef double vx = mover.vx + mover.pushed_vx, step = sqrt(vx * vx + mover.vy * mover.vy) * dt
+    if not mover.shape.mask & motion.solids.layers:
+        return False
+    if motion.is_version_1 or not step < 4 * max(mover.shape.half_width, mover.shape.half_height):
+        return True
+    return motion.solids.focus(mover.shape, step + 200 * skin_of(mover.shape.convex.box)) > 0
 
 
 cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1:
     cdef Mover* mover = &motion.movers[index]
     cdef Shape* shape = mover.shape
     cdef Slide slide
-    cdef double from_x, from_y, origin_x = shape.x, origin_y = shape.y
+    cdef double origin_x = shape.x, origin_y = shape.y, vx = mover.vx + mover.pushed_vx
     if mover.begun:
         return 0
     mover.begun = True
-    cdef Shape* ground = solid_with_id(motion, motion.grounds[index])
     if shape.blocks and waiting < MOST_WAITING:
-        move_blockers_first(motion, shape, ground, mover.vx * dt, mover.vy * dt, dt, waiting + 1)
-    ride_platforms(motion.solids, shape, ground, mover.slope_cos)
-    if motion.solids.escape(shape):
-        from_x, from_y = shape.x, shape.y
-        slide.vx, slide.vy, slide.slope_cos, slide.stood.solid = mover.vx, mover.vy, mover.slope_cos, ground
-        slide.lost = 0
-        move_body(motion.solids, shape, dt, &slide)
-        note_path(motion, shape, from_x, from_y, &slide)
-        motion.outcomes[index] = Outcome(
-            slide.vx, slide.vy, slide.lost, slide.wall, slide.level, slide.ground
-        )
+        ground = solid_with_id(motion, motion.grounds[index])
+        move_blockers_first(motion, shape, ground, vx * dt, mover.vy * dt, dt, waiting + 1)
+    slide.member = NULL
+    if focus_on(motion, mover, dt) or motion.grounds[index] or mover.pushed_vx != 0:
+        move_among_solids(motion, index, dt, &slide)
     else:
-        memset(&motion.outcomes[index], 0, sizeof(Outcome))
+        move_alone(motion, index, dt, &slide)
+    motion.solids.focus_slot = -1
+    if mover.pushed_vx != 0:
+        end_push(motion, mover, &motion.outcomes[index])
     if shape.blocks:
         motion.solids.tree.move(shape.leaf, shape.convex.box)
     put(motion.store, mover.slot, origin_x, origin_y, shape.x, shape.y)
     return 0
 
 
-cdef int note_path(Motion motion, const Shape* shape, double x, double y, const Slide* slide) except -1:
-    cdef Py_ssize_t needed = motion.waypoint_count + slide.waypoint_count
+cdef void end_push(Motion motion, const Mover* mover, Outcome* outcome) noexcept:
+    """Give a body its own speed back, unless it was stopped by something that does not give way."""
+    cdef const Shape* wall = outcome.wall.solid
+    if wall == NULL or mover.vx * outcome.wall.nx >= 0 or (
+        wall.mover >= 0 and fabs(wall.x - motion.movers[wall.mover].x) > skin_of(wall.convex.box)
+    ):
+        outcome.vx = mover.vx
+    if wall != NULL:
+        outcome.lost = max(-(mover.vx * outcome.wall.nx + mover.vy * outcome.wall.ny), 0.0)
+
+
+cdef inline int move_alone(Motion motion, Py_ssize_t index, double dt, Slide* slide) except -1:
+    """Move a body that has nothing within its reach, except for any neighbours in the crowd."""
+    cdef Mover* mover = &motion.movers[index]
+    cdef double x = mover.shape.x, y = mover.shape.y
+    slide.vx, slide.vy, slide.lost, mover.crushed = mover.vx, mover.vy, 0, False
+    move_in_open(motion.solids, mover.shape, dt, slide)
+    return note_move(motion, index, x, y, slide)
+
+
+cdef int move_among_solids(Motion motion, Py_ssize_t index, double dt, Slide* slide) except -1:
+    """Ride what the body stands on, leave what it is inside, and then move by its velocity."""
+    cdef Mover* mover = &motion.movers[index]
+    cdef Shape* shape = mover.shape
+    cdef Shape* ground = solid_with_id(motion, motion.grounds[index])
+    cdef Escape way_out
+    cdef Waypoint inside, start
+    ride_platforms(motion.solids, shape, ground, mover.slope_cos)
+    way_out.vx, way_out.vy, way_out.is_new = mover.vx + mover.pushed_vx, mover.vy, mover.is_new
+    way_out.crushed, way_out.goes_anywhere = mover.crushed, motion.is_version_1
+    inside = Waypoint(0, shape.x, shape.y)
+    escape(motion.solids, shape, &way_out)
+    if way_out.deepest != NULL and not motion.is_version_1:
+        note_escape(motion, index, &way_out, ground)
+    mover.crushed, start = way_out.crushed, Waypoint(0, shape.x, shape.y)
+    if way_out.can_move:
+        slide.vx, slide.vy, slide.slope_cos = way_out.vx, way_out.vy, mover.slope_cos
+        slide.stood.solid, slide.lost = ground, 0
+        move_body(motion.solids, shape, dt, slide)
+    else:
+        memset(slide, 0, sizeof(Slide))
+    if way_out.was_pushed:
+        add_waypoints(motion, &inside, 1)
+    note_move(motion, index, start.x, start.y, slide)
+    motion.paths[mover.slot].was_pushed = way_out.was_pushed
+    if not way_out.can_move and motion.is_version_1:
+        motion.paths[mover.slot].move_id = 0
+    return 0
+
+
+cdef int note_escape(Motion motion, Py_ssize_t index, const Escape* way_out, const Shape* ground) except -1:
+    cdef const Mover* mover = &motion.movers[index]
+    cdef Surface face
+    cdef int intruder
+    cdef double speed
+    for intruder in range(way_out.count):
+        face = way_out.intruders[intruder]
+        speed = max(-(mover.vx * face.nx + mover.vy * face.ny), 0.0)
+        if face.solid != ground:
+            note_bump(motion, index, face, speed)
+    if way_out.crushed and not mover.crushed:
+        note_hit(motion.hits, index, way_out.deepest.slot, 0, 0, 0, CRUSH)
+    return 0
+
+
+cdef inline int note_move(Motion motion, Py_ssize_t index, double x, double y, const Slide* slide) except -1:
+    cdef const Shape* shape = motion.movers[index].shape
+    cdef int bump
+    cdef Path* path = &motion.paths[shape.slot]
+    cdef Outcome* outcome = &motion.outcomes[index]
+    path.from_x, path.from_y, path.to_x, path.to_y, path.move_id = x, y, shape.x, shape.y, motion.move_id
+    path.first_waypoint, path.waypoint_count = <int32_t>motion.waypoint_count, <int16_t>slide.waypoint_count
+    path.in_crowd = path.was_pushed = False
+    add_waypoints(motion, slide.waypoints, slide.waypoint_count)
+    outcome.vx, outcome.vy, outcome.lost = slide.vx, slide.vy, slide.lost
+    outcome.wall.solid = outcome.level.solid = outcome.ground.solid = NULL
+    if slide.wall.solid != NULL or slide.level.solid != NULL or slide.ground.solid != NULL:
+        outcome.wall, outcome.level, outcome.ground = slide.wall, slide.level, slide.ground
+    for bump in range(slide.bump_count):
+        note_bump(motion, index, slide.bumps[bump].face, slide.bumps[bump].lost)
+    return 0
+
+
+cdef inline int add_waypoints(Motion motion, const Waypoint* waypoints, Py_ssize_t count) except -1:
+    cdef Py_ssize_t index, needed = motion.waypoint_count + count
     if needed > motion.waypoint_capacity:
         resize(&motion.waypoints, grown_capacity(motion.waypoint_capacity, needed), sizeof(Waypoint))
         motion.waypoint_capacity = grown_capacity(motion.waypoint_capacity, needed)
-    if slide.waypoint_count:
-        memcpy(
-            &motion.waypoints[motion.waypoint_count], slide.waypoints, slide.waypoint_count * sizeof(Waypoint)
-        )
-    motion.paths[shape.slot] = Path(
-        x, y, shape.x, shape.y, motion.move_id, <int32_t>motion.waypoint_count, slide.waypoint_count
-    )
+    for index in range(count):
+        motion.waypoints[motion.waypoint_count + index] = waypoints[index]
     motion.waypoint_count = needed
     return 0
 
@@ -302,50 +300,9 @@ cdef Shape* solid_with_id(Motion motion, int64_t entity_id) noexcept:
     return shape if shape != NULL and shape.blocks else NULL
 
 
-cdef inline void put(Store store, int32_t slot, double from_x, double from_y, double x, double y) noexcept:
-    """Move an entity between two places in the world. A child moves by that much within its parent."""
-    cdef Py_ssize_t row = row_of(store.transforms, slot)
-    cdef Cell* own_x = &store.transforms.columns[<int>X][row]
-    cdef Cell* own_y = &store.transforms.columns[<int>Y][row]
-    if store.parents == NULL or store.parents[slot] < 0:
-        own_x.f, own_y.f = x, y
-    else:
-        shift_child(store, slot, own_x, own_y, x - from_x, y - from_y)
-    mark_dirty(store.transforms, row)
-
-
 cdef void shift_child(Store store, int32_t slot, Cell* x, Cell* y, double dx, double dy) noexcept:
     cdef const Frame* parent = parent_frame(store, slot)
     if parent.pose.scale_x != 0:  # at a scale of 0, no offset would move the child
         x.f += (dx * parent.cosine + dy * parent.sine) / parent.pose.scale_x
     if parent.pose.scale_y != 0:
         y.f += (dy * parent.cosine - dx * parent.sine) / parent.pose.scale_y
-
-
-cdef int commit(Motion motion, Pool pool, Py_ssize_t first, Py_ssize_t end, list impacts) except -1:
-    cdef Py_ssize_t index
-    cdef Mover* mover
-    cdef Outcome* outcome
-    cdef Surface level
-    cdef int64_t stood_on
-    vx, vy = column(pool, "vx", FLOAT), column(pool, "vy", FLOAT)
-    grounded, ground = column(pool, "grounded", BOOL), column(pool, "ground", INT)
-    for index in range(first, end):
-        mover, outcome, stood_on = &motion.movers[index], &motion.outcomes[index], motion.grounds[index]
-        level = outcome.level if outcome.ground.solid == NULL else outcome.ground
-        vx[mover.row].f, vy[mover.row].f = outcome.vx, outcome.vy
-        grounded[mover.row].i = outcome.ground.solid != NULL
-        ground[mover.row].i = 0 if outcome.ground.solid == NULL else outcome.ground.solid.id
-        mark_dirty(pool, mover.row)
-        if outcome.wall.solid != NULL:
-            impacts.append(impact(motion.store, pool, mover, outcome.wall, outcome.lost, False))
-        if level.solid != NULL and (level.solid.id != stood_on or level.ny > 0) and mover.vy != 0:
-            landed = outcome.ground.solid != NULL and not stood_on
-            impacts.append(impact(motion.store, pool, mover, level, fabs(mover.vy), landed))
-    return 0
-
-
-cdef tuple impact(Store store, Pool pool, Mover* mover, Surface face, double speed, bint landed):
-    """(body, entity hit, normal x, normal y, speed lost, whether this was a landing)."""
-    body = record_at(store, pool, mover.row)
-    return body, store.handle(face.solid.slot), face.nx + 0.0, face.ny + 0.0, speed, landed

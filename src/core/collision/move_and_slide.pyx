@@ -9,6 +9,7 @@ from libc.math cimport fabs, isfinite, sqrt
 
 from pyengine._core.collision.colliders cimport has_moved, place
 from pyengine._core.collision.convex_parts cimport ConvexPart
+from pyengine._core.collision.crowd cimport NeighbourHit
 from pyengine._core.collision.narrowphase cimport Convex, SweepHit, penetrates, sweep
 from pyengine._core.collision.solids cimport exit_distance, flush_position
 from pyengine._core.support.aabb cimport shifted, skin_of
@@ -18,6 +19,8 @@ cdef struct Impact:
     Surface face
     Convex convex    # the part that was hit
     double contact   # the fraction of the move at which the surfaces meet
+    Member* neighbour  # the member of the crowd that was hit, or NULL
+    bint is_flush      # as in a NeighbourHit
 
 
 cdef int move_body(Solids solids, Shape* shape, double dt, Slide* slide) except -1:
@@ -37,6 +40,41 @@ cdef int move_body(Solids solids, Shape* shape, double dt, Slide* slide) except 
     return 0
 
 
+cdef int move_in_open(Solids solids, Shape* shape, double dt, Slide* slide) except -1:
+    """`move_body` where the only solids within reach, if any, are neighbours in the crowd."""
+    cdef NeighbourHit hit
+    cdef Member* other
+    cdef Surface face, previous = Surface(NULL, 0, 0)
+    cdef double done = 0, dx = slide.vx * dt, dy = slide.vy * dt
+    slide.wall.solid = slide.level.solid = slide.ground.solid = NULL
+    slide.waypoint_count = slide.bump_count = 0
+    while dx != 0 or dy != 0:
+        other = NULL if slide.member == NULL else solids.crowd.first_hit(slide.member, dx, dy, &hit)
+        if other == NULL:
+            place(shape, shape.x + dx, shape.y + dy)
+            break
+        face = Surface(other.shape, hit.nx, hit.ny)
+        approach_neighbour(shape, face, hit.is_flush, dx * hit.time, dy * hit.time)
+        done += (1 - done) * hit.time
+        slide.waypoints[slide.waypoint_count] = Waypoint(done, shape.x, shape.y)
+        slide.waypoint_count += 1
+        dx, dy = dx * (1 - hit.time), dy * (1 - hit.time)
+        bump(slide, other, face, &dx, &dy)
+        if heads_into(previous, dx, dy) or turns_back(slide, dx, dy):
+            slide.vx = slide.vy = 0
+            break
+        if slide.waypoint_count == MOST_WAYPOINTS:
+            break
+        previous = face
+    return 0
+
+
+cdef int shift_body(Solids solids, Shape* shape, double dx, double dy, Slide* slide) except -1:
+    """Slide along the solids by an offset that is not the body's own move."""
+    slide.vx, slide.vy, slide.slope_cos, slide.stood.solid, slide.member = 0, 0, 1, NULL, NULL
+    return slide_along(solids, shape, dx, dy, slide)
+
+
 cdef int ride_platforms(Solids solids, Shape* shape, Shape* ground, double slope_cos) except -1:
     """Move with the ground, which may be NULL, and rise with a one-way platform that came up from below."""
     cdef Py_ssize_t index
@@ -46,7 +84,7 @@ cdef int ride_platforms(Solids solids, Shape* shape, Shape* ground, double slope
     cdef Surface under
     cdef Slide slide
     cdef double rise = 0
-    slide.vx, slide.vy, slide.slope_cos, slide.stood.solid = 0, 0, slope_cos, NULL
+    slide.vx, slide.vy, slide.slope_cos, slide.stood.solid, slide.member = 0, 0, slope_cos, NULL, NULL
     if ground != NULL and has_moved(ground):
         carried = shape[0]
         place(&carried, shape.x + (ground.x - ground.last_x), shape.y + (ground.y - ground.last_y))
@@ -75,7 +113,7 @@ cdef bint first_impact(Solids solids, const Shape* shape, double dx, double dy, 
     cdef ConvexPart* part
     cdef SweepHit hit
     cdef double earliest = 0, skin = skin_of(shape.convex.box)
-    first.face.solid = NULL
+    first.face.solid, first.neighbour = NULL, NULL
     for index in range(solids.near(shape, &shape.convex, dx, dy)):
         part = &solids.found.items[index]
         if not sweep(&shape.convex, &part.convex, dx, dy, skin, &hit) or not hit.time >= 0:
@@ -90,10 +128,43 @@ cdef bint first_impact(Solids solids, const Shape* shape, double dx, double dy, 
     return first.face.solid != NULL
 
 
+cdef bint first_obstacle(
+    Solids solids, const Shape* shape, const Member* member, double dx, double dy, Impact* first
+) except -1:
+    """`first_impact`, with a member's neighbours too."""
+    cdef NeighbourHit hit
+    cdef bint found = first_impact(solids, shape, dx, dy, first)
+    cdef Member* other = NULL if member == NULL else solids.crowd.first_hit(member, dx, dy, &hit)
+    if other == NULL or (found and first.contact <= hit.time):
+        return found
+    first.face, first.contact = Surface(other.shape, hit.nx, hit.ny), hit.time
+    first.neighbour, first.is_flush = other, hit.is_flush
+    return True
+
+
+cdef inline void approach_neighbour(Shape* shape, Surface face, bint is_flush, double dx, double dy) noexcept:
+    if not is_flush:
+        place(shape, shape.x + dx, shape.y + dy)
+    elif face.ny == 0:
+        place(shape, flush_position(shape, &face.solid.convex, face.nx, 0), shape.y + dy)
+    else:
+        place(shape, shape.x + dx, flush_position(shape, &face.solid.convex, 0, face.ny))
+
+
+cdef inline void bump(Slide* slide, Member* other, Surface face, double* dx, double* dy) noexcept:
+    """Slide along a neighbour, which is never ground."""
+    slide.bumps[slide.bump_count] = Bump(face, max(0.0, -(slide.vx * face.nx + slide.vy * face.ny)), other)
+    slide.bump_count += 1
+    clip_to_surface(face, dx, dy)
+    clip_to_surface(face, &slide.vx, &slide.vy)
+
+
 cdef double approach(Shape* shape, const Impact* impact, double dx, double dy) noexcept:
     """Move the shape up to the surface. Returns the fraction of the move that this took."""
     cdef double edge, fraction = impact.contact
-    if impact.face.ny == 0:
+    if impact.neighbour != NULL:
+        approach_neighbour(shape, impact.face, impact.is_flush, dx * fraction, dy * fraction)
+    elif impact.face.ny == 0:
         edge = flush_position(shape, &impact.convex, impact.face.nx, 0)
         place(shape, edge, shape.y + dy * fraction)
     elif impact.face.nx == 0:
@@ -108,6 +179,12 @@ cdef double approach(Shape* shape, const Impact* impact, double dx, double dy) n
 
 cdef inline bint heads_into(Surface face, double dx, double dy) noexcept:
     return face.nx * dx + face.ny * dy < -1e-9 * (fabs(dx) + fabs(dy))
+
+
+cdef inline bint turns_back(const Slide* slide, double dx, double dy) noexcept:
+    """Whether a member would slide up the far side of a hollow, and so rock in it from tick to tick."""
+    cdef const Member* member = slide.member
+    return member != NULL and slide.waypoint_count > 1 and member.dx * dx + member.dy * dy < 0
 
 
 cdef inline void clip_to_surface(Surface face, double* x, double* y) noexcept:
@@ -125,14 +202,17 @@ cdef int slide_along(Solids solids, Shape* shape, double dx, double dy, Slide* s
     cdef bint climbing = False
     cdef bint weighted = slide.slope_cos < 1 and (slide.vy != 0 or slide.stood.solid != NULL)
     slide.wall.solid = slide.level.solid = NULL
-    slide.waypoint_count = 0
-    while first_impact(solids, shape, dx, dy, &impact):
+    slide.waypoint_count = slide.bump_count = 0
+    while first_obstacle(solids, shape, slide.member, dx, dy, &impact):
         face = impact.face
         done += (1 - done) * approach(shape, &impact, dx, dy)
         slide.waypoints[slide.waypoint_count] = Waypoint(done, shape.x, shape.y)
         slide.waypoint_count += 1
         dx, dy = goal_x - shape.x, goal_y - shape.y
-        if face.nx == 0 or -face.ny >= slide.slope_cos:  # ground and flat ceilings keep the horizontal speed
+        if impact.neighbour != NULL:
+            bump(slide, impact.neighbour, face, &dx, &dy)
+            goal_x, goal_y, climbing = shape.x + dx, shape.y + dy, False
+        elif face.nx == 0 or -face.ny >= slide.slope_cos:  # ground and flat ceilings keep the speed along x
             climbing = face.nx != 0
             dy = -dx * face.nx / face.ny if climbing else 0
             goal_y = shape.y + dy
@@ -150,7 +230,7 @@ cdef int slide_along(Solids solids, Shape* shape, double dx, double dy, Slide* s
                 clip_to_surface(face, &slide.vx, &slide.vy)
                 goal_x, goal_y = shape.x + dx, shape.y + dy
             dx, dy, climbing = goal_x - shape.x, goal_y - shape.y, False
-        if heads_into(previous, dx, dy):  # wedged between two surfaces
+        if heads_into(previous, dx, dy) or turns_back(slide, dx, dy):  # wedged between two surfaces
             slide.vx = slide.vy = 0
         elif slide.waypoint_count < MOST_WAYPOINTS and isfinite(goal_x) and isfinite(goal_y):
             previous = face

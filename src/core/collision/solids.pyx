@@ -1,29 +1,21 @@
 # cython: cdivision=True
-"""The solid colliders, in an AABB tree: neighbour search, depenetration and ground detection for one body.
+"""The solid colliders, in an AABB tree: neighbour search and ground detection for one body.
 
-motion.pyx indexes the solids once a tick, and it and move_and_slide.pyx then query them. Ties go to the lower
-entity id, so the shape of the tree never affects a result.
+integration.pyx indexes the solids once a tick, and the code that moves bodies then queries them. Ties go to
+the lower entity id, so the shape of the tree never affects a result.
 """
 
 cimport cython
+from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, nextafter
-from libc.stdint cimport int32_t
+from libc.string cimport memcpy
 
-from pyengine._core.collision.colliders cimport has_moved, interact, place
-from pyengine._core.collision.convex_parts cimport ConvexPart
+from pyengine._core.collision.colliders cimport interact, place
 from pyengine._core.collision.narrowphase cimport (
-    Separation, SweepHit, are_boxes, make_convex, penetrates, separation, sweep,
+    Separation, SweepHit, are_boxes, make_convex, separation, sweep,
 )
-from pyengine._core.support.aabb cimport Aabb, hull, meets, overlaps, padded, shifted, skin_of
-
-cdef enum:
-    MOST_ESCAPE_STEPS = 256  # the most solids that a body may be pushed through in one direction
-
-
-cdef enum:  # the sorts of solid that a body can be inside
-    STILL = 1
-    MOVING = 2
-
+from pyengine._core.support.aabb cimport hull, meets, overlaps, padded, shifted, skin_of
+from pyengine._core.support.memory cimport resize
 
 cdef double[4] WAY_X = [0, -1, 1, 0]  # up, left, right and down
 cdef double[4] WAY_Y = [-1, 0, 0, 1]
@@ -36,16 +28,28 @@ cdef class Solids:
     def __cinit__(self, Colliders colliders not None):
         self.colliders = colliders
         self.tree = AabbTree()
+        self.crowd = Crowd()
         self.found = ConvexParts(colliders)
+
+    def __dealloc__(self):
+        PyMem_Free(self.focused)
 
     cdef int index(self, int64_t* grounds) except -1:
         cdef Py_ssize_t index
         cdef Shape* shape
-        self.grounds, self.ignored = grounds, NULL
+        cdef Py_ssize_t member
+        self.grounds, self.ignored, self.focus_slot, self.sees_crowd = grounds, NULL, -1, False
+        self.found.batch, self.layers = self.found.batch + 1, 0
         self.tree.begin(self.colliders.blockers)
         for index in range(self.colliders.count if self.colliders.blockers else 0):
             shape = &self.colliders.shapes[index]
-            if shape.blocks:
+            shape.leaf = 0
+            self.layers |= shape.layer if shape.blocks else 0
+        for member in range(self.crowd.count):
+            self.crowd.members[member].shape.leaf = -1
+        for index in range(self.colliders.count if self.colliders.blockers > self.crowd.count else 0):
+            shape = &self.colliders.shapes[index]
+            if shape.blocks and shape.leaf == 0:
                 shape.leaf = self.tree.add(shape.convex.box, <int32_t>index)
         self.tree.build()
         return 0
@@ -55,14 +59,23 @@ cdef class Solids:
         cdef Py_ssize_t index, kept = 0
         cdef Shape* other
         cdef Aabb reach = hull(convex.box, shifted(convex.box, dx, dy))
+        reach = padded(reach, skin_of(reach))
         self.found.count = 0
-        for index in range(self.tree.search(padded(reach, skin_of(reach)))):
+        if shape.slot == self.focus_slot and contains(self.focus_box, reach):
+            for index in range(self.focused_count):
+                if meets(self.focused[index].convex.box, reach) and self.focused[index].owner != self.ignored:
+                    self.found.items[kept] = self.focused[index]
+                    kept += 1
+            self.found.count = kept
+            return kept
+        for index in range(self.tree.search(reach)):
             other = &self.colliders.shapes[self.tree.found[index]]
-            if other != shape and other != self.ignored and interact(shape, other):
-                if other.mover >= 0 and self.grounds[other.mover] == shape.id:
-                    continue
-                if not descends(self.colliders.store.parents, other.slot, shape.slot):
-                    self.found.add(other, convex.box, dx, dy)
+            if may_stop(self, shape, other):
+                self.found.add(other, convex.box, dx, dy)
+        for index in range(self.crowd.search(reach) if self.sees_crowd else 0):
+            other = self.crowd.members[self.crowd.found[index]].shape
+            if meets(other.convex.box, reach) and may_stop(self, shape, other):
+                self.found.add(other, convex.box, dx, dy)
         for index in range(self.found.count):
             if self.found.items[index].blocks:
                 self.found.items[kept] = self.found.items[index]
@@ -70,24 +83,21 @@ cdef class Solids:
         self.found.count = kept
         return kept
 
-    cdef int escape(self, Shape* shape) except -1:
-        """Depenetrate: push the shape out of the solids by the shortest move along an axis.
+    cdef Py_ssize_t focus(self, const Shape* shape, double reach) except -1:
+        """Search once around a body that is about to move, so that `near` need not. Returns how many parts.
 
-        Returns False if there is no way out. A solid that has moved into the shape never forces it through a
-        static one.
+        Set `focus_slot` to -1 before any other solid moves.
         """
-        cdef int way, inside = solids_around(self, shape, &shape.convex)
-        if not inside:
-            return True
-        cdef Shape best = shape[0], trial
-        cdef double distance, shortest = INFINITY
-        for way in range(4):
-            trial = shape[0]
-            distance = push_out(self, shape, &trial, WAY_X[way], WAY_Y[way], shortest)
-            if distance < shortest and not (inside == MOVING and crosses_still(self, shape, &trial)):
-                best, shortest = trial, distance
-        place(shape, best.x, best.y)
-        return shortest < INFINITY
+        cdef Convex around = make_convex(padded(shape.convex.box, reach), shape.convex.form)
+        self.focus_slot = -1
+        self.focused_count = self.near(shape, &around, 0, 0)
+        if self.focused_count > self.focused_capacity:
+            resize(&self.focused, self.found.capacity, sizeof(ConvexPart))
+            self.focused_capacity = self.found.capacity
+        if self.focused_count:
+            memcpy(self.focused, self.found.items, self.focused_count * sizeof(ConvexPart))
+        self.focus_slot, self.focus_box = shape.slot, around.box
+        return self.focused_count
 
     cdef void settle(self, Shape* shape) noexcept:
         """Step out of skin-deep overlaps with the parts in `found`, so that resting is never a Touch."""
@@ -147,6 +157,20 @@ cdef class Solids:
         return 0
 
 
+cdef inline bint contains(Aabb box, Aabb part) noexcept:
+    return box.left <= part.left and part.right <= box.right and box.top <= part.top and (
+        part.bottom <= box.bottom
+    )
+
+
+cdef inline bint may_stop(Solids solids, const Shape* shape, const Shape* other) noexcept:
+    if other == shape or other == solids.ignored or not interact(shape, other):
+        return False
+    if other.mover >= 0 and solids.grounds[other.mover] == shape.id:
+        return False
+    return not descends(solids.colliders.store.parents, other.slot, shape.slot)
+
+
 cdef inline bint descends(const int32_t* parents, int32_t slot, int32_t ancestor) noexcept:
     """Whether `slot` is `ancestor` or below it. A descendant moves with the body, so must not block it."""
     while parents != NULL and slot >= 0 and slot != ancestor:
@@ -201,58 +225,3 @@ cdef void step_out(Shape* shape, const Convex* solid, double nx, double ny, doub
         place(shape, flush_position(shape, solid, nx, ny), shape.y)
     else:
         place(shape, shape.x, flush_position(shape, solid, nx, ny))
-
-
-cdef inline int sort_of(const ConvexPart* part) noexcept:
-    return MOVING if part.owner.mover >= 0 or has_moved(part.owner) else STILL
-
-
-cdef int solids_around(Solids solids, const Shape* shape, const Convex* convex) except -1:
-    """Which of STILL and MOVING solids `convex` penetrates, as flags; 0 if none."""
-    cdef Py_ssize_t index
-    cdef ConvexPart* part
-    cdef int sorts = 0
-    for index in range(solids.near(shape, convex, 0, 0)):
-        part = &solids.found.items[index]
-        if not part.one_way and penetrates(convex, &part.convex):
-            sorts |= sort_of(part)
-    return sorts
-
-
-cdef bint crosses_still(Solids solids, const Shape* shape, const Shape* goal) except -1:
-    cdef Py_ssize_t index
-    cdef ConvexPart* part
-    cdef SweepHit hit
-    cdef double dx = goal.x - shape.x, dy = goal.y - shape.y
-    for index in range(solids.near(shape, &shape.convex, dx, dy)):
-        part = &solids.found.items[index]
-        if not part.one_way and sort_of(part) == STILL:
-            if sweep(&shape.convex, &part.convex, dx, dy, skin_of(shape.convex.box), &hit):
-                return True
-    return False
-
-
-cdef double push_out(
-    Solids solids, const Shape* shape, Shape* trial, double nx, double ny, double limit
-) except -1:
-    """Push `trial`, a copy of the shape, out of every solid in one direction. Returns how far, or infinity.
-    """
-    cdef Py_ssize_t index
-    cdef ConvexPart* part
-    cdef ConvexPart* deepest
-    cdef double inside, most, distance = 0
-    for _ in range(MOST_ESCAPE_STEPS):
-        deepest, most = NULL, 0
-        for index in range(solids.near(shape, &trial.convex, 0, 0)):
-            part = &solids.found.items[index]
-            if not part.one_way and penetrates(&trial.convex, &part.convex):
-                inside = exit_distance(&trial.convex, &part.convex, nx, ny)
-                if inside > most:
-                    deepest, most = part, inside
-        if deepest == NULL:
-            return distance
-        distance += most
-        if distance >= limit:
-            break
-        step_out(trial, &deepest.convex, nx, ny, most)
-    return INFINITY

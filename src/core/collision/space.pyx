@@ -1,7 +1,7 @@
 """The native half of `world.space`, and Python's entry point to the collision code.
 
-A tick is `_move` (motion.pyx), then `_compare` (contacts.pyx: broadphase and narrowphase), then `_announce`
-(contact_events.pyx). Most of the other methods are spatial queries (queries.pyx).
+A tick is `_move` (integration.pyx) and `_announce_hits` (hit_events.pyx), then `_compare` (contacts.pyx) and
+`_announce` (contact_events.pyx). Most of the other methods are spatial queries (queries.pyx).
 """
 
 from libc.stdint cimport int64_t
@@ -9,6 +9,7 @@ from libc.stdint cimport int64_t
 from pyengine._core.collision.colliders cimport Colliders
 from pyengine._core.collision.contact_events cimport ContactEvents
 from pyengine._core.collision.contacts cimport Contacts
+from pyengine._core.collision.integration cimport advance
 from pyengine._core.collision.motion cimport Motion
 from pyengine._core.collision.narrowphase cimport CIRCLE, make_convex, usable_form
 from pyengine._core.collision.queries cimport Filter, SpatialQueries
@@ -45,13 +46,16 @@ cdef class SpaceCore:
         finally:
             resume_gc(gc)
 
-    def _move(self, double dt):
+    def _move(self, double dt, bint is_version_1):
         cdef int gc = pause_gc()
         try:
-            impacts, fault = self.motion.advance(dt)
-            return impacts, fault and fault()
+            hits, fault = advance(self.motion, dt, is_version_1)
+            return hits, fault and fault()
         finally:
             resume_gc(gc)
+
+    def _announce_hits(self, bytes hits not None, tuple classes not None, dict needs not None, fail):
+        self.motion.hits.announce(hits, classes, needs, fail)
 
     def _forget(self):
         """Drop what is known of the latest move, after a restore."""
@@ -69,16 +73,16 @@ cdef class SpaceCore:
         finally:
             resume_gc(gc)
 
-    def _compare(self, bytearray entries not None):
+    def _compare(self, bytearray entries not None, tuple classes not None):
         cdef int gc = pause_gc()
         try:
             fault = self.contacts.find(True)
-            return *self.events.compare(entries), fault and fault()
+            return *self.events.compare(entries, classes), fault and fault()
         finally:
             resume_gc(gc)
 
-    def _announce(self, bytearray entries not None, bytes changes not None, touch, untouch, send):
-        self.events.announce(entries, changes, touch, untouch, send)
+    def _announce(self, bytearray entries not None, bytes changes not None, send):
+        self.events.announce(entries, changes, send)
 
     def _end_touches(self, bytearray entries not None, int64_t entity_id):
         cdef int gc = pause_gc()

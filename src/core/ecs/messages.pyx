@@ -118,6 +118,34 @@ cdef tuple find_handlers(Archetype archetype, object message_class):
     return handlers
 
 
+def handlers_except(Archetype archetype not None, message_class, dict functions not None):
+    """An archetype's handlers for a class of message, without those that run one of these functions."""
+    cdef Handler handler
+    cdef PyObject* function
+    cdef list kept = []
+    for handler in find_handlers(archetype, message_class):
+        refresh(handler.pool.layout)
+        function = handler.pool.layout.plain_method(handler.method)
+        if function == NULL or <object>function not in functions:
+            kept.append(handler)
+    return tuple(kept)
+
+
+def send_to_handlers(
+    Mailbox mailbox not None, Handle handle not None, message, Record sender, tuple handlers
+):
+    """Send to what `handlers_except` returned, or with None to every handler."""
+    if handle.store is not mailbox.store or not handle.living:
+        return
+    if handlers is None or tapped or mailbox.depth + 1 >= DEEP_NESTING:
+        mailbox.send(handle, message, sender)
+        return
+    for handler in handlers:
+        if type(handler) is not Handler or (<Handler>handler).pool.store is not mailbox.store:
+            raise TypeError("send_to_handlers() takes what handlers_except() returned")
+    run_handlers(mailbox, handlers, handle, message, sender)
+
+
 @cython.final
 @cython.internal
 cdef class Post:

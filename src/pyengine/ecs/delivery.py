@@ -24,7 +24,10 @@ class Delivery:
         try:
             through.send(message)
         except Exception as error:
-            if self._failure is None:
-                self._failure = error
-            else:
-                annotate(self._failure, f"a later handler raised {type(error).__name__} too")
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        if self._failure is None:
+            self._failure = error
+        else:
+            annotate(self._failure, f"a later handler raised {type(error).__name__} too")

@@ -7,7 +7,7 @@ from pyengine._core.support.errors import BadValueError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.component import Component
 from pyengine.ecs.handlers import on
-from pyengine.physics.body import Hit
+from pyengine.physics.body import RIVAL_HANDLERS, Hit
 from pyengine.physics.collider import Collider, Touch, Untouch
 from pyengine.physics.grid import GridCollider
 
@@ -79,7 +79,7 @@ class Health(Component):
 
     @on(Hit)
     def _run_into(self, hit: Hit) -> None:
-        # A solid is told nothing of what runs into it.
+        # A solid that is not pushed is told nothing of what runs into it.
         damage = hit.other.get(Damage) if hit.other.alive else None
         if damage is not None and damage.enabled:
             damage._strike(self.entity)
@@ -160,6 +160,9 @@ class Damage(Component):
         if untouch.other in self._victims:
             self._victims.remove(untouch.other)
             self._touching = bool(self._victims)
+
+
+RIVAL_HANDLERS.update({Health._run_into: Damage, Damage._hit: Health})
 
 
 def _check_amount(method: str, amount: float) -> None:

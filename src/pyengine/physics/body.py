@@ -1,6 +1,7 @@
 """Bodies, which move by their velocity and slide along solids, and the messages that they send."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
@@ -8,6 +9,7 @@ from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.component import Component
 from pyengine.ecs.delivery import Delivery
+from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
 from pyengine.values.points import Point
@@ -15,9 +17,9 @@ from pyengine.values.points import Point
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """Sent to a body's entity when a solid stops it. The normal points away from `other`.
+    """Sent to a body's entity when a solid stops it, pushes it, or has it inside.
 
-    Resting on the same ground is no new hit.
+    The normal points away from `other`. Resting on the same ground is no new hit.
     """
 
     other: Entity
@@ -40,6 +42,19 @@ class Landed:
     """How fast it was falling, in pixels a second."""
 
 
+@dataclass(frozen=True, slots=True)
+class Crushed:
+    """Sent once to a body's entity when solids close in on it, and leave it no short way out."""
+
+    other: Entity
+    """The solid that moved into it, or else the one that it is deepest inside."""
+
+
+# Hit handlers that do nothing unless the other entity has this component, with a `team` that is 0 or not the
+# handler's own. The core makes no message for them otherwise, which in a crowd is nearly always.
+RIVAL_HANDLERS: dict[object, type] = {}
+
+
 class Body(Component):
     """Moves its entity in the `PHYSICS` phase, in pixels a second. With a `Collider`, solids stop it."""
 
@@ -52,10 +67,17 @@ class Body(Component):
     _: KW_ONLY
     max_slope: float = 50.0
     """In degrees, the steepest ground that it stands and walks on. With 0 it slides along every slant."""
+    mass: float = 0.0
+    """Two solid bodies that both have a mass push each other. With 0, it has a mass of 1 if it has no gravity
+    and is a circle or has a `max_slope` of 0; otherwise it has none, and other solid bodies only stop it."""
+    crushed: bool = field(default=False, init=False)
+    """Whether it has been sent `Crushed`, and is still inside a solid."""
     grounded: bool = field(default=False, init=False)
     """Whether it ended its last move on top of a solid, and was not rising."""
     _ground: int = field(default=0, init=False, repr=False)  # the id of what it stands on
     _first_tick: int = field(default=0, init=False, repr=False)
+
+    __added__: ClassVar[tuple[str, ...]] = ("mass", "crushed")
 
     # Each role that src/core/collision/motion.pyx reads, and the field that plays it.
     __body_columns__ = ColumnMap(
@@ -63,6 +85,8 @@ class Body(Component):
         vy="vy",
         gravity="gravity",
         max_slope="max_slope",
+        mass="mass",
+        crushed="crushed",
         grounded="grounded",
         ground="_ground",
         first_tick="_first_tick",
@@ -88,9 +112,8 @@ class Movement(Manager[Body], phase=Phase.PHYSICS):
         component._first_tick = self.world.tick + self.world._stepping
 
     def update(self, dt: float) -> None:
-        impacts, fault = self.world.space._move(dt)
+        space = self.world.space
+        hits, fault = space._move(dt, replays_version_1())
         with Delivery(fault) as delivery:
-            for body, other, normal_x, normal_y, speed, landed in impacts:
-                delivery.send(body, Hit(other, normal_x, normal_y, speed))
-                if landed:
-                    delivery.send(body, Landed(other, speed))
+            if hits:
+                space._announce_hits(hits, (Hit, Landed, Crushed), RIVAL_HANDLERS, delivery.fail)

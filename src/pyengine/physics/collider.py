@@ -117,11 +117,11 @@ class Touches(Manager[Collider], phase=Phase.LATE):
             if not entity.alive:
                 self._end_touches(entity)
         owed, self._owed, self._bare = self._owed, [], []
-        self._entries, changes, fault = space._compare(self._entries)
+        self._entries, changes, fault = space._compare(self._entries, (Touch, Untouch))
         with Delivery(fault) as delivery:
             for other, entity in owed:
                 delivery.send(other, Untouch(entity))
-            space._announce(self._entries, changes, Touch, Untouch, delivery.send)
+            space._announce(self._entries, changes, delivery.send)
 
     def _end_touches(self, entity: Entity) -> None:
         self._owed += [(other, entity) for other in self.world.space._end_touches(self._entries, entity.id)]

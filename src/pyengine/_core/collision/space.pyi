@@ -7,7 +7,6 @@ from pyengine._core.ecs.component import ComponentCore
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.world import WorldCore
 
-_Impact: TypeAlias = tuple[ComponentCore, Entity, float, float, float, bool]
 _Filter: TypeAlias = tuple[int, int, bool]
 
 @disjoint_base
@@ -16,17 +15,21 @@ class SpaceCore:
     @property
     def _index_work(self) -> tuple[int, int]: ...
     def _validate(self) -> None: ...
-    def _move(self, dt: float) -> tuple[list[_Impact], Exception | None]: ...
+    def _move(self, dt: float, is_version_1: bool) -> tuple[bytes, Exception | None]: ...
+    def _announce_hits(
+        self,
+        hits: bytes,
+        classes: tuple[type, type, type],
+        needs: dict[object, type],
+        fail: Callable[[Exception], None],
+    ) -> None: ...
     def _forget(self) -> None: ...
     def _pairs(self) -> list[tuple[Entity, Entity]]: ...
-    def _compare(self, entries: bytearray) -> tuple[bytearray, bytes, Exception | None]: ...
+    def _compare(
+        self, entries: bytearray, classes: tuple[type, type]
+    ) -> tuple[bytearray, bytes, Exception | None]: ...
     def _announce(
-        self,
-        entries: bytearray,
-        changes: bytes,
-        touch: Callable[[Entity], object],
-        untouch: Callable[[Entity], object],
-        send: Callable[[Entity, object], None],
+        self, entries: bytearray, changes: bytes, send: Callable[[Entity, object], None]
     ) -> None: ...
     def _end_touches(self, entries: bytearray, entity_id: int) -> list[Entity]: ...
     def _in_area(
