@@ -29,6 +29,20 @@ def scrolling(rows: int, *, moving: bool) -> Contender:
     return Contender(run, lambda: [button.entity.world_transform.y for button in buttons[:SHOWN]][1:-1])
 
 
+def growing(rows: int) -> Contender:
+    world = pe.World()
+    scroll = world.spawn(pe.Scroll(width=200))
+    for number in range(rows):
+        world.spawn(pe.Button(f"Row {number}"), parent=scroll)
+    world.step()
+
+    def run() -> None:
+        world.spawn(pe.Button("Row"), parent=scroll)
+        world.step()
+
+    return Contender(run, lambda: True)
+
+
 def options(*, changing: bool) -> Contender:
     world = pe.World()
     menu = pe.Column(gap=1)
@@ -60,6 +74,13 @@ def run() -> bool:
             [Target(long, short, 0.8)],
             7,
         )
+    race(
+        "A tick that adds a row to a list",
+        {f"{rows:,} rows": growing(rows) for rows in (100, LONG)},
+        1,
+        [],
+        5,
+    )
     menus = {"unchanged": options(changing=False), "resized in every tick": options(changing=True)}
     targets = [Target("unchanged", "resized in every tick", 4)]
     return race("A menu of 24 widgets, per tick", menus, FRAMES, targets, 7) and met

@@ -67,3 +67,26 @@ def test_a_fields_text_stays_in_its_box(world, look):
     world.spawn(pe.Transform(20, 8), field)
     frame = look(40, 16)
     assert frame.box[::2] == (10, 30) and "W" in "".join(frame.rows)
+
+
+def test_a_panel_and_its_column_are_one_thing_in_the_world(world, look):
+    world.spawn(pe.Transform(504, 501), pe.Camera())
+    column = pe.Column()
+    tag = world.spawn(pe.Transform(502, 501), pe.Panel(screen=False, padding=1, background="blue"), column)
+    world.spawn(pe.Label(width=2, height=2, padding=0, background="red"), parent=tag)
+    assert look(8, 2).rows[0] == "BRRB...."
+    column.alpha = 0.5
+    frame = look()
+    assert abs(frame[0, 0][2] - 128) <= 1 and abs(frame[1, 0][0] - 128) <= 1
+    column.visible = False
+    assert look().box is None
+
+
+def test_loot_from_the_world_is_dragged_over_a_panel(world, look):
+    world.spawn(pe.Transform(1, 1), pe.Shape(2, 2, "red"), pe.Draggable())
+    world.spawn(pe.Transform(6, 1), pe.Panel(width=4, height=2, background="blue"))
+    world.input.mouse.move_to(1, 1)
+    world.input.press_key("mouse_left")
+    look(8, 2)
+    world.input.mouse.move_to(6, 1)
+    assert look().rows[0] == "....BRRB"

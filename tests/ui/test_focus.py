@@ -285,3 +285,29 @@ def test_dragging_by_pad(bag, player):
     assert bag.draggable.target is bag.slots[2].entity
     player.tap("pad_a", "pad_a", "pad_a", "pad_a", "pad_right", "pad_b")
     assert (bag.log, bag.item.transform.x) == ([2, "used"], 0)
+
+
+def test_an_item_stays_in_hand_as_its_row_scrolls_away_and_lands_in_a_slot(world, fill, player):
+    scroll, slot = pe.Scroll(height=40), pe.Panel(width=30, height=30)
+    world.spawn(pe.Transform(160, 90), scroll)
+    items = [fill(pe.Row(), "x", "item", parent=scroll.entity)[1] for _ in range(20)]
+    world.spawn(
+        pe.Transform(30, 30), slot, pe.DropTarget(on_drop=lambda it: setattr(it, "parent", slot.entity))
+    )
+    items[0].entity.add(pe.Draggable())
+    world.step()
+    player.hold(items[0])
+    player.point((150, 100))
+    world.input.mouse.scroll(0, 5)
+    world.step()
+    assert (scroll.offset, items[0].entity[pe.Shape].visible) == (120, True)
+    assert items[0].entity.world_transform[:2] == (150, 100)
+    player.let_go(slot)
+    assert items[0].entity.world_transform[:2] == (30, 30)
+
+
+def test_the_key_that_closes_a_scene_is_not_held_in_the_next(world, seen):
+    menu = world.scenes.push(lambda scene: scene.add(pe.Button("Resume", on_activate=scene.scenes.pop)))
+    menu.input.press_key("space")
+    world.scenes.step(3)
+    assert (world.scenes.top, seen) == (world, [])

@@ -188,3 +188,37 @@ def test_a_plain_mixin_styles_any_widget(world):
     assert (made.color, made.padding, made.size, Styled().size) == ((255, 0, 0, 255), 7, 24, 16)
     made.color, made.padding = "blue", 1
     assert (made.color, made.box.height) == ((0, 0, 255, 255), 24 + 2)
+
+
+@pytest.mark.parametrize("focusable", [True, False])
+@pytest.mark.parametrize("way", ["escape", "a click"])
+def test_a_lone_field_gives_the_keyboard_back(world, fill, player, focusable, way):
+    (field,) = fill(pe.Column(), pe.TextField(focusable=focusable))
+    world.step()
+    assert field.editing == focusable
+    for text in "ab":
+        player.click(field)
+        player.type(text)
+        player.tap("escape") if way == "escape" else player.click((1, 1))
+        player.type("lost")
+        assert (world.input.typing, field.editing, field.focused) == (False, False, focusable)
+    assert field.text == "ab"
+
+
+def test_a_slider_starts_within_its_range(world):
+    assert [world.add(pe.Slider(minimum=5, maximum=9, value=value)).value for value in (0, 20)] == [5, 9]
+
+
+def test_a_callback_may_be_async_and_its_error_names_the_widget(world):
+    done = []
+
+    async def later():
+        await pe.next_tick()
+        done.append(True)
+
+    world.add(pe.Button(on_activate=later)).activate()
+    world.step(2)
+    assert done == [True]
+    with pytest.raises(TypeError) as caught:
+        world.add(pe.Checkbox(on_change=lambda: None)).activate()
+    assert "on_change of Checkbox" in caught.value.__notes__[0]

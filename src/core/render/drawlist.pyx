@@ -215,7 +215,8 @@ cdef inline int is_shown(DrawList frame, DrawColumns drawn, Py_ssize_t row) exce
         frame.tree.find(drawn.pool.slots[row], &frame.inherited)
     else:
         frame.parts_tree.find(drawn.pool.slots[row], &frame.inherited)
-    frame.inherited.screen |= cell(drawn, drawn.screen, row).i != 0
+    if frame.inherited.screen < 0:
+        frame.inherited.screen = cell(drawn, drawn.screen, row).i != 0
     return frame.inherited.alpha > 0 and (frame.shows_screen if frame.inherited.screen else frame.shows_world)
 
 
@@ -252,6 +253,7 @@ cdef inline int locate(
             depth.part = max(depth.entity_id, inherited.newest_id) << 8 | min(inherited.depth, 255)
             depth.entity_id = inherited.root_id
     place_in_view(at, view, &pose)
+    depth.screen |= inherited.is_lifted  # placed as before, but in order after the widgets
     return 0
 
 
@@ -378,7 +380,7 @@ cdef int reject_frame(DrawColumns drawn, Py_ssize_t row, int64_t index, Py_ssize
 cdef int add_repeats(
     DrawList frame, DrawColumns drawn, Py_ssize_t row, Affine* at, Picture picture, DrawOrder depth
 ) except -1:
-    cdef View* view = &frame.screen_view if depth.screen else &frame.view
+    cdef View* view = &frame.screen_view if frame.inherited.screen else &frame.view
     cdef double x = view.x * (1 - cell(drawn, drawn.parallax_x, row).f)
     cdef double y = view.y * (1 - cell(drawn, drawn.parallax_y, row).f)
     cdef double width = frame.quads.width, height = frame.quads.height, area = at.xx * at.yy - at.xy * at.yx
@@ -416,7 +418,7 @@ cdef int paint_rows(DrawList frame, DrawColumns drawn) except -1:
         if not is_shown(frame, drawn, row):
             continue
         locate(frame, drawn, row, &brush.at, &brush.depth)
-        brush.view = frame.screen_view if brush.depth.screen else frame.view
+        brush.view = frame.screen_view if frame.inherited.screen else frame.view
         brush.alpha = min(cell(drawn, drawn.alpha, row).f, 1.0) * frame.inherited.alpha
         record = record_at(drawn.store, drawn.pool, row)
         brush.ready = True

@@ -9,7 +9,8 @@ from pyengine._core.storage.store cimport Store
 
 cdef struct Inherited:  # what an entity's ancestors make of whatever is drawn on it
     double alpha        # 0 if one of them is hidden
-    bint screen
+    int screen          # 1 or 0 as the outermost container is on the screen or not; -1 with none
+    bint is_lifted
     int32_t clip        # an index in `Quads.clips`
     # The draw order, if `depth` is above 0: over the outermost container, and over every ancestor.
     int64_t depth       # the number of steps up to that container
@@ -45,4 +46,4 @@ cdef class Inheritance:
 
 
 cdef inline Inherited nothing() noexcept:
-    return Inherited(1, False, 0, 0, 0, 0, 0, 0)
+    return Inherited(1, -1, False, 0, 0, 0, 0, 0, 0)

@@ -68,7 +68,7 @@ cdef class Inheritance:
 
 
 cdef inline void lift(Inherited* inherited, int64_t entity_id) noexcept:
-    inherited.clip, inherited.depth, inherited.layer = 0, 1, INT64_MAX - 1
+    inherited.is_lifted, inherited.clip, inherited.depth, inherited.layer = True, 0, 1, INT64_MAX - 1
     inherited.root_id, inherited.newest_id, inherited.y = entity_id, entity_id, -INFINITY
 
 
@@ -118,20 +118,22 @@ cdef int32_t with_groups_of(Inheritance tree, int32_t slot, int32_t above) excep
         row = row_of(group.pool, slot)
         if row >= 0 and group.layout is group.pool.layout and not group.pool.flags[row] & NOT_DRAWN:
             differs = True
-            add_group(tree, group, row, slot, &own)
+            add_group(tree, group, row, slot, tree.table[above].alpha, &own)
     return append(tree, own) if differs else above
 
 
 cdef int add_group(
-    Inheritance tree, DrawColumns group, Py_ssize_t row, int32_t slot, Inherited* own
+    Inheritance tree, DrawColumns group, Py_ssize_t row, int32_t slot, double outer_alpha, Inherited* own
 ) except -1:
     cdef double alpha = cell(group, group.alpha, row).f
     cdef int64_t layer = cell(group, group.layer, row).i, entity_id = id_of(tree.store, slot)
     cdef bint is_shown = cell(group, group.visible, row).i and not cell(group, group.culled, row).i
-    own.alpha *= min(alpha, 1.0) if is_shown and alpha > 0 else 0.0
+    # The least, since the containers of one entity share their alpha.
+    own.alpha = min(own.alpha, alpha * outer_alpha if is_shown and alpha > 0 else 0.0)
     if group.passes.constant.i == OPACITY or own.alpha == 0:
         return 0
-    own.screen |= cell(group, group.screen, row).i != 0
+    if own.screen < 0:
+        own.screen = cell(group, group.screen, row).i != 0
     cdef View* view = &tree.screen_view if own.screen else &tree.view
     cdef Pose pose = world_pose(tree.store, slot)
     if tree.history is not None and is_remembered(tree.history, slot, entity_id):

@@ -13,15 +13,13 @@ Classes: TypeAlias = type | tuple[type, ...]
 # Stock classes are imported when first used, so ties between them cannot go by order of definition.
 # Games depend on this order: add to it, but do not rearrange it.
 STOCK_ORDER = """
-    Layouts Focus
-    Animation Backdrop Body Movement Button Camera Drawing CheckedComponent Collider Touches Controls Dice
-    Drawable Lifetime DestroyOutsideCamera Lookout Line Polygon GridCollider Health Damage KeyMovement
-    MouseLook Label Plates Platformer TopDown Patrol Bounce MapDrawable TileLayer ImageLayer TileSprite Level
-    MapObject Particles RigidBody RigidBodies Shape Speaker Sprite Streamed _Streaming Text Tether Agenda Ear
-    RichText
-    Pointable Element Widget Control Captioned Checkbox Slider KeyBinder TextField PadKey Container Panel
-    Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget
-    NavGrid NavAgent Navigation
+    Layouts Focus Animation Backdrop Body Movement Button Camera Drawing CheckedComponent Collider Touches
+    Controls Dice Drawable Lifetime DestroyOutsideCamera Lookout Line Polygon GridCollider Health Damage
+    KeyMovement MouseLook Label Plates Platformer TopDown Patrol Bounce MapDrawable TileLayer ImageLayer
+    TileSprite Level MapObject Particles RigidBody RigidBodies Shape Speaker Sprite Streamed _Streaming Text
+    Tether Agenda Ear RichText Pointable Liftable Element Widget Control Captioned Checkbox Slider KeyBinder
+    TextField PadKey Container Panel Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget NavGrid
+    NavAgent Navigation
 """.split()  # noqa: SIM905
 
 

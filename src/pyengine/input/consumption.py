@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pyengine.input.keys import PAD_AXES
+
 if TYPE_CHECKING:
     from pyengine.input.actions import Actions
 
@@ -53,6 +55,7 @@ def withhold_keys(whole: Actions, keys: set[str]) -> None:
     """The interface's own actions stay held, since they repeat and drag."""
     now = whole._world.tick
     consume_keys(whole, keys)
+    whole._whole._withheld |= {key for key, _ in whole._whole._down if key in keys and key not in PAD_AXES}
     for actions in whole._whole._everyone():
         for action, state in actions._states.items():
             if action.startswith("ui_") or keys.isdisjoint(_keys_of(actions, action)):

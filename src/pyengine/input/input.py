@@ -66,6 +66,7 @@ class Input(Actions):
         self._typing = False
         self._has_field = False  # whether a text field has the focus, and wants editing commands
         self._caret: Caret | None = None  # for the window; no part of the state
+        self._withheld: set[str] = set()  # keys that a widget took, which the next scene is not told are held
         self._layout = ""
         self._dead_zone = USUAL_DEAD_ZONE
         self._scene = SceneBindings(self)
@@ -266,6 +267,8 @@ class Input(Actions):
             return
         if player:
             self.player(player)  # now, so that it makes no difference when the game first asks for them
+        if not value:
+            self._withheld.discard(key)
         was_down = self._down.pop((key, player), False)
         down = is_down(value, was_down)
         is_follow_up = was_down and not quietly and not determinism.replays_version_1()

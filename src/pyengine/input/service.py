@@ -64,7 +64,7 @@ class InputService(Service):
             actions._new_keys = new_keys
             actions._states = {action: _State(dict(sources), *rest) for action, sources, *rest in states}
         whole._events, whole._down, whole._pads = deque(events), dict(down), set(pads)
-        whole._impulses = dict(impulses)
+        whole._impulses, whole._withheld = dict(impulses), set()
         whole._world._input_waits = bool(events or impulses)
         whole._typing, dead_zone = settings
         whole._mouse._position, whole._mouse._relative, whole._mouse._visible = pointer

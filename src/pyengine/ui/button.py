@@ -9,7 +9,7 @@ from pyengine._core.support.errors import ArgumentError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import checked
 from pyengine.ui.control import Activated, Control
-from pyengine.ui.widget import as_callback
+from pyengine.ui.widget import as_callback, call_back
 
 
 class Button(Control):
@@ -38,5 +38,4 @@ class Button(Control):
             )
         callback = self.on_activate
         self._announce(Activated(self.entity), self.message)
-        if callback is not None:
-            callback()
+        call_back(self, "on_activate", callback)

@@ -13,7 +13,7 @@ from pyengine.graphics.text import Text
 from pyengine.graphics.text_layout import Block, Style
 from pyengine.ui.control import Changed, Control
 from pyengine.ui.geometry import share_of, whole_pixels
-from pyengine.ui.widget import as_callback
+from pyengine.ui.widget import as_callback, call_back
 from pyengine.values.color import RGBA, unpack_color
 
 _GAP = 8.0  # pixels between the caption and the value
@@ -85,5 +85,4 @@ class Captioned(Control, Drawing):
     def _report(self, value: object) -> None:
         callback = self.on_change
         self._announce(Changed(self.entity, value))
-        if callback is not None:
-            callback(value)
+        call_back(self, "on_change", callback, value)

@@ -39,6 +39,7 @@ _NOT_LAYOUT = frozenset(
         "outline_color",
     ]
 )
+_SHARED: dict[str, Callable[[Any], Any]] = {"visible": all, "enabled": all, "screen": all, "alpha": min}
 
 
 def _as_border(border: float | _Edges | None) -> _Edges | None:
@@ -140,7 +141,18 @@ class Container(Widget, Drawing, Element):
     def _blocks(self) -> bool:
         return super()._blocks or (self.blocks_mouse is None and self._image is not None)
 
+    def _join(self) -> None:
+        """The containers of one entity are one thing to a game. Each default gives way to a value."""
+        parts = containers_on(self.entity)
+        for name, choose in _SHARED.items() if len(parts) > 1 else ():
+            value = choose(getattr(part, name) for part in parts)
+            for part in parts:
+                setattr(part, name, value)
+
     def _changed(self, name: str) -> None:
+        for part in containers_on(self.entity) if name in _SHARED and self.entity.alive else ():
+            if getattr(part, name) != (value := getattr(self, name)) and value == value:  # not NaN
+                setattr(part, name, value)
         if name == "enabled":
             for entity in subtree(self.entity):
                 for widget in widgets_on(entity):

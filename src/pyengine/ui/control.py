@@ -115,6 +115,7 @@ class Control(Label):
     def _take_focus(self, *, is_news: bool = False) -> None:
         had_focus = flagged(self.world, Control, "_focused", True)
         if had_focus == [self]:
+            set_typing(self, self._types)
             return
         for control in had_focus:
             control._lose_focus()
@@ -129,6 +130,13 @@ class Control(Label):
     def _lose_focus(self) -> None:
         self._set_state("_focused", False)
         set_typing(self, False)
+
+    def _stop_typing(self) -> None:
+        """Give the keyboard back to the game."""
+        if self.focusable:
+            set_typing(self, False)
+        else:
+            self._lose_focus()
 
     def _announce(self, news: object, more: object = None) -> None:
         self.world.post(news)
@@ -145,7 +153,7 @@ class Control(Label):
     def _dress(self) -> None:
         self._last_box = self.world._restores, super().box
         enabled = self.enabled and (self.entity.parent is None or standing_of(self.entity, self).enabled)
-        lit = enabled and (self._focused if self.focusable else self._hovered)
+        lit = enabled and (self._focused if self.focusable or self._types else self._hovered)
         ink, paper = (self.focus_color, self.focus_background) if lit else (self.color, self.background)
         if not enabled:
             ink, paper = scaled(ink, 1, 0.4), scaled(paper, 1, 0.5)

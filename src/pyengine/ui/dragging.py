@@ -15,8 +15,9 @@ from pyengine.ui.geometry import box_of, center, to_local
 from pyengine.ui.navigation import pick
 from pyengine.ui.pointer import hover_in, mouse_in
 from pyengine.ui.scroll import scrolls_around, true_box
+from pyengine.ui.stacks import Stack
 from pyengine.ui.tree import is_within, standing_of
-from pyengine.ui.widget import LIFT, Element, Pointable, as_callback
+from pyengine.ui.widget import LIFT, Element, Liftable, Pointable, as_callback, call_back
 
 _SLACK = 3.0  # pixels that a click may wander before it is a drag
 _CARRIED = complex(3, -3)  # how far from its target's center keys hold an entity, so that both show
@@ -49,13 +50,12 @@ class DropTarget(Pointable, Element):
     def _takes(self, entity: Entity) -> bool:
         if not (self.enabled and standing_of(self.entity).enabled) or is_within(self.entity, entity):
             return False
-        return self.accepts is None or bool(self.accepts(entity))
+        return self.accepts is None or bool(call_back(self, "accepts", self.accepts, entity))
 
 
-class Draggable(Pointable, Element):
+class Draggable(Liftable, Element):
     """Lets the player drag its entity onto a `DropTarget`. On a button, the keys and a pad can too."""
 
-    _lifted: bool = field(default=False, init=False)
     _by_keys: bool = field(default=False, init=False)
     _home: tuple[float, float] = field(default=(0.0, 0.0), init=False)
     _grip: tuple[float, float] = field(default=(0.0, 0.0), init=False)  # the mouse, from its position
@@ -118,6 +118,13 @@ class Draggable(Pointable, Element):
             for scroll in scrolls_around(target):
                 scroll.show(target)
 
+    def _keep_up(self) -> None:
+        """After a layout, which may have scrolled its parent."""
+        if self._by_keys:
+            self._follow_target()
+        else:
+            self._move_to(mouse_in(self.entity, self.entity.parent) - complex(*self._grip))
+
     def _follow_target(self) -> None:
         if (target := self.target) is not None:
             place = to_local(self.entity.parent, center(true_box(target)))
@@ -133,9 +140,11 @@ class Draggable(Pointable, Element):
         self._lifted, self._by_keys, self._target = False, False, None
         if was_lifted and entity.alive:
             entity.transform.x, entity.transform.y = self._home
-            if (container := container_of(entity.parent)) is not None:
-                container._forget(entity)
-                container._stale = True
+            for scroll in scrolls_around(entity):
+                scroll._window = None  # so that its row can go out of sight
+            stack = container_of(entity.parent)
+            if isinstance(stack, Stack) and entity in stack._spots:  # which may have changed meanwhile
+                stack._move(entity, *stack._spots[entity])
         return target
 
     def _drop(self) -> None:
@@ -147,5 +156,5 @@ class Draggable(Pointable, Element):
         for party in (entity, target):
             if party.alive:
                 party.send(news)
-        if callback is not None and entity.alive:
-            callback(entity)
+        if entity.alive:
+            call_back(receiver, "on_drop", callback, entity)

@@ -4,7 +4,7 @@ from pyengine._core.ecs.entity import Entity
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
-from pyengine.ui.container import container_of
+from pyengine.ui.container import Container, container_of
 from pyengine.ui.dragging import Draggable
 from pyengine.ui.focus import Focus
 from pyengine.ui.layout import lay_out
@@ -27,6 +27,8 @@ class Layouts(Manager[Element], phase=Phase.INPUT):
         self.world.manager(Focus)  # even with no control: for the mouse, and for `settle`
         if isinstance(component, Widget):
             component._started = component._stale = True
+        if isinstance(component, Container):
+            component._join()
         self._refit(component.entity)
 
     def removed(self, component: Element) -> None:

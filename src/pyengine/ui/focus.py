@@ -23,7 +23,7 @@ from pyengine.ui.pointer import Hover, hover_in, mouse_in
 from pyengine.ui.scroll import Scroll, scrolls_around
 from pyengine.ui.tooltip import Tooltip
 from pyengine.ui.tree import is_within, standing_of
-from pyengine.ui.widget import Element, ancestors
+from pyengine.ui.widget import Element, ancestors, call_back
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
@@ -187,7 +187,11 @@ class Focus(Manager[Control], phase=Phase.INPUT):
         # A mouse at rest does not pull the focus back from the keys, and a nudge does not end typing.
         is_moved = any(actions.mouse.motion)
         is_free = is_moved and not actions._has_field and (self._clicked is None or replays_version_1())
-        if top and top.focusable and top.entity.alive and (is_pressed or (is_free and not top._types)):
+        if (
+            top
+            and top.entity.alive
+            and (is_pressed if top._types else top.focusable and (is_pressed or is_free))
+        ):
             top._take_focus()
         if not replays_version_1():
             self._take_mouse(hover, is_moved)
@@ -195,6 +199,8 @@ class Focus(Manager[Control], phase=Phase.INPUT):
 
     def _press(self, hover: Hover, top: Control | None) -> None:
         self._clicked = None
+        if self.world.input._has_field and (present := self._present()) and present is not top:
+            present._stop_typing()
         for widget in (hover.first(Scroll), top):
             if widget is not None and widget._press(mouse_in(widget.entity, widget.entity)):
                 self._clicked = widget
@@ -340,9 +346,13 @@ class Focus(Manager[Control], phase=Phase.INPUT):
             and standing.enabled
             and (modal is None or is_within(container.entity, modal.entity))
         ]
-        if candidates and (callback := max(candidates, key=lambda each: each[:2])[2].on_back) is not None:
+        if candidates:
+            container = max(candidates, key=lambda each: each[:2])[2]
             self._take("ui_back")
-            callback()
+            call_back(container, "on_back", container.on_back)
+        elif present is not None and self.world.input._has_field:
+            self._take("ui_back")
+            present._stop_typing()
 
     def _explain(self, hover: Hover, dt: float) -> None:
         present = self._present() if self._is_by_keys else None
@@ -363,6 +373,8 @@ def settle(world: World) -> None:
     has_layout = len(world.query(Element)) > 0
     if has_layout:
         lay_out(world)
+        for draggable in flagged(world, Draggable, "_lifted", True):
+            draggable._keep_up()
     if len(world.query(Control)) and not replays_version_1():
         focus = world.manager(Focus)
         present = focus._present()

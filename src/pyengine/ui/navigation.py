@@ -38,7 +38,9 @@ def top_modal(world: World) -> Container | None:
 
 def is_stop(control: Control | None, modal: Container | None) -> bool:
     """Whether it can have the focus."""
-    if control is None or not (control._started and control.focusable and control.entity.alive):
+    if control is None or not (control._started and control.entity.alive):
+        return False
+    if not (control.focusable or (control._types and control._focused)):  # a HUD's field, once clicked
         return False
     if replays_version_1():  # when nothing was inherited
         return control.enabled and control.visible

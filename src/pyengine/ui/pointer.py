@@ -40,15 +40,17 @@ def hover_in(world: World, modal: Container | None, ignored: Entity | None = Non
     if not mouse.inside or (mouse.relative and not world.paused):
         return Hover([], False)
     hits, is_old = [], replays_version_1()
+    on_screen, in_world = complex(*mouse.position), complex(*mouse.world_position)
+    points = (on_screen,) if on_screen == in_world else (on_screen, in_world)
     for part in flagged(world, Control if is_old else Pointable, "_unseen", False):
         entity, widget = part.entity, part if isinstance(part, Widget) else None
         if widget is not None and not (widget._blocks and widget.visible):
             continue
         box = box_of(entity) if widget is None else widget.box
-        if widget is not None and widget.screen and not contains(entity, box, complex(*mouse.position)):
+        if not any(contains(entity, box, point) for point in points):
             continue
         standing = standing_of(entity, widget)
-        point = complex(*(mouse.position if standing.screen else mouse.world_position))
+        point = on_screen if standing.screen else in_world
         is_faded = widget is not None and not widget.alpha > 0 and not isinstance(widget, Control)
         if (
             contains(entity, box, point)

@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any, ClassVar, NamedTuple
 
 from pyengine._core.ecs.entity import Entity
+from pyengine._core.ecs.flagged import flagged
 from pyengine._core.support.errors import ArgumentError
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs import state_tests as be
@@ -21,7 +22,7 @@ from pyengine.graphics.text import Text
 from pyengine.ui.container import container_of
 from pyengine.ui.geometry import moved, outer_box, to_local, whole_pixels
 from pyengine.ui.stacks import Stack, as_columns
-from pyengine.ui.widget import CLIP, NOWHERE, Pointable, Widget, ancestors, subtree
+from pyengine.ui.widget import CLIP, NOWHERE, Liftable, Pointable, Widget, ancestors, subtree
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 
 _BAR_GAP, _SHORTEST_THUMB = 2.0, 8.0  # pixels
@@ -215,11 +216,20 @@ class Scroll(Stack):
         for stack in rows.stacks[1:]:
             stack._unseen = self._unseen
             self._put(stack.entity, -offset)
-        for index in (*(index for index in before if index not in window), *window):
+        held = {
+            holder
+            for part in flagged(self.world, Liftable, "_lifted", True)
+            for holder in (part.entity, *ancestors(part.entity))
+        }
+        in_sight = {
+            *window,
+            *(index for index, row in enumerate(rows.entities if held else ()) if row in held),
+        }
+        for index in sorted(in_sight.union(before)):
             row = rows.entities[index]
             if row.alive and not is_lifted(row):
-                set_unseen(row, index not in window)
-                self._put(row, -offset if index in window else self._clip.height)
+                set_unseen(row, index not in in_sight)
+                self._put(row, -offset if index in in_sight else self._clip.height)
         if (teleported := self.world._teleported) is not None:  # or rows would slide, while new ones jump
             teleported.update(stack.entity.id for stack in rows.stacks[1:])
             teleported.update(part.id for row in self._in_sight() if row.alive for part in subtree(row))
@@ -248,7 +258,7 @@ def set_unseen(root: Entity, unseen: bool) -> None:
 
 def is_lifted(entity: Entity) -> bool:
     """Whether it is being dragged."""
-    return any(getattr(part, "_lifted", False) for part in entity.components if isinstance(part, Pointable))
+    return (part := entity.get(Liftable)) is not None and part._lifted
 
 
 def scrolls_around(entity: Entity) -> list[Scroll]:

@@ -54,6 +54,8 @@ class Slider(Captioned):
     def _changed(self, name: str) -> None:
         if not name:  # only as it starts, since a game sets the two ends one at a time
             self._span()
+            if not self.minimum <= self.value <= self.maximum:
+                self.value = self.maximum if self.value > self.maximum else self.minimum
         super()._changed(name)
 
     def _span(self) -> float:

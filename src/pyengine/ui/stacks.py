@@ -11,7 +11,7 @@ from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import checked, choice
 from pyengine.ecs.transients import transient
 from pyengine.graphics.text import Text
-from pyengine.ui.container import Container, containers_on
+from pyengine.ui.container import Container, Panel, container_of, containers_on
 from pyengine.ui.geometry import box_of, share_of, whole_pixels
 from pyengine.ui.widget import NOWHERE, lead_of
 
@@ -93,6 +93,14 @@ class Stack(Container):
         super()._forget(child)
         self._spots.pop(child, None)
         self._cells.pop(child, None)
+
+    def _measure(self) -> list[Entity]:
+        for child, (x, _) in self._spots.items():
+            # A place in this stack means nothing in a panel, unless the game has given it another.
+            has_left = child.alive and child.parent is not self.entity
+            if has_left and child.transform.x == x and isinstance(container_of(child.parent), Panel):
+                child.transform.x = child.transform.y = 0.0
+        return super()._measure()
 
     def _room(self) -> Bounds:
         return self._inner()

@@ -74,6 +74,11 @@ class TextField(Captioned):
         return start, end
 
     @property
+    def editing(self) -> bool:
+        """Whether the keyboard types into it. Escape, or a click elsewhere, ends that."""
+        return self._focused and self.world.input._has_field
+
+    @property
     def composing(self) -> str:
         """An input method's unfinished text, which shows at the caret but is not yet in `text`."""
         return self._composing
@@ -86,7 +91,7 @@ class TextField(Captioned):
     def draw(self, canvas: Canvas, /) -> None:
         """Draws its text, its selection and its caret. Override it for another look."""
         box, room, ink = self.box, self._value_box, self._ink
-        is_edited = self._focused or (self._keyboard is not None and self._keyboard.alive)
+        is_edited = self.editing or (self._keyboard is not None and self._keyboard.alive)
         if is_edited:
             edges = box.left, box.top, box.width, box.height
             canvas.rectangle(*edges, ink, outline=1, origin_x=0, origin_y=0)
@@ -146,6 +151,8 @@ class TextField(Captioned):
         super()._lose_focus()
 
     def _listen(self, dt: float) -> bool:
+        if not self.editing:
+            return False
         actions, was_composing = self.world.input, bool(self._composing)
         self._idle += dt
         if stream := actions._read_stream():
@@ -228,7 +235,7 @@ class TextField(Captioned):
     def _step(self, step: complex) -> bool:
         """The arrow keys are the caret's, also as they repeat. A pad's directions move the focus."""
         held = self.world.input._down
-        return bool(step.real) and any(key in CARET_KEYS for key, _ in held)
+        return self.editing and bool(step.real) and any(key in CARET_KEYS for key, _ in held)
 
     def _accept(self) -> None:
         tick, keys = self.world.input._new_keys
@@ -237,8 +244,10 @@ class TextField(Captioned):
         )
         if by_pad:
             self._keyboard, self._idle = open_keyboard(self), 0.0
-        else:
+        elif self.editing:
             self.activate()
+        else:
+            self.focus()
 
     def _press(self, point: complex) -> bool:
         self._composing, anchor = "", self._snapped(self._anchor)

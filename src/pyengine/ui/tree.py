@@ -35,7 +35,7 @@ def standing_of(entity: Entity, own: Drawable | None = None) -> Standing:
             faded_out |= not widget.alpha > 0
             if isinstance(widget, Container):
                 enabled &= widget.enabled
-                screen |= widget.screen
+                screen = widget.screen
                 layer, root, newest, depth = max(layer, widget.layer), parent.id, newest_so_far, steps
     return Standing(visible, faded_out, enabled, screen, (screen, layer, root, newest, depth, entity.id))
 

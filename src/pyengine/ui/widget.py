@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, field
+from types import CoroutineType
 from typing import TYPE_CHECKING, ClassVar
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.storage.column_map import ColumnMap
-from pyengine._core.support.errors import ArgumentError
+from pyengine._core.support.errors import ArgumentError, annotate
 from pyengine._core.values.bounds import Bounds
 from pyengine.ecs.checked import Checked, CheckedComponent
+from pyengine.ecs.component import Component
 from pyengine.graphics.drawable import Drawable
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 
@@ -33,6 +35,12 @@ class Pointable(CheckedComponent):
     def _blocks(self) -> bool:
         """Whether it keeps the mouse from what is under it."""
         return False
+
+
+class Liftable(Pointable):
+    """A component whose entity can be picked up."""
+
+    _lifted: bool = field(default=False, init=False)
 
 
 class Element(CheckedComponent):
@@ -109,6 +117,20 @@ def as_callback(callback: Callable[..., object] | None) -> Callable[..., object]
     if callback is not None and not callable(callback):
         raise ArgumentError(f"{callback!r} is not a function; pass one without calling it")
     return callback
+
+
+def call_back(
+    owner: Component, name: str, callback: Callable[..., object] | None, *arguments: object
+) -> object:
+    """Call what was given as the field `name`. An `async` function runs as a script."""
+    if callback is None:
+        return None
+    try:
+        result = callback(*arguments)
+    except Exception as error:
+        annotate(error, f"in the {name} of {type(owner).__name__} on {owner.entity!r}")
+        raise
+    return owner.world.start_script(result) if isinstance(result, CoroutineType) else result
 
 
 def widgets_on(entity: Entity) -> list[Widget]:

@@ -40,10 +40,13 @@ class VirtualKeys:
         self._worlds.update((last, top))
         for (key, player), value in list(self._held.items()):
             release = "key", key, player, 0.0
-            if _may_hold(last, release):
+            is_held = _may_hold(last, release)  # unless a restore has rewound the press
+            is_kept = is_held and key not in last.input._withheld
+            if is_held:
                 last.input._feed(release)
+            if is_kept:
                 top.input._feed(("kept", key, player, value))
-            else:  # a restore has rewound the press
+            else:
                 del self._held[key, player]
 
 

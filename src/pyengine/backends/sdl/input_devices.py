@@ -103,10 +103,13 @@ class InputDevices:
         if actions is self._input and restores == self._restores:
             return
         if actions is not self._input:
+            taken = [held for held in self._held if held[0] in self._input._withheld]
             if self._input._mouse._is_grabbed:  # so that the release below is no click
                 self._input._hear(("away", True))
             for key, player in self._held:
                 self._input._hear(("key", key, player, 0.0))
+            for held in taken:  # by a widget, so the next scene does not have it either
+                del self._held[held]
         self._input, self._restores = actions, restores
         if restores:  # a restore rewinds the world's keys, but not the real keyboard
             self.resume()
