@@ -162,20 +162,41 @@ def test_it_walks_up_to_a_target_that_is_solid(has_body):
     assert agent.arrived and agent.transform.x == pytest.approx(172 if has_body else 152)
 
 
-def test_a_crowd_of_solid_bodies_gets_through_a_door():
-    rows = [
-        [int((x == 14 and y not in (9, 10)) or x in (0, 39) or y in (0, 19)) for x in range(40)]
-        for y in range(20)
+def crowd(world, count, size, shape, target, **options):
+    places = [(32 + (size + 2) * (i % 7), 32 + (size + 2) * (i // 7)) for i in range(count)]
+    return [
+        walker(world, at, target, pe.Body(), pe.Collider(size, size, True, shape=shape), **options)
+        for at in places
     ]
-    world, _ = level(rows)
-    crowd = [
-        walker(world, (24 + 14 * (i % 10), 24 + 14 * (i // 10)), (520, 60), pe.Body(), stop_distance=90)
-        for i in range(120)
-    ]
-    for agent in crowd:
-        agent.entity.add(pe.Collider(10, 10, solid=True, shape="circle"))
-    world.step(900)
-    assert min(agent.transform.x for agent in crowd) > 300
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "shape", "door"),
+    [
+        (120, 10, "circle", 2),
+        (30, 14, "circle", 1),
+        (30, 22, "circle", 2),
+        (30, 10, "box", 1),
+        (20, 14, "box", 1),
+    ],
+)
+def test_a_crowd_of_solid_bodies_gets_through_a_door(count, size, shape, door):
+    rows = [[0] * 16 + [int(not 9 <= y < 9 + door)] + [0] * 43 for y in range(20)]
+    world, _ = level([[1] * 60, *rows, [1] * 60])
+    agents = crowd(world, count, size, shape, (860, 120), stop_distance=60)
+    world.step(1800)
+    assert min(agent.transform.x for agent in agents) > 600
+
+
+def test_nobody_backs_off_from_a_crowd_in_the_open():
+    world, _ = level([[0] * 30] * 30)
+    agents = crowd(world, 60, 10, "circle", world.spawn(pe.Transform(240, 240)))
+    for _ in range(300):
+        ways = [(240 - agent.transform.x, 240 - agent.transform.y) for agent in agents]
+        world.step()
+        assert all(agent.vx * x + agent.vy * y >= 0 for agent, (x, y) in zip(agents, ways, strict=True))
+    steps = [math.dist(place(agent), (240 - x, 240 - y)) for agent, (x, y) in zip(agents, ways, strict=True)]
+    assert sum(step < 0.25 for step in steps) > 30  # though most are held up, short of their 2 pixels a tick
 
 
 def test_it_drives_a_rigid_body():

@@ -6,15 +6,16 @@ returned, for the caller to announce.
 """
 
 cimport cython
-from cpython.type cimport PyType_IsSubtype
 from libc.math cimport INFINITY, isfinite
 from libc.stdint cimport int32_t, int64_t
 
 from pyengine._core.collision.colliders cimport (
     Point, bad_position, in_use, not_finite, position_of, takes_part,
 )
+from pyengine._core.collision.listeners cimport handles
 from pyengine._core.ecs.world cimport WorldCore
 from pyengine._core.navigation.clearance cimport Node
+from pyengine._core.navigation.jams cimport count_delay, give_way
 from pyengine._core.navigation.terrain cimport Terrain, holds, spot_of
 from pyengine._core.navigation.walking cimport STUCK, UNDECIDED, Plan, Walker, walk
 from pyengine._core.storage.archetype cimport Archetype, Family
@@ -46,6 +47,9 @@ cdef struct Columns:
     Cell* plan
     Cell* aim
     Cell* goal_key
+    Cell* last_x
+    Cell* last_y
+    Cell* delay
 
 
 @cython.final
@@ -136,7 +140,8 @@ cdef int steer_pool(Pass work, Pool pool) except -1:
         column(pool, "target", INT), column(pool, "goal_x", FLOAT), column(pool, "goal_y", FLOAT),
         column(pool, "grid", INT), column(pool, "vx", FLOAT), column(pool, "vy", FLOAT),
         column(pool, "arrived", BOOL), column(pool, "unreachable", BOOL), column(pool, "plan", INT),
-        column(pool, "aim", INT), column(pool, "goal_key", INT),
+        column(pool, "aim", INT), column(pool, "goal_key", INT), column(pool, "last_x", FLOAT),
+        column(pool, "last_y", FLOAT), column(pool, "delay", INT),
     )
     for row in range(pool.count):
         if pool.flags[row] & ABSENT:
@@ -154,6 +159,8 @@ cdef bint steer_agent(Pass work, Pool pool, const Columns* agents, Py_ssize_t ro
     """False if it has nowhere to go."""
     cdef int32_t slot = pool.slots[row]
     cdef Walker walker
+    cdef Point wanted, moved
+    cdef int64_t delay
     if not find_goal(work, agents, row, &walker):
         return False
     cdef Point start = position_of(work.store, slot)
@@ -169,7 +176,14 @@ cdef bint steer_agent(Pass work, Pool pool, const Columns* agents, Py_ssize_t ro
     walker.plan = <Plan>plan if UNDECIDED <= plan <= STUCK else UNDECIDED
     walker.aim, walker.goal_key = Node(aim & 0xFFFF, aim >> 16 & 0xFFFF), agents.goal_key[row].i
     cdef bint is_due = work.store.tick % THINK_EVERY == walker.id % THINK_EVERY
-    walk(terrain_for(work, agents.grid[row].i, &walker), &walker, speed * work.dt, is_due)
+    cdef Terrain terrain = terrain_for(work, agents.grid[row].i, &walker)
+    walk(terrain, &walker, speed * work.dt, is_due)
+    if body is not None and terrain is not None:
+        wanted = Point(agents.vx[row].f * work.dt, agents.vy[row].f * work.dt)
+        moved = Point(start.x - agents.last_x[row].f, start.y - agents.last_y[row].f)
+        delay = count_delay(agents.delay[row].i, wanted, moved)
+        agents.delay[row].i = give_way(terrain, &walker, start, delay, work.store.tick)
+        agents.last_x[row].f, agents.last_y[row].f = start.x, start.y
     cdef double vx = (walker.at.x - start.x) / work.dt, vy = (walker.at.y - start.y) / work.dt
     if body is not None:
         set_velocity(body, slot, vx, vy)
@@ -188,8 +202,8 @@ cdef bint listens(Pass work, Archetype archetype) except -1:
     """A crowd catches up with its target again and again, so messages that nobody handles are not made."""
     if archetype not in work.listening:
         work.listening[archetype] = any([
-            isinstance(topic, type) and PyType_IsSubtype(work.arrival_class, <type>topic)
-            for pool in archetype.pools for topics, _, _ in (<Pool>pool).layout.handlers for topic in topics
+            handles(topics, work.arrival_class)
+            for pool in archetype.pools for topics, _, _ in (<Pool>pool).layout.handlers
         ])
     return work.listening[archetype]
 

@@ -142,6 +142,10 @@ class NavAgent(CheckedComponent):
     _plan: int = field(default=0, init=False, repr=False)
     _aim: int = field(default=0, init=False, repr=False)
     _goal_key: int = field(default=-1, init=False, repr=False)
+    # Where its body was a tick ago, and for how long it has been held up; see src/core/navigation/jams.pxd.
+    _last_x: float = field(default=0.0, init=False, repr=False)
+    _last_y: float = field(default=0.0, init=False, repr=False)
+    _delay: int = field(default=0, init=False, repr=False)
 
     # Each role that src/core/navigation/steering.pyx reads, and the field that plays it.
     __agent_columns__ = ColumnMap(
@@ -159,6 +163,9 @@ class NavAgent(CheckedComponent):
         plan="_plan",
         aim="_aim",
         goal_key="_goal_key",
+        last_x="_last_x",
+        last_y="_last_y",
+        delay="_delay",
     )
 
     __saved__ = be.tests(_followed=be.maybe(be.entity), _grid_entity=be.maybe(be.entity))
