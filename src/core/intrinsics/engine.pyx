@@ -6,6 +6,7 @@ code, what an intrinsic would give.
 """
 
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_XINCREF
 from libc.stdint cimport int32_t, int64_t
 
 from pyengine._core.ecs.converting cimport ConvertingField, assign_quickly
@@ -15,13 +16,15 @@ from pyengine._core.intrinsics.containers cimport register
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.holdings cimport may_need_loading
 from pyengine._core.storage.layout cimport Entry, Field, Layout
-from pyengine._core.storage.pool cimport DISABLED, Pool, Record, invalidate_mirrors, peek_record, row_of
+from pyengine._core.storage.pool cimport (
+    DISABLED, Pool, Record, blank_record, invalidate_mirrors, peek_record, row_of,
+)
 from pyengine._core.storage.selection cimport Selection, peek_match
-from pyengine._core.storage.store cimport Handle, Store, look_up
+from pyengine._core.storage.store cimport Handle, Store, look_up, record_at
 from pyengine._core.storage.store cimport transform_of as transform_of_handle
 from pyengine._core.support.interpreter cimport class_of, is_subclass, pause_gc, resume_gc, tuple_item
 from pyengine._core.vm.ir.instructions cimport (
-    IR_UNDECIDED, IrInstruction, IrRegister, ir_find_hashed, ir_find_object,
+    IR_UNDECIDED, IrInstruction, IrIntrinsic, IrRegister, ir_find_hashed, ir_find_object,
 )
 
 from pyengine._core.vm.ir.frames import ABSENT, UNBOUND
@@ -268,8 +271,21 @@ cdef Py_ssize_t search_match(Selection selection, Py_ssize_t place) noexcept:
         resume_gc(gc)
 
 
+cdef inline Py_ssize_t exact_row(PyObject* family, int32_t slot) noexcept:
+    """The entity's row in the pool of the family's own class, or -1."""
+    return -1 if (<Family>family).exact is None else row_of((<Family>family).exact, slot)
+
+
+cdef inline bint is_bare(PyObject* family, int32_t slot) noexcept:
+    cdef Py_ssize_t row = exact_row(family, slot)
+    return row >= 0 and peek_record((<Family>family).exact, row) == <PyObject*>None
+
+
 cdef int query_next(IrRegister* r, IrInstruction* step) noexcept:
-    """Borrows the components into the registers from `a` up. `e` has their classes, or None for any."""
+    """Borrows the components into the registers from `a` up. `e` has their classes, or None for any.
+
+    If `d` is set, it exits for a component that has no object yet.
+    """
     cdef PyObject* chosen = r[step.b].o
     cdef PyObject* wanted = <PyObject*>(<Selection>chosen).wanted
     cdef PyObject* cls
@@ -279,6 +295,8 @@ cdef int query_next(IrRegister* r, IrInstruction* step) noexcept:
         return 0
     cdef int32_t slot = (<Selection>chosen).members[place].slot
     for index in range(size_of(wanted)):
+        if step.d and is_bare(tuple_item(wanted, index), slot):
+            return 0
         record = member((<Selection>chosen).store, tuple_item(wanted, index), slot)
         cls = tuple_item(r[step.e].o, index)
         if record == NULL or (class_of(record) != cls and cls != <PyObject*>None):
@@ -286,6 +304,75 @@ cdef int query_next(IrRegister* r, IrInstruction* step) noexcept:
         r[step.a + index].o = record
     r[step.c].i = place + 1
     return 1
+
+
+cdef int query_next_rows(IrRegister* r, IrInstruction* step) noexcept:
+    """As `query_next`, but gives rows and makes no objects. `e` has the layouts that they must have."""
+    cdef PyObject* chosen = r[step.b].o
+    cdef PyObject* wanted = <PyObject*>(<Selection>chosen).wanted
+    cdef PyObject* family
+    cdef Py_ssize_t index, place = next_match(chosen, r[step.c].i)
+    if not 0 <= place < (<Selection>chosen).count or size_of(wanted) != size_of(r[step.e].o):
+        return 0
+    for index in range(size_of(wanted)):
+        family = tuple_item(wanted, index)
+        r[step.a + index].i = exact_row(family, (<Selection>chosen).members[place].slot)
+        if r[step.a + index].i < 0:
+            return 0
+        if <PyObject*>(<Family>family).exact.layout != tuple_item(r[step.e].o, index):
+            return 0
+    r[step.c].i = place + 1
+    return 1
+
+
+cdef inline PyObject* pool_of(PyObject* selection, Py_ssize_t index) noexcept:
+    return <PyObject*>(<Family>tuple_item(<PyObject*>(<Selection>selection).wanted, index)).exact
+
+
+cdef int row_cell(IrRegister* r, IrInstruction* step) noexcept:
+    """Column `d` of row `c`, in the pool of selection `b` for its class number `e`."""
+    cdef PyObject* pool = pool_of(r[step.b].o, r[step.e].i)
+    if r[step.c].i >= (<Pool>pool).count or step.d >= (<Pool>pool).layout.width:
+        return 0  # another thread changed the world while the run waited for the compiler
+    r[step.a].i = (<Pool>pool).columns[step.d][r[step.c].i].i
+    return 1
+
+
+cdef Record object_of_row(Pool pool, Py_ssize_t row):
+    """If another thread has removed the component, one that is detached, with its last values."""
+    cdef Py_ssize_t column
+    if row < pool.count and pool.slots[row] >= 0:
+        return record_at(<Store>pool.store, pool, row)
+    cdef Record record = blank_record(pool.layout)
+    for column in range(pool.layout.width if row < pool.count else 0):
+        record.cells[column] = pool.columns[column][row]
+    return record
+
+
+cdef int row_object(IrRegister* r, IrInstruction* step) except -1:
+    """A new reference to the component in a row that is given as for `row_cell`."""
+    record = object_of_row(<Pool>pool_of(r[step.b].o, r[step.e].i), r[step.c].i)
+    r[step.a].o = <PyObject*>record
+    Py_XINCREF(r[step.a].o)
+    return 1
+
+
+def component_in_row(size_t index, layout, Selection selection not None, unsigned int row):
+    """What `row_object` gives."""
+    return object_of_row(<Pool?>(<Family>selection.wanted[index]).exact, row)
+
+
+def bare_layouts(Selection selection not None, unsigned int position):
+    """The layouts of the next match, if `query_next_rows` would take it and it lacks an object; else None."""
+    cdef Py_ssize_t place = next_match(<PyObject*>selection, position)
+    if not 0 <= place < selection.count:
+        return None
+    cdef int32_t slot = selection.members[place].slot
+    if any([exact_row(<PyObject*>family, slot) < 0 for family in selection.wanted]):
+        return None
+    if not any([is_bare(<PyObject*>family, slot) for family in selection.wanted]):
+        return None
+    return tuple([(<Family>family).exact.layout for family in selection.wanted])
 
 
 cdef int query_ended(IrRegister* r, IrInstruction* step) noexcept:
@@ -323,4 +410,7 @@ register("query", query)
 register("selection", selection)
 register("query_size", query_size)
 register("query_next", query_next)
+register("query_next_rows", query_next_rows)
+register("row_cell", row_cell)
+register("row_object", <IrIntrinsic>row_object)
 register("query_ended", query_ended)

@@ -15,9 +15,9 @@ _IR_CORE = "primitives reflection containers engine spawning destroying"
 _IR = (
     "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
     "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
-    "rules.sequences rules.variables rules.attributes rules.mappings rules.text rules.operators "
-    "rules.functions rules.iteration rules.structure rules.classes rules.geometry rules.engine rules.calls "
-    "specialiser compilation"
+    "rules.sequences rules.variables rules.bare_rows rules.attributes rules.mappings rules.text "
+    "rules.operators rules.functions rules.iteration rules.structure rules.classes rules.geometry "
+    "rules.engine rules.calls specialiser compilation"
 )
 # Each comes after all that it imports, so that no step imports more than one.
 MODULES = (

@@ -65,6 +65,7 @@ def run(self, dt):
 class Lead(Performer):
     update = run
 """
+BARE = "for _ in range(3): world.spawn(pe.Transform(n), Spark(k, n, k > 0)); world.spawn(Ember(k), Fuel(1))"
 STATEMENTS = [
     "world.spawn(pe.Transform(n, k / 2), Spark(k, n, k > 1))",
     "note(world.spawn(Spark(lit=True, heat=n), Fuel(amount=k)).components)",
@@ -104,6 +105,23 @@ STATEMENTS = [
     "entity = world.spawn(Spark(), Ember()); entity.remove(Spark); entity.remove(Spark)\n"
     "entity.remove(Spark)",
     "pet.add(Fuel(1), Ember()) if n % 2 else pet.add(pe.Transform()); pet.remove(Fuel); pet.remove(Ember)",
+    *[
+        f"{BARE}\n{loop}"
+        for loop in (
+            "note([(t.x, s.heat, s.count, s.lit) for t, s in world.query(pe.Transform, Spark)])",
+            "for s in world.query(Spark): s.heat += 1; note(s.heat)",
+            "for s in world.query(Spark): note(s.count); s.entity[Spark].count = k; note(s.count)",
+            "for s in world.query(Spark, without=Fuel): s.count > 1 and s.entity.remove(Spark); note(s.heat)",
+            "for s in world.query(Spark): world.spawn(Fuel(s.heat)); s.entity.destroy(); note(s.heat)",
+            "best = max(world.query(Spark), key=lambda s: s.heat + s.count); note((best, best.entity))",
+            "note(sum(a is b for a in world.query(Fuel) if a.amount == 1 for b in world.query(Fuel)))",
+            "for s, _ in ((s, s.heat) for s in world.query(Spark)): s.entity.remove(Spark); note(s)",
+            "for s in world.query(Spark): s.heat > 1 and setattr(Spark, 'lit', property(bool)); note(s.lit)",
+            "for s in world.query(Spark, without=Ember): Spark in pet and pet.remove(Spark); note(s.heat)",
+            "for t, s in world.query(pe.Transform, Fuel): note(s.amount); pet.destroy(); note((t.x, s))",
+            "for s in world.query(Spark): note(1 / (s.count - 2) + s.heat)",
+        )
+    ],
     "n > 1 and k == 2 and self.entity.remove(Lead); self.hp += 1; note(self.hp)",
 ]
 
@@ -142,6 +160,7 @@ class Nest(pe.Component):
         made = [self.world.spawn(pe.Transform(x, 1), Drift(x / 2)) for x in range(100)]
         for entity in made:
             entity.add(Dizzy(2))
+        self.total = sum(dizzy.seconds + drift.speed for drift, dizzy in self.world.query(Drift, Dizzy))
         for entity in made[::2]:
             entity.remove(Dizzy)
         for x in range(100):
@@ -157,7 +176,10 @@ def test_components_that_nothing_looks_at_get_no_objects(no_hurry):
     world.spawn(Nest())
     world.step(3)
     assert (len(world.query(Drift)), len(world.query(Dizzy))) == (600, 150)
-    assert objects_of(Drift, world) + objects_of(Dizzy, world) < 10
+    assert objects_of(Drift, world) + objects_of(Dizzy, world) < 20
+    assert world.one(Nest).total == sum(
+        2 + x / 2 for x in [*range(100), *range(1, 100, 2), *range(1, 100, 2)]
+    )
     assert [drift.speed for drift in world.query(Drift)][:100] == [x / 2 for x in range(100)]
 
 

@@ -8,6 +8,7 @@ _EXPRESSIONS = {
         world.space.nearest($point, ignore=self.entity) or other; $vitals.friend or other
         world.spawn(Cinder(heat=$num), pe.Transform(x=$num)); world.random.choice($entities or [other])
         min($entities, key=lambda other: other.transform.x - $num, default=other)
+        world.spawn(pe.Transform($num), Mote($num, $int)); world.spawn(Mote(count=$int), Cinder())
         $entity.parent or other; $entity if $bool else $entity
     """,
     "entities": """
@@ -20,7 +21,7 @@ _EXPRESSIONS = {
         max(world.query(Vitals), key=lambda each: each.life); next(iter(world.query(Vitals)), vitals)
     """,
     "transform": "self.transform; other.transform; $entity.transform; $entity[pe.Transform]",
-    "kind": "Vitals; Cinder; ToughVitals; Lead; pe.Collider; (Cinder, Vitals)[n % 2]",
+    "kind": "Vitals; Cinder; Mote; ToughVitals; Lead; pe.Collider; (Cinder, Vitals)[n % 2]",
     "int": """
         world.tick; $entity.id; $vitals.hits; len(world); len(world.query($kind)); len($entities)
         world.random.randint(1, 6); self.sprite.frame; sum(1 for _ in world.query($kind, without=Lead))
@@ -47,7 +48,7 @@ _EXPRESSIONS = {
     "simple": """
         other = $entity; vitals = $vitals; $entity.send(Wound($num)); self.send(Wound($num))
         $entity.send(Prod(depth + 1)); world.post(Wound($num), to=$entity); $entity.destroy()
-        world.post(Wound($num), delay=0.02)
+        world.post(Wound($num), delay=0.02); world.spawn(Mote($num)); $entity.add(Mote(size=$num))
         world.spawn(Cinder(), Vitals(life=$num), parent=$entity); $entity.add(Cinder()); $entity.remove($kind)
         $vitals.enabled = $bool; $vitals.friend = $entity; $vitals.tag = $str; $transform.position = $point
         $transform.position += $point; self.body.velocity *= 0.5; self.body.velocity = $point
@@ -63,6 +64,11 @@ _COMPOUND = """
 
     for vitals, o in world.query(Vitals, Lead):
         $body
+
+    for z in world.query(Mote) if world.spawn(Mote(n)) and world.spawn(Mote(count=n)) else ():
+        note(z.size)
+        $block
+        note((z.count, z.entity.get(Mote) is z))
 
     for z in world.query($kind):
         $entity.destroy() if $bool else $entity.add(Cinder())

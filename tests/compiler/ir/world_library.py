@@ -53,6 +53,14 @@ class Cinder(pe.Component):
             self.entity.destroy()
 
 
+class Mote(pe.Component):
+    """Only numbers and no hook, so specialised code needs no object for it."""
+
+    SHOWN = "size", "count"
+    size: float = 1.0
+    count: int = 0
+
+
 class Performer(Subject, pe.Component):
     """A program defines `Lead`, a subclass."""
 

@@ -24,6 +24,7 @@ cdef enum:
     PROFILED = 251         # one run in this many is profiled; a prime, so not always the same entity's
     YOUNG = 1024           # for this many runs, a settled routine is profiled once in PROFILED_YOUNG
     PROFILED_YOUNG = 13
+    ENOUGH_TURNS = 20000   # of loops, after which not even the first runs are all profiled
     FIRST_REVIEW = 320     # runs; each later one comes after REVIEW_GROWTH times as many
     REVIEW_GROWTH = 16
     REVIEWED_RUNS = 64
@@ -179,7 +180,7 @@ cdef inline bint is_sampled(Routine routine, int64_t runs) noexcept:
     if runs in (SETTLED, YOUNG):
         for number in range(routine.length):
             routine.costs[number] *= 1.0 / PROFILED_YOUNG if runs < YOUNG else 1.0 * PROFILED_YOUNG / PROFILED
-    return runs < SETTLED or runs % PROFILED_YOUNG == 0
+    return runs % PROFILED_YOUNG == 0 or (runs < SETTLED and routine.profiled_turns() < ENOUGH_TURNS)
 
 
 cdef int start(Method method, Budget budget) except -1:

@@ -64,4 +64,5 @@ cdef class Routine:
     cdef public bint follows_failure  # for tests: whether the compiler goes on from that failure
 
     cpdef int here(self) except -1
+    cdef double profiled_turns(self) noexcept
     cdef int run(self, Run* run, Budget budget) noexcept

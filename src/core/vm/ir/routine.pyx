@@ -22,8 +22,8 @@ from pyengine._core.vm.ir.assumptions cimport bit_of
 from pyengine._core.vm.ir.frames cimport Frame, strip_traceback
 from pyengine._core.vm.ir.instructions cimport (
     IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED, IR_REHEARSE, IR_RETURN, IR_RETURNED,
-    IR_STOPPED, IrMachine, IrStatus, ir_free_deferred, ir_learn_types, ir_lend_recursion, ir_operation_names,
-    ir_restore_error, ir_take_error,
+    IR_SECONDS_AN_INSTRUCTION, IR_STOPPED, IrMachine, IrStatus, ir_free_deferred, ir_learn_types,
+    ir_lend_recursion, ir_operation_names, ir_restore_error, ir_take_error,
 )
 from pyengine._core.vm.ir.pool_operations cimport next_row  # no-cython-lint
 from pyengine._core.vm.ir.lookahead cimport want
@@ -204,6 +204,15 @@ cdef class Routine:
             name = ir_operation_names[step.op].decode()
             rows.append((name, step.a, step.b, step.c, step.e, step.d, target, self.costs[number]))
         return rows
+
+    cdef double profiled_turns(self) noexcept:
+        """How often its loops have gone round in the runs that were profiled."""
+        cdef double seconds = 0
+        cdef int number
+        for number in range(self.length):
+            if self.chunks[number // CHUNK][number % CHUNK].op == IR_LOOP:
+                seconds += self.costs[number]
+        return seconds * (1 / IR_SECONDS_AN_INSTRUCTION)
 
     cdef int run(self, Run* run, Budget budget) noexcept:
         cdef IrMachine machine

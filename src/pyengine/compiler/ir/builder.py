@@ -13,7 +13,7 @@ from typing import Any
 from pyengine._core.ecs.component import ComponentCore
 from pyengine._core.intrinsics import primitives, reflection, spawning
 from pyengine._core.intrinsics.containers import INTRINSICS
-from pyengine._core.intrinsics.engine import transform_of
+from pyengine._core.intrinsics.engine import component_in_row, transform_of
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import UNBOUND
@@ -37,8 +37,8 @@ HEADER = object.__basicsize__  # the offset of an object's first field
 WORD = tuple.__itemsize__
 MOST_OPERANDS = 250
 _FORMS: dict[type | None, tuple[int, str]] = {float: (1, "_FLOAT"), int: (2, "_INT"), bool: (3, "_BOOL")}
-# Virtual objects that last only until they are stored or looked at.
-_FLEETING = makers.test, makers.text, makers.transform, spawning.component
+# Virtual objects that are made as soon as a rule looks at them.
+_FLEETING = makers.test, makers.text, makers.transform, spawning.component, component_in_row
 
 
 class Builder(Emitter):
@@ -78,7 +78,7 @@ class Builder(Emitter):
         return value
 
     def typed(self, value: Value) -> Value:
-        """As `guarded`, but first materialise a virtual test, text, transform or new component."""
+        """As `guarded`, but first materialise a virtual test, text, transform or component."""
         return self.guarded(self.settled(value))
 
     def settled(self, value: Value) -> Value:
@@ -322,6 +322,9 @@ class Builder(Emitter):
         elif maker is spawning.component:
             self._emit_with("MAKE", value, self.constant(maker), [self.constant(detail[0]), *parts])
             self.state.types[value] = detail[0].cls
+        elif maker is component_in_row:
+            self.intrinsic("row_object", value, parts[0], parts[1], self.constant(detail[0]), exit=None)
+            self.state.types[value] = detail[1].cls
         elif maker is makers.unrolled_iterator:
             self._make(value, primitives.sequence_iterator, (parts[0], self.constant(detail[0])), ())
         elif maker is makers.running_generator:
@@ -430,6 +433,9 @@ class Builder(Emitter):
         """Materialise the values that may stay virtual only while no Python runs."""
         for value in self.state.slots:
             if self.maker(value) in (primitives.begin_handling, makers.transform):
+                self.materialise(value)
+        for value in sorted(self.state.virtuals.keys() & self.state.reachable(self.state.slots)):
+            if self.maker(value) is component_in_row:
                 self.materialise(value)
 
     def _before_python(self, operands: list[Value]) -> None:

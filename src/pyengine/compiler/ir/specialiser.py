@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from pyengine._core.intrinsics import primitives
+from pyengine._core.intrinsics.engine import component_in_row
 from pyengine._core.vm.ir.frames import add_traceback, escape_generator, suspended_generator, unbound_local
 from pyengine.compiler.ir import makers, runtime
 from pyengine.compiler.ir.body import STATEMENT, OutOfTime
@@ -85,8 +86,9 @@ class Specialiser:
             elif operation is STORE:
                 if builder.maker(slots[-1]) is primitives.missing_key:
                     builder.materialise(slots[-1])  # now, while its context is the right one
-                slots[state.base + a] = builder.settled(slots[-1])
-                slots.pop()
+                if builder.maker(slots[-1]) is not component_in_row:
+                    builder.settled(slots[-1])
+                slots[state.base + a] = slots.pop()
             elif operation is POP:
                 slots.pop()
             elif operation is COPY:

@@ -24,7 +24,7 @@ from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import built_in_base, extends, is_mutable, is_number
-from pyengine.compiler.ir.rules import sequences, variables
+from pyengine.compiler.ir.rules import bare_rows, sequences, variables
 from pyengine.compiler.ir.rules.registry import GETTERS, SETTERS, Outcome, Tail, getter, rule, setter
 from pyengine.compiler.ir.state import ATTRIBUTE, HAS, UNSHADOWED, Value
 
@@ -271,7 +271,10 @@ def _owner(builder: Builder, owner: Value, name: str) -> Value:
 @rule(getattr, wants_types=False)
 def _getattr(builder: Builder, owner: Value, name: Value, default: Value | None = None) -> Outcome:
     text = constant_name(builder, builder.typed(name))
-    return None if text is None else get_attribute(builder, _owner(builder, owner, text), text, default)
+    if text is None:
+        return None
+    cell = bare_rows.read_column(builder, owner, text)
+    return get_attribute(builder, _owner(builder, owner, text), text, default) if cell is None else cell
 
 
 @rule(hasattr)

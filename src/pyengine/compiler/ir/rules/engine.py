@@ -18,12 +18,12 @@ from pyengine.compiler.ir import makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.bytecode import APPLY, COPY
 from pyengine.compiler.ir.emitter import extends
-from pyengine.compiler.ir.rules import arithmetic, attributes, iteration, variables
+from pyengine.compiler.ir.rules import arithmetic, attributes, bare_rows, iteration, variables
+from pyengine.compiler.ir.rules.bare_rows import COLUMN_TYPES
 from pyengine.compiler.ir.rules.registry import Outcome, Tail, direct, getter, rule, setter
 from pyengine.compiler.ir.state import ATTRIBUTE, LINK, SIZE, Value
 from pyengine.ecs.component import Transform
 
-_COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 direct(WorldCore.spawn, WorldCore.query, Entity.destroy, Entity.add, Entity.remove, Entity.get)
 direct(
     SpaceCore._in_area, SpaceCore._in_radius, SpaceCore._nearest, SpaceCore._cast_ray, SpaceCore._cast_shape
@@ -50,7 +50,7 @@ def _get_field(builder: Builder, owner: Value, name: str, descriptor: object) ->
     if field is None:
         return None
     layout, storage, index = field
-    if storage not in _COLUMN_TYPES:
+    if storage not in COLUMN_TYPES:
         return (
             _linked(builder, "sibling", owner, name, builder.constant(layout), index)
             if storage == Storage.SIBLING
@@ -60,7 +60,7 @@ def _get_field(builder: Builder, owner: Value, name: str, descriptor: object) ->
     result = builder.state.known.get(key)
     if result is None:
         exit = builder.give_up()
-        result = builder.state.known[key] = builder.new(_COLUMN_TYPES[storage])
+        result = builder.state.known[key] = builder.new(COLUMN_TYPES[storage])
         if builder.maker(owner):
             component, row = builder.parts(owner)
             builder.emit("GET_POSE", result, component, row, d=index, exit=exit)
@@ -72,7 +72,7 @@ def _get_field(builder: Builder, owner: Value, name: str, descriptor: object) ->
 @setter(FieldDescriptor)
 def _set_field(builder: Builder, owner: Value, name: str, descriptor: object, value: Value) -> Outcome:
     field = _field(builder, owner, name)
-    cls = None if field is None else _COLUMN_TYPES.get(field[1])
+    cls = None if field is None else COLUMN_TYPES.get(field[1])
     if cls is float and builder.cls(value) is int:
         value = arithmetic.as_float(builder, value)
     if field is None or cls is None or builder.cls(value) is not cls:
@@ -284,6 +284,12 @@ def _loop(builder: Builder, selection: Value, position: Value) -> Outcome:
 def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
     selection, position = builder.parts(iterator)
     samples = builder.sample(selection), builder.sample(position)
+    # Objects come first, so that a world which has them all pays nothing for the bare rows of others.
+    is_first = builder.state.attempt == 0
+    layouts = None if is_first or not builder.may_guess() else engine.bare_layouts(*samples)
+    if layouts is not None:
+        records = bare_rows.next_rows(builder, selection, position, layouts)
+        return records[0] if len(records) == 1 else builder.virtual_tuple(records)
     row = engine.peek_row(*samples)
     if row is UNBOUND:
         return None
@@ -296,7 +302,8 @@ def _next_in_query(builder: Builder, iterator: Value) -> Outcome:
     if len(row) == 1 and builder.state.attempt < 3 and engine.is_at_hand(*samples):
         builder.emit("NEXT_MATCH", records[0], selection, position, pointer=classes[0], exit=exit)
     else:
-        builder.intrinsic("query_next", records[0], selection, position, builder.constant(classes), exit=exit)
+        wanted = builder.constant(classes)
+        builder.intrinsic("query_next", records[0], selection, position, wanted, is_first, exit=exit)
     builder.will_write(position)
     builder.state.borrowed.update(records)
     for record in records if None in classes else ():

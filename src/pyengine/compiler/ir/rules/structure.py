@@ -14,16 +14,15 @@ from pyengine._core.ecs.component import ComponentCore
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.ecs.world import WorldCore
 from pyengine._core.intrinsics import destroying, spawning
-from pyengine._core.storage.layout import Storage
 from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.bytecode import POP
 from pyengine.compiler.ir.emitter import extends
 from pyengine.compiler.ir.rules import arithmetic
+from pyengine.compiler.ir.rules.bare_rows import COLUMN_TYPES
 from pyengine.compiler.ir.rules.registry import Outcome, direct, rule
 from pyengine.compiler.ir.state import Value
 
-_COLUMN_TYPES = {Storage.FLOAT: float, Storage.INT: int, Storage.BOOL: bool}
 # What a class must have under each name for its constructor to do no more than fill in its columns.
 _PLAIN = {
     **{name: vars(ComponentCore)[name] for name in ("__new__", "__init__", "__setattr__")},
@@ -58,7 +57,7 @@ def construct(
             typed[value] = builder.typed(value)
     parts = []
     for field, default in zip(layout.columns, defaults, strict=True):
-        wanted = _COLUMN_TYPES[field.storage]
+        wanted = COLUMN_TYPES[field.storage]
         value = typed[given[field]] if field in given else builder.constant(default)
         if wanted is float and builder.cls(value) is int:
             value = arithmetic.as_float(builder, value)
