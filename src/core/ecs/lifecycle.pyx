@@ -21,11 +21,15 @@ from pyengine._core.storage.pool cimport (
     DISABLED, IDLE, LEAVING, WAITING, Pool, Record, cell_of, make_room, peek_record, row_of, set_flag,
 )
 from pyengine._core.storage.store cimport archetype_of, check_reachable, describe, pool_for, record_at
-from pyengine._core.support.interpreter cimport pause_gc, put_item, resume_gc, tuple_item
+from pyengine._core.support.interpreter cimport list_item, pause_gc, put_item, resume_gc, tuple_item
 
 from pyengine._core.support.errors import BadValueError, LimitError, MissingComponentError
 
+cdef extern from "support/prefetch.h":
+    void prefetch(const void* address)
+
 cdef enum:
+    FREED_AHEAD = 8  # how early the handle of a dead entity is prefetched
     MOST_STRIPPINGS = 400  # rounds of unloading one entity whose `stop` hooks keep adding components
 
 
@@ -268,6 +272,7 @@ cdef class Lifecycle:
         """Free the rows and slots of the entities whose deaths have been announced."""
         cdef list to_free = self.mailbox.to_free
         while to_free:
+            prefetch(list_item(<PyObject*>to_free, max(len(to_free) - FREED_AHEAD, 0)))
             erase(<Handle>to_free[-1])
             to_free.pop()
         return 0

@@ -465,6 +465,9 @@ cdef tuple deaths_from(Mailbox mailbox, Py_ssize_t first):
 
 
 cdef int queue_destroyed(Mailbox mailbox) except -1:
+    if not subscribers_of(mailbox, Destroyed) and not mailbox.to_free:
+        mailbox.to_free, mailbox.dying = mailbox.dying, mailbox.to_free  # without visiting each handle
+        return 0
     cdef Post post = Post.__new__(Post)
     cdef tuple batch = deaths_from(mailbox, 0)
     if subscribers_of(mailbox, Destroyed):

@@ -41,7 +41,7 @@ def runs_no_stop(Handle handle not None, cls):
 
 
 cdef inline bint can_change(Handle handle) noexcept:
-    return not handle.store.array_blocks and not (<Lifecycle>handle.store.lifecycle).hooks.depth
+    return not (handle.store.array_blocks or (<Lifecycle>handle.store.lifecycle).hooks.depth)
 
 
 cdef int destroy(IrRegister* r, IrInstruction* step) noexcept:

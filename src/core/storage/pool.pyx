@@ -202,19 +202,21 @@ cdef class Pool:
     cdef object release(self, Py_ssize_t row):
         """Leave a tombstone. Returns the row's object or None, for the caller to drop when it is safe to."""
         cdef Py_ssize_t column
-        cdef Record record = <Record>peek_record(self, row)
+        cdef PyObject* record = peek_record(self, row)
         mark_dirty(self, row)
-        if record is not None:
-            for column in range(self.layout.width):
-                record.cells[column] = self.columns[column][row]
-            record.pool = None
-            put_item(self.records, row, None)
         set_row(self, self.slots[row], -1)
         self.slots[row] = -1
         self.flags[row] = GONE
         self.tombstones += 1
         self.version += 1
-        return record
+        if record == <PyObject*>None:
+            return None
+        for column in range(self.layout.width):
+            (<Record>record).cells[column] = self.columns[column][row]
+        (<Record>record).pool = None
+        released = <object>record
+        put_item(self.records, row, None)
+        return released
 
     cdef void compact(self, bint eagerly=False) noexcept:
         """Remove tombstones once they are a set share of the rows, so a removal has constant amortised cost.

@@ -7,7 +7,7 @@ commits without running Python. The store itself runs no hooks.
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from cpython.ref cimport Py_INCREF, Py_XDECREF
+from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from libc.string cimport memset
 
 from pyengine._core.storage.layout cimport Cell, Field, layout_of
@@ -171,11 +171,15 @@ cdef class Store:
         self.version += 1
 
     cdef void mark_dead(self, Handle handle) noexcept:
+        cdef tuple pools = archetype_of(self, handle.slot).pools
+        cdef PyObject* pool
+        cdef Py_ssize_t index
         handle.living = False
         log_change(self, handle.slot, handle.entity_id)
         self.living -= 1
         self.version += 1
-        for pool in archetype_of(self, handle.slot).pools:
+        for index in range(len(pools)):
+            pool = tuple_item(<PyObject*>pools, index)
             set_flag(<Pool>pool, row_of(<Pool>pool, handle.slot), DEAD, True)
             (<Pool>pool).version += 1
 
@@ -185,8 +189,9 @@ cdef class Store:
         cdef (PyObject*)[FEW_COMPONENTS] few
         cdef list many = None
         cdef int32_t slot = handle.slot
-        cdef Py_ssize_t index
+        cdef Py_ssize_t index, row, held = 0
         cdef PyObject* pool
+        cdef PyObject* record
         if slot < 0:
             return 0
         cdef Archetype archetype = archetype_of(self, slot)
@@ -200,22 +205,25 @@ cdef class Store:
                 resume_gc(gc)
         for index in range(count):
             pool = tuple_item(<PyObject*>archetype.pools, index)
-            record = (<Pool>pool).release(row_of(<Pool>pool, slot))
-            if many is None:
-                Py_INCREF(record)
-                few[index] = <PyObject*>record
-            else:
-                put_item(many, index, record)
+            row = row_of(<Pool>pool, slot)
+            record = peek_record(<Pool>pool, row)
+            if many is not None:
+                put_item(many, index, <object>record)
+            elif record != <PyObject*>None:
+                Py_XINCREF(record)
+                few[held] = record
+                held += 1
+            (<Pool>pool).release(row)
         handle.slot = -1
-        handle.transform_record = None
+        if handle.transform_record is not None:
+            handle.transform_record = None
         put_item(self.archetype_by_slot, slot, None)
         put_item(self.handle_by_slot, slot, None)
         self.free_slots[self.free_count] = slot
         self.free_count += 1
         self.version += 1
-        if many is None:
-            for index in range(count):
-                Py_XDECREF(few[index])
+        for index in range(held):
+            Py_XDECREF(few[index])
         return 0
 
     cdef void reshape(self, int32_t slot, Archetype archetype) noexcept:

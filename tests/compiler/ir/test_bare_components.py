@@ -60,7 +60,10 @@ def run(self, dt):
         self.pets += world.spawn_many(2, Spark(3.0, 4))
     pet = self.pets[n % 4]
     for k in range(3):
+        try:
 {}
+        except Exception as error:
+            note(error)
 
 class Lead(Performer):
     update = run
@@ -82,7 +85,7 @@ STATEMENTS = [
     "world.spawn(Spark(0, (1, True, 2**63, 2.0)[(n + k) % 4]), Fuel(1))",
     "world.spawn(Fuel() if n == 2 else Spark(1, heat=2) if n == 3 else Spark(1, enabled=False))",
     "Spark.start = (lambda spark: note(spark.heat)) if n + k == 4 else Spark.start; world.spawn(Spark(n))",
-    "Spark.__post_init__ = note if n + k > 3 else id; world.spawn(Spark(n))",
+    "n + k == 4 and setattr(Spark, '__post_init__', lambda spark: note(spark.heat)); world.spawn(Spark(n))",
     "n + k == 4 and type('Late', (pe.Manager[Spark].__origin__,), {'__orig_bases__': (pe.Manager[Spark],), "
     "'added': lambda _, each: note(each.heat)}); world.spawn(Spark(n)); note(k)",
     "sparks = world.query(Spark); note(len(sparks)); world.spawn(Spark(k)); note(len(sparks))",
@@ -116,7 +119,7 @@ STATEMENTS = [
             "best = max(world.query(Spark), key=lambda s: s.heat + s.count); note((best, best.entity))",
             "note(sum(a is b for a in world.query(Fuel) if a.amount == 1 for b in world.query(Fuel)))",
             "for s, _ in ((s, s.heat) for s in world.query(Spark)): s.entity.remove(Spark); note(s)",
-            "for s in world.query(Spark): s.heat > 1 and setattr(Spark, 'lit', property(bool)); note(s.lit)",
+            "for s in world.query(Fuel): note(s.amount); n > 2 and setattr(Fuel, 'amount', property(bool))",
             "for s in world.query(Spark, without=Ember): Spark in pet and pet.remove(Spark); note(s.heat)",
             "for t, s in world.query(pe.Transform, Fuel): note(s.amount); pet.destroy(); note((t.x, s))",
             "for s in world.query(Spark): note(1 / (s.count - 2) + s.heat)",
@@ -127,7 +130,7 @@ STATEMENTS = [
 
 
 def program(statement):
-    return PROGRAM.format(textwrap.indent(statement, " " * 8))
+    return PROGRAM.format(textwrap.indent(statement, " " * 12))
 
 
 @pytest.mark.parametrize("statement", STATEMENTS)
