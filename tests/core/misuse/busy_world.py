@@ -100,6 +100,22 @@ class Dud(pe.Component):
         raise Tantrum
 
 
+class Mark(pe.Component):
+    size: int = 0
+
+
+class Breeder(pe.Component):
+    """Makes each of the changes that specialised code has an intrinsic for."""
+
+    def update(self, dt):
+        entity = self.world.spawn(pe.Transform(dt), Speed(dt))
+        entity.add(Mark(2))
+        self.total = sum([mark.size for mark in self.world.query(Mark)])
+        entity.remove(Mark)
+        entity.destroy()
+        self.world.spawn(Speed(2), Tank())
+
+
 @pe.prefab
 def guard():
     return Speed(), Walker(), Talker(), Tank()
@@ -139,6 +155,18 @@ class Busy:
         self.hero.add(pe.Collider(6, 6), pe.Body(vy=900))
         self.loner.add(pe.Collider(20, 20))
 
+    def with_index(self):
+        self.world.spawn_many(20, pe.Collider(4, 4, mask=0))
+        for _ in range(40):
+            self.world.space.at_point(0, 0)
+        len(self.world.query(pe.Collider, pe.Transform))
+
+    def with_breeder(self):
+        self.world.spawn(Breeder())
+        for _ in range(2):
+            self.world.wait_for_compiler()
+            self.world.step()
+
     def with_stray_collider(self):
         self.with_colliders()
         self.hero.transform.x = float("nan")
@@ -159,6 +187,7 @@ class Busy:
             world.restore(self.snapshot)
             assert world.digest() == self.digest
         validate(world)
+        world.space._validate()
         for entity in world:
             entity.transform.x = 0
         world.step()
@@ -176,6 +205,18 @@ class Busy:
 def use_arrays(busy):
     with busy.world.query(pe.Transform, Speed).arrays() as (transforms, speeds):
         transforms.x += speeds.dx
+
+
+def ask_between_changes(busy):
+    world = busy.world
+    for x in (10, 20):
+        world.spawn(pe.Transform(x), pe.Collider(4, 4, mask=0), parent=busy.hero)
+        busy.hero.transform.y += 1
+        world.space.shapecast(pe.Collider(2, 2), 50, 0, 0, 0)
+        for collider, _ in world.query(pe.Collider, pe.Transform):
+            collider.entity.destroy()
+            len(world.query(pe.Collider, pe.Transform))
+            break
 
 
 def failing(operation):
@@ -218,6 +259,8 @@ OPERATIONS = {
     "pairs": (Busy.with_colliders, lambda busy: busy.world.space.pairs()),
     "pairs astray": (Busy.with_stray_collider, failing(lambda busy: busy.world.space.pairs())),
     "raycast": (Busy.with_colliders, lambda busy: busy.world.space.raycast(4, -50, 4, 50)),
+    "ask between changes": (Busy.with_index, ask_between_changes),
+    "change natively": (Busy.with_breeder, lambda busy: busy.world.step()),
     "snapshot": (Busy.with_mail, lambda busy: busy.world.snapshot()),
     "digest": (Busy.with_mail, lambda busy: busy.world.digest()),
     "restore": (Busy.with_past, lambda busy: busy.world.restore(busy.snapshot)),

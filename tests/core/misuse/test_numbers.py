@@ -107,7 +107,11 @@ def test_collision_takes_or_refuses_any_number():
                 vandal.attempt(space.in_radius, *vandal.numbers(3))
                 vandal.attempt(space.nearest, *vandal.numbers(2), within=abs(vandal.number()))
                 vandal.attempt(space.raycast, *vandal.numbers(4))
+                vandal.attempt(
+                    space.shapecast, dice.choice(list(world.query(pe.Collider))), *vandal.numbers(4)
+                )
                 vandal.attempt(grid.cell_at, *vandal.numbers(2))
+                space._validate()
                 vandal.attempt(grid.cells_under, dice.choice(list(world)))
                 vandal.attempt(grid.__setitem__, (dice.choice(INTS), dice.choice(INTS)), 1)
         validate(world)
