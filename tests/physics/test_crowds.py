@@ -1,10 +1,13 @@
 """Solid bodies that push each other."""
 
 import math
+import platform
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
+import yard
 
 import pyengine as pe
 
@@ -323,6 +326,11 @@ def test_a_crowd_goes_on_alike_after_a_rewind_and_after_a_load(tmp_path):
     for again in (world, loaded):
         again.step(60)
         assert again.digest() == digest
+
+
+@pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="other digests")
+def test_a_recording_of_version_1_replays_under_the_rules_of_its_day():
+    assert pe.replay(Path(__file__).with_name("yard-v1.rec"), yard.setup).tick == 240
 
 
 @pytest.mark.parametrize("mass", [-1.0, math.nan])

@@ -71,6 +71,7 @@ cdef class Crowd:
     cdef Py_ssize_t cell_count, cell_capacity, stride
     cdef double cells_per_pixel
     cdef double small_reach  # no part of a small member is further than this from its entry, along an axis
+    cdef bint is_linked      # whether the cells and the links describe the members
     cdef Pair* pairs
     cdef Link* links
     cdef Py_ssize_t pair_count, pair_capacity

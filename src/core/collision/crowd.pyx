@@ -49,7 +49,7 @@ cdef class Crowd:
 
     cdef int begin(self, Py_ssize_t most) except -1:
         cdef Py_ssize_t capacity = grown_capacity(self.capacity, most)
-        self.count = self.pair_count = 0
+        self.count = self.pair_count = self.is_linked = 0
         if most > self.capacity:
             resize(&self.members, capacity, sizeof(Member))
             resize(&self.unsorted, capacity, sizeof(Entry))
@@ -101,6 +101,7 @@ cdef class Crowd:
             area = Area(entry.x, entry.y, entry.reach, entry.reach)
             add_pairs(self, entry, scan(self, &area, index + 1, self.count, scan_small(self, &area)), False)
         list_neighbours(self)
+        self.is_linked = True
         return 0
 
     cdef void measure_reach(self) noexcept:
@@ -117,7 +118,7 @@ cdef class Crowd:
 
     cdef Py_ssize_t search(self, Aabb box) noexcept:
         """Fill `found` with at least the members that meet the box. Returns how many."""
-        if self.count == 0:
+        if not self.is_linked:
             return 0
         cdef Area area = Area(
             box.left / 2 + box.right / 2, box.top / 2 + box.bottom / 2,

@@ -74,6 +74,7 @@ cdef int make_room(Motion motion) except -1:
     cdef Py_ssize_t index
     motion.count = motion.waypoint_count = 0
     motion.move_id, motion.tick = motion.move_id + 1, motion.store.tick
+    motion.crowd.begin(motion.family.rows() if motion.colliders.blockers else 0)
     for index in range(motion.colliders.count if motion.colliders.blockers else 0):
         motion.colliders.shapes[index].mover = -1
     if motion.family.rows() > motion.capacity:
@@ -82,7 +83,6 @@ cdef int make_room(Motion motion) except -1:
         resize(&motion.outcomes, capacity, sizeof(Outcome))
         resize(&motion.grounds, capacity, sizeof(int64_t))
         motion.capacity = capacity
-    motion.crowd.begin(motion.family.rows() if motion.colliders.blockers else 0)
     if motion.colliders.capacity > motion.swept_capacity:
         resize(&motion.swept_boxes, motion.colliders.capacity, sizeof(Aabb))
         resize(&motion.has_swept_box, motion.colliders.capacity, sizeof(uint8_t))

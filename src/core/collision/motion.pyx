@@ -66,8 +66,7 @@ cdef int move_crowd(Motion motion, double dt) except -1:
         path = &motion.paths[mover.slot]
         path.to_x, path.to_y, path.in_crowd = member.x, member.y, True
         put(motion.store, mover.slot, mover.x, mover.y, member.x, member.y)
-    if motion.colliders.count > crowd.count:
-        crowd.measure_reach()
+    crowd.measure_reach()
     motion.solids.sees_crowd = True
     return 0
 
@@ -155,11 +154,11 @@ cdef int move(Motion motion, Py_ssize_t index, double dt, int waiting) except -1
     if mover.begun:
         return 0
     mover.begun = True
-    if shape.blocks and waiting < MOST_WAITING:
-        ground = solid_with_id(motion, motion.grounds[index])
-        move_blockers_first(motion, shape, ground, vx * dt, mover.vy * dt, dt, waiting + 1)
+    cdef bint has_company = focus_on(motion, mover, dt) or motion.grounds[index] or mover.pushed_vx != 0
+    if has_company and shape.blocks and waiting < MOST_WAITING:
+        move_blockers_first(motion, index, vx * dt, mover.vy * dt, dt, waiting + 1)
     slide.member = NULL
-    if focus_on(motion, mover, dt) or motion.grounds[index] or mover.pushed_vx != 0:
+    if has_company:
         move_among_solids(motion, index, dt, &slide)
     else:
         move_alone(motion, index, dt, &slide)
@@ -267,15 +266,19 @@ cdef inline int add_waypoints(Motion motion, const Waypoint* waypoints, Py_ssize
 
 
 cdef int move_blockers_first(
-    Motion motion, Shape* shape, Shape* ground, double dx, double dy, double dt, int waiting
+    Motion motion, Py_ssize_t own, double dx, double dy, double dt, int waiting
 ) except -1:
     """Move the solid bodies under and ahead of this one first, so that a train of them never collides."""
     cdef Py_ssize_t index
     cdef Shape* other
     cdef Shape* first
+    cdef Shape* shape = motion.movers[own].shape
+    cdef Shape* ground = solid_with_id(motion, motion.grounds[own])
     if ground != NULL and ground.mover >= 0:
         move(motion, ground.mover, dt, waiting)
     while True:
+        if motion.solids.focus_slot != shape.slot:  # another body has moved
+            focus_on(motion, &motion.movers[own], dt)
         first = NULL
         for index in range(motion.solids.near(shape, &shape.convex, dx, dy)):
             other = motion.solids.found.items[index].owner
