@@ -156,6 +156,8 @@ cdef bint find_with_crowd(Contacts contacts) except -1:
         if contacts.outsiders[index] == 0:
             contacts.outsiders[count] = <int32_t>index
             count += 1
+    if count:
+        motion.crowd.measure_reach()
     if count > 1:
         begin_sweep(contacts, count)
         for index in range(count):

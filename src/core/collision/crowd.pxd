@@ -1,6 +1,6 @@
 cimport cython
 from libc.math cimport sqrt
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from pyengine._core.collision.colliders cimport Shape
 from pyengine._core.support.aabb cimport Aabb
@@ -72,6 +72,8 @@ cdef class Crowd:
     cdef double cells_per_pixel
     cdef double small_reach  # no part of a small member is further than this from its entry, along an axis
     cdef bint is_linked      # whether the cells and the links describe the members
+    cdef bint is_measured    # whether the entries have been widened by `measure_reach`
+    cdef int64_t layers, masks  # the bits that all the members have
     cdef Pair* pairs
     cdef Link* links
     cdef Py_ssize_t pair_count, pair_capacity

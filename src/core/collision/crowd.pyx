@@ -11,7 +11,7 @@ kept between ticks, so a restored world goes on in the same way.
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, ceil, fabs, frexp, ldexp
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from pyengine._core.collision.colliders cimport interact
@@ -49,7 +49,8 @@ cdef class Crowd:
 
     cdef int begin(self, Py_ssize_t most) except -1:
         cdef Py_ssize_t capacity = grown_capacity(self.capacity, most)
-        self.count = self.pair_count = self.is_linked = 0
+        self.count = self.pair_count = self.is_linked = self.is_measured = 0
+        self.layers = self.masks = -1
         if most > self.capacity:
             resize(&self.members, capacity, sizeof(Member))
             resize(&self.unsorted, capacity, sizeof(Entry))
@@ -78,6 +79,7 @@ cdef class Crowd:
         member.may_push = member.is_queueing = member.squeezes = member.begun = False
         entry.x, entry.y, entry.member = shape.x, shape.y, <int32_t>self.count
         entry.reach = half + step + MARGIN * radius
+        self.layers, self.masks = self.layers & shape.layer, self.masks & shape.mask
         self.count += 1
         return True
 
@@ -95,7 +97,8 @@ cdef class Crowd:
             found = scan(self, &area, index + 1, self.starts[entry.cell + 1], 0)
             found = scan_cells(self, &area, entry.cell + 1, 1, found)
             found = scan_cells(self, &area, entry.cell + self.stride - 1, 3, found)
-            add_pairs(self, entry, found, True)
+            if found:
+                add_pairs(self, entry, found, True)
         for index in range(self.small_count, self.count):
             entry = &self.entries[index]
             area = Area(entry.x, entry.y, entry.reach, entry.reach)
@@ -109,6 +112,9 @@ cdef class Crowd:
         cdef Py_ssize_t index
         cdef Entry* entry
         cdef const Member* member
+        if self.is_measured or not self.is_linked:
+            return
+        self.is_measured = True
         for index in range(self.count):
             entry = &self.entries[index]
             member = &self.members[entry.member]
@@ -247,6 +253,7 @@ cdef inline int64_t cell_along(Crowd crowd, double offset) noexcept:
 cdef int fill_cells(Crowd crowd) except -1:
     """Counting sort into a table that wraps around, in which the cells of a row stay side by side."""
     cdef Py_ssize_t index, large = crowd.count, cell_count = 64, stride = 8
+    cdef int32_t end = 0
     cdef Entry* entry
     while cell_count < 2 * crowd.count:
         cell_count, stride = 4 * cell_count, 2 * stride
@@ -266,8 +273,9 @@ cdef int fill_cells(Crowd crowd) except -1:
                 (cell_along(crowd, entry.y) * crowd.stride + cell_along(crowd, entry.x)) & (cell_count - 1)
             )
             crowd.starts[entry.cell] += 1
-    for index in range(cell_count):
-        crowd.starts[index + 1] += crowd.starts[index]
+    for index in range(cell_count + 1):
+        end += crowd.starts[index]
+        crowd.starts[index] = end
     for index in reversed(range(crowd.count)):
         entry = &crowd.unsorted[index]
         if entry.cell >= 0:
@@ -321,7 +329,7 @@ cdef inline int add_pairs(Crowd crowd, const Entry* entry, Py_ssize_t found, bin
     cdef Member* b
     cdef Pair* pair
     cdef Gap gap
-    cdef double a_closes, b_closes, slack = a.step + MARGIN * radius_of(a)
+    cdef double x, y, reach, span, a_closes, b_closes, slack = a.step + MARGIN * radius_of(a)
     if crowd.pair_count + found > crowd.pair_capacity:
         capacity = grown_capacity(crowd.pair_capacity, crowd.pair_count + found)
         if capacity >> 30:
@@ -333,8 +341,12 @@ cdef inline int add_pairs(Crowd crowd, const Entry* entry, Py_ssize_t found, bin
         b = &crowd.members[crowd.found[index]]
         if are_small and max(a.overlaps, b.overlaps) >= MOST_OVERLAPS:
             continue
+        reach, x, y = slack + b.step + MARGIN * radius_of(b), b.x - a.x, b.y - a.y
+        span = reach + a.half_width + b.half_width
+        if a.is_round & b.is_round & (x * x + y * y > span * span):
+            continue
         gap = gap_between(a, b)
-        if gap.size > slack + b.step + MARGIN * radius_of(b) or not interact(a.shape, b.shape):
+        if gap.size > reach or not (crowd.layers & crowd.masks or interact(a.shape, b.shape)):
             continue
         if gap.size < -max(a.slop, b.slop):
             a.overlaps += are_small or not a.overlaps

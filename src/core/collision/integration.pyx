@@ -50,11 +50,12 @@ cdef tuple advance(Motion motion, double dt, bint is_version_1):
         carry_children(motion)
     motion.sideways.solve(motion.solids, motion.hits, motion.movers, motion.count, dt)
     for index in range(motion.count):  # solids first, so that the rest meet them where they end up
-        if motion.movers[index].shape.blocks:
+        if not motion.movers[index].begun and motion.movers[index].shape.blocks:
             move(motion, index, dt, 0)
     carry_children(motion)
     for index in range(motion.count):
-        move(motion, index, dt, 0)
+        if not motion.movers[index].begun:
+            move(motion, index, dt, 0)
     close_child_paths(motion)
     for pool, end in zip(pools, ends):
         commit(motion, pool, first, end)

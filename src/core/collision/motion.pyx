@@ -22,6 +22,10 @@ from pyengine._core.storage.store cimport Frame
 from pyengine._core.support.aabb cimport skin_of
 from pyengine._core.support.memory cimport grown_capacity, resize
 
+
+cdef extern from "support/prefetch.h":
+    void prefetch(const void* address)
+
 cdef enum:
     MOST_WAITING = 200  # the longest chain of solid bodies that each wait for the next to move first
 
@@ -66,7 +70,8 @@ cdef int move_crowd(Motion motion, double dt) except -1:
         path = &motion.paths[mover.slot]
         path.to_x, path.to_y, path.in_crowd = member.x, member.y, True
         put(motion.store, mover.slot, mover.x, mover.y, member.x, member.y)
-    crowd.measure_reach()
+    if motion.count > crowd.count:
+        crowd.measure_reach()
     motion.solids.sees_crowd = True
     return 0
 
@@ -79,6 +84,15 @@ cdef int move_member(Motion motion, Py_ssize_t index, double dt, int waiting) ex
     cdef Py_ssize_t link
     cdef Slide slide
     member.begun = True
+    # Members move in no order of memory, and a large crowd does not fit in the cache.
+    prefetch(shape)
+    prefetch(&shape.half_height)
+    prefetch(&shape.slot)
+    prefetch(mover)
+    prefetch(&mover.crushed)
+    prefetch(&motion.outcomes[member.mover])
+    prefetch(&motion.paths[member.slot])
+    prefetch(&motion.grounds[member.mover])
     for link in range(member.first_link, member.first_link + member.link_count):
         # Those ahead go first, so that a marching column never collides.
         if links[link].is_ahead & (not motion.crowd.members[links[link].other].begun):
