@@ -93,6 +93,17 @@ def test_a_small_fast_body_hits_a_thin_wall(wall, speed):
         assert hit.other is solid and hit.normal_x == pytest.approx(-1) and hit.speed >= 0.99 * speed
 
 
+@pytest.mark.parametrize("size", [(4, 4), (3, 14)])
+@pytest.mark.parametrize("speed", [1500, 4000])
+def test_a_fast_box_that_strikes_with_a_corner_does_not_spin_through(size, speed):
+    for turn in range(20):
+        world = pe.World()
+        world.spawn(pe.Transform(100, 0), pe.Collider(2, 4000, solid=True))
+        shot = world.spawn(pe.Transform(turn * 0.41, 0, turn * 9), pe.RigidBody(*size, vx=speed, gravity=0))
+        world.step(20)
+        assert shot.transform.x < 100
+
+
 def test_a_body_that_is_knocked_to_a_high_speed_in_mid_tick_hits_a_wall():
     for offset in range(10):
         world = pe.World()

@@ -164,12 +164,12 @@ class Simulation:
             area = tunneling.swept_area(twin.body, twin.core, dt)
             if area[0] < left or area[1] < top or area[2] > right or area[3] > bottom:
                 self._scenery.extend(area)
-            share, touched = tunneling.sweep(self._space, self._roles, twin.shape, twin.core, dt)
+            setback, touched = tunneling.sweep(self._space, self._roles, twin.shape, twin.core, dt)
             for other in touched:
                 first, second = self._roles[twin.shape].entity, self._roles[other].entity
                 self._met.setdefault(_pair_of(first, second), _touches(first, second))
-            if share < 1:
-                setbacks.append((twin.body, velocity * ((share - 1) * dt)))
+            if setback != (0, 0):
+                setbacks.append((twin.body, setback))
         for body, setback in setbacks:  # only now, so that two fast bodies stop where they meet
             body.position += setback
 

@@ -2,11 +2,9 @@
 
 A pymunk step moves every body, and only then looks for overlaps. So before each step, a body that will move
 far for its size is swept as a small circle. If that meets a solid, the body is set back so that the step ends
-there, and pymunk resolves the contact as usual.
+there, and pymunk resolves the contact as usual. A blow on a corner can leave a body spinning, with its middle
+still heading in; that part of its next step is taken back too.
 """
-
-import math
-from collections.abc import Iterator
 
 import pymunk
 
@@ -33,31 +31,36 @@ def swept_area(body: pymunk.Body, radius: float, seconds: float) -> Edges:
 
 def sweep(
     space: pymunk.Space, roles: dict[pymunk.Shape, Role], shape: pymunk.Shape, radius: float, dt: float
-) -> tuple[float, list[pymunk.Shape]]:
-    """The share of its next step that a body may take, and the shapes that it touches on the way."""
-    share, touched = 1.0, []
-    for time, other in sorted(_crossings(space, roles, shape, radius, dt), key=lambda crossing: crossing[0]):
-        if not (shape.sensor or other.sensor):
-            share = time
-            break
-        touched.append(other)
-    return share, touched
-
-
-def _crossings(
-    space: pymunk.Space, roles: dict[pymunk.Shape, Role], shape: pymunk.Shape, radius: float, dt: float
-) -> Iterator[tuple[float, pymunk.Shape]]:
+) -> tuple[pymunk.Vec2d, list[pymunk.Shape]]:
+    """How far to set a body back before its next step, and the shapes that it touches on the way."""
     body = shape.body
     assert body is not None
-    start = body.local_to_world(body.center_of_gravity)
+    start, step = body.local_to_world(body.center_of_gravity), body.velocity * dt
     # What it is heading for may be coming towards it, so look as far again.
-    area = swept_area(body, radius + abs(body.velocity) * dt, dt)
-    for other in space.bb_query(pymunk.BB(*area), _ANY):
-        if other is shape or other.body is None or not layers_meet(roles[shape], roles[other]):
+    area = pymunk.BB(*swept_area(body, radius + abs(step), dt))
+    others = [
+        (other, other.body.velocity * dt)
+        for other in space.bb_query(area, _ANY)
+        if other is not shape and other.body is not None and layers_meet(roles[shape], roles[other])
+    ]
+    move = step
+    for other, its_step in others:
+        near = other.point_query(start)
+        if near.distance <= radius and _stops(shape, other, roles, near.gradient):
+            move -= near.gradient * min((move - its_step).dot(near.gradient), 0.0)
+    share, touches = 1.0, []
+    for other, its_step in others:
+        hit = other.segment_query(start, start + move - its_step, radius)
+        if hit is None or hit.alpha == 0:
             continue
-        move = (body.velocity - other.body.velocity) * dt
-        if abs(move) < radius or not math.isfinite(abs(move)):
-            continue
-        hit = other.segment_query(start, start + move, radius)
-        if hit is not None and hit.alpha > 0 and not (roles[other].one_way and hit.normal.y > -0.5):
-            yield hit.alpha, other
+        if _stops(shape, other, roles, hit.normal):
+            share = min(share, hit.alpha)
+        elif not roles[other].one_way:
+            touches.append((hit.alpha, other))
+    return move * share - step, [other for time, other in touches if time <= share]
+
+
+def _stops(
+    shape: pymunk.Shape, other: pymunk.Shape, roles: dict[pymunk.Shape, Role], normal: pymunk.Vec2d
+) -> bool:
+    return not (shape.sensor or other.sensor or (roles[other].one_way and normal.y > -0.5))
