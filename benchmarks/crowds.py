@@ -21,8 +21,8 @@ from benchmarks.contest import Target, record
 COUNT = 3000
 RADIUS = 5
 SPEED = 60.0
-STAGES = {"walking in": 60, "closing up": 180, "packed": 180}  # ticks
-GAME_ROUNDS = 8
+STAGES = {"walking in": 60, "closing up": 180, "packed": 60}  # ticks
+GAME_ROUNDS = 6
 
 
 class Seek(pe.Component):
