@@ -7,7 +7,7 @@ entity is marked dead and stopped at once, but keeps its rows until `free_dead` 
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uintptr_t
 from libc.string cimport memset
 
 from pyengine._core.ecs.checks cimport check_admitted, check_name, check_siblings, check_unattached, extend
@@ -29,7 +29,7 @@ cdef extern from "support/prefetch.h":
     void prefetch(const void* address)
 
 cdef enum:
-    FREED_AHEAD = 8  # how early the handle of a dead entity is prefetched
+    FREED_AHEAD = 6  # a dead entity's components are prefetched this early, and its handle twice as early
     MOST_STRIPPINGS = 400  # rounds of unloading one entity whose `stop` hooks keep adding components
 
 
@@ -272,7 +272,9 @@ cdef class Lifecycle:
         """Free the rows and slots of the entities whose deaths have been announced."""
         cdef list to_free = self.mailbox.to_free
         while to_free:
-            prefetch(list_item(<PyObject*>to_free, max(len(to_free) - FREED_AHEAD, 0)))
+            if len(to_free) > 2 * FREED_AHEAD:
+                prefetch_object(list_item(<PyObject*>to_free, len(to_free) - 2 * FREED_AHEAD))
+                prefetch_components(<Handle>list_item(<PyObject*>to_free, len(to_free) - FREED_AHEAD))
             erase(<Handle>to_free[-1])
             to_free.pop()
         return 0
@@ -391,6 +393,20 @@ cdef object stop_dead(Lifecycle lifecycle, list dead, object failure):
     except MemoryError as error:
         failure = error if failure is None else failure
     return failure
+
+
+cdef inline void prefetch_object(PyObject* instance) noexcept:
+    """With the collector's header, which lies before it."""
+    prefetch(<void*>(<uintptr_t>instance - 32))
+    prefetch(<void*>(<uintptr_t>instance + 32))
+    prefetch(<void*>(<uintptr_t>instance + 96))
+
+
+cdef inline void prefetch_components(Handle handle) noexcept:
+    """An entity whose transform has no object seldom has many others."""
+    if handle.transform_record is not None and handle.slot >= 0:
+        for pool in archetype_of(handle.store, handle.slot).pools:
+            prefetch_object(peek_record(<Pool>pool, row_of(<Pool>pool, handle.slot)))
 
 
 cdef inline int erase(Handle handle) except -1:
