@@ -53,7 +53,7 @@ def restore_cells(layer: TileLayer, given: Blocks, record: CellRecord) -> None:
     """The reverse of `find_edits`, for a file that has not changed."""
     layer._blocks = with_edits(given, record.tiles)
     if record.grid is not None and (grid := layer.entity.get(GridCollider)) is not None:
-        grid._blocks = with_edits(layer._blocks if record.collides else {}, record.grid)
+        _replace_cells(grid, with_edits(layer._blocks if record.collides else {}, record.grid))
 
 
 def patch_cells(
@@ -70,7 +70,7 @@ def patch_cells(
         return
     fits = (grid.width, grid.height) == cell_size
     if not record.collides and (fresh is None or not fits):  # the grid is all the game's own
-        grid._blocks = with_edits({}, record.grid)
+        _replace_cells(grid, with_edits({}, record.grid))
     elif fresh is None and not edited_gids(record.grid):
         entity.remove(type(grid))
     else:
@@ -79,6 +79,11 @@ def patch_cells(
             if fresh is not None and fresh._lattice != grid._lattice:
                 grid._lattice = fresh._lattice
         _rebuild_grid(layer, grid, fresh, record, renumbering)
+
+
+def _replace_cells(grid: GridCollider, blocks: Blocks) -> None:
+    grid._blocks = blocks
+    grid._grid_edits += 0  # any write has `world.space` read the grid again, and this one changes no digest
 
 
 def _carried(edits: Edits, renumbering: Renumbering, user: str) -> Edits:
