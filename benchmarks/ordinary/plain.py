@@ -5,10 +5,12 @@ ready list. It has only what the games use. Unlike the engine, a loop still visi
 destroyed after the loop began; a game that relied on the difference would fail the comparison of results.
 """
 
+from __future__ import annotations
+
 import dataclasses
-import inspect
 import itertools
 import random
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
@@ -19,18 +21,23 @@ SIBLING = object()
 DEFINITIONS = itertools.count()
 
 
+def declared_fields(cls: type) -> dict[str, Any]:
+    """The class's own annotations. Python 3.9 has no `inspect.get_annotations`."""
+    return vars(cls).get("__annotations__", {}) if sys.version_info < (3, 10) else cls.__annotations__
+
+
 class Component:
     rank: ClassVar[int]  # classes update in order of definition
     kinds: ClassVar[tuple[type, ...]] = ()
     siblings: ClassVar[dict[str, type]] = {}
     handlers: ClassVar[dict[type, Callable[[Any, Any], None]]] = {}
-    manager: ClassVar["type[Manager] | None"] = None
-    entity: "Entity"
-    world: "World"
-    transform: "Transform"
+    manager: ClassVar[type[Manager] | None] = None
+    entity: Entity
+    world: World
+    transform: Transform
 
     def __init_subclass__(cls) -> None:
-        own, fields = dict(vars(cls)), inspect.get_annotations(cls)
+        own, fields = dict(vars(cls)), declared_fields(cls)
         cls.rank, cls.kinds = next(DEFINITIONS), (*cls.kinds, cls)
         cls.handlers = cls.handlers | {item.topic: item for item in own.values() if hasattr(item, "topic")}
         cls.siblings = cls.siblings | {name: fields[name] for name in own if own[name] is SIBLING}
@@ -65,7 +72,7 @@ class Sprite(Component):
 
 
 class Manager:
-    world: "World"
+    world: World
 
     def __class_getitem__(cls, managed: type[Component]) -> type:
         def register(manager: type[Manager]) -> None:
@@ -83,7 +90,7 @@ class Entity(dict[type, Any]):
     __slots__ = ("components", "id", "world")
     components: tuple[Component, ...]
     id: int
-    world: "World"
+    world: World
 
     def destroy(self) -> None:
         world = self.world
@@ -185,6 +192,9 @@ class World:
 
     def one(self, cls: type) -> Any:
         return self.query(cls)[0]
+
+    def manager(self, cls: type) -> Any:
+        return next(manager for manager in self.managers.values() if type(manager) is cls)
 
     def step(self) -> None:
         self.time, dt = (self.tick + 1) / 60, DT

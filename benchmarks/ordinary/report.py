@@ -1,38 +1,72 @@
 """The table of behaviours, and the rows that have targets."""
 
+from __future__ import annotations
+
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from benchmarks.contest import Target, record
-from benchmarks.ordinary.session import behaviours
-from benchmarks.ordinary.speed import COMPILED, FEW, MANY, PLAIN, UNCOMPILED, Size, Timing, measure
+from benchmarks.ordinary.pypy import find_pypy, version
+from benchmarks.ordinary.session import Size, behaviours
+from benchmarks.ordinary.speed import COMPILED, FEW, MANY, PLAIN, PYPY, UNCOMPILED, Timing, measure
 from benchmarks.ordinary.stall import longest_wait
 
 Timings = Mapping[tuple[str, Size], Timing]
+HEADINGS = {COMPILED: "engine", PYPY: "PyPy", UNCOMPILED: "uncompiled"}
+
+
+def choose_pypy() -> str | None:
+    if program := find_pypy():
+        print(f"\nPyPy is {version(program)}")
+    else:
+        print("\nPyPy is left out: there is no pypy3 on the PATH, and PYENGINE_PYPY is not set.")
+    return program
+
+
+def cells(timing: Timing) -> dict[str, str]:
+    """One size's part of a line, by heading."""
+    ratios = {HEADINGS[side]: f"{timing.ratio(side):.2f}x" for side in HEADINGS if side in timing.costs}
+    return {"native": f"{timing.native_share:.0%}", "plain ns": f"{timing.costs[PLAIN]:,.0f}", **ratios}
+
+
+def columns(row: Mapping[str, str]) -> str:
+    return "".join(text.rjust(max(len(heading), 6) + 2) for heading, text in row.items())
+
+
+def print_headings(rows: Mapping[Size, Mapping[str, str]]) -> None:
+    headings = {size: columns({heading: heading for heading in row}) for size, row in rows.items()}
+    print("\nEach ratio is how many times as fast as plain Python a side is.")
+    print(" " * 13 + " |".join(f"{size.entities:,} entities".center(len(headings[size])) for size in rows))
+    print(f"{'behaviour':13}" + " |".join(headings.values()))
 
 
 def table(names: Sequence[str]) -> Timings:
     """Measure these behaviours, and print a line for each."""
-    print(f"\n{'':13}{f'{MANY.entities:,} entities':^48}|{f'{FEW.entities} entities':^36}")
-    columns = f"{'native':>8}{'plain ns':>10}{'engine ns':>10}{'ratio':>8}"
-    print(f"{'behaviour':13}{columns}{'uncompiled':>11} |{columns}")
-    genres, timings = behaviours(), {}
-    for name in names:
-        many = timings[name, MANY] = measure(name, genres[name], MANY)
-        few = timings[name, FEW] = measure(name, genres[name], FEW)
-        print(f"{name:13}{cells(many)}{many.ratio(UNCOMPILED):10.2f}x |{cells(few)}", flush=True)
+    genres, pypy, timings = behaviours(), choose_pypy(), {}
+    for index, name in enumerate(names):
+        timings |= {(name, size): measure(name, genres[name], size, pypy) for size in (MANY, FEW)}
+        rows = {size: cells(timings[name, size]) for size in (MANY, FEW)}
+        if index == 0:
+            print_headings(rows)
+        print(f"{name:13}" + " |".join(map(columns, rows.values())), flush=True)
+    if rounded := dict.fromkeys(name for (name, _), timing in timings.items() if timing.rounded_alike):
+        print(f"PyPy rounds differently in {', '.join(rounded)}.")
+        print("Their results are equal when both sides play again with the formulas of rounding.py.")
     return timings
 
 
-def cells(timing: Timing) -> str:
-    costs = f"{timing.costs[PLAIN]:10,.0f}{timing.costs[COMPILED]:10,.0f}"
-    return f"{timing.native_share:8.0%}{costs}{timing.ratio():7.2f}x"
-
-
-def record_mean(title: str, timings: Iterable[Timing], side: str, factor: float) -> bool:
-    costs = [timing.costs for timing in timings]
-    means = {name: statistics.geometric_mean(cost[name] for cost in costs) for name in (side, PLAIN)}
-    return record(title, "ns", means, [Target(side, PLAIN, factor)])
+def record_mean(
+    title: str, timings: Sequence[Timing], targets: Sequence[Target], also: Sequence[str] = ()
+) -> bool:
+    """Record the sides that the targets name, and `also` these, except for any that was left out."""
+    measured = timings[0].costs
+    sides = [*(target.subject for target in targets), *also, *(target.baseline for target in targets)]
+    means = {
+        side: statistics.geometric_mean(timing.costs[side] for timing in timings)
+        for side in sides
+        if side in measured
+    }
+    return record(title, "ns", means, [aim for aim in targets if {aim.subject, aim.baseline} <= set(means)])
 
 
 def record_speed(names: Sequence[str]) -> bool:
@@ -43,10 +77,14 @@ def record_speed(names: Sequence[str]) -> bool:
     title = f"{len(names)} ordinary behaviours"
     mean = "entities: geometric mean per update"
     met = [
-        record_mean(f"{title}, {MANY.entities:,} {mean}", many, COMPILED, 4),
-        record_mean(f"{title}, {FEW.entities} {mean}", few, COMPILED, 3),
-        record_mean(f"{title}, the worst: {worst}, {size.entities:,} entities", [slowest], COMPILED, 0.95),
-        record_mean(f"{title} uncompiled, {MANY.entities:,} {mean}", many, UNCOMPILED, 0.85),
+        record_mean(f"{title}, {MANY.entities:,} {mean}", many, [Target(COMPILED, PLAIN, 4)], [PYPY]),
+        record_mean(f"{title}, {FEW.entities} {mean}", few, [Target(COMPILED, PLAIN, 3)], [PYPY]),
+        record_mean(
+            f"{title}, the worst: {worst}, {size.entities:,} entities",
+            [slowest],
+            [Target(COMPILED, PLAIN, 0.95)],
+        ),
+        record_mean(f"{title} uncompiled, {MANY.entities:,} {mean}", many, [Target(UNCOMPILED, PLAIN, 0.85)]),
     ]
     return all(met)
 

@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-import pyengine
 from benchmarks.ordinary.games.settings import HEIGHT, WIDTH
 
 GAMES = Path(__file__).resolve().parent / "games"
@@ -20,6 +19,14 @@ GENRES = ("shooter", "platformer", "tower_defence", "roguelike", "strategy", "ec
 MOVES = (("right", "up"), ("left", "up"), ("left", "down"), ("right", "up"), ("left", "up"))
 DIRECTIONS, BUTTONS = ("left", "right", "up", "down"), ("jump", "select")
 COPIES = itertools.count()
+WARM_ROUNDS, TIMED_ROUNDS = 3, 5
+
+
+class Size(NamedTuple):
+    entities: int
+    bursts: int  # in a round; between them the dead are replaced and the input changes
+    ticks: int  # in a burst
+    rehearsals: int  # how often PyPy plays all the rounds beforehand, for its JIT to settle
 
 
 def behaviours() -> dict[str, str]:
@@ -35,15 +42,19 @@ class Session:
     """
 
     def __init__(self, engine: Any, *, compile: bool = True) -> None:
-        self.engine = engine
-        self.world = engine.World(seed=1, compile=compile, assets=GAMES / "art")
+        self.engine, self.compile = engine, compile
         self.genres: dict[str, ModuleType] = {}
-        self.random_state = random.Random(2).getstate()
-        self.moves = 0
         self.package = f"ordinary_games_{next(COPIES)}"
         spec = importlib.util.spec_from_file_location(self.package, GAMES / "__init__.py")
         assert spec is not None
         sys.modules[self.package] = importlib.util.module_from_spec(spec)
+        self.new_world()
+
+    def new_world(self) -> None:
+        """Begin with an empty world and the first seeds. The games' modules stay as they are."""
+        self.world = self.engine.World(seed=1, compile=self.compile, assets=GAMES / "art")
+        self.random_state = random.Random(2).getstate()
+        self.moves = 0
         for action in (*DIRECTIONS, *BUTTONS, "fire"):
             self.world.input.bind(action)
         self.world.input.press("fire")
@@ -67,11 +78,12 @@ class Session:
 
     def load(self, genre: str) -> None:
         """Import a genre, make its scenery and wait for its images."""
+        installed = sys.modules.get("pyengine", self.engine)  # PyPy has none
         sys.modules["pyengine"] = self.engine
         try:
             self.genres[genre] = importlib.import_module(f"{self.package}.{genre}")
         finally:
-            sys.modules["pyengine"] = pyengine
+            sys.modules["pyengine"] = installed
         with self.own_random():
             self.genres[genre].setup(self.world)
         self.world.wait_for_resources()
@@ -109,3 +121,10 @@ class Session:
             for _ in range(ticks):
                 step()
             return time.process_time_ns() - start
+
+    def play_round(self, name: str, size: Size) -> int:
+        return sum(self.play(name, size.entities, size.ticks) for _ in range(size.bursts))
+
+    def updates(self) -> int:
+        """How many updates there have been. Only the stand-in counts them."""
+        return sum(self.world.updates.values())

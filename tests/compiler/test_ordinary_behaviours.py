@@ -1,5 +1,6 @@
 """The benchmark's ordinary game code gives the same results on the engine as on plain Python objects."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,11 @@ import pyengine as pe
 
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[2])
-    from benchmarks.ordinary.compare import first_difference
+    from benchmarks.ordinary.compare import describe, first_difference, first_difference_from
     from benchmarks.ordinary.plain import stand_in
-    from benchmarks.ordinary.session import Session, behaviours
+    from benchmarks.ordinary.pypy import PyPy, find_pypy
+    from benchmarks.ordinary.rehearsal import Rehearsal
+    from benchmarks.ordinary.session import TIMED_ROUNDS, WARM_ROUNDS, Session, Size, behaviours
 
 BEHAVIOURS = behaviours()
 
@@ -35,6 +38,39 @@ def test_a_behaviour_gives_the_same_results_compiled_uncompiled_and_on_plain_obj
             assert first_difference(plain, uncompiled) is None
             assert first_difference(plain, compiled) is None
             compiled.world.wait_for_compiler()
+
+
+@pytest.mark.parametrize("name", BEHAVIOURS)
+def test_a_rehearsal_with_pure_python_values_leaves_no_trace_in_the_results(name):
+    with Session(stand_in(pe.Vec2, pe.Box)) as plain, Rehearsal(BEHAVIOURS[name]) as rehearsal:
+        plain.load(BEHAVIOURS[name])
+        play(rehearsal, name, 4)
+        rehearsal.restart()
+        for session in (plain, rehearsal):
+            play(session, name, 3)
+        assert first_difference_from(plain, describe(rehearsal)) is None
+
+
+def test_the_child_process_plays_the_same_game_and_is_checked():
+    size = Size(20, bursts=1, ticks=5, rehearsals=2)
+    program = find_pypy() or sys.executable
+    with PyPy(program, "Bullet", "shooter", size) as child, Session(stand_in(pe.Vec2, pe.Box)) as plain:
+        plain.load("shooter")
+        for _ in range(WARM_ROUNDS + TIMED_ROUNDS):
+            plain.play_round("Bullet", size)
+        child.wait_until_warm()
+        for _ in range(TIMED_ROUNDS):
+            child.time_round()
+        assert child.check(plain) is False
+        child.time_round()
+        with pytest.raises(SystemExit, match="Bullet, 20 entities, PyPy: "):
+            child.check(plain)
+
+
+def test_a_pypy_that_is_named_but_missing_is_an_error(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYENGINE_PYPY", str(tmp_path / "pypy3"))
+    with pytest.raises(SystemExit, match=r"PYENGINE_PYPY is .* not a program"):
+        find_pypy()
 
 
 def first(session, name):
