@@ -245,6 +245,8 @@ cdef class Schedule:
                     if runner.pool.layout.has_update if runner.manager is None else has_method(runner):
                         runner.prepare(dt)
                         runner.rehearse(dt)
+            if again:
+                self.native.finish_machine_code(self.store, self.runners)
         finally:
             self.native.budget.unlimited = unlimited
         return 0

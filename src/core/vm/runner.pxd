@@ -18,6 +18,7 @@ cdef class Native(Tier):
     cdef bint unprepared      # whether a runner has been added since the last `Schedule.prepare`
 
     cdef int begin_tick(self) except -1
+    cdef int finish_machine_code(self, Store store, object runners) except -1
     cpdef bint is_loading(self) noexcept
 
 

@@ -32,6 +32,7 @@ from pyengine._core.vm.budget cimport clock, collect_early, is_playing
 from pyengine._core.vm.ir.instructions cimport IR_REHEARSE, IR_RUN, IrMode
 from pyengine._core.vm.ir.method cimport method_for
 from pyengine._core.vm.ir.routine cimport DECLINED, FAILED, NATIVE, Rows, Run
+from pyengine._core.vm.machine_code cimport HOT, WARM, Policy, policy, wait_for_queue
 
 import sys
 
@@ -44,6 +45,7 @@ cdef enum:
     REHEARSED_ROWS = 64
     KEPT_PROGRAMS = 8     # for one method
 
+cdef const Policy* machine_code = policy()
 cdef bint forced = False
 cdef object monitoring = getattr(sys, "monitoring", None)
 cdef tuple OTHER_SITES = (
@@ -77,6 +79,18 @@ cdef class Native(Tier):
                 or monitoring.get_tool(monitoring.COVERAGE_ID) is not None
             )
         return 0
+
+    cdef int finish_machine_code(self, Store store, object runners) except -1:
+        """Have machine code made for all that is warm in a world, and wait for it."""
+        if self.compiler is None or not machine_code.on:
+            return 0
+        for runner in tuple(runners):
+            if (<Runner?>runner).executor is not None:
+                offer_kernel((<Runner>runner).executor.program, self.budget, True)
+        for pool in tuple(store.pool_list):
+            for method in tuple((<Pool>pool).layout.methods.values()):
+                (<Method?>method).hasten(self.budget)
+        return wait_for_queue()
 
     cpdef bint is_loading(self) noexcept:
         """Whether the world is being set up, and no frame waits for what is done now."""
@@ -167,6 +181,10 @@ cdef class Runner:
     @property
     def native_calls(self):
         return self.block_calls + self.specialised_calls
+
+    @property
+    def program(self):
+        return None if self.executor is None else self.executor.program
 
     def exits(self):
         """(line or None, reason) -> how many entities have left the native path there."""
@@ -270,6 +288,8 @@ cdef Py_ssize_t run_blocks(Runner runner, const int32_t* rows, Py_ssize_t count,
     """Run as many of the first rows in blocks as the rule in costs.pyx allows. Returns how many that was."""
     if not forced and not worth_trying(runner, count):
         return 0
+    if runner.executor is not None:
+        offer_kernel(runner.executor.program, runner.native.budget, False)
     cdef Executor executor = current_executor(runner, count, dt)
     if executor is None:
         return 0
@@ -282,6 +302,20 @@ cdef Py_ssize_t run_blocks(Runner runner, const int32_t* rows, Py_ssize_t count,
     finally:
         runner.in_blocks = False
         executor.unwatch()
+
+
+cdef inline int offer_kernel(Program program, Budget budget, bint is_waited_for) except -1:
+    """Ask for a program's machine code if it is hot, and use it once it has come."""
+    cdef double began
+    if machine_code.on and program.tiering.code is None and program.tiering.queued is None:
+        if program.tiering.heat >= (1 if machine_code.eager else WARM if is_waited_for else HOT):
+            if budget.left() > 0 and program.tiering.reason is None:
+                began = clock()
+                program.tiering.request(program, budget.left())
+                budget.spend(clock() - began)
+    if program.tiering.queued is not None:
+        program.tiering.collect()
+    return 0
 
 
 cdef inline bint takes(Program program, Py_ssize_t count) noexcept:
@@ -318,7 +352,14 @@ cdef Py_ssize_t run_natively(
             gc = pause_gc()  # a finalizer could change what has been read, but not yet written back
             try:
                 if lane == 0:
-                    executor.compute(rows, start, lanes)
+                    executor.locate(rows, start, lanes)
+                    lane = executor.run_kernel()
+                    if lane:
+                        runner.block_calls += lane
+                        balance += lane * costs.gain + (lanes - lane) * costs.block_row
+                        size = lanes - lane or size  # so that later blocks begin where they usually do
+                        break
+                    executor.compute()
                     balance -= executor.visits * costs.visit
                 stop = executor.next_exit(lane)
                 updated = executor.commit(lane, stop)

@@ -43,7 +43,11 @@ _BUILTINS = {name: value for name, value in vars(builtins).items() if not name.s
 
 def import_compilers(seconds: float = math.inf) -> bool:
     """Import the compilers: all of them, or one module if time is limited. True if compiling can begin."""
-    for name in MODULES:
+    return import_in_slices(MODULES, seconds)
+
+
+def import_in_slices(modules: tuple[str, ...], seconds: float) -> bool:
+    for name in modules:
         if name not in sys.modules:
             if seconds >= _STEP:
                 importlib.import_module(name)

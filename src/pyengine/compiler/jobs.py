@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pyengine._core.vm.blocks.program import Program
 from pyengine._core.vm.ir.method import use_specialiser
 from pyengine._core.vm.ir.routine import Routine
+from pyengine.compiler import machine_code  # noqa: F401  (it gives the core its back end)
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.slicing import Abandoned, Sliced, TooLong, attempt
 

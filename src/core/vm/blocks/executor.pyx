@@ -4,6 +4,7 @@
 runner.pyx drives it. `compute` runs each instruction as one SIMD loop (lanes.h) over all the lanes, and
 leaves the results in registers. `next_exit` finds the first lane that needs Python, and `commit` writes the
 lanes before it to the pools. So the effects happen in the same order as if each entity were run by itself.
+With machine code, `run_kernel` does all three in one loop, for the lanes that need nothing special.
 """
 
 cimport cython
@@ -20,10 +21,11 @@ from pyengine._core.support.memory cimport resize
 from pyengine._core.vm.blocks.binding cimport GATHERED, Binding
 from pyengine._core.vm.blocks.guards cimport Source
 from pyengine._core.vm.blocks.program cimport (
-    ALIVE, CALL_ONE, CALL_TWO, FETCH, NO_REGISTER, Instruction, Transfer,
+    ALIVE, CALL_ONE, CALL_TWO, FETCH, MOST_FUSED_STORES, NO_REGISTER, Instruction, Transfer,
 )
 from pyengine._core.vm.blocks.symbols cimport entity_id, entity_slot
 from pyengine._core.vm.blocks.uniforms cimport Input
+from pyengine._core.vm.machine_code cimport address_of
 
 import os
 
@@ -42,6 +44,9 @@ cdef enum:
     CACHE_LINE = 64
     LINE_CELLS = 8
     UNCACHED_ROWS = 20000  # about where a pass outgrows the second-level cache
+    LANES_A_HEAT = 16
+
+ctypedef int64_t (*Kernel)(Cell** registers, Cell** targets, int64_t* changed, int64_t count) noexcept
 
 # The variable lets the tests run the loops that older processors get.
 cdef const LaneTable* lanes = lane_table("PYENGINE_NO_AVX2" in os.environ)
@@ -127,8 +132,8 @@ cdef class Executor:
         self.primed = True
         return CHANGED
 
-    cdef int compute(self, const int32_t* rows, Py_ssize_t start, int count) except -1:
-        """Work out the results for `count` rows from `start`, or for those listed from `rows[start]` on."""
+    cdef int locate(self, const int32_t* rows, Py_ssize_t start, int count) except -1:
+        """Load a block: `count` rows from `start`, or those that are listed from `rows[start]` on."""
         cdef Transfer* load
         cdef PyObject* binding
         cdef PyObject* own = tuple_item(<PyObject*>self.bindings, 0)
@@ -148,9 +153,40 @@ cdef class Executor:
             load = &self.program.transfers[index]
             binding = tuple_item(<PyObject*>self.bindings, load.source)
             self.registers[load.reg] = (<Binding>binding).load(load.column, count, home_of(self, load.reg))
+        return 0
+
+    cdef int run_kernel(self) noexcept:
+        """Update the block's first lanes in the pools by machine code, up to an exit. Returns how many."""
+        cdef (Cell*)[MOST_FUSED_STORES] targets
+        cdef int64_t[MOST_FUSED_STORES] changed
+        cdef const Transfer* stores = &self.program.transfers[self.program.load_count]
+        cdef int index, done, count = self.program.transfer_count - self.program.load_count
+        cdef PyObject* binding
+        if not self.program.may_fuse or self.block.masked or self.block.forcing:
+            return 0
+        for index in range(len(self.bindings)):
+            if (<Binding>tuple_item(<PyObject*>self.bindings, index)).shadowable:
+                return 0
+        for index in range(count):
+            binding = tuple_item(<PyObject*>self.bindings, stores[index].source)
+            if (<Binding>binding).first == GATHERED or is_journaling((<Binding>binding).pool):
+                return 0
+            targets[index] = &(<Binding>binding).pool.columns[stores[index].column][(<Binding>binding).first]
+        cdef Kernel kernel = <Kernel>address_of(self.program.tiering)
+        if kernel == NULL:
+            self.program.tiering.heat += 1 + self.block.count // LANES_A_HEAT
+            return 0
+        done = <int>kernel(self.registers, targets, changed, self.block.count)
+        for index in range(count):
+            if changed[index]:
+                (<Binding>tuple_item(<PyObject*>self.bindings, stores[index].source)).pool.writes += 1
+        return done
+
+    cdef int compute(self) except -1:
+        """Work out the results of the block that is loaded."""
         if self.pool.count < UNCACHED_ROWS:
-            return execute(self, self.program.prologue_length, self.program.length, count)
-        return execute_reading_ahead(self, count)
+            return execute(self, self.program.prologue_length, self.program.length, self.block.count)
+        return execute_reading_ahead(self, self.block.count)
 
     cdef int next_exit(self, int start) except -1:
         """The first lane from `start` on that must go through Python, with its `reason`; else the count."""

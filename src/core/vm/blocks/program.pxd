@@ -2,6 +2,7 @@ cimport cython
 
 from pyengine._core.storage.layout cimport Cell
 from pyengine._core.vm.blocks.costs cimport Costs
+from pyengine._core.vm.machine_code cimport Tiering
 
 
 cdef enum:
@@ -13,6 +14,7 @@ cdef enum:
     PRESENCE = -1      # in place of a column: whether the entity has the component
     FIRST_OBJECT = -2  # and counting down from here, the source's object fields
     NO_REGISTER = -1
+    MOST_FUSED_STORES = 32
 
 
 cdef struct Instruction:
@@ -49,5 +51,7 @@ cdef class Program:
     cdef int prologue_length, length  # the prologue works on uniform registers alone
     cdef Transfer* transfers
     cdef int load_count, transfer_count  # loads, then stores
+    cdef readonly Tiering tiering  # the kernel: the whole body as one loop of machine code
+    cdef bint may_fuse             # whether it only works on its own entities' columns, as a kernel must
 
     cdef bint is_current(self) except -1

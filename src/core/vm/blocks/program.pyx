@@ -30,7 +30,8 @@ cdef extern from "vm/blocks/lanes.h":
 cdef enum:
     MOST_REGISTERS = 100000
 
-cdef dict OPERATIONS = {name: code for code, name in enumerate(LANE_NAMES.decode("ascii").split())}
+LANE_OPERATIONS = LANE_NAMES.decode("ascii").split()
+cdef dict OPERATIONS = {name: code for code, name in enumerate(LANE_OPERATIONS)}
 OPERATIONS.update(call_one=CALL_ONE, call_two=CALL_TWO, alive=ALIVE, reach=REACH, fetch=FETCH)
 
 
@@ -75,6 +76,8 @@ cdef class Program:
             stores=self.transfer_count - self.load_count, sources=len(sources),
             look_ups=sum([count_look_ups(item) for item in self.inputs]),
         ))
+        self.tiering = Tiering()
+        self.may_fuse = refusal is None and works_on_columns(self)
         if refusal is not None:
             self.costs.least_rows = NEVER
 
@@ -109,6 +112,17 @@ cdef int require(bint condition, str part) except -1:
     if not condition:
         raise ValueError(f"the program has an invalid {part}")
     return 0
+
+
+cdef bint works_on_columns(Program program) noexcept:
+    cdef int index
+    for index in range(program.prologue_length, program.length):
+        if program.instructions[index].operation < 0:
+            return False
+    for index in range(program.load_count, program.transfer_count):
+        if program.transfers[index].column < 0:
+            return False
+    return 0 < program.transfer_count - program.load_count <= MOST_FUSED_STORES
 
 
 cdef Py_ssize_t count_operations(Program program) noexcept:

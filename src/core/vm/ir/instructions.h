@@ -19,8 +19,9 @@
     X(place##_OBJECT, STEALS)
 
 /* Each operation, with how a rehearsal (a dry run, which must leave no trace) treats it. */
-#define IR_OPERATIONS(X) \
-    X(MOVE, PURE) X(MOVE_TWO, PURE) X(JUMP, PURE) X(LOOP, PURE) X(RETURN, PURE) X(RAISE, PURE) X(REVALIDATE, PURE) \
+#define IR_OPERATIONS(X) X(JUMP, PURE) X(LOOP, PURE) X(RETURN, PURE) X(RAISE, PURE) IR_STEPS(X)
+#define IR_STEPS(X) \
+    X(MOVE, PURE) X(MOVE_TWO, PURE) X(REVALIDATE, PURE) \
     X(FADD, PURE) X(FSUB, PURE) X(FMUL, PURE) X(FDIV, PURE) X(FMOD, PURE) X(FFLOORDIV, PURE) X(FPOW, PURE) \
     X(FSQUARE, PURE) X(FNEG, PURE) X(FABS, PURE) X(FMIN, PURE) X(FMAX, PURE) X(FSQRT, PURE) X(FHYPOT, PURE) \
     X(FCALL_ONE, PURE) X(FCALL_TWO, PURE) \
@@ -75,11 +76,18 @@ typedef struct IrInstruction {
 
 #define IR_SECONDS_AN_INSTRUCTION 1.5e-9 /* in a profile, since one is too short to time */
 
-enum { IR_MOST_DEFERRED = 48, IR_MOST_OPERANDS = 250 };
+enum { IR_MOST_DEFERRED = 48, IR_MOST_OPERANDS = 250, IR_TURNS_BETWEEN_POLLS = 4096 };
 typedef enum { IR_RUN, IR_PROFILE, IR_REVIEW, IR_REHEARSE, IR_FAIL_A_GUARD /* for tests */ } IrMode;
 typedef enum { IR_RETURNED, IR_RAISED, IR_EXITED, IR_STOPPED, IR_OUT_OF_MEMORY } IrStatus;
 
-typedef struct {
+/* A routine's machine code. It runs from the instruction `entry`, and returns the address of the one at which the
+ * interpreter is to go on; or 0, if it has no such entry. The low bits say that it has run that instruction and is to
+ * take its exit, that the instruction ran out of memory, or that its fast path did not suit the values. */
+struct IrMachine;
+typedef uintptr_t (*IrMachineCode)(struct IrMachine *machine, IrRegister *registers, int64_t entry);
+enum { IR_LEFT_BY_EXIT = 1, IR_LEFT_WITHOUT_MEMORY = 2, IR_LEFT_FAST_PATH = 4, IR_LEFT_BITS = 7 };
+
+typedef struct IrMachine {
     IrRegister *registers;
     IrInstruction *next; /* where to start; afterwards, where the run stopped */
     PyObject *routine;
@@ -88,6 +96,9 @@ typedef struct {
     IrInstruction *first;
     void *rows;    /* the rest of a pass, for which the routine starts again on returning; or NULL */
     int disturbed; /* whether Python has run since the run began */
+    IrMachineCode code; /* or NULL */
+    int fuel;           /* the turns of loops until the next poll */
+    size_t turns;       /* of loops, that the interpreter has run */
     int deferred_count;
     PyObject *deferred[IR_MOST_DEFERRED];
 } IrMachine;

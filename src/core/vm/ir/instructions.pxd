@@ -31,6 +31,8 @@ cdef extern from "vm/ir/instructions.h":
     ctypedef enum IrStatus:
         IR_RETURNED, IR_RAISED, IR_EXITED, IR_STOPPED, IR_OUT_OF_MEMORY
 
+    ctypedef void* IrMachineCode
+
     ctypedef struct IrMachine:
         IrRegister* registers
         IrInstruction* next
@@ -40,6 +42,9 @@ cdef extern from "vm/ir/instructions.h":
         IrInstruction* first
         void* rows
         bint disturbed
+        IrMachineCode code
+        int fuel
+        size_t turns
         int deferred_count
         PyObject** deferred
 

@@ -25,6 +25,7 @@ cdef class Method:
     cdef int rewrites              # how often a review has had the function compiled again
 
     cdef int run(self, Run* run, Budget budget) noexcept
+    cdef int hasten(self, Budget budget) except -1
 
 
 cdef Method method_for(Layout layout, object key, PyObject* function, Py_ssize_t count)

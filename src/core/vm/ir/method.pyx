@@ -2,8 +2,8 @@
 
 runner.pyx calls `Method.run` for updates and message handlers. A routine whose guards break is retired, with
 exponential backoff if that keeps happening. Some runs are sampled for the profile, and some counted for a
-review (review.pyx). All worlds share what is compiled for a class, and the choice of tier never changes a
-result.
+review (review.pyx). A routine that is hot and has stopped growing is given machine code. All worlds share what
+is compiled for a class, and the choice of tier never changes a result.
 """
 
 cimport cython
@@ -13,9 +13,11 @@ from pyengine._core.storage.pool cimport Pool
 from pyengine._core.vm.budget cimport clock
 from pyengine._core.vm.ir.instructions cimport (
     IR_FAIL_A_GUARD, IR_KNOWS_THIS_PYTHON, IR_PROFILE, IR_REHEARSE, IR_REVIEW, IR_RUN, IrMode,
+    ir_lend_recursion,
 )
 from pyengine._core.vm.ir.review cimport COMPILE_AGAIN, USE_PYTHON, Verdict, begin_review, verdict
 from pyengine._core.vm.ir.routine cimport DECLINED, FAILED, GENERIC, NATIVE
+from pyengine._core.vm.machine_code cimport WARM, Policy, policy
 
 from collections import Counter
 
@@ -33,9 +35,13 @@ cdef enum:
     FEW_ROWS = 16          # with fewer rows, going back to Python would save too little to notice
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
+    REQUEST_DEPTH = 100    # of Python calls
+    OVERHEATED = 4         # times the usual heat, at which even a routine that is growing gets machine code
 
 ctypedef int (*QuietStart)(Method, Budget) noexcept
+ctypedef int (*QuietRequest)(Routine, Budget) noexcept
 
+cdef const Policy* machine_code = policy()
 cdef object specialise = None
 cdef bint reviews = True
 
@@ -103,6 +109,12 @@ cdef class Method:
             self.refusal = self.refusal if self.resting else None
             return DECLINED
         cdef Routine routine = self.routine  # a nested call may replace it
+        if wants_machine_code(self, routine, budget) and run.mode != IR_REHEARSE:
+            run.validated = False
+            if (<QuietRequest>request_machine_code)(routine, budget) < 0:
+                return FAILED | GENERIC
+        if routine.tiering.queued is not None and not routine.depth:
+            routine.tiering.collect()
         cdef long exits = routine.exit_count
         if run.mode != IR_REHEARSE:
             self.runs += 1
@@ -119,6 +131,20 @@ cdef class Method:
             review(self, run.rows == NULL or (<Pool>run.rows.pool).count >= FEW_ROWS)
         return outcome
 
+    cdef int hasten(self, Budget budget) except -1:
+        """Ask now for the machine code that the method would soon want."""
+        cdef Routine routine = self.routine
+        if routine is None or routine.depth or routine.assumptions.broken or self.refusal is not None:
+            return 0
+        routine.tiering.collect()
+        if not machine_code.on or routine.tiering.queued is not None or routine.tiering.reason is not None:
+            return 0
+        if routine.tiering.heat >= WARM or (
+            routine.tiering.code is not None and routine.length != routine.compiled_length
+        ):
+            request_machine_code(routine, budget)
+        return 0
+
 
 cdef extern from "Python.h":
     int raise_pending "!!PyErr_Occurred"() except 1
@@ -131,15 +157,42 @@ cdef int run_earlier(Method method, Run* run, Budget budget) noexcept:
     if routine is None or run.mode != IR_RUN:
         return DECLINED
     run.validated = False
+    if not routine.depth:
+        routine.tiering.collect()
     cdef int outcome = routine.run(run, budget)
     run.validated = False  # that says nothing of the new one's assumptions
     return outcome
 
 
+cdef inline bint wants_machine_code(Method method, Routine routine, Budget budget) noexcept:
+    cdef int64_t heat = routine.tiering.heat, hot = routine.tiering.hot
+    if not machine_code.on or routine.tiering.queued is not None or routine.depth:
+        return False
+    if machine_code.eager:
+        return heat >= hot or (1 < routine.length != routine.compiled_length and routine.tiering.reason is None)
+    if heat < hot or budget.left() <= 0:
+        return False
+    return method.runs - method.last_exit >= SETTLED or heat // OVERHEATED >= hot
+
+
+cdef int request_machine_code(Routine routine, Budget budget) except -1:
+    cdef double began = clock()
+    ir_lend_recursion(REQUEST_DEPTH)
+    try:
+        routine.compiled_length = routine.length
+        routine.tiering.request(routine, budget.left())
+    except MemoryError:
+        pass
+    finally:
+        ir_lend_recursion(-REQUEST_DEPTH)
+        budget.spend(clock() - began)
+    return 0
+
+
 cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
     if routine.guards_to_pass >= 0:
         return IR_FAIL_A_GUARD
-    if is_sampled(routine, method.runs):
+    if is_sampled(routine, method.runs) and not (machine_code.eager and method.runs % PROFILED_YOUNG):
         return IR_PROFILE
     return IR_REVIEW if method.runs >= method.next_review else IR_RUN
 

@@ -1,14 +1,16 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
 from pyengine._core.vm.budget cimport Budget
 from pyengine._core.vm.ir.assumptions cimport Assumptions
 from pyengine._core.vm.ir.instructions cimport IrInstruction, IrMode, IrRegister
 from pyengine._core.vm.ir.lookahead cimport PrefetchList
 from pyengine._core.vm.ir.state_archive cimport Archive
+from pyengine._core.vm.machine_code cimport Tiering
 
 cdef enum:
+    CHUNK = 128  # instructions
     MOST_NESTED_RUNS = 12
 
 cdef enum Outcome:
@@ -50,6 +52,9 @@ cdef class Routine:
     cdef list origins              # by instruction, two items: the source body, and the position in it
     cdef double* costs             # by instruction: seconds, in the runs that were profiled
     cdef int* wrong_guesses  # by instruction: wrong type guesses less right ones, in the runs of a review
+    cdef uint8_t* misses           # by instruction: how often machine code left its fast path, up to 255
+    cdef readonly Tiering tiering  # the machine code
+    cdef int compiled_length       # the length when machine code was last asked for
     cdef Tally tally               # the totals of those runs
     cdef list kept                 # keeps alive what instructions and constants point at
     cdef PrefetchList[2] wanted    # the attributes to prefetch, of the first argument and of the second

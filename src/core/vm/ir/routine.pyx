@@ -21,12 +21,13 @@ from pyengine._core.vm.budget cimport clock
 from pyengine._core.vm.ir.assumptions cimport bit_of
 from pyengine._core.vm.ir.frames cimport Frame, strip_traceback
 from pyengine._core.vm.ir.instructions cimport (
-    IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED, IR_REHEARSE, IR_RETURN, IR_RETURNED,
+    IR_EXITED, IR_JUMP, IR_LOOP, IR_OPERATION_COUNT, IR_RAISED, IR_REHEARSE, IR_RETURN, IR_RETURNED, IR_RUN,
     IR_SECONDS_AN_INSTRUCTION, IR_STOPPED, IrMachine, IrStatus, ir_free_deferred, ir_learn_types,
     ir_lend_recursion, ir_operation_names, ir_restore_error, ir_take_error,
 )
 from pyengine._core.vm.ir.pool_operations cimport next_row  # no-cython-lint
 from pyengine._core.vm.ir.lookahead cimport want
+from pyengine._core.vm.machine_code cimport address_of
 
 from pyengine._core.storage.pool import Record
 from pyengine._core.values.box import Box
@@ -37,8 +38,10 @@ cdef extern from "vm/ir/machine.h":
     IrStatus ir_execute(IrMachine* machine)
     bint ir_is_at_attribute(int op)
 
+cdef extern from "vm/ir/steps.h":
+    const void** ir_steps
+
 cdef enum:
-    CHUNK = 128
     MOST_INSTRUCTIONS = 30000
     CONSTANTS = 2048
     REGISTERS = 4096
@@ -49,6 +52,7 @@ cdef enum:
 ctypedef int (*QuietExit)(Routine, IrMachine*, Run*, Budget, int) noexcept
 
 OPERATIONS = {ir_operation_names[index].decode(): index for index in range(IR_OPERATION_COUNT)}
+STEPS = [<uintptr_t>ir_steps[index] for index in range(IR_OPERATION_COUNT)]  # addresses, by operation
 
 
 class TooLarge(Exception):
@@ -65,6 +69,7 @@ cdef class Routine:
     def __cinit__(self):
         self.assumptions = Assumptions()
         self.archive = Archive()
+        self.tiering = Tiering()
         self.exits, self.origins, self.kept = [], [], []
         self.guards_to_pass = -1
         self.files[0] = new_file()
@@ -79,6 +84,7 @@ cdef class Routine:
         PyMem_Free(self.chunks)
         PyMem_Free(self.costs)
         PyMem_Free(self.wrong_guesses)
+        PyMem_Free(self.misses)
 
     def emit(self, unsigned int op, int a, int b, int c, int e, int d, pointer, state, site):
         """Add an instruction, and return its number. `pointer` is None, an address, operands or an object."""
@@ -112,10 +118,12 @@ cdef class Routine:
         resize(&self.chunks, self.chunk_count + 1, sizeof(IrInstruction*))
         resize(&self.costs, (self.chunk_count + 1) * CHUNK, sizeof(double))
         resize(&self.wrong_guesses, (self.chunk_count + 1) * CHUNK, sizeof(int))
+        resize(&self.misses, (self.chunk_count + 1) * CHUNK, 1)
         resize(&chunk, CHUNK, sizeof(IrInstruction))
         memset(chunk, 0, CHUNK * sizeof(IrInstruction))
         memset(&self.costs[self.chunk_count * CHUNK], 0, CHUNK * sizeof(double))
         memset(&self.wrong_guesses[self.chunk_count * CHUNK], 0, CHUNK * sizeof(int))
+        memset(&self.misses[self.chunk_count * CHUNK], 0, CHUNK)
         self.chunks[self.chunk_count] = chunk
         self.chunk_count += 1
         if self.length:
@@ -229,7 +237,8 @@ cdef class Routine:
         machine.next = machine.first = self.chunks[0]
         machine.routine = <PyObject*>self
         machine.mode = run.mode
-        machine.deferred_count = 0
+        machine.code = address_of(self.tiering) if run.mode == IR_RUN else NULL
+        machine.deferred_count = machine.turns = 0
         machine.rows = run.rows
         if run.rows != NULL:
             run.rows.wanted = &self.wanted[run.rows.register - 1]
@@ -247,6 +256,8 @@ cdef class Routine:
                 break
             outcome = NATIVE
         self.depth -= 1
+        if self.tiering.code is None:
+            self.tiering.heat += 1 + machine.turns + (0 if run.rows == NULL else run.rows.finished)
         run.result = machine.result
         run.validated = not machine.disturbed
         if outcome & FAILED:  # -1 has the bit too
@@ -396,6 +407,12 @@ cdef inline void tally "ir_tally"(PyObject* routine, int guess, bint was_wrong, 
     if guess >= 0:
         (<Routine>routine).wrong_guesses[guess] += 1 if was_wrong else -1
     (<Routine>routine).tally.weight += weight
+
+
+cdef inline void note_leaving "ir_note_leaving"(PyObject* routine, int number, bint missed) noexcept:
+    (<Routine>routine).tiering.heat += 1
+    if missed and (<Routine>routine).misses[number] < 255:
+        (<Routine>routine).misses[number] += 1
 
 
 cdef inline double read_clock "ir_clock"() noexcept:
