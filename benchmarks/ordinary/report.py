@@ -6,13 +6,14 @@ import statistics
 from collections.abc import Mapping, Sequence
 
 from benchmarks.contest import Target, record
+from benchmarks.ordinary.back_ends import INTERPRETER, MACHINE_CODE, available_back_ends
 from benchmarks.ordinary.pypy import find_pypy, version
 from benchmarks.ordinary.session import Size, behaviours
-from benchmarks.ordinary.speed import COMPILED, FEW, MANY, PLAIN, PYPY, UNCOMPILED, Timing, measure
-from benchmarks.ordinary.stall import longest_wait
+from benchmarks.ordinary.speed import FEW, MANY, PLAIN, PYPY, UNCOMPILED, Timing, measure
+from benchmarks.ordinary.stall import FRAMES, longest_waits
 
 Timings = Mapping[tuple[str, Size], Timing]
-HEADINGS = {COMPILED: "engine", PYPY: "PyPy", UNCOMPILED: "uncompiled"}
+HEADINGS = {INTERPRETER: "engine", MACHINE_CODE: "jit", PYPY: "PyPy", UNCOMPILED: "uncompiled"}
 
 
 def choose_pypy() -> str | None:
@@ -40,11 +41,11 @@ def print_headings(rows: Mapping[Size, Mapping[str, str]]) -> None:
     print(f"{'behaviour':13}" + " |".join(headings.values()))
 
 
-def table(names: Sequence[str]) -> Timings:
+def table(names: Sequence[str], back_ends: Sequence[str]) -> Timings:
     """Measure these behaviours, and print a line for each."""
     genres, pypy, timings = behaviours(), choose_pypy(), {}
     for index, name in enumerate(names):
-        timings |= {(name, size): measure(name, genres[name], size, pypy) for size in (MANY, FEW)}
+        timings |= {(name, size): measure(name, genres[name], size, back_ends, pypy) for size in (MANY, FEW)}
         rows = {size: cells(timings[name, size]) for size in (MANY, FEW)}
         if index == 0:
             print_headings(rows)
@@ -69,21 +70,24 @@ def record_mean(
     return record(title, "ns", means, [aim for aim in targets if {aim.subject, aim.baseline} <= set(means)])
 
 
+def record_worst(title: str, timings: Timings, side: str) -> bool:
+    (name, size), slowest = min(timings.items(), key=lambda item: item[1].ratio(side))
+    return record_mean(f"{title}: {name}, {size.entities:,} entities", [slowest], [Target(side, PLAIN, 0.95)])
+
+
 def record_speed(names: Sequence[str]) -> bool:
     """Whether these behaviours together meet the targets for speed."""
-    timings = table(names)
+    back_ends = available_back_ends()
+    timings = table(names, back_ends)
     many, few = ([timings[name, size] for name in names] for size in (MANY, FEW))
-    (worst, size), slowest = min(timings.items(), key=lambda item: item[1].ratio())
     title = f"{len(names)} ordinary behaviours"
     mean = "entities: geometric mean per update"
+    for_many = [Target(INTERPRETER, PLAIN, 4), Target(MACHINE_CODE, PLAIN, 8), Target(MACHINE_CODE, PYPY, 1)]
+    for_few = [Target(INTERPRETER, PLAIN, 3), Target(MACHINE_CODE, PLAIN, 5)]
     met = [
-        record_mean(f"{title}, {MANY.entities:,} {mean}", many, [Target(COMPILED, PLAIN, 4)], [PYPY]),
-        record_mean(f"{title}, {FEW.entities} {mean}", few, [Target(COMPILED, PLAIN, 3)], [PYPY]),
-        record_mean(
-            f"{title}, the worst: {worst}, {size.entities:,} entities",
-            [slowest],
-            [Target(COMPILED, PLAIN, 0.95)],
-        ),
+        record_mean(f"{title}, {MANY.entities:,} {mean}", many, for_many),
+        record_mean(f"{title}, {FEW.entities} {mean}", few, for_few, also=[PYPY]),
+        *(record_worst(f"{title}, the worst", timings, side) for side in back_ends),
         record_mean(f"{title} uncompiled, {MANY.entities:,} {mean}", many, [Target(UNCOMPILED, PLAIN, 0.85)]),
     ]
     return all(met)
@@ -91,8 +95,11 @@ def record_speed(names: Sequence[str]) -> bool:
 
 def record_stall() -> bool:
     """Whether no frame waits too long for the compiler."""
-    wait, frame = longest_wait()
+    waits = longest_waits(available_back_ends())
     title = "Ordinary behaviours from a cold start: the longest that a frame waits for the compiler"
-    met = record(title, "ms", {COMPILED: wait}, [Target(COMPILED, 4.0)])
-    print(f"  {'':9}  in frame {frame}")
+    figures = {side: wait.milliseconds for side, wait in waits.items()}
+    met = record(title, "ms", figures, [Target(side, 4.0) for side in waits])
+    for side, wait in waits.items():
+        backlog = f"{wait.backlog * 1000:,.0f} ms of compiling was left at the end"
+        print(f"  {'':9}  {side}: in frame {wait.frame} of {FRAMES[side]}; {backlog}")
     return met
