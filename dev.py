@@ -102,6 +102,17 @@ def install(requirements: Iterable[str]) -> None:
         write_stamp("requirements", "\n".join(installed + missing))
 
 
+def install_jit() -> None:
+    """Only from a wheel, since llvmlite's source needs LLVM. Without it the interpreter runs."""
+    wanted = CONFIG["project"]["optional-dependencies"]["jit"]
+    if read_stamp("jit") != repr(wanted):
+        say(f"installing {', '.join(wanted)}")
+        if run(*PIP_INSTALL, "--only-binary=:all:", *wanted):
+            say("going on without the jit extra, for the reason above")
+        else:
+            write_stamp("jit", repr(wanted))
+
+
 def compiler_command() -> list[str]:
     return shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
 
@@ -153,6 +164,7 @@ def prepare(*extras: str) -> None:
 
 def play(options: list[str]) -> int:
     prepare()
+    install_jit()
     return run(SCRIPTS / "pyengine", "demo", *options, cwd=Path.cwd())
 
 
@@ -165,6 +177,7 @@ def pytest(options: list[str], **variables: str) -> int:
 
 def test(options: list[str]) -> int:
     prepare("test")
+    install_jit()
     return pytest(options)
 
 
@@ -194,6 +207,7 @@ def build_sanitized(folder: Path) -> Path:
 def sanitize(options: list[str]) -> int:
     runtime = sanitizer_runtime()
     install(requirements("test"))
+    install_jit()
     folder = ROOT / "build/sanitize"
     path = build_sanitized(folder)
     # To files, since a test may expect a child to fail. UBSan writes only to stderr when it is beside ASan,
@@ -251,6 +265,7 @@ def wheel(options: list[str]) -> int:
 
 def bench(options: list[str]) -> int:
     prepare("bench")
+    install_jit()
     return run(PYTHON, "-m", "benchmarks", *options)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks import contest, publish
@@ -11,6 +12,7 @@ WORKLOADS = (
     "scale",
     "gameplay",
     "ordinary",
+    "recompiling",
     "exits",
     "churn",
     "queries",
@@ -46,6 +48,7 @@ def main() -> int:
     if options.write and options.names:
         parser.error("--write replaces the whole table, so it runs every benchmark; give it no names")
     print(publish.machine(), flush=True)
+    os.environ["PYENGINE_JIT"] = "0"  # a row has machine code only if it says so
     all_met, outcomes = True, []
     for name in options.names or WORKLOADS:
         # A process each, so that none inherits another's heap.

@@ -11,6 +11,7 @@ import numpy as np
 
 import pyengine as pe
 from benchmarks import classic, handwritten
+from benchmarks.back_ends import MACHINE_CODE, available_back_ends, back_end
 from benchmarks.contest import Contender, Target, race
 
 GRAVITY = 900.0
@@ -104,6 +105,30 @@ def engine(
         return state(world)
 
     return Contender(lambda: world.step(TICKS), result)
+
+
+class CompiledBall(Ball):
+    """A class of its own, since all worlds share the machine code of one."""
+
+
+def with_machine_code(start: Start) -> dict[str, Contender]:
+    """By name; empty without the jit extra. It is warmed up on a throw-away world."""
+    if MACHINE_CODE not in available_back_ends():
+        return {}
+    with back_end(MACHINE_CODE):
+        world = pe.World()
+        world.spawn_many(ENTITIES, Velocity(), CompiledBall())
+        world.step(TICKS)
+        world.wait_for_compiler()
+    if not world.explain(CompiledBall).machine_code:
+        raise SystemExit(f"the logic has no machine code:\n{world.explain(CompiledBall)}")
+    return {MACHINE_CODE: engine(start, CompiledBall)}
+
+
+def near_c(contenders: dict[str, Contender]) -> list[Target]:
+    return (
+        [Target(MACHINE_CODE, "C by hand", 1 / 1.5)] if {MACHINE_CODE, "C by hand"} <= set(contenders) else []
+    )
 
 
 @dataclass(slots=True)
@@ -245,6 +270,7 @@ def run() -> bool:
         "classic, three components": classic_design(start, ClassicFall, ClassicMove, ClassicBounce),
         "esper, one loop": esper_loop(start),
         "numpy by hand": numpy_arrays(start),
+        **with_machine_code(start),
         **c_loop(start),
     }
     targets = [
@@ -254,5 +280,6 @@ def run() -> bool:
         Target("compile=False", "classic", 1),
         Target("compile=False, three components", "classic, three components", 1),
         Target("pyengine, a manager's each", "pyengine", 1 / 1.1),
+        *near_c(contenders),
     ]
     return race(f"Logic, {ENTITIES:,} entities, per entity and tick", contenders, ENTITIES * TICKS, targets)

@@ -20,9 +20,11 @@ def hundred_thousand(start: logic.Start) -> bool:
         "esper, one loop": logic.esper_loop(start),
         "keelpy": keelpy(start),
         "numpy by hand": logic.numpy_arrays(start),
+        **logic.with_machine_code(start),
         **logic.c_loop(start),
     }
     targets = [Target("pyengine", "esper, one loop", 30), Target("pyengine", "numpy by hand", 1 / 2)]
+    targets += logic.near_c(contenders)
     return race(
         f"Logic, {TENTH:,} entities, per entity and tick", contenders, TENTH * logic.TICKS, targets, 10
     )

@@ -14,10 +14,23 @@ import pytest
 import pyengine as pe
 from pyengine._core.vm.budget import set_allowance
 from pyengine._core.vm.runner import force_blocks
+from pyengine.compiler.machine_code import refusal, use_machine_code
 from pyengine.ecs import constants
 
 
-def pytest_configure():
+def pytest_addoption(parser):
+    parser.addoption(
+        "--machine-code", action="store_true", help="compile every method to machine code before it runs"
+    )
+
+
+def pytest_configure(config):
+    # Otherwise only tests that ask for it have machine code, so that none depends on when it arrives.
+    eager = config.getoption("--machine-code")
+    os.environ["PYENGINE_JIT"] = str(int(eager))
+    use_machine_code(eager, eager=eager)
+    if eager and refusal():
+        raise pytest.UsageError(f"there is no machine code, because {refusal()}")
     # A shell's background job ignores Ctrl-C, and so would the games that tests start and interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -60,6 +73,26 @@ def blocks():
     force_blocks(True)
     yield
     force_blocks(False)
+
+
+@pytest.fixture
+def machine_code(no_hurry):
+    """Every method is compiled to machine code before it next runs."""
+    before = use_machine_code(True, eager=True)
+    try:
+        if refusal():
+            pytest.skip(refusal())
+        yield
+    finally:
+        use_machine_code(before, eager=before)
+
+
+@pytest.fixture
+def interpreter():
+    """Nothing is compiled to machine code."""
+    before = use_machine_code(False)
+    yield
+    use_machine_code(before, eager=before)
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from __future__ import annotations
 import statistics
 from collections.abc import Mapping, Sequence
 
+from benchmarks.back_ends import INTERPRETER, MACHINE_CODE, available_back_ends
 from benchmarks.contest import Target, record
-from benchmarks.ordinary.back_ends import INTERPRETER, MACHINE_CODE, available_back_ends
 from benchmarks.ordinary.pypy import find_pypy, version
 from benchmarks.ordinary.session import Size, behaviours
 from benchmarks.ordinary.speed import FEW, MANY, PLAIN, PYPY, UNCOMPILED, Timing, measure

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pyengine as pe
-from benchmarks.ordinary.back_ends import INTERPRETER, MACHINE_CODE, back_end, require_machine_code
+from benchmarks.back_ends import INTERPRETER, MACHINE_CODE, back_end, require_machine_code
 from benchmarks.ordinary.compare import first_difference
 from benchmarks.ordinary.plain import stand_in
 from benchmarks.ordinary.pypy import PyPy

@@ -21,7 +21,7 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 import pyengine as pe
-from benchmarks.ordinary.back_ends import INTERPRETER, MACHINE_CODE, back_end, require_machine_code
+from benchmarks.back_ends import INTERPRETER, MACHINE_CODE, back_end, require_machine_code
 from benchmarks.ordinary.session import GENRES, Session, behaviours
 
 FRAMES, FRAME_SECONDS = {INTERPRETER: 300, MACHINE_CODE: 960}, 1 / 60

@@ -11,7 +11,7 @@ import pyengine as pe
 from pyengine._core.vm import budget
 from pyengine._core.vm.ir.method import heed_reviews
 
-pytestmark = pytest.mark.usefixtures("no_hurry")
+pytestmark = pytest.mark.usefixtures("no_hurry", "interpreter")
 
 
 def walker():
@@ -61,6 +61,7 @@ def test_ordinary_code_is_specialised_and_has_nothing_generic():
         "  0% of its time in specialised code is in generic operations; these lines cost most:",
         f"    100%: test_explain.py, line {cls.update.__code__.co_firstlineno + 1}: "
         "self.transform.x += self.pace * dt",
+        "  back end: the interpreter, because PYENGINE_JIT=0 has turned it off",
     ]
 
 
@@ -106,7 +107,7 @@ def test_blocks_are_named_and_have_no_generic_time():
 
     world = played(Drift, count=100)
     assert (world.explain(Drift).tier, world.explain(Drift).generic_share) == ("blocks", 0)
-    assert lines(world, Drift)[1:] == ["  500 updates ran natively, and 0 in Python", "  tier: blocks"]
+    assert lines(world, Drift)[1:3] == ["  500 updates ran natively, and 0 in Python", "  tier: blocks"]
 
 
 @pytest.mark.parametrize("count", [0, 10])

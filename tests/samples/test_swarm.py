@@ -14,6 +14,6 @@ def test_the_key_switches_native_execution_and_changes_no_result(monkeypatch):
 
     (steady, expected), (switched, positions) = play(False), play(True)
     assert positions == expected
-    assert str(steady.explain(Agent)).endswith("and 0 in Python\n  tier: blocks")
+    assert "and 0 in Python\n  tier: blocks\n" in str(steady.explain(Agent))
     assert switched.explain(Agent).python_updates == 6 * 400
     assert "in Python" in swarm.summary(switched)

@@ -23,6 +23,13 @@ static inline F float_remainder(F a, F b) {
 
 /* Python works from the exact remainder, then snaps the quotient to the nearest whole number. */
 static inline F float_floor_quotient(F a, F b) {
+    /* fmod is slow. Rounding cannot carry a quotient across a whole number, so only a whole one is in doubt. */
+    F rounded = a / b;
+    if (fabs(rounded) < 1e9 && fabs(b) < 1e6) {
+        F towards_zero = (F)(I)rounded;
+        if (towards_zero != rounded) return towards_zero - (rounded < 0);
+        if (rounded != 0 && b == (F)(I)b && rounded * b == a) return rounded;
+    }
     F rest = fmod(a, b), quotient = (a - rest) / b;
     if (rest != 0 && (rest < 0) != (b < 0)) quotient -= 1.0;
     if (quotient == 0) return copysign(0.0, a / b);

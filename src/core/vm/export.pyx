@@ -1,13 +1,14 @@
 """Routines, block programs and the layout of the core's objects, as plain data for compiler/llvm.
 
-That compiler runs in another process, so it is given addresses as numbers and never follows one. Copying must be
-quick, since a frame waits for it.
+That compiler runs in another process, so it is given addresses as numbers and never follows one. Copying must
+be quick, since a frame waits for it.
 """
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
 from libc.stdint cimport uintptr_t
 
+from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.pool cimport PAGE_BITS, Pool, Record
 from pyengine._core.storage.selection cimport Member, Selection
 from pyengine._core.storage.store cimport Handle, Store
@@ -15,7 +16,6 @@ from pyengine._core.vm.blocks.program cimport Instruction, Program, Transfer
 from pyengine._core.vm.ir.instructions cimport IR_SECONDS_AN_INSTRUCTION, IrInstruction
 from pyengine._core.vm.ir.routine cimport CHUNK, Routine
 
-from pyengine._core.intrinsics.containers import INTRINSICS
 from pyengine._core.vm.blocks.program import LANE_OPERATIONS
 from pyengine._core.vm.ir.routine import OPERATIONS, STEPS
 
@@ -58,13 +58,13 @@ def export_program(Program program not None):
     }
 
 
-def export_layout():
+def export_layout(dict intrinsics not None):
     """The offsets, addresses and numberings that hold for the whole process."""
     cdef int index = 0
     layout = {
         "operations": list(OPERATIONS),
         "steps": STEPS,
-        "intrinsics": dict(INTRINSICS),
+        "intrinsics": dict(intrinsics),
         "lane_operations": LANE_OPERATIONS,
         "seconds_an_instruction": IR_SECONDS_AN_INSTRUCTION,
         "small_ints": [id(number) for number in range(-5, 257)],
@@ -94,6 +94,8 @@ cdef dict field_offsets():
         "record.handle": <uintptr_t><void*>(<Record>ruler).handle,
         "handle.store": <uintptr_t><void*>(<Handle>ruler).store,
         "handle.transform": <uintptr_t><void*>(<Handle>ruler).transform_record,
+        "pool.siblings": <uintptr_t><void*>(<Pool>ruler).sibling_families,
+        "family.exact": <uintptr_t><void*>(<Family>ruler).exact,
         "pool.store": <uintptr_t><void*>(<Pool>ruler).store,
         "pool.columns": <uintptr_t>(<Pool>ruler).columns,
         "pool.slots": <uintptr_t>(<Pool>ruler).slots,

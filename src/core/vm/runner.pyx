@@ -342,10 +342,12 @@ cdef Py_ssize_t run_natively(
     cdef const Costs* costs = &executor.program.costs
     cdef double credit = opening_credit(costs, runner.credit, count), balance = -costs.check
     cdef int lane, stop, lanes, updated, gc, size = BLOCK
+    cdef bint is_realigning = False
     cdef Freshness freshness
     while start < count and (credit + balance >= 0 or forced):
         lanes = <int>min(size, count - start)
-        size = min(2 * size, BLOCK)
+        size = BLOCK if is_realigning else min(2 * size, BLOCK)
+        is_realigning = False
         balance -= costs.block + lanes * costs.block_row
         lane = 0
         while lane < lanes:
@@ -353,11 +355,12 @@ cdef Py_ssize_t run_natively(
             try:
                 if lane == 0:
                     executor.locate(rows, start, lanes)
-                    lane = executor.run_kernel()
+                    lane = executor.run_kernel(count - start if rows == NULL else lanes)
                     if lane:
                         runner.block_calls += lane
                         balance += lane * costs.gain + (lanes - lane) * costs.block_row
-                        size = lanes - lane or size  # so that later blocks begin where they usually do
+                        size = BLOCK - (start + lane) % BLOCK  # so later blocks begin where they usually do
+                        is_realigning = True
                         break
                     executor.compute()
                     balance -= executor.visits * costs.visit

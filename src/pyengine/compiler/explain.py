@@ -35,6 +35,8 @@ class Explanation:
     """What ran most of those updates. None before the first."""
     generic_share: float = field(compare=False)
     """The share, from 0 to 1, of the sampled time in specialised code that went to generic operations."""
+    machine_code: bool = field(compare=False)
+    """Whether some of it has been compiled to machine code, which needs the `jit` extra."""
     _lines: tuple[str, ...] = field(compare=False)
 
     def __repr__(self) -> str:
@@ -156,5 +158,6 @@ def _join(reports: Sequence[Report]) -> Explanation:
         calls["python"],
         max(calls, key=calls.__getitem__) if any(calls.values()) else None,
         sum(method.generic_time for method in methods) / time if time else 0.0,
+        any(method.has_machine_code for method in methods),
         tuple(line for report in reports for line in report.lines),
     )

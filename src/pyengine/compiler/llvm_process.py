@@ -1,8 +1,8 @@
 """The game's side of the compiler's process: a queue of work, and the thread that feeds it to that process.
 
-LLVM runs in a process of its own, because importing it and writing its input would hold the GIL for longer than
-a frame can wait. It also cannot crash the game, is safe from a fork, and gives its memory back when it is idle.
-The thread handles only bytes, so none of the game's objects is freed there.
+LLVM runs in a process of its own, because importing it and writing its input would hold the GIL for longer
+than a frame can wait. It also cannot crash the game, is safe from a fork, and gives its memory back when it
+is idle. The thread handles only bytes, and keeps no routine alive.
 """
 
 import _thread
@@ -16,13 +16,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from pyengine._core.intrinsics.containers import INTRINSICS
 from pyengine._core.vm.blocks.program import Program
 from pyengine._core.vm.export import export_layout, export_program, export_routine
 from pyengine._core.vm.ir.routine import Routine
 from pyengine._core.vm.machine_code import MachineCode
-from pyengine.compiler.pipes import receive, send
+from pyengine.compiler.pipes import WORKER_OPTION, receive, send
 
-WORKER_OPTION = "--pyengine-compiler"  # makes a packaged game's program act as the compiler
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from pyengine.compiler.llvm.worker import main; main()"
 _IDLE_SECONDS = 20.0
 _MOST_CRASHES = 3
@@ -118,7 +118,7 @@ class CompilerProcess:
             self._end(f"the system refuses executable memory: {error.strerror}")
 
     def _connect(self) -> tuple[int, int] | None:
-        """The pipes to and from the process, which is started if need be. None if there is to be no process."""
+        """The pipes to and from the process, which is started if need be. None if there is to be none."""
         with self._starting:
             if self._has_ended:
                 return None
@@ -127,7 +127,7 @@ class CompilerProcess:
         assert process.stdin is not None and process.stdout is not None
         pipes = process.stdin.fileno(), process.stdout.fileno()
         if is_new:
-            send(pipes[0], export_layout())
+            send(pipes[0], export_layout(INTRINSICS))
             if (reason := receive(pipes[1])) is not None:
                 self._end(reason)
                 return None

@@ -10,6 +10,7 @@ from pyengine._core.vm.blocks.program import Program
 from pyengine._core.vm.ir.method import BUILD_REFUSAL
 from pyengine._core.vm.ir.routine import Routine
 from pyengine._core.vm.machine_code import MachineCode, use_backend
+from pyengine.compiler import pipes
 from pyengine.compiler.imports import import_in_slices
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ MODULES = (
     "locale",
     "subprocess",
     "pyengine._core.vm.export",
-    "pyengine.compiler.pipes",
     "pyengine.compiler.llvm_process",
 )
 
@@ -76,9 +76,11 @@ def refusal() -> str | None:
 
 @functools.cache
 def _missing() -> str | None:
-    if importlib.util.find_spec("llvmlite") is None:
-        if getattr(sys, "frozen", False):
-            return "this game was packaged without --jit"
+    is_installed = importlib.util.find_spec("llvmlite") is not None
+    # Any other frozen program would start the game again, in place of the compiler.
+    if getattr(sys, "frozen", False) and not (is_installed and pipes.program_is_worker):
+        return "this game was not packaged by `pyengine package --jit`"
+    if not is_installed:
         return 'the jit extra is not installed (pip install "pyengine-ecs[jit]")'
     return (
         None
@@ -88,7 +90,7 @@ def _missing() -> str | None:
 
 
 def use_machine_code(on: bool, *, eager: bool = False) -> bool:
-    """For tests and benchmarks: whether to compile what is hot; or if `eager`, everything. Returns the old value."""
+    """For tests: whether to compile what is hot; or if `eager`, everything. Returns the old value."""
     _backend.is_on, before = on, _backend.is_on
     use_backend(_backend if on else None, eager)
     return before

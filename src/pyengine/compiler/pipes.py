@@ -7,6 +7,8 @@ import marshal
 import os
 from typing import Any
 
+WORKER_OPTION = "--pyengine-compiler"  # makes a packaged game's program act as the compiler
+program_is_worker = False  # whether this program knows that option, as one from `pyengine package` does
 _HEADER = 4
 
 

@@ -10,7 +10,9 @@ from typing import NamedTuple, TypeAlias
 
 from pyengine._core.vm.blocks.program import Program
 from pyengine._core.vm.ir.method import BUILD_REFUSAL, Method
+from pyengine._core.vm.machine_code import Tiering
 from pyengine._core.vm.runner import Runner
+from pyengine.compiler import machine_code
 
 BlockCompiler: TypeAlias = Callable[[], Program]
 
@@ -32,6 +34,7 @@ class Report(NamedTuple):
     python_calls: int = 0
     time: float = 0.0  # in specialised code; only for weighing methods against each other
     generic_time: float = 0.0
+    has_machine_code: bool = False
 
 
 def method_report(
@@ -56,10 +59,12 @@ def method_report(
         verdict = f"Python, because {_UNTRIED}" if in_python else _YET_TO_RUN
         return Report((f"{title}: {verdict}", counts), not in_python, *calls)
     details = [_tier_line(runner), *_exit_lines(runner, blocks), *profile.lines()]
+    details.append(_back_end_line(_tiering(runner)))
     if refusal is not None and in_python:
         details.append(f"Python runs what blocks do not, because {refusal}")
     lines = f"{title}: native", counts, *(f"  {line}" for line in details)
-    return Report(lines, True, *calls, *times)
+    tiering = _tiering(runner)
+    return Report(lines, True, *calls, *times, tiering is not None and tiering.has_code)
 
 
 def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
@@ -80,6 +85,7 @@ def handler_lines(cls: type, compiling: bool) -> Iterator[str]:
         else:
             yield f"{title}: native"
             yield from (f"  {line}" for line in _Profile(method).lines())
+            yield f"  {_back_end_line(method.routine.tiering if method.routine else None)}"
 
 
 def _refusal(function: object, method: Method | None) -> str | None:
@@ -104,6 +110,21 @@ def _tier_line(runner: Runner) -> str:
     if runner.block_calls and runner.specialised_calls:
         return f"tier: blocks for {runner.block_calls:,}, specialised code for {runner.specialised_calls:,}"
     return "tier: blocks" if runner.block_calls else "tier: specialised code"
+
+
+def _tiering(runner: Runner) -> Tiering | None:
+    """That of the tier which ran most of the updates."""
+    if runner.block_calls >= runner.specialised_calls:
+        return runner.program.tiering if runner.program else None
+    return runner.method.routine.tiering if runner.method and runner.method.routine else None
+
+
+def _back_end_line(tiering: Tiering | None) -> str:
+    if tiering is not None and tiering.has_code:
+        return "back end: machine code"
+    reason = machine_code.refusal() or (tiering and tiering.failure)
+    waiting = "its machine code is being compiled" if tiering and tiering.is_queued else "it is not hot yet"
+    return f"back end: the interpreter, because {reason or waiting}"
 
 
 def _exit_lines(runner: Runner, blocks: BlockCompiler) -> Iterator[str]:

@@ -59,6 +59,7 @@ def add_command(commands: Any) -> None:
     parser.add_argument(
         "--exclude", metavar="PATTERN", action="append", default=[], help="leave out files, as in '*.psd'"
     )
+    parser.add_argument("--jit", action="store_true", help="ship LLVM, which is large, for machine code")
 
 
 def _package(options: argparse.Namespace) -> None:
@@ -83,11 +84,21 @@ def _package(options: argparse.Namespace) -> None:
         raise EngineError(
             "packaging needs PyInstaller, the extra 'package'; run: python -m pip install pyinstaller"
         )
+    llvm_size = _llvm_size()
+    if options.jit and llvm_size is None:
+        raise EngineError("--jit needs llvmlite, the extra 'jit'; run: python -m pip install llvmlite")
     _announce(script, name, contents)
+    if llvm_size is not None:
+        say(
+            f"With --jit, hot code runs as machine code, for {_amount(llvm_size)} more."
+            if options.jit
+            else f"Left out: the jit extra, so hot code is slower. --jit adds it, for {_amount(llvm_size)}."
+        )
     order = {
         "root": str(top),
         "script": str(script),
         "name": name,
+        "jit": options.jit,
         "files": sorted(file.relative_to(top).as_posix() for file in contents.files),
         "late_imports": sorted(contents.late_imports),
         "excluded_imports": sorted(contents.excluded_imports),
@@ -210,6 +221,14 @@ def _announce(script: Path, name: str, contents: "Contents") -> None:
         say(f"Left out ({reason}): {listed(names, _MOST_LISTED)}")
     for pattern in contents.unused_patterns:
         print(f"warning: --exclude '{pattern}' matches nothing that would be shipped", file=sys.stderr)
+
+
+def _llvm_size() -> int | None:
+    """In bytes; None if the jit extra is not installed."""
+    spec = find_spec("llvmlite")
+    if spec is None or spec.origin is None:
+        return None
+    return sum(file.stat().st_size for file in Path(spec.origin).parent.rglob("*") if file.is_file())
 
 
 def _amount(size: int) -> str:

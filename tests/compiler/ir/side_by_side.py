@@ -5,8 +5,10 @@ Each run has a module of its own, so the two share no class, global or object.
 
 import collections
 import contextlib
+import copy
 import enum
 import functools
+import gc
 import itertools
 import linecache
 import math
@@ -26,6 +28,7 @@ from pyengine._core.ecs.validation import validate
 from pyengine._core.intrinsics.primitives import begin_handling
 from pyengine._core.vm.budget import set_allowance
 from pyengine._core.vm.ir.method import Method, use_specialiser
+from pyengine.compiler import machine_code
 from pyengine.compiler.ir.compilation import FAULT
 
 _TIERS_OWN = "frames.pyx", "primitives.pyx", "routine.pyx"
@@ -136,6 +139,8 @@ def assert_sound(*methods):
         refusal = method.refusal or (method.routine and method.routine.compiler.refusal)
         if refusal and refusal.startswith(FAULT):
             raise AssertionError(f"refused because {refusal}")
+        if method.routine is not None and method.routine.tiering.failure:
+            raise AssertionError(f"no machine code because {method.routine.tiering.failure}")
         if method.routine is not None and has_unpolled_cycle(method.routine.listing()):
             raise AssertionError("the routine has a cycle with no LOOP in it")
 
@@ -290,13 +295,41 @@ class WorldRun(Run):
         return self.game["RED"], self.subjects, entities, self.world.digest()
 
 
+@contextlib.contextmanager
+def steady_collector():
+    """Asking for machine code makes objects, which would move a collection, and so a finalizer."""
+    pauses = gc.isenabled() and machine_code.refusal() is None
+    if pauses:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pauses:
+            gc.enable()
+
+
+@steady_collector()
 def compare_calls(source, make_run=Run, calls=None):
     """Returns the specialised run."""
     python, tier = make_run(source, specialised=False), make_run(source, specialised=True)
     for n in range(calls or tier.CALLS):
         assert_same(python.call(n), tier.call(n), f"after call {n}")
         assert_sound(*tier.methods())
+    if machine_code.refusal() is None:
+        compare_in_machine_code(copy.copy(python), copy.copy(tier), calls or tier.CALLS)
     return tier
+
+
+def compare_in_machine_code(python, tier, calls):
+    """A path is interpreted the first time that it is taken, so make the same calls again."""
+    try:
+        python.reset()
+    except TypeError:
+        return  # the program has changed a class that its own set-up needs
+    tier.reset()
+    for n in range(calls):
+        assert_same(python.call(n), tier.call(n), f"after call {n} in machine code")
+        assert_sound(*tier.methods())
 
 
 def compare_with_little_time(source, make_run=Run):

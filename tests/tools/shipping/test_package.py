@@ -39,7 +39,7 @@ class Spin(pe.Component):
 world = pe.run(setup, seed=1)
 print([world.explain(cls).tier == "blocks" for cls in (Spin, main.Gem, Drift, pe.Platformer)], world.tick)
 print(sys.argv[1:])
-print(world.explain(Drift))
+print(*str(world.explain(Drift)).splitlines()[:-1], sep="\\n")  # the last names the back end
 """
 DRIFT = """
 import pyengine as pe
@@ -148,7 +148,7 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     assert [line.partition(":")[0] for line in shares.splitlines()] == ["shooter", "lantern.main"]
 
     shipped = listing(moved)
-    unused = ("numpy", "pymunk", "samples", "template", "inspector", "reload", "pip/")
+    unused = ("llvmlite", "numpy", "pymunk", "samples", "template", "inspector", "reload", "pip/")
     unwanted = (*unused, ".env", ".psd", "test_main", "stale", "diary", "cheats", "asound", "stdc++")
     assert [name for name in shipped if any(word in name for word in unwanted)] == []
     assert sum((moved / name).lstat().st_size for name in shipped) <= 70e6

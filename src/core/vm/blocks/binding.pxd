@@ -65,6 +65,7 @@ cdef class Binding:
         self, Pool pool, Block* block, const int32_t* rows, Py_ssize_t start, int32_t* slots
     ) noexcept
     cdef int locate(self, Block* block, Binding own) except -1
+    cdef int rows_in_place(self, Binding own, int count, int most) noexcept
     cdef Cell* load(self, int column, int count, Cell* scratch) except NULL
     cdef int scatter(self, int column, const Cell* results, const Block* block, int start, int end) except -1
     cdef int first_shadowed(self, const Block* block, int start, int end) except -1

@@ -144,6 +144,30 @@ cdef class Binding:
                     force(block, lane)
         return 0
 
+    cdef int rows_in_place(self, Binding own, int count, int most) noexcept:
+        """How far, up to `most`, the block's `count` lanes are known to go on in place with none skipped."""
+        cdef const uint8_t* flags
+        cdef const Match* match
+        cdef uint8_t seen = 0
+        cdef int lane
+        while self.first != GATHERED and count + (1 << MATCH_BITS) <= most:
+            if self is own:
+                flags = &self.pool.flags[self.first + count]
+                for lane in range(1 << MATCH_BITS):
+                    seen |= flags[lane]
+                if seen & SKIPPED:
+                    break
+            else:
+                if self.pool is not self.family.exact or own.first + count >= self.match_count << MATCH_BITS:
+                    break
+                match = &self.matches[(own.first + count) >> MATCH_BITS]
+                if match.version != own.pool.version + self.pool.version or match.count != 1 << MATCH_BITS:
+                    break
+                if match.own_first != own.first + count or match.first != self.first + count:
+                    break
+            count += 1 << MATCH_BITS
+        return count
+
     cdef Cell* load(self, int column, int count, Cell* scratch) except NULL:
         """Each lane's value: in `scratch`, or in the pool itself."""
         cdef const int32_t* rows = self.rows

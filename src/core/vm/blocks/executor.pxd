@@ -45,7 +45,7 @@ cdef class Executor:
     cdef Freshness revalidate(self, double dt) except *
     cdef int reserve(self, Py_ssize_t lanes) except -1
     cdef int locate(self, const int32_t* rows, Py_ssize_t start, int count) except -1
-    cdef int run_kernel(self) noexcept
+    cdef int run_kernel(self, Py_ssize_t most) noexcept
     cdef int compute(self) except -1
     cdef int next_exit(self, int start) except -1
     cdef int commit(self, int start, int end) except -1

@@ -45,6 +45,7 @@ cdef enum:
     LINE_CELLS = 8
     UNCACHED_ROWS = 20000  # about where a pass outgrows the second-level cache
     LANES_A_HEAT = 16
+    LONGEST_SPAN = 16 * BLOCK  # of a kernel; finding one is wasted on the rows after an exit
 
 ctypedef int64_t (*Kernel)(Cell** registers, Cell** targets, int64_t* changed, int64_t count) noexcept
 
@@ -155,8 +156,11 @@ cdef class Executor:
             self.registers[load.reg] = (<Binding>binding).load(load.column, count, home_of(self, load.reg))
         return 0
 
-    cdef int run_kernel(self) noexcept:
-        """Update the block's first lanes in the pools by machine code, up to an exit. Returns how many."""
+    cdef int run_kernel(self, Py_ssize_t most) noexcept:
+        """Update rows in the pools by machine code, from the block's first up to an exit. Returns how many.
+
+        It goes on past the block for as long as all that it uses is in place, but not beyond `most` rows.
+        """
         cdef (Cell*)[MOST_FUSED_STORES] targets
         cdef int64_t[MOST_FUSED_STORES] changed
         cdef const Transfer* stores = &self.program.transfers[self.program.load_count]
@@ -176,7 +180,7 @@ cdef class Executor:
         if kernel == NULL:
             self.program.tiering.heat += 1 + self.block.count // LANES_A_HEAT
             return 0
-        done = <int>kernel(self.registers, targets, changed, self.block.count)
+        done = <int>kernel(self.registers, targets, changed, span(self, <int>min(most, LONGEST_SPAN)))
         for index in range(count):
             if changed[index]:
                 (<Binding>tuple_item(<PyObject*>self.bindings, stores[index].source)).pool.writes += 1
@@ -249,6 +253,20 @@ cdef class Executor:
     cdef void unwatch(self) noexcept:
         for binding in self.bindings:
             (<Binding>binding).watch(False)
+
+
+cdef inline int span(Executor executor, int most) noexcept:
+    cdef PyObject* own = tuple_item(<PyObject*>executor.bindings, 0)
+    cdef PyObject* binding
+    cdef int index
+    for index in range(executor.program.load_count):
+        if executor.program.transfers[index].column < 0:  # which is loaded into a register
+            return executor.block.count
+    for index in reversed(range(len(executor.bindings))):
+        binding = tuple_item(<PyObject*>executor.bindings, index)
+        if (<Binding>binding).source.own:
+            most = (<Binding>binding).rows_in_place(<Binding>own, executor.block.count, most)
+    return most
 
 
 cdef inline const Cell* old_values(Executor executor, const Transfer* store) noexcept:

@@ -78,6 +78,8 @@ cdef class Program:
         ))
         self.tiering = Tiering()
         self.may_fuse = refusal is None and works_on_columns(self)
+        if not self.may_fuse:
+            self.tiering.reason = "its blocks do more than work out the numeric fields of their own entities"
         if refusal is not None:
             self.costs.least_rows = NEVER
 

@@ -21,6 +21,7 @@ cdef class Method:
     cdef int64_t resting           # the calls to leave to Python because that is quicker
     cdef int64_t runs              # the runs of the current routine
     cdef int64_t last_exit         # the latest run that needed the compiler
+    cdef int64_t credit            # recent runs, less SETTLED for each that needed the compiler
     cdef int64_t next_review       # the run at which the next review begins
     cdef int rewrites              # how often a review has had the function compiled again
 

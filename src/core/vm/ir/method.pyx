@@ -2,8 +2,8 @@
 
 runner.pyx calls `Method.run` for updates and message handlers. A routine whose guards break is retired, with
 exponential backoff if that keeps happening. Some runs are sampled for the profile, and some counted for a
-review (review.pyx). A routine that is hot and has stopped growing is given machine code. All worlds share what
-is compiled for a class, and the choice of tier never changes a result.
+review (review.pyx). A routine that is hot and has stopped growing is given machine code. All worlds share
+what is compiled for a class, and the choice of tier never changes a result.
 """
 
 cimport cython
@@ -24,6 +24,7 @@ from collections import Counter
 cdef enum:
     SETTLED = 32           # runs without compiling, after which a routine is unlikely to need the compiler
     PROFILED = 251         # one run in this many is profiled; a prime, so not always the same entity's
+    PROFILED_FAST = 1021   # the same with machine code, which a profiled run does not use
     YOUNG = 1024           # for this many runs, a settled routine is profiled once in PROFILED_YOUNG
     PROFILED_YOUNG = 13
     ENOUGH_TURNS = 20000   # of loops, after which not even the first runs are all profiled
@@ -35,6 +36,7 @@ cdef enum:
     FEW_ROWS = 16          # with fewer rows, going back to Python would save too little to notice
     FREE_COMPILATIONS = 12
     LONGEST_WAIT = 20      # 2 ** this many calls
+    MOST_CREDIT = 4 * SETTLED
     REQUEST_DEPTH = 100    # of Python calls
     OVERHEATED = 4         # times the usual heat, at which even a routine that is growing gets machine code
 
@@ -102,7 +104,7 @@ cdef class Method:
                 return FAILED | GENERIC
             if self.routine is None:
                 return run_earlier(self, run, budget)
-        if self.runs - self.last_exit < SETTLED and budget.left() <= 0:
+        if self.credit <= 0 and self.runs - self.last_exit < SETTLED and budget.left() <= 0:
             return run_earlier(self, run, budget)  # finishing a call in the generic form would cost more
         if self.resting:
             self.resting -= 1
@@ -120,11 +122,15 @@ cdef class Method:
             self.runs += 1
             run.mode = mode_for(self, routine)
         if run.rows != NULL:
-            run.rows.end = min(run.rows.end, run.rows.index + (run.mode == IR_RUN) * unwatched_runs(self))
+            unwatched = unwatched_runs(self, routine) if run.mode == IR_RUN else 0
+            run.rows.end = min(run.rows.end, run.rows.index + unwatched)
         cdef int outcome = routine.run(run, budget)
         if run.rows != NULL:
             self.runs += run.rows.finished
+        if run.mode != IR_REHEARSE:
+            self.credit = min(self.credit + 1 + (0 if run.rows == NULL else run.rows.finished), MOST_CREDIT)
         if routine.exit_count != exits:
+            self.credit = max(self.credit - SETTLED, -SETTLED)
             self.last_exit = self.runs
             self.has_run_natively |= outcome == NATIVE and run.mode != IR_REHEARSE
         if run.mode == IR_REVIEW and routine is self.routine and not routine.assumptions.broken:
@@ -169,10 +175,16 @@ cdef inline bint wants_machine_code(Method method, Routine routine, Budget budge
     if not machine_code.on or routine.tiering.queued is not None or routine.depth:
         return False
     if machine_code.eager:
-        return heat >= hot or (1 < routine.length != routine.compiled_length and routine.tiering.reason is None)
+        return routine.guards_to_pass < 0 and (heat >= hot or has_grown(routine))
     if heat < hot or budget.left() <= 0:
         return False
     return method.runs - method.last_exit >= SETTLED or heat // OVERHEATED >= hot
+
+
+cdef inline bint has_grown(Routine routine) noexcept:
+    """A test may add one path at a time, so after the first few compilations it must have grown by half."""
+    cdef int slack = 0 if routine.tiering.compilations < FREE_COMPILATIONS else routine.compiled_length // 2
+    return routine.tiering.reason is None and routine.length > max(routine.compiled_length + slack, 1)
 
 
 cdef int request_machine_code(Routine routine, Budget budget) except -1:
@@ -197,9 +209,9 @@ cdef inline IrMode mode_for(Method method, Routine routine) noexcept:
     return IR_REVIEW if method.runs >= method.next_review else IR_RUN
 
 
-cdef inline int64_t unwatched_runs(Method method) noexcept:
+cdef inline int64_t unwatched_runs(Method method, Routine routine) noexcept:
     """How many of the next runs are sure to be neither profiled nor reviewed."""
-    cdef int64_t runs = method.runs, gap = PROFILED_YOUNG if runs < YOUNG else PROFILED
+    cdef int64_t runs = method.runs, gap = PROFILED_YOUNG if runs < YOUNG else profile_gap(routine)
     cdef int64_t watched = min(runs + gap - runs % gap, method.next_review)
     return 0 if runs < SETTLED else max((min(watched, YOUNG) if runs < YOUNG else watched) - runs - 1, 0)
 
@@ -225,10 +237,14 @@ cdef void review(Method method, bint may_rest) noexcept:
     method.next_review = method.runs + min((REVIEW_GROWTH - 1) * method.next_review, 1 << LONGEST_WAIT)
 
 
+cdef inline int profile_gap(Routine routine) noexcept:
+    return PROFILED if routine.tiering.code is None else PROFILED_FAST
+
+
 cdef inline bint is_sampled(Routine routine, int64_t runs) noexcept:
     """Samples thin out with age. The earlier ones then count for less, so that every run weighs the same."""
     if runs > YOUNG:
-        return runs % PROFILED == 0
+        return runs % profile_gap(routine) == 0
     cdef int number
     if runs in (SETTLED, YOUNG):
         for number in range(routine.length):
@@ -248,7 +264,7 @@ cdef int start(Method method, Budget budget) except -1:
             method.routine = specialise(method.function, method.count, method.changes, budget.left())
         if method.routine is not None:
             method.compilations += 1
-            method.runs = method.last_exit = 0
+            method.runs = method.last_exit = method.credit = 0
             method.next_review = FIRST_REVIEW
     except (MemoryError, RecursionError):
         pass

@@ -10,6 +10,9 @@ typedef struct {
 
 static const IrFact ir_facts[] = {
     {"python", PY_MINOR_VERSION},
+#ifdef __GLIBC__
+    {"glibc", 1},
+#endif
     {"object.type", offsetof(PyObject, ob_type)},
     {"object.header", sizeof(PyObject)},
     {"object.size", offsetof(PyVarObject, ob_size)},

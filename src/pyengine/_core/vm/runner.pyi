@@ -2,6 +2,7 @@ from typing import Any, final
 
 from pyengine._core.storage.calls import Tier
 from pyengine._core.storage.pool import Pool
+from pyengine._core.vm.blocks.program import Program
 from pyengine._core.vm.budget import Budget
 from pyengine._core.vm.ir.method import Method
 from pyengine.ecs.manager import Manager
@@ -22,6 +23,8 @@ class Runner:
     def native_calls(self) -> int: ...
     @property
     def python_calls(self) -> int: ...
+    @property
+    def program(self) -> Program | None: ...
     def exits(self) -> dict[tuple[int | None, str], int]: ...
 
 @final

@@ -1,8 +1,8 @@
 """Translating a block program into a kernel: one SIMD loop that computes it and writes the pools' columns.
 
-The block executor makes a pass over its lanes for each operation. A kernel keeps the values in the processor's
-registers instead. It stops before the first group of lanes in which one must exit, and leaves those, and any
-that do not fill a group, to the executor. Each operation means what the core's lanes.h says.
+The block executor makes a pass over its lanes for each operation. A kernel keeps the values in the
+processor's registers instead. It stops before the first group of lanes in which one must exit, and leaves
+those, and any that do not fill a group, to the executor. Each operation means what the core's lanes.h says.
 """
 
 import struct
@@ -150,4 +150,4 @@ class _Kernel(Assembly):
         if name == "to_int":
             fits = self.floats("fcmp olt", self.function("fabs", x), _all(INT_ROOM))
             return self.choose(fits, self.convert("fptosi", _FLOATS, x, _INTS), _all(0))
-        raise Unsupported(f"{name} has no form for vectors")
+        raise Unsupported(f"its blocks use {name}, which machine code would not speed up")

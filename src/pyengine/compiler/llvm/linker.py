@@ -1,4 +1,4 @@
-"""Linking LLVM's ELF object file into one image that runs wherever it is loaded, with its function at the start.
+"""Linking LLVM's ELF object file into one position-independent image, with its function at the start.
 
 The code calls everything by absolute address, so all that needs linking is its own constants and jump tables.
 """

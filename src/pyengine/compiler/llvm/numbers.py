@@ -35,6 +35,31 @@ def _float_remainder(w: Writer, op: Instruction) -> None:
     w.put(op.a, left, "double")
 
 
+def _square_error(w: Writer, number: str, square: str) -> str:
+    """Exact, as the core's is."""
+    return w.builtin("fma.f64", "double", "double", number, number, w.value(f"fneg double {square}"))
+
+
+def _is_moderate(w: Writer, number: str) -> str:
+    return w.all(
+        w.floating("fcmp ogt", number, double(1e-200)), w.floating("fcmp olt", number, double(1e200))
+    )
+
+
+@fast_path("FSQUARE")
+def _square(w: Writer, op: Instruction) -> None:
+    """See `ir_square` in the core's operands.h."""
+    if not (w.layout["has_fma"] and "glibc" in w.layout):
+        w.expect("false")
+        return
+    number = w.float_in(op.b)
+    square = w.floating("fmul", number, number)
+    nudged = w.floating("fadd", square, w.floating("fmul", _square_error(w, number, square), double(1.1)))
+    is_clear = w.all(_is_moderate(w, square), w.floating("fcmp oeq", nudged, square))
+    w.expect(w.any(is_clear, w.floating("fcmp oeq", number, _ZERO)))
+    w.put(op.a, square, "double")
+
+
 @fast_path("FNEG")
 def _negative(w: Writer, op: Instruction) -> None:
     w.put(op.a, w.value(f"fneg double {w.float_in(op.b)}"), "double")
@@ -185,6 +210,17 @@ def _boxes_overlap(w: Writer, left: str, right: str) -> str:
             for one, other in ((first, second), (second, first))
         )
     )
+
+
+@fast_path("covers")
+def _covers(w: Writer, op: Instruction) -> None:
+    box, tests = box_fields(w, w.int_in(op.b)), list[str]()
+    for start, size, place in ((box[0], box[2], w.float_in(op.c)), (box[1], box[3], w.float_in(op.e))):
+        tests += (
+            w.floating("fcmp ole", start, place),
+            w.floating("fcmp olt", place, w.floating("fadd", start, size)),
+        )
+    w.put(op.a, w.convert("zext", "i1", w.all(*tests), "i64"))
 
 
 @fast_path("NEXT_RANGE")

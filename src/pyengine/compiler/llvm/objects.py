@@ -10,7 +10,7 @@ _LOADS = "FLOAT", "INT", "BOOL", "TYPED", "ANY"
 _STORES = "FLOAT", "INT", "BOOL", "OBJECT"
 _LEAST_SMALL_INT, _MOST_SHARED_INT = -5, 1024
 
-# References. From 3.12 a count has 32 bits, and the top one marks an immortal object, whose count is left alone.
+# References. From 3.12 a count has 32 bits, and the top one marks an immortal object.
 
 
 def _count(w: Writer, value: Operand) -> str:
@@ -219,8 +219,14 @@ def _store(w: Writer, op: Instruction) -> None:
     elif form == "BOOL":
         new = w.select(w.compare("ne", w.int_in(op.a), 0), w.layout["&True"], w.layout["&False"])
         _replace(w, slot, old, new)
-    else:
-        _replace(w, slot, old, w.int_in(op.a), op.p != 0)
+    elif op.p:
+        _replace(w, slot, old, w.int_in(op.a), True)
+    else:  # as after `self.position += step`, it is often the object that is there already
+        new, done = w.int_in(op.a), w.label()
+        w.proceed_if(w.compare("ne", old, new), done, (1, 1))
+        _replace(w, slot, old, new)
+        w.jump(done)
+        w.begin(done)
 
 
 @fast_path("GET_DOUBLE", "GET_SIZE", "GET_POINTER")

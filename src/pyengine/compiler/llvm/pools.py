@@ -1,4 +1,6 @@
-"""Fast paths that reach into pools, as the core's pool_operations.pxd does, and for the commonest intrinsics."""
+"""Fast paths that reach into pools, as the core's pool_operations.pxd and engine.pyx do."""
+
+from collections.abc import Callable
 
 from pyengine.compiler.llvm.listing import Instruction
 from pyengine.compiler.llvm.objects import has_type
@@ -24,14 +26,24 @@ def _transforms_of(w: Writer, record: str) -> str:
     return w.fixed_field(_store_of(w, record), "store.transforms")
 
 
-def _row_of(w: Writer, pool: str, slot: str) -> str:
+def _row_of(w: Writer, pool: str, slot: str, test: Callable[[str], None]) -> str:
+    """`test` is what is done about an entity that has no row."""
     bits = w.layout["page_bits"]
     page = w.integer("ashr", slot, bits)
     w.require(w.compare("ult", page, w.fixed_field(pool, "pool.page_count")))
     rows = w.load(w.element(w.fixed_field(pool, "pool.pages"), page))
     row = w.load_narrow(w.element(rows, w.integer("and", slot, (1 << bits) - 1), 4), 0, "i32", "sext")
-    w.guard(w.compare("sge", row, 0))
+    test(w.compare("sge", row, 0))
     return row
+
+
+def _slot_of(w: Writer, record: str) -> str:
+    slots = w.fixed_field(_present(w, record, "record.pool"), "pool.slots")
+    return w.load_narrow(w.element(slots, w.fixed_field(record, "record.row"), 4), 0, "i32", "sext")
+
+
+def _record_at(w: Writer, pool: str, row: str) -> str:
+    return w.load(w.element(w.field(w.field(pool, "pool.records"), "list.items"), row))
 
 
 def _transfer(w: Writer, op: Instruction, pool: str, row: str) -> None:
@@ -61,9 +73,8 @@ def _column(w: Writer, op: Instruction) -> None:
 @fast_path("POSE_ROW")
 def _pose_row(w: Writer, op: Instruction) -> None:
     record = w.int_in(op.b)
-    pool, transforms = _present(w, record, "record.pool"), _transforms_of(w, record)
-    place = w.element(w.fixed_field(pool, "pool.slots"), w.fixed_field(record, "record.row"), 4)
-    row = _row_of(w, transforms, w.load_narrow(place, 0, "i32", "sext"))
+    transforms = _transforms_of(w, record)
+    row = _row_of(w, transforms, _slot_of(w, record), w.guard)
     w.known["in range", transforms, row] = "true"
     w.put(op.a, row)
 
@@ -102,8 +113,8 @@ def _next_match(w: Writer, op: Instruction) -> None:
     w.guard(w.compare("eq", w.field(selection, "selection.store_version"), version))
     member = w.element(w.field(selection, "selection.members"), position, w.layout["member.size"])
     pool = w.field(member, "member.pool")
-    row = _row_of(w, pool, w.load_narrow(member, w.layout["member.slot"], "i32", "sext"))
-    record = w.load(w.element(w.field(w.field(pool, "pool.records"), "list.items"), row))
+    row = _row_of(w, pool, w.load_narrow(member, w.layout["member.slot"], "i32", "sext"), w.guard)
+    record = _record_at(w, pool, row)
     w.guard(has_type(w, record, op.p))
     w.put(op.a, record)
     w.put(op.c, w.integer("add", position, 1))
@@ -114,3 +125,15 @@ def _entity(w: Writer, op: Instruction) -> None:
     handle = _present(w, w.int_in(op.b), "record.handle")
     w.require(has_type(w, handle, w.int_in(op.e)))
     w.put(op.a, handle)
+
+
+@fast_path("sibling")
+def _sibling(w: Writer, op: Instruction) -> None:
+    """One of the very class that was declared, which has an object already."""
+    record = w.int_in(op.b)
+    w.require(w.compare("eq", w.field(record, "record.layout"), w.int_in(op.c)))
+    families = w.field(_present(w, record, "record.pool"), "pool.siblings")
+    pool = _present(w, w.load(families, w.layout["tuple.items"] + 8 * op.d), "family.exact")
+    sibling = _record_at(w, pool, _row_of(w, pool, _slot_of(w, record), w.require))
+    w.require(w.all(has_type(w, sibling, w.int_in(op.e)), w.compare("ne", sibling, w.layout["&None"])))
+    w.put(op.a, sibling)

@@ -1,11 +1,12 @@
 """The compiler's process: it reads requests from its standard input, and answers each on its standard output.
 
-The first request is the core's layout, and each later one a routine or a block program. An answer is the machine
-code, or else a string that says why there is none. The process ends when the game closes the pipe.
+The first request is the core's layout, and each later one a routine or a block program. An answer is the
+machine code, or else a string that says why there is none. The process ends when the game closes the pipe.
 """
 
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 from pyengine.compiler.llvm.assembly import Unsupported
@@ -18,6 +19,11 @@ _NICENESS = 10  # so that on a busy processor the game comes first
 
 
 def main() -> None:
+    with suppress(EOFError, BrokenPipeError):
+        _serve()
+
+
+def _serve() -> None:
     answers = os.dup(1)
     os.dup2(2, 1)  # nothing that is printed may get among the answers
     if sys.platform != "win32":
@@ -29,6 +35,7 @@ def main() -> None:
         send(answers, f"llvmlite did not load: {error}")
         return
     send(answers, None)
+    layout["has_fma"] = target.has_fma
     while True:
         kind, source = receive(0)
         try:
@@ -54,6 +61,7 @@ class Target:
             cpu, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
             triple = binding.get_process_triple()
         processor = triple.partition("-")[0].replace("arm64", "aarch64")
+        self.has_fma = processor == "aarch64" or "+fma" in features.split(",")
         if processor == "aarch64":  # macOS and Windows keep this register for themselves
             features = ",".join(filter(None, [features, "+reserve-x18"]))
         # Always ELF, so that one linker serves. Only Windows on x86-64 passes these arguments differently.

@@ -1,11 +1,12 @@
 """What fast paths are written with: registers, guards, and the ways back to the interpreter.
 
 Machine code stores each result in the interpreter's registers as soon as it has it. So it can leave at any
-instruction by just returning that instruction's address, and can call the interpreter's own C function for any
-one instruction. A fast path is therefore only a short cut: it makes all its tests first, and if one fails, the
-instruction is done from its start by the code in the core's operations.h.
+instruction by just returning that instruction's address, and can call the interpreter's own C function for
+any one instruction. A fast path is therefore only a short cut: it makes all its tests first, and if one
+fails, the instruction is done from its start by the code in the core's operations.h.
 
-LLVM runs no optimising passes. Instead the writer remembers what it has loaded, along each path, until a call.
+LLVM runs no optimising passes. Instead the writer remembers what it has loaded, along each path, until a
+call.
 """
 
 import struct

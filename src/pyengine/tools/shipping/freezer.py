@@ -31,7 +31,7 @@ def freeze(work: str) -> None:
     found = Analysis(
         [str(script), str(entry)],
         hookspath=hook_folders(),
-        hiddenimports=order["late_imports"],
+        hiddenimports=[*order["late_imports"], *["llvmlite.binding"] * order["jit"]],
         excludes=excludes,
     )
     report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph, order)))}

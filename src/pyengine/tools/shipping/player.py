@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from pyengine._core.support.errors import EngineError
+from pyengine.compiler import pipes
 from pyengine.render.device import DisplayError
 from pyengine.tools.launching import add_options, launched
 from pyengine.tools.run import play_script
@@ -15,6 +16,12 @@ GAME_FOLDER = "game"
 
 def play(script: str) -> int:
     """Run a script as `pyengine run` would, and return the exit status. Unknown options go to the script."""
+    if sys.argv[1:] == [pipes.WORKER_OPTION]:
+        from pyengine.compiler.llvm import worker
+
+        worker.main()
+        return 0
+    pipes.program_is_worker = True
     parser = argparse.ArgumentParser(prog=Path(sys.executable).stem, allow_abbrev=False)
     add_options(parser)
     options, others = parser.parse_known_args()

@@ -3,6 +3,9 @@ from typing import Self, final
 
 from pyengine._core.vm.blocks.guards import Source
 from pyengine._core.vm.blocks.uniforms import Input
+from pyengine._core.vm.machine_code import Tiering
+
+LANE_OPERATIONS: list[str]
 
 @final
 class Program:
@@ -35,5 +38,7 @@ class Program:
     def sites(self) -> tuple[tuple[int | None, str], ...]: ...
     @property
     def least_rows(self) -> int | None: ...
+    @property
+    def tiering(self) -> Tiering: ...
 
 __test__: dict[str, str]

@@ -2,8 +2,10 @@ from typing import Any, final
 
 from pyengine._core.vm.ir.assumptions import Assumptions
 from pyengine._core.vm.ir.state_archive import Archive
+from pyengine._core.vm.machine_code import Tiering
 
 OPERATIONS: dict[str, int]
+STEPS: list[int]
 
 class TooLarge(Exception): ...
 
@@ -22,6 +24,8 @@ class Routine:
     def sites(self) -> list[Any]: ...
     @property
     def exit_count(self) -> int: ...
+    @property
+    def tiering(self) -> Tiering: ...
     def emit(
         self, op: int, a: int, b: int, c: int, e: int, d: int, pointer: object, state: object, site: object
     ) -> int: ...

@@ -12,7 +12,8 @@ def refusal() -> str | None:
     """Why there is no machine code, or None."""
     from pyengine.compiler import machine_code
 
-    return machine_code.refusal()
+    with back_end(MACHINE_CODE):
+        return machine_code.refusal()
 
 
 def available_back_ends() -> list[str]:
