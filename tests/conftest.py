@@ -42,13 +42,20 @@ def test_files(request):
 
 @pytest.fixture(autouse=True, scope="module")
 def one_game(request, test_files):
-    """A save searches its game's modules for constants. Other test files are no part of this one."""
+    """A save searches its game's modules for constants. Other tests and their helpers are no part of it."""
     others = test_files - {request.module.__name__}
+    root, folder = request.config.rootpath, os.path.dirname(request.module.__file__)
+    elsewhere = str(root / "tests"), str(root / "benchmarks")
+
+    def is_own(module):
+        file = getattr(module, "__file__", None) or ""
+        return module.__name__ not in others and (file.startswith(folder) or not file.startswith(elsewhere))
+
     all_modules = constants.game_modules
 
     @functools.lru_cache(maxsize=1)
     def own_names(imported):
-        return [module.__name__ for module in all_modules() if module.__name__ not in others]
+        return [module.__name__ for module in all_modules() if is_own(module)]
 
     def own_modules():
         return [sys.modules[name] for name in own_names(tuple(sys.modules))]

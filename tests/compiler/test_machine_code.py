@@ -214,7 +214,7 @@ def test_a_compiler_that_is_killed_is_started_again(run):
     """) == ["True True"]
 
 
-def test_a_recording_replays_checked_on_the_other_back_end(run, tmp_path):
+def test_a_recording_replays_checked_on_the_other_back_end(run):
     script = """
         def prepared(world):
             setup(world)
@@ -224,8 +224,9 @@ def test_a_recording_replays_checked_on_the_other_back_end(run, tmp_path):
     """
     checked = "replayed 60 of 60 ticks with no divergence\n"
     for recorder, player in ("10", "01"):
-        recorded = run(script, "--headless", "--ticks", "60", "--record", "moths.rec", jit=recorder)
-        replayed = run(script, "--headless", "--replay", "moths.rec", jit=player, says=checked)
+        file = f"moths{recorder}.rec"
+        recorded = run(script, "--headless", "--ticks", "60", "--record", file, jit=recorder)
+        replayed = run(script, "--headless", "--replay", file, jit=player, says=checked)
         assert str(recorder == "1") in recorded and str(player == "1") in replayed
 
 

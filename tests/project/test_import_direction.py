@@ -1,6 +1,7 @@
 """Imports point one way, in the core and in the Python packages, as docs/architecture.md sets out."""
 
 import ast
+import functools
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -54,6 +55,7 @@ def python_imports(node, *, for_types=False, is_lazy=False):
         yield from python_imports(child, for_types=for_types or is_guard, is_lazy=is_lazy or is_function)
 
 
+@functools.cache
 def modules():
     found = {}
     for file in PACKAGE.rglob("*.py"):

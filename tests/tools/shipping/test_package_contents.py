@@ -31,7 +31,7 @@ def orders(tmp_path, monkeypatch):
 
     orders = []
     monkeypatch.setattr(package, "_freeze", freeze)
-    monkeypatch.setattr(package, "find_spec", lambda name: True)
+    monkeypatch.setattr(package, "find_spec", lambda name: name == "PyInstaller" or None)
     monkeypatch.chdir(tmp_path)
     write({"game/main.py": ""})
     return orders
