@@ -139,8 +139,9 @@ def assert_sound(*methods):
         refusal = method.refusal or (method.routine and method.routine.compiler.refusal)
         if refusal and refusal.startswith(FAULT):
             raise AssertionError(f"refused because {refusal}")
-        if method.routine is not None and method.routine.tiering.failure:
-            raise AssertionError(f"no machine code because {method.routine.tiering.failure}")
+        failure = method.routine and method.routine.tiering.failure
+        if failure and "too large" not in failure:
+            raise AssertionError(f"no machine code because {failure}")
         if method.routine is not None and has_unpolled_cycle(method.routine.listing()):
             raise AssertionError("the routine has a cycle with no LOOP in it")
 
@@ -295,10 +296,15 @@ class WorldRun(Run):
         return self.game["RED"], self.subjects, entities, self.world.digest()
 
 
+def passes():
+    """How often to make each call. Only a path that has been taken before can run as machine code."""
+    return 1 if machine_code.refusal() else 2
+
+
 @contextlib.contextmanager
 def steady_collector():
     """Asking for machine code makes objects, which would move a collection, and so a finalizer."""
-    pauses = gc.isenabled() and machine_code.refusal() is None
+    pauses = gc.isenabled() and passes() > 1
     if pauses:
         gc.disable()
     try:
@@ -315,13 +321,13 @@ def compare_calls(source, make_run=Run, calls=None):
     for n in range(calls or tier.CALLS):
         assert_same(python.call(n), tier.call(n), f"after call {n}")
         assert_sound(*tier.methods())
-    if machine_code.refusal() is None:
+    if passes() > 1:
         compare_in_machine_code(copy.copy(python), copy.copy(tier), calls or tier.CALLS)
     return tier
 
 
 def compare_in_machine_code(python, tier, calls):
-    """A path is interpreted the first time that it is taken, so make the same calls again."""
+    """Make the same calls again."""
     try:
         python.reset()
     except TypeError:

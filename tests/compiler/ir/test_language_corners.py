@@ -18,7 +18,8 @@ def outcome(function, *arguments):
 
 def assert_alike(function, *arguments):
     method = Method(function, len(arguments))
-    assert outcome(lambda: method(*arguments)[1]) == outcome(function, *arguments)
+    for _ in range(2):  # the second call can run as machine code
+        assert outcome(lambda: method(*arguments)[1]) == outcome(function, *arguments)
     assert method.routine is not None and method.routine.compiler.refusal is None
 
 

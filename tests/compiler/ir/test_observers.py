@@ -4,7 +4,7 @@ import sys
 import warnings
 
 import pytest
-from side_by_side import WorldRun, compare_calls, compare_failing_guards
+from side_by_side import WorldRun, compare_calls, compare_failing_guards, passes
 
 TRACED = """
 def trace(frame, event, argument):
@@ -44,7 +44,7 @@ def test_tracing_that_starts_in_mid_pass_sees_every_later_call(use):
     finally:
         sys.settrace(earlier)
     assert run.native_calls
-    assert [event[2] for event in run.game["seen"] if event[0] == "call"] == [1, 2]
+    assert [event[2] for event in run.game["seen"] if event[0] == "call"] == [1, 2] * passes()
 
 
 WARNED = """

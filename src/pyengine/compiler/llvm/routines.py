@@ -3,12 +3,17 @@
 from typing import Any
 
 from pyengine.compiler.llvm import numbers, objects, pools  # noqa: F401  (they register the fast paths)
+from pyengine.compiler.llvm.assembly import Unsupported
 from pyengine.compiler.llvm.listing import Instruction, Layout, Listing
 from pyengine.compiler.llvm.writer import FAST_PATHS, MACHINE, REGISTERS, Writer, fast_path
+
+MOST_INSTRUCTIONS = 10_000  # which take LLVM several seconds
 
 
 def translate_routine(source: dict[str, Any], layout: Layout) -> str:
     """The LLVM assembly of an IrMachineCode, which the core's instructions.h describes."""
+    if source["length"] > MOST_INSTRUCTIONS:
+        raise Unsupported("it is too large for machine code")
     listing = Listing(source, layout)
     writer = Writer(listing, layout)
     intrinsics = {address: name for name, address in layout["intrinsics"].items()}

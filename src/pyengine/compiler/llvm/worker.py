@@ -16,6 +16,8 @@ from pyengine.compiler.llvm.routines import translate_routine
 from pyengine.compiler.pipes import receive, send
 
 _NICENESS = 10  # so that on a busy processor the game comes first
+# These take half of the time for a large routine, and only move its many 64-bit constants about.
+_SKIPPED_PASSES = "machine-cse", "constant-hoisting", "branch-fold", "post-ra"
 
 
 def main() -> None:
@@ -56,6 +58,8 @@ class Target:
         self._llvm: Any = binding
         binding.initialize_all_targets()
         binding.initialize_all_asmprinters()
+        for name in _SKIPPED_PASSES:
+            binding.set_option("pyengine", f"-disable-{name}")
         features = ""
         if triple is None:
             cpu, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
