@@ -34,7 +34,7 @@ def _serve() -> None:
     try:
         target = Target()
     except Exception as error:
-        send(answers, f"llvmlite did not load: {error}")
+        send(answers, str(error) if isinstance(error, Unsupported) else f"llvmlite did not load: {error}")
         return
     send(answers, None)
     layout["has_fma"] = target.has_fma
@@ -65,6 +65,8 @@ class Target:
             cpu, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
             triple = binding.get_process_triple()
         processor = triple.partition("-")[0].replace("arm64", "aarch64")
+        if processor not in ("x86_64", "aarch64"):
+            raise Unsupported(f"there is no machine code for {processor} processors")
         self.has_fma = processor == "aarch64" or "+fma" in features.split(",")
         if processor == "aarch64":  # macOS and Windows keep this register for themselves
             features = ",".join(filter(None, [features, "+reserve-x18"]))
