@@ -28,7 +28,7 @@ _Function: TypeAlias = ast.FunctionDef | ast.Lambda
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 _MOST_ENDS = 50  # how many candidate ends of a function's source are tried
 _SECONDS_A_TOKEN = 1.2e-6  # to parse it, and again to compile it
-_DELIMITER = re.compile(rb"[,;)\]}]")
+_DELIMITER = re.compile(rb"[,:;)\]}]")
 _TOKEN = re.compile(r'#.*|"""[^"]*"""|\w+|\S')
 
 
