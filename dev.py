@@ -102,15 +102,16 @@ def install(requirements: Iterable[str]) -> None:
         write_stamp("requirements", "\n".join(installed + missing))
 
 
-def install_jit() -> None:
-    """Only from a wheel, since llvmlite's source needs LLVM. Without it the interpreter runs."""
-    wanted = CONFIG["project"]["optional-dependencies"]["jit"]
-    if read_stamp("jit") != repr(wanted):
-        say(f"installing {', '.join(wanted)}")
-        if run(*PIP_INSTALL, "--only-binary=:all:", *wanted):
-            say("going on without the jit extra, for the reason above")
-        else:
-            write_stamp("jit", repr(wanted))
+def install_optional_extras() -> None:
+    """The extras that a game can do without. Only from wheels, since llvmlite's source needs LLVM."""
+    for extra in ("jit", "gpu"):
+        wanted = CONFIG["project"]["optional-dependencies"][extra]
+        if read_stamp(extra) != repr(wanted):
+            say(f"installing {', '.join(wanted)}")
+            if run(*PIP_INSTALL, "--only-binary=:all:", *wanted):
+                say(f"going on without the {extra} extra, for the reason above")
+            else:
+                write_stamp(extra, repr(wanted))
 
 
 def compiler_command() -> list[str]:
@@ -164,7 +165,7 @@ def prepare(*extras: str) -> None:
 
 def play(options: list[str]) -> int:
     prepare()
-    install_jit()
+    install_optional_extras()
     return run(SCRIPTS / "pyengine", "demo", *options, cwd=Path.cwd())
 
 
@@ -177,7 +178,7 @@ def pytest(options: list[str], **variables: str) -> int:
 
 def test(options: list[str]) -> int:
     prepare("test")
-    install_jit()
+    install_optional_extras()
     return pytest(options)
 
 
@@ -207,7 +208,7 @@ def build_sanitized(folder: Path) -> Path:
 def sanitize(options: list[str]) -> int:
     runtime = sanitizer_runtime()
     install(requirements("test"))
-    install_jit()
+    install_optional_extras()
     folder = ROOT / "build/sanitize"
     path = build_sanitized(folder)
     # To files, since a test may expect a child to fail. UBSan writes only to stderr when it is beside ASan,
@@ -265,7 +266,7 @@ def wheel(options: list[str]) -> int:
 
 def bench(options: list[str]) -> int:
     prepare("bench")
-    install_jit()
+    install_optional_extras()
     return run(PYTHON, "-m", "benchmarks", *options)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pyengine as pe
-from benchmarks.sprites import COUNT, HEIGHT, SIZE, WIDTH, Entry, NoRenderer, starts
+from benchmarks.sprites import HEIGHT, SIZE, WIDTH, Entry, NoRenderer, starts
 
 
 class Drift(pe.Component):
@@ -19,34 +19,51 @@ class Drift(pe.Component):
             self.transform.y -= HEIGHT
 
 
+class Spin(pe.Component):
+    speed: float
+
+    def update(self, dt: float) -> None:
+        self.transform.rotation += self.speed
+
+
 class Sprites:
     def __init__(self, entry: Entry, file: Path) -> None:
         self.world = world = pe.World()
+        options = {"backend": "opengl"} if entry.driver == "zengl" else {}
         try:
-            self.game = pe.Game(world, size=SIZE, scale=1, headless=entry.driver == "software")
+            self.game = pe.Game(world, size=SIZE, scale=1, headless=entry.driver == "software", **options)
         except pe.DisplayError as error:
             raise NoRenderer(str(error)) from None
-        if self.game._platform.screen.is_software != (entry.driver == "software"):
+        self.screen = self.game._screen if entry.source else self.game._platform.screen
+        if entry.driver == "opengl" and self.screen.is_software:
             raise NoRenderer("SDL fell back on software")
         image = pe.Image(file)
         world.preload(image)
         world.wait_for_resources()
-        for x, y, dx, dy in starts(COUNT):
-            world.spawn(pe.Transform(x, y), pe.Sprite(image), Drift(dx, dy))
-        for x, y, _, _ in starts(entry.still):
+        for number, (x, y, dx, dy) in enumerate(starts(entry.count)):
+            extras = [Spin(entry.spin(dx))] if entry.turns else []
+            if entry.has_material:
+                extras.append(pe.Flash(number % 97 / 97, (255, number % 256, 0)))
+            world.spawn(pe.Transform(x, y), pe.Sprite(image), Drift(dx, dy), *extras)
+        still = [
             world.spawn(pe.Transform(x + entry.away, y), pe.Sprite(image))
+            for x, y, _, _ in starts(entry.still)
+        ]
+        self.changing = still[len(still) // 2][pe.Sprite] if entry.changes_one else None
 
     def move_and_submit(self) -> None:
+        if self.changing is not None:
+            self.changing.flip_x = not self.changing.flip_x
         self.game._stage.remember()
         self.world.step()
         # Interpolation is paid for in full, but by so little that no sprite is drawn on another pixel.
         self.game._stage.draw(self.game.background, 1e-12, patient=False)
 
     def present(self) -> None:
-        self.game._platform.screen.present()
+        self.screen.present()
 
     def positions(self) -> list[tuple[float, float]]:
         return [(drift.transform.x, drift.transform.y) for drift in self.world.query(Drift)]
 
     def pixels(self) -> bytes:
-        return self.game._platform.screen.read()
+        return self.screen.read()

@@ -57,13 +57,23 @@ class Textures:
         except (pygame.error, RuntimeError) as error:
             raise NoRenderer(str(error)) from None
         self.texture = video.Texture.from_surface(self.renderer, pygame.image.load(file))
-        self.balls = [(pygame.FRect(x - 8, y - 8, 16, 16), dx, dy) for x, y, dx, dy in starts(COUNT)]
+        self.balls = [(pygame.FRect(x - 8, y - 8, 16, 16), dx, dy) for x, y, dx, dy in starts(entry.count)]
+        self.spins = [entry.spin(dx) for _, dx, _ in self.balls] * entry.turns
+        self.frames = 0
 
     def move_and_submit(self) -> None:
         self.renderer.draw_color = "black"
         self.renderer.clear()
         draw, right, bottom = self.texture.draw, WIDTH - 8, HEIGHT - 8
-        for rect, dx, dy in self.balls:
+        self.frames = frames = self.frames + 1
+        for (rect, dx, dy), spin in zip(self.balls, self.spins, strict=False):
+            rect.move_ip(dx, dy)
+            if rect.x >= right:
+                rect.x -= WIDTH
+            if rect.y >= bottom:
+                rect.y -= HEIGHT
+            draw(None, rect, spin * frames)
+        for rect, dx, dy in () if self.spins else self.balls:
             rect.move_ip(dx, dy)
             if rect.x >= right:
                 rect.x -= WIDTH

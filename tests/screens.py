@@ -70,7 +70,7 @@ def png(tmp_path):
     return write
 
 
-@pytest.fixture(params=["software", "opengl"])
+@pytest.fixture(params=["software", "sdl-gpu", "opengl"])
 def look(request, world, tmp_path, monkeypatch):
     """Gives the world's next frame, from one game, on each renderer."""
     games = []
@@ -79,6 +79,11 @@ def look(request, world, tmp_path, monkeypatch):
         if request.param == "software":
             return pe.Game(world, size=size, headless=True, **options)
         monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+        if request.param == "opengl":
+            try:
+                return pe.Game(world, size=size, headless=True, backend="opengl", **options)
+            except pe.DisplayError as error:
+                pytest.skip(str(error))
         monkeypatch.setenv("SDL_RENDER_DRIVER", "opengl")
         try:
             game = pe.Game(world, size=size, scale=1, **options)
@@ -117,7 +122,7 @@ class Events:
     """Puts events in SDL's queue, as the system would."""
 
     def __init__(self, game):
-        self.window_id = game._platform.screen.id
+        self.window_id = game._platform.window.id
 
     def key(self, name, down, repeat=False):
         event = sdl2.SDL_Event(sdl2.SDL_KEYDOWN if down else sdl2.SDL_KEYUP)
@@ -164,3 +169,37 @@ def play(windowed, monkeypatch):
         return slept
 
     return play
+
+
+@pytest.fixture
+def shaded(world, tmp_path, monkeypatch):
+    """As `look`, on the OpenGL back end alone."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    games = []
+
+    def shaded(width=8, height=8, **options):
+        if not games:
+            try:
+                games.append(pe.Game(world, size=(width, height), headless=True, backend="opengl", **options))
+            except pe.DisplayError as error:
+                pytest.skip(str(error))
+        games[0].frame()
+        games[0].screenshot(tmp_path / "frame.png")
+        return Frame(tmp_path / "frame.png")
+
+    shaded.games = games
+    yield shaded
+    for game in games:
+        game.close()
+
+
+@pytest.fixture
+def glsl(tmp_path):
+    """Writes a shader into the world's asset folder, from an expression or a whole file."""
+
+    def write(text, name="my.glsl"):
+        whole = text if "shade(" in text else f"vec4 shade(vec2 uv) {{\n    return {text};\n}}\n"
+        (tmp_path / name).write_text(whole, encoding="utf-8")
+        return name
+
+    return write

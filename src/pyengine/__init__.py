@@ -33,14 +33,18 @@ from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
 
 __all__ = [
+    "CRT",
     "Actions",
     "Activated",
+    "Ambient",
     "Anchor",
     "Animation",
     "AnimationEnded",
     "Arrived",
     "Audio",
     "Backdrop",
+    "Bloom",
+    "Blur",
     "Body",
     "Bounce",
     "Bounds",
@@ -65,6 +69,7 @@ __all__ = [
     "Dice",
     "Died",
     "DisplayError",
+    "Dissolve",
     "DivergenceError",
     "Draggable",
     "Drawing",
@@ -73,6 +78,7 @@ __all__ = [
     "EngineError",
     "Entity",
     "Explanation",
+    "Flash",
     "Focused",
     "Font",
     "Game",
@@ -90,12 +96,14 @@ __all__ = [
     "Landed",
     "Level",
     "Lifetime",
+    "Light",
     "LimitError",
     "Line",
     "Loaded",
     "Manager",
     "MapError",
     "MapObject",
+    "Material",
     "MissingComponentError",
     "Mouse",
     "MouseLook",
@@ -103,12 +111,16 @@ __all__ = [
     "NavAgent",
     "NavGrid",
     "OrderError",
+    "Outline",
+    "PaletteSwap",
     "Panel",
     "Particles",
     "Patrol",
     "Phase",
+    "PixelImage",
     "Platformer",
     "Polygon",
+    "PostEffect",
     "Query",
     "Quit",
     "RayHit",
@@ -125,6 +137,7 @@ __all__ = [
     "Scenes",
     "Scroll",
     "Settings",
+    "ShaderError",
     "Shape",
     "Sheet",
     "Slider",
@@ -210,7 +223,10 @@ _LAZY = {
     "graphics.camera": "Camera",
     "graphics.canvas": "Canvas Drawing",
     "graphics.draw_as": "draw_as",
+    "graphics.effects": "CRT Bloom Blur Dissolve Flash Outline PaletteSwap",
     "graphics.figures": "Line Polygon",
+    "graphics.light": "Ambient Light",
+    "graphics.material": "Material PostEffect",
     "graphics.particles": "Particles",
     "graphics.representation": "Representation",
     "graphics.rich_text": "RichText",
@@ -228,9 +244,10 @@ _LAZY = {
     "physics.rigid_body": "RigidBody",
     "physics.space": "RayHit Space",
     "recordings.player": "DivergenceError replay",
-    "render.device": "DisplayError",
+    "render.device": "DisplayError ShaderError",
     "render.renderer": "Renderer",
     "resources.clip": "Clip",
+    "resources.pixel_image": "PixelImage",
     "resources.sheet": "Sheet",
     "saves.data": "load_data save_data",
     "saves.evolution": "evolved",
@@ -276,7 +293,10 @@ if _typing.TYPE_CHECKING:
     from pyengine.graphics.camera import Camera
     from pyengine.graphics.canvas import Canvas, Drawing
     from pyengine.graphics.draw_as import draw_as
+    from pyengine.graphics.effects import CRT, Bloom, Blur, Dissolve, Flash, Outline, PaletteSwap
     from pyengine.graphics.figures import Line, Polygon
+    from pyengine.graphics.light import Ambient, Light
+    from pyengine.graphics.material import Material, PostEffect
     from pyengine.graphics.particles import Particles
     from pyengine.graphics.representation import Representation
     from pyengine.graphics.rich_text import RichText
@@ -294,9 +314,10 @@ if _typing.TYPE_CHECKING:
     from pyengine.physics.rigid_body import RigidBody
     from pyengine.physics.space import RayHit, Space
     from pyengine.recordings.player import DivergenceError, replay
-    from pyengine.render.device import DisplayError
+    from pyengine.render.device import DisplayError, ShaderError
     from pyengine.render.renderer import Renderer
     from pyengine.resources.clip import Clip
+    from pyengine.resources.pixel_image import PixelImage
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.data import load_data, save_data
     from pyengine.saves.evolution import evolved

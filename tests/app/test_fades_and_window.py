@@ -50,7 +50,7 @@ def test_a_game_ends_when_its_last_scene_has_faded_out(world):
 
 
 def test_any_scene_can_change_the_window(world, windowed, png):
-    window = windowed._platform.screen._window
+    window = windowed._platform.window.handle
     options = world.scenes.push(pe.World())
     options.window.fullscreen, options.window.title, options.window.icon = True, "Größe", png("i.png", "RG")
     windowed.frame()

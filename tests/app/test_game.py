@@ -214,7 +214,7 @@ def test_what_comes_into_view_is_interpolated_from_the_start(world, windowed, pl
 def test_the_full_screen_can_be_switched(windowed):
     def covers():
         windowed.frame()
-        return bool(sdl2.SDL_GetWindowFlags(windowed._platform.screen._window) & sdl2.SDL_WINDOW_FULLSCREEN)
+        return bool(sdl2.SDL_GetWindowFlags(windowed._platform.window.handle) & sdl2.SDL_WINDOW_FULLSCREEN)
 
     windowed.fullscreen = True
     assert (windowed.fullscreen, covers()) == (True, True)

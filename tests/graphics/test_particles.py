@@ -82,3 +82,68 @@ def test_a_steady_source_holds_a_bounded_amount(world):
 def test_a_bad_option_is_named_with_its_fix(options, words):
     with pytest.raises(pe.EngineError, match=words):
         pe.Particles(**options)
+
+
+def lit_columns(frame):
+    return sorted({x for row in frame.rows for x, letter in enumerate(row) if letter != "."})
+
+
+@pytest.mark.parametrize("represented", [False, True])
+def test_a_mirrored_emitter_points_the_other_way(world, look, represented):
+    def flame():
+        return pe.Particles(rate=100, angle=0, spread=0, speed=60)
+
+    class Look(pe.Representation):
+        def start(self):
+            self.show(flame(), x=10)
+
+    hero = world.spawn(pe.Transform(50, 2, scale_x=-1), name="hero")
+    if represented:
+        world.represent("hero", Look)
+    else:
+        world.spawn(pe.Transform(10, 0), flame(), parent=hero)
+    look(80, 4)
+    world.step(20)
+    columns = lit_columns(look())
+    assert columns[0] < 30 and columns[-1] <= 41
+
+
+def dense_trail():
+    return pe.Particles(rate=9000, speed=0, end_color="white")
+
+
+@pytest.mark.parametrize("way", ["own", "child", "represented", "assigned"])
+def test_a_jump_leaves_no_streak(world, look, way):
+    class Look(pe.Representation):
+        def start(self):
+            self.show(dense_trail())
+
+    jumper = world.spawn(pe.Transform(10, 2), *[dense_trail()] * (way in ("own", "assigned")), name="hero")
+    if way == "child":
+        world.spawn(dense_trail(), parent=jumper)
+    if way == "represented":
+        world.represent("hero", Look)
+    for _ in range(3):
+        look(100, 4)
+    if way == "assigned":
+        jumper.transform.x = x = 90
+    else:
+        world.teleport(jumper, x := 30, 2)
+    look()
+    assert lit_columns(look()) == [9, 10, x - 1, x]
+
+
+@pytest.mark.parametrize("speed", [2100, 6000])
+def test_a_fast_trail_is_even(world, look, speed):
+    world.spawn(pe.Transform(0, 2), dense_trail(), pe.Body(vx=speed))
+    world.step(3)
+    columns = lit_columns(look(400, 4))
+    assert columns == list(range(columns[0], columns[-1] + 1)) and len(columns) > speed / 25
+
+
+def test_particles_fly_into_view_from_an_emitter_that_is_out_of_it(world, look):
+    world.spawn(pe.Transform(4, -200), pe.Particles(burst=1, speed=0, gravity=408, lifetime=2, variation=0))
+    world.spawn(pe.Transform(-290, 1), pe.Particles(burst=1, speed=291, spread=0, lifetime=2, variation=0))
+    assert look(8, 8).box is None
+    world.step(58)
+    assert look().box == (0, 0, 5, 5)

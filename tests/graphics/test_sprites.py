@@ -110,7 +110,7 @@ def test_a_texture_is_freed_once_nothing_uses_it(world, look, png, monkeypatch):
     assert not freed
     world.find("dot").destroy()
     look()
-    assert len(freed) == (look.renderer == "opengl")
+    assert len(freed) == (look.renderer == "sdl-gpu")
     assert not look.games[0]._stage._textures._atlases
 
 

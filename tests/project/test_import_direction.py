@@ -18,8 +18,8 @@ CORE_LAYERS = """
     storage
     vm
     ecs
-    intrinsics snapshot collision render audio
-    navigation
+    intrinsics snapshot collision audio
+    navigation render
 """
 PACKAGE_LAYERS = """
     _core

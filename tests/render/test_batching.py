@@ -191,7 +191,7 @@ def test_the_core_reads_no_quad_that_is_not_there(world, first, count):
 def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):
     world.spawn(pe.Sprite(png("a.png", "RG")))
     look()
-    if look.renderer == "software":
+    if look.renderer != "sdl-gpu":
         pytest.skip("the core draws these itself")
     no_texture = ctypes.cast(ctypes.create_string_buffer(512), ctypes.POINTER(sdl2.SDL_Texture))
     monkeypatch.setattr(GpuDevice, "_texture_of", lambda *arguments, premultiplied: no_texture)

@@ -64,7 +64,7 @@ class Onlooker:
 
     def dot(self, x, y):
         """Where a pixel of the game is in the window."""
-        frame = Pen.of(self.game._platform.screen).frame
+        frame = Pen.of(self.game._platform.window).frame
         return frame.x + x * frame.width / 64, frame.y + y * frame.height / 36
 
     def place(self, start):
@@ -153,11 +153,11 @@ def test_a_selected_entity_shows_the_tier_that_updates_each_component(user):
 
 
 def test_a_small_window_grows_while_it_is_open(user):
-    pen = Pen.of(user.game._platform.screen)
+    pen = Pen.of(user.game._platform.window)
     user.press("F1")
     assert (pen.width, pen.height) == (640, 360)
     user.press("F1")
-    assert Pen.of(user.game._platform.screen).frame == (0, 0, 64, 36)
+    assert Pen.of(user.game._platform.window).frame == (0, 0, 64, 36)
 
 
 def test_a_click_shows_the_fields_of_an_entity_or_of_each_of_a_class(user):
@@ -276,7 +276,7 @@ def test_a_floor_of_any_length_is_outlined_in_a_window_of_any_size(user, world):
     assert len(user.paths) == 2
     assert max(abs(x) for path in user.paths for x, _ in path) < 2000
     for size in ((1, 1), (250, 30), (30, 700)):
-        sdl2.SDL_SetWindowSize(user.game._platform.screen._window, *size)
+        sdl2.SDL_SetWindowSize(user.game._platform.window.handle, *size)
         user.click(0, 0)
         user.press("F3")
     assert world.tick == 1

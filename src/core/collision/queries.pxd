@@ -29,4 +29,5 @@ cdef class SpatialQueries:
     cdef tuple cast_ray(self, double x, double y, double dx, double dy, Filter wanted)
     cdef tuple cast_shape(self, Convex convex, double dx, double dy, Filter wanted)
     cdef list parts_in(self, Aabb area, Filter wanted)
+    cdef bytes occluders(self, Aabb area, Filter wanted)
     cdef list cells_under(self, int64_t grid, int64_t other)

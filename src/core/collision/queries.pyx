@@ -92,6 +92,17 @@ cdef class SpatialQueries:
         found.sort(key=owner_id)  # so that the state of the index never shows
         return found
 
+    cdef bytes occluders(self, Aabb area, Filter wanted):
+        """A Convex for each part near an area that blocks from every side."""
+        cdef Py_ssize_t index, kept = 0, count = parts_near(self, area, wanted)
+        cdef bytearray found = bytearray(count * sizeof(Convex))
+        cdef Convex* convexes = <Convex*><char*>found
+        for index in range(count):
+            if not self.parts.items[index].one_way:
+                convexes[kept] = self.parts.items[index].convex
+                kept += 1
+        return (<char*>found)[: kept * sizeof(Convex)]
+
     cdef list cells_under(self, int64_t grid, int64_t other):
         """The (column, row) of each of a grid's cells that another entity's collider overlaps."""
         cdef Py_ssize_t index

@@ -146,6 +146,13 @@ cdef class SpaceCore:
         finally:
             resume_gc(gc)
 
+    def _occluders(self, double x, double y, double reach, int64_t mask, int64_t ignored):
+        cdef int gc = pause_gc()
+        try:
+            return self.queries.occluders(box_at(x, y, reach, reach), Filter(mask, ignored, True, 0))
+        finally:
+            resume_gc(gc)
+
     def _cells_under(self, int64_t grid, int64_t other):
         cdef int gc = pause_gc()
         try:

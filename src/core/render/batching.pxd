@@ -9,7 +9,9 @@ from pyengine._core.support.radix cimport Key
 cdef class Batcher:
     cdef Quads quads
     cdef int32_t* order  # position in the draw order -> the quad's index
-    cdef Py_ssize_t count, capacity
+    cdef Py_ssize_t count, capacity, detail_count
+    cdef bint is_reordered  # False if each quad's position is its index
+    cdef bytes reordered    # room for a copy of the entries in draw order, or None
     cdef Key* run_keys   # sort keys; these three arrays each have room for `capacity`
     cdef Key* quad_keys
     cdef Key* spare

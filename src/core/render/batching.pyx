@@ -2,16 +2,18 @@
 
 drawlist.pyx calls `arrange` at the end of each view. The order is world before screen, then layer, y (if
 y-sorted), entity id, part, and order of arrival. Only indices are sorted; the quads never move. A batch ends
-where the texture page, the blend mode or the clip changes, but plain color can join a page that has a white
-pixel.
+where the texture page, the blend mode, the clip or the style changes, but plain color can join a page that
+has a white pixel.
 """
 
 cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from pyengine._core.render.quads cimport Detail, PackedQuad
 from pyengine._core.support.memory cimport resize
 from pyengine._core.support.radix cimport WORDS, float_word, int_word, sort_keys
 
@@ -37,10 +39,27 @@ cdef class Batcher:
     def __len__(self):
         return self.count
 
+    def records(self):
+        """The bytes of each PackedQuad in draw order, and of each Detail, until the next view is gathered."""
+        cdef bytes memory = self.quads.entry_memory
+        cdef Py_ssize_t index, size = sizeof(PackedQuad)
+        cdef PackedQuad* entries
+        if self.count == 0:
+            return memoryview(b""), memoryview(b"")
+        if self.is_reordered:
+            if self.reordered is None or len(self.reordered) < self.count * size:
+                self.reordered = PyBytes_FromStringAndSize(NULL, self.capacity * size)
+            memory, entries = self.reordered, <PackedQuad*>PyBytes_AS_STRING(self.reordered)
+            for index in range(self.count):
+                entries[index] = self.quads.entries[self.order[index]]
+        details = memoryview(self.quads.detail_memory)[: self.detail_count * sizeof(Detail)]
+        return memoryview(memory)[: self.count * size], details
+
     cdef list arrange(self):
-        """Sort the quads. Returns (page, blend, first position, count, clip) for each batch."""
+        """Sort the quads. Returns (page, blend, first position, count, clip, style) for each batch."""
         cdef Py_ssize_t capacity = self.quads.capacity
         self.count = self.batched = 0
+        self.is_reordered, self.detail_count = False, self.quads.detail_count
         if capacity > self.capacity:
             resize(&self.order, capacity, sizeof(int32_t))
             resize(&self.run_keys, capacity, sizeof(Key))
@@ -148,6 +167,7 @@ cdef int add_runs(Batcher batcher, const Key* keys, Py_ssize_t count) except -1:
         join_batch(batcher, &batcher.quads.runs[run])
         first, order = batcher.quads.runs[run].first, &batcher.order[batcher.count]
         length = <int32_t>end_of(batcher.quads, run) - first
+        batcher.is_reordered |= first != batcher.count
         for step in range(length):
             order[step] = first + step
         batcher.count += length
@@ -169,6 +189,7 @@ cdef int add_quads(Batcher batcher, const Key* run_keys, Py_ssize_t run_count) e
             ]
             count += 1
     sort_keys(keys, batcher.spare, count)
+    batcher.is_reordered = True
     for index in range(count):
         join_batch(batcher, &runs[run_of(&keys[index])])
         batcher.order[batcher.count] = <int32_t>(keys[index].words[WORDS - 1] >> 32)
@@ -186,7 +207,7 @@ cdef inline int join_batch(Batcher batcher, const Run* run) except -1:
 
 
 cdef inline bint can_join(const Run* lead, const Run* run) noexcept:
-    if lead.blend != run.blend or lead.clip != run.clip:
+    if lead.blend != run.blend or lead.clip != run.clip or lead.style != run.style:
         return False
     if lead.page == run.page:
         return True
@@ -197,6 +218,7 @@ cdef int end_batch(Batcher batcher) except -1:
     cdef Py_ssize_t first = batcher.batched
     if batcher.count > first:
         page, clip = <object>batcher.lead.page, batcher.quads.clips[batcher.lead.clip]
-        batcher.batches.append((page, batcher.lead.blend, first, batcher.count - first, clip))
+        style = <object>batcher.lead.style
+        batcher.batches.append((page, batcher.lead.blend, first, batcher.count - first, clip, style))
     batcher.batched = batcher.count
     return 0

@@ -6,10 +6,10 @@ raises.
 """
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 from libc.stdint cimport uint32_t
 
-from pyengine._core.render.quads cimport Picture, faded, shift
+from pyengine._core.render.quads cimport Picture, faded, overlaps, shift
 
 from pyengine._core.support.errors import StateError
 
@@ -26,6 +26,12 @@ cdef class Brush:
         if not self.ready:
             raise StateError("a canvas works only during the call that it is given to; draw there")
         return 0
+
+    def reaches_view(self, double distance):
+        """Whether anything within this distance of the entity, in its own coordinates, could be seen."""
+        cdef Affine* at = &self.at
+        cdef double reach_x = distance * (fabs(at.xx) + fabs(at.yx))
+        return overlaps(self.quads, at.x, at.y, reach_x, distance * (fabs(at.xy) + fabs(at.yy)))
 
     def shape(
         self, bint round, double x, double y, double width, double height, double outline, uint32_t color
@@ -59,7 +65,7 @@ cdef class Brush:
         cdef Affine* at = &self.at
         cdef double x, y, last_x = 0, last_y = 0
         self.check()
-        self.scanlines.count = 0
+        self.scanlines.start()
         for index in range(count + (closed and count > 0)):
             x, y = points[index % count]
             x, y = at.x + x * at.xx + y * at.yx, at.y + x * at.xy + y * at.yy

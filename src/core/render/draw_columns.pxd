@@ -11,6 +11,7 @@ from pyengine._core.storage.store cimport Store
 
 cdef enum:
     NOT_DRAWN = ABSENT | IDLE | WAITING  # the row flags that keep a component from being drawn
+    DEFERRED = -2  # in `revisions`: the row's frames are out of date, and are fetched when it nears a view
 
 
 cdef struct SpriteSummary:  # a cached digest of one sprite's columns; see sprite_fast_path.pyx
@@ -32,6 +33,7 @@ cdef class DrawColumns:
     cdef ColumnMap declared    # the class's map from roles to fields
     # the callbacks for pictures and for painters: at most one; neither for shapes
     cdef object frames_of, paint
+    cdef object estimate       # gives a bound for a component's reach without its frames; or None
     cdef bint is_plain_sprite  # whether the pictures are centered and do not repeat, as the fast path needs
     cdef bint repeats          # whether the class scrolls with parallax, and may tile the view
 
@@ -50,9 +52,13 @@ cdef class DrawColumns:
     cdef float* radii         # the bounding radius about the transform at scale 1, for culling
     cdef SpriteSummary* summaries
     cdef uint64_t changes     # the pool's `writes` plus `version` at the last refresh
+    cdef uint64_t writes, compactions  # the pool's, then
+    cdef Py_ssize_t tombstones
     cdef bint settled         # whether that refresh got every row's frames
+    cdef bint has_deferred    # whether any row may be DEFERRED
 
     cdef int refresh(self) except -1
+    cdef int fetch(self, Py_ssize_t row) except -1
 
 
 cdef inline Cell cell(DrawColumns drawn, Source source, Py_ssize_t row) noexcept:

@@ -13,11 +13,14 @@ from libc.math cimport INFINITY, M_PI, NAN, cos, fabs, floor, sin
 from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t, uint32_t
 
 from pyengine._core.ecs.world cimport WorldCore
-from pyengine._core.render.brush cimport orient, place_in_view
-from pyengine._core.render.draw_columns cimport NOT_DRAWN, DrawColumns, cell, color_of, skip_hidden
+from pyengine._core.render.brush cimport add_parallax, orient, place_in_view
+from pyengine._core.render.draw_columns cimport DEFERRED, NOT_DRAWN, DrawColumns, cell, color_of, skip_hidden
 from pyengine._core.render.interpolation cimport is_remembered, reserve_near, rewind
-from pyengine._core.render.quads cimport MULTIPLY, NORMAL, Affine, DrawOrder, Frames, Picture, faded, shift
-from pyengine._core.render.sprite_fast_path cimport add_upright_sprites, skip_far
+from pyengine._core.render.quads cimport (
+    MULTIPLY, NORMAL, Affine, DrawOrder, Frames, Picture, end_entity, faded, is_aligned, shift, snap,
+)
+from pyengine._core.render.sprite_fast_path cimport add_sprites, skip_far
+from pyengine._core.render.styles cimport style_of
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.column_map cimport column_named
 from pyengine._core.storage.layout cimport INT, layout_of
@@ -31,6 +34,7 @@ from pyengine._core.support.errors import BadValueError, StateError, annotate
 cdef enum:
     ELLIPSE = 1  # the index among a shape's kinds
     MOST_REPEATS = 1000000  # of one picture in one view
+    SLACK = 64  # screen pixels beyond a view from which a material's margin still shows
 
 
 @cython.final
@@ -52,19 +56,21 @@ cdef class DrawList:
         self.history = PoseHistory(self.store)
         self.group_classes = []
         self.tree = Inheritance(self.store, self.quads, self.history)
+        self.styles = Styles(self.store)
 
-    def add_class(self, cls, describe_class not None):
+    def add_class(self, cls, describe_class not None, estimate=None):
         """Draw the pools of a class and its subclasses from their columns, as shapes or as pictures.
 
         For each pool, `describe_class(cls)` gives None to skip it, or a `ColumnMap` and `frames_of`. With no
         `frames_of` they are shapes. Otherwise `frames_of(component)` is called when its `revision` changes;
-        while that gives None, the component keeps the frames that it had.
+        while that gives None, the component keeps the frames that it had. With `estimate(component)`, which
+        bounds the reach of its pictures, that call waits until the component is near a view.
         """
-        self.sources.append((self.store, self.store.family(cls), describe_class, None))
+        self.sources.append((self.store, self.store.family(cls), describe_class, None, estimate))
 
     def add_painter(self, cls, describe_class not None, paint not None):
         """Draw a class by `paint(component, brush)`, in every view. The brush is placed on its entity."""
-        self.sources.append((self.store, self.store.family(cls), describe_class, paint))
+        self.sources.append((self.store, self.store.family(cls), describe_class, paint, None))
 
     def add_group(self, cls, describe_class not None):
         """Have a class affect what is drawn on its entities' descendants, as inheritance.pyx sets out.
@@ -81,9 +87,17 @@ cdef class DrawList:
         self.anchor_column = column_named(self.anchors, id_field, INT)
         self.parts = parts.store
         self.parts_tree = Inheritance(self.parts, self.quads, None)
+        self.parts_styles = Styles(self.parts)
         self.sources += [
             (self.parts, self.parts.family((<Family>source[1]).cls), *source[2:]) for source in self.sources
         ]
+
+    def use_materials(self, cls):
+        """Batch each entity's quads by its components of this class, as styles.pyx sets out."""
+        check_idle(self)
+        self.styles.choose(cls)
+        if self.parts is not None:
+            self.parts_styles.choose(cls)
 
     def remember(self):
         """Note where things are, just before a tick, so that frames can be drawn part way through it."""
@@ -107,23 +121,45 @@ cdef class DrawList:
         self.brush.lag = self.history.start_frame(lag)
         self.leap = leap
 
-    def begin(self, int width, int height, double x, double y, double zoom, double rotation):
-        """Start a view that has the world's (x, y) at its center, and is itself turned by `rotation`."""
+    def begin(
+        self, int width, int height, double x, double y, double zoom, double rotation, bint snaps=False
+    ):
+        """Start a view that has the world's (x, y) at its center, and is itself turned by `rotation`.
+
+        If it `snaps`, the world moves on the screen only by whole pixels, so that what stands still keeps its
+        spacing. Returns what was taken off the world's position for that.
+        """
         cdef Affine at, unmoved = Affine(0, 0, 1, 0, 0, 1)
         check_idle(self)
         orient(&at, -rotation, zoom, zoom)
         at.x, at.y = width / 2.0, height / 2.0
         shift(&at, -x, -y)
+        self.view.rest_x = self.view.rest_y = self.rider_count = 0
+        cdef double exact_x = at.x, exact_y = at.y
+        if snaps and is_aligned(&at):
+            self.view.rest_x, self.view.rest_y = at.x - snap(at.x), at.y - snap(at.y)
+            # Whole pixels from the center, which on an odd side is in the middle of one.
+            at.x, at.y = snap(at.x) - (width & 1) / 2.0, snap(at.y) - (height & 1) / 2.0
         self.view.at, self.view.x, self.view.y, self.view.zoom, self.view.rotation = at, x, y, zoom, rotation
         self.screen_view.at, self.screen_view.zoom = unmoved, 1
         self.screen_view.x, self.screen_view.y = width / 2.0, height / 2.0
         cdef double leap = self.leap / zoom
         self.area = ViewArea(
-            x=x, y=y, origin_x=at.x, origin_y=at.y, zoom=zoom, leap=leap,
+            x=x, y=y, origin_x=at.x, origin_y=at.y, zoom=zoom, leap=leap, rider=-1,
             reach_x=(fabs(at.xx) * width + fabs(at.xy) * height) / (2 * zoom * zoom) + leap,
             reach_y=(fabs(at.yx) * width + fabs(at.yy) * height) / (2 * zoom * zoom) + leap,
         )
         self.quads.begin(width, height)
+        return exact_x - at.x, exact_y - at.y
+
+    def ride(self, int64_t entity_id, double x, double y):
+        """In this view, shift an entity and its descendants by so many pixels of the screen."""
+        cdef int32_t slot = self.store.slot_with_id(entity_id)
+        if slot >= 0 and self.rider_count < MOST_RIDERS:
+            self.riders[self.rider_count] = Rider(slot, x, y)
+            self.rider_count += 1
+            if self.store.parents == NULL or self.store.parents[slot] < 0:
+                self.area.rider = slot
 
     def gather(self, bint world, bint screen):
         """Add the components that are placed in the world, or on the screen, or both."""
@@ -134,20 +170,22 @@ cdef class DrawList:
             begin_tree(self, self.tree)
             if self.parts is not None:
                 begin_tree(self, self.parts_tree)
-            for index, (store, family, describe_class, paint) in enumerate(self.sources):
+            self.quads.slack = SLACK if self.styles.survey() | survey_parts(self) else 0
+            for index, (store, family, describe_class, paint, estimate) in enumerate(self.sources):
                 for pool in (<Family>family).pools:
                     description = describe_class((<Pool>pool).layout.cls)
                     if description is None:
                         continue
                     declared, frames_of = description
-                    drawn = columns_of(self, index, store, pool, declared, frames_of, paint)
+                    drawn = columns_of(self, index, store, pool, declared, frames_of, paint, estimate)
                     if paint is None:
                         drawn.refresh()
+                        fetch_near(self, drawn)
                         add_rows(self, drawn)
                     else:
                         paint_rows(self, drawn)
         finally:
-            self.quads.clip = 0
+            end_entity(self.quads)
             self.building = self.brush.ready = False
 
     def paint(self, paint, bint screen, bint over):
@@ -163,8 +201,14 @@ cdef class DrawList:
         try:
             paint()
         finally:
-            self.quads.clip = 0
+            end_entity(self.quads)
             self.building = self.brush.ready = False
+
+    def multiply(self, Picture picture not None, int64_t layer):
+        """Multiply the world, up to and including a layer, by a picture of the view's size."""
+        check_idle(self)
+        cdef DrawOrder depth = DrawOrder(False, layer, INFINITY, INT64_MAX - 1, 0, MULTIPLY)
+        self.quads.picture(&self.screen_view.at, picture, 0xFFFFFFFFU, depth)
 
     def finish(self):
         """Put the view's quads in `batcher`, and return its batches."""
@@ -187,10 +231,17 @@ cdef inline bint has_migrated(DrawColumns drawn) noexcept:
     return drawn.layout is not drawn.pool.layout
 
 
-cdef DrawColumns columns_of(DrawList frame, Py_ssize_t index, store, pool, declared, frames_of, paint):
+cdef inline int survey_parts(DrawList frame) except -1:
+    return frame.parts is not None and frame.parts_styles.survey()
+
+
+cdef DrawColumns columns_of(
+    DrawList frame, Py_ssize_t index, store, pool, declared, frames_of, paint, estimate
+):
     cdef DrawColumns drawn = frame.columns_by_pool.get((index, pool))
     if drawn is None or drawn.declared is not declared or has_migrated(drawn):
-        drawn = frame.columns_by_pool[index, pool] = DrawColumns(store, pool, declared, frames_of, paint)
+        drawn = DrawColumns(store, pool, declared, frames_of, paint, estimate)
+        frame.columns_by_pool[index, pool] = drawn
     return drawn
 
 
@@ -200,7 +251,7 @@ cdef int begin_tree(DrawList frame, Inheritance tree) except -1:
     for index, (cls, describe_class) in enumerate(frame.group_classes):
         for pool in list(tree.store.family(cls).pools):
             if pool.count and (declared := describe_class(pool.layout.cls)) is not None:
-                groups.append(columns_of(frame, -1 - index, tree.store, pool, declared, None, None))
+                groups.append(columns_of(frame, -1 - index, tree.store, pool, declared, None, None, None))
     groups = [group for group in groups if not has_migrated(group)]
     return tree.begin(groups, frame.view, frame.screen_view, frame.leap)
 
@@ -229,7 +280,8 @@ cdef inline int locate(
     DrawList frame, DrawColumns drawn, Py_ssize_t row, Affine* at, DrawOrder* depth
 ) except -1:
     cdef int32_t slot = drawn.pool.slots[row]
-    cdef Pose pose
+    cdef Pose* pose = &frame.brush.pose
+    cdef int32_t carrier = slot
     cdef const Inherited* inherited = &frame.inherited
     frame.quads.clip = inherited.clip
     depth.screen = inherited.screen
@@ -239,9 +291,13 @@ cdef inline int locate(
     depth.blend = <uint8_t>min(<size_t>cell(drawn, drawn.blend, row).i, <size_t>MULTIPLY)
     cdef View* view = &frame.screen_view if depth.screen else &frame.view
     if drawn.store is frame.store:
-        find_pose(frame, slot, view.zoom, &pose)
+        find_pose(frame, slot, view.zoom, pose)
+        frame.quads.style = None
     else:
-        find_part_pose(frame, slot, depth, &pose)
+        find_part_pose(frame, slot, depth, pose, &carrier)
+        frame.quads.style, frame.quads.slot = <object>style_of(frame.parts_styles, slot), slot
+    if frame.quads.style is None and carrier >= 0:
+        frame.quads.style, frame.quads.slot = <object>style_of(frame.styles, carrier), carrier
     depth.y = -INFINITY
     if cell(drawn, drawn.y_sort, row).i:
         depth.y = pose.y + cell(drawn, drawn.sort_offset, row).f
@@ -252,9 +308,23 @@ cdef inline int locate(
         if drawn.store is frame.store:
             depth.part = max(depth.entity_id, inherited.newest_id) << 8 | min(inherited.depth, 255)
             depth.entity_id = inherited.root_id
-    place_in_view(at, view, &pose)
+    place_in_view(at, view, pose)
+    if frame.rider_count and not depth.screen:
+        add_ride(frame, carrier, at)
     depth.screen |= inherited.is_lifted  # placed as before, but in order after the widgets
     return 0
+
+
+cdef void add_ride(DrawList frame, int32_t slot, Affine* at) noexcept:
+    cdef int index, _
+    for _ in range(MOST_RIDERS):
+        if slot < 0:
+            return
+        for index in range(frame.rider_count):
+            if frame.riders[index].slot == slot:
+                at.x, at.y = at.x + frame.riders[index].x, at.y + frame.riders[index].y
+                return
+        slot = -1 if frame.store.parents == NULL else frame.store.parents[slot]
 
 
 cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose) except -1:
@@ -267,9 +337,13 @@ cdef inline int find_pose(DrawList frame, int32_t slot, double zoom, Pose* pose)
     return 0
 
 
-cdef int find_part_pose(DrawList frame, int32_t slot, DrawOrder* depth, Pose* pose) except -1:
-    """A part moves with the entity that it represents, and takes that entity's place in the draw order."""
+cdef int find_part_pose(DrawList frame, int32_t slot, DrawOrder* depth, Pose* pose, int32_t* found) except -1:
+    """A part moves with the entity that it represents, and takes that entity's place in the draw order.
+
+    That entity's slot goes in `found`, or -1 if the part is not drawn on one.
+    """
     cdef Frame carrier
+    found[0] = -1
     pose[0] = world_pose(frame.parts, slot)
     while frame.parts.parents != NULL and frame.parts.parents[slot] >= 0:
         slot = frame.parts.parents[slot]
@@ -278,7 +352,7 @@ cdef int find_part_pose(DrawList frame, int32_t slot, DrawOrder* depth, Pose* po
     depth.entity_id = INT64_MAX if row < 0 else frame.anchors.columns[frame.anchor_column][row].i
     if row < 0 or depth.screen:
         return 0
-    slot = frame.store.slot_with_id(depth.entity_id)
+    slot = found[0] = frame.store.slot_with_id(depth.entity_id)
     if slot < 0:
         pose.x = NAN  # so that the part is culled
         return 0
@@ -289,13 +363,38 @@ cdef int find_part_pose(DrawList frame, int32_t slot, DrawOrder* depth, Pose* po
     return 0
 
 
+cdef int fetch_near(DrawList frame, DrawColumns drawn) except -1:
+    """Get the frames of the deferred rows that may show in this view."""
+    cdef Py_ssize_t row
+    cdef bint has_more = False
+    for row in range(drawn.count if drawn.has_deferred else 0):
+        if drawn.revisions[row] != DEFERRED:
+            continue
+        if row >= drawn.pool.count or has_migrated(drawn) or not is_shown(frame, drawn, row):
+            has_more = True
+        elif drawn.store is frame.store and not frame.inherited.screen and is_far(frame, drawn, row):
+            has_more, drawn.frames[row] = True, None
+        else:
+            drawn.fetch(row)
+    drawn.has_deferred = has_more
+    return 0
+
+
+cdef inline bint is_far(DrawList frame, DrawColumns drawn, Py_ssize_t row) noexcept:
+    cdef Pose pose = world_pose(frame.store, drawn.pool.slots[row])
+    cdef double reach = drawn.radii[row] * (fabs(pose.scale_x) + fabs(pose.scale_y))
+    if fabs(pose.x - frame.area.x) - reach > frame.area.reach_x:
+        return True
+    return fabs(pose.y - frame.area.y) - reach > frame.area.reach_y
+
+
 cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
     """Add the quads of a pool's visible rows. Runs no Python."""
-    cdef Py_ssize_t row = 0, end = min(drawn.count, drawn.pool.count)
+    cdef Py_ssize_t row = 0, end = 0 if has_migrated(drawn) else min(drawn.count, drawn.pool.count)
     cdef ViewArea area = frame.area
     if drawn.store is not frame.store:  # a part's own transform does not say where it is
         area.reach_x = area.reach_y = INFINITY
-    cdef bint may_be_upright = (
+    cdef bint may_be_fast = (
         drawn.is_plain_sprite and drawn.store is frame.store
         and frame.view.rotation == 0 and frame.shows_world and frame.tree.lifted < 0
     )
@@ -304,9 +403,8 @@ cdef int add_rows(DrawList frame, DrawColumns drawn) except -1:
         update_parent_frames(drawn.store, drawn.pool.slots, end)
     while True:
         row = skip_hidden(drawn, row, end)
-        if may_be_upright:
-            frame.quads.clip = 0
-            row = add_upright_sprites(drawn, row, end, &area, frame.history, frame.quads)
+        if may_be_fast:
+            row = add_sprites(drawn, row, end, &area, frame.history, frame.quads, frame.styles)
         else:
             row = skip_far(drawn, row, end, &area)
         if row == end:
@@ -387,8 +485,7 @@ cdef int add_repeats(
     cdef double across = 0, down = 0, columns = 0, rows = 0
     cdef Py_ssize_t step, line
     cdef Affine copy
-    at.x += x * view.at.xx + y * view.at.yx
-    at.y += x * view.at.xy + y * view.at.yy
+    add_parallax(at, view, x, y)
     # The copy that is at the screen's center, and how many more it takes on each side to reach the corners.
     x, y = width / 2 - at.x, height / 2 - at.y
     if cell(drawn, drawn.repeat_x, row).i:

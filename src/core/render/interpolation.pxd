@@ -41,6 +41,7 @@ cdef class PoseHistory:
     cdef void clear(self) noexcept
     cdef void forget(self, int64_t entity_id) noexcept
     cdef double start_frame(self, double lag) noexcept
+    cdef void rewind_flipped(self, int32_t slot, Pose* pose, double leap) noexcept
 
 
 cdef inline int reserve_near(PoseHistory history, Py_ssize_t count) except -1:
@@ -64,11 +65,15 @@ cdef inline void rewind(PoseHistory history, int32_t slot, Pose* pose, double le
     cdef Position was = history.positions[slot]
     if not (fabs(was.x - pose.x) <= leap and fabs(was.y - pose.y) <= leap):
         return
-    pose.x += (was.x - pose.x) * history.lag
-    pose.y += (was.y - pose.y) * history.lag
     cdef RotationScale before = (
         history.rot_scales[slot] if history.stamps[slot] & POSED else RotationScale(0, 1, 1)
     )
+    if min(before.scale_x * pose.scale_x, before.scale_y * pose.scale_y) < 0:
+        if history.store.parents != NULL and history.store.parents[slot] >= 0:
+            history.rewind_flipped(slot, pose, leap)
+            return
+    pose.x += (was.x - pose.x) * history.lag
+    pose.y += (was.y - pose.y) * history.lag
     cdef double turn = before.rotation - pose.rotation
     if turn != 0:
         pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * history.lag  # the short way round

@@ -12,7 +12,7 @@ from pyengine._core.storage.pool cimport Pool
 from pyengine._core.storage.pose cimport (
     Poses, has_parent, is_translation_only, pose_in, poses_of, row_in, world_pose,
 )
-from pyengine._core.storage.store cimport ID
+from pyengine._core.storage.store cimport ID, id_of
 
 
 @cython.final
@@ -62,6 +62,27 @@ cdef class PoseHistory:
         self.near_count = 0
         self.first_undrawn_id = self.store.next_id
         return self.lag
+
+    cdef void rewind_flipped(self, int32_t slot, Pose* pose, double leap) noexcept:
+        """A child that was mirrored in this tick changes sides at once, and only shares its parent's motion.
+        """
+        cdef Pose now, shown
+        slot = self.store.parents[slot]
+        while self.store.parents[slot] >= 0 and not has_kept_sides(self, slot):
+            slot = self.store.parents[slot]
+        if is_remembered(self, slot, id_of(self.store, slot)):
+            now = shown = world_pose(self.store, slot)
+            rewind(self, slot, &shown, leap)
+            pose.x, pose.y = pose.x + (shown.x - now.x), pose.y + (shown.y - now.y)
+
+
+cdef bint has_kept_sides(PoseHistory history, int32_t slot) noexcept:
+    """Of an entity that has a parent."""
+    if not is_remembered(history, slot, id_of(history.store, slot)) or not history.stamps[slot] & POSED:
+        return False
+    cdef Pose pose = world_pose(history.store, slot)
+    cdef RotationScale before = history.rot_scales[slot]
+    return before.scale_x * pose.scale_x >= 0 and before.scale_y * pose.scale_y >= 0
 
 
 cdef void note(PoseHistory history, const int32_t* slots, Py_ssize_t count) noexcept:

@@ -5,11 +5,16 @@ An emitter keeps only its bursts, and calls `draw_particles` while it is painted
 random sequence, so drawing is deterministic and changes nothing.
 """
 
-from libc.math cimport M_PI, cos, exp, sin, sqrt
+cimport cython
+from libc.math cimport INFINITY, M_PI, cos, exp, fabs, sin, sqrt
 from libc.stdint cimport uint32_t, uint64_t
 
 from pyengine._core.render.brush cimport Brush, orient
-from pyengine._core.render.quads cimport Affine, Picture, faded
+from pyengine._core.render.quads cimport Affine, Picture, faded, overlaps
+from pyengine._core.support.aabb cimport Aabb, box_at, hull
+
+cdef enum:
+    FEWEST_DEAD = 32  # bursts that an Extent covers needlessly before it is worked out afresh
 
 
 cdef struct Burst:  # particles emitted together; the fields are in the order of the Python tuple
@@ -25,16 +30,58 @@ cdef struct Style:
     uint64_t seed
 
 
+cdef Burst burst_of(item) except *:
+    cdef Burst burst
+    (
+        burst.time, burst.duration, burst.lifetime, burst.first, burst.count,
+        burst.from_x, burst.from_y, burst.x, burst.y, burst.angle, burst.spread, burst.speed,
+    ) = item
+    return burst
+
+
+@cython.final
+cdef class Extent:
+    """A box around all that one emitter's bursts can reach, for culling. It reads only the new bursts."""
+    cdef object newest      # the last burst that it covers
+    cdef Py_ssize_t count   # how many it covers, some of which may have died since
+    cdef Aabb box           # without gravity
+    cdef double lifetime    # the longest
+
+    def meets_view(self, Brush brush not None, list puffs not None, double gravity, double margin):
+        cdef Py_ssize_t first = len(puffs)
+        cdef Burst burst
+        cdef double reach
+        while first > 0 and puffs[first - 1] is not self.newest:
+            first -= 1
+        if first == 0 or self.count > 2 * len(puffs) + FEWEST_DEAD:
+            first, self.count, self.lifetime = 0, 0, 0
+            self.box = Aabb(INFINITY, INFINITY, -INFINITY, -INFINITY)
+        for item in puffs[first:]:
+            burst = burst_of(item)
+            reach = fabs(burst.speed) * burst.lifetime
+            self.box = hull(self.box, box_at(burst.x, burst.y, reach, reach))
+            self.box = hull(self.box, box_at(burst.from_x, burst.from_y, reach, reach))
+            self.newest, self.count, self.lifetime = item, self.count + 1, max(self.lifetime, burst.lifetime)
+        cdef Affine* at = &brush.view.at
+        cdef double fall = gravity * self.lifetime * self.lifetime / 4  # half of it
+        cdef double x = (self.box.left + self.box.right) / 2, y = (self.box.top + self.box.bottom) / 2 + fall
+        cdef double across = (self.box.right - self.box.left) / 2 + margin
+        cdef double down = (self.box.bottom - self.box.top) / 2 + margin + fabs(fall)
+        if self.count and not across + down < INFINITY:
+            return True
+        return overlaps(
+            brush.quads, at.x + x * at.xx + y * at.yx, at.y + x * at.xy + y * at.yy,
+            across * fabs(at.xx) + down * fabs(at.yx), across * fabs(at.xy) + down * fabs(at.yy),
+        )
+
+
 def draw_particles(Brush brush not None, puffs, double time, dict settings not None, Picture picture):
     """Draw what is alive at `time`, as squares or as a picture. `settings` has the fields of a Style."""
     cdef Style style = settings
     cdef Burst burst
     cdef uint64_t index
     for item in puffs:
-        (
-            burst.time, burst.duration, burst.lifetime, burst.first, burst.count,
-            burst.from_x, burst.from_y, burst.x, burst.y, burst.angle, burst.spread, burst.speed,
-        ) = item
+        burst = burst_of(item)
         brush.check()
         if 0 <= burst.first < 1e18 and 0 < burst.count < 1e9:
             for index in range(<uint64_t>burst.count):

@@ -3,6 +3,8 @@ from cpython.object cimport PyObject
 from libc.math cimport fabs, floor
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
+from pyengine._core.support.aabb cimport Aabb
+
 
 cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
@@ -15,13 +17,12 @@ cdef struct Float2:
 cdef struct PackedQuad:  # kept to 16 bytes, because memory traffic is most of a frame's cost
     int16_t[4] edges  # left, top, right and bottom before any flip; used only if the Detail is shared
     uint32_t color    # red, green, blue and alpha, in that order in memory
-    int32_t detail    # the index in `Quads.details`
+    int32_t detail    # the index in `Quads.details`; its complement, and so below 0, if that is shared
 
 
-cdef struct Detail:  # the rest of a quad
+cdef struct Detail:  # the rest of a quad; all the axis-aligned sprites of one picture share one
     Float2[2] texels   # the texture coordinates of the first and third corners, from 0 to 1
     Float2[4] corners  # clockwise from the top left before any rotation or flip; unused if shared
-    bint shared        # whether all the axis-aligned sprites of one picture use this Detail
 
 
 cdef struct Affine:  # a 2D affine transform from local coordinates to the screen
@@ -46,6 +47,7 @@ cdef struct DrawOrder:  # what batching.pyx makes its sort keys from, in this or
 cdef struct Run:  # consecutive quads with one page, whose DrawOrders differ only in `y` and `entity_id`
     int64_t layer, part
     PyObject* page     # the texture page; None for plain color
+    PyObject* style    # the entity's materials (styles.pyx), or None
     int32_t first      # the index of the first quad; the run ends where the next begins
     int32_t clip       # an index in `Quads.clips`
     uint8_t screen, blend, has_ys
@@ -63,9 +65,9 @@ cdef class Picture:
     cdef readonly double width, height
     cdef readonly double origin_x, origin_y  # the point, in pixels, that lies on the transform
     cdef Float2[2] texels      # the texture coordinates of the top left and bottom right, from 0 to 1
-    cdef object lease          # reserves the picture's area of a shared page; None if the page is its own
+    cdef readonly object lease  # reserves the picture's area of a shared page; None if the page is its own
     cdef uint64_t view         # the last view in which the picture had a shared Detail
-    cdef int32_t detail        # the index of that Detail
+    cdef int32_t detail        # the complement of that Detail's index
     cdef object __weakref__
 
 
@@ -81,18 +83,25 @@ cdef class Frames:
 @cython.final
 cdef class Quads:
     cdef double width, height  # of the screen
+    cdef double slack          # how far off the screen a quad is kept, since a material may enlarge it
     cdef uint64_t view         # different after each `begin`, and from that of any other Quads
 
     # In order of arrival. Each array has room for `capacity`.
     cdef PackedQuad* entries
     cdef int64_t* entity_ids  # one for each entry
     cdef double* ys           # one for each entry, but valid only in runs with `has_ys`
+    cdef int32_t* slots       # one for each entry, but valid only in runs with a style
     cdef Detail* details
     cdef Run* runs
     cdef Py_ssize_t count, detail_count, run_count, capacity
-    cdef list pages           # keeps alive the pages that runs point to
+    cdef bytes entry_memory, detail_memory  # objects, so that a device can read them with no copy
+    cdef list pages           # keeps alive the pages and the styles that runs point to
     cdef list clips           # scissor rectangles, as (left, top, right, bottom); the first is None
-    cdef int32_t clip         # the index of the one for the quads that are added next
+
+    # For the quads that are added next.
+    cdef int32_t clip  # an index in `clips`
+    cdef object style  # or None
+    cdef int32_t slot  # of the entity that has the style
 
     cdef int begin(self, double width, double height) except -1
     cdef int32_t add_clip(
@@ -104,6 +113,15 @@ cdef class Quads:
         self, const Corners* corners, Picture picture, uint32_t color, const DrawOrder* depth
     ) except -1
     cdef int join_run(self, Picture picture, const DrawOrder* depth) except -1
+    cdef void map_shape(self, Py_ssize_t first, Aabb bounds) noexcept
+
+
+cdef inline Detail* detail_of(Detail* details, const PackedQuad* entry) noexcept:
+    return &details[~entry.detail if entry.detail < 0 else entry.detail]
+
+
+cdef inline void end_entity(Quads quads) noexcept:
+    quads.clip, quads.style = 0, None
 
 
 cdef inline double snap(double position) noexcept:
@@ -117,7 +135,12 @@ cdef inline double snap(double position) noexcept:
 
 cdef inline bint overlaps(Quads quads, double x, double y, double reach_x, double reach_y) noexcept:
     """Whether a box, given by its center and half size, is partly on the screen. False for a NaN."""
+    reach_x, reach_y = reach_x + quads.slack, reach_y + quads.slack
     return x + reach_x > 0 and x - reach_x < quads.width and y + reach_y > 0 and y - reach_y < quads.height
+
+
+cdef inline bint is_aligned(const Affine* at) noexcept:
+    return (at.xy == 0 and at.yx == 0) or (at.xx == 0 and at.yy == 0)
 
 
 cdef inline void shift(Affine* at, double x, double y) noexcept:
@@ -140,6 +163,6 @@ cdef inline uint32_t in_memory_order(uint32_t color) noexcept:
 cdef inline void share_detail(Quads quads, Picture picture) noexcept:
     """Give a picture its shared Detail for this view. There must be room for one more quad."""
     cdef Detail* detail = &quads.details[quads.detail_count]
-    detail.texels, detail.shared = picture.texels, True
-    picture.view, picture.detail = quads.view, <int32_t>quads.detail_count
+    detail.texels = picture.texels
+    picture.view, picture.detail = quads.view, ~<int32_t>quads.detail_count
     quads.detail_count += 1

@@ -7,9 +7,10 @@ sorted as a unit.
 """
 
 cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from pyengine._core.support.memory cimport grown_capacity, resize
 
@@ -41,6 +42,11 @@ cdef class Picture:
         self.origin_y = origin_y
         self.texels[0].x, self.texels[0].y, self.texels[1].x, self.texels[1].y = edges
         self.lease = lease
+
+    def move_to(self, page):
+        """Be the whole of this page from now on. Call it between views."""
+        self.page, self.lease, self.view = page, None, 0
+        self.texels[0], self.texels[1] = Float2(0, 0), Float2(1, 1)
 
     def crop(self, double left, double top, double right, double bottom):
         """The part between these edges, in pixels from its top left, with its origin at its own center."""
@@ -80,10 +86,9 @@ cdef class Quads:
         self.pages, self.clips = [], [None]
 
     def __dealloc__(self):
-        PyMem_Free(self.entries)
         PyMem_Free(self.entity_ids)
         PyMem_Free(self.ys)
-        PyMem_Free(self.details)
+        PyMem_Free(self.slots)
         PyMem_Free(self.runs)
 
     cdef int begin(self, double width, double height) except -1:
@@ -92,7 +97,8 @@ cdef class Quads:
         self.width = width
         self.height = height
         self.count = self.detail_count = self.run_count = 0
-        self.pages, self.clips, self.clip = [], [None], 0
+        self.pages, self.clips = [], [None]
+        end_entity(self)
         return 0
 
     cdef int32_t add_clip(
@@ -118,7 +124,7 @@ cdef class Quads:
         cdef int index
         if not place(self, at, -width / 2, -height / 2, width, height, &corners):
             return 0
-        if is_aligned(at):
+        if is_aligned(at) and self.style is None:
             for index in range(4):
                 corners.x[index] = min(max(corners.x[index], 0), self.width)
                 corners.y[index] = min(max(corners.y[index], 0), self.height)
@@ -148,18 +154,34 @@ cdef class Quads:
         cdef Detail* detail = &self.details[self.detail_count]
         for index in range(4):
             detail.corners[index] = Float2(<float>corners.x[index], <float>corners.y[index])
-        if picture is None:
-            memset(detail.texels, 0, sizeof(detail.texels))
-        else:
+        if picture is not None:
             detail.texels = picture.texels
-        detail.shared = False
+        elif self.style is None:
+            memset(detail.texels, 0, sizeof(detail.texels))
+        else:  # see `map_shape`
+            detail.texels[0], detail.texels[1] = Float2(-2, -2), Float2(-3, -3)
         cdef PackedQuad* entry = &self.entries[self.count]
         memset(entry.edges, 0, sizeof(entry.edges))
         entry.color, entry.detail = in_memory_order(color), <int32_t>self.detail_count
         self.entity_ids[self.count], self.ys[self.count] = depth.entity_id, depth.y
+        self.slots[self.count] = self.slot
         self.detail_count += 1
         self.count += 1
         return 0
+
+    cdef void map_shape(self, Py_ssize_t first, Aabb bounds) noexcept:
+        """Tell a material where in one shape's bounds each plain quad from `first` on lies.
+
+        That goes in its texels as -2 - uv. The sign marks the quad as plain, whichever page it is drawn with.
+        """
+        cdef Detail* detail
+        cdef Py_ssize_t index, end
+        cdef double width = max(bounds.right - bounds.left, 1), height = max(bounds.bottom - bounds.top, 1)
+        for index in range(first, self.count if self.style is not None else 0):
+            detail = &self.details[self.entries[index].detail]
+            for end in range(2):
+                detail.texels[end].x = <float>(-2 - (detail.corners[2 * end].x - bounds.left) / width)
+                detail.texels[end].y = <float>(-2 - (detail.corners[2 * end].y - bounds.top) / height)
 
     cdef int join_run(self, Picture picture, const DrawOrder* depth) except -1:
         """Make room for a quad, and start a new run unless the last one fits. The caller must add the quad.
@@ -170,8 +192,10 @@ cdef class Quads:
         if self.count == self.capacity:
             grow(self)
         cdef Run* last = &self.runs[self.run_count - 1] if self.run_count else NULL
-        if last == NULL or last.page != page:
+        if last == NULL or last.page != page or last.style != <PyObject*>self.style:
             self.pages.append(<object>page)
+            if self.style is not None:
+                self.pages.append(self.style)
         elif (
             last.layer == depth.layer and last.part == depth.part and last.screen == depth.screen
             and last.blend == depth.blend and last.has_ys == has_ys and last.has_white == has_white
@@ -179,8 +203,8 @@ cdef class Quads:
         ):
             return 0
         self.runs[self.run_count] = Run(
-            depth.layer, depth.part, page, <int32_t>self.count, self.clip, depth.screen, depth.blend, has_ys,
-            has_white,
+            depth.layer, depth.part, page, <PyObject*>self.style, <int32_t>self.count, self.clip,
+            depth.screen, depth.blend, has_ys, has_white,
         )
         self.run_count += 1
         return 0
@@ -190,17 +214,23 @@ cdef int grow(Quads quads) except -1:
     cdef Py_ssize_t capacity = min(grown_capacity(quads.capacity, 0), <Py_ssize_t>MOST_QUADS)
     if quads.count == capacity:
         raise LimitError(f"a view shows at most {<int>MOST_QUADS:,} rectangles; draw fewer things at once")
-    resize(&quads.entries, capacity, sizeof(PackedQuad))
+    quads.entry_memory = enlarged(quads.entries, quads.capacity, capacity, sizeof(PackedQuad))
+    quads.entries = <PackedQuad*>PyBytes_AS_STRING(quads.entry_memory)
+    quads.detail_memory = enlarged(quads.details, quads.detail_count, capacity, sizeof(Detail))
+    quads.details = <Detail*>PyBytes_AS_STRING(quads.detail_memory)
     resize(&quads.entity_ids, capacity, sizeof(int64_t))
     resize(&quads.ys, capacity, sizeof(double))
-    resize(&quads.details, capacity, sizeof(Detail))
+    resize(&quads.slots, capacity, sizeof(int32_t))
     resize(&quads.runs, capacity, sizeof(Run))
     quads.capacity = capacity
     return 0
 
 
-cdef inline bint is_aligned(Affine* at) noexcept:
-    return (at.xy == 0 and at.yx == 0) or (at.xx == 0 and at.yy == 0)
+cdef bytes enlarged(const void* items, Py_ssize_t count, Py_ssize_t capacity, Py_ssize_t size):
+    cdef bytes memory = PyBytes_FromStringAndSize(NULL, capacity * size)
+    if count:
+        memcpy(PyBytes_AS_STRING(memory), items, count * size)
+    return memory
 
 
 cdef inline bint is_near(Corners* corners) noexcept:

@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from pyengine._core.render.batching cimport Batcher, check_span
-from pyengine._core.render.quads cimport Detail, Float2, PackedQuad, snap
+from pyengine._core.render.quads cimport Detail, Float2, PackedQuad, detail_of, snap
 
 
 cdef extern from "render/blending.h":
@@ -75,10 +75,10 @@ def rasterize(
 
 cdef inline void read_quad(Batcher batcher, Py_ssize_t place, Quad* quad) noexcept:
     cdef PackedQuad* entry = &batcher.quads.entries[batcher.order[place]]
-    cdef Detail* detail = &batcher.quads.details[entry.detail]
+    cdef Detail* detail = detail_of(batcher.quads.details, entry)
     cdef float left = entry.edges[0], top = entry.edges[1], right = entry.edges[2], bottom = entry.edges[3]
     quad.texels, quad.color = detail.texels, entry.color
-    if detail.shared:
+    if entry.detail < 0:
         quad.corners[:] = [Float2(left, top), Float2(right, top), Float2(right, bottom), Float2(left, bottom)]
     else:
         quad.corners = detail.corners

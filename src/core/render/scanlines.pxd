@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from pyengine._core.render.quads cimport Affine, DrawOrder, Quads
+from pyengine._core.support.aabb cimport Aabb
 
 
 cdef struct Edge:
@@ -20,7 +21,9 @@ cdef class Scanlines:
     cdef Edge* edges          # the outline being traced, in screen coordinates
     cdef Crossing* crossings  # scratch for one scanline, with room for every edge
     cdef Py_ssize_t count, capacity
+    cdef Aabb bounds          # of the outline, with the parts that are off the screen
 
+    cdef void start(self) noexcept
     cdef int ellipse(
         self, Affine* at, double width, double height, double outline, uint32_t color, DrawOrder depth
     ) except -1

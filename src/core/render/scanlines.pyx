@@ -11,6 +11,7 @@ from libc.math cimport INFINITY, M_PI, cos, fabs, floor, sin, sqrt
 from libc.stdlib cimport qsort
 
 from pyengine._core.render.quads cimport Corners, Float2, overlaps, snap
+from pyengine._core.support.aabb cimport box_at, hull
 from pyengine._core.support.memory cimport grown_capacity, resize
 
 cdef enum:
@@ -24,7 +25,7 @@ cdef struct Oval:
 
 @cython.final
 cdef class Scanlines:
-    """`edge` and `stroke` trace an outline, and `fill` draws what it winds around."""
+    """After `start`, `edge` and `stroke` trace an outline, and `fill` draws what it winds around."""
 
     def __cinit__(self, Quads quads not None):
         self.quads = quads
@@ -32,6 +33,9 @@ cdef class Scanlines:
     def __dealloc__(self):
         PyMem_Free(self.edges)
         PyMem_Free(self.crossings)
+
+    cdef void start(self) noexcept:
+        self.count, self.bounds = 0, Aabb(INFINITY, INFINITY, -INFINITY, -INFINITY)
 
     cdef int ellipse(
         self, Affine* at, double width, double height, double outline, uint32_t color, DrawOrder depth
@@ -55,6 +59,7 @@ cdef class Scanlines:
                     left = hole_right
                 add_row(self.quads, first, left, right, y, color, &depth)
             y += 1
+        self.quads.map_shape(first, box_at(outer.x, outer.y, outer.reach_x, outer.reach_y))
         return 0
 
     cdef int rectangle(
@@ -63,7 +68,7 @@ cdef class Scanlines:
         outline = thickness(at, outline)
         if not 0 < 2 * outline < min(width, height):
             return self.quads.box(at, width, height, color, depth)
-        self.count = 0
+        self.start()
         trace_box(self, at, width / 2, height / 2)
         trace_box(self, at, outline - width / 2, height / 2 - outline)  # mirrored, so it winds the other way
         return self.fill(color, depth)
@@ -71,6 +76,7 @@ cdef class Scanlines:
     cdef int edge(self, double x0, double y0, double x1, double y1) except -1:
         cdef Py_ssize_t capacity
         cdef int winding = 1
+        self.bounds = hull(self.bounds, box_at(x1, y1, 0, 0))
         if y1 < y0:
             x0, y0, x1, y1, winding = x1, y1, x0, y0, -1
         if not (y0 < y1 and y1 > 0 and y0 < self.quads.height and fabs(x1 - x0) + (y1 - y0) < INFINITY):
@@ -91,6 +97,7 @@ cdef class Scanlines:
         cdef int index, steps = 3 if radius <= 1 else 8
         cdef double reach_x = fabs(x1 - x0) / 2 + radius + 1, reach_y = fabs(y1 - y0) / 2 + radius + 1
         if not overlaps(self.quads, (x0 + x1) / 2, (y0 + y1) / 2, reach_x, reach_y):
+            self.bounds = hull(self.bounds, box_at((x0 + x1) / 2, (y0 + y1) / 2, reach_x - 1, reach_y - 1))
             return 0
         if radius < 1:  # whole coordinates are corners of pixels, and a thin line needs their middles
             x0, y0, x1, y1 = x0 + 0.5, y0 + 0.5, x1 + 0.5, y1 + 0.5
@@ -124,7 +131,7 @@ cdef class Scanlines:
                 if winding == 0:
                     add_row(self.quads, first, left, self.crossings[index].x, y, color, &depth)
             y += 1
-        self.count = 0
+        self.quads.map_shape(first, self.bounds)
         return 0
 
 

@@ -1,4 +1,4 @@
-"""The sprite fast path: one tight loop that culls, interpolates and emits unrotated sprites with no parent.
+"""The sprite fast path: one tight loop that culls, interpolates and emits sprites with no parent.
 
 `add_rows` in drawlist.pyx calls this, and handles each row that the loop stops at. The quads must be exactly
 those that `add_picture` there would give. Each row's columns are cached in a SpriteSummary until the pool
@@ -9,17 +9,20 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
+from pyengine._core.render.brush cimport sine_and_cosine
 from pyengine._core.render.draw_columns cimport NOT_DRAWN, SpriteSummary, cell, color_of
 from pyengine._core.render.interpolation cimport Position, is_remembered, rewind
 from pyengine._core.render.quads cimport (
-    ADD, NORMAL, DrawOrder, Frames, PackedQuad, Picture, in_memory_order, share_detail,
+    ADD, NORMAL, Detail, DrawOrder, Frames, PackedQuad, Picture, end_entity, in_memory_order, share_detail,
 )
+from pyengine._core.render.styles cimport style_of
 from pyengine._core.storage.pose cimport (
     Pose, Poses, has_parent, is_translation_only, pose_in, poses_of, row_in,
 )
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 from pyengine._core.support.simd2 cimport (
-    Pair, both_at_most, both_below, magnitude, minus, pair, plus, snap_box, times, y_of,
+    Pair, both_at_most, both_below, magnitude, minus, pair, plus, snap_box, store_floats, times, twice_x,
+    twice_y, y_of,
 )
 
 cdef enum:  # the flags of a SpriteSummary
@@ -62,8 +65,9 @@ cdef inline bint is_far(const ViewArea* area, const Poses* poses, Py_ssize_t pos
     return fabs(poses.y[pose_row].f - area.y) - reach > area.reach_y
 
 
-cdef Py_ssize_t add_upright_sprites(
-    DrawColumns drawn, Py_ssize_t row, Py_ssize_t end, const ViewArea* area, PoseHistory history, Quads quads
+cdef Py_ssize_t add_sprites(
+    DrawColumns drawn, Py_ssize_t row, Py_ssize_t end, const ViewArea* area, PoseHistory history, Quads quads,
+    Styles styles,
 ) except -1:
     """Returns the first row that needs the general path, or `end`. `history.near` must have room for all."""
     cdef Poses poses = poses_of(drawn.store)
@@ -74,7 +78,10 @@ cdef Py_ssize_t add_upright_sprites(
     cdef Pair center = pair(area.x, area.y), reach = pair(area.reach_x, area.reach_y)
     cdef Pair origin = pair(area.origin_x, area.origin_y), screen = pair(quads.width, quads.height)
     cdef Pair zoom = pair(area.zoom, area.zoom), leap = pair(area.leap, area.leap)
-    cdef Pair lag = pair(history.lag, history.lag), at, step, size, pivot, start, stop
+    cdef Pair lag = pair(history.lag, history.lag), at, step, size, pivot, start, stop, across, down, extent
+    cdef Pair padded = plus(screen, pair(2 * quads.slack, 2 * quads.slack))
+    cdef bint has_styles = styles.is_in_use
+    cdef PyObject* style = <PyObject*>None
     cdef PyObject* page = NULL  # the page of the current run
     cdef PyObject* picture
     cdef DrawOrder depth = DrawOrder(False, 0, 0, 0, 0, NORMAL)
@@ -85,7 +92,10 @@ cdef Py_ssize_t add_upright_sprites(
     cdef int32_t slot, flags, run_flags = 0
     cdef Pose pose
     cdef PackedQuad* entry
-    cdef double y
+    cdef Detail* detail
+    cdef double y, sine, cosine
+    across = down = center
+    end_entity(quads)
     row -= 1
     while True:
         row += 1
@@ -95,7 +105,7 @@ cdef Py_ssize_t add_upright_sprites(
         pose_row = row_in(&poses, slot)
         if pose_row < 0:
             continue
-        if has_parent(&poses, slot):
+        if has_parent(&poses, slot) or slot == area.rider:
             break
         at = pair(poses.x[pose_row].f, poses.y[pose_row].f)
         if not both_at_most(magnitude(minus(at, center)), reach):
@@ -112,6 +122,7 @@ cdef Py_ssize_t add_upright_sprites(
 
         picture, entity_id = summaries[row].picture, poses.entity_id[pose_row].i
         pivot, y = pair(0.5, 0.5), -INFINITY
+        sine, cosine = 0, 1
         size = pair((<Picture>picture).width, (<Picture>picture).height)
         if (
             is_translation_only(&poses, pose_row) and entity_id < first_new_id and slot < known
@@ -122,10 +133,12 @@ cdef Py_ssize_t add_upright_sprites(
                 at = plus(at, times(step, lag))
         else:
             pose = pose_in(&poses, pose_row)
-            if pose.rotation == 0 and is_remembered(history, slot, entity_id):
+            if is_remembered(history, slot, entity_id):
                 rewind(history, slot, &pose, area.leap)
             if pose.rotation != 0:
-                break
+                sine_and_cosine(pose.rotation, &sine, &cosine)
+                if cosine == 0:  # its edges are snapped, but its corners are in another order
+                    break
             at, size = pair(pose.x, pose.y), times(size, pair(pose.scale_x, pose.scale_y))
         size = times(size, zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
@@ -138,13 +151,24 @@ cdef Py_ssize_t add_upright_sprites(
                 y = y_of(at) + cell(drawn, drawn.sort_offset, row).f
                 if y != y:
                     break
-        start = minus(plus(origin, times(at, zoom)), times(pivot, size))
-        stop = plus(start, size)
+        at = plus(origin, times(at, zoom))
+        if sine == 0:
+            size = times(size, pair(cosine, cosine))
+            start = minus(at, times(pivot, size))
+            stop, extent = plus(start, size), magnitude(size)
+        else:
+            across, down = times(pair(cosine, sine), twice_x(size)), times(pair(-sine, cosine), twice_y(size))
+            start = minus(at, plus(times(across, twice_x(pivot)), times(down, twice_y(pivot))))
+            stop, extent = plus(plus(start, across), down), plus(magnitude(across), magnitude(down))
         near[near_count] = slot
         near_count += 1
-        if not both_below(magnitude(minus(plus(start, stop), screen)), plus(magnitude(size), screen)):
+        if not both_below(magnitude(minus(plus(start, stop), screen)), plus(extent, padded)):
             continue
 
+        if has_styles:
+            style = style_of(styles, slot)
+            if style != <PyObject*>quads.style:
+                page = NULL
         if (
             <PyObject*>(<Picture>picture).page != page or flags & RUN_FLAGS != run_flags
             or count == quads.capacity
@@ -152,12 +176,23 @@ cdef Py_ssize_t add_upright_sprites(
             page, run_flags, quads.count = <PyObject*>(<Picture>picture).page, flags & RUN_FLAGS, count
             depth.layer, depth.y = cell(drawn, drawn.layer, row).i, 0 if flags & Y_SORT else -INFINITY
             depth.blend = ADD if flags & ADDED else NORMAL
+            quads.style = <object>style
             quads.join_run(<Picture>picture, &depth)
-        if (<Picture>picture).view != quads.view:
-            share_detail(quads, <Picture>picture)
         entry = &quads.entries[count]
-        snap_box(entry.edges, start, stop)
-        entry.color, entry.detail = summaries[row].color, (<Picture>picture).detail
+        if sine == 0:
+            if (<Picture>picture).view != quads.view:
+                share_detail(quads, <Picture>picture)
+            snap_box(entry.edges, start, stop)
+            entry.detail = (<Picture>picture).detail
+        else:
+            detail, entry.detail = &quads.details[quads.detail_count], <int32_t>quads.detail_count
+            detail.texels = (<Picture>picture).texels
+            store_floats(&detail.corners[0].x, start, plus(start, across))
+            store_floats(&detail.corners[2].x, stop, plus(start, down))
+            quads.detail_count += 1
+        entry.color = summaries[row].color
+        if has_styles:
+            quads.slots[count] = slot
         quads.entity_ids[count] = entity_id
         if flags & Y_SORT:
             quads.ys[count] = y

@@ -13,7 +13,7 @@ from libc.math cimport INFINITY, fabs, floor, fmod
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport qsort
 
-from pyengine._core.render.brush cimport Brush
+from pyengine._core.render.brush cimport Brush, add_parallax
 from pyengine._core.render.quads cimport Affine, DrawOrder, Picture, faded, shift
 from pyengine._core.storage.column_map cimport declared_by
 from pyengine._core.support.memory cimport grown_capacity, resize
@@ -21,25 +21,10 @@ from pyengine._core.support.memory cimport grown_capacity, resize
 from pyengine._core.support.errors import LimitError
 
 cdef enum:
-    SIDE = 32  # of a block, in cells
     MOST_CELLS = 4000000  # in one view of one layer
     MOST_SIZED_STAMPS = 65536
 
 cdef double FARTHEST_CELL = 1e9
-
-
-cdef struct Pair:
-    double x, y
-
-
-cdef struct Area:
-    double left, top, right, bottom
-
-
-cdef struct VisibleCell:  # a non-empty cell in view
-    double first, second  # the sort key for the draw order
-    Pair corner
-    uint32_t gid
 
 
 @cython.final
@@ -48,11 +33,6 @@ cdef class TileFrames:
 
     `spills` says that the tile reaches outside its cell, so that the draw order matters.
     """
-    cdef list pictures
-    cdef Affine* placements
-    cdef double* ends
-    cdef double period
-    cdef bint spills
 
     def __cinit__(self, list frames not None, bint spills):
         cdef Affine* at
@@ -73,6 +53,13 @@ cdef class TileFrames:
         PyMem_Free(self.placements)
         PyMem_Free(self.ends)
 
+    cdef Py_ssize_t frame_at(self, double milliseconds) noexcept:
+        cdef Py_ssize_t frame = 0, count = len(self.pictures)
+        cdef double time = fmod(milliseconds, self.period) if count > 1 else 0
+        while frame + 1 < count and time >= self.ends[frame]:
+            frame += 1
+        return frame
+
 
 @cython.final
 cdef class Palette:
@@ -81,11 +68,6 @@ cdef class Palette:
     No tile in a layer is further than `reach` from the corner of its cell. `order` is the signs of x and y
     in the drawing order.
     """
-    cdef object stamp_of
-    cdef dict stamps, sized_stamps
-    cdef Pair origin, across, down, stagger, box, order
-    cdef bint staggers_columns, staggers_odd
-    cdef double reach
 
     def __cinit__(self, stamp_of, lattice, bint staggers_columns, bint staggers_odd, order, double reach):
         self.stamp_of = stamp_of
@@ -99,12 +81,6 @@ cdef class Palette:
 @cython.final
 cdef class TilemapPainter:
     """Paints a map's components with `palette_of(source)`, which is kept until `forget(id(source))`."""
-    cdef object world, palette_of
-    cdef double milliseconds  # the world's time, by which tiles are animated
-    cdef dict palettes
-    cdef VisibleCell* visible
-    cdef Py_ssize_t count, capacity
-    cdef bint busy
 
     def __cinit__(self, world, palette_of):
         self.world = world
@@ -153,18 +129,19 @@ cdef class TilemapPainter:
         cdef Affine at = place(layer, brush)
         cdef uint32_t color = color_of(layer, brush)
         cdef dict blocks = read(layer, "blocks")
+        cdef Area seen = area_seen(&at, brush)
         if self.busy or blocks is None:
             return
         self.busy = True  # making a stamp runs Python, which must not re-enter and overwrite `visible`
         try:
-            gather(self, palette, blocks, area_seen(&at, brush))
+            gather(self, palette, blocks_under(palette, blocks, seen), seen)
             arrange(self, palette)
             draw_cells(self, palette, brush, at, color)
         finally:
             self.busy = False
 
 
-cdef inline object read(object component, str role):
+cdef object read(object component, str role):
     return getattr(component, declared_by(type(component), "__tile_columns__").field(role))
 
 
@@ -191,7 +168,7 @@ cdef TileFrames stamp_for(Palette palette, uint32_t gid):
     return <TileFrames?>stamp
 
 
-cdef inline uint32_t color_of(component, Brush brush) except? 0:
+cdef uint32_t color_of(component, Brush brush) except? 0:
     return faded(<uint32_t><int64_t>read(component, "tint"), brush.alpha)
 
 
@@ -205,8 +182,7 @@ cdef Affine place(component, Brush brush) except *:
     if (lag_x != 0 or lag_y != 0) and not brush.depth.screen:
         x = (brush.view.x - <double>read(component, "origin_x")) * lag_x
         y = (brush.view.y - <double>read(component, "origin_y")) * lag_y
-        at.x += x * brush.view.at.xx + y * brush.view.at.yx
-        at.y += x * brush.view.at.xy + y * brush.view.at.yy
+        add_parallax(&at, &brush.view, x, y)
     return at
 
 
@@ -220,27 +196,42 @@ cdef Area area_seen(Affine* at, Brush brush) noexcept:
     return Area(middle_x - reach_x, middle_y - reach_y, middle_x + reach_x, middle_y + reach_y)
 
 
-cdef int gather(TilemapPainter tilemap, Palette palette, dict blocks, Area seen) except -1:
-    """Find the cells whose tiles may reach into an area."""
+cdef inline Area reached_from(Palette palette, Area area) noexcept:
+    """Where the corners of the cells are whose tiles may reach into an area."""
     cdef double reach = palette.reach
-    cdef Area near = Area(seen.left - reach, seen.top - reach, seen.right + reach, seen.bottom + reach)
-    cdef Area cells = cells_under(palette, near)
+    return Area(area.left - reach, area.top - reach, area.right + reach, area.bottom + reach)
+
+
+cdef list blocks_under(Palette palette, dict blocks, Area area):
+    """((x, y), cells) for each block whose tiles may reach into an area."""
+    cdef Area cells = cells_under(palette, reached_from(palette, area))
     cdef int64_t x, y
-    tilemap.count = 0
+    cdef list found = []
     if not (cells.left <= cells.right and cells.top <= cells.bottom):
-        return 0
+        return found
     cdef int64_t left = <int64_t>floor(cells.left / SIDE), right = <int64_t>floor(cells.right / SIDE)
     cdef int64_t top = <int64_t>floor(cells.top / SIDE), bottom = <int64_t>floor(cells.bottom / SIDE)
     if (right - left + 1) * (bottom - top + 1) > len(blocks):
-        for (x, y), block in list(blocks.items()):
+        for item in list(blocks.items()):
+            x, y = item[0]
             if left <= x <= right and top <= y <= bottom:
-                gather_block(tilemap, palette, block, x * SIDE, y * SIDE, cells, near)
-        return 0
+                found.append(item)
+        return found
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             block = blocks.get((x, y))
             if block is not None:
-                gather_block(tilemap, palette, block, x * SIDE, y * SIDE, cells, near)
+                found.append(((x, y), block))
+    return found
+
+
+cdef int gather(TilemapPainter tilemap, Palette palette, list blocks, Area area) except -1:
+    """Find the cells whose tiles may reach into an area, among what `blocks_under` gave for it."""
+    cdef Area near = reached_from(palette, area), cells = cells_under(palette, near)
+    cdef int64_t x, y
+    tilemap.count = 0
+    for (x, y), block in blocks:
+        gather_block(tilemap, palette, block, x * SIDE, y * SIDE, cells, near)
     return 0
 
 
@@ -353,14 +344,9 @@ cdef int draw_cells(
 cdef inline int draw_tile(
     TilemapPainter tilemap, TileFrames stamp, Brush brush, Affine at, uint32_t color, DrawOrder depth
 ) except -1:
-    cdef Py_ssize_t frame = 0, count = len(stamp.pictures)
-    cdef double time
-    if count == 0:
+    if not stamp.pictures:
         return 0
-    if count > 1:
-        time = fmod(tilemap.milliseconds, stamp.period)
-        while frame + 1 < count and time >= stamp.ends[frame]:
-            frame += 1
+    cdef Py_ssize_t frame = stamp.frame_at(tilemap.milliseconds)
     picture = stamp.pictures[frame]
     if picture is None:
         return 0

@@ -6,7 +6,7 @@ The SDL back end calls this for each batch. raster.pyx is the counterpart that n
 from libc.stdint cimport int16_t, int32_t, uint32_t
 
 from pyengine._core.render.batching cimport Batcher, check_span
-from pyengine._core.render.quads cimport Detail, Float2, PackedQuad
+from pyengine._core.render.quads cimport Detail, Float2, PackedQuad, detail_of
 
 
 cdef extern from "render/triangles.h":
@@ -21,7 +21,7 @@ def write_vertices(
     """Six vertices a quad. A position or a texel is two floats, and a color is four bytes, red first."""
     cdef const int32_t* order = batcher.order
     cdef const PackedQuad* entries = batcher.quads.entries
-    cdef const Detail* details = batcher.quads.details
+    cdef Detail* details = batcher.quads.details
     cdef Float2* position = <Float2*><char*>positions
     cdef Float2* texel = <Float2*><char*>texels
     cdef uint32_t* color = <uint32_t*><char*>colors
@@ -35,10 +35,10 @@ def write_vertices(
 
 
 cdef inline void write_quad(
-    const PackedQuad* entry, const Detail* details, Float2* positions, Float2* texels, uint32_t* colors
+    const PackedQuad* entry, Detail* details, Float2* positions, Float2* texels, uint32_t* colors
 ) noexcept:
-    cdef const Detail* detail = &details[entry.detail]
-    if detail.shared:
+    cdef const Detail* detail = detail_of(details, entry)
+    if entry.detail < 0:
         spread_whole_box(<float*>positions, &entry.edges[0])
     else:
         positions[0], positions[1], positions[2] = detail.corners[0], detail.corners[1], detail.corners[2]

@@ -78,6 +78,7 @@ cdef class Pool:
     cdef Py_ssize_t page_count
     cdef uint64_t version        # grows when a row comes, goes, moves, starts or stops
     cdef uint64_t writes         # grows when a row comes or goes, or its cells or flags change
+    cdef uint64_t compactions    # how often rows have moved, of which the journal says nothing
     cdef Journal journal
     cdef Watch watch
     cdef Py_ssize_t watched      # a change to a row below this one is reported to `watch`

@@ -235,6 +235,7 @@ cdef class Pool:
         self.count = kept
         self.tombstones = 0
         self.version += 1
+        self.compactions += 1
 
 
 cdef inline void set_row(Pool pool, int32_t slot, Py_ssize_t row) noexcept:

@@ -16,12 +16,18 @@ typedef __m128d Pair;
 
 static inline Pair pair(double x, double y) { return _mm_setr_pd(x, y); }
 static inline double y_of(Pair a) { return _mm_cvtsd_f64(_mm_unpackhi_pd(a, a)); }
+static inline Pair twice_x(Pair a) { return _mm_unpacklo_pd(a, a); }
+static inline Pair twice_y(Pair a) { return _mm_unpackhi_pd(a, a); }
 static inline Pair plus(Pair a, Pair b) { return _mm_add_pd(a, b); }
 static inline Pair minus(Pair a, Pair b) { return _mm_sub_pd(a, b); }
 static inline Pair times(Pair a, Pair b) { return _mm_mul_pd(a, b); }
 static inline Pair magnitude(Pair a) { return _mm_andnot_pd(_mm_set1_pd(-0.0), a); }
 static inline int both_below(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)) == 3; }
 static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)) == 3; }
+
+static inline void store_floats(float *out, Pair a, Pair b) {
+    _mm_storeu_ps(out, _mm_movelh_ps(_mm_cvtpd_ps(a), _mm_cvtpd_ps(b)));
+}
 
 /* Write the x and y of `start`, then of `end`, snapped to whole pixels. They must fit 16 bits. */
 static inline void snap_box(int16_t *out, Pair start, Pair end) {
@@ -37,12 +43,18 @@ typedef struct { double x, y; } Pair;
 
 static inline Pair pair(double x, double y) { Pair both = {x, y}; return both; }
 static inline double y_of(Pair a) { return a.y; }
+static inline Pair twice_x(Pair a) { return pair(a.x, a.x); }
+static inline Pair twice_y(Pair a) { return pair(a.y, a.y); }
 static inline Pair plus(Pair a, Pair b) { return pair(a.x + b.x, a.y + b.y); }
 static inline Pair minus(Pair a, Pair b) { return pair(a.x - b.x, a.y - b.y); }
 static inline Pair times(Pair a, Pair b) { return pair(a.x * b.x, a.y * b.y); }
 static inline Pair magnitude(Pair a) { return pair(fabs(a.x), fabs(a.y)); }
 static inline int both_below(Pair a, Pair b) { return a.x < b.x && a.y < b.y; }
 static inline int both_at_most(Pair a, Pair b) { return a.x <= b.x && a.y <= b.y; }
+
+static inline void store_floats(float *out, Pair a, Pair b) {
+    out[0] = (float)a.x, out[1] = (float)a.y, out[2] = (float)b.x, out[3] = (float)b.y;
+}
 
 static inline int16_t snap_edge(double edge) { return (int16_t)((int32_t)(edge + PAIR_NUDGE) - PAIR_BIAS); }
 

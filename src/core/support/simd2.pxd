@@ -9,10 +9,13 @@ cdef extern from "support/simd2.h":
 
     Pair pair(double x, double y) noexcept
     double y_of(Pair a) noexcept
+    Pair twice_x(Pair a) noexcept
+    Pair twice_y(Pair a) noexcept
     Pair plus(Pair a, Pair b) noexcept
     Pair minus(Pair a, Pair b) noexcept
     Pair times(Pair a, Pair b) noexcept
     Pair magnitude(Pair a) noexcept
     bint both_below(Pair a, Pair b) noexcept
     bint both_at_most(Pair a, Pair b) noexcept
+    void store_floats(float* out, Pair a, Pair b) noexcept
     void snap_box(int16_t* out, Pair start, Pair end) noexcept

@@ -26,8 +26,8 @@ from pyengine.app import launch
 from pyengine.app.pictures import write_picture
 from pyengine.app.stage import Stage
 from pyengine.app.window_settings import WindowSettings
+from pyengine.backends.desktop import open_platform
 from pyengine.backends.platform import Platform, WindowOptions, check_destination
-from pyengine.backends.sdl.platform import open_platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
@@ -40,6 +40,7 @@ _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the 
 _LONGEST_FRAME = 0.25  # seconds of ticks in one frame, after which any ticks still owed are dropped
 _SHORTEST_FRAME = 0.9  # as a share of the refresh period; under 1, so that sleeping does not miss a vsync
 _SCALINGS = ("whole", "fit")
+_BACKENDS = ("auto", "sdl", "opengl")
 _GAME_KEYWORDS = (
     "title",
     "icon",
@@ -49,6 +50,7 @@ _GAME_KEYWORDS = (
     "scaling",
     "fullscreen",
     "renderer",
+    "backend",
     "headless",
 )
 
@@ -59,7 +61,8 @@ class Game:
     `size` is the resolution that is drawn, whatever the window's size. `scale` is how many times larger
     the window opens; by default, as many as fit the desktop. `scaling` is `"whole"`, to show it at a whole
     multiple, or `"fit"`, to fill as much of the window as its proportions allow. `icon` is an image
-    file. `world.window` can change `title`, `icon` and `fullscreen` later.
+    file. `world.window` can change `title`, `icon` and `fullscreen` later. `backend` is `"sdl"`, `"opengl"`,
+    or `"auto"`, which switches to OpenGL when the game first has a material or a post effect.
     """
 
     def __init__(
@@ -74,12 +77,13 @@ class Game:
         scaling: str = "whole",
         fullscreen: bool = False,
         renderer: type[Renderer] = Renderer,
+        backend: str = "auto",
         headless: bool = False,
         **unknown: Never,
     ) -> None:
         reject_keywords("Game()", unknown, _GAME_KEYWORDS)
         _check_options(world, title, size, scale)
-        _check_looks(scaling, renderer)
+        _check_looks(scaling, renderer, backend)
         self.background = background
         if world not in world.scenes:  # the world was popped off its scene stack
             world._scenes, world._outcome = Scenes(world), None
@@ -98,7 +102,8 @@ class Game:
             owned.callback(self._platform.close)
             self._window_settings = WindowSettings(self._platform, world.window, world.assets)
             self._window_settings.apply()
-            self._stage = Stage(self._scenes, self._platform.device, renderer, self._stop)
+            backend = self._launch.backend or backend
+            self._stage = Stage(self._scenes, self._platform, backend, renderer, self._stop)
             owned.callback(self._stage.close)
             self._stage.follow()
             self._owned = owned.pop_all()
@@ -118,6 +123,11 @@ class Game:
     def size(self) -> tuple[int, int]:
         """The width and height that are drawn, in pixels."""
         return self._platform.device.size
+
+    @property
+    def backend(self) -> str:
+        """What draws it now: `"sdl"` or `"opengl"`."""
+        return "sdl" if self._platform.device.shaders is None else "opengl"
 
     @property
     def running(self) -> bool:
@@ -307,6 +317,7 @@ def run(
     scaling: str = "whole",
     fullscreen: bool = False,
     renderer: type[Renderer] = Renderer,
+    backend: str = "auto",
     headless: bool = False,
     ticks: int | None = None,
     seed: int | str | None = None,
@@ -333,6 +344,7 @@ def run(
         scaling=scaling,
         fullscreen=fullscreen,
         renderer=renderer,
+        backend=backend,
         headless=headless,
     ) as game:
         setup(world)
@@ -362,7 +374,9 @@ def _check_options(world: object, title: object, size: object, scale: object) ->
         raise BadValueError(f"scale is a whole number from 1 to {most}, or None to fit, not {scale!r}")
 
 
-def _check_looks(scaling: object, renderer: object) -> None:
+def _check_looks(scaling: object, renderer: object, backend: object) -> None:
+    if backend not in _BACKENDS:
+        raise BadValueError(f"there is no backend {backend!r}; {suggest(str(backend), _BACKENDS)}")
     if scaling not in _SCALINGS:
         raise BadValueError(f"there is no scaling {scaling!r}; {suggest(str(scaling), _SCALINGS)}")
     if not (isinstance(renderer, type) and issubclass(renderer, Renderer)):

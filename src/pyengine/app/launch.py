@@ -66,6 +66,7 @@ class Launch:
     ticks: int | None = None
     screenshot: str | os.PathLike[str] | None = None
     tools: list[Tool] = field(default_factory=list)
+    backend: str | None = None
     games_made: int = field(default=0, init=False)
     ticks_run: int = field(default=0, init=False)
     paced: bool = field(default=False, init=False)  # a tool decides when the game waits for resources

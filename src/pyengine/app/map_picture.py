@@ -10,19 +10,17 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from ctypes import create_string_buffer
 from pathlib import Path
 
 from pyengine._core.render.opacity import unmultiply
 from pyengine._core.support.errors import LimitError
 from pyengine.app.pictures import write_picture
-from pyengine.backends.sdl.errors import checked
-from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.render_devices import device_for
 from pyengine.backends.sdl.screen import Screen
 from pyengine.graphics.camera import Camera
 from pyengine.graphics.drawable import Drawable
-from pyengine.render.renderer import Renderer, Rendering
+from pyengine.render.renderer import Renderer
+from pyengine.render.rendering import Rendering
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
 from pyengine.tilemap.layers import MapDrawable
@@ -32,23 +30,6 @@ from pyengine.world.world import World
 _MOST_PIXELS = 1 << 30
 _PART_WIDTH = 2048
 _BAND_PIXELS = 1 << 22
-
-
-class _ClearScreen(Screen):
-    """An in-memory screen that can be cleared to transparent, and read back with alpha."""
-
-    def clear(self) -> None:
-        sdl2.SDL_SetRenderDrawColor(self.renderer, 0, 0, 0, 0)
-        sdl2.SDL_RenderClear(self.renderer)
-
-    def read_rgba(self) -> bytes:
-        width, height = self.size
-        pixels = create_string_buffer(4 * width * height)
-        result = sdl2.SDL_RenderReadPixels(
-            self.renderer, None, sdl2.SDL_PIXELFORMAT_RGBA32, pixels, 4 * width
-        )
-        checked(result, "read the picture")
-        return unmultiply(pixels.raw)
 
 
 def save_picture(map_file: Path, file: Path) -> None:
@@ -86,25 +67,23 @@ def _area(data: MapData) -> tuple[int, int, int, int]:
 
 
 def _rows(world: World, left: int, top: int, width: int, height: int) -> Iterator[bytes]:
-    part_width, part_height = world._screen_size = (
-        min(width, _PART_WIDTH),
-        min(height, _BAND_PIXELS // width, 2048),
-    )
+    sides = min(width, _PART_WIDTH), min(height, _BAND_PIXELS // width, 2048)
+    # Even, so that the camera is on a whole pixel and nothing is rounded.
+    part_width, part_height = world._screen_size = sides[0] + sides[0] % 2, sides[1] + sides[1] % 2
     camera = world.spawn(Camera()).transform
     with ExitStack() as owned:
-        screen = _ClearScreen((part_width, part_height))
+        screen = Screen((part_width, part_height))
         owned.callback(screen.close)
-        device = device_for(screen)
-        textures = Textures(device)
-        rendering = Rendering(world, device, textures, TextCache(textures), Renderer)
+        textures = Textures(device_for(screen))
+        rendering = Rendering(world, textures, TextCache(textures), Renderer)
         owned.callback(rendering.close)
         for y in range(0, height, part_height):
             parts = []
             for x in range(0, width, part_width):
                 camera.x, camera.y = left + x + part_width / 2, top + y + part_height / 2
-                screen.clear()
+                screen.erase()
                 rendering.draw((0, 0, 0, 0), 0.0)
-                parts.append(screen.read_rgba())
+                parts.append(unmultiply(screen.read(alpha=True)))
             for row in range(min(part_height, height - y)):
                 start = 4 * part_width * row
                 yield b"".join(part[start : start + 4 * part_width] for part in parts)[: 4 * width]

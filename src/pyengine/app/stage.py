@@ -3,28 +3,44 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from pyengine.backends.platform import Platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.ecs.quit import Quit
-from pyengine.render.device import Device
-from pyengine.render.renderer import Renderer, Rendering
+from pyengine.render.device import DisplayError
+from pyengine.render.renderer import Renderer
+from pyengine.render.rendering import Rendering
 from pyengine.render.text_cache import TextCache
 from pyengine.render.textures import Textures
+from pyengine.timing.task import describe
 from pyengine.values.color import RGBA
 from pyengine.world.scenes import Scenes
 from pyengine.world.world import World
 
 
 class Stage:
-    """Keeps one renderer for each world on the scene stack, until that world is popped."""
+    """Keeps one renderer for each world on the scene stack, until that world is popped.
+
+    Under the back end `"auto"`, it switches to OpenGL before the first frame that has a use for it.
+    """
 
     def __init__(
-        self, scenes: Scenes, device: Device, renderer: type[Renderer], on_quit: Callable[[], None]
+        self,
+        scenes: Scenes,
+        platform: Platform,
+        backend: str,
+        renderer: type[Renderer],
+        on_quit: Callable[[], None],
     ) -> None:
         self._scenes = scenes
-        self._device = device
+        self._platform = platform
+        self._no_opengl = ""  # why not, once that is known
+        if backend == "sdl":
+            self._no_opengl = 'this game has backend="sdl"; use "auto"'
+        elif backend == "opengl":
+            platform.use_opengl()
         self._renderer_class = renderer
         self._on_quit = on_quit
-        self._textures = Textures(device)
+        self._textures = Textures(platform.device)
         self._text_cache = TextCache(self._textures)
         self._renderers: dict[World, Rendering] = {}
         self._owned: dict[World, ExitStack] = {}
@@ -66,7 +82,9 @@ class Stage:
         for renderer, own_lag in layers:
             renderer.prepare(own_lag, patient=patient)
         if self._renderers:  # game code may have closed the game
-            self._device.clear(background)
+            if self._platform.device.shaders is None:
+                self._meet_needs([renderer for renderer, _ in layers])
+            self._platform.device.clear(background)
             for renderer, own_lag in layers:
                 renderer.draw(background, own_lag)
             if (fade := self._scenes._fade) is not None:
@@ -80,6 +98,20 @@ class Stage:
             self._scenes._fade = None
             self._scenes._release_dropped(last=True)
 
+    def _meet_needs(self, shown: list[Rendering]) -> None:
+        if not self._no_opengl and any(each.shader_users(even_optional=True) for each in shown):
+            try:
+                self._platform.use_opengl()
+            except DisplayError as error:
+                self._no_opengl = str(error)
+            self._textures.device = self._platform.device
+        for each in shown if self._no_opengl else ():
+            for user in each.shader_users(even_optional=False):
+                raise DisplayError(
+                    f"{type(user).__name__} on {describe(user.entity)} has a shader, but {self._no_opengl}. "
+                    "To go on without it, give it optional=True"
+                )
+
     def _remove_worlds(self) -> None:
         with ExitStack() as all_of:
             for world in self._renderers:
@@ -88,12 +120,12 @@ class Stage:
     @unrecorded()
     def _add_world(self, world: World) -> None:
         renderer = self._renderers[world] = Rendering(
-            world, self._device, self._textures, self._text_cache, self._renderer_class
+            world, self._textures, self._text_cache, self._renderer_class
         )
         owned = self._owned[world] = ExitStack()
         owned.callback(renderer.close)
         owned.callback(world.subscribe(Quit, lambda _: self._on_quit()).cancel)
-        world._screen_size = self._device.size
+        world._screen_size = self._platform.device.size
 
     @unrecorded()
     def _remove_world(self, world: World) -> None:

@@ -44,6 +44,9 @@ class Platform(Protocol):
     def refresh_rate(self) -> int:
         """The display's refresh rate, in Hz."""
 
+    def use_opengl(self) -> None:
+        """Make `device` one that has shaders. If that cannot be, raise `DisplayError` and change nothing."""
+
     def set_title(self, title: str) -> None:
         """Change the window's title."""
 

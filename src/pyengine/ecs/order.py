@@ -19,7 +19,8 @@ STOCK_ORDER = """
     TileSprite Level MapObject Particles RigidBody RigidBodies Shape Speaker Sprite Streamed _Streaming Text
     Tether Agenda Ear RichText Pointable Liftable Element Widget Control Captioned Checkbox Slider KeyBinder
     TextField PadKey Container Panel Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget NavGrid
-    NavAgent Navigation
+    NavAgent Navigation Ambient Light Shaded Material PostEffect Flash Outline PaletteSwap Dissolve Blur
+    Bloom CRT
 """.split()  # noqa: SIM905
 
 

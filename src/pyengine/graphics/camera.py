@@ -3,7 +3,7 @@
 import math
 from dataclasses import KW_ONLY, field
 from numbers import Real
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError
@@ -11,7 +11,9 @@ from pyengine._core.values.bounds import Bounds
 from pyengine._core.values.box import Box
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, checked, not_negative, positive
+from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.order import Phase
+from pyengine.resources.pixel_image import PixelImage
 from pyengine.values.points import Point, coordinates, is_point
 
 if TYPE_CHECKING:
@@ -55,6 +57,12 @@ def _as_size(size: Point | None) -> _Pair | None:
     return positive(size[0]), positive(size[1])
 
 
+def _as_image(image: PixelImage | None) -> PixelImage | None:
+    if image is not None and not isinstance(image, PixelImage):
+        raise ArgumentError(f"a camera cannot draw into {image!r}; give pe.Image.from_pixels(width, height)")
+    return image
+
+
 class Shot(NamedTuple):
     """How the world is put on a part of the screen: its (x, y) is at that part's center."""
 
@@ -68,17 +76,18 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """Shows the world around its entity, and turns with it.
 
     Of those that are enabled, the earliest spawned with no `viewport` is drawn, then all that have one.
+    One with an `image` draws there instead.
     """
 
     target: Entity | None = checked(_as_target)
-    """An entity to follow, by moving the camera's own. When it dies, the camera stays where it is."""
+    """An entity to follow, by moving the camera's own. With None, it follows its own entity."""
     _: KW_ONLY
     smoothing: float = 0.0
-    """The seconds in which it closes 63% of the distance to its target; with 0 it keeps up."""
+    """The seconds in which it closes 63% of the distance to what it follows; with 0 it keeps up."""
     offset_x: float = 0.0
-    """How far to the right of its target it looks."""
+    """How far to the right of what it follows it looks."""
     offset_y: float = 0.0
-    """How far below its target it looks."""
+    """How far below what it follows it looks."""
     bounds: Checked[_Area | None, Bounds | None] = Checked(_as_bounds)
     """A `Box` or (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: float = checked(positive)
@@ -89,6 +98,8 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
     size: Point | None = checked(_as_size)
     """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
+    image: PixelImage | None = checked(_as_image)
+    """An image from `pe.Image.from_pixels` that shows its view, as for a minimap. `viewport` is ignored."""
 
     _target: Entity | None = field(default=None, init=False)
     _bounds: Bounds | None = field(default=None, init=False)
@@ -99,7 +110,15 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     _calming: float = field(default=0.0, init=False)  # pixels a second
     _shaken: float = field(default=0.0, init=False)  # seconds
 
+    # Not fields: a camera that never sets them stores nothing, so that older recordings keep their digests.
+    _image: ClassVar[PixelImage | None] = None
+    _trail: ClassVar[_Pair | None] = None  # where smoothing has got to, if its own transform does not say
+    _applied: ClassVar[_Pair] = (0.0, 0.0)  # the offset that following a target has put in its transform
+
     __saved__ = be.tests(
+        _image=be.maybe(be.a(PixelImage)),
+        _trail=be.maybe(be.point),
+        _applied=be.point,
         _target=be.maybe(be.entity),
         _bounds=be.maybe(be.bounds),
         _viewport=be.maybe(be.bounds),
@@ -152,18 +171,56 @@ class Camera(CheckedComponent, phase=Phase.LATE):
             self._shaken += dt
         self._approach(math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0)
 
+    def _followed(self) -> Entity:
+        target = self._target
+        return self.entity if target is None or not target.alive else target
+
     def _approach(self, lag: float) -> None:
-        target, entity = self._target, self.entity
-        if target is None or not target.alive or target == entity:
+        target, entity, is_old = self._followed(), self.entity, replays_version_1()
+        if target == entity:
+            is_smooth = self.smoothing > 0 and not is_old
+            self._keep("_trail", self._eased(self._own_goal(), self._trail, lag) if is_smooth else None)
             return
-        place = target.world_transform
-        x, y = self._confine(place.x + self.offset_x, place.y + self.offset_y, self._rotation())
-        if entity.parent is not None:
-            frame = entity.parent.world_transform
-            x, y = _turned(x - frame.x, y - frame.y, -frame.rotation)
-            x, y = x / (frame.scale_x or 1), y / (frame.scale_y or 1)
-        own = self.transform
-        own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
+        place, own = target.world_transform, self.transform
+        goal = place.x + self.offset_x, place.y + self.offset_y
+        if is_old:
+            x, y = self._in_parent(*self._confine(*goal, self._rotation()))
+            own.x, own.y = (x + (own.x - x) * lag, y + (own.y - y) * lag) if lag else (x, y)
+            return
+        # In the world's coordinates, or a parent would carry it along unsmoothed.
+        x, y = self._eased(goal, self._trail or entity.world_transform[:2], lag)
+        own.x, own.y = self._in_parent(x, y)
+        self._keep("_trail", (x, y) if entity.parent is not None and self.smoothing > 0 else None)
+        self._keep("_applied", (self.offset_x, self.offset_y))
+
+    def _keep(self, name: str, value: object) -> None:
+        if getattr(self, name) != value:
+            setattr(self, name, value)
+
+    def _eased(self, goal: _Pair, start: _Pair | None, lag: float) -> _Pair:
+        """It starts from what is shown, which new bounds may have moved."""
+        x, y = self._confine(*goal, self._rotation())
+        if not lag or start is None or not math.isfinite(start[0] + start[1]):
+            return x, y
+        from_x, from_y = self._confine(*start, self._rotation())
+        return x + (from_x - x) * lag, y + (from_y - y) * lag
+
+    def _in_parent(self, x: float, y: float) -> _Pair:
+        if (parent := self.entity.parent) is None:
+            return x, y
+        frame = parent.world_transform
+        x, y = _turned(x - frame.x, y - frame.y, -frame.rotation)
+        return x / (frame.scale_x or 1), y / (frame.scale_y or 1)
+
+    def _own_goal(self) -> _Pair:
+        place, (applied_x, applied_y) = self.entity.world_transform, self._applied
+        return place.x + (self.offset_x - applied_x), place.y + (self.offset_y - applied_y)
+
+    def _center(self) -> _Pair:
+        """Before `bounds`."""
+        if self._followed() != self.entity or replays_version_1():
+            return self.entity.world_transform[:2]
+        return self._trail if self._trail is not None and self.smoothing > 0 else self._own_goal()
 
     def _rotation(self) -> float:
         rotation = 0.0 if self.upright else self.entity.world_transform.rotation
@@ -171,6 +228,8 @@ class Camera(CheckedComponent, phase=Phase.LATE):
 
     def _port(self) -> tuple[int, int, int, int]:
         """Its x, y, width and height on the screen."""
+        if self._image is not None:
+            return 0, 0, self._image.width, self._image.height
         width, height = self.world._screen_size
         if self._viewport is None:
             return 0, 0, width, height
@@ -179,11 +238,11 @@ class Camera(CheckedComponent, phase=Phase.LATE):
         return left, top, max(right - left, 1), max(bottom - top, 1)
 
     def _shot(self) -> Shot:
-        place, rotation, zoom = self.entity.world_transform, self._rotation(), self._zoom
+        rotation, zoom = self._rotation(), self._zoom
         if self._size is not None:
             width, height = self._port()[2:]
             zoom *= min(width / self._size[0], height / self._size[1])
-        return Shot(*self._confine(place.x, place.y, rotation), zoom, rotation)
+        return Shot(*self._confine(*self._center(), rotation), zoom, rotation)
 
     def _shaken_shot(self) -> Shot:
         # Waves rather than random numbers, of which the game's rules may need every one.
@@ -207,11 +266,16 @@ class Camera(CheckedComponent, phase=Phase.LATE):
 
 def shown_cameras(world: "World") -> list[Camera]:
     """Those that are drawn from, in the order of drawing."""
-    enabled = [camera for camera in world.query(Camera) if camera.enabled]
+    enabled = [camera for camera in world.query(Camera) if camera.enabled and camera._image is None]
     if len(enabled) < 2:
         return enabled
     whole = [camera for camera in enabled if camera._viewport is None]
     return whole[:1] + [camera for camera in enabled if camera._viewport is not None]
+
+
+def image_cameras(world: "World") -> list[Camera]:
+    """Those that draw into an image."""
+    return [camera for camera in world.query(Camera) if camera._image is not None and camera.enabled]
 
 
 def screen_to_world(world: "World", x: float, y: float) -> _Pair:

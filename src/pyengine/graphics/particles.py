@@ -5,11 +5,15 @@ import math
 from dataclasses import KW_ONLY, field
 from operator import index
 from os import PathLike
+from typing import ClassVar
 
+from pyengine._core.render.particles import Extent
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, RangeError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, checked, not_negative, positive
+from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.order import Phase
+from pyengine.ecs.transients import transient
 from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.sprite import as_image
 from pyengine.resources.media import Image
@@ -17,6 +21,7 @@ from pyengine.values.color import RGBA, WHITE, Color, pack_color, unpack_color
 
 _MOST = 1_000_000  # at once, or a second
 _MOST_IN_FLIGHT = 4_000_000
+_LEAST_JUMP = 64.0  # pixels in one tick
 
 
 def _as_count(count: int) -> int:
@@ -42,6 +47,11 @@ def _as_share(share: float) -> float:
 
 def _as_end_color(color: Color | None) -> int:
     return -1 if color is None else pack_color(color)
+
+
+def _mirrored(degrees: float, scale_x: float, scale_y: float) -> float:
+    degrees = 180 - degrees if scale_x < 0 else degrees
+    return -degrees if scale_y < 0 else degrees
 
 
 class Particles(Drawable, phase=Phase.LATE):
@@ -104,14 +114,20 @@ class Particles(Drawable, phase=Phase.LATE):
     _y: float = field(default=0.0, init=False)
     # Those that were let out together, oldest first; the core's Puff names the items.
     _puffs: list[tuple[float, ...]] = field(default_factory=list, init=False)
+    _extent: Extent | None = transient()  # for culling
 
-    __saved__ = be.tests(_image=be.maybe(be.a(Image)), _puffs=be.many(list, be.row(*[be.number] * 12)))
+    # Not a field, so that older recordings keep their digests.
+    _long_step: ClassVar[float] = 0.0  # the last tick's, if it was over _LEAST_JUMP
+
+    __saved__ = be.tests(
+        _image=be.maybe(be.a(Image)), _puffs=be.many(list, be.row(*[be.number] * 12)), _long_step=be.number
+    )
     __saved_columns__ = be.tests(_owed=lambda share: 0 <= share <= 1)
 
     def emit(self, count: int) -> None:
         """Let out this many at once."""
-        x, y, rotation = self._place()
-        self._puff(_as_count(count), 0.0, (x, y, x, y), rotation)
+        x, y, direction = self._place()
+        self._puff(_as_count(count), 0.0, (x, y, x, y), direction)
 
     def start(self) -> None:
         """Let out the burst."""
@@ -127,39 +143,61 @@ class Particles(Drawable, phase=Phase.LATE):
             if self.once and self._time >= self._last_death:
                 self.entity.destroy()
 
+    def __teleported__(self) -> None:
+        if not replays_version_1():
+            self._trailing = False
+
     def _place(self) -> tuple[float, float, float]:
-        """Its x, y and rotation in the world that is shown, which a representation's part is not in."""
+        """Its x, y and direction in the world that is shown, which a representation's part is not in."""
         root = self.entity
-        x, y, rotation, *_ = root.world_transform
+        x, y, rotation, scale_x, scale_y = root.world_transform
+        if (scale_x < 0 or scale_y < 0) and not replays_version_1():
+            direction = _mirrored(self.angle, scale_x, scale_y) + rotation
+        else:
+            direction = self.angle + rotation
         if self.screen or not self.world._carriers:
-            return x, y, rotation
+            return x, y, direction
         while root.parent is not None:
             root = root.parent
         carrier = self.world._carriers.get(root)
         if carrier is None:
-            return x, y, rotation
+            return x, y, direction
         if not carrier.alive:  # its parts go before the next frame is drawn
-            return self._x, self._y, rotation
+            return self._x, self._y, direction
         base = carrier.world_transform
         offset = complex(x * base.scale_x, y * base.scale_y) * cmath.rect(
             1, math.radians(base.rotation % 360)
         )
-        mirrored = (base.scale_x < 0) != (base.scale_y < 0)
-        return (
-            base.x + offset.real,
-            base.y + offset.imag,
-            base.rotation + (-rotation if mirrored else rotation),
-        )
+        direction = base.rotation + _mirrored(direction, base.scale_x, base.scale_y)
+        return base.x + offset.real, base.y + offset.imag, direction
 
     def _flow(self, dt: float) -> None:
-        x, y, rotation = self._place()
+        x, y, direction = self._place()
         count, self._owed = divmod(self._owed + self._rate * dt + 1e-9, 1)
         # Along the way that it came, so that a fast trail is even; but not along a jump.
-        came = self._trailing and max(abs(x - self._x), abs(y - self._y)) <= 2000 * dt
-        self._puff(int(count), dt, (self._x, self._y, x, y) if came else (x, y, x, y), rotation)
+        came = self._trailing and not self._is_jump(max(abs(x - self._x), abs(y - self._y)), dt)
+        self._puff(int(count), dt, (self._x, self._y, x, y) if came else (x, y, x, y), direction)
         self._x, self._y, self._trailing = x, y, True
 
-    def _puff(self, count: int, duration: float, way: tuple[float, ...], rotation: float) -> None:
+    def _is_jump(self, step: float, dt: float) -> bool:
+        """A long step is flight if it is like the one before, or if a body's velocity explains it."""
+        if replays_version_1():
+            return not step <= 2000 * dt
+        before, long_step = self._long_step, step if _LEAST_JUMP < step < math.inf else 0.0
+        if long_step != before:
+            setattr(self, "_long_step", long_step)  # noqa: B010
+        if step <= _LEAST_JUMP or before / 2 <= step <= 2 * before:
+            return False
+        entity, speed = self.entity, 0.0
+        while True:
+            for part in entity.components:
+                if be.stock("Body")(part):
+                    speed += max(abs(part.vx), abs(part.vy))  # type: ignore[attr-defined]
+            if (parent := entity.parent or self.world._carriers.get(entity)) is None or not parent.alive:
+                return not step <= max(1.5 * speed * dt, _LEAST_JUMP + speed * dt)
+            entity = parent
+
+    def _puff(self, count: int, duration: float, way: tuple[float, ...], direction: float) -> None:
         if not count:
             return
         puffs, time = self._puffs, self._time
@@ -170,7 +208,7 @@ class Particles(Drawable, phase=Phase.LATE):
                 f"the Particles on {self.entity!r} would have over {_MOST_IN_FLIGHT:,} in flight; "
                 "let out fewer, or shorten their lifetime"
             )
-        aim = self.angle + rotation, self.spread, self.speed
+        aim = direction, self.spread, self.speed
         puffs.append((time, duration, self._lifetime, self._emitted, count, *way, *aim))
         self._emitted += count
         self._last_death = max(self._last_death, time + self._lifetime)

@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary, finalize, ref
 
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.quads import Picture
+from pyengine._core.render.tile_meshes import TileMeshes
 from pyengine._core.render.tilemap import Palette, TileFrames, TilemapPainter
 from pyengine.render.textures import Textures
 from pyengine.resources.media import Pixels
-from pyengine.tilemap.layers import ImageLayer
+from pyengine.tilemap.layers import ImageLayer, TileLayer
 from pyengine.tilemap.source import LoadedMap, MapFile
 from pyengine.tilemap.tiled.geometry import Affine, fit_tile, place_tile, size_in_layer
 from pyengine.tilemap.tiled.model import Frame, MapData, Point, Tileset
@@ -27,7 +28,15 @@ class Maps:
         self._textures = textures
         self._painter = TilemapPainter(world, self._palette)
         self._pieces: WeakKeyDictionary[Pixels, list[Picture]] = WeakKeyDictionary()
-        self.paint_cells, self.paint_tile = self._painter.paint_cells, self._painter.paint_tile
+        self._meshes = TileMeshes(self._painter)
+        self.paint_tile, self.start_frame = self._painter.paint_tile, self._meshes.start_frame
+
+    def paint_cells(self, layer: TileLayer, brush: Brush) -> None:
+        """A device with shaders keeps the tiles, and needs only their transform in each frame."""
+        if self._textures.device.shaders is None:
+            self._painter.paint_cells(layer, brush)
+        else:
+            self._meshes.paint(layer, brush)
 
     def _palette(self, source: MapFile) -> Palette:
         finalize(source, _forget, ref(self), id(source))

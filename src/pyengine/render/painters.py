@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import TypeVar
 
 from pyengine._core.render.brush import Brush
-from pyengine._core.render.particles import draw_particles
+from pyengine._core.render.particles import Extent, draw_particles
 from pyengine._core.render.quads import Frames
 from pyengine.graphics.canvas import Canvas, Drawing
 from pyengine.graphics.figures import Line, Polygon
@@ -45,6 +45,8 @@ class Painters:
 
     def _keep(self, resource: _R) -> _R:
         """Request a resource, and cache it so that a path given every frame is loaded only once."""
+        if not resource._has_file:
+            return resource
         load = self._world._resources.cache.request(resource)
         self._kept[load] = resource
         self._kept.move_to_end(load)
@@ -61,6 +63,14 @@ class Painters:
         time = particles._time - moving * brush.lag / world.tick_rate
         if time >= particles._last_death or (image is not None and not image.ready):
             return
+        picture = None if image is None else self._textures.cut(image).pictures[0]
+        size, end_size = particles.size, particles.size * particles.end_scale
+        margin = max(size, end_size) * (1 if picture is None else 1 + picture.height / picture.width)
+        extent = particles._extent = particles._extent or Extent()
+        if not extent.meets_view(
+            brush, particles._puffs, particles.gravity, margin + max(particles.radius, 0)
+        ):
+            return
         color, end_color = particles._color, particles._end_color
         settings = {
             "variation": particles._variation,
@@ -68,13 +78,12 @@ class Painters:
             "gravity": particles.gravity,
             "drag": particles.drag,
             "spin": particles.spin,
-            "size": particles.size,
-            "end_size": particles.size * particles.end_scale,
+            "size": size,
+            "end_size": end_size,
             "color": color,
             "end_color": color & ~255 if end_color < 0 else end_color,
             "seed": particles.entity.id,
         }
-        picture = None if image is None else self._textures.cut(image).pictures[0]
         draw_particles(brush, particles._puffs, time, settings, picture)
 
 

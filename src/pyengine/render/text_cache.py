@@ -96,3 +96,10 @@ class TextCache:
 
 def _title(text: str) -> str:
     return f"the text {text[:20]!r}{'...' * (len(text) > 20)}"
+
+
+def reach_of(text: Text) -> float:
+    """A bound for how far a text is drawn from its transform, which needs no layout."""
+    x, y = text._shadow
+    letters = (len(text._text) + 4) * max(text._size, 8) * max(text._line_spacing, 1)
+    return 3 * letters + text._outline + abs(x) + abs(y)

@@ -28,8 +28,18 @@ class Page:
         self.filled: Region = (0, 0, width, height)
         self.textures: dict[bool, Any] = {}  # by whether their alpha is premultiplied
         self.stale: dict[bool, Region] = {}  # for each texture, the region that is yet to be uploaded
-        self.resets = 0  # the screen's count of device resets when the textures were made
+        self._maker: object = None
         self._dead_textures = dead_textures
+
+    def replace(self, data: bytes | bytearray) -> None:
+        """Show other pixels of the same size."""
+        self.data, self.stale = data, dict.fromkeys(self.textures, self.filled)
+
+    def claim(self, maker: object) -> None:
+        """Drop the textures unless `maker` made them: a device, or its state since it was last reset."""
+        if maker is not self._maker:
+            self._dead_textures.extend(self.textures.values())
+            self.textures, self.stale, self._maker = {}, {}, maker
 
     def __del__(self) -> None:
         # Only queue the textures: this may run on any thread, or after the renderer has closed.

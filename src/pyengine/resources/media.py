@@ -7,12 +7,17 @@ import stat
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pyengine.resources.formats import check_font, check_whole
 from pyengine.resources.resource import OversizedFile, Resource
 from pyengine.resources.sizes import FILE_BYTES, check_pixels, image_size, is_tga
 from pyengine.resources.sound_files import FRAME, Loop, SoundReader, decode_sound, measure_music
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+    from pyengine.resources.pixel_image import PixelImage
 
 
 class Pixels:
@@ -108,6 +113,16 @@ def decode_image(data: bytes) -> Pixels:
 
 class Image(Resource[Pixels]):
     """A picture file, such as a PNG or JPEG. Its value has `width`, `height` and RGBA bytes in `data`."""
+
+    @staticmethod
+    def from_pixels(width: int, height: int, rgba: Buffer | None = None) -> PixelImage:
+        """An image made in code, from rows of red, green, blue and alpha bytes; by default, transparent.
+
+        It can be changed, and is saved and rewound with any world that holds it.
+        """
+        from pyengine.resources.pixel_image import PixelImage
+
+        return PixelImage(width, height, rgba)
 
     def load(self) -> Pixels:
         from pyengine.resources.image_files import orientation_of, upright

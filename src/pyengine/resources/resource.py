@@ -66,6 +66,7 @@ class Resource(Loadable, Generic[T]):
     _likely_load: Load | None  # kept until it has its own, in case it replaces the last one that shares it
     _sought_at: list[int] | None
     _is_saved = True  # whether a save lists it as loaded
+    _has_file = True
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
         self = super().__new__(cls)
@@ -293,6 +294,8 @@ class Cache:
 
     def request(self, resource: Resource) -> Load:
         """See that the resource is loaded or loading, and give its load."""
+        if not resource._has_file:
+            return _NOTHING_TO_LOAD
         self._classes.add(type(resource))
         load = resource._shared_load
         if load is not None and not load.reported and load.cache.folder == self.folder:
@@ -349,6 +352,10 @@ class Cache:
     def has(self, classes: tuple[type, ...]) -> bool:
         """Whether a resource of one of these classes has been asked for."""
         return any(issubclass(cls, classes) for cls in tuple(self._classes))
+
+
+_NOTHING_TO_LOAD = Load(Cache(""), Path(), "a resource made in code")
+_NOTHING_TO_LOAD.done = _NOTHING_TO_LOAD.seen = True
 
 
 def _stamp_of(file: Path) -> tuple[int, int] | None:

@@ -250,7 +250,7 @@ class Decoder:
         for key in keys:
             if not isinstance(key, str | int):
                 self.scale.weigh(key)
-        if adapter.name in ("bytearray", "array", "ndarray", "numpy scalar"):
+        if adapter.name in ("bytearray", "pixels", "array", "ndarray", "numpy scalar"):
             self._spend(len(parts[-1]))
         return parts
 

@@ -49,7 +49,7 @@ def classify(cls: type) -> Form:
         return _object_form(Mode.RECORD, cls)
     if issubclass(cls, Enum):
         return Form(Mode.ATOM, name, read=_read_member)
-    if issubclass(cls, Resource):
+    if issubclass(cls, Resource) and cls._has_file:
         return Form(Mode.ATOM, name, read=_read_resource)
     if issubclass(cls, type | FunctionType | BuiltinFunctionType):
         return Form(Mode.ATOM, "code", read=_read_code)

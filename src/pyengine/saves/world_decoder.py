@@ -72,6 +72,8 @@ class WorldDecoder(Decoder):
         self, index: Any, anchor: Any, path: Any, progress: Any, settings: Any, extent: Any = None
     ) -> Resource:
         cls = self.definition(index, Resource)
+        if not cls._has_file:
+            raise Unloadable("it is malformed: an image made in code has no file")
         resource: Resource = Resource.__new__(cls)
         folder = folder_of(expect(anchor, str, "a folder"), self._world.assets)
         resource._given_path = Path(self._folders.moved(str(folder / portable_path(path, "a resource"))))
@@ -102,8 +104,9 @@ class WorldDecoder(Decoder):
     def _constant(
         self, places: Any, cls: Any, mark: Any, label: Any, was_changed: Any, contents: Any
     ) -> object:
-        value = super()._constant(places, cls, mark, label, was_changed, contents)
-        if isinstance(value, Resource) and not any(value is entry[0] for entry in self.resources[-1:]):
+        value: Any = super()._constant(places, cls, mark, label, was_changed, contents)
+        has_file = isinstance(value, Resource) and value._has_file
+        if has_file and not any(value is entry[0] for entry in self.resources[-1:]):
             saved = self._entries[within(contents[0], 0, len(self._entries), "a reference")]
             self.resources.append((value, saved[4], saved[6]))
         return value

@@ -13,4 +13,5 @@ ASSET_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".webp", ".qoi", ".svg"),
     *(".wav", ".ogg", ".opus", ".mp3", ".flac"),
     *(".ttf", ".otf", ".ttc"),
+    *(".glsl", ".frag"),
 )

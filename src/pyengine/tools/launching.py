@@ -8,10 +8,11 @@ from pyengine.app.launch import Launch
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    """Declare --headless, --ticks and --screenshot."""
+    """Declare --headless, --ticks, --screenshot and --backend."""
     parser.add_argument("--headless", action="store_true", help="run with no window, at full speed")
     parser.add_argument("--ticks", type=_count, metavar="N", help="stop after N ticks")
     parser.add_argument("--screenshot", metavar="FILE", help="save the last frame, as a PNG, BMP or JPEG")
+    parser.add_argument("--backend", choices=("auto", "sdl", "opengl"), help="draw with this back end")
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def launched(options: argparse.Namespace) -> Iterator[Launch]:
     from pyengine.render.device import DisplayError
 
     try:
-        with Launch(options.headless, options.ticks, options.screenshot) as launch:
+        with Launch(options.headless, options.ticks, options.screenshot, backend=options.backend) as launch:
             yield launch
     except DisplayError as error:
         error.args = (str(error).replace("headless=True", "--headless"),)

@@ -111,7 +111,7 @@ class View:
         components = entity.components
         built = _Built(cls, entity, self.parts.spawn(Carrier(entity.id)), now, components)
         self._built[entity.id] = built
-        self.parts._carriers[built.root] = entity
+        self.parts._carriers[built.root], self._model._part_roots[entity.id] = entity, built.root
         # In two steps, so that an __init__ can use the entity.
         instance = cls.__new__(cls)
         vars(instance).update(__entity__=entity, __root__=built.root)
@@ -121,6 +121,7 @@ class View:
                 hook()
             except BaseException as error:
                 _blame(error, built, name)
+                self._model._part_roots.pop(entity.id, None)
                 built.root.destroy()
                 raise
         built.instance = instance
@@ -138,6 +139,7 @@ class View:
             raise
         finally:
             del self.parts._carriers[built.root]
+            self._model._part_roots.pop(key, None)
             built.root.destroy()
 
 

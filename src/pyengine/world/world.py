@@ -90,6 +90,7 @@ class World(WorldCore):
         """Its sounds, music and volumes."""
         self._screen_size = (320, 180)  # a Game sets its own
         self._teleported: set[int] | None = None  # ids, while a renderer wants to know
+        self._part_roots: dict[int, Entity] = {}  # by id: the root of that entity's representation
         self._carriers: dict[Entity, Entity] = {}  # among representations' parts: root -> whom it shows
         self._map_options: dict[Path, Any] = {}  # how each map was loaded, for reloading it
         self._time_scale = 1.0
@@ -257,11 +258,16 @@ class World(WorldCore):
             raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
         goal = Transform(*coordinates("teleport", x, y))  # checks both before either is set
         entity.transform.x, entity.transform.y = goal.x, goal.y
+        moved = [entity]
+        for member in moved:
+            moved += member.children
+            if member.world is self and member.id in self._part_roots:
+                moved.append(self._part_roots[member.id])
+            for component in member.components:
+                if hasattr(type(component), "__teleported__"):
+                    component.__teleported__()  # type: ignore[attr-defined]
         if self._teleported is not None:
-            moved = [entity]
-            for member in moved:
-                moved += member.children
-            self._teleported.update(member.id for member in moved)
+            self._teleported.update(member.id for member in moved if member.world is self)
 
     def screen_to_world(self, x: float | Point, y: float | None = None) -> tuple[float, float]:
         """The point of the world that is shown at this point of the screen, by whichever camera is there."""

@@ -211,7 +211,7 @@ def test_a_stall_against_a_wall_runs_a_few_ordinary_ticks(world, events, play):
 
 def test_the_mouse_is_in_the_games_pixels_whatever_the_windows_size(world, windowed, events):
     world.input.bind("fire", "mouse_right")
-    sdl2.SDL_SetWindowSize(windowed._platform.screen._window, 148, 36)  # twice as large, within bars of 10
+    sdl2.SDL_SetWindowSize(windowed._platform.window.handle, 148, 36)  # twice as large, within bars of 10
     windowed.frame()
     events.send(sdl2.SDL_MOUSEMOTION, "motion", x=30, y=15, xrel=4, yrel=-2)
     events.send(sdl2.SDL_MOUSEBUTTONDOWN, "button", x=30, y=15, button=sdl2.SDL_BUTTON_RIGHT)

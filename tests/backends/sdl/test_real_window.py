@@ -21,7 +21,7 @@ class Report(pe.Component):
     def start(self):
         info = sdl2.SDL_SysWMinfo()
         sdl2.SDL_VERSION(info.version)
-        sdl2.SDL_GetWindowWMInfo(game._platform.screen._window, info)
+        sdl2.SDL_GetWindowWMInfo(game._platform.window.handle, info)
         print(info.info.x11.window, flush=True)
 
     def update(self, dt):

@@ -89,7 +89,7 @@ def test_every_texture_is_made_again_after_the_device_is_reset(world, look, png,
     world.spawn(pe.Transform(1, 1), pe.Sprite(png("flag.png", "RG", "BY")))
     before = look().rows
     made, destroyed = calls(sdl2, "SDL_CreateTexture"), calls(sdl2, "SDL_DestroyTexture")
-    if look.renderer == "opengl":
+    if look.renderer == "sdl-gpu":
         assert sdl2.SDL_PushEvent(byref(sdl2.SDL_Event(sdl2.SDL_RENDER_DEVICE_RESET))) == 1
     assert look().rows == before
-    assert len(made) == len(destroyed) == (2 if look.renderer == "opengl" else 0)
+    assert len(made) == len(destroyed) == (2 if look.renderer == "sdl-gpu" else 0)

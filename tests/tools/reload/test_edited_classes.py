@@ -142,7 +142,7 @@ def test_the_window_shows_the_traceback_until_it_is_mended(session, monkeypatch)
     shown, text = [], Pen.text
     monkeypatch.setattr(Pen, "text", lambda pen, *given: (shown.append(given[2]), text(pen, *given)))
     session.start("RATE = 1\n" + SETUP, headless=False)
-    Pen.of(session.game._platform.screen).make_room()
+    Pen.of(session.game._platform.window).make_room()
     session.edit("RATE = 1", "RATE = 1 +")
     session.play()
     assert {"    RATE = 1 +", "SyntaxError: invalid syntax"} < set(shown)

@@ -1,7 +1,14 @@
 from collections.abc import Iterable
+from typing import final
 
 from pyengine._core.render.brush import Brush
 from pyengine._core.render.quads import Picture
+
+@final
+class Extent:
+    def meets_view(
+        self, brush: Brush, puffs: list[tuple[float, ...]], gravity: float, margin: float
+    ) -> bool: ...
 
 def draw_particles(
     brush: Brush,

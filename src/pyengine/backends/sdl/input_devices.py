@@ -14,7 +14,7 @@ from typing import Any
 from pyengine.backends.sdl import text_entry
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pads import Pads
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.window import Window
 from pyengine.input.actions import ANYONE
 from pyengine.input.input import Input
 from pyengine.input.keys import KEYS, MOUSE_BUTTONS, PRINTED

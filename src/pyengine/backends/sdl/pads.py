@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from pyengine.backends.sdl.library import sdl2, subsystem_lock
-from pyengine.backends.sdl.screen import quit_subsystem
+from pyengine.backends.sdl.window import quit_subsystem
 from pyengine.input.input import MOST_PLAYERS
 from pyengine.input.keys import PAD_BUTTONS, WAYS
 

@@ -3,11 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_int
-from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.window import Window
 from pyengine.graphics.pixel_font import PixelFont
 
 Ink: TypeAlias = tuple[int, int, int, int]
@@ -35,7 +34,7 @@ class Pen:
 
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._renderer = window._window_renderer
+        self._renderer: Any = None  # that the overlay was last drawn on
         self._lines: OrderedDict[str, tuple[Any, int, int]] = OrderedDict()
         self._resets = window.resets
         self._sizes: tuple[tuple[int, int], tuple[int, int]] | None = None  # before and after `make_room`
@@ -60,7 +59,7 @@ class Pen:
     @property
     def frame(self) -> Box:
         """Where the game's picture is."""
-        place = self._window._placement()
+        place = self._window.placement()
         return Box(place.x, place.y, place.w, place.h)
 
     @property
@@ -79,30 +78,38 @@ class Pen:
         wanted = max(width, _LEAST_WINDOW[0]), max(height, _LEAST_WINDOW[1])
         if wanted != (width, height):
             self._sizes = (width, height), wanted
-            sdl2.SDL_SetWindowSize(self._window._window, *wanted)
+            sdl2.SDL_SetWindowSize(self._window.handle, *wanted)
         self.measure()
 
     def give_room_back(self) -> None:
         """Undo `make_room`, unless the window has been resized since."""
         if self._sizes is not None and self._size(sdl2.SDL_GetWindowSize) == self._sizes[1]:
-            sdl2.SDL_SetWindowSize(self._window._window, *self._sizes[0])
+            sdl2.SDL_SetWindowSize(self._window.handle, *self._sizes[0])
         self._sizes = None
 
     def fill(self, box: Box, ink: Ink) -> None:
-        self._window.over.append(partial(self._fill, box, ink))
+        self._queue(self._fill, box, ink)
 
     def text(self, x: int, y: int, text: str, ink: Ink) -> None:
         """One line, with the top left of its row at (x, y)."""
         if text.strip():
-            self._window.over.append(partial(self._text, x, y, text, ink))
+            self._queue(self._text, x, y, text, ink)
 
     def paths(self, paths: Sequence[Path], ink: Ink, within: Box) -> None:
         """Thin lines through each run of points, cut off outside a box."""
-        self._window.over.append(partial(self._paths, paths, ink, within))
+        self._queue(self._paths, paths, ink, within)
+
+    def _queue(self, draw: Callable[..., None], *arguments: object) -> None:
+        def run(renderer: Any) -> None:
+            if renderer is not self._renderer:  # the old one took its textures with it
+                self._renderer, self._lines = renderer, OrderedDict()
+            draw(*arguments)
+
+        self._window.over.append(run)
 
     def _size(self, getter: Callable[..., None]) -> tuple[int, int]:
         width, height = c_int(), c_int()
-        getter(self._window._window, byref(width), byref(height))
+        getter(self._window.handle, byref(width), byref(height))
         return width.value, height.value
 
     def _use(self, ink: Ink) -> None:

@@ -4,13 +4,13 @@ from ctypes import POINTER, c_char, c_float, cast
 from typing import Any
 
 from pyengine._core.render.batching import Batcher
-from pyengine._core.render.raster import rasterize
 from pyengine._core.render.texels import extract
 from pyengine._core.render.triangles import write_vertices
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.screen import Screen
-from pyengine.render.device import Batch, Device
+from pyengine.render.device import Batch, Device, Surroundings
+from pyengine.render.software import SoftwareDevice
 from pyengine.render.texture_pages import Page, Region
 from pyengine.values.color import RGBA
 
@@ -20,13 +20,15 @@ _QUADS_A_CALL = 1024  # enough to hide the cost of a ctypes call, and few enough
 
 def device_for(screen: Screen) -> Device:
     """The device that suits a screen: software if its frame is in memory, or else the GPU."""
-    return GpuDevice(screen) if screen.memory is None else MemoryDevice(screen, screen.memory)
+    return GpuDevice(screen) if screen.memory is None else MemoryDevice(screen)
 
 
-class _SdlDevice:
+class _SdlDevice(SoftwareDevice):
+    """Light maps and cameras' images are drawn in memory, whatever draws the frame."""
+
     def __init__(self, screen: Screen) -> None:
+        super().__init__(screen.size, screen.memory or bytearray())
         self._screen = screen
-        self.size = screen.size
         self.largest_texture = screen.largest_texture
 
     def clear(self, color: RGBA, region: Region | None = None) -> None:
@@ -38,9 +40,6 @@ class _SdlDevice:
             sdl2.SDL_SetRenderDrawBlendMode(renderer, sdl2.SDL_BLENDMODE_NONE)
             sdl2.SDL_RenderFillRect(renderer, sdl2.SDL_Rect(*region))
 
-    def free_texture(self, texture: Any) -> None:
-        sdl2.SDL_DestroyTexture(texture)
-
 
 class MemoryDevice(_SdlDevice):
     """Draws with the core's rasterizer.
@@ -48,17 +47,11 @@ class MemoryDevice(_SdlDevice):
     SDL's software renderer is slower, and goes wrong at quarter turns, with tints and when magnifying.
     """
 
-    def __init__(self, screen: Screen, frame: bytearray) -> None:
-        super().__init__(screen)
-        self._frame = frame
-
-    def draw(self, viewport: Region, batcher: Batcher, batches: list[Batch]) -> None:
+    def draw(
+        self, viewport: Region, batcher: Batcher, batches: list[Batch], surroundings: Surroundings
+    ) -> None:
         sdl2.SDL_RenderFlush(self._screen.renderer)
-        for page, blend, first, quads, clip in batches:
-            data, width, stride = (None, 0, 0) if page is None else (page.data, page.width, page.stride)
-            rasterize(
-                self._frame, self.size[0], viewport, data, width, stride, batcher, first, quads, blend, clip
-            )
+        super().draw(viewport, batcher, batches, surroundings)
 
 
 class GpuDevice(_SdlDevice):
@@ -75,12 +68,17 @@ class GpuDevice(_SdlDevice):
             *(_pointer(texels, c_float), 8),
         )
 
-    def draw(self, viewport: Region, batcher: Batcher, batches: list[Batch]) -> None:
+    def free_texture(self, texture: Any) -> None:
+        sdl2.SDL_DestroyTexture(texture)
+
+    def draw(
+        self, viewport: Region, batcher: Batcher, batches: list[Batch], surroundings: Surroundings
+    ) -> None:
         renderer, is_whole = self._screen.renderer, viewport == (0, 0, *self.size)
         if not is_whole:
             sdl2.SDL_RenderSetViewport(renderer, sdl2.SDL_Rect(*viewport))
         try:
-            for page, blend, first, quads, clip in batches:
+            for page, blend, first, quads, clip, _ in batches:
                 if clip is None:
                     self._draw_batch(batcher, page, blend, first, quads)
                 elif clip[0] < clip[2] and clip[1] < clip[3]:  # SDL takes an empty clip for none
@@ -110,10 +108,7 @@ class GpuDevice(_SdlDevice):
 
     def _texture_of(self, page: Page, premultiplied: bool) -> Any:
         """The page's texture, with pending changes uploaded, and with premultiplied alpha if asked."""
-        if page.resets != self._screen.resets:
-            for lost in page.textures.values():
-                self.free_texture(lost)
-            page.textures, page.resets = {}, self._screen.resets
+        page.claim(self._screen.epoch)
         if premultiplied not in page.textures:
             kind = sdl2.SDL_PIXELFORMAT_ARGB8888, sdl2.SDL_TEXTUREACCESS_STATIC
             texture = sdl2.SDL_CreateTexture(self._screen.renderer, *kind, page.width, page.height)

@@ -7,7 +7,6 @@ from ctypes import create_string_buffer, string_at
 
 from pyengine.backends.sdl.errors import checked
 from pyengine.backends.sdl.library import sdl2, sdlimage
-from pyengine.backends.sdl.screen import Screen
 
 _ENCODERS = {
     ".png": lambda surface, stream: sdlimage.IMG_SavePNG_RW(surface, stream, 0),
@@ -17,10 +16,8 @@ _ENCODERS = {
 }
 
 
-def encode_screenshot(screen: Screen, suffix: str) -> bytes:
-    """What has been drawn, in the format that a file's suffix names."""
-    pixels = screen.read()
-    width, height = screen.size
+def encode_screenshot(pixels: bytes, width: int, height: int, suffix: str) -> bytes:
+    """Rows of three bytes a pixel, in the format that a file's suffix names."""
     action = "encode the screenshot"
     # Room for noise in any format, with JPEG's padding to whole blocks.
     room = create_string_buffer(4 * (width + 16) * (height + 16) + 4096)

@@ -4,7 +4,7 @@ from ctypes import c_void_p, cast, string_at
 from typing import Any
 
 from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.screen import Window
+from pyengine.backends.sdl.window import Window
 from pyengine.input.editing import CARET_KEYS, command
 from pyengine.input.input import Caret, Input
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from pyengine.app.game import Game
 from pyengine.app.launch import Tool
+from pyengine.backends.desktop import WindowPlatform
 from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.tools.inspector.history import History
 
 if TYPE_CHECKING:

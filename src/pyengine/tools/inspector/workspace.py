@@ -9,9 +9,9 @@ from typing import Any
 
 from pyengine._core.ecs.entity import Entity
 from pyengine.app.game import Game
+from pyengine.backends.desktop import WindowPlatform
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pen import Box, Pen
-from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.tools.inspector import panels, scene
 from pyengine.tools.inspector.history import History
 from pyengine.tools.inspector.meter import Meter
@@ -33,7 +33,7 @@ class Workspace:
         platform = game._platform
         assert isinstance(platform, WindowPlatform)
         self._game, self._history = game, history
-        self._window, self._devices = platform.screen, platform.input_devices
+        self._window, self._devices = platform.window, platform.input_devices
         self._pen = Pen.of(self._window)
         self.classes, self.entity, self.messages = Panel(), Panel(), Panel()
         self.paused = False

@@ -12,8 +12,8 @@ from pathlib import Path
 from pyengine._core.support.errors import EngineError
 from pyengine.app.game import Game
 from pyengine.app.launch import Tool
+from pyengine.backends.desktop import WindowPlatform
 from pyengine.backends.sdl.pen import Pen
-from pyengine.backends.sdl.platform import WindowPlatform
 from pyengine.resources.resource import ResourceError
 from pyengine.resources.usage import files_used
 from pyengine.tilemap.tiled.element import MapError
@@ -101,7 +101,9 @@ class Reloader(Tool):
     def apply(self, game: Game, files: set[Path]) -> None:
         """Reload these files if any is the game's, and resume the game if that succeeds."""
         project = self._project
-        is_known = any(file in self._files or file.name in self.problem for file in files)
+        shaders = game._platform.device.shaders
+        reread = [] if shaders is None else shaders.reload(files)
+        is_known = bool(reread) or any(file in self._files or file.name in self.problem for file in files)
         if not is_known and not project.concerns(files, list(game._scenes)):
             return
         self._applying = True
@@ -119,6 +121,7 @@ class Reloader(Tool):
             for tool in game._launch.tools if project.applied else ():
                 tool.changed(game)
         self._drawable = True
+        project.applied += [file.name for file in reread]
         if project.applied:
             title, notes, project.notes = f"Reloaded {', '.join(project.applied)}", project.notes, []
             self._notice = title, notes, time.monotonic() + (_LONG if notes else _BRIEF)
@@ -143,11 +146,16 @@ class Reloader(Tool):
                     self._hold(error)
 
     def draw(self, game: Game) -> None:
+        shaders = game._platform.device.shaders
+        for report in dict.fromkeys(map(str, () if shaders is None else shaders.take_problems())):
+            title = "The shader has an error, so its last good version stays"
+            self._notice = title, report.splitlines(), math.inf
+            print(title, report, sep=":\n  ", file=sys.stderr, flush=True)
         if isinstance(game._platform, WindowPlatform):
             if self.problem:
-                notices.show_problem(Pen.of(game._platform.screen), self.problem)
+                notices.show_problem(Pen.of(game._platform.window), self.problem)
             elif time.monotonic() < self._notice[2]:
-                notices.show_notice(Pen.of(game._platform.screen), *self._notice[:2])
+                notices.show_notice(Pen.of(game._platform.window), *self._notice[:2])
 
     def _hold(self, error: BaseException) -> None:
         report = describe(error)

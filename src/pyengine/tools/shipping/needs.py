@@ -14,8 +14,9 @@ from typing import Any
 
 from pyengine.tools.shipping.files import Selection
 
-EXTRAS = {"numpy": "arrays", "pymunk": "RigidBody"}
-"""Each optional library, and the name by which a game's code comes to need it."""
+_SHADED = {"Material", "PostEffect", "Flash", "Outline", "PaletteSwap", "Dissolve", "Blur", "Bloom", "CRT"}
+EXTRAS = {"numpy": {"arrays"}, "pymunk": {"RigidBody"}, "zengl": {*_SHADED, "opengl"}}
+"""Each optional library, and the names by which a game's code comes to need it."""
 
 _ENGINE = Path(__file__).parents[2]
 _ON_REQUEST = ("__main__", "samples", "tools")  # collected only if imported
@@ -51,7 +52,11 @@ def collect(api: Any) -> None:
             api.set_module_collection_mode(node.identifier, _WITH_SOURCE)
         if file.parent.parent == _ENGINE / "samples" and file.name == "__init__.py":
             _add_files(api, _ENGINE, _files_in(file.parent), Path("pyengine"))
-    api.add_imports(*(extra for extra, name in EXTRAS.items() if name in mentioned and find_spec(extra)))
+    extras = [extra for extra, names in EXTRAS.items() if names & mentioned and find_spec(extra)]
+    api.add_imports(*extras)
+    if "zengl" in extras:
+        api.add_imports("_zengl")  # its extension imports this
+        _add_files(api, _ENGINE, sorted(_ENGINE.rglob("*.glsl")), Path("pyengine"))
 
 
 def game_modules(graph: Any) -> Iterator[Any]:

@@ -1,0 +1,3 @@
+out vec4 pe_out;
+
+void main() { pe_out = pe_floats[0]; }

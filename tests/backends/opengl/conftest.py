@@ -1,0 +1,1 @@
+from screens import glsl, png, shaded, world  # noqa: F401
