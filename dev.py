@@ -266,6 +266,8 @@ def wheel(options: list[str]) -> int:
 
 def bench(options: list[str]) -> int:
     prepare("bench")
+    # It pins an older pymunk, which the sprites do not use. The extra has the rest of what it needs.
+    must(*PIP_INSTALL, "--no-deps", "arcade==3.3.3", otherwise="pip failed, for the reason above")
     install_optional_extras()
     return run(PYTHON, "-m", "benchmarks", *options)
 

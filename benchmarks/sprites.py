@@ -1,6 +1,7 @@
 """Moving and drawing sprites, against pygame-ce and Arcade.
 
-Each contender has a process, since each has its own SDL, and has `move_and_submit`, `present`, `positions` and `pixels`.
+Each contender has a process, since each has its own SDL. It has `move_and_submit`, `present`, `positions` and
+`pixels`.
 """
 
 import importlib
@@ -145,7 +146,7 @@ def _race(entries: Mapping[str, Entry], whole: bool, rounds: int = _ROUNDS) -> d
         best = dict.fromkeys(entries, float("inf"))
         for _ in range(rounds):
             for name, process in processes.items():
-                best[name] = min(best[name], process.submit(_time, whole).result())
+                best[name] = min(best[name], process.submit(_time, whole, 5 if entries[name].is_dry else 2).result())
         results = {
             name: process.submit(_result, entries[name].is_dry).result()
             for name, process in processes.items()
@@ -175,10 +176,10 @@ def _open(entry: Entry, image: Path) -> None:
     _contender = getattr(importlib.import_module(f"benchmarks.{entry.module}"), entry.name)(entry, image)
 
 
-def _time(whole: bool) -> float:
-    """The faster of two frames, since the first follows a pause. Drawing threads of a driver are left out."""
+def _time(whole: bool, frames: int) -> float:
+    """The fastest of a few frames, since the first follows a pause. A driver's own threads are left out."""
     times = []
-    for _ in range(2):
+    for _ in range(frames):
         start = time.thread_time()
         _contender.move_and_submit()
         submitted = time.thread_time()

@@ -197,3 +197,23 @@ def test_a_batch_that_sdl_refuses_is_an_error(world, look, png, monkeypatch):
     monkeypatch.setattr(GpuDevice, "_texture_of", lambda *arguments, premultiplied: no_texture)
     with pytest.raises(pe.DisplayError, match="SDL cannot draw"):
         look()
+
+
+def test_turned_sprites_are_drawn_alike_with_and_without_a_parent(world, look, png):
+    dice, image = random.Random(5), png("quarters.png", *["RRRRRRGGGGGG"] * 4, *["BBBBBBYYYYYY"] * 4)
+    poses = [
+        (40 * (at % 5) + 20.3, 40 * (at // 5) + 19.8, dice.choice([dice.uniform(-900, 900), 90, -180, 360]))
+        for at in range(20)
+    ]
+    entities = [
+        world.spawn(
+            At(*pose, scale_x=dice.choice([1, 1, -1.5])),
+            pe.Sprite(image, origin_x=dice.choice([0.5, 0.5, 0]), flip_y=dice.random() < 0.3),
+        )
+        for pose in poses
+    ]
+    alone, root = "".join(look(200, 160).rows), world.spawn()
+    for entity in entities:
+        entity.parent = root
+    differing = sum(one != other for one, other in zip(alone, "".join(look().rows), strict=True))
+    assert differing <= (15 if look.renderer == "opengl" else 0) and alone.count("Y") > 400

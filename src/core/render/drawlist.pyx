@@ -92,9 +92,11 @@ cdef class DrawList:
             (self.parts, self.parts.family((<Family>source[1]).cls), *source[2:]) for source in self.sources
         ]
 
-    def use_materials(self, cls):
-        """Batch each entity's quads by its components of this class, as styles.pyx sets out."""
+    def use_shaders(self, cls):
+        """Batch quads by their entities' components of this class (styles.pyx), and let the device turn them.
+        """
         check_idle(self)
+        self.quads.device_turns = True
         self.styles.choose(cls)
         if self.parts is not None:
             self.parts_styles.choose(cls)

@@ -75,8 +75,9 @@ cdef inline void rewind(PoseHistory history, int32_t slot, Pose* pose, double le
     pose.x += (was.x - pose.x) * history.lag
     pose.y += (was.y - pose.y) * history.lag
     cdef double turn = before.rotation - pose.rotation
-    if turn != 0:
-        pose.rotation += (turn - floor(turn / 360 + 0.5) * 360) * history.lag  # the short way round
+    if not fabs(turn) < 180:
+        turn -= floor(turn / 360 + 0.5) * 360  # the short way round
+    pose.rotation += turn * history.lag
     # A change of sign is a flip, which must not be interpolated through zero.
     if before.scale_x * pose.scale_x >= 0:
         pose.scale_x += (before.scale_x - pose.scale_x) * history.lag

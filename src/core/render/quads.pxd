@@ -20,6 +20,13 @@ cdef struct PackedQuad:  # kept to 16 bytes, because memory traffic is most of a
     int32_t detail    # the index in `Quads.details`; its complement, and so below 0, if that is shared
 
 
+cdef enum:
+    # Set in `detail` if the device turns the quad. Its Detail then starts with two opposite corners, from
+    # the pivot. Its edges are two words, whose top 22 bits are the pivot's x and y in 64ths of a pixel, and
+    # whose low 10 bits are the high and the low half of the angle, in 2 ** 20ths of a turn.
+    TURNED = 1 << 30
+
+
 cdef struct Detail:  # the rest of a quad; all the axis-aligned sprites of one picture share one
     Float2[2] texels   # the texture coordinates of the first and third corners, from 0 to 1
     Float2[4] corners  # clockwise from the top left before any rotation or flip; unused if shared
@@ -68,6 +75,8 @@ cdef class Picture:
     cdef readonly object lease  # reserves the picture's area of a shared page; None if the page is its own
     cdef uint64_t view         # the last view in which the picture had a shared Detail
     cdef int32_t detail        # the complement of that Detail's index
+    cdef uint64_t turned_view  # likewise for its latest TURNED quad, whose Detail the next may share
+    cdef int32_t turned_detail
     cdef object __weakref__
 
 
@@ -84,6 +93,7 @@ cdef class Frames:
 cdef class Quads:
     cdef double width, height  # of the screen
     cdef double slack          # how far off the screen a quad is kept, since a material may enlarge it
+    cdef bint device_turns     # whether quads may be TURNED
     cdef uint64_t view         # different after each `begin`, and from that of any other Quads
 
     # In order of arrival. Each array has room for `capacity`.
@@ -117,7 +127,7 @@ cdef class Quads:
 
 
 cdef inline Detail* detail_of(Detail* details, const PackedQuad* entry) noexcept:
-    return &details[~entry.detail if entry.detail < 0 else entry.detail]
+    return &details[~entry.detail if entry.detail < 0 else entry.detail & ~TURNED]
 
 
 cdef inline void end_entity(Quads quads) noexcept:

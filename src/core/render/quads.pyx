@@ -45,7 +45,7 @@ cdef class Picture:
 
     def move_to(self, page):
         """Be the whole of this page from now on. Call it between views."""
-        self.page, self.lease, self.view = page, None, 0
+        self.page, self.lease, self.view, self.turned_view = page, None, 0, 0
         self.texels[0], self.texels[1] = Float2(0, 0), Float2(1, 1)
 
     def crop(self, double left, double top, double right, double bottom):

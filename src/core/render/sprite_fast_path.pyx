@@ -8,12 +8,14 @@ changes.
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memcmp, memcpy
 
 from pyengine._core.render.brush cimport sine_and_cosine
 from pyengine._core.render.draw_columns cimport NOT_DRAWN, SpriteSummary, cell, color_of
-from pyengine._core.render.interpolation cimport Position, is_remembered, rewind
+from pyengine._core.render.interpolation cimport POSED, Position, RotationScale, rewind
 from pyengine._core.render.quads cimport (
-    ADD, NORMAL, Detail, DrawOrder, Frames, PackedQuad, Picture, end_entity, in_memory_order, share_detail,
+    ADD, NORMAL, TURNED, Detail, DrawOrder, Frames, PackedQuad, Picture, end_entity, in_memory_order,
+    share_detail,
 )
 from pyengine._core.render.styles cimport style_of
 from pyengine._core.storage.pose cimport (
@@ -21,8 +23,8 @@ from pyengine._core.storage.pose cimport (
 )
 from pyengine._core.support.interpreter cimport list_item, tuple_item
 from pyengine._core.support.simd2 cimport (
-    Pair, both_at_most, both_below, magnitude, minus, pair, plus, snap_box, store_floats, times, twice_x,
-    twice_y, y_of,
+    Pair, both_at_most, both_below, magnitude, minus, pack_turned, pair, plus, snap_box, store_floats, times,
+    twice_x, twice_y, y_of,
 )
 
 cdef enum:  # the flags of a SpriteSummary
@@ -40,6 +42,9 @@ cdef enum:  # the flags of a SpriteSummary
 cdef enum:
     HIGHEST_LAYER = 16000000  # the most that fits in the flags
     LARGEST = 16000           # pixels; a smaller sprite's edges fit 16 bits on any screen
+    TURN = 1 << 20            # the angle of a whole turn, in a TURNED quad
+
+cdef double ROUNDING = 0.5 + 2.0 ** 44  # whole turns, so that truncating rounds a negative angle too
 
 cdef double[2] SIGNS = [1, -1]  # a table, since flips are too random for a branch
 
@@ -80,7 +85,8 @@ cdef Py_ssize_t add_sprites(
     cdef Pair zoom = pair(area.zoom, area.zoom), leap = pair(area.leap, area.leap)
     cdef Pair lag = pair(history.lag, history.lag), at, step, size, pivot, start, stop, across, down, extent
     cdef Pair padded = plus(screen, pair(2 * quads.slack, 2 * quads.slack))
-    cdef bint has_styles = styles.is_in_use
+    cdef bint has_styles = styles.is_in_use, device_turns = quads.device_turns
+    cdef uint32_t angle
     cdef PyObject* style = <PyObject*>None
     cdef PyObject* page = NULL  # the page of the current run
     cdef PyObject* picture
@@ -93,7 +99,9 @@ cdef Py_ssize_t add_sprites(
     cdef Pose pose
     cdef PackedQuad* entry
     cdef Detail* detail
-    cdef double y, sine, cosine
+    cdef const RotationScale* before
+    cdef Pair scale
+    cdef double y, rotation, sine, cosine
     across = down = center
     end_entity(quads)
     row -= 1
@@ -122,7 +130,7 @@ cdef Py_ssize_t add_sprites(
 
         picture, entity_id = summaries[row].picture, poses.entity_id[pose_row].i
         pivot, y = pair(0.5, 0.5), -INFINITY
-        sine, cosine = 0, 1
+        sine, cosine, angle = 0, 1, 0
         size = pair((<Picture>picture).width, (<Picture>picture).height)
         if (
             is_translation_only(&poses, pose_row) and entity_id < first_new_id and slot < known
@@ -132,14 +140,35 @@ cdef Py_ssize_t add_sprites(
             if both_at_most(magnitude(step), leap):
                 at = plus(at, times(step, lag))
         else:
-            pose = pose_in(&poses, pose_row)
-            if is_remembered(history, slot, entity_id):
-                rewind(history, slot, &pose, area.leap)
-            if pose.rotation != 0:
-                sine_and_cosine(pose.rotation, &sine, &cosine)
-                if cosine == 0:  # its edges are snapped, but its corners are in another order
+            rotation = poses.rotation[pose_row].f
+            scale = pair(poses.scale_x[pose_row].f, poses.scale_y[pose_row].f)
+            if entity_id < first_new_id and slot < known and stamps[slot] | POSED == generation | POSED:
+                before = &history.rot_scales[slot]
+                if (
+                    stamps[slot] & POSED and fabs(before.rotation - rotation) < 180
+                    and before.scale_x == poses.scale_x[pose_row].f
+                    and before.scale_y == poses.scale_y[pose_row].f
+                ):  # as `rewind` would, but in registers
+                    step = minus(pair(positions[slot].x, positions[slot].y), at)
+                    if both_at_most(magnitude(step), leap):
+                        at = plus(at, times(step, lag))
+                        rotation += (before.rotation - rotation) * history.lag
+                else:
+                    pose = pose_in(&poses, pose_row)
+                    rewind(history, slot, &pose, area.leap)
+                    at, scale = pair(pose.x, pose.y), pair(pose.scale_x, pose.scale_y)
+                    rotation = pose.rotation
+            if rotation != 0 and device_turns:
+                if not fabs(rotation) < 1e9:
                     break
-            at, size = pair(pose.x, pose.y), times(size, pair(pose.scale_x, pose.scale_y))
+                angle = <uint32_t><int64_t>(rotation * (<double>TURN / 360) + ROUNDING) & (TURN - 1)
+                if angle & (TURN // 4 - 1) == 0:  # a quarter turn, whose edges are snapped
+                    break
+            elif rotation != 0:
+                sine_and_cosine(rotation, &sine, &cosine)
+                if cosine == 0:  # likewise, and its corners are in another order
+                    break
+            size = times(size, scale)
         size = times(size, zoom)
         if not both_below(magnitude(size), pair(LARGEST, LARGEST)):
             break
@@ -152,7 +181,14 @@ cdef Py_ssize_t add_sprites(
                 if y != y:
                     break
         at = plus(origin, times(at, zoom))
-        if sine == 0:
+        if angle:
+            across = times(pivot, size)
+            across, down = minus(pair(0, 0), across), minus(size, across)  # two corners, from the pivot
+            extent = plus(magnitude(plus(across, down)), magnitude(size))
+            start, stop, extent = at, at, plus(twice_x(extent), twice_y(extent))
+            if not both_below(magnitude(at), pair(2 * LARGEST, 2 * LARGEST)):
+                break
+        elif sine == 0:
             size = times(size, pair(cosine, cosine))
             start = minus(at, times(pivot, size))
             stop, extent = plus(start, size), magnitude(size)
@@ -179,7 +215,10 @@ cdef Py_ssize_t add_sprites(
             quads.style = <object>style
             quads.join_run(<Picture>picture, &depth)
         entry = &quads.entries[count]
-        if sine == 0:
+        if angle:
+            pack_turned(entry.edges, at, angle)
+            entry.detail = TURNED | turned_detail(quads, <Picture>picture, across, down)
+        elif sine == 0:
             if (<Picture>picture).view != quads.view:
                 share_detail(quads, <Picture>picture)
             snap_box(entry.edges, start, stop)
@@ -199,6 +238,22 @@ cdef Py_ssize_t add_sprites(
         count += 1
     quads.count, history.near_count = count, near_count
     return row
+
+
+cdef inline int32_t turned_detail(Quads quads, Picture picture, Pair first, Pair third) noexcept:
+    """The index of a Detail with these corners: the picture's last if that has them, or else a new one."""
+    cdef float[4] corners
+    cdef Detail* detail
+    store_floats(corners, first, third)
+    if picture.turned_view == quads.view:
+        if memcmp(quads.details[picture.turned_detail].corners, corners, sizeof(corners)) == 0:
+            return picture.turned_detail
+    detail = &quads.details[quads.detail_count]
+    detail.texels = picture.texels
+    memcpy(detail.corners, corners, sizeof(corners))
+    picture.turned_view, picture.turned_detail = quads.view, <int32_t>quads.detail_count
+    quads.detail_count += 1
+    return picture.turned_detail
 
 
 cdef void summarize(DrawColumns drawn, Py_ssize_t row, SpriteSummary* summary) noexcept:

@@ -3,6 +3,7 @@
 #define PYENGINE_SIMD2_H
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Pixel snapping adds PAIR_NUDGE, truncates and subtracts PAIR_BIAS. For values within PAIR_BIAS of 0, that
  * matches `snap` in quads.pxd. */
@@ -27,6 +28,12 @@ static inline int both_at_most(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmpl
 
 static inline void store_floats(float *out, Pair a, Pair b) {
     _mm_storeu_ps(out, _mm_movelh_ps(_mm_cvtpd_ps(a), _mm_cvtpd_ps(b)));
+}
+
+/* The edges of a TURNED quad; see render/quads.pxd. */
+static inline void pack_turned(int16_t *out, Pair pivot, uint32_t angle) {
+    __m128i place = _mm_slli_epi32(_mm_cvtpd_epi32(times(pivot, _mm_set1_pd(64))), 10);
+    _mm_storel_epi64((__m128i *)out, _mm_or_si128(place, _mm_setr_epi32(angle >> 10, angle & 1023, 0, 0)));
 }
 
 /* Write the x and y of `start`, then of `end`, snapped to whole pixels. They must fit 16 bits. */
@@ -54,6 +61,12 @@ static inline int both_at_most(Pair a, Pair b) { return a.x <= b.x && a.y <= b.y
 
 static inline void store_floats(float *out, Pair a, Pair b) {
     out[0] = (float)a.x, out[1] = (float)a.y, out[2] = (float)b.x, out[3] = (float)b.y;
+}
+
+static inline void pack_turned(int16_t *out, Pair pivot, uint32_t angle) {
+    const uint32_t x = (uint32_t)lrint(64 * pivot.x), y = (uint32_t)lrint(64 * pivot.y);
+    const uint32_t words[2] = {x << 10 | angle >> 10, y << 10 | (angle & 1023)};
+    memcpy(out, words, sizeof words);
 }
 
 static inline int16_t snap_edge(double edge) { return (int16_t)((int32_t)(edge + PAIR_NUDGE) - PAIR_BIAS); }

@@ -1,6 +1,6 @@
 # Two-lane SIMD on (x, y) pairs, for the sprite fast path. See simd2.h.
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint32_t
 
 
 cdef extern from "support/simd2.h":
@@ -18,4 +18,5 @@ cdef extern from "support/simd2.h":
     bint both_below(Pair a, Pair b) noexcept
     bint both_at_most(Pair a, Pair b) noexcept
     void store_floats(float* out, Pair a, Pair b) noexcept
+    void pack_turned(int16_t* out, Pair pivot, uint32_t angle) noexcept
     void snap_box(int16_t* out, Pair start, Pair end) noexcept

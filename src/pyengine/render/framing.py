@@ -5,6 +5,7 @@ entity that moves with the camera would then be rounded twice, and shake. So whi
 gets back what was rounded off; and when it stops, it keeps what it had, so that it does not jump.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pyengine._core.ecs.entity import Entity
@@ -43,9 +44,9 @@ class Framing:
         self._rides: dict[tuple[int, int], tuple[_Ride, _Ride]] = {}  # by the ids of a camera and a rider
         self._last_rides = self._rides
 
-    def remember(self, cameras: list[Camera]) -> None:
+    def remember(self, cameras: Iterable[Camera]) -> None:
         """Before a tick."""
-        self._past = {camera.entity: camera._shaken_shot() for camera in cameras}
+        self._past = {camera.entity: camera._shaken_shot() for camera in cameras if camera.enabled}
         self._past_tick = self._world.tick
 
     def reset(self) -> None:

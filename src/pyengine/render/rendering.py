@@ -72,7 +72,7 @@ class Rendering:
         """Record the positions of drawables and cameras before a tick, for interpolation."""
         self._follow_restores()
         self._list.remember()
-        self._framing.remember([*shown_cameras(self.world), *image_cameras(self.world)])
+        self._framing.remember(self.world.query(Camera))
         self.world._teleported = set()
 
     def prepare(self, lag: float, *, patient: bool) -> None:
@@ -150,7 +150,7 @@ class Rendering:
         self._maps.start_frame()
         self._lag, self._calls, self._ambient = lag, 0, next(iter(self._running(Ambient)), None)
         if self.device.shaders is not None:
-            self._list.use_materials(Material)
+            self._list.use_shaders(Material)
             time = world.time - (0 if world.paused else self._list.brush.lag / world.tick_rate)
             self._surroundings = Surroundings(self._surroundings.folder, time, self._textures.page_of)
 

@@ -10,7 +10,7 @@ flat out vec4 pe_tint;
 
 // MATERIALS
 
-const int PE_MESH = 1, PE_SNAPPED_MESH = 2;
+const int PE_MESH = 1, PE_SNAPPED_MESH = 2, PE_TURNED = 1 << 30;
 
 vec2 pe_signed_halves(uint word) { return vec2(int(word << 16) >> 16, int(word) >> 16); }
 
@@ -19,7 +19,8 @@ void main() {
     uvec4 quad = pe_record(pe_quads, pe_ints.x + gl_VertexID / 6);
     int detail = int(quad.w);
     bool is_shared = detail < 0;
-    detail = 3 * (is_shared ? ~detail : detail);
+    bool is_turned = detail >= PE_TURNED;
+    detail = 3 * (is_shared ? ~detail : detail & ~PE_TURNED);
     pe_texels = uintBitsToFloat(pe_record(pe_details, detail));
     pe_tint = vec4(uvec4(quad.z) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
     pe_uv = pe_corner_uv(corner);
@@ -29,6 +30,13 @@ void main() {
         vec2 start = pe_signed_halves(quad.x), end = pe_signed_halves(quad.y);
         top = vec4(start, end.x, start.y);
         bottom = vec4(end, start.x, end.y);
+    } else if (is_turned) {
+        vec2 pivot = vec2(ivec2(quad.xy) >> 10) / 64.0;
+        float angle = float(int(quad.x << 22 | (quad.y & 1023u) << 12)) * (3.14159265 / 2147483648.0);
+        vec2 across = vec2(cos(angle), sin(angle)), down = vec2(-across.y, across.x);
+        vec4 box = uintBitsToFloat(pe_record(pe_details, detail + 1));
+        top = (pivot + box.y * down).xyxy + box.xxzz * across.xyxy;
+        bottom = (pivot + box.w * down).xyxy + box.zzxx * across.xyxy;
     } else {
         top = uintBitsToFloat(pe_record(pe_details, detail + 1));
         bottom = uintBitsToFloat(pe_record(pe_details, detail + 2));
