@@ -27,6 +27,11 @@ TOPICS = {
         "Sprite Shape Line Polygon Text RichText Particles Backdrop Color Animation Clip AnimationEnded "
         "Camera draw_as Drawing Canvas Renderer Representation",
     ),
+    "shaders": (
+        "Light and shaders",
+        "light shaders",
+        "Ambient Light Material PostEffect Flash Outline PaletteSwap Dissolve Blur Bloom CRT",
+    ),
     "collision": (
         "Collision and rigid bodies",
         "collision physics",
@@ -42,7 +47,7 @@ TOPICS = {
     "resources": (
         "Resources and sound",
         "resources sound",
-        "Resource Image Sheet Font Sound Music Audio Voice Speaker",
+        "Resource Image PixelImage Sheet Font Sound Music Audio Voice Speaker",
     ),
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
     "saves": (
@@ -54,7 +59,7 @@ TOPICS = {
         "Errors",
         "components",
         "EngineError MissingComponentError DeadEntityError OrderError LimitError ResourceError MapError "
-        "SaveError DivergenceError DisplayError",
+        "SaveError DivergenceError DisplayError ShaderError",
     ),
 }
 

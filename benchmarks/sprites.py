@@ -146,7 +146,9 @@ def _race(entries: Mapping[str, Entry], whole: bool, rounds: int = _ROUNDS) -> d
         best = dict.fromkeys(entries, float("inf"))
         for _ in range(rounds):
             for name, process in processes.items():
-                best[name] = min(best[name], process.submit(_time, whole, 5 if entries[name].is_dry else 2).result())
+                best[name] = min(
+                    best[name], process.submit(_time, whole, 5 if entries[name].is_dry else 2).result()
+                )
         results = {
             name: process.submit(_result, entries[name].is_dry).result()
             for name, process in processes.items()

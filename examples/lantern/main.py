@@ -18,7 +18,7 @@ WIDTH, HEIGHT = 480, 270
 NIGHT = 150  # seconds
 TILE, SIDE = 16, 96  # the garden has SIDE by SIDE tiles, around (0, 0)
 KEEPER, MOTHS, SPARKS, EMBERS, HEDGES = 1, 2, 4, 8, 16  # collision layers; the first two are also the teams
-GLOW, WINGS = pe.Image("assets/glow.png"), pe.Sheet("assets/moth.png", 7, 7)
+WINGS = pe.Sheet("assets/moth.png", 7, 7)
 
 
 class Gift(Enum):
@@ -108,6 +108,15 @@ class Lantern(pe.Component):
                 self.world.spawn(spark(angle, self.heat), pe.Transform(place.x, place.y, angle))
 
 
+class Beam(pe.Component):
+    """Turns a cone of light to where its parent aims. The hedges are solid, so they cast shadows."""
+
+    def update(self, dt: float) -> None:
+        if (keeper := self.entity.parent) is not None:
+            turn = (keeper[Lantern].aim - self.transform.rotation + 180) % 360 - 180
+            self.transform.rotation += turn * min(14 * dt, 1)
+
+
 class Keeper(pe.Component):
     """The player: gathers embers, and grows by them."""
 
@@ -169,7 +178,7 @@ def keeper() -> list[pe.Component]:
     sprite = pe.Sprite(pe.Sheet("assets/keeper.png", 13, 13), layer=3)
     collider = pe.Collider(7, 9, layer=KEEPER, mask=MOTHS | EMBERS | HEDGES)
     body = [collider, pe.Body(), pe.TopDown(75), pe.Controls()]
-    return [sprite, *body, pe.Health(5, team=KEEPER, grace=1), Lantern(), Keeper()]
+    return [sprite, *body, pe.Health(5, team=KEEPER, grace=1), Lantern(), Keeper(), pe.Light(140, "#ffb868")]
 
 
 @pe.prefab
@@ -188,13 +197,14 @@ def moth(toughness: int, speed: float, hover: float, prey: pe.Entity) -> list[pe
 def spark(angle: float, heat: int) -> list[pe.Component]:
     body = pe.Body(vx=260 * math.cos(math.radians(angle)), vy=260 * math.sin(math.radians(angle)))
     collider = pe.Collider(5, 5, layer=SPARKS, mask=MOTHS | HEDGES)
-    return [pe.Shape(7, 2, "#ffe9a0", layer=4), collider, body, Spark(heat), pe.Lifetime(0.7)]
+    looks = pe.Shape(7, 2, "#ffe9a0", layer=4), pe.Light(22, "#ffb868", intensity=0.7, shadows=False)
+    return [*looks, collider, body, Spark(heat), pe.Lifetime(0.7)]
 
 
 @pe.prefab
 def ember() -> list[pe.Component]:
     collider = pe.Collider(6, 6, layer=EMBERS, mask=KEEPER)
-    return [pe.Shape(2, 2, "#ff9d3b", layer=1), collider, Ember(), pe.Lifetime(20)]
+    return [pe.Shape(2, 2, "#ff9d3b", layer=4), collider, Ember(), pe.Lifetime(20)]
 
 
 def plant_garden(world: pe.World) -> None:
@@ -327,7 +337,8 @@ def setup(world: pe.World) -> None:
     world.input.bind("pause", "escape", "pad_start")
     plant_garden(world)
     player = world.spawn(keeper())
-    world.spawn(pe.Sprite(GLOW, tint="#ff9d3b", alpha=0.45, blend="add", layer=2), parent=player)
+    world.add(pe.Ambient("#444c88", up_to_layer=3))  # sparks and embers, on layer 4, glow by themselves
+    world.spawn(pe.Light(250, "#ffd9a0", spread=50, softness=0.8), Beam(), parent=player)
     if "--autoplay" in sys.argv:
         player.add(Bot())
     world.add(pe.Camera(player, smoothing=0.1, size=(WIDTH, HEIGHT)))

@@ -57,23 +57,15 @@ def save_sketch(name: str, sketch: str) -> None:
     save_png(name, len(rows[0]), len(rows), lambda x, y: tuple(bytes.fromhex(PALETTE[rows[y][x]])))
 
 
-def save_glow() -> None:
-    def pixel(x: int, y: int) -> Pixel:
-        strength = max(0.0, 1 - math.hypot(x - 127.5, y - 127.5) / 128)
-        return 255, 255, 255, round(strength**1.6 * 12) * 21  # in bands, to suit the pixel art
-
-    save_png("glow.png", 256, 256, pixel)
-
-
 def save_meadow() -> None:
     chance, marks = random.Random(1), dict[tuple[int, int], Pixel]()
     for _ in range(70):
         left, top = chance.randrange(128), chance.randrange(128)
         for dx, dy in ((0, 0), (0, -1), (0, -2), (-1, 0), (-2, -1), (2, -1), (2, 0)):
-            marks[(left + dx) % 128, (top + dy) % 128] = (22, 42, 52, 255)
+            marks[(left + dx) % 128, (top + dy) % 128] = (92, 142, 88, 255)
         if chance.random() < 0.15:
-            marks[left, (top - 3) % 128] = (70, 80, 130, 255)
-    save_png("meadow.png", 128, 128, lambda x, y: marks.get((x, y), (13, 22, 36, 255)))
+            marks[left, (top - 3) % 128] = (214, 206, 240, 255)
+    save_png("meadow.png", 128, 128, lambda x, y: marks.get((x, y), (66, 104, 76, 255)))
 
 
 def save_hedge() -> None:
@@ -85,9 +77,8 @@ def save_hedge() -> None:
         for clump_x, clump_y in reversed(clumps):
             if math.hypot(x + 0.5 - clump_x, y + 0.5 - clump_y) < 4:
                 shade = (x - clump_x) / 2 + y - clump_y + chance.uniform(-1, 1)
-                return (
-                    (46, 96, 78, 255) if shade < -2 else (30, 70, 62, 255) if shade < 1 else (19, 46, 48, 255)
-                )
+                greens = (128, 204, 104), (74, 156, 84), (36, 92, 62)
+                return *greens[(shade >= -2) + (shade >= 1)], 255
         return 0, 0, 0, 0
 
     save_png("hedge.png", 18, 18, pixel)
@@ -109,7 +100,6 @@ if __name__ == "__main__":
     ASSETS.mkdir(exist_ok=True)
     save_sketch("keeper.png", KEEPER)
     save_sketch("moth.png", MOTH)
-    save_glow()
     save_meadow()
     save_hedge()
     save_sound("spark.wav", 0.07, lambda t: 700 - 400 * t, noise=0.3)

@@ -137,3 +137,12 @@ def add_widgets(world):
     for widget in (*world.query(pe.Checkbox), *world.query(pe.KeyBinder), grid.children[0][pe.Button]):
         widget.focusable = False  # or they would take the keys that the visitor holds
     world.one(pe.Slider).focusable = world.one(pe.TextField).focusable = False
+
+
+def add_looks(world):
+    minimap = pe.Image.from_pixels(4, 4)
+    minimap.set_pixel(1, 2, "red")
+    world.spawn(pe.Camera(image=minimap, smoothing=0.1, offset_x=3), pe.Body(vx=5), pe.Light(30, "gold"))
+    materials = pe.Flash(), pe.Outline("red"), pe.PaletteSwap("colors.png"), pe.Dissolve()
+    world.spawn(pe.Sprite(minimap), *materials, pe.Ambient(up_to_layer=3), pe.Blur(), pe.Bloom(), pe.CRT())
+    world.tween(materials[3], 9, amount=1.0, color="blue")

@@ -22,6 +22,7 @@ def park(request):
     park_game.build(world)
     park_game.add_widgets(world)
     park_game.add_navigation(world)
+    park_game.add_looks(world)
     return world
 
 

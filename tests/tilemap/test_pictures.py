@@ -2,15 +2,17 @@
 
 import base64
 import gc
+import random
 
 import pytest
 from mapmaker import COLORS, D, H, V, item, layer, letters, objects, tag
 
 import pyengine as pe
+from pyengine.backends.opengl.gpu import Table
 from pyengine.tools.cli import main
 
 
-@pytest.fixture(params=["software", "opengl"])
+@pytest.fixture(params=["software", "sdl-gpu", "opengl"])
 def look(request, world, tmp_path, monkeypatch):
     """Gives the world as rows of letters, from one game, on each renderer."""
     games = []
@@ -22,7 +24,8 @@ def look(request, world, tmp_path, monkeypatch):
             monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
             monkeypatch.setenv("SDL_RENDER_DRIVER", "opengl")
             try:
-                games.append(pe.Game(world, size=(width, height), scale=1))
+                backend = "opengl" if request.param == "opengl" else "sdl"
+                games.append(pe.Game(world, size=(width, height), scale=1, backend=backend))
             except pe.DisplayError as error:
                 pytest.skip(f"no OpenGL: {error}")
         games[0].screenshot(tmp_path / "frame.png")
@@ -245,3 +248,37 @@ def test_a_text_stays_in_its_box(make, world, words, box, options, size):
     x, y = entity.transform.x - 8, entity.transform.y - 4
     assert entity[pe.Text].size == size
     assert min(x + left, y + top, box[0] - x - right, box[1] - y - bottom) >= 0
+
+
+def test_tiles_stay_on_the_card_and_match_those_drawn_one_by_one(make, world, tmp_path, monkeypatch):
+    dice = random.Random(1)
+    cells = [[dice.randrange(5) | dice.choice([0, H, D]) for _ in range(90)] for _ in range(90)]
+    cells = [[gid if gid & 7 else 0 for gid in row] for row in cells]
+    ground = world.load_map(make.tmx(layer(*cells), width=90, height=90)).layer("ground")
+    camera = world.spawn(pe.Transform(40, 40), pe.Camera())
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    try:
+        on_card = pe.Game(world, size=(48, 32), headless=True, backend="opengl")
+    except pe.DisplayError as error:
+        pytest.skip(str(error))
+    uploaded, write = [], Table.write
+    monkeypatch.setattr(Table, "write", lambda table, data: uploaded.append(len(data)) or write(table, data))
+
+    def is_uploaded():
+        uploaded.clear()
+        for game, name in ((on_card, "card.png"), (in_memory, "memory.png")):
+            game.screenshot(tmp_path / name)
+        assert letters(tmp_path / "card.png") == letters(tmp_path / "memory.png")
+        return sum(uploaded) > 500
+
+    with on_card, pe.Game(world, size=(48, 32), headless=True) as in_memory:
+        assert is_uploaded()
+        uploads = 0
+        for _ in range(40):
+            camera.transform.x += 1.3
+            uploads += is_uploaded()
+        assert 1 <= uploads <= 5
+        ground[46, 20] = 1 if ground[46, 20] != 1 else 2
+        assert is_uploaded() and not is_uploaded()
+        for camera[pe.Camera].zoom, camera.transform.rotation in ((3, 0), (2, 90), (1, 180)):
+            is_uploaded()

@@ -25,13 +25,24 @@ static inline __m128i blend_pair(__m128i over, __m128i under, __m128i tint, int 
     over = _mm_or_si128(over, _mm_setr_epi16(0, 0, 0, 255, 0, 0, 0, 255));
     return scaled_lanes(_mm_add_epi16(_mm_mullo_epi16(over, alpha), _mm_mullo_epi16(under, rest)));
 }
+
+/* The same for the multiply mode, by which a light map covers a whole view. It keeps `under`'s alpha. */
+static inline __m128i multiply_pair(__m128i over, __m128i under, __m128i tint) {
+    __m128i own = _mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xFF), 0xFF);
+    over = scaled_lanes(_mm_mullo_epi16(over, tint));
+    __m128i rest = _mm_xor_si128(_mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xFF), 0xFF), _mm_set1_epi16(255));
+    over = _mm_shufflehi_epi16(_mm_shufflelo_epi16(over, 0xC6), 0xC6);
+    __m128i factor = _mm_add_epi16(scaled_lanes(_mm_mullo_epi16(over, own)), rest);
+    factor = _mm_or_si128(_mm_min_epi16(factor, _mm_set1_epi16(255)), _mm_setr_epi16(0, 0, 0, 255, 0, 0, 0, 255));
+    return scaled_lanes(_mm_mullo_epi16(under, factor));
+}
 #endif
 
 /* `mode` is 0 for normal, 1 for add, or 2 for multiply, whose tint is premultiplied by alpha. */
 static inline void blend_row(uint32_t* out, const uint8_t* pixels, int count, const uint8_t* tint, int mode) {
     int at = 0;
 #ifdef HAS_SSE2
-    if (mode == 0) {
+    if (mode != 1) {
         const __m128i zero = _mm_setzero_si128();
         const __m128i tints =
             _mm_setr_epi16(tint[0], tint[1], tint[2], tint[3], tint[0], tint[1], tint[2], tint[3]);
@@ -39,10 +50,14 @@ static inline void blend_row(uint32_t* out, const uint8_t* pixels, int count, co
         for (; at + 4 <= count; at += 4) {
             __m128i over = _mm_loadu_si128((const __m128i*)(pixels + 4 * at));
             __m128i under = _mm_loadu_si128((const __m128i*)(out + at));
-            __m128i low =
-                blend_pair(_mm_unpacklo_epi8(over, zero), _mm_unpacklo_epi8(under, zero), tints, tinted);
-            __m128i high =
-                blend_pair(_mm_unpackhi_epi8(over, zero), _mm_unpackhi_epi8(under, zero), tints, tinted);
+            __m128i low = _mm_unpacklo_epi8(under, zero), high = _mm_unpackhi_epi8(under, zero);
+            if (mode == 0) {
+                low = blend_pair(_mm_unpacklo_epi8(over, zero), low, tints, tinted);
+                high = blend_pair(_mm_unpackhi_epi8(over, zero), high, tints, tinted);
+            } else {
+                low = multiply_pair(_mm_unpacklo_epi8(over, zero), low, tints);
+                high = multiply_pair(_mm_unpackhi_epi8(over, zero), high, tints);
+            }
             _mm_storeu_si128((__m128i*)(out + at), _mm_packus_epi16(low, high));
         }
     }

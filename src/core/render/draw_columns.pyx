@@ -1,7 +1,7 @@
 """The columns of one pool that drawing reads, and a cache of each row's pictures and size.
 
-The class's `ColumnMap` says which field, or which constant, plays each of the roles in `__cinit__`. In a large
-pool, the pool's journal says which rows have changed, so that one change does not cost a scan of them all.
+The class's `ColumnMap` says which field, or which constant, plays each of the roles in `__cinit__`. In a
+large pool, the pool's journal says which rows have changed, so that one change does not cost a scan.
 """
 
 cimport cython

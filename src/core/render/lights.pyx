@@ -166,8 +166,10 @@ cdef void shine(Lights lights, const Lamp* lamp, uint8_t* dots) noexcept:
             share = unit(1 - square * scale)
             share *= share
             if lamp.edge >= -1 and square > 0:
-                cone = (x * lamp.aim_x + y * lamp.aim_y) / sqrtf(square)
-                cone = unit((cone - lamp.edge) / (lamp.core - lamp.edge))
+                cone = x * lamp.aim_x + y * lamp.aim_y
+                if cone * fabsf(cone) <= square * lamp.edge * fabsf(lamp.edge):  # outside it, with no root
+                    continue
+                cone = unit((cone / sqrtf(square) - lamp.edge) / (lamp.core - lamp.edge))
                 share *= cone * cone * (3 - 2 * cone)
             if depths != NULL and share > 0:
                 share *= visibility(depths, x, y)

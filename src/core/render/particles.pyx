@@ -47,8 +47,13 @@ cdef class Extent:
     cdef Aabb box           # without gravity
     cdef double lifetime    # the longest
 
-    def meets_view(self, Brush brush not None, list puffs not None, double gravity, double margin):
+    def meets_view(
+        self, Brush brush not None, list puffs not None, double gravity, double radius, double size,
+        double end_scale, Picture picture,
+    ):
         cdef Py_ssize_t first = len(puffs)
+        cdef double shape = 1 if picture is None else 1 + picture.height / picture.width
+        cdef double margin = max(size, size * end_scale) * shape + max(radius, 0)
         cdef Burst burst
         cdef double reach
         while first > 0 and puffs[first - 1] is not self.newest:

@@ -40,7 +40,7 @@ def extract(page, Py_ssize_t page_width, region, bint faded):
         dot = <const uint8_t*>page + 4 * ((top + y) * page_width + left)
         for x in range(width):
             red, green, blue, alpha = dot[4 * x], dot[4 * x + 1], dot[4 * x + 2], dot[4 * x + 3]
-            if faded:
+            if faded and alpha < 255:
                 red, green, blue = red * alpha // 255, green * alpha // 255, blue * alpha // 255
             out[y * width + x] = alpha << 24 | red << 16 | green << 8 | blue
     return words

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pyengine.ecs import state_tests as be
 from pyengine.graphics.material import Material, PostEffect
 from pyengine.resources.media import Image
 from pyengine.values.color import Color
@@ -34,6 +35,8 @@ class PaletteSwap(Material, shader=_SHADERS / "palette_swap.glsl"):
     """An image with a column for each color, up to 256. With None, nothing changes."""
     row: int = 1
     """Which row has the new colors; 0 is the top one."""
+
+    __saved__ = be.tests(_palette=be.maybe(be.a(Image)))
 
 
 class Dissolve(Material, shader=_SHADERS / "dissolve.glsl"):

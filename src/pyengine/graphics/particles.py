@@ -181,6 +181,8 @@ class Particles(Drawable, phase=Phase.LATE):
 
     def _is_jump(self, step: float, dt: float) -> bool:
         """A long step is flight if it is like the one before, or if a body's velocity explains it."""
+        if step <= 2000 * dt <= _LEAST_JUMP and not self._long_step:
+            return False
         if replays_version_1():
             return not step <= 2000 * dt
         before, long_step = self._long_step, step if _LEAST_JUMP < step < math.inf else 0.0

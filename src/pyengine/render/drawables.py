@@ -24,7 +24,7 @@ from pyengine.graphics.text import Text
 from pyengine.render.maps import Maps
 from pyengine.render.painters import Painters, paint_line, paint_polygon
 from pyengine.render.rich_text_painter import RichTextPainter
-from pyengine.render.text_cache import TextCache, reach_of
+from pyengine.render.text_cache import TextCache, backing_reach, reach_of
 from pyengine.render.textures import BLANK, Textures
 from pyengine.tilemap.layers import ImageLayer, TileLayer, TileSprite
 from pyengine.ui.widget import Pointable
@@ -50,8 +50,8 @@ def register_drawables(
     drawlist.add_painter(Line, _painted, paint_line)
     drawlist.add_painter(Particles, _painted, painters.paint_particles)
     drawlist.add_painter(Drawing, _painted, painters.paint_drawing)
-    drawlist.add_class(Text, partial(_plain_text, text_cache.shadow_of, tinted=False), _shadow_reach)
-    drawlist.add_class(Text, partial(_plain_text, text_cache.outline_of, tinted=False), _outline_reach)
+    drawlist.add_class(Text, partial(_plain_text, text_cache.shadow_of, tinted=False), backing_reach)
+    drawlist.add_class(Text, partial(_plain_text, text_cache.outline_of, tinted=False), backing_reach)
     drawlist.add_class(Text, partial(_plain_text, text_cache.frames_of, tinted=True), reach_of)
     drawlist.add_painter(RichText, _painted, RichTextPainter(text_cache, textures.cut).paint)
     drawlist.add_group(Pointable, lambda cls: cls.__group_columns__)
@@ -72,14 +72,6 @@ def _plain_text(frames_of: _FramesOf, cls: type, *, tinted: bool) -> _Descriptio
         return None
     columns, _ = _stock(Text, frames_of, cls)
     return columns if tinted else _untinted(columns), frames_of
-
-
-def _shadow_reach(text: Text) -> float:
-    return reach_of(text) if any(text._shadow) else 0.0
-
-
-def _outline_reach(text: Text) -> float:
-    return reach_of(text) if text._outline else 0.0
 
 
 @lru_cache(maxsize=64)  # the draw list keeps its caches for as long as it is given the same map

@@ -58,18 +58,20 @@ class Painters:
         drawing.draw(self.canvas)
 
     def paint_particles(self, particles: Particles, brush: Brush) -> None:
-        world, image = particles.world, particles._image
-        moving = particles.enabled and not self._world.paused
-        time = particles._time - moving * brush.lag / world.tick_rate
-        if time >= particles._last_death or (image is not None and not image.ready):
+        image, extent = particles._image, particles._extent
+        if image is not None and not image.ready:
             return
+        if extent is None:
+            extent = particles._extent = Extent()
         picture = None if image is None else self._textures.cut(image).pictures[0]
-        size, end_size = particles.size, particles.size * particles.end_scale
-        margin = max(size, end_size) * (1 if picture is None else 1 + picture.height / picture.width)
-        extent = particles._extent = particles._extent or Extent()
+        size, growth = particles.size, particles.end_scale
         if not extent.meets_view(
-            brush, particles._puffs, particles.gravity, margin + max(particles.radius, 0)
+            brush, particles._puffs, particles.gravity, particles.radius, size, growth, picture
         ):
+            return
+        moving = particles.enabled and not self._world.paused
+        time = particles._time - moving * brush.lag / particles.world.tick_rate
+        if time >= particles._last_death:
             return
         color, end_color = particles._color, particles._end_color
         settings = {
@@ -79,7 +81,7 @@ class Painters:
             "drag": particles.drag,
             "spin": particles.spin,
             "size": size,
-            "end_size": end_size,
+            "end_size": size * growth,
             "color": color,
             "end_color": color & ~255 if end_color < 0 else end_color,
             "seed": particles.entity.id,

@@ -18,7 +18,7 @@ from pyengine.graphics.rich_text import RichText, lay_out
 from pyengine.graphics.text_effects import Effect
 from pyengine.graphics.text_layout import Line, Run, Style
 from pyengine.graphics.unicode_rules import grapheme_breaks
-from pyengine.render.text_cache import TextCache, reach_of
+from pyengine.render.text_cache import TextCache, backing_reach, reach_of
 from pyengine.resources.media import Image
 from pyengine.values.color import WHITE
 
@@ -41,8 +41,8 @@ class RichTextPainter:
         self._frames_of = frames_of
 
     def paint(self, text: RichText, brush: Brush) -> None:
-        # A value or an icon may be of any size.
-        if "{" not in text._text and "[" not in text._text and not brush.reaches_view(reach_of(text)):
+        is_bounded = "{" not in text._text and "[" not in text._text  # a value or an icon may be of any size
+        if is_bounded and not brush.reaches_view(backing_reach(text) or reach_of(text)):
             return
         painting = self._painting(text)
         for _, picture, color, x, y in () if painting is None else painting.stamps(text._reveal):

@@ -100,6 +100,11 @@ def _title(text: str) -> str:
 
 def reach_of(text: Text) -> float:
     """A bound for how far a text is drawn from its transform, which needs no layout."""
-    x, y = text._shadow
-    letters = (len(text._text) + 4) * max(text._size, 8) * max(text._line_spacing, 1)
-    return 3 * letters + text._outline + abs(x) + abs(y)
+    return 1.5 * (len(text._text) + 4) * (text._size + 8) * (text._line_spacing + 1)
+
+
+def backing_reach(text: Text) -> float:
+    """The same for its outline and its shadow, which most texts lack."""
+    if not text._outline and text._shadow == (0, 0):
+        return 0.0
+    return reach_of(text) + text._outline + sum(map(abs, text._shadow))

@@ -23,6 +23,7 @@ class PixelImage(Image):
     """What `pe.Image.from_pixels` returns. It is always ready, and shows each change in the next frame."""
 
     __slots__ = ("_data", "_frozen", "_height", "_width")
+    _frozen: Pixels | None  # `value`, unless it has changed since
     _has_file = False
     _changes: ClassVar[list[int]] = [0]  # to any such image, so that a renderer need not look at each
 
@@ -102,7 +103,7 @@ class PixelImage(Image):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._parts()
 
-    @property  # type: ignore[override]
+    @property
     def _seen_ready(self) -> bool:
         return True
 
@@ -122,7 +123,7 @@ class PixelImage(Image):
         width, height = _as_size(width, height)
         self._data: bytes | bytearray = _as_bytes(data, width, height)
         self._width, self._height = width, height
-        self._frozen: Pixels | None = None
+        self._frozen = None
         self._changes[0] += 1
 
     def _writable(self) -> bytearray:

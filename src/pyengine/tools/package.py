@@ -122,6 +122,9 @@ def _package(options: argparse.Namespace) -> None:
         replacing.write_manifest(built)
         replacing.replace(out / name, built, work / "old", sources)
 
+    if report["lacks_gpu"]:
+        advice = "players will have no shaders; run 'python -m pip install zengl', and package again"
+        print(f"warning: the extra 'gpu' is not installed, so {advice}", file=sys.stderr)
     if report["unlicensed"]:
         parts = ", ".join(report["unlicensed"])
         print(f"warning: found no licence for {parts}; add theirs before you publish", file=sys.stderr)

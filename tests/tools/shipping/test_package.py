@@ -50,6 +50,12 @@ class Drift(pe.Component):
         self.transform.x += wind(self.transform.y) * dt
 """
 WHOLE_ENGINE = """
+class Swap(pe.PostEffect, shader="swap.glsl"): pass
+lit = pe.World()
+lit.spawn(pe.Shape(), pe.Flash(color="red", optional=True), Swap(optional=True))
+with sys.modules["pyengine.app.launch"].Launch(), pe.Game(lit, size=(1, 1), headless=True) as other:
+    other._stage.draw(other.background, patient=True)
+    print(other.backend, other._platform.screen.read())
 pe.Text("שלום, 世界", wrap=40).measure()  # which imports the Unicode libraries
 for name in pe.__all__:
     getattr(pe, name)
@@ -109,6 +115,7 @@ def bare(**variables):
 def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys):
     write(game, {"gems.py": OTHER_GAMES + GAME + WHOLE_ENGINE})
     write(game, {"levels [1]/été.txt": "summer", "late.py": "import sched\nX = 7", "cheats.py": ""})
+    write(game, {"swap.glsl": "vec4 shade(vec2 uv) { return source(uv).brga; }"})
     (game / "empty").mkdir()
     (tmp_path / "shared").mkdir()
     shutil.copy(game / "assets/gem.png", tmp_path / "shared")

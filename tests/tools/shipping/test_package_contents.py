@@ -27,7 +27,7 @@ def orders(tmp_path, monkeypatch):
                 parents=True, exist_ok=True
             )
             shutil.copy(Path(order["root"], name), copy)
-        return {"faults": [], "notices": "", "unlicensed": []}
+        return {"faults": [], "notices": "", "unlicensed": [], "lacks_gpu": False}
 
     orders = []
     monkeypatch.setattr(package, "_freeze", freeze)

@@ -7,7 +7,14 @@ from pyengine._core.render.quads import Picture
 @final
 class Extent:
     def meets_view(
-        self, brush: Brush, puffs: list[tuple[float, ...]], gravity: float, margin: float
+        self,
+        brush: Brush,
+        puffs: list[tuple[float, ...]],
+        gravity: float,
+        radius: float,
+        size: float,
+        end_scale: float,
+        picture: Picture | None,
     ) -> bool: ...
 
 def draw_particles(

@@ -222,7 +222,7 @@ def _values_of(effect: PostEffect, linked: Linked) -> tuple[bytearray, tuple[Ima
     """As `Style.write_values` gives them for a quad."""
     values, images = bytearray(4 * linked.stride), []
     for kind, name, word in linked.variables[0]:
-        value = True if kind is Kind.ENABLED else getattr(effect, name)
+        value: Any = True if kind is Kind.ENABLED else getattr(effect, name)
         if kind is Kind.IMAGE:
             images.append(value)
         elif kind is Kind.COLOR:

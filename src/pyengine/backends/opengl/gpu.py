@@ -134,7 +134,7 @@ class Gpu:
         key = program, target, blend, *textures
         pipeline = self._pipelines.get(key)
         if pipeline is None:
-            pipeline = self._pipelines[key] = self._pipeline(*key)
+            pipeline = self._pipelines[key] = self._pipeline(program, target, blend, *textures)
             for part in _parts(key):
                 self._uses.setdefault(part, set()).add(key)
         _UNIFORMS.pack_into(self._uniforms, 0, *ints, *floats, *(0.0,) * (16 - len(floats)))

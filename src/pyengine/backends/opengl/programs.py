@@ -59,9 +59,8 @@ class Programs:
             if not all(file in self._good for file in files):
                 raise
             try:
-                linked = self._compile(
-                    tuple(map(Stage, shadings, files, map(self._good.get, files))), is_effect
-                )  # type: ignore[arg-type]
+                texts = [self._good[file] for file in files]
+                linked = self._compile(tuple(map(Stage, shadings, files, texts)), is_effect)
             except ShaderError:
                 raise error from None
             self.problems.append(error)

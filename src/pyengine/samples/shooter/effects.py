@@ -41,6 +41,11 @@ class Spin(pe.Component):
         self.transform.rotation = (self.transform.rotation + self.speed * dt) % 360
 
 
+def glow() -> pe.Bloom:
+    """Shots, coins and lamps shine a little, where there is OpenGL."""
+    return pe.Bloom(strength=0.4, threshold=0.85, radius=5, screen=False, optional=True)
+
+
 def sound(source: pe.Entity, name: str) -> None:
     variation = 0.06 if name in ("shot", "hit", "pop", "spit", "jump") else 0  # those that are heard most
     place = source.transform.x, source.transform.y

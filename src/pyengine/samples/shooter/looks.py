@@ -11,11 +11,13 @@ class MonsterLook(pe.Representation):
 
     def start(self) -> None:
         sprite = pe.Sprite(media.THINGS, origin_y=9 / 16, layer=media.Layer.ACTORS)
-        self.sprite = self.show(sprite, pe.Animation(media.MONSTER))
+        self.flash = pe.Flash(0, optional=True)  # without OpenGL, the tint alone shows a hit
+        self.sprite = self.show(sprite, pe.Animation(media.MONSTER), self.flash)
 
     def update(self, dt: float) -> None:
         self.sprite.flip_x = self.entity[pe.Patrol].direction < 0
-        self.sprite.tint = media.RED if self.entity[pe.Health].immunity else "white"
+        is_hit = self.entity[pe.Health].immunity > 0
+        self.sprite.tint, self.flash.amount = media.RED if is_hit else "white", 0.85 * is_hit
 
 
 class SignLook(pe.Representation):

@@ -7,6 +7,7 @@ from functools import partial
 import pyengine as pe
 
 from . import controls, factories, levels, media, saving
+from .effects import glow
 from .hud import Hud
 from .looks import MonsterLook, SignLook
 from .media import HEIGHT, WIDTH
@@ -58,7 +59,7 @@ def prepare(world: pe.World) -> None:
 def play(world: pe.World, level: int = 0) -> pe.Entity:
     """Begin the game in an empty world, with no saving or rewinding. Returns the referee's entity."""
     prepare(world)
-    return world.spawn(Referee(level), Shortcuts(), name="referee")
+    return world.spawn(Referee(level), Shortcuts(), glow(), name="referee")
 
 
 def new_game(world: pe.World) -> None:
@@ -78,7 +79,7 @@ def title(world: pe.World) -> None:
     world.spawn(factories.marker(start.x, start.y), pe.Sprite(media.THINGS), pe.Animation(media.HERO))
     camera = world.one(pe.Camera).entity
     world.teleport(camera, WIDTH / 2 + 24, world.one(pe.Level).bounds.bottom - HEIGHT / 2)
-    camera.add(pe.Body(), pe.Patrol(WIDTH / 2, WIDTH / 2 + 44, 4))
+    camera.add(pe.Body(), pe.Patrol(WIDTH / 2, WIDTH / 2 + 44, 4), glow())
     world.audio.play_music(media.MUSIC["title"], volume=0.6, crossfade=0.8)
     world.spawn(pe.Transform(WIDTH / 2, 38), pe.Sprite(media.LOGO, screen=True))
     choices: Choices = {"Continue": partial(carry_on, world)} if os.path.exists(saving.save_file()) else {}
@@ -99,7 +100,7 @@ def pause(world: pe.World) -> None:
         if saving.save(game, world):
             saving.tell(world, "Saved", media.LIME)
 
-    world.add(Resume())
+    world.spawn(Resume(), pe.Blur(3, screen=False, optional=True))
     choices: Choices = {"Resume": world.scenes.pop, "Restart level": restart}
     if game.query(saving.Autosave):  # the bot's game is never saved
         choices["Save"] = save

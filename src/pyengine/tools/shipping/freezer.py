@@ -12,7 +12,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 
 from pyengine.tools.shipping import hook_folders
-from pyengine.tools.shipping.needs import game_modules
+from pyengine.tools.shipping.needs import game_modules, lacks_gpu
 from pyengine.tools.shipping.notices import gather
 from pyengine.tools.shipping.player import GAME_FOLDER
 
@@ -35,6 +35,7 @@ def freeze(work: str) -> None:
         excludes=excludes,
     )
     report: dict[str, Any] = {"faults": sorted(set(_broken_imports(found.graph, order)))}
+    report["lacks_gpu"] = lacks_gpu(found.graph)
     if not report["faults"]:
         # The game's own modules run from the copy of its folder, so their relative paths still work.
         pure = [item for item in found.pure if not _is_own(item, files, script.parent)]

@@ -59,6 +59,12 @@ def collect(api: Any) -> None:
         _add_files(api, _ENGINE, sorted(_ENGINE.rglob("*.glsl")), Path("pyengine"))
 
 
+def lacks_gpu(graph: Any) -> bool:
+    """Whether the game has shaders, but the extra that draws them is not installed."""
+    mentioned = {name for node in game_modules(graph) for name in _names(node.code)}
+    return bool(EXTRAS["zengl"] & mentioned) and not find_spec("zengl")
+
+
 def game_modules(graph: Any) -> Iterator[Any]:
     """The nodes of the game's own code, and of installed libraries that use the engine."""
     users = graph.get_code_using("pyengine")
