@@ -1,0 +1,1 @@
+"""Builds and tests the engine for platforms other than this machine's. `dev.py` runs these modules."""
