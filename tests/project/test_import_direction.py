@@ -19,7 +19,7 @@ CORE_LAYERS = """
     vm
     ecs
     intrinsics snapshot collision audio
-    navigation render
+    navigation render spatial3d
 """
 PACKAGE_LAYERS = """
     _core
@@ -28,7 +28,7 @@ PACKAGE_LAYERS = """
     compiler resources timing input
     graphics physics audio
     tilemap ui gameplay
-    navigation
+    navigation scene3d
     saves
     world
     recordings render

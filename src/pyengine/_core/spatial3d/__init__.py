@@ -1,0 +1,1 @@
+"""Native loops for the 3D scene."""

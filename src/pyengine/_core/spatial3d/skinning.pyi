@@ -1,0 +1,9 @@
+from collections.abc import Iterable
+
+def morph(base: bytes, targets: Iterable[tuple[bytes, float]]) -> bytes: ...
+def skin(
+    positions: bytes, normals: bytes | None, influences: tuple[tuple[bytes, bytes], ...], palette: bytes
+) -> tuple[bytes, bytes | None]: ...
+def bounds(positions: bytes) -> tuple[tuple[float, float, float], tuple[float, float, float]]: ...
+
+__test__: dict[str, str]

@@ -1,0 +1,1 @@
+"""The 3D scene: transforms, meshes, cameras, lights and animation."""
