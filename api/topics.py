@@ -47,7 +47,7 @@ TOPICS = {
     "resources": (
         "Resources and sound",
         "resources sound",
-        "Resource Image PixelImage Sheet Font Sound Music Audio Voice Speaker",
+        "Resource Image PixelImage Sheet Model Font Sound Music Audio Voice Speaker",
     ),
     "maps": ("Tiled maps", "tiled", "Level MapObject TileLayer Tile TileSprite ImageLayer"),
     "saves": (

@@ -105,6 +105,7 @@ __all__ = [
     "MapObject",
     "Material",
     "MissingComponentError",
+    "Model",
     "Mouse",
     "MouseLook",
     "Music",
@@ -247,6 +248,7 @@ _LAZY = {
     "render.device": "DisplayError ShaderError",
     "render.renderer": "Renderer",
     "resources.clip": "Clip",
+    "resources.model": "Model",
     "resources.pixel_image": "PixelImage",
     "resources.sheet": "Sheet",
     "saves.data": "load_data save_data",
@@ -317,6 +319,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.render.device import DisplayError, ShaderError
     from pyengine.render.renderer import Renderer
     from pyengine.resources.clip import Clip
+    from pyengine.resources.model import Model
     from pyengine.resources.pixel_image import PixelImage
     from pyengine.resources.sheet import Sheet
     from pyengine.saves.data import load_data, save_data

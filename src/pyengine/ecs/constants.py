@@ -194,8 +194,8 @@ class _Walk:
     def _contents(self, value: Any, path: str, depth: int) -> list[int] | None:
         """None for what is no constant's concern, such as an entity or a world."""
         cls = type(value)
-        if issubclass(cls, Loadable) and not getattr(cls, "_has_file", True):  # an image made in code
-            return [zlib.crc32(value._data)]
+        if issubclass(cls, Loadable) and not getattr(cls, "_has_file", True):  # one made in code
+            return None if getattr(cls, "_is_interned", False) else [zlib.crc32(value._data)]
         marks = self._items(value, path, depth)
         if _has_own_attributes(cls):
             attributes = _attributes(value)

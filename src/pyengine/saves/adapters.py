@@ -17,6 +17,7 @@ from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.snapshot.set_tables import arrange, table_layout
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
+from pyengine.resources.model import BuiltModel, built_model
 from pyengine.resources.pixel_image import PixelImage
 
 Parts: TypeAlias = tuple[Any, ...]
@@ -251,6 +252,7 @@ _LISTED = (
     Adapter("Box", lambda box: tuple(Box.__iter__(box)), _write_box, cls=Box),
     Adapter("bytearray", lambda data: (bytes(data),), _write_bytearray, cls=bytearray),
     Adapter("pixels", PixelImage._parts, PixelImage._set_parts, cls=PixelImage),
+    Adapter("model", lambda model: model._parts, make=built_model, cls=BuiltModel),
     Adapter("Random", read_random, write_random, cls=Random),
     Adapter("array", lambda a: (a.typecode, little_endian(a).tobytes()), _write_array, _make_array, array),
     Adapter(

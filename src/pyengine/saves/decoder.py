@@ -252,6 +252,8 @@ class Decoder:
                 self.scale.weigh(key)
         if adapter.name in ("bytearray", "pixels", "array", "ndarray", "numpy scalar"):
             self._spend(len(parts[-1]))
+        elif adapter.name == "model":
+            self._spend(sum(len(part) for part in parts if isinstance(part, bytes)))
         return parts
 
     def _write(self, adapter: Adapter, target: object, encoded: list[Any]) -> None:

@@ -4,6 +4,7 @@ import dataclasses
 from collections import ChainMap, UserDict, UserList, UserString
 from enum import Enum, Flag
 from functools import partial
+from operator import attrgetter
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, Generic
 
@@ -18,6 +19,7 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.ownership import is_engines
 from pyengine.ecs.prefabs import Recipe
 from pyengine.ecs.transients import transient_fields
+from pyengine.resources.model import BuiltModel
 from pyengine.resources.resource import Resource, _settings
 from pyengine.saves.adapters import Adapter, Parts, adapter_of, holds_numbers
 from pyengine.timing.task import Task
@@ -51,6 +53,8 @@ def classify(cls: type) -> Form:
         return Form(Mode.ATOM, name, read=_read_member)
     if issubclass(cls, Resource) and cls._has_file:
         return Form(Mode.ATOM, name, read=_read_resource)
+    if cls is BuiltModel:  # it never changes, so a digest need not hash its arrays again
+        return Form(Mode.ATOM, "model", read=attrgetter("_parts"))
     if issubclass(cls, type | FunctionType | BuiltinFunctionType):
         return Form(Mode.ATOM, "code", read=_read_code)
     if cls is MethodType:

@@ -73,7 +73,7 @@ class WorldDecoder(Decoder):
     ) -> Resource:
         cls = self.definition(index, Resource)
         if not cls._has_file:
-            raise Unloadable("it is malformed: an image made in code has no file")
+            raise Unloadable("it is malformed: a resource made in code has no file")
         resource: Resource = Resource.__new__(cls)
         folder = folder_of(expect(anchor, str, "a folder"), self._world.assets)
         resource._given_path = Path(self._folders.moved(str(folder / portable_path(path, "a resource"))))
