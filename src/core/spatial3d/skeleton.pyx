@@ -319,7 +319,7 @@ cdef inline void compose(const double* values, double* m) noexcept:
 
 
 cdef inline void multiply(const double* a, const double* b, double* out) noexcept:
-    cdef Py_ssize_t row, column
+    cdef Py_ssize_t column
     for _ in range(3):
         for column in range(4):
             out[column] = a[0] * b[column] + a[1] * b[4 + column] + a[2] * b[8 + column]
