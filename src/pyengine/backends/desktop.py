@@ -9,8 +9,8 @@ from pyengine.backends.sdl.input_devices import InputDevices
 from pyengine.backends.sdl.render_devices import device_for
 from pyengine.backends.sdl.screen import Screen, WindowScreen
 from pyengine.backends.sdl.screenshot import encode_screenshot
-from pyengine.backends.sdl.speakers import Speakers
 from pyengine.backends.sdl.window import Window
+from pyengine.backends.speakers import Output, Speakers
 from pyengine.input.input import Input
 from pyengine.render.device import Device
 from pyengine.resources.media import Pixels
@@ -26,6 +26,12 @@ class _AnyScreen(Protocol):
 def open_platform(size: tuple[int, int], window: WindowOptions | None) -> Platform:
     """Open a window, or a headless platform if `window` is None. It draws with SDL until told otherwise."""
     return HeadlessPlatform(Screen(size)) if window is None else WindowPlatform(size, window)
+
+
+def _open_output() -> Output:
+    from pyengine.backends.sdl.playbacks import MixerOutput  # a game with no sounds never imports the mixer
+
+    return MixerOutput()
 
 
 class HeadlessPlatform:
@@ -105,7 +111,7 @@ class WindowPlatform(HeadlessPlatform):
             self.input_devices = InputDevices(window, options.input, options.on_close)
             self.input_devices.intercept = options.intercept
             owned.callback(self.input_devices.close)
-            self._speakers = Speakers()
+            self._speakers = Speakers(_open_output)
             owned.callback(self._speakers.close)
             self._owned = owned.pop_all()
 

@@ -1,7 +1,6 @@
 """The keyboard, mouse, pads and the window's own events, fed to a world's input.
 
-`WindowPlatform` polls once a frame. `InputDevices` tracks which keys are physically held, so that it can
-correct a world's input after a change of scene, a restore or a loss of focus, and no key stays stuck down.
+`WindowPlatform` polls once a frame.
 """
 
 from __future__ import annotations
@@ -11,6 +10,7 @@ from collections.abc import Callable
 from ctypes import byref
 from typing import Any
 
+from pyengine.backends.input_feed import InputFeed
 from pyengine.backends.sdl import text_entry
 from pyengine.backends.sdl.library import sdl2
 from pyengine.backends.sdl.pads import Pads
@@ -61,33 +61,26 @@ def _layout() -> str:
 _listening: list[InputDevices] = []
 
 
-class InputDevices:
+class InputDevices(InputFeed):
     """Translates one window's SDL events into input events for a world."""
 
     def __init__(self, window: Window, actions: Input, on_close: Callable[[], None]) -> None:
+        super().__init__(actions, window.size)
         self._window = window
-        self._input = actions
-        self._restores = actions._world._restores
         self._on_close = on_close
         self.intercept: Callable[[Any], bool] | None = None  # sees each event first; True consumes it
-        self.mouse_lent = False  # a tool has the mouse, so the pointer stays free and visible
-        self._held: dict[tuple[str, int], float] = {}  # by key and player
-        self._pointer: tuple[float, float] | None = None
         self._in_window: tuple[int, int] | None = None  # the pointer, in the window's units
-        self._is_away = self._in_shortcut = False
+        self._in_shortcut = False
         self._layout = _layout()
         self._caret: object = None  # as SDL was last told
         self._typing = self._relative = self._hidden = False  # the modes last set in SDL
-        self._pads = Pads(self._set_key, self._plug)
+        self._pads = Pads(self._pad_players)
         self._tell_layout()  # now, since a setup function may label keys
         _listening.append(self)
 
     def poll(self) -> None:
         """Apply the mouse and typing modes, then handle all pending events."""
-        mouse = self._input.mouse
-        relative = mouse.relative and not self._input._world.paused  # a pause menu needs the pointer
-        ours = not self.mouse_lent
-        self._set_modes(self._input.typing, relative and ours, not mouse.visible and ours)
+        self._set_modes(*self._wanted_modes())
         self._tell_layout()
         if self._typing and (caret := self._input._caret) is not None and caret[:3] != self._caret:
             self._caret = caret[:3]
@@ -97,44 +90,11 @@ class InputDevices:
             for devices in _listening:
                 devices._hear(event)
 
-    def redirect(self, actions: Input) -> None:
-        """Switch worlds. Held keys are released in the old one, and held but not "pressed" in the new."""
-        restores = actions._world._restores
-        if actions is self._input and restores == self._restores:
-            return
-        if actions is not self._input:
-            taken = [held for held in self._held if held[0] in self._input._withheld]
-            if self._input._mouse._is_grabbed:  # so that the release below is no click
-                self._input._hear(("away", True))
-            for key, player in self._held:
-                self._input._hear(("key", key, player, 0.0))
-            for held in taken:  # by a widget, so the next scene does not have it either
-                del self._held[held]
-        self._input, self._restores = actions, restores
-        if restores:  # a restore rewinds the world's keys, but not the real keyboard
-            self.resume()
-        for player in sorted({*actions._pads, *self._pads.players}):
-            actions._hear(("pad", player, player in self._pads.players))
-        for (key, player), value in self._held.items():
-            actions._hear(("kept", key, player, value))
-        if self._pointer is not None:
-            actions._hear(("point", *self._pointer))
-        if self._is_away or not actions._mouse._inside or actions._events:
-            actions._hear(("away", self._is_away))
-
     def lend_mouse(self, lent: bool) -> None:
         """Give the mouse to a tool, releasing its buttons in the game, or take it back."""
         self.mouse_lent = lent
         for name in MOUSE_BUTTONS:
             self._set_key(name, ANYONE, 0.0)
-
-    def resume(self) -> None:
-        """Bring a restored world's input in line with the keys that are really held."""
-        for key, player in [*self._input._down]:
-            if (key, player) not in self._held:
-                self._input._hear(("key", key, player, 0.0))
-        for (key, player), value in self._held.items():
-            self._input._hear(("kept", key, player, value))
 
     def close(self) -> None:
         """Stop listening, and release whatever is still down."""
@@ -142,10 +102,6 @@ class InputDevices:
         self._set_modes(False, False, False)
         self._release(ANYONE)
         self._pads.close()
-
-    def _tell_layout(self) -> None:
-        if self._input._layout != self._layout:
-            self._input._hear(("layout", self._layout))
 
     def _set_modes(self, typing: bool, relative: bool, hidden: bool) -> None:
         if typing != self._typing:
@@ -194,15 +150,10 @@ class InputDevices:
         if down and self._typing:
             self._type(text_entry.from_key(event, name, self._input))
 
-    def _type(self, text: str) -> None:
-        if text:
-            self._input._hear(("text", text))
-
     def _hear_window(self, change: int) -> None:
         match change:
             case sdl2.SDL_WINDOWEVENT_FOCUS_LOST:
-                self._set_away(True)  # first, so that no release below is a click
-                self._release(ANYONE)
+                self._lose_focus()
             case sdl2.SDL_WINDOWEVENT_LEAVE:
                 self._in_window = None
                 self._set_away(True)
@@ -210,11 +161,6 @@ class InputDevices:
                 self._point(*self._in_window)
             case sdl2.SDL_WINDOWEVENT_CLOSE:
                 self._on_close()
-
-    def _set_away(self, is_away: bool) -> None:
-        if is_away != self._is_away and self._pointer is not None and not self.mouse_lent:
-            self._is_away = is_away
-            self._input._hear(("away", is_away))
 
     def _hear_motion(self, event: Any) -> None:
         if self._relative:
@@ -226,24 +172,6 @@ class InputDevices:
 
     def _point(self, window_x: int, window_y: int) -> tuple[float, float]:
         place = self._window.to_frame(window_x, window_y)
-        self._in_window, (width, height) = (window_x, window_y), self._window.size
-        if place != self._pointer and not self._relative:
-            self._pointer = place
-            self._input._hear(("point", *place))
-        self._set_away(not (self._relative or (0 <= place[0] < width and 0 <= place[1] < height)))
+        self._in_window = window_x, window_y
+        self._point_at(place, captured=self._relative)
         return place
-
-    def _set_key(self, key: str, player: int, value: float) -> None:
-        if value != self._held.pop((key, player), 0.0):
-            self._input._hear(("key", key, player, value))
-        if value:
-            self._held[key, player] = value
-
-    def _plug(self, player: int, plugged_in: bool) -> None:
-        self._release(player)
-        self._input._hear(("pad", player, plugged_in))
-
-    def _release(self, player: int) -> None:
-        for key, owner in list(self._held):
-            if owner == player:
-                self._set_key(key, player, 0.0)

@@ -1,4 +1,4 @@
-"""Starting a voice's files in the core's mixer: a sound from memory, and music through a ring buffer."""
+"""SDL's `Output`. The core's mixer plays a sound from memory, and music through a ring buffer."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from pyengine._core.audio.mixer import Playback
-from pyengine.backends.sdl.audio_device import RATE
+from pyengine.backends.sdl.audio_device import RATE, AudioDevice
 from pyengine.backends.sdl.decoders import open_sound
+from pyengine.backends.speakers import Part
 from pyengine.resources.media import Samples, Track
 from pyengine.resources.sound_files import FRAME, Loop
 
@@ -18,23 +19,63 @@ _CHUNK = 1 << 14  # frames that are decoded at a time
 _NAP = 0.05  # seconds between looks at a full ring buffer
 
 
-class Part(NamedTuple):
-    """One file of a voice."""
+class MixerOutput:
+    """One game's use of the process's audio device."""
+
+    def __init__(self) -> None:
+        self._device = AudioDevice.acquire()
+
+    def poll(self) -> bool:
+        return self._device.poll()
+
+    def start(self, parts: list[Part]) -> _Playing:
+        started = [_start_part(*part) for part in parts]
+        for part in started:
+            self._device.mixer.add(part.playback)
+        return _Playing(started)
+
+    def commit(self) -> None:
+        self._device.mixer.commit()
+
+    def release(self) -> None:
+        self._device.release()
+
+
+class _Playing:
+    def __init__(self, parts: list[_Started]) -> None:
+        self._parts = parts
+
+    @property
+    def ended(self) -> bool:
+        return all(part.playback.ended for part in self._parts)
+
+    def control(self, left: float, right: float, pitch: float, paused: bool) -> None:
+        for part in self._parts:
+            part.playback.control(left, right, pitch * part.step, paused)
+
+    def stop(self, *, wait: bool) -> None:
+        for part in self._parts:
+            part.playback.stop()
+            if part.stream is not None:
+                part.stream.close(wait=wait)
+
+
+class _Started(NamedTuple):
+    """One file of a voice, in the mixer."""
 
     playback: Playback
     step: float  # its frames for each of the device's
     stream: Stream | None
 
 
-def start_part(value: Samples | Track, seconds: float, loop: Loop | None) -> Part:
-    """Begin that far into it, counting through its loop. With negative seconds, it begins after them."""
+def _start_part(value: Samples | Track, seconds: float, loop: Loop | None) -> _Started:
     fades_in = seconds > 0 and loop is not None  # as when a loop comes back into earshot
     if isinstance(value, Track):
         stream = Stream(value.data, seconds, loop, fades_in)
-        return Part(stream.playback, stream.rate / RATE, stream)
+        return _Started(stream.playback, stream.rate / RATE, stream)
     rate = value._frame_rate
     playback = Playback(value._frames, round(seconds * rate), *_frames(loop, rate), fades_in=fades_in)
-    return Part(playback, rate / RATE, None)
+    return _Started(playback, rate / RATE, None)
 
 
 def _frames(loop: Loop | None, rate: int) -> tuple[int, int]:

@@ -1,6 +1,6 @@
-"""One game's audio output: each frame, the core's mixer is made to match what the worlds say is playing.
+"""One game's audio output: each frame, a back end's `Output` is made to match what the worlds say is playing.
 
-`WindowPlatform` calls `Speakers.update` once a frame. The worlds own the state of playback, and what the
+A platform calls `Speakers.update` once a frame. The worlds own the state of playback, and what the
 device does never changes a game. When there are too many voices, a new one steals the quietest one's channel.
 """
 
@@ -9,11 +9,11 @@ from __future__ import annotations
 import atexit
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 from weakref import WeakSet
 
 from pyengine.audio.voice import Ears, Voice
@@ -21,12 +21,46 @@ from pyengine.resources.media import Music, Samples, Sound, Track
 from pyengine.resources.sound_files import Loop
 from pyengine.world.world import World
 
-if TYPE_CHECKING:  # a game with no sounds never imports the mixer
-    from pyengine.backends.sdl.audio_device import AudioDevice
-    from pyengine.backends.sdl.playbacks import Part
-
 _VOICES = 64  # that one game has at once, apart from music
 _LATE = 0.25  # seconds; a voice first noticed later than this starts part way through
+
+
+class Part(NamedTuple):
+    """One file of a voice."""
+
+    value: Samples | Track
+    seconds: float  # how far into it to begin, counting through its loop; if negative, how long to wait
+    loop: Loop | None
+
+
+class Playing(Protocol):
+    """A voice, as an output plays it. Changes are heard after the output's next `commit`."""
+
+    @property
+    def ended(self) -> bool:
+        """Whether all of its parts have been played."""
+
+    def control(self, left: float, right: float, pitch: float, paused: bool) -> None:
+        """Set its gains and its speed, and whether it waits."""
+
+    def stop(self, *, wait: bool) -> None:
+        """End it. With `wait`, nothing of it is left running."""
+
+
+class Output(Protocol):
+    """A back end's audio device."""
+
+    def poll(self) -> bool:
+        """Whether it can play now."""
+
+    def start(self, parts: list[Part]) -> Playing:
+        """Begin a voice."""
+
+    def commit(self) -> None:
+        """Make all of a frame's changes at once."""
+
+    def release(self) -> None:
+        """The game has no more use for it."""
 
 
 class _Heard(NamedTuple):
@@ -39,7 +73,7 @@ class _Heard(NamedTuple):
 
 @dataclass
 class _Channel:
-    parts: list[Part]
+    playing: Playing
     file: str
     loudness: float = 0.0
     waiting: bool = False
@@ -48,8 +82,9 @@ class _Channel:
 class Speakers:
     """The device is opened when the game first loads a sound."""
 
-    def __init__(self) -> None:
-        self._device: AudioDevice | None = None
+    def __init__(self, open_output: Callable[[], Output]) -> None:
+        self._open_output = open_output
+        self._device: Output | None = None
         self._is_closed = False
         self._channels: dict[Voice, _Channel] = {}  # oldest first
         self._done: WeakSet[Voice] = WeakSet()  # voices that must not start again
@@ -60,15 +95,13 @@ class Speakers:
         if self._device is None:
             if self._is_closed or not any(map(_has_sounds, worlds)):
                 return
-            from pyengine.backends.sdl.audio_device import AudioDevice
-
-            self._device = AudioDevice.acquire()
+            self._device = self._open_output()
             atexit.register(self.close)  # or SDL's thread would go on reading samples that Python has freed
         for world in worlds:
             world.audio._tidy()
         if self._device.poll():
             self._match(worlds)
-            self._device.mixer.commit()
+            self._device.commit()
         else:  # they are joined part way when it is back
             self._awaited.clear()
             for voice in list(self._channels):
@@ -81,7 +114,7 @@ class Speakers:
         if self._device is not None:
             for voice in list(self._channels):
                 self._halt(voice, wait=True)
-            self._device.mixer.commit()
+            self._device.commit()
             self._device.release()
             self._device = None
             atexit.unregister(self.close)
@@ -94,7 +127,7 @@ class Speakers:
         # The first two include voices that have ended in game time but are still to be heard.
         for voice in dict.fromkeys(chain(self._channels, self._awaited, *lists)):
             channel, audio = self._channels.get(voice), voice._audio
-            if voice._is_cut_short() or (channel and all(part.playback.ended for part in channel.parts)):
+            if voice._is_cut_short() or (channel and channel.playing.ended):
                 self._drop(voice)
             elif audio is not None and audio._left_at is not None:
                 if channel is None or not (presence := audio._presence()):
@@ -148,8 +181,6 @@ class Speakers:
         return True
 
     def _begin(self, voice: Voice, heard: _Heard) -> None:
-        from pyengine.backends.sdl.playbacks import start_part
-
         assert self._device is not None
         is_late = voice._time() > _LATE and voice not in self._awaited
         seconds = voice._position(voice._time()) if is_late else 0.0
@@ -157,22 +188,17 @@ class Speakers:
         parts = []
         for intro in intros:
             if seconds < intro.duration:
-                parts.append(start_part(intro, seconds, None))
+                parts.append(Part(intro, seconds, None))
             seconds -= intro.duration
         if voice._loop or seconds < value.duration:
-            parts.append(start_part(value, seconds, _loop_of(voice, value)))
-        channel = self._channels[voice] = _Channel(parts, str(voice._source.path))
+            parts.append(Part(value, seconds, _loop_of(voice, value)))
+        channel = self._channels[voice] = _Channel(self._device.start(parts), str(voice._source.path))
         _control(channel, voice, heard)
-        for part in parts:
-            self._device.mixer.add(part.playback)
 
     def _halt(self, voice: Voice, *, wait: bool = False) -> None:
         self._awaited.pop(voice, None)
         if (channel := self._channels.pop(voice, None)) is not None:
-            for part in channel.parts:
-                part.playback.stop()
-                if part.stream is not None:
-                    part.stream.close(wait=wait)
+            channel.playing.stop(wait=wait)
 
     def _drop(self, voice: Voice) -> None:
         """Halt it for good."""
@@ -195,8 +221,7 @@ def _heard(voice: Voice, ears: Ears, presence: float = 1.0) -> _Heard:
 def _control(channel: _Channel, voice: Voice, heard: _Heard) -> None:
     channel.loudness = heard.loudness
     left, right = max(heard.left, 0.0), max(heard.right, 0.0)  # a fade's last step can round below zero
-    for part in channel.parts:
-        part.playback.control(left, right, voice._pitch * part.step, channel.waiting)
+    channel.playing.control(left, right, voice._pitch, channel.waiting)
 
 
 def _loop_of(voice: Voice, value: Samples | Track) -> Loop | None:
