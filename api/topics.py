@@ -13,7 +13,7 @@ TOPICS = {
         "game scenes time replay",
         "run replay Game Window Quit Scenes Task sleep next_tick until receive",
     ),
-    "values": ("Vectors and boxes", "values", "Vec2 Box Bounds"),
+    "values": ("Vectors and boxes", "values", "Vec2 Box Bounds Vec3 Quat"),
     "input": ("Input", "input", "Input Actions Mouse"),
     "widgets": (
         "Widgets",
@@ -38,6 +38,7 @@ TOPICS = {
         "Collider Body Hit Landed Crushed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
     ),
     "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
+    "3d": ("3D", "3d-transforms", "Transform3D"),
     "gameplay": (
         "Stock gameplay components",
         "gameplay",

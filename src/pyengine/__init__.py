@@ -122,6 +122,7 @@ __all__ = [
     "Platformer",
     "Polygon",
     "PostEffect",
+    "Quat",
     "Query",
     "Quit",
     "RayHit",
@@ -160,9 +161,11 @@ __all__ = [
     "TopDown",
     "Touch",
     "Transform",
+    "Transform3D",
     "Unloaded",
     "Untouch",
     "Vec2",
+    "Vec3",
     "Voice",
     "Window",
     "World",
@@ -205,6 +208,8 @@ _typesetting.plug_in(_sdl_face)
 # The rest is imported when first used, so that a program waits only for what it needs, and a world alone
 # never loads SDL. Each name is here twice: for Python, and below for type checkers.
 _LAZY = {
+    "_core.values.quat": "Quat",
+    "_core.values.vec3": "Vec3",
     "app.game": "Game run",
     "audio.audio": "Audio",
     "audio.speaker": "Speaker",
@@ -258,6 +263,7 @@ _LAZY = {
     "saves.settings": "Settings",
     "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
+    "scene3d.transform": "Transform3D",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
     "tilemap.level": "Level",
     "tilemap.objects": "MapObject",
@@ -276,6 +282,8 @@ _LAZY = {
 }
 
 if _typing.TYPE_CHECKING:
+    from pyengine._core.values.quat import Quat
+    from pyengine._core.values.vec3 import Vec3
     from pyengine.app.game import Game, run
     from pyengine.audio.audio import Audio
     from pyengine.audio.speaker import Speaker
@@ -329,6 +337,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
+    from pyengine.scene3d.transform import Transform3D
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite
     from pyengine.tilemap.level import Level
     from pyengine.tilemap.objects import MapObject

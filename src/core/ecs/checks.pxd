@@ -6,6 +6,7 @@ from pyengine._core.storage.store cimport Handle
 
 cdef int check_name(object name) except -1
 cdef Archetype extend(Registry registry, Archetype archetype, tuple components, Handle handle, str call)
+cdef tuple to_supply(Archetype archetype)
 cdef int check_siblings(Archetype archetype, Handle handle, str call) except -1
 cdef object already_attached(Record record, Handle handle)
 cdef object restored_meanwhile()

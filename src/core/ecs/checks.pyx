@@ -19,7 +19,10 @@ cdef int check_name(object name) except -1:
 
 
 cdef Archetype extend(Registry registry, Archetype archetype, tuple components, Handle handle, str call):
-    """The archetype after adding these components. Checks them, and admits their classes to the world."""
+    """The archetype after adding these components. Checks them, and admits their classes to the world.
+
+    It is not `complete` if it lacks a sibling that the engine supplies: extend again, with `to_supply`.
+    """
     cdef Store store = registry.store
     cdef bint has_transform = handle.slot >= 0
     registry.catch_up()
@@ -38,7 +41,7 @@ cdef Archetype extend(Registry registry, Archetype archetype, tuple components, 
                 f"{describe(handle)} cannot have two {name} components; change the fields of the first, "
                 "or put the second on another entity"
             )
-    if not archetype.admitted:
+    if not archetype.admitted and not classes_to_supply(archetype):
         check_siblings(archetype, handle, call)
         try:
             registry.admit(archetype.pools)
@@ -48,6 +51,24 @@ cdef Archetype extend(Registry registry, Archetype archetype, tuple components, 
         for pool in archetype.pools:
             archetype.admitted &= (<Pool>pool).managers is not None
     return archetype
+
+
+cdef list classes_to_supply(Archetype archetype):
+    cdef Pool pool
+    cdef Field field
+    cdef Family family
+    cdef list classes = []
+    for pool in () if archetype.complete else archetype.pools:
+        for field, family in zip(pool.layout.siblings, pool.sibling_families):
+            if archetype.find(family) is None and not field.link()[1] and family.cls not in classes:
+                if getattr(family.cls, "__supplied__", False):
+                    classes.append(family.cls)
+    return classes
+
+
+cdef tuple to_supply(Archetype archetype):
+    """A new component for each missing sibling whose class is marked `__supplied__`, as Transform3D is."""
+    return tuple([cls() for cls in classes_to_supply(archetype)])
 
 
 cdef object not_a_component(object value, Handle handle, str call):

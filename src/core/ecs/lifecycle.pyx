@@ -10,7 +10,9 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uintptr_t
 from libc.string cimport memset
 
-from pyengine._core.ecs.checks cimport check_admitted, check_name, check_siblings, check_unattached, extend
+from pyengine._core.ecs.checks cimport (
+    check_admitted, check_name, check_siblings, check_unattached, extend, to_supply,
+)
 from pyengine._core.storage.archetype cimport Archetype, Family
 from pyengine._core.storage.copying cimport is_only_numbers
 from pyengine._core.storage.hierarchy cimport check_parent, link, living_subtree, unlink_all
@@ -54,6 +56,9 @@ cdef class Lifecycle:
         cdef Handle handle = store.new_handle()
         handle.entity_name = name
         cdef Archetype archetype = extend(self.registry, store.archetypes.root, components, handle, "spawn")
+        if not archetype.complete:
+            components = to_supply(archetype) + components
+            archetype = extend(self.registry, store.archetypes.root, components, handle, "spawn")
         if order is not None:
             handle.order = self.schedule.check_order(order, archetype, handle)
         if parent is not None:
@@ -87,9 +92,11 @@ cdef class Lifecycle:
     cdef object spawn_in_bulk(self, Py_ssize_t count, tuple templates):
         """Returns a range of ids; or None, if the entities need objects and must be spawned one by one."""
         cdef Store store = self.store
-        cdef Archetype archetype = extend(
-            self.registry, store.archetypes.root, templates, store.new_handle(), "spawn_many"
-        )
+        cdef Handle handle = store.new_handle()
+        archetype = extend(self.registry, store.archetypes.root, templates, handle, "spawn_many")
+        if not archetype.complete:
+            templates = to_supply(archetype) + templates
+            archetype = extend(self.registry, store.archetypes.root, templates, handle, "spawn_many")
         numbers_only = all([needs_no_object(store, item) for item in templates])
         store.check_unlocked("spawn")
         check_admitted(archetype)
@@ -124,6 +131,7 @@ cdef class Lifecycle:
 
     cdef int add(self, Handle handle, tuple components, bint starts=True) except -1:
         cdef Store store = self.store
+        cdef tuple given = components
         cdef Archetype old = None, archetype = None
         cdef Py_ssize_t index
         while True:  # twice only if the checks ran code that changed this entity
@@ -133,7 +141,11 @@ cdef class Lifecycle:
             if old is archetype_of(store, handle.slot):
                 break
             old = archetype_of(store, handle.slot)
+            components = given
             archetype = extend(self.registry, old, components, handle, "add")
+            if not archetype.complete:
+                components = to_supply(archetype) + given
+                archetype = extend(self.registry, old, components, handle, "add")
             if handle.order is not None:
                 self.schedule.check_order(handle.order, archetype, handle)
         store.check_unlocked("add a component")

@@ -1,11 +1,12 @@
 # cython: cdivision=True
-"""What Vec2.elementwise() returns: operators and comparisons that apply to each coordinate."""
+"""What a vector's elementwise() returns: operators and comparisons that apply to each coordinate."""
 
 cimport cython
 from cpython.object cimport Py_EQ, Py_GT, Py_LE, Py_LT, Py_NE
 from libc.math cimport fabs, floor, fmod
 
 from pyengine._core.values.vec2 cimport Point, Vec2, is_near, read_number, read_point, vec2_like
+from pyengine._core.values.vec3 cimport Triple, Vec3, read_triple, triple_of, vec3_like
 
 ctypedef double (*Operator)(double, double) except? -1
 
@@ -13,11 +14,13 @@ ctypedef double (*Operator)(double, double) except? -1
 @cython.final
 @cython.freelist(8)
 cdef class Elementwise:
-    """A vector whose next operator applies to each coordinate. A comparison must hold for both."""
+    """A vector whose next operator applies to each coordinate. A comparison must hold for all of them."""
 
-    cdef Vec2 vector
+    cdef object vector  # a Vec2 or a Vec3
 
-    def __cinit__(self, Vec2 vector not None, /):
+    def __cinit__(self, vector, /):
+        if not isinstance(vector, (Vec2, Vec3)):
+            raise TypeError(f"expected a Vec2 or a Vec3, not {vector!r}")
         self.vector = vector
 
     def __add__(self, other):
@@ -65,7 +68,7 @@ cdef class Elementwise:
         return apply(self, power, other, True) if modulus is None else NotImplemented
 
     def __abs__(self):
-        return vec2_like(self.vector, fabs(self.vector.x), fabs(self.vector.y))
+        return apply(self, absolute, 0.0, False)
 
     def __neg__(self):
         return -self.vector
@@ -77,29 +80,42 @@ cdef class Elementwise:
         return bool(self.vector)
 
     def __richcmp__(self, other, int op):
-        cdef Point point
-        if not read_operand(other, &point):
+        cdef Triple a, b
+        if not read_operands(self, other, &a, &b):
             return NotImplemented
-        return holds(self.vector.x, op, point.x) and holds(self.vector.y, op, point.y)
+        return holds(a.x, op, b.x) and holds(a.y, op, b.y) and (is_flat(self) or holds(a.z, op, b.z))
 
 
-cdef bint read_operand(object value, Point* point) except -1:
-    if read_point((<Elementwise>value).vector if type(value) is Elementwise else value, point):
-        return True
-    if not read_number(value, &point.x):
-        return False
-    point.y = point.x
+cdef inline bint is_flat(Elementwise wrapper) noexcept:
+    return isinstance(wrapper.vector, Vec2)
+
+
+cdef bint read_operands(Elementwise wrapper, object other, Triple* own, Triple* others) except -1:
+    cdef Point point
+    value = (<Elementwise>other).vector if type(other) is Elementwise else other
+    if is_flat(wrapper) and read_point(value, &point):
+        others[0] = Triple(point.x, point.y, 0)
+    elif is_flat(wrapper) or not read_triple(value, others):
+        if not read_number(other, &others.x):
+            return False
+        others.y = others.z = others.x
+    if is_flat(wrapper):
+        own[0] = Triple((<Vec2>wrapper.vector).x, (<Vec2>wrapper.vector).y, 0)
+    else:
+        own[0] = triple_of(<Vec3>wrapper.vector)
     return True
 
 
 cdef inline object apply(Elementwise wrapper, Operator operator, object other, bint reflected):
-    cdef Vec2 vector = wrapper.vector
-    cdef Point point
-    if not read_operand(other, &point):
+    cdef Triple a, b
+    if not read_operands(wrapper, other, &a, &b):
         return NotImplemented
     if reflected:
-        return vec2_like(vector, operator(point.x, vector.x), operator(point.y, vector.y))
-    return vec2_like(vector, operator(vector.x, point.x), operator(vector.y, point.y))
+        a, b = b, a
+    cdef double x = operator(a.x, b.x), y = operator(a.y, b.y)
+    if is_flat(wrapper):
+        return vec2_like(<Vec2>wrapper.vector, x, y)
+    return vec3_like(<Vec3>wrapper.vector, Triple(x, y, operator(a.z, b.z)))
 
 
 cdef bint holds(double a, int op, double b) noexcept:
@@ -107,6 +123,10 @@ cdef bint holds(double a, int op, double b) noexcept:
     if op == Py_EQ or op == Py_NE:
         return is_near(a, b) == (op == Py_EQ)
     return not (a >= b if op == Py_LT else a > b if op == Py_LE else a <= b if op == Py_GT else a < b)
+
+
+cdef double absolute(double a, double unused) except? -1:
+    return fabs(a)
 
 
 cdef double add(double a, double b) except? -1:

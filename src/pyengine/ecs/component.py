@@ -71,8 +71,11 @@ def _check_names(cls: type[Component]) -> None:
     for base in cls.__mro__[: cls.__mro__.index(Component)]:
         for name in _RESERVED:
             if name in vars(base) or name in annotations:
+                fix = "use another name"
+                if name == "transform" and "Transform3D" in str(annotations.get(name)):
+                    fix = "that is the 2D one, so write 'transform3d: pe.Transform3D = pe.sibling()'"
                 raise ArgumentError(
-                    f"{base.__name__} redefines {name!r}, which every component has already; use another name"
+                    f"{base.__name__} redefines {name!r}, which every component has already; {fix}"
                 )
     for name in _HOOKS:
         if name in annotations:

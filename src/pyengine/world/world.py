@@ -258,6 +258,9 @@ class World(WorldCore):
             raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
         goal = Transform(*coordinates("teleport", x, y))  # checks both before either is set
         entity.transform.x, entity.transform.y = goal.x, goal.y
+        self._note_teleport(entity)
+
+    def _note_teleport(self, entity: Entity) -> None:
         moved = [entity]
         for member in moved:
             moved += member.children
