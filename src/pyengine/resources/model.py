@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, final
 
 from pyengine._core.storage.holdings import Loadable
 from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError, StateError
-from pyengine.resources.resource import Resource, UnusableFile
+from pyengine.resources.resource import Resource
 
 if TYPE_CHECKING:
     from pyengine.resources.model_data import ModelData
@@ -38,7 +38,9 @@ class Model(Resource["ModelData"]):
     """
 
     def load(self) -> ModelData:
-        raise UnusableFile("glTF files cannot be read yet")
+        from pyengine.resources.gltf.reader import read_model
+
+        return read_model(self.path)
 
     @property
     def clips(self) -> tuple[str, ...]:

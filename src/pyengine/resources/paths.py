@@ -1,12 +1,14 @@
 """Where a game's files are."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
 from pyengine._core.support.errors import ArgumentError, BadValueError
 
 _ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_KEPT_PARTS = 4  # how many trailing parts of a missing path `nearby` tries
 
 
 def portable_path(path: object, what: str) -> Path:
@@ -80,6 +82,19 @@ def twin_of(file: Path) -> Path | None:
             part = alike[0]
         found /= part
     return found
+
+
+def nearby(folder: Path, written: str) -> Path | None:
+    """Look in a folder for a file whose path leads out of it, often to its author's disk."""
+    text = written.replace("\\", "/")
+    if not re.match(r"\.\./|/|\w+:/", text):
+        return None
+    parts = [part for part in text.split("/") if part not in ("", ".", "..") and ":" not in part]
+    for start in range(max(len(parts) - _KEPT_PARTS, 0), len(parts)):
+        found = twin_of(folder.absolute().joinpath(*parts[start:]))
+        if found is not None and os.path.isfile(found):
+            return found
+    return None
 
 
 def _names(folder: Path) -> list[str]:

@@ -11,14 +11,12 @@ import zlib
 from pathlib import Path
 from urllib.parse import unquote
 
-from pyengine.resources.paths import twin_of, why_missing
+from pyengine.resources.paths import nearby, twin_of, why_missing
 from pyengine.resources.usage import note_use
 from pyengine.tilemap.tiled import limits
 from pyengine.tilemap.tiled.element import Element, MapError, MapLimitError
 from pyengine.tilemap.tiled.tmx import parse_xml
 
-_LEAVING = re.compile(r"\.\./|/|\w+:/")
-_KEPT_PARTS = 4  # how many trailing parts of a missing path are tried beside the map
 _SCRIPT = re.compile(rb"\(function\s*\(name,\s*data\).{0,1000}?\}\)\(\"[^\n]{0,1000}?\",\s*(?=\{)", re.DOTALL)
 _FIRST_CHARACTER = re.compile(rb"[!-~]")  # the first visible ASCII one, which tells the formats apart
 _KEY_OF_KIND = {"map": "layers", "tileset": "tilewidth", "template": "object"}
@@ -68,22 +66,9 @@ def locate(element: Element, key: str) -> Path:
     if os.path.exists(file):
         return file
     found = twin_of(file.absolute())
-    if found is None and (found := _nearby(element, key)) is not None:
+    if found is None and (found := nearby(element.file.parent, element.text(key))) is not None:
         element.warn(f"there is no file {element.text(key)!r}, so '{found}' is used; correct the path")
     return found or file
-
-
-def _nearby(element: Element, key: str) -> Path | None:
-    """Look beside the map for a file whose path leads outside the folder, often to its author's disk."""
-    text = element.text(key).replace("\\", "/")
-    if not _LEAVING.match(text):
-        return None
-    parts = [part for part in text.split("/") if part not in ("", ".", "..") and ":" not in part]
-    for start in range(max(len(parts) - _KEPT_PARTS, 0), len(parts)):
-        found = twin_of(element.file.parent.absolute().joinpath(*parts[start:]))
-        if found is not None and os.path.isfile(found):
-            return found
-    return None
 
 
 def why_absent(file: Path) -> str:

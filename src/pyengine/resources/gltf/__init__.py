@@ -1,0 +1,1 @@
+"""The reader of glTF 2.0 files. `reader.py` is its front."""
