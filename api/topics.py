@@ -56,6 +56,7 @@ TOPICS = {
         "saves settings save-format",
         "Snapshot Restored transient evolved moved_files save_info save_data load_data user_folder Settings",
     ),
+    "learning": ("Learning", "learning", "Environment"),
     "errors": (
         "Errors",
         "components",

@@ -21,6 +21,7 @@ SEEDS = [
 WORDS = (
     *("start", "game", "tick", "load", "ready", "top", "key", "kept", "pad", "point", "motion", "wheel"),
     *("text", "action", "bound", "space", "enter", "escape", "down", "mouse_left", "\b\b", "cover.txt"),
+    *("episode", "step", "action", "held"),
     *("hashes", "pressed", "folder", "file", "data", "k space", "iVBFU0FWRQo=", "c3BlZWQgPSBbMV0="),
     *("Keeper", "Keeper/settings.toml", "Keeper/slots", "Keeper/slots/a.sav", "<game>", "<game>/a.sav"),
     *(

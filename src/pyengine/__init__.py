@@ -77,6 +77,7 @@ __all__ = [
     "Dropped",
     "EngineError",
     "Entity",
+    "Environment",
     "Explanation",
     "Flash",
     "Focused",
@@ -242,6 +243,7 @@ _LAZY = {
     "input.actions": "Actions",
     "input.input": "Input",
     "input.mouse": "Mouse",
+    "learning.environment": "Environment",
     "navigation.agent": "Arrived NavAgent",
     "navigation.grid": "NavGrid",
     "physics.body": "Body Crushed Hit Landed",
@@ -316,6 +318,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.input.actions import Actions
     from pyengine.input.input import Input
     from pyengine.input.mouse import Mouse
+    from pyengine.learning.environment import Environment
     from pyengine.navigation.agent import Arrived, NavAgent
     from pyengine.navigation.grid import NavGrid
     from pyengine.physics.body import Body, Crushed, Hit, Landed

@@ -34,6 +34,7 @@ PACKAGE_LAYERS = """
     recordings render
     backends
     app
+    learning
     tools samples
 """
 

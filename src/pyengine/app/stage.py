@@ -31,7 +31,7 @@ class Stage:
         renderer: type[Renderer],
         on_quit: Callable[[], None],
     ) -> None:
-        self._scenes = scenes
+        self.scenes = scenes
         self._platform = platform
         self._no_opengl = ""  # why not, once that is known
         if backend == "sdl":
@@ -48,7 +48,7 @@ class Stage:
 
     def follow(self) -> None:
         """Catch up with pushes and pops. An empty stack keeps its last world, for a screenshot."""
-        worlds = [*(list(self._scenes) or [self._scenes._latest]), *self._scenes._leaving]
+        worlds = [*(list(self.scenes) or [self.scenes._latest]), *self.scenes._leaving]
         for world in worlds:
             if world not in self._renderers:
                 self._add_world(world)
@@ -58,11 +58,11 @@ class Stage:
     @property
     def renderer(self) -> Renderer:
         """The top world's renderer."""
-        return self._renderers[self._scenes._latest].renderer
+        return self._renderers[self.scenes._latest].renderer
 
     def remember(self) -> None:
         """Record the top world's positions before a tick, so that frames can be interpolated."""
-        self._interpolated = self._scenes._latest
+        self._interpolated = self.scenes._latest
         self._renderers[self._interpolated].remember()
 
     def stop_interpolating(self) -> None:
@@ -74,10 +74,10 @@ class Stage:
 
         If `patient`, it first waits for their resources.
         """
-        if self._interpolated is not self._scenes._latest:
+        if self._interpolated is not self.scenes._latest:
             self._interpolated = None
         layers = [
-            (self._renderers[world], lag * (world is self._interpolated)) for world in self._scenes._shown()
+            (self._renderers[world], lag * (world is self._interpolated)) for world in self.scenes._shown()
         ]
         for renderer, own_lag in layers:
             renderer.prepare(own_lag, patient=patient)
@@ -87,7 +87,7 @@ class Stage:
             self._platform.device.clear(background)
             for renderer, own_lag in layers:
                 renderer.draw(background, own_lag)
-            if (fade := self._scenes._fade) is not None:
+            if (fade := self.scenes._fade) is not None:
                 layers[-1][0].cover(fade.cover(lag))
 
     def close(self) -> None:
@@ -95,8 +95,8 @@ class Stage:
         try:
             self._remove_worlds()
         finally:
-            self._scenes._fade = None
-            self._scenes._release_dropped(last=True)
+            self.scenes._fade = None
+            self.scenes._release_dropped(last=True)
 
     def _meet_needs(self, shown: list[Rendering]) -> None:
         if not self._no_opengl and any(each.shader_users(even_optional=True) for each in shown):

@@ -1,6 +1,6 @@
 """What a run takes from outside its worlds: chance, the devices, and the moments of loads and collections.
 
-Ordinarily nothing stands between. While a game is recorded or replayed, they all pass through here.
+Ordinarily nothing stands between. They pass through here in a recording, a replay or an environment.
 """
 
 from __future__ import annotations
@@ -15,11 +15,12 @@ from typing import Any, TypeAlias
 from pyengine._core.storage.holdings import Loadable
 from pyengine._core.support.errors import StateError
 
-# These are defined a layer above, in `input` and `resources`, which call this module.
+# These are defined in higher layers, which call this module.
 Event: TypeAlias = Any
 Input: TypeAlias = Any
 Load: TypeAlias = Any
 Resource: TypeAlias = Any
+World: TypeAlias = Any
 
 current: ContextVar[Determinism | None] = ContextVar("circumstances", default=None)
 
@@ -38,6 +39,7 @@ class Determinism:
         self.ticks = 0  # that have begun
         self.is_unrecorded = False
         self._unseeded = 0  # worlds, since the last tick began
+        self.next_seed: int | None = None  # for the next world that has none
         self._admitted: set[str] = set()
         self._other_random = random.Random().getstate()
 
@@ -71,6 +73,12 @@ class Determinism:
 
     def read_text(self, actions: Input) -> None:
         """The game is about to read `text` of this world's input."""
+
+    def note_press(self, actions: Input, event: Event) -> None:
+        """Code is about to push a key or an action of this world's input."""
+
+    def note_world(self, world: World) -> None:
+        """A world has been made."""
 
     def hear(self, actions: Input, event: Event) -> None:
         """A device has an event for this world's input."""
@@ -114,6 +122,9 @@ def seed_for(seed: int | str | None) -> int | str | None:
     """What a world that was given this seed is to use."""
     present = current.get()
     if seed is not None or present is None or present.is_unrecorded:
+        return seed
+    if present.next_seed is not None:
+        seed, present.next_seed = present.next_seed, None
         return seed
     present._unseeded += 1
     return f"{present.chance} {present.ticks} {present._unseeded}"

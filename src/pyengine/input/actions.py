@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pyengine.world.world import World
 
 ANYONE = 0  # in place of a player's number: the keyboard and mouse, or the actions of all players
-_BY_NAME = ""  # in place of a key: a call of press()
+BY_NAME = ""  # in place of a key: a call of press()
 _UNKNOWN = (KeyError, TypeError)  # from looking up an action that has no state yet, or is not an action
 _DOWN, _UP = 0.5, 0.4  # apart, so that a trembling stick presses once
 
@@ -231,9 +231,9 @@ class Actions:
                     if not is_follow_up or (key, player) in state.sources:
                         state.set((key, player), value, tick, quietly)
 
-    def _hear_action(self, action: str, player: int, value: float, tick: int) -> None:
+    def _hear_action(self, action: str, player: int, value: float, tick: int, quietly: bool) -> None:
         if self._owns(player):
-            self._state(action).set((_BY_NAME, player), value, tick)
+            self._state(action).set((BY_NAME, player), value, tick, quietly)
 
     def _note_press(self, key: str, player: int, tick: int) -> None:
         keys = self._new_keys[1] if self._new_keys[0] == tick else ()
@@ -244,5 +244,5 @@ class Actions:
     def _drop_unbound(self, action: str, tick: int) -> None:
         state = self._state(action)
         for source in list(state.sources):
-            if source[0] not in (_BY_NAME, *self._keys_of(action)):
+            if source[0] not in (BY_NAME, *self._keys_of(action)):
                 state.set(source, 0.0, tick)

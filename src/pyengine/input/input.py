@@ -6,6 +6,7 @@ those with their ticks:
     ("key", key, player, value)        a key, button, trigger or stick direction is now pushed this far
     ("kept", key, player, value)       the same, but since before this world listened: it is no press
     ("action", action, player, value)  press() or release()
+    ("held", action, player, value)    the same, but since before this world listened: it is no press
     ("bound", action)                  its keys changed
     ("pad", player, plugged_in)
     ("point", x, y)                    where the pointer is on the screen
@@ -184,6 +185,8 @@ class Input(Actions):
 
     def _simulate(self, event: Event) -> None:
         """As `_feed`, for a key or an action that code pushes, which other scenes may have to hear of."""
+        if (present := determinism.current.get()) is not None:
+            present.note_press(self, event)
         self._feed(event)
         self._world._scenes._virtual_keys.hear(self._world, event)
 
@@ -229,9 +232,9 @@ class Input(Actions):
         match event:
             case ("key" | "kept") as kind, key, player, value:
                 self._set_key(key, player, value, tick, quietly=kind == "kept")
-            case "action", action, player, value:
+            case ("action" | "held") as kind, action, player, value:
                 for actions in self._everyone():
-                    actions._hear_action(action, player, value, tick)
+                    actions._hear_action(action, player, value, tick, kind == "held")
             case "bound", action:
                 for actions in self._everyone():
                     actions._drop_unbound(action, tick)

@@ -68,6 +68,7 @@ def is_seed(value: Any) -> bool:
 
 
 _KEY = _is_key, _within(0, MOST_PLAYERS, int), _within(0, 1, float)
+_ACTION = _is_text, *_KEY[1:]
 _PAIR = (_within(-(2.0**53), 2.0**53, float),) * 2
 _RATE = _within(0.01, 1e6, int, float)
 _SIDE = _within(1, 16384, int)
@@ -93,6 +94,10 @@ _LINES_2 = _LINES_1 | {
     "layout": (_is_text,),
     "typed": (_within(0, CONTAINER.limit, int), _is_text),
     "pressed": (_within(0, MOST_PLAYERS, int), _are_keys),
+    "action": _ACTION,
+    "held": _ACTION,
+    "episode": (lambda seed: type(seed) is int and seed >= 0 and is_seed(seed), lambda it: type(it) is dict),
+    "step": (lambda action: True,),
     "folder": (is_name,),
     "file": (is_name, _within(0, 2**63, int), _within(0, LATEST_TIME, int)),
     "data": (is_name, lambda text: type(text) is str),
@@ -122,6 +127,15 @@ def encode(line: Event) -> bytes:
     return json.dumps(line, separators=(",", ":")).encode() + b"\n"
 
 
+def is_readable(line: Event) -> bool:
+    """Whether this line would be read back as it is."""
+    try:
+        text = encode(line)
+    except (TypeError, ValueError, RecursionError):
+        return False
+    return len(text) <= LONGEST_LINE and _parse(text, _LINES[CONTAINER.version]) == line
+
+
 def platform() -> str:
     """The versions and system within which the same input is promised to give the same world."""
     from platform import machine
@@ -149,6 +163,7 @@ class Recording:
         self.name: str = start[2]
         self.platform: str = start[3]
         self.hash_seed: int | None = None
+        self.episode: tuple[int, dict[str, Any]] | None = None  # an environment's seed and options
         for number, line in enumerate(lines, 2):
             if line[0] == "start" or (line[0] == "tick" and opening is None):
                 raise CONTAINER.error(self.path, f"it is damaged: line {number} is a misplaced {line[0]!r}")
@@ -158,6 +173,8 @@ class Recording:
                 self.loads.add(line[1])
             elif line[0] == "hashes":
                 self.hash_seed = line[1]
+            elif line[0] == "episode":
+                self.episode = line[1], line[2]
             elif line[0] in FILE_LINES:
                 self._add_file(line, number)
             elif line[0] == "game" and opening is None:
@@ -177,6 +194,16 @@ class Recording:
             self.files[name] = None if kind == "folder" else File(line[2], line[3], bytearray())
         if not is_sound:
             raise CONTAINER.error(self.path, f"it is damaged: line {number} is a misplaced or bad {kind!r}")
+
+    def steps(self) -> list[tuple[Any, list[str | None]]]:
+        """In an environment's recording, each step's action, with the checksums of its ticks."""
+        steps: list[tuple[Any, list[str | None]]] = []
+        for kind, *parts in self.lines():
+            if kind == "step":
+                steps.append((parts[0], []))
+            elif kind == "tick" and steps:
+                steps[-1][1].append(parts[0])
+        return steps
 
     def lines(self) -> Iterator[Event]:
         stream = BytesIO(self._content)

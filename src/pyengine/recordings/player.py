@@ -38,6 +38,7 @@ class Player(Determinism):
     ) -> None:
         super().__init__(recording.chance, recording.version)
         self.recording = recording
+        self.next_seed = None if recording.episode is None else recording.episode[0]
         self.check = check
         self.compares = check  # whether to look for the first difference, even if it is no error
         self.first_difference: int | None = None
@@ -66,7 +67,9 @@ class Player(Determinism):
             raise self.diverge(self.ticks + 1, "the script makes a new game, where the recorded one went on")
         opening = Opening(*line[1:])
         self._headless = opening.headless
-        if opening.seed is not None and opening.seed != world._seed:
+        self.next_seed = None
+        was_given = world._seed is None and self.recording.episode is not None
+        if opening.seed is not None and opening.seed != world._seed and not was_given:
             self._hints.append(f"the world's seed was {opening.seed!r}, and is now {world._seed!r}")
 
     def tick(self, world: World, step: Callable[[], None]) -> None:
@@ -120,7 +123,9 @@ class Player(Determinism):
                 world.window.fullscreen = True
             elif line[0] == "top":
                 self._listener = world.input
-            elif line[0] not in ("load", "hashes", *FILE_LINES):
+            elif line[0] == "action":
+                (self._listener or world.input)._simulate(line)
+            elif line[0] not in ("load", "hashes", "episode", "step", *FILE_LINES):
                 (self._listener or world.input)._feed(line)
         return ("end",)
 
@@ -148,7 +153,7 @@ def replay(
         raise BadValueError(f"ticks is a whole number, 0 or more, or None for them all, not {ticks!r}")
     if second_process.is_serving:  # the script that defines `setup` calls this as it is imported
         raise SystemExit(1)
-    home = _folder_of(setup)
+    home = folder_of(setup)
     folder = os.path.join(home, portable_path(assets or "", "replay(assets=...)"))
     recording = Recording(path)
     last = recording.ticks if ticks is None else min(ticks, recording.ticks)
@@ -209,7 +214,7 @@ def _play(player: Player, request: Request) -> World:
     return world
 
 
-def _folder_of(setup: object) -> str:
+def folder_of(setup: object) -> str:
     while hasattr(setup, "func"):  # a partial
         setup = setup.func
     file = getattr(inspect.getmodule(setup), "__file__", None)

@@ -19,8 +19,7 @@ def unreferenced(candidates: list[_T], alive: Iterable[object]) -> list[_T]:
 
     Collect first, since garbage that the candidates do not reach counts as holding them.
     """
-    modules = list(sys.modules.values())
-    fence = {*map(id, alive), *map(id, modules), *map(id, gc.get_referents(*modules))}
+    fence = _fence(alive)
     was_enabled = gc.isenabled()
     gc.disable()  # a finalizer could move a reference while they are counted
     try:
@@ -33,6 +32,17 @@ def unreferenced(candidates: list[_T], alive: Iterable[object]) -> list[_T]:
         if was_enabled:
             gc.enable()
     return [item for item in candidates if id(item) not in kept]
+
+
+def reachable(candidates: list[_T], roots: list[object], stops: Iterable[object]) -> list[_T]:
+    """The candidates that the roots lead to, other than through globals or the objects in `stops`."""
+    found = _explore(roots, _fence(stops))[1]
+    return [item for item in candidates if id(item) in found]
+
+
+def _fence(stops: Iterable[object]) -> set[int]:
+    modules = list(sys.modules.values())
+    return {*map(id, stops), *map(id, modules), *map(id, gc.get_referents(*modules))}
 
 
 def _explore(roots: list[Any], fence: set[int]) -> tuple[list[object], Counter[int]]:

@@ -19,9 +19,9 @@ from pyengine.audio.audio import Audio
 from pyengine.compiler.explain import Explanation, explain
 from pyengine.compiler.imports import import_compilers
 from pyengine.compiler.jobs import BlockJob, compile_method
+from pyengine.ecs import determinism
 from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.constants import note_constants
-from pyengine.ecs.determinism import seed_for
 from pyengine.ecs.services import Service
 from pyengine.graphics.representation import Representation, check_registration
 from pyengine.input.input import Input
@@ -82,7 +82,7 @@ class World(WorldCore):
         self._parts_cache = Cache(self._resources.cache.folder)  # for its representations' parts
         self._origin: Hashable = None  # stands for the setup function that made it as a scene
         self._seed = seed
-        self.random: Random = Random(seed_for(seed))
+        self.random: Random = Random(determinism.seed_for(seed))
         """The world's own random numbers; use these, and a seed replays the game exactly."""
         self.input: Input = Input(self)
         """The named actions by which a player, a test or a bot plays."""
@@ -99,6 +99,8 @@ class World(WorldCore):
         self._scenes = Scenes(self)
         self._outcome: Outcome | None = None  # of its latest push
         self._representations: dict[str | Enum, type[Representation]] = {}
+        if (present := determinism.current.get()) is not None:
+            present.note_world(self)
 
     @cached_property
     def space(self) -> Space:

@@ -15,7 +15,12 @@ from typing import Any
 from pyengine.tools.shipping.files import Selection
 
 _SHADED = {"Material", "PostEffect", "Flash", "Outline", "PaletteSwap", "Dissolve", "Blur", "Bloom", "CRT"}
-EXTRAS = {"numpy": {"arrays"}, "pymunk": {"RigidBody"}, "zengl": {*_SHADED, "opengl"}}
+EXTRAS = {
+    "gymnasium": {"Environment"},
+    "numpy": {"arrays"},
+    "pymunk": {"RigidBody"},
+    "zengl": {*_SHADED, "opengl"},
+}
 """Each optional library, and the names by which a game's code comes to need it."""
 
 _ENGINE = Path(__file__).parents[2]
