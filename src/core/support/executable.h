@@ -21,6 +21,13 @@ static inline void *map_code(const char *code, size_t size) {
     unmap_code(memory, size);
     return NULL;
 }
+#elif defined(__wasm__)
+static inline void unmap_code(void *memory, size_t size) { (void)memory, (void)size; }
+
+static inline void *map_code(const char *code, size_t size) {
+    (void)code, (void)size;
+    return PyErr_Format(PyExc_OSError, "WebAssembly cannot run code from its memory");
+}
 #else
 #include <sys/mman.h>
 

@@ -162,7 +162,8 @@ IR_INLINE int ir_is_watched(PyObject *dict) {
     (void)dict;
     return 0;
 #else
-    return *(uint64_t *)(&((PyDictObject *)dict)->ma_used + 1) & 0xFF;
+    /* The tag's name changes with the version. It lies just before the keys; on 32 bits, padding precedes it. */
+    return ((uint64_t *)&((PyDictObject *)dict)->ma_keys)[-1] & 0xFF;
 #endif
 }
 
