@@ -85,12 +85,14 @@ class Recorder(Determinism):
             target=self._save_periodically, args=(ended,), name="pyengine-recorder", daemon=True
         )
         with hooked(self._files), super().installed(), self._surviving_termination():
-            saver.start()
+            with suppress(RuntimeError):  # a browser has no threads, so there it is written only at the end
+                saver.start()
             try:
                 yield
             finally:
                 ended.set()
-                saver.join()
+                if saver.is_alive():
+                    saver.join()
                 self._write()
 
     def open(self, world: World, size: tuple[int, int], headless: bool) -> None:

@@ -194,6 +194,8 @@ class Load(Job):
 
     def has_ended(self) -> bool:
         """As far as the game may know, which a recording decides."""
+        if not self.done:
+            workers.poll()
         present = determinism.current.get()
         return self.done if present is None else present.has_ended(self)
 

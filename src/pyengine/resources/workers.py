@@ -1,15 +1,25 @@
-"""The threads that run loads: few, shared by all worlds, and never in the way of the program's exit."""
+"""The threads that run loads: few, shared by all worlds, and never in the way of the program's exit.
+
+Where no thread can be started, as in a browser, the game's own thread runs them: for as long as it waits for
+one, and for a short turn whenever it asks whether one has ended. So a loading screen still moves.
+"""
 
 from __future__ import annotations
 
 import atexit
+import math
 import os
 import threading
+import time
 import weakref
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
 
 MOST_THREADS = 8
+# With no threads, in seconds: how long loads may go on being begun, and how long the game then has to itself.
+_TURN, _REST = 0.012, 0.008
 
 
 class Cycle(Exception):
@@ -43,6 +53,7 @@ class _Workers:
         self._active: set[Job] = set()
         self._threads = 0
         self._running = _Running()
+        self._next_turn = 0.0
 
     @property
     def current(self) -> Job | None:
@@ -56,9 +67,20 @@ class _Workers:
 
     def wait(self, finished: Callable[[], bool], timeout: float | None) -> bool:
         """Block until `finished()`, which is asked again whenever a job ends. False if time ran out."""
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        if self._is_unstaffed():
+            self._run_here(lambda: finished() or time.monotonic() > deadline)
         with self._changed:
-            self._hire()
-            return self._changed.wait_for(finished, timeout)
+            return self._changed.wait_for(finished, None if timeout is None else deadline - time.monotonic())
+
+    def poll(self) -> None:
+        """The game is asking after a job. If there are no threads, the jobs may take a turn on this one."""
+        if self._threads or self.current is not None or time.monotonic() < self._next_turn:
+            return
+        if self._is_unstaffed():
+            deadline = time.monotonic() + _TURN
+            self._run_here(lambda: time.monotonic() > deadline)
+            self._next_turn = time.monotonic() + _REST
 
     def join(self, job: Job) -> None:
         """From inside a job, wait for another. If no thread has it this one runs it, so none starves."""
@@ -98,8 +120,29 @@ class _Workers:
 
     def _hire(self) -> None:
         if self._queue and self._threads < MOST_THREADS:
-            threading.Thread(target=self._work, name="pyengine-loader", daemon=True).start()
-            self._threads += 1
+            with suppress(RuntimeError):
+                threading.Thread(target=self._work, name="pyengine-loader", daemon=True).start()
+                self._threads += 1
+
+    def _is_unstaffed(self) -> bool:
+        """Whether jobs are waiting, and no thread can be had for them."""
+        with self._changed:
+            self._hire()
+            return bool(self._queue) and not self._threads
+
+    def _run_here(self, is_enough: Callable[[], bool]) -> None:
+        while not is_enough():
+            with self._changed:
+                if not self._queue:
+                    return
+                job = self._queue.popleft()()
+                if job is None or not self._claim(job):
+                    continue
+            try:
+                Context().run(self._run, job)  # as empty as a thread's, so that no recording sees inside it
+            finally:
+                with self._changed:
+                    self._finish(job)
 
     def _claim(self, job: Job) -> bool:
         if job._claimed:
