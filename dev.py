@@ -10,7 +10,8 @@ usage: python3 dev.py COMMAND [options]
   conformance [module...]  run CPython's own language tests through the specialising tier
   lint                     run ruff, cython-lint, mypy and stubtest
   api [--breaking]         rewrite the API reference, and pin additions to the public API
-  wheel                    build an sdist, and a wheel from it, into wheels/
+  wheel [--web]            build an sdist and a wheel from it, or the wheel for browsers, into wheels/
+  node [pytest options]    run the portable tests on the wheel for browsers, under Node
   bench [options]          run the benchmarks
 
 Each installs what it needs into .venv, or into the folder that PYENGINE_VENV names.
@@ -257,11 +258,20 @@ def api(options: list[str]) -> int:
 
 
 def wheel(options: list[str]) -> int:
-    refuse(options)
+    if options == ["--web"]:
+        install(CONFIG["build-system"]["requires"])
+        return run(PYTHON, "-m", "ports.web_wheel")
+    if options:
+        sys.exit(f"dev.py: wheel's only option is --web, but it was given {shlex.join(options)}")
     check_compiler()
     install(["build>=1.4"])
     say("building an sdist, and a wheel from it, which takes a minute or two")
     return run(PYTHON, "-m", "build", "--quiet", "--outdir", "wheels")
+
+
+def node(options: list[str]) -> int:
+    install(CONFIG["build-system"]["requires"])
+    return run(PYTHON, "-m", "ports.node", *options)
 
 
 def bench(options: list[str]) -> int:
@@ -292,7 +302,7 @@ def refuse(options: list[str]) -> None:
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     command.__name__: command
-    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench)
+    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench, node)
 }
 
 

@@ -1,0 +1,68 @@
+"""A pytest plugin for Pyodide, which skips a test that itself needs a thread, a process or a missing library.
+
+Where it is the engine that asks for one, the test fails: a game would fail in the same way.
+"""
+
+import builtins
+import traceback
+from collections.abc import Generator
+from typing import Any, NoReturn
+
+import pytest
+
+_LIBRARIES = ("numpy", "pymunk", "sdl2", "pygame", "PIL", "zengl", "llvmlite", "mypy", "resource")
+_DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl", "backports.zstd")
+_TESTS = "/checkout/"
+
+
+class _Absent:
+    """Stands for a missing library, so that the other tests of a file that imports it still run."""
+
+    def __init__(self, library: str) -> None:
+        self._library = library
+
+    def __getattr__(self, name: str) -> "_Absent":
+        if name.startswith(("_", "pytest")):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: object, **options: object) -> NoReturn:
+        pytest.skip(f"needs {self._library}", allow_module_level=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection() -> Generator[None, Any, Any]:
+    original = builtins.__import__
+
+    def lenient(name: str, scope: Any = None, *rest: Any, **options: Any) -> Any:
+        library = next((each for each in _DESKTOP_ONLY if f"{name}.".startswith(f"{each}.")), None)
+        if library and str((scope or {}).get("__file__")).startswith(_TESTS):
+            return _Absent(library)
+        return original(name, scope, *rest, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(builtins, "__import__", lenient)
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    report = yield
+    if report.failed and call.excinfo and (lack := _lack(call.excinfo.value)):
+        report.outcome, report.longrepr = "skipped", (item.nodeid.partition("::")[0], None, f"needs {lack}")
+    return report
+
+
+def _lack(error: BaseException) -> str:
+    """What the test's own code needed that a browser has not, or nothing."""
+    files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    askers = [file for file in files if file.startswith(_TESTS) or "/site-packages/pyengine/" in file]
+    if not askers or not askers[-1].startswith(_TESTS):
+        return ""
+    if isinstance(error, ModuleNotFoundError) and (name := str(error.name).partition(".")[0]) in _LIBRARIES:
+        return name
+    if isinstance(error, RuntimeError) and str(error) == "can't start new thread":
+        return "threads"
+    if isinstance(error, OSError) and "does not support processes" in str(error):
+        return "processes"
+    return ""
