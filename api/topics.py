@@ -38,7 +38,7 @@ TOPICS = {
         "Collider Body Hit Landed Crushed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
     ),
     "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
-    "3d": ("3D", "3d-transforms", "Transform3D"),
+    "3d": ("3D", "3d-transforms", "Transform3D FlyMovement MouseLook3D"),
     "gameplay": (
         "Stock gameplay components",
         "gameplay",

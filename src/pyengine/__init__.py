@@ -80,6 +80,7 @@ __all__ = [
     "Environment",
     "Explanation",
     "Flash",
+    "FlyMovement",
     "Focused",
     "Font",
     "Game",
@@ -109,6 +110,7 @@ __all__ = [
     "Model",
     "Mouse",
     "MouseLook",
+    "MouseLook3D",
     "Music",
     "NavAgent",
     "NavGrid",
@@ -265,6 +267,7 @@ _LAZY = {
     "saves.settings": "Settings",
     "saves.user_folder": "user_folder",
     "saves.snapshot": "Snapshot",
+    "scene3d.flying": "FlyMovement MouseLook3D",
     "scene3d.transform": "Transform3D",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
     "tilemap.level": "Level",
@@ -340,6 +343,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
+    from pyengine.scene3d.flying import FlyMovement, MouseLook3D
     from pyengine.scene3d.transform import Transform3D
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite
     from pyengine.tilemap.level import Level

@@ -29,3 +29,10 @@ def test_vectors_give_the_same_bits_and_errors(report):
 
 def test_boxes_give_the_same_results_and_errors(report):
     assert report["boxes"] == []
+
+
+def test_vec3_is_like_vector3():
+    program = Path(__file__).with_name("pygame_comparison_3d.py")
+    report = json.loads(subprocess.check_output([sys.executable, program], text=True).splitlines()[-1])
+    assert report["missing"] == report["close"] == []
+    assert report["exact"] == [] or platform.machine() not in ("x86_64", "AMD64")  # as above

@@ -41,6 +41,6 @@ def exactly(value):
         return value.hex()
     if isinstance(value, list | tuple):
         return type(value).__name__, [exactly(item) for item in value]
-    if type(value).__name__ in ("Vec2", "Vector2", "Box", "FRect"):
+    if type(value).__name__ in ("Vec2", "Vector2", "Vec3", "Vector3", "Quat", "Box", "FRect"):
         return "value", [exactly(item) for item in value]
     return repr(value)

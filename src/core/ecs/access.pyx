@@ -318,8 +318,10 @@ cdef int convert(Record record, Entry* entry, object value, Cell* cell) except -
     try:
         return to_cell(value, entry.storage, cell)
     except (TypeError, OverflowError) as error:
+        kind = {"xyz": "Vec3", "xyzw": "Quat"}.get(getattr(type(value), "__floats_3d__", None))
         if isinstance(value, (tuple, Vec2, Box)):
             kind = "tuple" if isinstance(value, tuple) else "Box" if isinstance(value, Box) else "Vec2"
+        if kind is not None:
             raise TypeError(
                 f"{where(record, <object>entry.name)} is one number, not a {kind}; unpack it, as with *"
             ) from None

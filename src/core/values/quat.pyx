@@ -38,6 +38,8 @@ cdef StoreLinkedQuat store_linked = NULL
 cdef class Quat:
     """A rotation in 3D, as a mutable quaternion of the floats `x`, `y`, `z` and `w`. `Quat()` is none."""
 
+    __floats_3d__ = "xyzw"  # how code that 2D games run knows it, without importing it
+
     def __init__(self, *values, **named):
         store(self, from_arguments(values, named))
 

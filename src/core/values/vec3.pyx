@@ -35,6 +35,8 @@ cdef StoreLinked store_linked = NULL
 cdef class Vec3:
     """A mutable 3D vector of the floats `x`, `y` and `z`, with the interface of `pygame.Vector3`."""
 
+    __floats_3d__ = "xyz"  # how code that 2D games run knows it, without importing it
+
     def __init__(self, *values, **named):
         store(self, from_arguments(values, named))
 

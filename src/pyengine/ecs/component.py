@@ -96,6 +96,7 @@ class Transform(Component):
     """Where an entity is: pixels with y down, and degrees clockwise. Every entity has one."""
 
     __slots__ = ("__weakref__",)
+    __in_3d__: ClassVar[type[Component] | None] = None  # Transform3D, once that has been imported
 
     x: float = 0.0
     """Pixels to the right of its parent, or of the world's origin."""

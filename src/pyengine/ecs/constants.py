@@ -24,6 +24,7 @@ from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.game_modules import game_modules, is_games
 from pyengine.ecs.ownership import is_engines
+from pyengine.values.points import base_3d
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str})
 _MOST_OBJECTS = 20_000  # under one name; what lies beyond them is saved as a copy
@@ -217,7 +218,7 @@ class _Walk:
         if issubclass(cls, set | frozenset):
             members = list((set if issubclass(cls, set) else frozenset).__iter__(value))
             return sorted(_Walk(self._texts).visit(member, "", depth) for member in members)
-        if cls is Vec2 or cls is Box or cls is Random:
+        if cls is Vec2 or cls is Box or cls is Random or cls is base_3d(cls):
             return [zlib.crc32(marshal.dumps(value.getstate() if cls is Random else tuple(value), 2))]
         is_numpy = cls.__name__ == "ndarray" and cls.__module__ == "numpy" and not value.dtype.hasobject
         if is_numpy or cls in (bytes, bytearray, array):

@@ -20,6 +20,7 @@ from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.annotations import Scope, own_annotations
 from pyengine.ecs.transients import TRANSIENT, is_transient
+from pyengine.values.points import base_3d
 
 _COLUMNS = ((float, Storage.FLOAT), (int, Storage.INT), (bool, Storage.BOOL))
 _SIBLING = "pyengine.sibling"
@@ -138,12 +139,12 @@ def _redeclare(
     )
 
 
-def _copier(default: object) -> Callable[[], object] | None:
+def _copier(default: Any) -> Callable[[], object] | None:
     """What makes each instance's own copy of a mutable default; None if they can all share it."""
     if type(default) in (list, dict, set) and not default:
         return type(default)
-    if isinstance(default, Vec2 | Box) and type(default) in (Vec2, Box):
-        return default.copy
+    if type(default) in (Vec2, Box, base_3d(type(default))):
+        return default.copy  # type: ignore[no-any-return]
     try:
         shared = type(default) in (object, frozenset) or copy.deepcopy(default) is default
     except (TypeError, copy.Error):  # a lock, a file or a handle into another library

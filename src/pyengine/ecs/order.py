@@ -20,7 +20,7 @@ STOCK_ORDER = """
     Tether Agenda Ear RichText Pointable Liftable Element Widget Control Captioned Checkbox Slider KeyBinder
     TextField PadKey Container Panel Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget NavGrid
     NavAgent Navigation Ambient Light Shaded Material PostEffect Flash Outline PaletteSwap Dissolve Blur
-    Bloom CRT
+    Bloom CRT Transform3D FlyMovement MouseLook3D
 """.split()  # noqa: SIM905
 
 

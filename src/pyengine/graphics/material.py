@@ -22,6 +22,7 @@ from pyengine.graphics.sprite import as_image
 from pyengine.resources.media import Image
 from pyengine.resources.paths import portable_path
 from pyengine.values.color import RGBA, Color, pack_color, unpack_color
+from pyengine.values.points import base_3d
 
 _MOST_PASSES = 16
 _OF_COLUMNS = {Storage.FLOAT: Kind.NUMBER, Storage.INT: Kind.WHOLE, Storage.BOOL: Kind.FLAG}
@@ -83,9 +84,12 @@ def _kind_of(meaning: Any, default: object) -> Kind | None:
         return Kind.IMAGE
     if meaning is Vec2:
         return Kind.VEC2
+    if base_3d(meaning):
+        return _OF_SIZES[len(meaning.__floats_3d__)]
     if origin is tuple and all(member in (float, int) for member in members):
         return _OF_SIZES.get(len(members))
     is_vector = isinstance(default, Vec2 | tuple) and all(isinstance(part, Real) for part in default)
+    is_vector = is_vector or base_3d(type(default)) is not None
     if is_vector and origin is not ClassVar and meaning is not ClassVar and NoneType not in choices:
         return _OF_SIZES.get(len(default))  # type: ignore[arg-type]
     return None

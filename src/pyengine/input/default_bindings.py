@@ -15,6 +15,17 @@ DEFAULT_BINDINGS = {
     "turn_left": ("pad_right_stick_left",),
     "turn_right": ("pad_right_stick_right",),
 }
+DEFAULT_BINDINGS_3D = {
+    **{name: DEFAULT_BINDINGS[name] for name in ("left", "right", "turn_left", "turn_right")},
+    "forward": ("up", "w", "pad_up", "pad_left_stick_up"),
+    "back": ("down", "s", "pad_down", "pad_left_stick_down"),
+    "rise": ("space", "pad_right_trigger"),
+    "sink": ("shift", "pad_left_trigger"),
+    "turn_up": ("pad_right_stick_up",),
+    "turn_down": ("pad_right_stick_down",),
+    "roll_left": ("q", "pad_left_shoulder"),
+    "roll_right": ("e", "pad_right_shoulder"),
+}
 UI_BINDINGS = {
     **{f"ui_{way}": (way, f"pad_{way}", f"pad_left_stick_{way}") for way in ("left", "right", "up", "down")},
     "ui_next": ("tab",),
@@ -29,11 +40,11 @@ LATER_UI_BINDINGS = {  # which a version 1 recording's digests do not have
 }
 
 
-def bind_defaults(input: Input, *actions: str | None) -> None:
+def bind_defaults(
+    input: Input, *actions: str | None, usual: Mapping[str, tuple[str, ...]] = DEFAULT_BINDINGS
+) -> None:
     """Bind those of the actions that have a usual name and are not bound yet."""
-    bind_missing(
-        input, {action: DEFAULT_BINDINGS[action] for action in actions if action in DEFAULT_BINDINGS}
-    )
+    bind_missing(input, {action: usual[action] for action in actions if action in usual})
 
 
 def bind_missing(input: Input, bindings: Mapping[str, tuple[str, ...]]) -> None:

@@ -13,12 +13,15 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
+import pyengine
 from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.snapshot.set_tables import arrange, table_layout
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
+from pyengine.ecs.ownership import is_engines
 from pyengine.resources.model import BuiltModel, built_model
 from pyengine.resources.pixel_image import PixelImage
+from pyengine.values.points import base_3d
 
 Parts: TypeAlias = tuple[Any, ...]
 
@@ -46,6 +49,11 @@ class Adapter:
     """Raises `OverflowError` for parts that a load would refuse."""
     head: int | None = None
     """For a container, how many parts come before its items."""
+
+    @property
+    def made_class(self) -> type | None:
+        """`cls`, which for the 3D values is imported only now."""
+        return getattr(pyengine, self.name) if self.name in _IN_3D else self.cls
 
     @property
     def stride(self) -> int:
@@ -210,6 +218,17 @@ def _write_vec2(vector: Vec2, parts: Parts) -> None:
         vars(Vec2)[name].__set__(vector, number)
 
 
+def _read_3d(value: Any) -> Parts:
+    return tuple(base_3d(type(value)).__iter__(value))
+
+
+def _write_3d(value: Any, parts: Parts) -> None:
+    """As `_write_vec2`."""
+    base = base_3d(type(value))
+    for name, number in zip(base.__floats_3d__, parts, strict=True):
+        vars(base)[name].__set__(value, number)
+
+
 def _write_box(box: Box, parts: Parts) -> None:
     x, y, w, h = parts
     Box.update(box, x, y, w, h)
@@ -283,10 +302,11 @@ _UNIMPORTED = {
     "numpy.ndarray": Adapter("ndarray", _read_ndarray, _write_ndarray, _make_ndarray),
     "numpy.generic": Adapter("numpy scalar", _read_ndarray, make=lambda *parts: _make_ndarray(*parts)[()]),
 }
+_IN_3D = {name: Adapter(name, _read_3d, _write_3d) for name in ("Vec3", "Quat")}
 _BY_CLASS = {adapter.cls: adapter for adapter in _LISTED}
 _BY_CLASS[LinkedVec2] = _BY_CLASS[Vec2]
 
-ADAPTERS = {adapter.name: adapter for adapter in (*_LISTED, *_UNIMPORTED.values())}
+ADAPTERS = {adapter.name: adapter for adapter in (*_LISTED, *_UNIMPORTED.values(), *_IN_3D.values())}
 """By name."""
 
 
@@ -294,4 +314,6 @@ def adapter_of(cls: type) -> Adapter | None:
     """That of exactly this class."""
     if cls.__module__ == "numpy" and issubclass(cls, sys.modules["numpy"].generic):
         return ADAPTERS["numpy scalar"]
+    if (base := base_3d(cls)) is not None and is_engines(cls.__module__):  # itself, or its linked form
+        return _IN_3D[base.__name__]
     return _BY_CLASS.get(cls) or _UNIMPORTED.get(f"{cls.__module__}.{cls.__qualname__}")

@@ -224,7 +224,7 @@ class Decoder:
             return None if encoded is None else type(encoded)
         tag, *parts = self._entries[within(encoded[0], 0, len(self._entries), "a reference")]
         if tag in ADAPTERS:
-            return ADAPTERS[tag].cls
+            return ADAPTERS[tag].made_class
         has_class = tag in (
             "object",
             "container",
@@ -263,7 +263,7 @@ class Decoder:
     def _adapted(self, adapter: Adapter, encoded: list[Any]) -> object:
         if adapter.make is not None:
             return self._renamed(adapter.make(*self._parts(adapter, encoded)))
-        cls: Any = adapter.cls
+        cls: Any = adapter.made_class
         blank = cls.__new__(cls)
         self._unfilled[id(blank)] = partial(self._write, adapter, blank, encoded)
         return blank

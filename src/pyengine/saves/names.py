@@ -26,6 +26,7 @@ from pyengine.resources.resource import Resource
 from pyengine.saves.evolution import SUCCESSORS, renames
 from pyengine.saves.value_kinds import FORMER_NAMES, WRAPPERS
 from pyengine.timing.task import Task
+from pyengine.values.points import base_3d
 
 ENGINE, PYTHON = "pyengine", "python"
 
@@ -147,6 +148,7 @@ def _stock(name: str) -> type | None:
     is_data = isinstance(found, type) and (
         dataclasses.is_dataclass(found)
         or issubclass(found, Component | Resource | Recipe | Enum | tuple | Vec2 | Box)
+        or found is base_3d(found)
     )
     return found if is_data else None
 

@@ -13,7 +13,7 @@ from pyengine._core.ecs.setters import use_quick_accessors
 from pyengine._core.support.errors import ArgumentError, reject_keywords
 from pyengine._core.values.quat import Quat
 from pyengine._core.values.vec3 import Vec3
-from pyengine.ecs.component import Component
+from pyengine.ecs.component import Component, Transform
 from pyengine.values.points3d import Point3D, Rotation
 
 _HALF_RADIANS = pi / 360
@@ -151,13 +151,13 @@ class Transform3D(Component):
 
     @property
     def pitch(self) -> float:
-        """Degrees above the horizon, from -90 to 90. To loop right over, use `rotate_x`."""
+        """Degrees above the horizon, which stop at -90 and 90. To loop right over, use `rotate_x`."""
         return self._quat().to_euler()[1]
 
     @pitch.setter
     def pitch(self, angle: float) -> None:
         yaw, _, roll = self._quat().to_euler()
-        self.rotation = Quat.from_euler(yaw, angle, roll)
+        self.rotation = Quat.from_euler(yaw, min(max(angle, -90.0), 90.0), roll)
 
     @property
     def roll(self) -> float:
@@ -232,8 +232,10 @@ class Transform3D(Component):
     @property
     def world_rotation(self) -> Quat:
         """Its rotation combined with those of its ancestors, whatever their scales. It is a plain copy."""
-        above = self._above()
-        return self._quat() if above is None else above.world_rotation * self._quat()
+        result, step = self._quat(), self._above()
+        while step is not None:
+            result, step = step._quat() * result, step._above()
+        return result
 
     @world_rotation.setter
     def world_rotation(self, rotation: Rotation) -> None:
@@ -314,6 +316,7 @@ class Transform3D(Component):
 
 
 use_quick_accessors(Transform3D)
+Transform.__in_3d__ = Transform3D
 
 
 def _vector(point: Point3D) -> Vec3:

@@ -37,6 +37,7 @@ RANGES: dict[str, dict[str, _Range]] = {
     "Collider": _all(_NOT_NEGATIVE, "width", "height"),
     "Damage": _all(_NOT_NEGATIVE, "amount", "repeat"),
     "Drawable": _all(_SHARE, "alpha"),
+    "FlyMovement": _all(_NOT_NEGATIVE, "speed", "smoothing"),
     "GridCollider": _all((_NEAR_ZERO, math.inf), "width", "height"),
     "Health": _all(_NOT_NEGATIVE, "points", "maximum", "grace", "immunity"),
     "KeyMovement": _all(_NOT_NEGATIVE, "speed", "smoothing"),

@@ -1,7 +1,8 @@
-"""Fields that hold numbers, points, boxes or colors, on their way from one value to another."""
+"""Fields that hold numbers, points, rotations, boxes or colors, on their way from one value to another."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,13 +12,15 @@ from pyengine._core.support.errors import ArgumentError, BadValueError, Unavaila
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs import state_tests as be
-from pyengine.ecs.component import Component
+from pyengine.ecs.component import Component, Transform
 from pyengine.timing.agenda import Agenda
 from pyengine.timing.color_spans import color_between, color_span, is_color_span
 from pyengine.timing.easing import CURVES, Curve
 from pyengine.timing.field_limits import assign_within_limits
 from pyengine.timing.task import Task, checked_seconds
-from pyengine.values.points import is_point
+from pyengine.values.points import base_3d, is_point
+
+_FIELDS_3D = {"position": ("x", "y", "z"), "scale": ("scale_x", "scale_y", "scale_z")}
 
 
 class Tween(Task):
@@ -41,7 +44,10 @@ class Tween(Task):
         ends: Mapping[str, object],
     ) -> None:
         if isinstance(target, Entity):
-            target = target.transform
+            in_3d = None if Transform.__in_3d__ is None else target.get(Transform.__in_3d__)
+            target = target.transform if in_3d is None else in_3d
+        if base_3d(type(target)):
+            target, ends = _through_link(target, ends)
         if isinstance(target, LinkedVec2) and target.is_linked:  # the link would not last
             fields = {"x": target.x_name, "y": target.y_name}
             target, ends = target.owner, {fields.get(name, name): end for name, end in ends.items()}
@@ -112,10 +118,24 @@ def _entity_of(target: object) -> Entity | None:
         ) from None
 
 
+def _through_link(vector: Any, ends: Mapping[str, object]) -> tuple[object, Mapping[str, object]]:
+    """The component behind a linked Vec3 or Quat, with the ends as it names them: the link would not last."""
+    if not getattr(vector, "is_linked", False) or not ends:
+        return vector, ends
+    if vector.name in _FIELDS_3D and ends.keys() <= set("xyz"):
+        return vector.owner, {_FIELDS_3D[vector.name]["xyz".index(name)]: end for name, end in ends.items()}
+    goal = vector.copy()
+    for name, end in ends.items():
+        setattr(goal, name, _span(goal, name, end)[1])
+    return vector.owner, {vector.name: goal}
+
+
 def _between(start: Any, end: Any, share: float) -> object:
     if type(start) is tuple and len(start) > 2:
         return color_between(start, end, share)
-    if isinstance(start, Vec2 | Box | tuple):
+    if base_3d(type(start)) and len(start) == 4:
+        return start.slerp(end, share)
+    if isinstance(start, Vec2 | Box | tuple) or base_3d(type(start)):
         return type(start)([first + (last - first) * share for first, last in zip(start, end, strict=True)])
     way = (end - start) * share
     return start + (round(way) if type(start) is int else way)
@@ -130,6 +150,10 @@ def _by_field(target: object, ends: Mapping[str, object]) -> Iterator[tuple[str,
         if isinstance(start, LinkedVec2) and start.owner is target:
             point = _point(end, f"the end of {type(target).__name__}.{name}")
             yield from zip((start.x_name, start.y_name), point, strict=True)
+        elif name in _FIELDS_3D and type(target) is Transform.__in_3d__:
+            whole = (end,) * 3 if name == "scale" and isinstance(end, Real) else end
+            vector = _in_3d(base_3d(type(start)), whole, f"the end of Transform3D.{name}")
+            yield from zip(_FIELDS_3D[name], vector, strict=True)
         else:
             yield name, end
 
@@ -142,7 +166,7 @@ def _is_number(target: object, name: str) -> bool:
 
 
 def _span(target: object, name: str, end: object) -> tuple[Any, Any]:
-    """A field's first and last values, of one type: int, float, Vec2, Box, a pair of floats or a color."""
+    """A field's first and last values, of one type: a number, a vector, Quat, Box, a pair or a color."""
     title = f"{type(target).__name__}.{name}"
     try:
         start = getattr(target, name)
@@ -161,6 +185,8 @@ def _span(target: object, name: str, end: object) -> tuple[Any, Any]:
 def _reader_for(start: object) -> Callable[[Any, str], Any]:
     if isinstance(start, Vec2):
         return lambda value, title: Vec2(_point(value, title))
+    if base := base_3d(type(start)):
+        return partial(_in_3d, base)
     if isinstance(start, Box):
         return _box
     return _point if type(start) is tuple and len(start) == 2 else _number
@@ -170,6 +196,18 @@ def _point(value: object, title: str) -> tuple[float, float]:
     if not is_point(value):
         raise ArgumentError(f"{title} is {value!r}; give a Vec2 or a pair of numbers")
     return float(_number(value[0], f"the x of {title}")), float(_number(value[1], f"the y of {title}"))
+
+
+def _in_3d(cls: Any, value: Any, title: str) -> Any:
+    """A new Vec3 or Quat."""
+    count = len(cls.__floats_3d__)
+    try:
+        numbers = [value[place] for place in range(count)] if len(value) == count else None
+    except (TypeError, LookupError):
+        numbers = None
+    if numbers is None:
+        raise ArgumentError(f"{title} is {value!r}; give a {cls.__name__} or its {count} numbers")
+    return cls(*[_number(number, f"a number of {title}") for number in numbers])
 
 
 def _box(value: Any, title: str) -> Box:
@@ -193,4 +231,6 @@ def _number(value: object, title: str) -> float:
 def _is_span(value: Any) -> bool:
     """Whether it could be a tween's first and last values."""
     tests = be.a(Real), be.point, be.a(Vec2), be.a(Box)
+    if base := type(value) is tuple and value and base_3d(type(value[0])):
+        return bool(be.row(be.a(base), be.a(base))(value))
     return any(be.row(test, test)(value) for test in tests) or is_color_span(value)

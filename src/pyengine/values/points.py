@@ -10,6 +10,13 @@ Point: TypeAlias = Vec2 | Sequence[float]
 """A `Vec2`, or a pair of numbers."""
 
 
+def base_3d(cls: object) -> Any:
+    """`Vec3` or `Quat`, if this is that class or extends it; else None. It imports neither, for 2D games."""
+    if isinstance(cls, type) and hasattr(cls, "__floats_3d__"):
+        return next(base for base in cls.__mro__ if "__floats_3d__" in vars(base))
+    return None
+
+
 def is_point(value: object) -> TypeGuard[Point]:
     """Whether the value is a sequence of two, such as a Vec2, a tuple or another library's vector."""
     if isinstance(value, Vec2):

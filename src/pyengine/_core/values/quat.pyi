@@ -15,6 +15,7 @@ class Quat:
     y: float
     z: float
     w: float
+    __floats_3d__: ClassVar[str]
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def copy(self) -> Self:
         """A new quaternion with the same numbers."""

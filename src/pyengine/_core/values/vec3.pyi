@@ -15,6 +15,7 @@ class Vec3:
     x: float
     y: float
     z: float
+    __floats_3d__: ClassVar[str]
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def copy(self) -> Self:
         """A new vector with the same coordinates."""

@@ -223,5 +223,5 @@ def _hint(stage: Stage, words: str) -> str:
     for name in stage.shading.others:
         if re.search(rf"[`'\"]{re.escape(name)}['\"]", words):
             owner = stage.shading.owner
-            return f"; annotate {owner}.{name} as float, int, bool, pe.Vec2, pe.Color or pe.Image"
+            return f"; annotate {owner}.{name} as float, int, bool, pe.Vec2, pe.Vec3, pe.Color or pe.Image"
     return ""

@@ -8,14 +8,14 @@ from enum import Enum
 from typing import Any
 
 from pyengine._core.ecs.entity import Entity
-from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.ecs.migration import attributes_of, layout_in_use
 from pyengine._core.storage.layout import Storage
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.checked import Checked
 from pyengine.ecs.component import Component
-from pyengine.ecs.ownership import is_stock
+from pyengine.ecs.ownership import is_engines, is_stock
+from pyengine.values.points import base_3d
 
 
 class _Brief(reprlib.Repr):
@@ -36,8 +36,10 @@ class _Brief(reprlib.Repr):
             return f"<{type(value).__name__}>"
         if isinstance(value, Enum):
             return f"{type(value).__name__}.{value.name}"
-        if isinstance(value, Vec2 | Box):
-            name = "Vec2" if isinstance(value, LinkedVec2) else type(value).__name__
+        if isinstance(value, Vec2 | Box) or base_3d(type(value)):
+            name = (
+                repr(value).partition("(")[0] if is_engines(type(value).__module__) else type(value).__name__
+            )
             return f"{name}({', '.join(self.repr_float(number, level) for number in value)})"
         if isinstance(value, tuple):
             return self.repr_tuple(value, level)

@@ -31,6 +31,7 @@ from pyengine._core.values.vec2 import Vec2
 from pyengine.ecs.checked import Checked
 from pyengine.ecs.component import Component
 from pyengine.resources.resource import Resource
+from pyengine.values.points import base_3d
 from pyengine.world.world import World
 
 _T = TypeVar("_T")
@@ -48,7 +49,7 @@ def same(one: object, other: object) -> bool:
         return False
     if isinstance(one, Resource):
         return one.__reduce__() == other.__reduce__()
-    if isinstance(one, Vec2):  # Vec2's == has a tolerance
+    if isinstance(one, Vec2) or base_3d(type(one)):  # their == has a tolerance
         return tuple(one) == tuple(other)  # type: ignore[arg-type]
     try:
         return one is other or (one == other) is True
