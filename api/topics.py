@@ -38,7 +38,13 @@ TOPICS = {
         "Collider Body Hit Landed Crushed Touch Untouch Space RayHit GridCollider CellShape RigidBody",
     ),
     "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
-    "3d": ("3D", "3d-transforms", "Transform3D FlyMovement MouseLook3D"),
+    "3d": (
+        "3D",
+        "3d 3d-transforms",
+        "Transform3D FlyMovement MouseLook3D "
+        "Camera3D Ray Mesh Billboard Sun PointLight AmbientLight Fog Skybox SphereTrigger "
+        "BoxTrigger RayHit3D",
+    ),
     "gameplay": (
         "Stock gameplay components",
         "gameplay",

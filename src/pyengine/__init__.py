@@ -37,20 +37,24 @@ __all__ = [
     "Actions",
     "Activated",
     "Ambient",
+    "AmbientLight",
     "Anchor",
     "Animation",
     "AnimationEnded",
     "Arrived",
     "Audio",
     "Backdrop",
+    "Billboard",
     "Bloom",
     "Blur",
     "Body",
     "Bounce",
     "Bounds",
     "Box",
+    "BoxTrigger",
     "Button",
     "Camera",
+    "Camera3D",
     "Canvas",
     "CellShape",
     "Changed",
@@ -82,6 +86,7 @@ __all__ = [
     "Flash",
     "FlyMovement",
     "Focused",
+    "Fog",
     "Font",
     "Game",
     "Grid",
@@ -106,6 +111,7 @@ __all__ = [
     "MapError",
     "MapObject",
     "Material",
+    "Mesh",
     "MissingComponentError",
     "Model",
     "Mouse",
@@ -123,12 +129,15 @@ __all__ = [
     "Phase",
     "PixelImage",
     "Platformer",
+    "PointLight",
     "Polygon",
     "PostEffect",
     "Quat",
     "Query",
     "Quit",
+    "Ray",
     "RayHit",
+    "RayHit3D",
     "Recipe",
     "Renderer",
     "Representation",
@@ -145,15 +154,18 @@ __all__ = [
     "ShaderError",
     "Shape",
     "Sheet",
+    "Skybox",
     "Slider",
     "Snapshot",
     "Sound",
     "Space",
     "Spawned",
     "Speaker",
+    "SphereTrigger",
     "Sprite",
     "Streamed",
     "Subscription",
+    "Sun",
     "Task",
     "Text",
     "TextField",
@@ -269,6 +281,11 @@ _LAZY = {
     "saves.snapshot": "Snapshot",
     "scene3d.flying": "FlyMovement MouseLook3D",
     "scene3d.transform": "Transform3D",
+    "scene3d.camera": "Camera3D Ray",
+    "scene3d.lights": "AmbientLight Fog PointLight Skybox Sun",
+    "scene3d.mesh": "Billboard Mesh",
+    "scene3d.rays": "RayHit3D",
+    "scene3d.triggers": "BoxTrigger SphereTrigger",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
     "tilemap.level": "Level",
     "tilemap.objects": "MapObject",
@@ -343,8 +360,13 @@ if _typing.TYPE_CHECKING:
     from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
+    from pyengine.scene3d.camera import Camera3D, Ray
     from pyengine.scene3d.flying import FlyMovement, MouseLook3D
+    from pyengine.scene3d.lights import AmbientLight, Fog, PointLight, Skybox, Sun
+    from pyengine.scene3d.mesh import Billboard, Mesh
+    from pyengine.scene3d.rays import RayHit3D
     from pyengine.scene3d.transform import Transform3D
+    from pyengine.scene3d.triggers import BoxTrigger, SphereTrigger
     from pyengine.tilemap.layers import ImageLayer, Tile, TileLayer, TileSprite
     from pyengine.tilemap.level import Level
     from pyengine.tilemap.objects import MapObject

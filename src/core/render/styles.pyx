@@ -94,18 +94,30 @@ cdef class Style:
         `variables` has a tuple for each class, of (kind, field, word). Returns a list for each IMAGE, of
         the image that each quad has.
         """
+        check_span(batcher, first, count)
+        return self.write(batcher.quads.slots, batcher.order + first, count, variables, stride, out, start)
+
+    def write_values_of(
+        self, bytes slots not None, tuple variables not None, Py_ssize_t stride, bytearray out not None
+    ):
+        """The same for entities' slots, which are 32-bit integers."""
+        return self.write(<const int32_t*><char*>slots, NULL, len(slots) // 4, variables, stride, out, 0)
+
+    cdef list write(
+        self, const int32_t* slots, const int32_t* order, Py_ssize_t count, tuple variables,
+        Py_ssize_t stride, bytearray out, Py_ssize_t start,
+    ):
         cdef int32_t* rows = NULL
         cdef Word* words
         cdef Pool pool
         cdef Kind kind
         cdef Py_ssize_t word, index
         cdef list later = [], records
-        check_span(batcher, first, count)
         resize(&rows, count + 1, sizeof(int32_t))
         cdef int gc = pause_gc()
         try:
             for pool, fields in zip(self.pools, variables):
-                find_rows(pool, batcher, first, count, rows)
+                find_rows(pool, slots, order, count, rows)
                 records = None
                 for kind, name, word in <tuple?>fields:
                     if kind < VEC2:
@@ -140,13 +152,13 @@ cdef Word* words_in(
     return <Word*><char*>out + start + word
 
 
-cdef void find_rows(Pool pool, Batcher batcher, Py_ssize_t first, Py_ssize_t count, int32_t* rows) noexcept:
-    """Each quad's row, or -1 if its material is not in use."""
-    cdef const int32_t* slots = batcher.quads.slots
-    cdef const int32_t* order = batcher.order + first
+cdef void find_rows(
+    Pool pool, const int32_t* slots, const int32_t* order, Py_ssize_t count, int32_t* rows
+) noexcept:
+    """Each slot's row, or -1 if its material is not in use. `order` may be NULL."""
     cdef Py_ssize_t index, row
     for index in range(count):
-        row = row_of(pool, slots[order[index]])
+        row = row_of(pool, slots[index if order == NULL else order[index]])
         rows[index] = <int32_t>row if row >= 0 and not pool.flags[row] & (SKIPPED | IDLE) else -1
 
 

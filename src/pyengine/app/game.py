@@ -62,7 +62,7 @@ class Game:
     the window opens; by default, as many as fit the desktop. `scaling` is `"whole"`, to show it at a whole
     multiple, or `"fit"`, to fill as much of the window as its proportions allow. `icon` is an image
     file. `world.window` can change `title`, `icon` and `fullscreen` later. `backend` is `"sdl"`, `"opengl"`,
-    or `"auto"`, which switches to OpenGL when the game first has a material or a post effect.
+    or `"auto"`, which switches to OpenGL when the game first has a shader or something in 3D.
     """
 
     def __init__(

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pyengine.backends.platform import Platform
 from pyengine.ecs.determinism import unrecorded
 from pyengine.ecs.quit import Quit
+from pyengine.graphics.visual3d import Visual3D
 from pyengine.render.device import DisplayError
 from pyengine.render.renderer import Renderer
 from pyengine.render.rendering import Rendering
@@ -107,9 +108,11 @@ class Stage:
             self._textures.device = self._platform.device
         for each in shown if self._no_opengl else ():
             for user in each.shader_users(even_optional=False):
+                who = f"{type(user).__name__} on {describe(user.entity)}"
+                if isinstance(user, Visual3D):
+                    raise DisplayError(f"{who} is drawn in 3D, but {self._no_opengl}")
                 raise DisplayError(
-                    f"{type(user).__name__} on {describe(user.entity)} has a shader, but {self._no_opengl}. "
-                    "To go on without it, give it optional=True"
+                    f"{who} has a shader, but {self._no_opengl}. To go on without it, give it optional=True"
                 )
 
     def _remove_worlds(self) -> None:

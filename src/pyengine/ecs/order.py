@@ -21,6 +21,8 @@ STOCK_ORDER = """
     TextField PadKey Container Panel Stack Column Row Grid Scroll Anchor Tooltip Draggable DropTarget NavGrid
     NavAgent Navigation Ambient Light Shaded Material PostEffect Flash Outline PaletteSwap Dissolve Blur
     Bloom CRT Transform3D FlyMovement MouseLook3D
+    Visual3D Placed Drawable3D Mesh Billboard Camera3D Sun PointLight AmbientLight Fog Skybox
+    Trigger3D SphereTrigger BoxTrigger Touches3D
 """.split()  # noqa: SIM905
 
 

@@ -2,24 +2,22 @@
 
 import math
 from dataclasses import KW_ONLY, field
-from numbers import Real
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 from pyengine._core.ecs.entity import Entity
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine._core.values.bounds import Bounds
-from pyengine._core.values.box import Box
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import Checked, CheckedComponent, checked, not_negative, positive
 from pyengine.ecs.determinism import replays_version_1
 from pyengine.ecs.order import Phase
+from pyengine.graphics.viewport import Area, as_bounds, as_camera_image, as_viewport, port_of
 from pyengine.resources.pixel_image import PixelImage
 from pyengine.values.points import Point, coordinates, is_point
 
 if TYPE_CHECKING:
     from pyengine.world.world import World
 
-_Area: TypeAlias = Box | tuple[float, float, float, float]
 _Pair: TypeAlias = tuple[float, float]
 
 
@@ -29,38 +27,12 @@ def _as_target(target: Entity | None) -> Entity | None:
     return target
 
 
-def _as_bounds(edges: _Area | None) -> Bounds | None:
-    if edges is None:
-        return None
-    if isinstance(edges, Box):
-        edges = edges.bounds
-    if not isinstance(edges, tuple | list) or len(edges) != 4 or not all(isinstance(e, Real) for e in edges):
-        raise ArgumentError(f"{edges!r} is not a rectangle; give (left, top, right, bottom), a Box or None")
-    bounds = Bounds(*map(float, edges))
-    if not (bounds.width >= 0 and bounds.height >= 0):
-        raise BadValueError(f"{edges!r} is inside out; give (left, top, right, bottom)")
-    return bounds
-
-
-def _as_viewport(edges: _Area | None) -> Bounds | None:
-    part = _as_bounds(edges)
-    if part is not None and not (0 <= part.left < part.right <= 1 and 0 <= part.top < part.bottom <= 1):
-        raise BadValueError(f"{edges!r} is not within the screen; give shares of it, as (0, 0, 0.5, 1)")
-    return part
-
-
 def _as_size(size: Point | None) -> _Pair | None:
     if size is None:
         return None
     if not is_point(size):
         raise ArgumentError(f"{size!r} is not a size; give (width, height), or None")
     return positive(size[0]), positive(size[1])
-
-
-def _as_image(image: PixelImage | None) -> PixelImage | None:
-    if image is not None and not isinstance(image, PixelImage):
-        raise ArgumentError(f"a camera cannot draw into {image!r}; give pe.Image.from_pixels(width, height)")
-    return image
 
 
 class Shot(NamedTuple):
@@ -88,17 +60,17 @@ class Camera(CheckedComponent, phase=Phase.LATE):
     """How far to the right of what it follows it looks."""
     offset_y: float = 0.0
     """How far below what it follows it looks."""
-    bounds: Checked[_Area | None, Bounds | None] = Checked(_as_bounds)
+    bounds: Checked[Area | None, Bounds | None] = Checked(as_bounds)
     """A `Box` or (left, top, right, bottom) that the view stays within, or is centered on if it cannot."""
     zoom: float = checked(positive)
     """Above 1, it magnifies."""
     upright: bool = False
     """Whether it ignores its entity's rotation."""
-    viewport: Checked[_Area | None, Bounds | None] = Checked(_as_viewport)
+    viewport: Checked[Area | None, Bounds | None] = Checked(as_viewport)
     """Its (left, top, right, bottom) on the screen, each from 0 to 1. None is the whole screen."""
     size: Point | None = checked(_as_size)
     """The view's width and height at zoom 1. None is the viewport's; a screen with no game is 320 x 180."""
-    image: PixelImage | None = checked(_as_image)
+    image: PixelImage | None = checked(as_camera_image)
     """An image from `pe.Image.from_pixels` that shows its view, as for a minimap. `viewport` is ignored."""
 
     _target: Entity | None = field(default=None, init=False)
@@ -228,14 +200,7 @@ class Camera(CheckedComponent, phase=Phase.LATE):
 
     def _port(self) -> tuple[int, int, int, int]:
         """Its x, y, width and height on the screen."""
-        if self._image is not None:
-            return 0, 0, self._image.width, self._image.height
-        width, height = self.world._screen_size
-        if self._viewport is None:
-            return 0, 0, width, height
-        sides = width, height, width, height
-        left, top, right, bottom = (round(a * b) for a, b in zip(self._viewport, sides, strict=True))
-        return left, top, max(right - left, 1), max(bottom - top, 1)
+        return port_of(self._viewport, self._image, self.world._screen_size)
 
     def _shot(self) -> Shot:
         rotation, zoom = self._rotation(), self._zoom

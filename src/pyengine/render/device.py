@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # decoders import the errors, and need nothing else
     from pyengine._core.render.lights import Lights
     from pyengine._core.render.styles import Style
     from pyengine.graphics.material import PostEffect
+    from pyengine.render.scene_view import SceneView
     from pyengine.render.texture_pages import Page, Region
     from pyengine.resources.media import Image
     from pyengine.values.color import RGBA
@@ -56,6 +57,9 @@ class Shaders(Protocol):
 
     def apply(self, effect: PostEffect, region: Region, surroundings: Surroundings) -> None:
         """Run a post effect over a part of the frame."""
+
+    def draw_scene(self, viewport: Region, view: SceneView, surroundings: Surroundings) -> int:
+        """Draw a 3D view over a part of the frame. Returns the number of draw calls."""
 
     def reload(self, files: set[Path]) -> list[Path]:
         """Read those of these files again that are shaders in use, and return them."""

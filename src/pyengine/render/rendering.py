@@ -1,4 +1,4 @@
-"""Drawing a world: cameras' images, then each camera's view, then what is on the screen.
+"""Drawing a world: cameras' images, the 3D views, each 2D camera's view, and then what is on the screen.
 
 `Stage` keeps one `Rendering` for each world. Each view is gathered into the core's draw list, which returns
 batches for the device. Frames between ticks are interpolated from the positions that `remember` recorded,
@@ -7,7 +7,8 @@ except for whatever has teleported.
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
 from pyengine._core.render.drawlist import DrawList
 from pyengine._core.render.members import running
@@ -16,6 +17,7 @@ from pyengine.ecs.component import Component
 from pyengine.graphics.camera import Camera, Shot, image_cameras, shown_cameras
 from pyengine.graphics.light import Ambient
 from pyengine.graphics.material import Material, PostEffect, Shaded
+from pyengine.graphics.visual3d import Visual3D
 from pyengine.render.device import Device, Surroundings
 from pyengine.render.drawables import register_drawables
 from pyengine.render.framing import Framing
@@ -29,6 +31,10 @@ from pyengine.render.textures import Textures
 from pyengine.values.color import RGBA
 from pyengine.world.view import Carrier, View
 from pyengine.world.world import World
+
+if TYPE_CHECKING:
+    from pyengine.render.scene import SceneRendering
+    from pyengine.scene3d.camera import Camera3D
 
 _TELEPORT_SHARE = 0.25  # of the screen's longer side; a longer step in one tick is taken for a teleport
 _LEAST_TELEPORT = 64.0  # pixels
@@ -56,6 +62,7 @@ class Rendering:
         self._surroundings = Surroundings(world.assets, 0.0, textures.page_of)
         self._restores = world._restores
         self._view: View | None = None
+        self._scene: SceneRendering | None = None
         self._open = True
         self._drawing = False
         # Of the frame that is being drawn.
@@ -73,6 +80,8 @@ class Rendering:
         self._follow_restores()
         self._list.remember()
         self._framing.remember(self.world.query(Camera))
+        if (scene := self._find_scene()) is not None:
+            scene.remember()
         self.world._teleported = set()
 
     def prepare(self, lag: float, *, patient: bool) -> None:
@@ -89,10 +98,11 @@ class Rendering:
             if patient:
                 self._view.parts.wait_for_resources()
 
-    def shader_users(self, *, even_optional: bool) -> list[Shaded]:
-        """Some of its materials and post effects, if it has any."""
+    def shader_users(self, *, even_optional: bool) -> list[Shaded | Visual3D]:
+        """Some of its materials, post effects and 3D components, if it has any."""
         unless = None if even_optional else "optional"
-        return [found for world in self._worlds() for found in running(world, Shaded, 1, unless)]
+        shaded = [found for world in self._worlds() for found in running(world, Shaded, 1, unless)]
+        return [*self._visuals(), *shaded]
 
     def draw(self, background: RGBA, lag: float) -> None:
         """Draw the world as it was `lag` of a tick ago, from 0 to 1."""
@@ -104,6 +114,8 @@ class Rendering:
             self._start_frame(lag)
             effects = [] if self.device.shaders is None else self._running(PostEffect)
             self._draw_images(background, effects)
+            if self._scene is not None:
+                effects = self._draw_scenes(self._scene, background, effects)
             self._draw_screen(background, effects)
             self.draw_calls = self._calls
         finally:
@@ -130,6 +142,18 @@ class Rendering:
             self._restores = self.world._restores
             self._framing.reset()
             self._list.reset()
+            if self._scene is not None:
+                self._scene.reset()
+
+    def _visuals(self) -> list[Visual3D]:
+        return [next(iter(query)) for world in self._worlds() if len(query := world.query(Visual3D))]
+
+    def _find_scene(self) -> "SceneRendering | None":
+        if self._scene is None and self._visuals():
+            from pyengine.render.scene import SceneRendering
+
+            self._scene = SceneRendering(self.world, self._running)
+        return self._scene
 
     def _worlds(self) -> list[World]:
         return [self.world] if self._view is None else [self.world, self._view.parts]
@@ -153,6 +177,25 @@ class Rendering:
             self._list.use_shaders(Material)
             time = world.time - (0 if world.paused else self._list.brush.lag / world.tick_rate)
             self._surroundings = Surroundings(self._surroundings.folder, time, self._textures.page_of)
+            if (scene := self._find_scene()) is not None:
+                scene.start_frame(self._worlds(), lag)
+
+    def _draw_scenes(
+        self, scene: "SceneRendering", background: RGBA, effects: list[PostEffect]
+    ) -> list[PostEffect]:
+        """Draw the 3D views. Returns the effects that are not one of those views' own."""
+        for index, (camera, port) in enumerate(scene.views(self._whole)):
+            if not self._open or not (camera is None or camera.entity.alive):
+                continue
+            own = [] if camera is None else _own(camera, effects)
+            effects = [effect for effect in effects if all(effect is not other for other in own)]
+            image = camera and camera._image
+            with self.device.onto(self._textures.page_of(image)) if image else nullcontext(self.device) as on:
+                if image or (index and port != self._whole):
+                    on.clear(background, port)
+                self._calls += scene.draw(on, camera, port, self._surroundings)
+                self._apply(on, own, port)
+        return effects
 
     def _draw_images(self, background: RGBA, effects: list[PostEffect]) -> None:
         for camera in image_cameras(self.world):
@@ -228,10 +271,10 @@ def _age(component: Component) -> tuple[int, int]:
     return entity.id, next(at for at, other in enumerate(entity.components) if other is component)
 
 
-def _has_own_view(camera: Camera | None) -> bool:
+def _has_own_view(camera: "Camera | Camera3D | None") -> bool:
     return camera is not None and (camera._viewport is not None or camera._image is not None)
 
 
-def _own(camera: Camera, effects: list[PostEffect]) -> list[PostEffect]:
+def _own(camera: "Camera | Camera3D", effects: list[PostEffect]) -> list[PostEffect]:
     """The effects that apply to this camera's view alone."""
     return [effect for effect in effects if effect.entity == camera.entity and _has_own_view(camera)]

@@ -48,6 +48,7 @@ PRIVATE = {
     "Tether": "timing.agenda",
     "Timer": "timing.timer",
     "Touches": "physics.collider",
+    "Touches3D": "scene3d.triggers",
     "Tween": "timing.tween",
     "Wait": "timing.waits",
     "_Streaming": "gameplay.streamed",

@@ -7,7 +7,7 @@ Drawing, ray casts and `pyengine model` all call `pieces`, so they agree on wher
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
@@ -45,11 +45,17 @@ def node_matrix(data: ModelData, node: int, layers: Sequence[Layer] = ()) -> Mat
     return _rig_of(data).pose(layers).matrix(node)
 
 
+def clips_by_name(data: ModelData) -> Mapping[str, ModelClip]:
+    """A model's clips, in the file's order."""
+    return _rig_of(data).clips
+
+
 class _Rig:
     """A model as the core reads it. It does not refer to the `ModelData`, which would then never be freed."""
 
     def __init__(self, data: ModelData) -> None:
         self.rest: list[Piece] | None = None
+        self.clips = {clip.name: clip for clip in data.clips}
         self._skeleton = Skeleton(data.nodes)
         self._tracks: dict[ModelClip, Tracks] = {}
         self._drawn = [(index, node) for index, node in enumerate(data.nodes) if node.primitives]

@@ -1,5 +1,6 @@
 """The world: everything that one running game holds."""
 
+import math
 import os
 from collections.abc import Callable, Coroutine, Generator, Hashable, Iterable, Mapping, Sequence
 from copy import copy
@@ -44,9 +45,11 @@ from pyengine.world.window import Window
 
 if TYPE_CHECKING:
     from pyengine.saves.snapshot import Snapshot, Snapshotter
+    from pyengine.scene3d.rays import Raycaster, RayHit3D
     from pyengine.tilemap.arguments import Prefabs
     from pyengine.tilemap.level import Level
     from pyengine.ui.elements import Layouts
+    from pyengine.values.points3d import Point3D
 
 _C = TypeVar("_C", bound=Component)
 _R = TypeVar("_R")
@@ -279,6 +282,27 @@ class World(WorldCore):
         from pyengine.graphics.camera import screen_to_world
 
         return screen_to_world(self, *coordinates("screen_to_world", x, y))
+
+    def raycast_3d(
+        self,
+        origin: "Point3D",
+        direction: "Point3D",
+        *,
+        distance: float = math.inf,
+        mask: int = -1,
+        ignore: Entity | None = None,
+    ) -> "RayHit3D | None":
+        """The first triangle of a `Mesh` that a ray meets within `distance`, or None. It needs no window.
+
+        It sees the meshes whose `layer` is in `mask`, hidden ones too, but not `ignore` and its descendants.
+        """
+        return self._raycaster.cast(origin, direction, distance, mask, ignore)
+
+    @cached_property
+    def _raycaster(self) -> "Raycaster":
+        from pyengine.scene3d.rays import Raycaster
+
+        return Raycaster(self)
 
     def load_map(
         self,

@@ -34,6 +34,13 @@ class Style:
         out: bytearray,
         start: int,
     ) -> list[list[Any]]: ...
+    def write_values_of(
+        self,
+        slots: bytes,
+        variables: tuple[tuple[tuple[Kind, str, int], ...], ...],
+        stride: int,
+        out: bytearray,
+    ) -> list[list[Any]]: ...
 
 def vector_in(component: object, name: str, value: object, size: int) -> list[float]: ...
 

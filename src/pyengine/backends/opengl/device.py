@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from copy import copy
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyengine._core.render.batching import Batcher
 from pyengine._core.render.lights import Lights
@@ -26,6 +26,10 @@ from pyengine.render.device import Batch, Device, ShaderError, Surroundings
 from pyengine.render.texture_pages import Page, Region
 from pyengine.resources.media import Image
 from pyengine.values.color import RGBA, unpack_color
+
+if TYPE_CHECKING:
+    from pyengine.backends.opengl.scene import SceneDrawer
+    from pyengine.render.scene_view import SceneView
 
 _QUAD_BYTES, _COLOR_AT = 16, 8  # of a PackedQuad
 _LARGEST_FLOAT = 3.4e38
@@ -47,6 +51,7 @@ class GlDevice:
             uploads.table() for _ in range(5)
         )
         self._packed = bytearray()
+        self._scene: list[SceneDrawer] = []  # made on first use; a list, which `onto`'s copies share
         self._plain = Program(
             quads_vertex_shader(), glsl("quads"), _nearest("pe_quads", "pe_details", "pe_page")
         )
@@ -62,6 +67,8 @@ class GlDevice:
 
     def close(self) -> None:
         self._activate()
+        while self._scene:
+            self._scene.pop().close()
         self._programs.close()
         self.uploads.close()
 
@@ -70,6 +77,8 @@ class GlDevice:
         shares = color[0] / 255, color[1] / 255, color[2] / 255, 1.0
         if region is None and self.frame is self._screen:
             self.uploads.start_frame()
+            for drawer in self._scene:
+                drawer.models.sweep()
         if region is None or region == (0, 0, *self.size):
             self.frame.clear_value = shares
             self.frame.clear()
@@ -107,6 +116,14 @@ class GlDevice:
                 inputs = (*textures, self._values.texture, *self._textures_of(images, surroundings))
                 draw(linked.program, frame, blend, inputs, area, (first, start, blend, 0), floats, length)
                 first, start = first + length, start + length * linked.stride // 4
+
+    def draw_scene(self, viewport: Region, view: "SceneView", surroundings: Surroundings) -> int:
+        self._activate()
+        if not self._scene:
+            from pyengine.backends.opengl.scene import SceneDrawer
+
+            self._scene.append(SceneDrawer(self._gpu, self.uploads, self._programs, self._textures_of))
+        return self._scene[0].draw(self.frame, viewport, view, surroundings)
 
     def light_map(self, lights: Lights) -> Page:
         self._activate()
@@ -147,7 +164,7 @@ class GlDevice:
 
     def apply(self, effect: PostEffect, region: Region, surroundings: Surroundings) -> None:
         self._activate()
-        linked, size = self._programs.of((type(effect),), surroundings.folder), region[2:]
+        linked, size = self._programs.of((type(effect),), surroundings.folder, "view"), region[2:]
         values, images = _values_of(effect, linked)
         self._values.write(values)
         source = original = self.uploads.scratch("original", *size)
@@ -190,7 +207,7 @@ class GlDevice:
             if style is None:
                 continue
             if style not in programs:
-                programs[style] = self._programs.of(style.classes, surroundings.folder)
+                programs[style] = self._programs.of(style.classes, surroundings.folder, "quads")
             linked = programs[style]
             end = words + count * linked.stride
             if len(self._packed) < 4 * end:

@@ -7,14 +7,28 @@ of 32-bit words. The names that a file declares get a prefix, so that the files 
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from pyengine._core.render.styles import Kind
 from pyengine.backends.opengl.gpu import HEAD_LINES, Program, glsl
+from pyengine.backends.opengl.mesh_programs import (
+    ALL_MAPS,
+    ATTRIBUTES,
+    BLOCKS,
+    MAPS,
+    mesh_fragment_shader,
+    mesh_samplers,
+    mesh_vertex_shader,
+)
 from pyengine.graphics.material import Shading
 from pyengine.render.device import ShaderError
 
-MOST_IMAGES = 12  # OpenGL promises 16 textures, and the engine has four
+Subject: TypeAlias = Literal["view", "quads", "mesh"]
+"""What a program shades."""
+
+# OpenGL promises 16 textures, and the engine has the rest.
+MOST_IMAGES: dict[Subject, int] = {"view": 12, "quads": 12, "mesh": 8}
+_OWN_SAMPLERS = {"view": ("pe_input", "pe_original"), "quads": ("pe_page",), "mesh": MAPS}
 
 _TYPES = {
     Kind.NUMBER: "float",
@@ -56,6 +70,7 @@ class Linked:
     variables: tuple[tuple[tuple[Kind, str, int], ...], ...]  # as `Style.write_values` takes them
     stride: int  # words for each quad; a multiple of 4
     first_lines: tuple[int, ...]  # of each stage's file, in the fragment shader
+    has_margin: bool
 
     def error(self, log: str) -> ShaderError:
         """What a driver's log means for the game's own files."""
@@ -80,11 +95,9 @@ def fault(stage: Stage, line: int | None, words: str) -> ShaderError:
     return error
 
 
-def link(stages: tuple[Stage, ...], *, is_effect: bool) -> Linked:
+def link(stages: tuple[Stage, ...], subject: Subject) -> Linked:
     """Raises `ShaderError` for what can be seen to be wrong without compiling."""
-    head, tail = glsl("effect" if is_effect else "quads").split("// MATERIALS")
-    table = "uniform usampler2D pe_values;\n" + ("" if is_effect else "flat in int pe_start;\n")
-    text = glsl("tables") + table + head + ("" if is_effect else glsl("material"))
+    text, tail = _pattern(subject).split("// MATERIALS")
     variables, first_lines, loads, margins, images, words = [], [], [], ["0.0"], [], 0
     source = "pe_source"
     for at, stage in enumerate(stages):
@@ -111,14 +124,12 @@ def link(stages: tuple[Stage, ...], *, is_effect: bool) -> Linked:
         result = f"{enabled} ? {prefix}shade(pe_at) : {source}(pe_at)"
         text += f"vec4 pe_stage{at}(vec2 pe_at) {{ return {result}; }}\n"
         source = f"pe_stage{at}"
-    if len(images) > MOST_IMAGES:
-        raise fault(
-            stages[-1], None, f"{len(images)} images are read at once, and the limit is {MOST_IMAGES}"
-        )
+    if len(images) > (most := MOST_IMAGES[subject]):
+        raise fault(stages[-1], None, f"{len(images)} images are read at once, and the limit is {most}")
 
     stride = -(-words // 4)
-    own = ("pe_input", "pe_original") if is_effect else ("pe_page",)
-    kept = " + ".join(f"texelFetch({name}, ivec2(0), 0)" for name in (*own, *images))
+    kept = " + ".join(f"texelFetch({name}, ivec2(0), 0)" for name in (*_OWN_SAMPLERS[subject], *images))
+    kept += " + pe_drawn(pe_albedo(pe_at))" * (subject == "mesh")
     text += f"""vec4 pe_run(vec2 pe_at) {{
     if (pe_ints.x < 0) return pe_floats[0] + {kept} + vec4(pe_record(pe_values, 0));  // never; see Program
     pe_begin();
@@ -127,17 +138,35 @@ def link(stages: tuple[Stage, ...], *, is_effect: bool) -> Linked:
 }}
 #define PE_STRIDE
 {tail}"""
-    if is_effect:
-        vertex, samplers = glsl("cover.vertex"), [(name, "linear") for name in own]
+    for_vertices = (
+        f"#define PE_STRIDE {stride}\nuniform usampler2D pe_values;\nflat out int pe_start;\n"
+        f"float pe_margin() {{ return {' + '.join(margins)}; }}\n"
+    )
+    program = _program(subject, for_vertices, text, [(name, "nearest") for name in ("pe_values", *images)])
+    has_margin = any(stage.shading.margin for stage in stages)
+    return Linked(program, stages, tuple(variables), 4 * stride, tuple(first_lines), has_margin)
+
+
+def _pattern(subject: Subject) -> str:
+    """The fragment shader that the stages go into."""
+    tables = glsl("tables") + "uniform usampler2D pe_values;\n"
+    if subject == "view":
+        return tables + glsl("effect")
+    whole = mesh_fragment_shader(ALL_MAPS) if subject == "mesh" else glsl("quads")
+    offered = glsl("mesh_material" if subject == "mesh" else "material")
+    return f"{tables}flat in int pe_start;\n" + whole.replace("// MATERIALS", f"{offered}// MATERIALS")
+
+
+def _program(subject: Subject, for_vertices: str, fragment: str, samplers: list[tuple[str, str]]) -> Program:
+    if subject == "mesh":
+        vertex = mesh_vertex_shader(for_vertices)
+        return Program(vertex, fragment, (*mesh_samplers(ALL_MAPS), *samplers), ATTRIBUTES, BLOCKS)
+    if subject == "view":
+        vertex, own = glsl("cover.vertex"), [(name, "linear") for name in _OWN_SAMPLERS[subject]]
     else:
-        vertex = quads_vertex_shader(
-            f"#define PE_STRIDE {stride}\nuniform usampler2D pe_values;\nflat out int pe_start;\n"
-            f"float pe_margin() {{ return {' + '.join(margins)}; }}\n{glsl('material.vertex')}"
-        )
-        samplers = [(name, "nearest") for name in ("pe_quads", "pe_details", *own)]
-    samplers += [(name, "nearest") for name in ("pe_values", *images)]
-    program = Program(vertex, text, tuple(samplers))
-    return Linked(program, stages, tuple(variables), 4 * stride, tuple(first_lines))
+        vertex = quads_vertex_shader(for_vertices + glsl("material.vertex"))
+        own = [(name, "nearest") for name in ("pe_quads", "pe_details", *_OWN_SAMPLERS[subject])]
+    return Program(vertex, fragment, (*own, *samplers))
 
 
 def quads_vertex_shader(materials: str = "") -> str:

@@ -8,8 +8,8 @@ import stat
 from pathlib import Path
 
 from pyengine.backends.opengl.gpu import CompileError, Gpu
-from pyengine.backends.opengl.linking import Linked, Stage, fault, link
-from pyengine.graphics.material import PostEffect, Shaded, Shading
+from pyengine.backends.opengl.linking import Linked, Stage, Subject, fault, link
+from pyengine.graphics.material import Shaded, Shading
 from pyengine.render.device import ShaderError
 from pyengine.resources.paths import why_missing
 from pyengine.resources.usage import note_use
@@ -27,12 +27,12 @@ class Programs:
         self._good: dict[Path, str] = {}  # the last text of each file that compiled
         self._files: set[Path] = set()
 
-    def of(self, classes: tuple[type[Shaded], ...], folder: Path) -> Linked:
+    def of(self, classes: tuple[type[Shaded], ...], folder: Path, subject: Subject) -> Linked:
         """The program that runs these classes' shaders, one on the result of another."""
-        key, shadings = (folder, *classes), tuple(cls.__shading__ for cls in classes)
+        key, shadings = (folder, subject, *classes), tuple(cls.__shading__ for cls in classes)
         known = self._linked.get(key)
         if known is None or known[0] != shadings:  # a reload may have changed a class
-            linked = self._build(shadings, folder, is_effect=issubclass(classes[0], PostEffect))
+            linked = self._build(shadings, folder, subject)
             if known is not None:
                 self._gpu.release(known[1].program)
             known = self._linked[key] = shadings, linked
@@ -50,25 +50,25 @@ class Programs:
         while self._linked:
             self._gpu.release(self._linked.popitem()[1][1].program)
 
-    def _build(self, shadings: tuple[Shading, ...], folder: Path, *, is_effect: bool) -> Linked:
+    def _build(self, shadings: tuple[Shading, ...], folder: Path, subject: Subject) -> Linked:
         files = [_file_of(shading, folder) for shading in shadings]
         self._files.update(files)
         try:
-            linked = self._compile(tuple(map(_read, shadings, files)), is_effect)
+            linked = self._compile(tuple(map(_read, shadings, files)), subject)
         except ShaderError as error:
             if not all(file in self._good for file in files):
                 raise
             try:
                 texts = [self._good[file] for file in files]
-                linked = self._compile(tuple(map(Stage, shadings, files, texts)), is_effect)
+                linked = self._compile(tuple(map(Stage, shadings, files, texts)), subject)
             except ShaderError:
                 raise error from None
             self.problems.append(error)
         self._good.update({stage.file: stage.text for stage in linked.stages})
         return linked
 
-    def _compile(self, stages: tuple[Stage, ...], is_effect: bool) -> Linked:
-        linked = link(stages, is_effect=is_effect)
+    def _compile(self, stages: tuple[Stage, ...], subject: Subject) -> Linked:
+        linked = link(stages, subject)
         try:
             self._gpu.check(linked.program)
         except CompileError as error:

@@ -7,6 +7,7 @@ from pyengine.backends.opengl.gpu import Gpu, Table, Texture
 from pyengine.render.texture_pages import Page
 
 _MOST_SPARE = 16
+_RGBA = "rgba8unorm"
 
 
 class _Mesh:
@@ -26,12 +27,12 @@ class Uploads:
         self._tables: list[Table] = []
         self._meshes: dict[int, _Mesh] = {}
         self._spare: list[tuple[Table, Table]] = []  # those of meshes that have gone
-        self._scratch: dict[tuple[str, int, int], Texture] = {}
-        self._idle_scratch: dict[tuple[str, int, int], Texture] = {}  # not used since the frame began
+        self._scratch: dict[tuple[object, ...], Texture] = {}
+        self._idle_scratch: dict[tuple[object, ...], Texture] = {}  # not used since the frame began
         self.white, self.clear = self._dot(b"\xff" * 4), self._dot(bytes(4))
 
-    def texture(self, width: int, height: int) -> Texture:
-        texture = self._gpu.texture(width, height)
+    def texture(self, width: int, height: int, format: str = _RGBA, samples: int = 1) -> Texture:
+        texture = self._gpu.texture(width, height, format, samples)
         self._textures[id(texture)] = texture
         return texture
 
@@ -39,11 +40,11 @@ class Uploads:
         self._tables.append(Table(self._gpu))
         return self._tables[-1]
 
-    def scratch(self, use: str, width: int, height: int) -> Texture:
+    def scratch(self, use: str, width: int, height: int, format: str = _RGBA, samples: int = 1) -> Texture:
         """A texture that lasts for as long as each frame asks for it."""
-        key = use, width, height
+        key = use, width, height, format, samples
         if key not in self._scratch:
-            self._scratch[key] = self._idle_scratch.pop(key, None) or self.texture(width, height)
+            self._scratch[key] = self._idle_scratch.pop(key, None) or self.texture(*key[1:])
         return self._scratch[key]
 
     def page(self, page: Page | None) -> Texture:

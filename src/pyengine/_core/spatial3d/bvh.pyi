@@ -1,0 +1,6 @@
+from typing import final
+
+@final
+class Bvh: ...
+
+__test__: dict[str, str]

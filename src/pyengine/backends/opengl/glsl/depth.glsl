@@ -1,0 +1,2 @@
+// For the shadow map, which has only depth.
+void main() {}
