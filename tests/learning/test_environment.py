@@ -1,6 +1,7 @@
 """A game as a Gymnasium environment: its steps, spaces, pictures and errors."""
 
 import copy
+import gc
 import os
 import pickle
 import subprocess
@@ -250,7 +251,7 @@ def test_drawing_and_closing_change_nothing():
         assert play(drawn, [action]) == play(plain, [action])
 
 
-def test_how_long_files_take_changes_nothing(tmp_path):
+def test_how_long_files_take_changes_nothing_and_they_are_read_once(small_heap):
     reads = []
 
     class Slow(pe.Resource):
@@ -268,6 +269,7 @@ def test_how_long_files_take_changes_nothing(tmp_path):
     runs = []
     for _ in range(2):
         env.reset(seed=1)
+        gc.collect()
         play(env, [RIGHT] * 4)
         runs.append((env.world.digest(), env.world.one(Loaded).earned))
     assert runs[0] == runs[1] and runs[0][1] > 0 and len(reads) == 1

@@ -280,9 +280,8 @@ class Environment(Env[Any, Any]):
         world = self.world = World(seed, tick_rate=self.tick_rate, compile=self.compile, assets=folder)
         world._screen_size = self.screen_size
         last, episode = self.__episode, Episode(world, seed, names)
-        if last is not None:  # which keeps its files loaded until the new world has them
-            world._resources.cache.share_with(last.top._resources.cache)
-            world._parts_cache.share_with(last.top._parts_cache)
+        if last is not None:
+            episode.take_files_of(last)
         if record:
             episode.begin_recording(type(self).__name__, seed, dict(self.reset_options))
         self.__episode = episode

@@ -43,7 +43,14 @@ class Episode(Determinism):
         self.checksums: list[str | None] = []  # of the ticks of the latest step, if so
         self._actions = tuple(actions)
         self._worlds: list[weakref.ref[World]] = []  # those that the game may still use
+        self._inherited: list[Load] = []
         self.note_world(world)
+
+    def take_files_of(self, last: Episode) -> None:
+        """The files that it ended with are not read again, unless they have changed."""
+        self.top._resources.cache.share_with(last.top._resources.cache)
+        self.top._parts_cache.share_with(last.top._parts_cache)
+        self._inherited = [*last.top._resources.cache.loads(), *last.top._parts_cache.loads()]
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -165,7 +165,8 @@ class Recording:
         self.hash_seed: int | None = None
         self.episode: tuple[int, dict[str, Any]] | None = None  # an environment's seed and options
         for number, line in enumerate(lines, 2):
-            if line[0] == "start" or (line[0] == "tick" and opening is None):
+            is_stray = line[0] in ("step", "action", "held") and self.episode is None
+            if is_stray or line[0] == "start" or (line[0] == "tick" and opening is None):
                 raise CONTAINER.error(self.path, f"it is damaged: line {number} is a misplaced {line[0]!r}")
             if line[0] == "tick":
                 self.ticks += 1
