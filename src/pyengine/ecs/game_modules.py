@@ -2,6 +2,7 @@
 
 import os
 import sys
+import types
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -11,7 +12,10 @@ from pyengine.ecs.ownership import is_sample
 
 # What a packaged game may hold beside its own modules, where no folder tells them apart.
 _LIBRARIES = frozenset({"numpy", "pymunk", "cffi", "pycparser", "sdl2", "sdl2dll", "PyInstaller"})
-_STANDARD = os.path.dirname(os.__file__ or "") + os.sep
+if sys.platform == "emscripten":
+    _LIBRARIES |= {"js", "pyodide_js", "_pyodide_core"}
+# These differ where the standard library is a zip, as in a browser, since `os` is built into Python.
+_STANDARD = tuple(os.path.dirname(module.__file__ or "") + os.sep for module in (os, types))
 
 
 def is_games(module: str) -> bool:
@@ -40,9 +44,10 @@ def _by_place(module: str) -> bool | None:
     file = getattr(sys.modules.get(module), "__dict__", {}).get("__file__")
     file = file if isinstance(file, str) else ""
     if {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep)):
-        is_frozen = getattr(sys, "frozen", False)
-        # A game's module may hide one of the standard library's, as `code.py` would.
-        if top not in sys.stdlib_module_names or (file and not is_frozen and not file.startswith(_STANDARD)):
+        # By its file where that tells, since a game's `code.py` may hide the standard library's.
+        has_place = file and not getattr(sys, "frozen", False)
+        is_standard = file.startswith(_STANDARD) if has_place else top in sys.stdlib_module_names
+        if not is_standard:
             return not file.endswith((".so", ".pyd"))
     return None
 

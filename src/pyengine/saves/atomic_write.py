@@ -65,7 +65,7 @@ def _write_through_draft(file: Path, data: bytes) -> bool:
 
 def _lock(stream: BinaryIO) -> bool | None:
     """False if someone else has the lock, and None if there are no locks here."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" or sys.platform == "emscripten":
         return None
     import fcntl
 
