@@ -3,20 +3,33 @@
 Each folder has a process of its own, since WebAssembly never gives memory back.
 """
 
+import io
 import json
 import subprocess
 import sys
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from ports import web_toolchain as toolchain
 from ports import web_wheel
-from ports.toolchains import ROOT, installing, run, say
+from ports.toolchains import ROOT, installing, say
 
 # The others are about the desktop's devices, the command line, or the checkout.
 FOLDERS = (
     *("values", "core", "ecs", "compiler/blocks", "compiler/ir", "resources", "timing", "input", "graphics"),
-    *("physics", "audio", "tilemap", "ui", "gameplay", "navigation", "saves", "world", "recordings"),
+    *(
+        "physics",
+        "audio",
+        "tilemap",
+        "ui",
+        "gameplay",
+        "navigation",
+        "saves",
+        "world",
+        "recordings",
+        "scene3d",
+    ),
 )
 _WORK = ROOT / "build/web"
 
@@ -37,10 +50,7 @@ def main(options: list[str]) -> int:
 def _install(wheel: Path) -> None:
     """Unpack the wheel, leaving alone what has not changed, so that its bytecode stays fresh."""
     folder = _WORK / "site-packages"
-    with zipfile.ZipFile(wheel) as archive:
-        files = {
-            folder / name: archive.read(name) for name in archive.namelist() if name.startswith("pyengine/")
-        }
+    files = {folder / name: content for name, content in _contents(wheel.read_bytes())}
     for file in {path for path in folder.rglob("*") if path.is_file()} - files.keys():
         file.unlink()
     for file, content in files.items():
@@ -49,14 +59,23 @@ def _install(wheel: Path) -> None:
             file.write_bytes(content)
 
 
+def _contents(wheel: bytes) -> Iterator[tuple[str, bytes]]:
+    """With those of the wheels inside it."""
+    with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
+        for name in archive.namelist():
+            if name.endswith(".whl"):
+                yield from _contents(archive.read(name))
+            elif not name.endswith("/") and not name.partition("/")[0].endswith(".data"):
+                yield name, archive.read(name)
+
+
 def _test_libraries() -> Path:
     folder = toolchain.WEB_CACHE / "tests/site-packages"
     with installing(folder) as is_needed:
         if is_needed:
-            platform = toolchain.WHEEL_TAG.split("-")[-1]
-            target = ("--platform", platform, "--python-version", toolchain.PYTHON, "--only-binary=:all:")
-            wanted = ("--no-compile", "--target", folder, "pytest>=8", "hypothesis>=6.100")
-            run(sys.executable, "-m", "pip", "install", "--quiet", *target, *wanted)
+            toolchain.pip(
+                "install", *toolchain.FOR_PYODIDE, "--no-compile", "--target", folder, "pytest", "hypothesis"
+            )
     return folder
 
 

@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 
 import pytest
 
-_LIBRARIES = ("numpy", "pymunk", "sdl2", "pygame", "PIL", "zengl", "llvmlite", "mypy", "resource")
-_DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl", "backports.zstd")
+_LIBRARIES = ("numpy", "sdl2", "pygame", "PIL", "llvmlite", "mypy", "resource")
+_DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl")
 _TESTS = "/checkout/"
 
 

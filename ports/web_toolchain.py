@@ -17,9 +17,10 @@ from ports.toolchains import CACHE, conda_environment, installing, run, say
 PYODIDE = "0.29.5"
 EMSCRIPTEN = "4.0.9"
 PYTHON, PYTHON_RELEASE = "3.13", "3.13.2"
-ZENGL = "2.7.3"
 WHEEL_TAG = "cp313-cp313-pyemscripten_2025_0_wasm32"
 EXTENSION_SUFFIX = ".cpython-313-wasm32-emscripten.so"
+FOR_PYODIDE = ("--platform", WHEEL_TAG.split("-")[-1], "--python-version", PYTHON, "--only-binary=:all:")
+"""Options of pip."""
 
 WEB_CACHE = CACHE / "web"
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.js", "pyodide.asm.wasm", "python_stdlib.zip")
@@ -65,9 +66,22 @@ def source_of(name: str, version: str) -> Path:
         if is_needed:
             say(f"downloading the source of {name} {version}")
             only = ("--no-deps", "--no-binary", name, "--no-build-isolation")
-            run(sys.executable, "-m", "pip", "download", "-q", *only, "--dest", folder, f"{name}=={version}")
+            pip("download", *only, "--dest", folder, f"{name}=={version}")
             _unpack(next(folder.glob("*.tar.gz")))
     return next(folder.glob(f"*-{version}"))
+
+
+def wheel_of(name: str, version: str) -> Path:
+    """The wheel that a library publishes for Pyodide."""
+    folder = WEB_CACHE / f"{name}-{version}"
+    with installing(folder) as is_needed:
+        if is_needed:
+            pip("download", *FOR_PYODIDE, "--no-deps", "--dest", folder, f"{name}=={version}")
+    return next(folder.glob("*.whl"))
+
+
+def pip(*arguments: str | Path) -> None:
+    run(sys.executable, "-m", "pip", *arguments, "--quiet", "--disable-pip-version-check")
 
 
 def _unpack(archive: Path) -> None:
