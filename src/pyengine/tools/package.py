@@ -1,7 +1,8 @@
-"""`pyengine package`: make a game into a folder that plays without Python.
+"""`pyengine package`: make a game into a folder that plays without Python, on a desktop or in a browser.
 
-PyInstaller runs in a subprocess, driven by `shipping.freezer`, and builds in a temporary folder. The result
-replaces an earlier package only once it is complete, and never replaces files that were added or changed.
+For a desktop, PyInstaller runs in a subprocess, driven by `shipping.freezer`. For a browser, the
+`shipping.web_` modules copy from the engine's WebAssembly wheel. Either builds in a temporary folder.
+The result replaces an earlier package only once it is complete, and never files that were added or changed.
 """
 
 import argparse
@@ -46,7 +47,7 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser("package", help=about, description=f"{about[0].upper()}{about[1:]}.")
     parser.set_defaults(command=_package)
     parser.add_argument("file", metavar="FILE", help="a Python script, or a folder that has a main.py")
-    parser.add_argument("--out", metavar="DIR", default="dist", help="the program is DIR/NAME/NAME (dist)")
+    parser.add_argument("--out", metavar="DIR", help="where to make the folder NAME (dist, or dist/web)")
     parser.add_argument("--name", help="by default the script's, or for a main.py its folder's")
     parser.add_argument("--root", metavar="DIR", help="the folder to ship, by default the script's")
     parser.add_argument(
@@ -60,58 +61,113 @@ def add_command(commands: Any) -> None:
         "--exclude", metavar="PATTERN", action="append", default=[], help="leave out files, as in '*.psd'"
     )
     parser.add_argument("--jit", action="store_true", help="ship LLVM, which is large, for machine code")
+    parser.add_argument(
+        "--web", action="store_true", help="make a folder for a web server, to play in a browser"
+    )
+    parser.add_argument(
+        "--wheel",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="for --web: the engine's WebAssembly wheel; repeat it for compiled libraries",
+    )
 
 
 def _package(options: argparse.Namespace) -> None:
-    import tempfile
-
-    from pyengine.tools.shipping import replacing
     from pyengine.tools.shipping.choosing import Contents
-    from pyengine.tools.shipping.player import GAME_FOLDER
 
+    if options.web and options.jit:
+        raise BadValueError("a browser cannot run machine code; leave out --jit, or --web")
+    if options.wheel and not options.web:
+        raise BadValueError("--wheel is for a package that plays in a browser; give --web too")
     script = find_script(options.file)
     root = _root(options.root, script)
     name = _name(options.name, script, root)
-    out = Path(options.out).expanduser().resolve()
+    out = (
+        Path(("dist/web" if options.web else "dist") if options.out is None else options.out)
+        .expanduser()
+        .resolve()
+    )
     _check_syntax(script)
     contents = Contents(
         script, root, options.include, options.exclude, None if out in script.parents else out
     )
+    if options.web:
+        _for_browser(script, contents, out / name, options.wheel)
+    else:
+        _for_desktop(script, contents, out / name, options.jit)
+
+
+def _for_browser(script: Path, contents: "Contents", target: Path, wheel_files: list[str]) -> None:
+    from pyengine.tools.shipping import notices, replacing, web_folder
+    from pyengine.tools.shipping.web_needs import Needs
+    from pyengine.tools.shipping.web_wheels import HOW_TO_BUILD, Wheels
+
+    wheels = Wheels(wheel_files)
+    # Its own files are in a zip, so a changed file in the old package is never the copy of one.
+    sources = {f"game.zip/{number}": file for number, file in enumerate(contents.files)}
+    replacing.check_replaceable(target, sources)
+    _check_kind(target, is_web=True)
+    needs = Needs(contents, script, wheels)
+    if needs.faults:
+        raise BadValueError("the game would not start in a browser: " + "; ".join(needs.faults))
+    _announce(script, target.name, contents)
+    say(f"Libraries: {listed(sorted(needs.libraries), _MOST_LISTED)}")
+    text, unlicensed = notices.combine(web_folder.licences(wheels, needs))
+    with _scratch_beside(target) as work:
+        web_folder.write(built := work / "new", target.name, script, contents, wheels, needs)
+        (built / _NOTICES).write_text(text, encoding="utf-8")
+        replacing.write_manifest(built)
+        replacing.replace(target, built, work / "old", sources)
+
+    for warning in needs.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if web_folder.is_stale(wheels):
+        advice = f"to make them the same, {HOW_TO_BUILD}"
+        print(
+            f"warning: players get the wheel's engine, which differs from this one; {advice}", file=sys.stderr
+        )
+    _warn_of_unlicensed(unlicensed)
+    say(f"Made {target / web_folder.PAGE}")
+    size = f"{web_folder.download_size(target) / 1e6:.1f} MB"
+    say(f"Put the whole folder on a web server, or zip it for itch.io. Compressed, it is {size}.")
+
+
+def _for_desktop(script: Path, contents: "Contents", target: Path, jit: bool) -> None:
+    from pyengine.tools.shipping import replacing
+    from pyengine.tools.shipping.player import GAME_FOLDER
+
+    name = target.name
     top, copy = contents.top, Path("_internal", GAME_FOLDER)
     sources = {(copy / file.relative_to(top)).as_posix(): file for file in contents.files}
-    replacing.check_replaceable(out / name, sources)
+    replacing.check_replaceable(target, sources)
+    _check_kind(target, is_web=False)
     if find_spec("PyInstaller") is None:
         raise EngineError(
             "packaging needs PyInstaller, the extra 'package'; run: python -m pip install pyinstaller"
         )
     llvm_size = _llvm_size()
-    if options.jit and llvm_size is None:
+    if jit and llvm_size is None:
         raise EngineError("--jit needs llvmlite, the extra 'jit'; run: python -m pip install llvmlite")
     _announce(script, name, contents)
     if llvm_size is not None:
         say(
             f"With --jit, hot code runs as machine code, for {_amount(llvm_size)} more."
-            if options.jit
+            if jit
             else f"Left out: the jit extra, so hot code is slower. --jit adds it, for {_amount(llvm_size)}."
         )
     order = {
         "root": str(top),
         "script": str(script),
         "name": name,
-        "jit": options.jit,
+        "jit": jit,
         "files": sorted(file.relative_to(top).as_posix() for file in contents.files),
         "late_imports": sorted(contents.late_imports),
         "excluded_imports": sorted(contents.excluded_imports),
         "optional_modules": sorted(map(str, contents.optional_modules)),
     }
 
-    out.mkdir(parents=True, exist_ok=True)
-    # On the same disk as the result, so that the old package is replaced only by a whole new one.
-    with (
-        _unwinding_if_terminated(),
-        tempfile.TemporaryDirectory(prefix=".packaging-", dir=out, ignore_cleanup_errors=True) as scratch,
-    ):
-        work = Path(scratch)
+    with _scratch_beside(target) as work:
         report = _freeze(work, order)
         if report["faults"]:
             raise BadValueError("the game would not start: " + "; ".join(report["faults"]))
@@ -120,17 +176,43 @@ def _package(options: argparse.Namespace) -> None:
             (built / copy / folder.relative_to(top)).mkdir(parents=True, exist_ok=True)
         (built / _NOTICES).write_text(report["notices"], encoding="utf-8")
         replacing.write_manifest(built)
-        replacing.replace(out / name, built, work / "old", sources)
+        replacing.replace(target, built, work / "old", sources)
 
     if report["lacks_gpu"]:
         advice = "players will have no shaders; run 'python -m pip install zengl', and package again"
         print(f"warning: the extra 'gpu' is not installed, so {advice}", file=sys.stderr)
-    if report["unlicensed"]:
-        parts = ", ".join(report["unlicensed"])
-        print(f"warning: found no licence for {parts}; add theirs before you publish", file=sys.stderr)
-    size = sum((out / name / file).lstat().st_size for file in replacing.contents_of(out / name))
-    program = out / name / (name + ".exe" * (os.name == "nt"))
+    _warn_of_unlicensed(report["unlicensed"])
+    size = sum((target / file).lstat().st_size for file in replacing.contents_of(target))
+    program = target / (name + ".exe" * (os.name == "nt"))
     say(f"Made {program}\nGive players the whole folder, which is {_amount(size)}.")
+
+
+def _check_kind(target: Path, *, is_web: bool) -> None:
+    """An earlier package is replaced only by one of its own kind."""
+    if target.exists() and (target / "game.json").exists() != is_web:
+        kind = "a desktop" if is_web else "a browser"
+        raise BadValueError(f"'{target}' is a package for {kind}; give another --out, or delete it")
+
+
+def _warn_of_unlicensed(parts: list[str]) -> None:
+    if parts:
+        advice = "add theirs before you publish"
+        print(f"warning: found no licence for {', '.join(parts)}; {advice}", file=sys.stderr)
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    """On the same disk as the result, so that the old package is replaced only by a whole new one."""
+    import tempfile
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        _unwinding_if_terminated(),
+        tempfile.TemporaryDirectory(
+            prefix=".packaging-", dir=target.parent, ignore_cleanup_errors=True
+        ) as scratch,
+    ):
+        yield Path(scratch)
 
 
 @contextmanager

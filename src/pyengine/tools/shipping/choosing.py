@@ -56,6 +56,11 @@ class Contents(Selection):
         return Path(os.path.commonpath([self.root, *self.folders, *(file.parent for file in self.files)]))
 
     @property
+    def modules(self) -> set[Path]:
+        """Those of the game's own that the script may import."""
+        return set(self._read)
+
+    @property
     def optional_modules(self) -> set[Path]:
         """Those that the game can start without."""
         return self._read - self._imported

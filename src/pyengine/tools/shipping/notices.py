@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -28,22 +28,35 @@ def gather(modules: Sequence[Item], binaries: Sequence[Item], own: set[Path]) ->
         claimed.update(files)
         if distribution.name == "pyengine-ecs":
             continue
-        notices = [path for path, file in files.items() if _is_notice(file.parts) and path.is_file()]
+        notices = [path for path, file in files.items() if is_notice(file.parts) and path.is_file()]
         extra = _OURS / f"{distribution.name}.txt"
         parts[f"{distribution.name} {distribution.version}"] = sorted(notices) + [extra] * extra.exists()
     for name, source, kind in binaries:
         if kind == "BINARY" and Path(source).resolve() not in claimed and not _PYTHON_LIBRARY.match(name):
             parts[Path(name).name] = _system_licences(Path(source))
+    return combine({part: _read(paths) for part, paths in parts.items()})
 
+
+def combine(parts: Mapping[str, Mapping[str, bytes]]) -> tuple[str, list[str]]:
+    """As `gather`, given the notices of each part by name."""
     text, seen = [_INTRODUCTION], dict[str, str]()
-    for part, paths in parts.items():
+    for part, found in parts.items():
         text.append(f"{'=' * 79}\n{part}\n{'=' * 79}\n")
-        for path in paths:
-            words = path.read_text(encoding="utf-8-sig", errors="replace").strip()
+        for name, content in found.items():
+            words = "\n".join(content.decode("utf-8-sig", errors="replace").splitlines()).strip()
             first = seen.setdefault(words, part)
-            heading = f"--- {path.parent.name}/{path.name}\n\n" if len(paths) > 1 else ""
+            heading = f"--- {'/'.join(name.split('/')[-2:])}\n\n" if len(found) > 1 else ""
             text.append(heading + (words if first == part else f"As for {first}, above.") + "\n")
-    return "\n".join(text), [part for part, paths in parts.items() if not paths]
+    return "\n".join(text), [part for part, found in parts.items() if not found]
+
+
+def our_copy(name: str) -> dict[str, bytes]:
+    """The notice that the engine keeps for a part that brings none."""
+    return _read([_OURS / f"{name}.txt"])
+
+
+def _read(paths: Iterable[Path]) -> dict[str, bytes]:
+    return {path.as_posix(): path.read_bytes() for path in paths}
 
 
 def _distributions(items: Iterable[Item]) -> Iterator[metadata.Distribution]:
@@ -62,7 +75,7 @@ def _distributions(items: Iterable[Item]) -> Iterator[metadata.Distribution]:
     return (found[name] for name in sorted(found, key=str.casefold))
 
 
-def _is_notice(parts: Sequence[str]) -> bool:
+def is_notice(parts: Sequence[str]) -> bool:
     if parts[0].endswith((".dist-info", ".egg-info")):
         return any(map(_NOTICE.match, parts[1:]))
     return bool(_NOTICE.match(parts[-1])) and Path(parts[-1]).suffix in ("", ".txt", ".md", ".rst")

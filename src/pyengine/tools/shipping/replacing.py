@@ -19,6 +19,7 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 def write_manifest(package: Path) -> None:
     hashes = {name: _hash_of(package / name) for name in contents_of(package)}
+    (package / MANIFEST).parent.mkdir(exist_ok=True)
     (package / MANIFEST).write_text(json.dumps(hashes))
 
 
