@@ -3,6 +3,7 @@
 The names listed here are the whole public API; every submodule is private.
 """
 
+import sys as _sys
 import typing as _typing
 
 from pyengine._core.ecs.entity import Entity
@@ -28,6 +29,7 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.order import Phase
 from pyengine.ecs.transients import transient
 from pyengine.graphics import text_layout as _typesetting
+from pyengine.graphics import unicode_rules as _unicode
 from pyengine.resources import media as _media
 from pyengine.resources.media import Font, Image, Music, Sound
 from pyengine.resources.resource import Resource, ResourceError
@@ -205,20 +207,33 @@ __all__ = [
 ]
 
 
-def _sdl_decoders() -> _media.Decoders:
-    from pyengine.backends.sdl import decoders
-
+def _decoders() -> _media.Decoders:
+    if _sys.platform == "emscripten":
+        from pyengine.backends.web import decoders
+    else:
+        from pyengine.backends.sdl import decoders
     return decoders
 
 
-def _sdl_face(font: Font, size: int) -> _typesetting.Face:
-    from pyengine.backends.sdl.faces import open_face
-
+def _open_face(font: Font, size: int) -> _typesetting.Face:
+    if _sys.platform == "emscripten":
+        from pyengine.backends.web.faces import open_face
+    else:
+        from pyengine.backends.sdl.faces import open_face
     return open_face(font, size)
 
 
-_media.plug_in(_sdl_decoders)
-_typesetting.plug_in(_sdl_face)
+def _text_rules() -> _unicode.Rules:
+    if _sys.platform == "emscripten":
+        from pyengine.backends.web import unicode_rules
+    else:
+        from pyengine.backends import native_unicode_rules as unicode_rules
+    return unicode_rules
+
+
+_media.plug_in(_decoders)
+_typesetting.plug_in(_open_face)
+_unicode.plug_in(_text_rules)
 
 # The rest is imported when first used, so that a program waits only for what it needs, and a world alone
 # never loads SDL. Each name is here twice: for Python, and below for type checkers.

@@ -7,6 +7,7 @@ freeze the window. Headless, there is no clock and ticks run back to back.
 
 import gc
 import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -26,7 +27,6 @@ from pyengine.app import launch
 from pyengine.app.pictures import write_picture
 from pyengine.app.stage import Stage
 from pyengine.app.window_settings import WindowSettings
-from pyengine.backends.desktop import open_platform
 from pyengine.backends.platform import Platform, WindowOptions, check_destination
 from pyengine.ecs.determinism import unrecorded
 from pyengine.render.renderer import Renderer
@@ -34,6 +34,11 @@ from pyengine.values.color import RGBA, Color, pack_color, unpack_color
 from pyengine.world.scenes import Scenes
 from pyengine.world.window import Window
 from pyengine.world.world import World
+
+if sys.platform == "emscripten":
+    from pyengine.backends.web.platforms import open_platform
+else:
+    from pyengine.backends.desktop import open_platform
 
 _LARGEST_SIDE = 16384
 _LONGEST_CATCH_UP = 0.1  # seconds of game time that one frame may make up; the rest of a stall is dropped
@@ -248,7 +253,8 @@ class Game:
             if not going:
                 return
             self._draw_frame(1 - owed)
-            time.sleep(max(now + _SHORTEST_FRAME / self._platform.refresh_rate - time.perf_counter(), 0))
+            if refresh_rate := self._platform.refresh_rate:
+                time.sleep(max(now + _SHORTEST_FRAME / refresh_rate - time.perf_counter(), 0))
 
     @unrecorded()
     def _poll_input(self) -> None:

@@ -1,7 +1,7 @@
 """Drawing a stack of scenes on one screen, for `Game`."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from pyengine.backends.platform import Platform
 from pyengine.ecs.determinism import unrecorded
@@ -39,6 +39,9 @@ class Stage:
             self._no_opengl = 'this game has backend="sdl"; use "auto"'
         elif backend == "opengl":
             platform.use_opengl()
+        elif platform.prefers_opengl:
+            with suppress(DisplayError):  # a shader that needs it asks again, and is told why not
+                platform.use_opengl()
         self._renderer_class = renderer
         self._on_quit = on_quit
         self._textures = Textures(platform.device)
@@ -75,6 +78,7 @@ class Stage:
 
         If `patient`, it first waits for their resources.
         """
+        self._textures.device = self._platform.device  # another, if the platform lost its context
         if self._interpolated is not self.scenes._latest:
             self._interpolated = None
         layers = [

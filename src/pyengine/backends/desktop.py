@@ -38,6 +38,7 @@ class HeadlessPlatform:
     """A frame that nobody sees, with no input and no sound."""
 
     is_headless = True
+    prefers_opengl = False
     window: Window | None = None
 
     def __init__(self, screen: Screen) -> None:

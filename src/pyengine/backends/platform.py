@@ -42,7 +42,11 @@ class Platform(Protocol):
 
     @property
     def refresh_rate(self) -> int:
-        """The display's refresh rate, in Hz."""
+        """The display's refresh rate, in Hz; or 0 if `present` is sure to wait for the display."""
+
+    @property
+    def prefers_opengl(self) -> bool:
+        """Whether a game that has no shaders is drawn faster with OpenGL too."""
 
     def use_opengl(self) -> None:
         """Make `device` one that has shaders. If that cannot be, raise `DisplayError` and change nothing."""

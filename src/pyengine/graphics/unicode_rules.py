@@ -1,15 +1,15 @@
 """Unicode's rules for text: where characters end, where lines may break, and which way each part runs.
 
-The layout in text_layout.py asks these questions, and gets offsets into the string. Two libraries supply the
-answers (UAX #29 and #14, and UAX #9). Plain ASCII needs neither, so they are imported on first use.
+The layout in text_layout.py asks these questions, and gets offsets into the string. A back end supplies the
+answers (UAX #29 and #14, and UAX #9). Plain ASCII needs none of them, so they are imported on first use.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
-from typing import NamedTuple
+from itertools import accumulate, compress, groupby
+from typing import NamedTuple, Protocol
 
 PLAIN_SCRIPT = "Zzzz"  # for the scripts that have no shaping rules of their own
 
@@ -41,23 +41,37 @@ class Item(NamedTuple):
     script: str
 
 
+class Rules(Protocol):
+    """Unicode's algorithms, for text that has no lone surrogates."""
+
+    def graphemes(self, text: str) -> list[str]: ...
+    def line_break_units(self, text: str) -> list[str]: ...
+    def embedding_levels(self, paragraph: str) -> tuple[int, list[int]]: ...
+
+
+_rules: Callable[[], Rules]
+
+
+def plug_in(rules: Callable[[], Rules]) -> None:
+    """Say where the algorithms come from. It is called only when one is needed."""
+    global _rules
+    _rules = rules
+
+
 def grapheme_breaks(text: str) -> list[int]:
     """The offsets between user-perceived characters, with 0 and the text's length."""
     if text.isascii():
         return [at for at in range(len(text) + 1) if not (at and text.startswith("\r\n", at - 1))]
-    from unicode_segmentation_rs import graphemes
-
-    return list(accumulate(map(len, graphemes(_encodable(text), True)), initial=0))
+    return list(accumulate(map(len, _rules().graphemes(_encodable(text))), initial=0))
 
 
 def line_breaks(paragraph: str) -> list[int]:
     """The offsets at which a new line may start, and then the paragraph's length."""
     if paragraph.isascii():
         return [*(match.end() for match in _ASCII_BREAK.finditer(paragraph)), len(paragraph)]
-    from unicode_segmentation_rs import line_break_units
-
     whole = set(grapheme_breaks(paragraph))
-    return [at for at in accumulate(map(len, line_break_units(_encodable(paragraph)))) if at in whole]
+    units = _rules().line_break_units(_encodable(paragraph))
+    return [at for at in accumulate(map(len, units)) if at in whole]
 
 
 def itemize(paragraph: str, isolated: Iterable[tuple[int, int]] = ()) -> tuple[int, list[Item]]:
@@ -93,8 +107,6 @@ def joins_backwards(character: str) -> bool:
 
 
 def _levels(paragraph: str, isolated: Iterable[tuple[int, int]]) -> tuple[int, list[int]]:
-    from bidi import get_base_level, get_display
-
     parts, done = [], 0  # each with whether it is the paragraph's own
     for start, end in isolated:
         if _has_class(inside := paragraph[start:end], _DIRECTED):  # a number stays with its neighbours
@@ -102,16 +114,8 @@ def _levels(paragraph: str, isolated: Iterable[tuple[int, int]]) -> tuple[int, l
             parts += [(_ISOLATE.sub(_ZERO_WIDTH_SPACE, inside), True), (_POP_ISOLATE, False)]
             done = end
     parts.append((paragraph[done:], True))
-    marked = "".join(part for part, _ in parts)
-    # The library gives its levels only in this report: one for each byte of UTF-8, then the paragraph's.
-    report = str(get_display(marked, debug=True)).rpartition("\n    levels: [")[2]
-    by_byte, levels, at = re.findall(r"\d+", report), [], 0
-    for part, is_own in parts:
-        for character in part:
-            if is_own:
-                levels.append(int(by_byte[at]))
-            at += len(character.encode())
-    return get_base_level(marked), levels
+    base, levels = _rules().embedding_levels("".join(part for part, _ in parts))
+    return base, list(compress(levels, (is_own for part, is_own in parts for _ in part)))
 
 
 def _has_class(text: str, classes: set[str]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import Any
 
 import pyengine as pe
@@ -105,11 +105,17 @@ def _as_main(main: ModuleType, script: Path, arguments: Sequence[str]) -> Iterat
         sys.modules["__main__"], sys.argv, sys.path[:] = before
 
 
-def _show_traceback(error: Exception) -> bool:
-    """Print a traceback from the game's first stack frame on. False if no game code is in it."""
+def script_traceback(error: BaseException) -> TracebackType | None:
+    """An error's traceback from the game's first stack frame on. None if no game code is in it."""
     trace = error.__traceback__
     while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith(_OURS):
         trace = trace.tb_next
+    return trace
+
+
+def _show_traceback(error: Exception) -> bool:
+    """Print the game's part of a traceback. False if there is none."""
+    trace = script_traceback(error)
     if trace is None and not isinstance(error, SyntaxError):
         return False
     traceback.print_exception(type(error), error, trace)
