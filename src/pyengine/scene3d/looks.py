@@ -30,6 +30,8 @@ _reaches: WeakKeyDictionary[ModelClip, float] = WeakKeyDictionary()
 class Look(mesh_table.Look):
     """`live_image` is the image if it was made in code, since that may change or be drawn on."""
 
+    _pixels: Pixels | None
+
     def __init__(self, data: ModelData, image: Pixels | PixelImage | None, *, is_clamped: bool) -> None:
         self.data = data
         self.rest = pieces(data)
@@ -55,7 +57,7 @@ class Look(mesh_table.Look):
         return max(reach, self._rest_reach) * _LEEWAY * max(sum(weight for _, _, weight in layers), 1.0)
 
     def _wrap(self, pixels: Pixels | None) -> None:
-        self._pixels: Pixels | None = pixels
+        self._pixels = pixels
         own = {piece.primitive.surface for piece in self.rest}
         self.surfaces = {each: each if pixels is None else self._wrapped(each, pixels) for each in own}
         self.has_blended = any(surface.alpha_mode == "blend" for surface in self.surfaces.values())

@@ -84,10 +84,14 @@ class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
 
     _placements: Placements | None = transient()
 
-    __saved__ = be.tests(_touching=be.table(be.row(be.whole, be.whole), be.row(be.entity, be.entity)))
+    __saved__ = be.tests(
+        _touching=be.table(be.row(be.whole, be.whole), be.row(be.entity, be.entity)),
+        _partners=be.table(be.whole, be.many(set, be.whole)),
+    )
 
     def __init__(self) -> None:
         self._touching: dict[_Pair, tuple[Entity, Entity]] = {}
+        self._partners: dict[int, set[int]] = {}  # the same by each id, so that a death costs no search
 
     def added(self, component: Trigger3D) -> None:
         if isinstance(component, SphereTrigger):
@@ -98,9 +102,9 @@ class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
         entity, own = component.entity, component.entity.id
         if entity.alive and entity.loaded:
             return
-        for key in [key for key in self._touching if own in key]:
-            first, second = self._touching.pop(key)
-            self.world.post(Untouch(entity), to=second if key[0] == own else first)
+        for other in sorted(self._partners.get(own, ())):
+            if (pair := self._part((min(own, other), max(own, other)))) is not None:
+                self.world.post(Untouch(entity), to=pair[own < other])
 
     def update(self, dt: float) -> None:
         if self._placements is None:
@@ -110,12 +114,23 @@ class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
             return
         with Delivery(None) as delivery:
             for key in sorted(touching.keys() - now.keys()):
-                if (pair := touching.pop(key, None)) is not None:
+                if (pair := self._part(key)) is not None:
                     _send_both(delivery, Untouch, *pair)
             for key in sorted(now.keys() - touching.keys()):
                 if all(entity.alive and entity.loaded for entity in now[key]):  # a handler may have struck
                     touching[key] = now[key]
+                    for own, other in (key, key[::-1]):
+                        self._partners.setdefault(own, set()).add(other)
                     _send_both(delivery, Touch, *now[key])
+
+    def _part(self, key: _Pair) -> tuple[Entity, Entity] | None:
+        """Forget a touch. Returns its entities, unless it has ended already."""
+        for own, other in (key, key[::-1]):
+            partners = self._partners.get(own, set())
+            partners.discard(other)
+            if not partners:
+                self._partners.pop(own, None)
+        return self._touching.pop(key, None)
 
 
 def _send_both(delivery: Delivery, message: type[Touch | Untouch], first: Entity, second: Entity) -> None:

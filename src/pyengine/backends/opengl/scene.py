@@ -45,6 +45,7 @@ _IS_MIRRORED, _IS_ON_SCREEN = int(Trait.MIRRORED), int(Trait.ON_SCREEN)
 _SCENE_FLOATS = 4 * (13 + 2 * MOST_SUNS + 2 * MOST_LAMPS)
 _RIM_STEPS = [(math.cos(step * math.pi / 4), math.sin(step * math.pi / 4)) for step in range(8)]
 _SKY_FOV = math.tan(math.radians(30))  # in an orthographic view
+_LARGEST_FLOAT = 3.4e38
 _DEPTH = "depth24plus"
 
 
@@ -179,7 +180,7 @@ class SceneDrawer:
         for length, images in runs:
             textures = (self._values.texture, *self._textures_of(images, surroundings))
             for count in [1] * length if one_by_one else [length]:
-                styled = linked and _Styled(linked, done * linked.stride // 4, textures)
+                styled = None if linked is None else _Styled(linked, done * linked.stride // 4, textures)
                 yield batch.first + done, count, styled
                 done += count
 
@@ -196,6 +197,8 @@ class SceneDrawer:
         first: int,
         count: int,
     ) -> None:
+        if not sum(map(abs, piece.matrix)) < _LARGEST_FLOAT:
+            return
         vertices, topology = self.models.vertices(piece.primitive), piece.primitive.topology
         vertices.pose(piece)
         is_mirrored = bool(traits & _IS_MIRRORED) != _mirrors(piece.matrix)
