@@ -34,7 +34,7 @@ export async function load(game) {
 
 /** Pyodide takes no responses and reports no progress, so its two large fetches are answered from here. */
 async function startPyodide(wasm, library) {
-  const { loadPyodide } = await import("./pyodide/pyodide.mjs");
+  const { loadPyodide } = await import("./pyodide/pyodide.js");
   const type = "application/wasm"; // which a browser insists on, and not every server knows
   const typed = wasm.headers.get("Content-Type") === type ? wasm : new Response(wasm.body, { headers: { "Content-Type": type } });
   const ready = { "pyodide.asm.wasm": typed, "python_stdlib.zip": library };
