@@ -12,6 +12,7 @@ from pyengine._core.support.interpreter cimport type_lookup
 from pyengine._core.vm.ir.frames cimport add_traceback
 from pyengine._core.vm.ir.instructions cimport ir_seek_dict, ir_seek_sequence, ir_swap_handled
 
+import types
 from functools import partial
 from types import CellType, FunctionType
 
@@ -44,14 +45,18 @@ cdef extern from "Python.h":
     long PyLong_AsLongAndOverflow(object value, int* overflow) except? -1
 
 cdef object unbound = UNBOUND, absent = ABSENT
+cdef object lazy_import = getattr(types, "LazyImportType", None)  # from 3.15
 
 
 def load_global(dict namespace not None, dict builtins not None, name):
     value = namespace.get(name, unbound)
     if value is unbound:
-        value = builtins.get(name, unbound)
+        namespace = builtins
+        value = namespace.get(name, unbound)
     if value is unbound:
         raise NameError(f"name '{name}' is not defined", name=name)
+    if type(value) is lazy_import:
+        value = namespace[name] = value.resolve()
     return value
 
 

@@ -8,7 +8,7 @@
 #define PYENGINE_ATTRIBUTES_H
 #include <Python.h>
 
-#if PY_VERSION_HEX >= 0x030F0000 || defined(Py_GIL_DISABLED)
+#if PY_VERSION_HEX >= 0x03100000
 #define KNOWS_ATTRIBUTE_LAYOUT 0
 #else
 #define KNOWS_ATTRIBUTE_LAYOUT 1

@@ -1,8 +1,8 @@
 """What differs between versions of CPython: the tier agrees with its own, and stays specialised."""
 
+import importlib
 import random
 import sys
-import sysconfig
 
 import pytest
 
@@ -29,11 +29,12 @@ def specialised(function, *arguments):
         lambda items: any(item > 2 for item in items),
         lambda items: all(item > 2 for item in items),
         lambda items: tuple(item * 2 for item in items),
+        lambda items: list(item for item in items if item != -1),  # noqa: C400
         lambda items: [item * other for item in items for other in items if other],
         lambda items: (items[:], items[1:], items[::-1], items[:-2], "text"[1:3]),
         lambda items: f"{items[0]} {items[1]:.1f}",
     ],
-    ids=["any", "all", "tuple", "comprehension", "slices", "f-string"],
+    ids=["any", "all", "tuple", "list", "comprehension", "slices", "f-string"],
 )
 def test_what_each_version_compiles_in_its_own_way_is_specialised(function):
     assert specialised(function, [1, 2, 3, 4]) == function([1, 2, 3, 4])
@@ -174,9 +175,77 @@ def test_a_number_that_a_caller_holds_is_not_overwritten():
         assert seen == (expected[0], expected, expected[1], expected[0] + 1, True)
 
 
-def test_the_tier_knows_just_the_ordinary_builds_of_3_11_to_3_14():
-    is_special = sysconfig.get_config_var("Py_GIL_DISABLED") or hasattr(sys, "gettotalrefcount")
-    assert (BUILD_REFUSAL is None) == (sys.version_info < (3, 15) and not is_special)
+class Countdown:
+    def __init__(self, log):
+        self.log, self.left = log, 2
+
+    def __iter__(self):
+        self.log.append("iter")
+        return self
+
+    def __next__(self):
+        self.log.append("next")
+        self.left -= 1
+        if self.left < 0:
+            raise StopIteration
+        return self.left
+
+
+@needs_tier
+@pytest.mark.parametrize("make", [Countdown, lambda log: log, lambda log: 7], ids=["own", "list", "int"])
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_a_generator_expression_asks_for_its_iterator_at_once_and_as_often_as_python_does(make, is_kept):
+    def run(make, is_kept):
+        log = []
+        try:
+            if not is_kept:
+                return sum(1 for _ in make(log)), log
+            items = (item for item in make(log))
+        except TypeError as error:
+            return str(error)
+        log.append("made")
+        return list(items), log
+
+    assert Method(run, 2)(make, is_kept) == (True, run(make, is_kept))
+
+
+LAZY_GAME = """
+import pyengine as pe
+lazy import lazy_tuning
+lazy from lazy_tuning import IS_CALM
+
+class Drift(pe.Component):
+    x: float = 0.0
+
+    def update(self, dt):
+        if not IS_CALM:
+            self.x += lazy_tuning.SPEED * lazy_tuning.GUST
+"""
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports are new in 3.15")
+@pytest.mark.parametrize("count", [1, 600])
+def test_a_lazy_import_is_done_when_native_code_first_reads_it(tmp_path, monkeypatch, no_hurry, count):
+    (tmp_path / "lazy_game.py").write_text(LAZY_GAME)
+    (tmp_path / "lazy_tuning.py").write_text("lazy from lazy_wind import GUST\nIS_CALM, SPEED = False, 2.0")
+    (tmp_path / "lazy_wind.py").write_text("GUST = 1.5")
+    monkeypatch.syspath_prepend(tmp_path)
+    try:
+        drift, world = importlib.import_module("lazy_game").Drift, pe.World()
+        drifts = [world.spawn(drift())[drift] for _ in range(count)]
+        world.wait_for_compiler()
+        assert "lazy_tuning" not in sys.modules
+        world.step(200)
+        assert {item.x for item in drifts} == {600.0}
+        assert world.explain(drift).tier == ("blocks" if count > 1 else "specialised")
+        assert world.explain(drift).generic_share < 0.5
+    finally:
+        for name in ("lazy_game", "lazy_tuning", "lazy_wind"):
+            sys.modules.pop(name, None)
+
+
+def test_the_tier_knows_just_the_ordinary_builds_of_3_11_to_3_15():
+    assert (BUILD_REFUSAL is None) == (sys.version_info < (3, 16) and not hasattr(sys, "gettotalrefcount"))
 
 
 class Diary(pe.Component):
@@ -203,4 +272,4 @@ def test_on_an_unknown_python_a_method_runs_in_python():
     explanation = world.explain(Diary)
     assert diary.entries == [0, 1, 2]
     assert (explanation.compiled, explanation.native_updates, explanation.python_updates) == (False, 0, 3)
-    assert "Python, because the specialising tier needs CPython 3.11 to 3.14" in str(explanation)
+    assert "Python, because the specialising tier needs CPython 3.11 to 3.15" in str(explanation)

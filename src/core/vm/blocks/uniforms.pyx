@@ -15,6 +15,7 @@ from pyengine._core.support.interpreter cimport (
 )
 from pyengine._core.vm.blocks.symbols cimport UNUSABLE
 
+import types
 from collections import namedtuple
 from dataclasses import MISSING
 from enum import EnumType
@@ -28,6 +29,7 @@ cdef extern from "Python.h":
 cdef object NOTHING = MISSING
 cdef object MODULE = ModuleType, METHOD = MethodType, C_METHOD = MethodDescriptorType, ENUM_TYPE = EnumType
 cdef object STATIC_METHOD = staticmethod
+cdef object LAZY_IMPORT = getattr(types, "LazyImportType", None)  # from 3.15
 cdef object TYPE_GETATTRIBUTE = stored(type, "__getattribute__")
 cdef tuple WORLD_PROPERTIES = ("tick", "tick_rate", "time")
 cdef object TUPLE_FIELD = type(namedtuple("Sample", "field").field)
@@ -69,7 +71,8 @@ cdef object attribute(object owner, object name, object world):
     found = stored(type(owner), name)
     cdef PyObject* pointer = <PyObject*>found
     if type(owner) is MODULE:
-        return (<dict>PyModule_GetDict(owner)).get(name, NOTHING) if found is NOTHING else NOTHING
+        value = (<dict>PyModule_GetDict(owner)).get(name, NOTHING)
+        return value if found is NOTHING and type(value) is not LAZY_IMPORT else NOTHING
     if not has_plain_getattr(owner):
         return NOTHING
     if (is_descriptor(pointer) or is_data_descriptor(pointer)) and not (
@@ -223,7 +226,7 @@ cdef inline object root_of(Input path, object manager, object world):
         for namespace in path.namespaces:
             value = (<dict>namespace).get(path.name, NOTHING)
             if value is not NOTHING:
-                return value
+                return NOTHING if type(value) is LAZY_IMPORT else value
         return NOTHING
     if path.origin == CLOSURE:
         content = PyCell_GET(path.holder)

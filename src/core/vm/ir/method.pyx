@@ -57,7 +57,7 @@ def heed_reviews(bint on):
 
 # Why no function is specialised on this interpreter, or None.
 BUILD_REFUSAL = None if IR_KNOWS_THIS_PYTHON else (
-    "the specialising tier needs CPython 3.11 to 3.14, and not a free-threaded or a debug build"
+    "the specialising tier needs CPython 3.11 to 3.15, and not a debug build"
 )
 
 

@@ -4,7 +4,7 @@
 #define PYENGINE_IR_OBJECTS_H
 #include "vm/ir/instructions.h"
 
-#if PY_VERSION_HEX >= 0x030F0000 || defined(Py_GIL_DISABLED) || defined(Py_TRACE_REFS) || defined(Py_REF_DEBUG)
+#if PY_VERSION_HEX >= 0x03100000 || defined(Py_TRACE_REFS) || defined(Py_REF_DEBUG)
 #define IR_KNOWS_THIS_PYTHON 0
 #else
 #define IR_KNOWS_THIS_PYTHON 1

@@ -1,4 +1,4 @@
-"""Lowering the bytecode of CPython 3.11 to 3.14 to the generic form, which frames.pyx defines.
+"""Lowering the bytecode of CPython 3.11 to 3.15 to the generic form, which frames.pyx defines.
 
 Nothing else in the tier knows an opcode. Most become the application of a function, so that the generic form
 has Python's meaning with no code of ours, and the specialiser looks its rules up by that function.
@@ -50,10 +50,11 @@ _PLAIN = [
 _BINARY = [getattr(operator, name) for name in (*_PLAIN, *(f"i{n.rstrip('_')}" for n in _PLAIN), "getitem")]
 _COMPARE = operator.lt, operator.le, operator.eq, operator.ne, operator.gt, operator.ge
 _CONVERT = None, str, repr, ascii
-_COMMON_CONSTANTS = AssertionError, NotImplementedError, tuple, all, any
+_COMMON_CONSTANTS = AssertionError, NotImplementedError, tuple, all, any, list, set, None, "", True, False, -1
 _STOP_ITERATION_ERROR = 3  # of CALL_INTRINSIC_1
 _CONSTRUCTS = {
     "GET_YIELD_FROM_ITER": "yield from",
+    "GET_ITER": "yield from",  # from 3.15, with an argument
     "CHECK_EG_MATCH": "except*",
     "BUILD_TEMPLATE": "a template string",
     "BUILD_INTERPOLATION": "a template string",
@@ -84,7 +85,11 @@ _SWAP, _COPY = step(SWAP, 2), step(COPY, 1)
 _AS_METHOD = [_NULL] if MINOR >= 13 else [_NULL, _SWAP]  # in CPython's order, which a continuation needs
 _FIXED: dict[str, list[Instruction]] = {
     **{name: [] for name in ("NOP", "RESUME", "PRECALL", "NOT_TAKEN", "COPY_FREE_VARS")},
-    **{name: [_POP] for name in ("POP_TOP", "POP_ITER", "END_FOR")},
+    "POP_TOP": [_POP],
+    # From 3.15 a loop has a second slot above its iterator, which is null unless it is an index.
+    # FOR drops that one in place of the iterator, so END_FOR puts it back.
+    "END_FOR": [_NULL if MINOR >= 15 else _POP],
+    "POP_ITER": [_POP, _POP] if MINOR >= 15 else [_POP],
     "PUSH_NULL": [_NULL],
     "TO_BOOL": [_TRUTH],
     "RETURN_VALUE": [step(RETURN)],
@@ -100,7 +105,6 @@ _FIXED: dict[str, list[Instruction]] = {
     "DELETE_SUBSCR": [apply(operator.delitem, 2), _POP],
     "BINARY_SLICE": [apply(slice, 2), apply(operator.getitem, 2)],
     "STORE_SLICE": [apply(slice, 2), apply(do.store_item, 3), _POP],
-    "GET_ITER": [apply(do.get_iterator, 1)],
     "GET_LEN": [_COPY, apply(len, 1)],
     "LIST_TO_TUPLE": [apply(tuple, 1)],
     "FORMAT_SIMPLE": [apply(format, 1)],
@@ -214,6 +218,8 @@ class Lowering:
             return self._jump(name, following + (-argument if "BACKWARD" in name else argument))
         if name.startswith("CALL") or name == "KW_NAMES":
             return self._call(name, argument)
+        if name == "FOR_ITER" and MINOR >= 15:
+            return [step(COPY, 2), apply(do.next_item, 1), step(FOR, following + argument)]
         if name == "FOR_ITER":
             ending = 0 if MINOR == 11 else 1 if MINOR == 12 else 2  # the units that CPython jumps over too
             return [_COPY, apply(do.next_item, 1), step(FOR, following + argument + ending)]
@@ -325,6 +331,10 @@ class Lowering:
                 return [compare, _TRUTH] if MINOR >= 13 and argument & 16 else [compare]
             case "STORE_ATTR":
                 return [apply(do.store_attribute, 2, names[argument]), _POP]
+            case "GET_ITER" if MINOR < 15:
+                return [apply(do.get_iterator, 1)]
+            case "GET_ITER" if not argument:
+                return [apply(do.get_iterator, 1), _NULL]
             case "COPY" | "SWAP":
                 return [step(COPY if name == "COPY" else SWAP, argument)]
             case "IS_OP":
@@ -370,7 +380,8 @@ class Lowering:
             case "DELETE_ATTR":
                 return [apply(delattr, 1, names[argument]), _POP]
             case "IMPORT_NAME":
-                return [apply(runtime.import_name, 2, names[argument], self.namespace)]
+                module = names[argument >> 2 if MINOR >= 15 else argument]  # no function's import is lazy
+                return [apply(runtime.import_name, 2, module, self.namespace)]
             case "IMPORT_FROM":
                 return [_COPY, apply(runtime.import_from, 1, names[argument])]
             case "MATCH_CLASS":

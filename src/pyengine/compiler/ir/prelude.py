@@ -14,7 +14,13 @@ from pyengine._core.ecs.world import WorldCore
 from pyengine._core.intrinsics.engine import selection_of
 from pyengine._core.intrinsics.primitives import fits_long, get_iterator, next_item, sort_by_keys
 from pyengine._core.vm.ir.frames import ABSENT, HIDDEN_FILES
-from pyengine.compiler.ir.runtime import refuse_empty, refuse_result, set_through, try_operators
+from pyengine.compiler.ir.runtime import (
+    generator_over,
+    refuse_empty,
+    refuse_result,
+    set_through,
+    try_operators,
+)
 
 COMPENSATES_INTS = sys.version_info >= (3, 14)
 
@@ -68,6 +74,10 @@ def after_write_through(descriptor: object, vector: object, value: float, result
 
 def after_iter(result: Iterator[object]) -> object:
     return get_iterator(result)
+
+
+def generator_expression(expression: Callable[[object], object], items: object) -> object:
+    return generator_over(expression, get_iterator(items))
 
 
 def call_exit(leave: Callable[..., object], error: BaseException) -> object:

@@ -4,7 +4,7 @@ Where an error's wording differs between versions of CPython, these have CPython
 """
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -99,6 +99,20 @@ def import_from(module: object, name: str) -> object:
         exec(compile(f"from module import {name} as found", FILE, "exec"), namespace)
         return namespace["found"]
     return found
+
+
+class _Iterated:
+    """Gives an iterator to code that calls `iter`, without calling the iterator's own `__iter__`."""
+
+    def __init__(self, iterator: Iterator[object]) -> None:
+        self._iterator = iterator
+
+    def __iter__(self) -> Iterator[object]:
+        return self._iterator
+
+
+def generator_over(expression: Callable[[object], object], iterator: Iterator[object]) -> object:
+    return expression(_Iterated(iterator))
 
 
 def has_type_flag(value: object, flag: int) -> bool:

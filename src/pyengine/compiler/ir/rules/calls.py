@@ -89,7 +89,7 @@ def _step(builder: Builder, function: Value, arguments: list[Value], names: tupl
         call = functions.opened(builder, function, arguments, names)
         if call is None or not call.body.is_generator:
             return call
-        return None if names else iteration.deferred(builder, function, arguments)
+        return None if names else iteration.deferred(builder, function, call.body.code, arguments)
     if cls is MethodType:
         parts = _method_parts(builder, function)
         return Tail(parts[0], [parts[1], *arguments], names)

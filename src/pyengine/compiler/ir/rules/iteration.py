@@ -9,14 +9,14 @@ import operator
 import sys
 from collections import deque
 from collections.abc import Callable
-from types import FunctionType, GeneratorType
+from types import CodeType, FunctionType, GeneratorType
 from typing import Any, TypeAlias
 
 from pyengine._core.intrinsics import containers, primitives
 from pyengine._core.vm.ir.frames import ABSENT, UNBOUND, suspended_generator
-from pyengine.compiler.ir import makers, prelude
+from pyengine.compiler.ir import makers, prelude, runtime
 from pyengine.compiler.ir.builder import HEADER, Builder
-from pyengine.compiler.ir.emitter import extends
+from pyengine.compiler.ir.emitter import extends, is_mutable
 from pyengine.compiler.ir.rules import arithmetic, functions, mappings, operators, sequences
 from pyengine.compiler.ir.rules.registry import RULES, Outcome, Resume, Tail, rule
 from pyengine.compiler.ir.state import Value, Virtual
@@ -367,6 +367,17 @@ def _sorted(
     return _looping(builder, prelude.sorted_by, items, key, reverse or builder.false)
 
 
-def deferred(builder: Builder, function: Value, arguments: list[Value]) -> Value:
+def deferred(builder: Builder, function: Value, code: CodeType, arguments: list[Value]) -> Outcome:
     """The call of a generator function, which is put off until it is clear what becomes of the generator."""
+    if sys.version_info >= (3, 15) and code.co_varnames[:1] == (".0",):
+        # The function of a generator expression calls `iter` at once, which cannot be put off.
+        return Tail(builder.constant(prelude.generator_expression), [function, *arguments])
     return builder.virtual(GeneratorType, operator.call, (function, *map(builder.settled, arguments)))
+
+
+@rule(runtime.generator_over)
+def _generator_over(builder: Builder, expression: Value, iterator: Value) -> Outcome:
+    cls = builder.cls(iterator)
+    if builder.maker(iterator) in STEPS or (cls is not None and not is_mutable(cls)):  # `iter` is harmless
+        return builder.virtual(GeneratorType, operator.call, (expression, builder.settled(iterator)))
+    return None

@@ -3,6 +3,7 @@
 A global is treated as an attribute of its namespace, so `attributes` shares the dict stores that are here.
 """
 
+import types
 from types import CellType
 from typing import Any
 
@@ -12,6 +13,8 @@ from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import is_data, is_definition, is_number
 from pyengine.compiler.ir.rules.registry import Outcome, rule
 from pyengine.compiler.ir.state import ATTRIBUTE, Value
+
+_LAZY_IMPORT = getattr(types, "LazyImportType", None)  # from 3.15
 
 
 def peek(descriptor: Any, owner: object) -> object:
@@ -47,6 +50,8 @@ def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value |
         return builder.state.known[key]
     builder.inspect(holder)
     value, is_assumed = builder.assume_name(namespace, name)
+    if type(value) is _LAZY_IMPORT:
+        return None  # reading it does the import, and puts the result in its place
     if is_assumed:
         return builder.constant(value)
     if value is UNBOUND:
