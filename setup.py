@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -132,6 +134,8 @@ class BuildCore(build_ext):
 
 # Where processes are spawned, each of Cython's workers imports this file.
 if __name__ == "__main__":
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        sys.exit("pyengine needs the GIL, and this is a free-threaded build of Python; use an ordinary one")
     setup(
         cmdclass={"build_ext": BuildCore},
         ext_modules=[extension_for(source) for source in sorted(CORE.rglob("*.pyx"))],

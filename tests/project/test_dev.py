@@ -35,3 +35,13 @@ def test_a_folder_with_other_things_in_it_is_not_made_an_environment(tmp_path):
     (tmp_path / "notes.txt").touch()  # Python stands in for a compiler, which is looked for but never run
     assert "not a virtual environment" in failure_of("test", venv=tmp_path, CC=shlex.quote(sys.executable))
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("code", ["import pyengine", "runpy.run_path('setup.py', run_name='__main__')"])
+def test_a_free_threaded_python_is_refused(code):
+    pretend = "sys.version += ' free-threading build'; sysconfig.get_config_vars()['Py_GIL_DISABLED'] = 1"
+    if "setup.py" in code:
+        pytest.importorskip("Cython")
+    command = [sys.executable, "-c", f"import runpy, sys, sysconfig; {pretend}; {code}"]
+    result = subprocess.run(command, cwd=DEV.parent, capture_output=True, text=True)
+    assert result.returncode == 1 and "this is a free-threaded build of Python" in result.stderr
