@@ -95,6 +95,18 @@ def test_an_input_methods_text_is_shown_until_it_is_committed(world, windowed, e
     assert (field.text, field.composing, entered) == ("one two\u65e5\u672c", "", [])
 
 
+def test_an_input_method_shows_its_choices_beside_the_caret(windowed, events, field, monkeypatch):
+    places = []
+    monkeypatch.setattr(sdl2, "SDL_SetTextInputRect", lambda place: places.append(place.x))
+    for _ in range(2):
+        events.key("Left", True)
+        events.key("Left", False)
+        windowed.frame()
+        windowed.frame()
+    assert places[-2] > places[-1] > 0
+    assert sdl2.SDL_GetHint(sdl2.SDL_HINT_IME_SHOW_UI) == b"1"
+
+
 LABELS = """
 import pyengine as pe
 world = pe.World()

@@ -1,5 +1,6 @@
 """The system's window, and where in it the game's picture goes. A screen of either back end fills it."""
 
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -31,15 +32,16 @@ class Window:
         self._fullscreen = False
         with ExitStack() as owned:
             _start_visible_video(owned)
-            scale = scale or self._fitting_scale()
+            room = self._fitting_scale()
             self.handle = sdl2.SDL_CreateWindow(
                 title.encode(errors="replace"),
                 sdl2.SDL_WINDOWPOS_CENTERED,
                 sdl2.SDL_WINDOWPOS_CENTERED,
-                *(side * scale for side in size),
+                *(side * (scale or max(int(room), 1)) for side in size),
                 sdl2.SDL_WINDOW_RESIZABLE | sdl2.SDL_WINDOW_ALLOW_HIGHDPI,
             )
             owned.callback(sdl2.SDL_DestroyWindow, checked(self.handle, "open a window"))
+            self._size_to_whole_pixels(scale, room)
             self.close = owned.pop_all().close
         sdl2.SDL_StopTextInput()  # or an input method would take the game's keys
         self.id: int = sdl2.SDL_GetWindowID(self.handle)
@@ -116,10 +118,21 @@ class Window:
         while self.over:
             self.over.pop(0)(renderer)
 
-    def _fitting_scale(self) -> int:
+    def _size_to_whole_pixels(self, scale: int | None, room: float) -> None:
+        """At a display scale such as 125%, a whole multiple in points would leave black bars."""
+        width, height = c_int(), c_int()
+        sdl2.SDL_GetWindowSize(self.handle, byref(width), byref(height))
+        density = max(self.dots) / max(width.value, height.value, 1)
+        if density.is_integer() or self._fill:
+            return
+        multiple = max(round(scale * density) if scale else int(room * density), 1)
+        sdl2.SDL_SetWindowSize(self.handle, *(math.ceil(side * multiple / density) for side in self.size))
+        sdl2.SDL_SetWindowPosition(self.handle, sdl2.SDL_WINDOWPOS_CENTERED, sdl2.SDL_WINDOWPOS_CENTERED)
+
+    def _fitting_scale(self) -> float:
         desktop = sdl2.SDL_Rect()
         sdl2.SDL_GetDisplayUsableBounds(0, byref(desktop))
-        return max(int(_SHARE_OF_DESKTOP * min(desktop.w / self.size[0], desktop.h / self.size[1])), 1)
+        return float(_SHARE_OF_DESKTOP * min(desktop.w / self.size[0], desktop.h / self.size[1]))
 
 
 def start_video(owned: ExitStack) -> bool:
