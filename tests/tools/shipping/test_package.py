@@ -70,6 +70,8 @@ exit()
 """
 OTHER_GAMES = """
 import sys
+if "--fail" in sys.argv:
+    1 / 0
 if "--other-games" in sys.argv:
     import lantern.main, native_share, shooter
     sys.exit(native_share.check(shooter, lantern.main))
@@ -153,6 +155,12 @@ def test_a_moved_package_plays_with_images_text_and_sound(game, tmp_path, capsys
     assert max(array("h", (elsewhere / "heard.raw").read_bytes())) > 1000
     shares = output(program, "--other-games", cwd=elsewhere, environment=bare())
     assert [line.partition(":")[0] for line in shares.splitlines()] == ["shooter", "lantern.main"]
+
+    failure = subprocess.run([program, "--fail"], env=bare(), capture_output=True, text=True, timeout=900)
+    assert failure.returncode == 1 and "ZeroDivisionError" in failure.stderr
+    if os.name == "nt":  # its header says that it needs no terminal
+        header = program.read_bytes()
+        assert header[int.from_bytes(header[60:64], "little") + 92] == 2
 
     shipped = listing(moved)
     unused = ("llvmlite", "numpy", "pymunk", "samples", "template", "inspector", "reload", "pip/")

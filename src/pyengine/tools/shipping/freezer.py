@@ -1,8 +1,6 @@
 """The part of `pyengine package` that runs inside PyInstaller, in place of a spec file."""
 
 import json
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +13,7 @@ from pyengine.tools.shipping import hook_folders
 from pyengine.tools.shipping.needs import game_modules, lacks_gpu
 from pyengine.tools.shipping.notices import gather
 from pyengine.tools.shipping.player import GAME_FOLDER
+from pyengine.tools.shipping.stripping import strip
 
 
 def freeze(work: str) -> None:
@@ -47,7 +46,7 @@ def freeze(work: str) -> None:
         ]
         scripts = [item for item in found.scripts if Path(item[1]) != script]
         game = [(str(Path(GAME_FOLDER, name)), str(root / name), "DATA") for name in order["files"]]
-        console = {"hide_console": "hide-early"} if sys.platform == "win32" else {}
+        console = {"console": sys.platform != "win32"}  # Windows 11 cannot hide a program's terminal
         program = EXE(PYZ(pure), scripts, exclude_binaries=True, name=order["name"], upx=False, **console)
         folder = COLLECT(program, found.binaries, datas, game, name=order["name"], upx=False)
         _strip_python(Path(folder.name, "_internal"))
@@ -64,9 +63,9 @@ def _is_own(module: tuple[str, str, str], files: set[Path], folder: Path) -> boo
 
 def _strip_python(bundle: Path) -> None:
     """A Python that was built from source has some 25 MB of debugging records."""
-    libraries = [*bundle.glob("libpython*.so*"), *bundle.glob("python3*/lib-dynload/*.so")]
-    if sys.platform == "linux" and libraries and shutil.which("strip"):
-        subprocess.run(["strip", "--strip-debug", *libraries], check=False)
+    if sys.platform == "linux":
+        for library in [*bundle.glob("libpython*.so*"), *bundle.glob("python3*/lib-dynload/*.so")]:
+            strip(library.resolve())
 
 
 def _broken_imports(graph: Any, order: dict[str, Any]) -> Iterator[str]:
