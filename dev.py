@@ -12,6 +12,8 @@ usage: python3 dev.py COMMAND [options]
   api [--breaking]         rewrite the API reference, and pin additions to the public API
   wheel [--web]            build an sdist and a wheel from it, or the wheel for browsers, into wheels/
   node [pytest options]    run the portable tests on the wheel for browsers, under Node
+  windows [the same]       build for Windows, and run chosen tests (or --all) and the sample under Wine
+  arm [the same]           the same for Linux on Arm, under qemu
   bench [options]          run the benchmarks
 
 Each installs what it needs into .venv, or into the folder that PYENGINE_VENV names.
@@ -274,6 +276,16 @@ def node(options: list[str]) -> int:
     return run(PYTHON, "-m", "ports.node", *options)
 
 
+def windows(options: list[str]) -> int:
+    prepare()  # for this machine's side of the exchange of saves
+    return run(PYTHON, "-m", "ports.windows", *options)
+
+
+def arm(options: list[str]) -> int:
+    prepare()
+    return run(PYTHON, "-m", "ports.arm", *options)
+
+
 def bench(options: list[str]) -> int:
     prepare("bench")
     # It pins an older pymunk, which the sprites do not use. The extra has the rest of what it needs.
@@ -302,7 +314,7 @@ def refuse(options: list[str]) -> None:
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     command.__name__: command
-    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench, node)
+    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench, node, windows, arm)
 }
 
 
