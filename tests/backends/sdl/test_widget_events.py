@@ -95,16 +95,22 @@ def test_an_input_methods_text_is_shown_until_it_is_committed(world, windowed, e
     assert (field.text, field.composing, entered) == ("one two\u65e5\u672c", "", [])
 
 
-def test_an_input_method_shows_its_choices_beside_the_caret(windowed, events, field, monkeypatch):
+def test_an_input_method_shows_its_choices_beside_the_caret(world, monkeypatch):
     places = []
-    monkeypatch.setattr(sdl2, "SDL_SetTextInputRect", lambda place: places.append(place.x))
-    for _ in range(2):
-        events.key("Left", True)
-        events.key("Left", False)
-        windowed.frame()
-        windowed.frame()
-    assert places[-2] > places[-1] > 0
-    assert sdl2.SDL_GetHint(sdl2.SDL_HINT_IME_SHOW_UI) == b"1"
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(sdl2, "SDL_SetTextInputRect", places.append)
+    world.spawn(pe.Transform(100, 50), pe.TextField("one two"))
+    with pe.Game(world, size=(200, 100), scale=2) as game:
+        for _ in range(3):
+            game.frame()
+        caret = world.input._caret
+        assert sdl2.SDL_GetHint(sdl2.SDL_HINT_IME_SHOW_UI) == b"1"
+    assert (places[-1].x, places[-1].y, places[-1].h) == (
+        2 * caret.x,
+        2 * caret.top,
+        2 * (caret.bottom - caret.top),
+    )
+    assert places[-1].y < 100 < places[-1].y + places[-1].h
 
 
 LABELS = """
