@@ -3,6 +3,7 @@
 import gc
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from screens import Frame
@@ -272,3 +273,35 @@ def test_a_2d_game_imports_no_3d_code():
         "print([name for name in sys.modules if 'scene3d' in name or 'spatial3d' in name])"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("lag", [0, 0.3])
+def test_a_crowd_looks_the_same_placed_in_blocks_or_one_by_one(world, shaded, tmp_path, lag):
+    def picture():
+        stage.remember()
+        for entity, (_, later) in zip(crowd, poses, strict=True):
+            place(entity, later)
+        world.step()
+        stage.draw((0, 0, 0, 255), lag, patient=True)
+        (tmp_path / "crowd.png").write_bytes(shaded.games[0]._platform.encode_screenshot(".png"))
+        for entity, (first, _) in zip(crowd, poses, strict=True):
+            place(entity, first)
+        return Frame(tmp_path / "crowd.png").pixels.data
+
+    def place(entity, pose):
+        own = entity[pe.Transform3D]
+        own.position, own.rotation, own.scale = pose[:3], pose[3:7], pose[7:]
+
+    random, stem = Random(1), pe.Model.from_arrays([(0, 1, 0), (1, 1, 0), (0, 2, 0)])
+    poses = [[[random.uniform(-s, s) for s in (9, 9, 3, *[1] * 7)] for _ in "ab"] for _ in range(300)]
+    crowd = [tile(world, (i % 256, 200, 99), model=(CUBE, stem)[i % 2], unlit=False) for i in range(300)]
+    world.add(pe.Sun())
+    shaded(64, 64)
+    stage = shaded.games[0]._stage
+    picture()
+    in_blocks = picture()
+    root = world.spawn()
+    for entity in crowd:
+        entity.parent = root
+    differing = sum(abs(a - b) > 8 for a, b in zip(in_blocks, picture(), strict=True))
+    assert len(set(in_blocks)) > 100 and differing < 30

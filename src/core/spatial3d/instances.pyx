@@ -19,11 +19,14 @@ from pyengine._core.spatial3d.affine3 cimport (
     Affine, Point3, column_of, cross, determinant, dot, length, minus, most_stretch, moved, product,
     read_affine, scaled, set_column,
 )
+from pyengine._core.spatial3d.instance_blocks cimport (
+    BLOCK, PLANES, Block, Volume, find_gaps, make_matrices, read_poses,
+)
 from pyengine._core.spatial3d.mesh_table cimport (
     ANIMATED, BLENDED, CASTS_SHADOW, FACING, FADED, HIDDEN, IN_VIEW, MIRRORED, ON_SCREEN, UPRIGHT, Finish,
     Item, Look, MeshTable, PoolItems,
 )
-from pyengine._core.spatial3d.placements cimport Placements, inherits, local_matrix
+from pyengine._core.spatial3d.placements cimport Placements, inherits, local_matrix, past_row
 from pyengine._core.storage.pool cimport WAITING, Pool, row_of
 from pyengine._core.storage.store cimport pool_for, record_at
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
@@ -31,7 +34,7 @@ from pyengine._core.support.memory cimport grown_capacity, resize
 from pyengine._core.support.radix cimport Key, float_word, sort_keys
 
 cdef enum:
-    PLANES = 6
+    FEW = 8  # a shorter block does not repay its loops
 
 cdef double FARTHEST = 1e30  # well within a float
 
@@ -39,10 +42,6 @@ cdef double FARTHEST = 1e30  # well within a float
 cdef struct Instance:
     float[12] matrix
     Finish finish
-
-
-cdef struct Volume:  # a convex one: a point is inside where `x * x[i] + ... + w[i]` is never negative
-    double[PLANES] x, y, z, w
 
 
 cdef struct Run:
@@ -60,6 +59,7 @@ cdef class InstanceList:
     cdef Point3 eye
     cdef Volume view, shadow
     cdef bint has_shadow
+    cdef bint is_animated  # whether the table that is being read has any animators
     cdef dict styles       # MeshTable -> Styles
     cdef bytearray found, found_slots, ordered, ordered_slots
     cdef Py_ssize_t count
@@ -122,6 +122,7 @@ cdef class InstanceList:
     def visibility(self, Py_ssize_t index, double radius):
         """IN_VIEW and CASTS_SHADOW, for a sphere around an instance's origin, in its own units."""
         cdef Affine matrix
+        cdef int at
         cdef const Instance* instance = instance_at(self, index)
         for at in range(12):
             matrix.m[at] = instance.matrix[at]
@@ -163,52 +164,119 @@ cdef int make_room(bytearray array, Py_ssize_t count, Py_ssize_t size) except -1
 
 
 cdef int add_items(InstanceList self, MeshTable table, Styles styles, PoolItems items) except -1:
-    cdef Placements placements = table.placements
-    cdef bint has_animators = table.animators.rows() > 0
-    cdef Affine matrix
-    cdef Point3 center
-    cdef Py_ssize_t index
-    cdef const Item* item
-    cdef PyObject* style
-    cdef double stretch
-    cdef uint32_t traits
+    cdef Py_ssize_t index = 0
+    cdef int count, at
     # A model with opaque and blended surfaces is listed twice.
     make_room(self.found, self.count + 2 * items.count, sizeof(Instance))
     make_room(self.found_slots, self.count + 2 * items.count, sizeof(int32_t))
-    cdef Instance* records = <Instance*>PyByteArray_AS_STRING(self.found)
-    cdef int32_t* slots = <int32_t*>PyByteArray_AS_STRING(self.found_slots)
-    for index in range(items.count):
-        item = &items.items[index]
-        traits = item.traits
-        if traits & HIDDEN:
-            continue
-        stretch = local_matrix(placements, item.slot, &matrix)
-        if traits & (ON_SCREEN | FACING) or inherits(placements, item.slot):
-            stretch = place(self, placements, item, &matrix)
+    self.is_animated = table.animators.rows() > 0
+    while index < items.count:
+        count = block_length(table.placements, items.items + index, <int>min(items.count - index, BLOCK))
+        if count >= FEW:
+            add_block(self, table, styles, items.items + index, count)
         else:
-            set_column(&matrix, 3, minus(column_of(&matrix, 3), self.eye))
-        center = moved(&matrix, (<Look>item.look).center)
-        if not fabs(center.x) + fabs(center.y) + fabs(center.z) + fabs(stretch) < FARTHEST:
-            continue
-        if has_animators and animator_pool(table, item.slot) is not None:
-            traits |= ANIMATED | IN_VIEW  # the caller culls it, since a clip may take it anywhere
-        else:
-            traits = traits & ~CASTS_SHADOW | visibility(
-                self, center, (<Look>item.look).radius * fabs(stretch), traits
-            )
-            if not traits & (IN_VIEW | CASTS_SHADOW):
-                continue
-        if stretch < 0:
-            traits |= MIRRORED
-        style = style_of(styles, item.slot)
-        if traits & FADED or style != <PyObject*>None:  # a material may give any alpha
-            traits |= BLENDED
-        elif (<Look>item.look).has_blended:
-            if (<Look>item.look).has_opaque:
-                add(self, table, item, &matrix, style, traits, center, records, slots)
-            traits |= BLENDED
-        add(self, table, item, &matrix, style, traits, center, records, slots)
+            count = max(count, 1)
+            for at in range(count):
+                add_item(self, table, styles, items.items + index + at)
+        index += count
     return 0
+
+
+cdef inline int block_length(Placements placements, const Item* items, int most) noexcept:
+    """How many of these items can go in one block."""
+    cdef Pool pool = placements.pool
+    if pool is None or placements.host is not None:
+        return 0
+    cdef const int32_t* parents = placements.store.parents
+    cdef Py_ssize_t row = row_of(pool, items.slot)
+    cdef Py_ssize_t past = past_row(placements, items.slot) if placements.lag > 0 else -1
+    cdef int count = 0
+    cdef int32_t slot
+    most = <int>min(most, pool.count - row) if row >= 0 else 0
+    while count < most:
+        slot = items[count].slot
+        if pool.slots[row + count] != slot or items[count].traits & (ON_SCREEN | FACING):
+            break
+        if parents != NULL and parents[slot] >= 0:
+            break
+        if placements.lag > 0 and past_row(placements, slot) != (past + count if past >= 0 else -1):
+            break
+        count += 1
+    return count
+
+
+cdef int add_block(InstanceList self, MeshTable table, Styles styles, const Item* items, int count) except -1:
+    cdef Placements placements = table.placements
+    cdef Block block
+    cdef float[BLOCK] in_view, in_shadow
+    cdef Py_ssize_t past = past_row(placements, items.slot) if placements.lag > 0 else -1
+    cdef Instance* record
+    cdef uint32_t seen
+    cdef int at, part
+    for at in range(count):
+        block.sphere[0][at] = <float>(<Look>items[at].look).center.x
+        block.sphere[1][at] = <float>(<Look>items[at].look).center.y
+        block.sphere[2][at] = <float>(<Look>items[at].look).center.z
+        block.sphere[3][at] = <float>(<Look>items[at].look).radius
+    read_poses(&block, placements, row_of(placements.pool, items.slot), past, count, self.eye)
+    make_matrices(&block, count)
+    find_gaps(&block, &self.view, count, in_view)
+    if self.has_shadow:
+        find_gaps(&block, &self.shadow, count, in_shadow)
+    for at in range(count):
+        seen = IN_VIEW if in_view[at] >= 0 else 0
+        if self.has_shadow and in_shadow[at] >= 0:
+            seen |= items[at].traits & CASTS_SHADOW
+        if not (seen or self.is_animated) or items[at].traits & HIDDEN or not block.size[at] < FARTHEST:
+            continue
+        record = <Instance*>PyByteArray_AS_STRING(self.found) + self.count
+        for part in range(12):
+            record.matrix[part] = block.matrix[part][at]
+        if block.pose[7][at] * block.pose[8][at] * block.pose[9][at] < 0:
+            seen |= MIRRORED
+        keep(self, table, styles, items + at, record, seen)
+    return 0
+
+
+cdef int add_item(InstanceList self, MeshTable table, Styles styles, const Item* item) except -1:
+    cdef Affine matrix
+    cdef int part
+    if item.traits & HIDDEN:
+        return 0
+    cdef double stretch = local_matrix(table.placements, item.slot, &matrix)
+    if item.traits & (ON_SCREEN | FACING) or inherits(table.placements, item.slot):
+        stretch = place(self, table.placements, item, &matrix)
+    else:
+        set_column(&matrix, 3, minus(column_of(&matrix, 3), self.eye))
+    cdef Point3 center = moved(&matrix, (<Look>item.look).center)
+    if not fabs(center.x) + fabs(center.y) + fabs(center.z) + fabs(stretch) < FARTHEST:
+        return 0
+    cdef uint32_t seen = visibility(self, center, (<Look>item.look).radius * fabs(stretch), item.traits)
+    cdef Instance* record = <Instance*>PyByteArray_AS_STRING(self.found) + self.count
+    for part in range(12):
+        record.matrix[part] = <float>matrix.m[part]
+    return keep(self, table, styles, item, record, seen | (MIRRORED if stretch < 0 else 0))
+
+
+cdef inline int keep(
+    InstanceList self, MeshTable table, Styles styles, const Item* item, Instance* record, uint32_t seen
+) except -1:
+    """List the next record, whose matrix has been written, unless nothing needs it."""
+    cdef uint32_t traits = item.traits & ~CASTS_SHADOW | seen
+    if self.is_animated and animator_pool(table, item.slot) is not None:
+        traits |= item.traits | ANIMATED | IN_VIEW  # the caller culls it, since a clip may take it anywhere
+    elif not seen & (IN_VIEW | CASTS_SHADOW):
+        return 0
+    cdef PyObject* style = style_of(styles, item.slot)
+    record.finish = item.finish
+    if traits & FADED or style != <PyObject*>None:  # a material may give any alpha
+        traits |= BLENDED
+    elif (<Look>item.look).has_blended:
+        if (<Look>item.look).has_opaque:
+            record[1] = record[0]
+            extend_runs(self, table, item, style, traits)
+        traits |= BLENDED
+    return extend_runs(self, table, item, style, traits)
 
 
 @cython.cdivision(True)
@@ -244,28 +312,35 @@ cdef inline Pool animator_pool(MeshTable table, int32_t slot):
     return None if pool is None or pool.flags[row_of(pool, slot)] & WAITING else pool
 
 
-cdef inline int add(
-    InstanceList self, MeshTable table, const Item* item, const Affine* matrix, PyObject* style,
-    uint32_t traits, Point3 center, Instance* records, int32_t* slots,
+cdef inline int extend_runs(
+    InstanceList self, MeshTable table, const Item* item, PyObject* style, uint32_t traits
 ) except -1:
-    cdef Py_ssize_t index = self.count
-    cdef int at
     cdef Run* run
-    for at in range(12):
-        records[index].matrix[at] = <float>matrix.m[at]
-    records[index].finish, slots[index] = item.finish, item.slot
-    self.count = index + 1
+    (<int32_t*>PyByteArray_AS_STRING(self.found_slots))[self.count] = item.slot
+    self.count += 1
     if self.run_count and not traits & (BLENDED | ANIMATED):
         run = &self.runs[self.run_count - 1]
         if run.look == item.look and run.traits == traits:
             run.count += 1
             return 0
+    return start_run(self, table, item.look, style, traits)
+
+
+cdef int start_run(
+    InstanceList self, MeshTable table, PyObject* look, PyObject* style, uint32_t traits
+) except -1:
+    cdef const Instance* record = <Instance*>PyByteArray_AS_STRING(self.found) + self.count - 1
+    cdef Affine matrix
+    cdef double depth = 0
+    cdef int part
+    if traits & BLENDED:
+        for part in range(12):
+            matrix.m[part] = record.matrix[part]
+        depth = dot(moved(&matrix, (<Look>look).center), column_of(&self.camera, 2))
     if self.run_count == self.run_capacity:
         resize(&self.runs, grown_capacity(self.run_capacity, self.run_count + 1), sizeof(Run))
         self.run_capacity = grown_capacity(self.run_capacity, self.run_count + 1)
-    self.runs[self.run_count] = Run(
-        item.look, style, <PyObject*>table, index, 1, dot(center, column_of(&self.camera, 2)), traits
-    )
+    self.runs[self.run_count] = Run(look, style, <PyObject*>table, self.count - 1, 1, depth, traits)
     self.run_count += 1
     return 0
 
