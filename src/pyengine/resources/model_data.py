@@ -1,7 +1,7 @@
 """What a loaded 3D model holds, in the one form that posing, drawing and ray casts read.
 
-Whoever makes these has checked them: every index is in range (but for a joint with no weight), and every number
-is finite. Arrays are bytes in the machine's order, of 32-bit floats unless a field says
+Whoever makes these has checked them: every index is in range (but for a joint with no weight), and every
+number is finite. Arrays are bytes in the machine's order, of 32-bit floats unless a field says
 otherwise. Nothing here changes once it is made.
 """
 
