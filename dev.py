@@ -6,7 +6,7 @@ usage: python3 dev.py COMMAND [options]
   play [demo options]      play the sample game
   test [pytest options]    run the tests, on every core unless some are named
   sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
-  fuzz [options]           fuzz the readers of maps, saves and recordings
+  fuzz [options]           fuzz the readers of maps, models, saves and recordings
   conformance [module...]  run CPython's own language tests through the specialising tier
   lint                     run ruff, cython-lint, mypy and stubtest
   api [--breaking]         rewrite the API reference, and pin additions to the public API

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-TARGETS = ("maps", "saves", "recordings")
+TARGETS = ("maps", "models", "saves", "recordings")
 
 
 def main() -> int:

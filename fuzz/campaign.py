@@ -24,7 +24,7 @@ import atheris
 SECONDS_AN_INPUT = 10  # of CPU time, so that a busy machine raises no false alarm
 MEMORY = 2 << 30
 LONGEST_INPUT = 1 << 16
-INSTRUMENTED = ("tiled", "components.maps", "saves", "recordings", "input", "actions")
+INSTRUMENTED = ("tilemap", "resources.gltf", "saves", "recordings", "input")
 
 
 class TooSlow(BaseException):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 
-@pytest.mark.parametrize("name", ["maps", "saves", "recordings"])
+@pytest.mark.parametrize("name", ["maps", "models", "saves", "recordings"])
 def test_a_target_accepts_its_seeds_and_gets_both_answers_from_mutants(name, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
     target = importlib.import_module(f"fuzz.{name}")

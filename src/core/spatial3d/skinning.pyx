@@ -84,6 +84,25 @@ def bounds(bytes positions not None):
     return (low[0], low[1], low[2]), (high[0], high[1], high[2])
 
 
+def placed_bounds(bytes positions not None, matrix):
+    """The least x, y and z, and then the greatest, after a transform of three rows of four. NaN spreads."""
+    cdef double[12] m = matrix
+    cdef double[3] low, high
+    cdef double place
+    cdef Py_ssize_t row, count = vertex_count(positions)
+    cdef const float* point = floats(positions)
+    for row in range(3):
+        low[row], high[row] = INFINITY, -INFINITY
+    for _ in range(count):
+        for row in range(3):
+            place = m[4 * row] * point[0] + m[4 * row + 1] * point[1] + m[4 * row + 2] * point[2]
+            place += m[4 * row + 3]
+            low[row] = place if place < low[row] or place != place else low[row]
+            high[row] = place if place > high[row] else high[row]
+        point += 3
+    return low[0], low[1], low[2], high[0], high[1], high[2]
+
+
 cdef inline float* floats(object data) noexcept:
     return <float*>PyBytes_AS_STRING(data)
 

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from pyengine._core.support.errors import EngineError
-from pyengine.tools import demo, maps, new, package, run
+from pyengine.tools import demo, maps, models, new, package, run
 from pyengine.tools.recording import settle_hash_seed
 from pyengine.values.version import version
 
-_COMMANDS = (demo, new, run, maps, package)
+_COMMANDS = (demo, new, run, maps, models, package)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,8 +8,10 @@ TILED_SUFFIXES = {
     ".tx": "template",
     ".tj": "template",
 }
+MODEL_SUFFIXES = (".gltf", ".glb")
 ASSET_SUFFIXES = (
     *TILED_SUFFIXES,
+    *MODEL_SUFFIXES,
     *(".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".webp", ".qoi", ".svg"),
     *(".wav", ".ogg", ".opus", ".mp3", ".flac"),
     *(".ttf", ".otf", ".ttc"),

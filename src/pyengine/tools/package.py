@@ -179,7 +179,7 @@ def _for_desktop(script: Path, contents: "Contents", target: Path, jit: bool) ->
         replacing.replace(target, built, work / "old", sources)
 
     if report["lacks_gpu"]:
-        advice = "players will have no shaders; run 'python -m pip install zengl', and package again"
+        advice = "players will have no shaders or 3D; run 'python -m pip install zengl', and package again"
         print(f"warning: the extra 'gpu' is not installed, so {advice}", file=sys.stderr)
     _warn_of_unlicensed(report["unlicensed"])
     size = sum((target / file).lstat().st_size for file in replacing.contents_of(target))

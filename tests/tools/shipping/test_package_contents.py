@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from gltf_files import Gltf
 
 from pyengine.tools import package
 from pyengine.tools.cli import main
@@ -294,3 +295,15 @@ def test_a_build_that_is_terminated_leaves_only_the_old_package(monkeypatch):
     with pytest.raises(SystemExit, match="143"):
         main(["package", "game"])
     assert os.listdir("dist") == ["game"] and (COPY / "main.py").exists()
+
+
+def test_a_model_brings_its_buffer_and_textures(capsys):
+    gltf = Gltf()
+    gltf.texture("Textures/OLD%20wood.png")
+    gltf.texture("C:/Users/artist/bark.png")
+    needed = {"kit/tree.gltf": gltf.text("tree.bin"), "kit/tree.bin": "", "kit/textures/old wood.png": ""}
+    needed["kit/bark.png"] = ""
+    write({"game/main.py": "pe.Mesh('../kit/tree.gltf')", "kit/other.bin": "", **needed})
+    assert shipped() == set(needed)
+    write({"kit/tree.gltf": gltf.text(Path("elsewhere.bin").absolute().as_posix()), "elsewhere.bin": ""})
+    assert "by its full path" in refusal(capsys)

@@ -83,16 +83,16 @@ def _samplers(animation: Element) -> dict[tuple[int, _Path], Element]:
 def _names(animations: list[Element]) -> list[str]:
     """An unnamed one is "animation_0", by index; a second "Walk" is "Walk_2". Given names are kept."""
     given = [animation.text("name", "") for animation in animations]
-    taken, names = set(given), []
+    taken, unclaimed, names = set(given), set(given), []
     repeats: dict[str, int] = {}
     for index, own in enumerate(given):
         name = stem = own or f"animation_{index}"
-        is_free = own not in repeats if own else name not in taken
+        is_free = own in unclaimed if own else name not in taken
         while not is_free:
             repeats[stem] = repeats.get(stem, 1) + 1
             name = f"{stem}_{repeats[stem]}"
             is_free = name not in taken
-        repeats.setdefault(own, 1)
+        unclaimed.discard(own)
         taken.add(name)
         names.append(name)
     return names

@@ -45,7 +45,7 @@ class Images:
         try:
             check_whole(data)
             if (size := image_size(BytesIO(data))) is None:
-                raise UnusableFile("it is damaged, or of an unknown format; save it as PNG or JPEG")
+                raise UnusableFile("it is damaged, or is not PNG, JPEG or WebP; save it as one of those")
         except UnusableFile as error:
             raise _about(image, file, error) from None
         self._pixels.spend(size[0] * size[1])

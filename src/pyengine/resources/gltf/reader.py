@@ -3,6 +3,9 @@
 Only what the default scene draws is decoded. All of that is checked, since native loops will trust it.
 """
 
+import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pyengine.resources.gltf import limits
@@ -13,8 +16,10 @@ from pyengine.resources.gltf.images import Images
 from pyengine.resources.gltf.materials import read_material
 from pyengine.resources.gltf.meshes import Meshes
 from pyengine.resources.gltf.nodes import Hierarchy, Nodes
-from pyengine.resources.gltf.sources import Sources
+from pyengine.resources.gltf.sources import Sources, path_of, spellings_of
 from pyengine.resources.model_data import ModelData
+from pyengine.resources.paths import nearby
+from pyengine.resources.resource import UnusableFile
 
 
 def read_model(file: Path) -> ModelData:
@@ -39,3 +44,16 @@ def read_model(file: Path) -> ModelData:
     meshes = {index: reader.read(mesh) for index, mesh in drawn.items()}
     nodes = Nodes(hierarchy, meshes, animations.moved, accessors)
     return ModelData(tuple(nodes.made), animations.read(hierarchy, nodes, accessors))
+
+
+def named_files(file: Path) -> Iterator[Path]:
+    """A model's buffers and images as a player finds them: from its folder, or else by a full path."""
+    root, _ = open_document(Sources(file).read(file))
+    folder = file.parent.absolute()
+    for element in (*root.items("buffers"), *root.items("images")):
+        with suppress(UnusableFile):  # the scene may not need it
+            if spellings := spellings_of(element):
+                path = (
+                    nearby(folder, spellings[0]) if os.path.isabs(spellings[0]) else path_of(element, folder)
+                )
+                yield Path(spellings[0] if path is None else os.path.relpath(path, folder))

@@ -28,11 +28,11 @@ class SideFile(Resource[None]):
         return None
 
 
-def path_of(element: Element, folder: Path) -> Path | None:
-    """The file that a buffer or an image names, which may not exist. None if its data is embedded."""
+def spellings_of(element: Element) -> list[str]:
+    """The paths that the `uri` of a buffer or an image may mean. There are none if its data is embedded."""
     uri = element.text("uri", "")
     if not uri or uri[:5].lower() == "data:":
-        return None
+        return []
     uri = re.sub(r"^file:(//(?=/|\w:))?(/(?=\w:))?", "", uri.replace("\\", "/"))
     # Not every exporter percent-encodes, so a name is also tried as it is written.
     spellings = [unquote(uri).replace("\\", "/"), uri]
@@ -42,6 +42,13 @@ def path_of(element: Element, folder: Path) -> Path | None:
         )
     if "\0" in spellings[0] or len(uri) > 4096 or re.search("[\ud800-\udfff]", uri):
         raise element.error("is not a file's name", "uri")
+    return spellings
+
+
+def path_of(element: Element, folder: Path) -> Path | None:
+    """The file that a buffer or an image names, which may not exist. None if its data is embedded."""
+    if not (spellings := spellings_of(element)):
+        return None
     files = [Path(os.path.normpath(folder / spelling)) for spelling in spellings]
     found = next(filter(os.path.exists, files), None) or next(filter(None, map(twin_of, files)), None)
     return found or nearby(folder, spellings[0]) or files[0]

@@ -21,7 +21,10 @@ from pyengine.tools.shipping.data_paths import paths_in
 from pyengine.tools.shipping.files import EXCLUDED, Selection, may_be_secret
 
 # A full path to any other kind of file, such as /etc/os-release, is taken to mean the player's own.
-_GAME_DATA = (*ASSET_SUFFIXES, ".json", ".txt", ".csv", ".toml", ".xml", ".yaml", ".yml", ".sav", ".rec")
+_GAME_DATA = (
+    *ASSET_SUFFIXES,
+    *(".json", ".txt", ".csv", ".toml", ".xml", ".yaml", ".yml", ".sav", ".rec", ".bin"),
+)
 _MOST_PROBLEMS = 10
 
 

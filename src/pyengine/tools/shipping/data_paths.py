@@ -1,4 +1,4 @@
-"""The paths that a map, a sprite sheet or another JSON file names."""
+"""The paths that a map, a model, a sprite sheet or another JSON file names."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from pyengine.resources.gltf.reader import named_files
 from pyengine.resources.resource import UnusableFile
 from pyengine.resources.sheet_file import read_sheet_file
 from pyengine.tilemap.tiled import limits
@@ -14,7 +15,7 @@ from pyengine.tilemap.tiled.element import MapError
 from pyengine.tilemap.tiled.files import open_document, open_json
 from pyengine.tilemap.tiled.project import SUFFIX
 from pyengine.tilemap.tiled.reader import read_map
-from pyengine.tools.file_kinds import ASSET_SUFFIXES, TILED_SUFFIXES
+from pyengine.tools.file_kinds import ASSET_SUFFIXES, MODEL_SUFFIXES, TILED_SUFFIXES
 
 _OTHER_MAPS = (".xml", ".gz", ".js")
 _FOLLOWED = (*ASSET_SUFFIXES, ".json", ".xml")
@@ -22,6 +23,8 @@ _FOLLOWED = (*ASSET_SUFFIXES, ".json", ".xml")
 
 def paths_in(file: Path) -> set[str]:
     """The paths that a file needs, or may need."""
+    if file.suffix.lower() in MODEL_SUFFIXES:
+        return _files_of_model(file)
     if file.suffix.lower() in (*TILED_SUFFIXES, *_OTHER_MAPS, ".json"):
         with suppress(MapError):
             if (project := read_map(file).project) is not None:  # which a map does not name
@@ -42,6 +45,14 @@ def _named_in(file: Path) -> set[str]:
             with suppress(MapError):
                 return set(_paths(open_document(file, kind, []).values))
     return set()
+
+
+def _files_of_model(file: Path) -> set[str]:
+    """Where it really finds them, which is not always where it says."""
+    try:
+        return {path.as_posix() for path in named_files(file)}
+    except UnusableFile:
+        return set()
 
 
 def _images_of_sheet(file: Path) -> list[str]:

@@ -15,11 +15,12 @@ from typing import Any
 from pyengine.tools.shipping.files import Selection
 
 _SHADED = {"Material", "PostEffect", "Flash", "Outline", "PaletteSwap", "Dissolve", "Blur", "Bloom", "CRT"}
+_DRAWN_IN_3D = {"Camera3D", "Mesh", "Billboard", "Skybox"}
 EXTRAS = {
     "gymnasium": {"Environment"},
     "numpy": {"arrays"},
     "pymunk": {"RigidBody"},
-    "zengl": {*_SHADED, "opengl"},
+    "zengl": {*_SHADED, *_DRAWN_IN_3D, "opengl"},
 }
 """Each optional library, and the names by which a game's code comes to need it."""
 
@@ -65,7 +66,7 @@ def collect(api: Any) -> None:
 
 
 def lacks_gpu(graph: Any) -> bool:
-    """Whether the game has shaders, but the extra that draws them is not installed."""
+    """Whether the game has shaders or 3D, but the extra that draws them is not installed."""
     mentioned = {name for node in game_modules(graph) for name in _names(node.code)}
     return bool(EXTRAS["zengl"] & mentioned) and not find_spec("zengl")
 

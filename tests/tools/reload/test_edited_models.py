@@ -1,0 +1,51 @@
+"""Edits of a model and of the files that it names."""
+
+from gltf_files import Gltf, plain_png
+
+GAME = """
+class Holder(pe.Component):
+    model: pe.Model = pe.Model("a.gltf")
+
+def setup(world):
+    world.spawn(Holder())
+"""
+
+
+def start(session, *, texture=True):
+    gltf = Gltf()
+    gltf.texture("a.png")
+    (session.folder / "a.gltf").write_bytes(gltf.text("a.bin"))
+    (session.folder / "a.bin").write_bytes(gltf.binary)
+    if texture:
+        (session.folder / "a.png").write_bytes(plain_png((255, 0, 0)))
+    return gltf, session.start(GAME).Holder().model
+
+
+def test_a_model_follows_its_own_file_its_buffer_and_its_texture(session):
+    gltf, model = start(session)
+    gltf.node["name"] = "new"
+    assert session.save("a.gltf", gltf.text("a.bin")) == "Reloaded a.gltf\n"
+    assert model.value.nodes[0].name == "new"
+    assert session.save("a.bin", Gltf(range(9)).binary) == "Reloaded a.bin\n"
+    assert model.value.nodes[0].primitives[0].bounds == ((0, 1, 2), (6, 7, 8))
+    assert session.save("a.png", plain_png((0, 0, 255))) == "Reloaded a.png\n"
+    assert model.value.nodes[0].primitives[0].surface.color_texture.pixels.data == b"\0\0\xff\xff"
+
+
+def test_a_half_written_buffer_holds_the_game_and_keeps_the_old_model(session):
+    gltf, model = start(session)
+    old = model.value
+    session.save("a.bin", b"abc")
+    assert "a.bin" in session.problem
+    assert model.value is old
+    session.save("a.bin", gltf.binary)
+    assert session.problem == ""
+
+
+def test_a_texture_that_was_missing_appears_when_it_is_saved(session):
+    _, model = start(session, texture=False)
+    assert "a.png" in session.problem
+    session.save("a.png", plain_png((0, 0, 255)))
+    session.play()
+    assert session.problem == ""
+    assert model.value.nodes[0].primitives[0].surface.color_texture.pixels.data == b"\0\0\xff\xff"

@@ -1,0 +1,72 @@
+"""`pyengine model`."""
+
+import json
+import math
+from pathlib import Path
+
+import pytest
+from gltf_files import Gltf, plain_png
+
+from pyengine.tools.cli import main
+
+
+@pytest.fixture(autouse=True)
+def gltf(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gltf = Gltf([0, 0, 0, 1, 0, 0, 0, 1, 0])
+    gltf.root["nodes"].append({"mesh": 0, "rotation": [0, 0, math.sin(math.pi / 8), math.cos(math.pi / 8)]})
+    gltf.root["scenes"][0]["nodes"].append(1)
+    gltf.clip("translation", "VEC3", [0, 0, 0, 0, 0, 8], times=(0, 2), name="Go")
+    Path("a.glb").write_bytes(gltf.glb())
+    return gltf
+
+
+@pytest.mark.parametrize(
+    ("options", "depth"),
+    [
+        ([], 0),
+        (["--clip", "Go"], 0),
+        (["--clip", "Go", "--time", ".5"], 2),
+        (["--clip", "Go", "--time", "9"], 8),
+    ],
+)
+def test_json_has_each_instance_and_the_bounds_of_the_posed_vertices(capsys, options, depth):
+    assert main(["model", "a.glb", "--json", *options]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["triangles"], facts["clips"]) == (2, ["Go"])
+    assert facts["bounds"] == [pytest.approx([-(0.5**0.5), 0, 0]), pytest.approx([1, 1, depth])]
+
+
+def test_a_description(capsys):
+    assert main(["model", "a.glb"]) == 0
+    assert capsys.readouterr().out == (
+        "a.glb: 2 triangles, 2 nodes, 1 material\n"
+        "size: 1.707 x 1 x 0, from (-0.7071, 0, 0) to (1, 1, 0)\n"
+        "clip 'Go': 2 s\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "problem"),
+    [
+        (["b.glb"], "did you mean 'a.glb'"),
+        (["a.glb", "--clip", "Stop"], "no clip called 'Stop'; it has 'Go'"),
+        (["a.glb", "--time", "1"], "give --clip too"),
+        (["a.glb", "--clip", "Go", "--time", "nan"], "number of seconds"),
+        (["a.glb", "--png", "a.glb"], "name a .png file"),
+    ],
+)
+def test_a_mistake_is_one_line(capsys, words, problem):
+    assert main(["model", *words]) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert problem in err
+
+
+def test_the_picture_never_replaces_a_texture(gltf, capsys):
+    Path("a.png").write_bytes(red := plain_png((255, 0, 0)))
+    gltf.texture("a.png")
+    Path("a.glb").write_bytes(gltf.glb())
+    assert main(["model", "a.glb", "--png", "a.png"]) == 1
+    assert "which the model uses" in capsys.readouterr().err
+    assert Path("a.png").read_bytes() == red
