@@ -1,4 +1,4 @@
-"""A 2D game engine that runs ordinary Python components at native speed.
+"""A 2D and 3D game engine that runs ordinary Python components at native speed.
 
 The names listed here are the whole public API; every submodule is private.
 """

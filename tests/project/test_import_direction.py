@@ -19,7 +19,8 @@ CORE_LAYERS = """
     vm
     ecs
     intrinsics snapshot collision audio
-    navigation render spatial3d
+    navigation render
+    spatial3d
 """
 PACKAGE_LAYERS = """
     _core

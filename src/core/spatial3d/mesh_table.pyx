@@ -64,7 +64,7 @@ cdef class MeshTable:
     cdef list prepare(self):
         """The `PoolItems`, whose items are valid until Python next runs. The collector must be paused."""
         cdef PoolItems known
-        cdef list found = list(self.by_pool.values())
+        cdef list found = [self.by_pool[pool] for pool in self.family.pools if pool in self.by_pool]
         for known in found:
             known.refresh()
         self.placements.prepare()

@@ -53,7 +53,7 @@ class Representation:
     def show(self, drawn: _C, /, *others: Component, x: float = 0.0, y: float = 0.0, **unknown: Never) -> _C:
         """Draw a sprite, shape or text as if on a child of the entity at (x, y), and return it.
 
-        `others`, such as a component that animates it, go on the same entity of the view.
+        `others`, such as a component that animates it or a mesh's `Transform3D`, go on the same entity.
         """
         reject_keywords("show()", unknown, ("x", "y"))
         root = self.__bound("__root__")

@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="pyengine", description="A 2D game engine for Python.")
+    parser = argparse.ArgumentParser(prog="pyengine", description="A 2D and 3D game engine for Python.")
     parser.add_argument("--version", action="version", version=f"pyengine {version()}")
     parser.set_defaults(command=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
