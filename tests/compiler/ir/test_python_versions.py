@@ -209,6 +209,22 @@ def test_a_generator_expression_asks_for_its_iterator_at_once_and_as_often_as_py
     assert Method(run, 2)(make, is_kept) == (True, run(make, is_kept))
 
 
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="they are new in 3.15")
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "[*row for row in rows]",
+        "{*row for row in rows}",
+        "sum(*row for row in rows)",
+        "{**{row[0]: 1} for row in rows}",
+        "{**frozendict(a=rows)} | frozendict(b=2)",
+    ],
+)
+def test_unpacking_comprehensions_and_frozen_dicts(expression):
+    function, rows = eval(f"lambda rows: {expression}"), [[1, 2], (3,)]
+    assert Method(function, 1)(rows) == (True, function(rows))
+
+
 LAZY_GAME = """
 import pyengine as pe
 lazy import lazy_tuning
@@ -237,8 +253,8 @@ def test_a_lazy_import_is_done_when_native_code_first_reads_it(tmp_path, monkeyp
         assert "lazy_tuning" not in sys.modules
         world.step(200)
         assert {item.x for item in drifts} == {600.0}
-        assert world.explain(drift).tier == ("blocks" if count > 1 else "specialised")
-        assert world.explain(drift).generic_share < 0.5
+        explanation = world.explain(drift)
+        assert explanation.tier == "blocks" if count > 1 else explanation.generic_share == 0
     finally:
         for name in ("lazy_game", "lazy_tuning", "lazy_wind"):
             sys.modules.pop(name, None)

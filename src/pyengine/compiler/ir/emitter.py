@@ -7,6 +7,7 @@ before it emits anything with an effect, or anything that `State.known` does not
 """
 
 import math
+import types
 from collections import Counter
 from enum import Enum
 from random import Random
@@ -26,7 +27,8 @@ MOST_REDEFINITIONS = 3  # of a function or a class, before it is no longer assum
 _ANY_CLASS = 0  # in place of an id
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _SCALARS = frozenset({NoneType, bool, int, float, str, bytes, type(NotImplemented), type(...)})
-_DEFINITIONS = frozenset({FunctionType, ModuleType, CodeType, UnionType})
+LAZY_IMPORT = getattr(types, "LazyImportType", None)  # from 3.15
+_DEFINITIONS = frozenset({FunctionType, ModuleType, CodeType, UnionType, LAZY_IMPORT})
 
 
 class Probe(Exception):

@@ -3,18 +3,15 @@
 A global is treated as an attribute of its namespace, so `attributes` shares the dict stores that are here.
 """
 
-import types
 from types import CellType
 from typing import Any
 
 from pyengine._core.intrinsics import primitives
 from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine.compiler.ir.builder import HEADER, Builder
-from pyengine.compiler.ir.emitter import is_data, is_definition, is_number
+from pyengine.compiler.ir.emitter import LAZY_IMPORT, is_data, is_definition, is_number
 from pyengine.compiler.ir.rules.registry import Outcome, rule
 from pyengine.compiler.ir.state import ATTRIBUTE, Value
-
-_LAZY_IMPORT = getattr(types, "LazyImportType", None)  # from 3.15
 
 
 def peek(descriptor: Any, owner: object) -> object:
@@ -50,8 +47,8 @@ def load_name(builder: Builder, namespace: dict[str, Any], name: str) -> Value |
         return builder.state.known[key]
     builder.inspect(holder)
     value, is_assumed = builder.assume_name(namespace, name)
-    if type(value) is _LAZY_IMPORT:
-        return None  # reading it does the import, and puts the result in its place
+    if type(value) is LAZY_IMPORT:
+        return None  # reading it puts the real value in its place, which breaks the assumption
     if is_assumed:
         return builder.constant(value)
     if value is UNBOUND:
