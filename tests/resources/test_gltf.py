@@ -365,6 +365,10 @@ def test_compression_that_is_not_listed_as_required_is_still_refused(gltf, read)
     assert list(TRIANGLE) == placed(read(gltf))
 
 
+def many_indices(gltf):
+    gltf.primitive["indices"] = gltf.accessor("SCALAR", "B", (), count=10**12)
+
+
 def many_instances(gltf):
     zeros = gltf.accessor("VEC3", "f", (), count=10**9)
     gltf.node["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": zeros}}}
@@ -385,7 +389,8 @@ def many_textures(gltf):
 @pytest.mark.parametrize(
     ("inflate", "words"),
     [
-        (accessor_with(bufferView=None, count=10**12), "bytes of vertices"),
+        (accessor_with(bufferView=None, count=10**8), "vertices in one primitive"),
+        (many_indices, "bytes of vertices"),
         (root_with(nodes=[{}] * 200_001), "nodes and instances"),
         (many_instances, "nodes and instances"),
         (lambda gltf: drawn_often(gltf, 300_000, 1000), "vertices and indices"),

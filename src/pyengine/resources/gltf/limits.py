@@ -6,6 +6,7 @@ FILE_BYTES = 1 << 30  # of the model and the files that it names, together
 FILES = 4096
 JSON_VALUES = 10_000_000
 ARRAY_BYTES = 1 << 30  # of vertices, indices and keyframes: once as decoded, and again as used
+VERTICES = 1 << 24  # of one primitive
 PIXELS = 1 << 29
 NODES = 200_000  # with the instances of EXT_mesh_gpu_instancing
 PIECES = 100_000  # primitives, counted for each node that draws them

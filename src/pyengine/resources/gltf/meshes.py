@@ -68,7 +68,9 @@ class Meshes:
         ):
             raise lacking(_DRACO)
         topology = primitive.choice("mode", _TOPOLOGIES, _TRIANGLES)
-        vertices = len(self._accessors.read(attributes, "POSITION", "VEC3")) // 12
+        vertices = attributes.follow("POSITION", "accessors").integer("count")
+        limits.Budget(limits.VERTICES, "vertices in one primitive").spend(vertices)
+        self._accessors.read(attributes, "POSITION", "VEC3")  # so that a false count costs nothing more
         indices = self._indices(primitive, vertices)
         if not indices:
             return None
