@@ -581,3 +581,11 @@ def test_mistakes_in_a_subclass_are_explained(world):
     with pytest.raises(pe.EngineError, match=r"super\(\).__init__\(path\)"):
         user(world, Pathless())
     assert len(world) == 0
+
+
+def test_a_load_may_make_a_resource_in_code():
+    class Generated(pe.Resource):
+        def load(self):
+            return pe.Image.from_pixels(1, 1)
+
+    assert Generated("noise").value.ready

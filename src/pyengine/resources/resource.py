@@ -357,7 +357,7 @@ class Cache:
 
 
 _NOTHING_TO_LOAD = Load(Cache(""), Path(), "a resource made in code")
-_NOTHING_TO_LOAD.done = _NOTHING_TO_LOAD.seen = True
+_NOTHING_TO_LOAD.done = _NOTHING_TO_LOAD.seen = _NOTHING_TO_LOAD._claimed = True  # so that no thread runs it
 
 
 def _stamp_of(file: Path) -> tuple[int, int] | None:
