@@ -40,10 +40,10 @@ TOPICS = {
     "navigation": ("Navigation", "navigation", "NavGrid NavAgent Arrived"),
     "3d": (
         "3D",
-        "3d 3d-transforms",
+        "3d 3d-transforms 3d-animation",
         "Transform3D FlyMovement MouseLook3D "
         "Camera3D Ray Mesh Billboard Sun PointLight AmbientLight Fog Skybox SphereTrigger "
-        "BoxTrigger RayHit3D",
+        "BoxTrigger RayHit3D Animation3D BoneAttachment",
     ),
     "gameplay": (
         "Stock gameplay components",

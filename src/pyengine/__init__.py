@@ -42,6 +42,7 @@ __all__ = [
     "AmbientLight",
     "Anchor",
     "Animation",
+    "Animation3D",
     "AnimationEnded",
     "Arrived",
     "Audio",
@@ -50,6 +51,7 @@ __all__ = [
     "Bloom",
     "Blur",
     "Body",
+    "BoneAttachment",
     "Bounce",
     "Bounds",
     "Box",
@@ -296,6 +298,8 @@ _LAZY = {
     "saves.snapshot": "Snapshot",
     "scene3d.flying": "FlyMovement MouseLook3D",
     "scene3d.transform": "Transform3D",
+    "scene3d.animation": "Animation3D",
+    "scene3d.attachment": "BoneAttachment",
     "scene3d.camera": "Camera3D Ray",
     "scene3d.lights": "AmbientLight Fog PointLight Skybox Sun",
     "scene3d.mesh": "Billboard Mesh",
@@ -375,6 +379,8 @@ if _typing.TYPE_CHECKING:
     from pyengine.saves.settings import Settings
     from pyengine.saves.snapshot import Snapshot
     from pyengine.saves.user_folder import user_folder
+    from pyengine.scene3d.animation import Animation3D
+    from pyengine.scene3d.attachment import BoneAttachment
     from pyengine.scene3d.camera import Camera3D, Ray
     from pyengine.scene3d.flying import FlyMovement, MouseLook3D
     from pyengine.scene3d.lights import AmbientLight, Fog, PointLight, Skybox, Sun

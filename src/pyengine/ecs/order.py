@@ -22,6 +22,7 @@ STOCK_ORDER = """
     NavAgent Navigation Ambient Light Shaded Material PostEffect Flash Outline PaletteSwap Dissolve Blur
     Bloom CRT Transform3D FlyMovement MouseLook3D
     Visual3D Placed Drawable3D Mesh Billboard Camera3D Sun PointLight AmbientLight Fog Skybox
+    Animation3D BoneAttachment
     Trigger3D SphereTrigger BoxTrigger Touches3D
 """.split()  # noqa: SIM905
 

@@ -114,7 +114,7 @@ class SceneRendering:
         ):
             pose = look.rest
             if animation is not None:
-                layers = animation._layers(self._lag if animation.world is self._world else 0.0)
+                layers = animation._layers(look.data, self._lag if animation.world is self._world else 0.0)
                 seen = self._instances.visibility(first, look.reach(layers))
                 traits &= seen | ~_SEEN
                 pose = pieces(look.data, layers) if traits & _SEEN else []

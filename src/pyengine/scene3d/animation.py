@@ -13,13 +13,13 @@ from dataclasses import KW_ONLY, field
 from numbers import Real
 from typing import TypeAlias
 
-from pyengine._core.support.errors import ArgumentError, BadValueError, suggest
+from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine.ecs import state_tests as be
 from pyengine.ecs.checked import CheckedComponent, checked
 from pyengine.ecs.fields import sibling
 from pyengine.ecs.order import Phase
 from pyengine.graphics.animation import AnimationEnded
-from pyengine.resources.model_data import ModelClip
+from pyengine.resources.model_data import ModelClip, ModelData
 from pyengine.scene3d.mesh import Mesh
 from pyengine.scene3d.posing import Layer, clips_by_name
 
@@ -167,16 +167,14 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
             if self._ending:
                 self._end_if_due()
 
-    def _layers(self, lag: float = 0.0) -> list[Layer]:
-        """What `posing.pieces` needs, as it was `lag` seconds ago, which is at most one tick."""
-        clips = self._clips()
-        if clips is None:
-            return []
+    def _layers(self, data: ModelData, lag: float = 0.0) -> list[Layer]:
+        """What `posing.pieces` needs for this model, as of `lag` seconds ago, which is at most one tick."""
+        clips = clips_by_name(data)
         is_moving = lag > 0 and self._advanced_in == self.world.tick - 1 and not self.world.paused
         back = lag * max(self.speed, 0.0) if is_moving else 0.0
         clock, progress, layers = self._clock - back, self._progress(back), []
         for name, time, speed, loop, before, after in self._tracks:
-            weight, clip = before + (after - before) * progress, clips.get(name)
+            weight, clip = before + (after - before) * progress, clips.get(name or next(iter(clips), ""))
             if clip is not None and weight > 0:
                 layers.append((clip, _within(time + speed * clock, clip.duration, loop), weight))
         return layers
@@ -241,7 +239,7 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
     def _known(self, name: str, clips: _Clips) -> str:
         if name in clips or (clips and not name):
             return name if name in clips else next(iter(clips))
-        advice = suggest(name, clips) if clips else "it has no clips at all"
+        advice = f"choose from {', '.join(map(repr, clips))}" if clips else "it has no clips at all"
         raise BadValueError(f"{self._mesh.model!r} has no clip{f' {name!r}' * bool(name)} to play; {advice}")
 
     def _change(

@@ -50,12 +50,18 @@ def clips_by_name(data: ModelData) -> Mapping[str, ModelClip]:
     return _rig_of(data).clips
 
 
+def nodes_by_name(data: ModelData) -> Mapping[str, int]:
+    """The index of the first node with each name."""
+    return _rig_of(data).nodes
+
+
 class _Rig:
     """A model as the core reads it. It does not refer to the `ModelData`, which would then never be freed."""
 
     def __init__(self, data: ModelData) -> None:
         self.rest: list[Piece] | None = None
         self.clips = {clip.name: clip for clip in data.clips}
+        self.nodes = {node.name: index for index, node in reversed([*enumerate(data.nodes)]) if node.name}
         self._skeleton = Skeleton(data.nodes)
         self._tracks: dict[ModelClip, Tracks] = {}
         self._drawn = [(index, node) for index, node in enumerate(data.nodes) if node.primitives]

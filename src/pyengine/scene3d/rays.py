@@ -69,7 +69,7 @@ class Raycaster:
             if ignore is not None and _is_within(mesh.entity, ignore):
                 continue
             animation = mesh.entity.get(Animation3D)
-            pose = look.rest if animation is None else pieces(look.data, animation._layers())
+            pose = look.rest if animation is None else pieces(look.data, animation._layers(look.data))
             for piece in pose:
                 if piece.primitive.topology != "triangles":
                     continue

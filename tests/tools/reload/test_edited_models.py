@@ -2,6 +2,8 @@
 
 from gltf_files import Gltf, plain_png
 
+import pyengine as pe
+
 GAME = """
 class Holder(pe.Component):
     model: pe.Model = pe.Model("a.gltf")
@@ -49,3 +51,22 @@ def test_a_texture_that_was_missing_appears_when_it_is_saved(session):
     session.play()
     assert session.problem == ""
     assert model.value.nodes[0].primitives[0].surface.color_texture.pixels.data == b"\0\0\xff\xff"
+
+
+def test_a_playing_clip_follows_its_edited_keys_and_duration(session):
+    def slide(seconds, distance):
+        gltf = Gltf()
+        gltf.node["name"] = "Hand"
+        gltf.clip("translation", "VEC3", (0, 0, 0, distance, 0, 0), times=(0, seconds), name="Reach")
+        return gltf.glb()
+
+    (session.folder / "a.glb").write_bytes(slide(8, 8))
+    session.start("def setup(world): pass")
+    robot = session.world.spawn(pe.Mesh("a.glb"), pe.Animation3D("Reach", loop=False))
+    session.world.spawn(pe.BoneAttachment("Hand"), parent=robot)
+    session.world.wait_for_resources()
+    session.world.step(60)
+    assert session.save("a.glb", slide(0.5, 3)) == "Reloaded a.glb\n"
+    session.world.step()
+    assert session.world.one(pe.Animation3D).ended
+    assert session.world.one(pe.BoneAttachment).transform3d.x == 3
