@@ -23,6 +23,7 @@ WORKLOADS = (
     "hierarchy",
     "state",
     "sprites",
+    "posing",
     "widgets",
     "maps",
     "startup",
