@@ -45,7 +45,7 @@ PAGES: dict[str, Moves] = {
     "tiled": [("", 20)],
     "ui": [("", 2)],
 }
-DEMOS = {"space": 350, "swarm": 110}  # How many ticks the demo's bot plays.
+DEMOS = {"planets": 50, "space": 350, "swarm": 110}  # How many ticks the demo's bot plays.
 
 
 def play(script: Path, moves: Moves, shot: Path, *arguments: str) -> None:
@@ -93,7 +93,7 @@ def publish(shot: Path, name: str, crop_top: int = 0) -> None:
     world.spawn(place, pe.Sprite(image, origin_x=0, origin_y=0))
     size = image.value.width * scale, (image.value.height - crop_top) * scale
     with pe.Game(world, size=size, headless=True) as game:
-        game.screenshot(PICTURES / f"{name}.png")
+        game.screenshot(PICTURES / f"{name}.{'jpg' if name == 'planets' else 'png'}")  # a sixth of the size
 
 
 def take(name: str, folder: Path) -> None:
