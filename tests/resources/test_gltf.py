@@ -276,6 +276,21 @@ def test_specular_glossiness_becomes_metal_or_paint(gltf, read, diffuse, specula
     assert (*surface.color, surface.metallic, surface.roughness) == pytest.approx((*color, metallic, 0.25))
 
 
+def test_a_specular_map_is_converted_too(gltf, read):
+    material = gltf.texture(plain_png((0, 0, 0)))
+    gltf.texture(plain_png((255, 200, 100)))
+    gltf.primitive["material"] = 0
+    glossy = {
+        "diffuseTexture": {"index": 0},
+        "specularGlossinessTexture": {"index": 1},
+        "glossinessFactor": 0.8,
+    }
+    material |= {"pbrMetallicRoughness": {}, "extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}
+    surface = only(read(gltf)).surface
+    assert list(surface.color_texture.pixels.data) == [255, 200, 100, 255]
+    assert list(surface.metallic_roughness_texture.pixels.data[1:3]) == [51, 255]
+
+
 def test_a_webp_texture_in_a_data_uri(gltf, read):
     file = Path(__file__).parents[1] / "media/orange.webp"
     gltf.texture("data:image/webp;base64," + base64.b64encode(file.read_bytes()).decode().rstrip("="))
@@ -302,6 +317,22 @@ def test_models_share_a_texture_file_and_come_back_from_a_save(gltf, tmp_path):
     first, second = (only(it.model.value).surface.color_texture.pixels for it in loaded.query(Holder))
     assert first is second
     assert loaded.digest() == world.digest()
+
+
+def test_a_save_opens_without_a_model_that_has_gone(gltf, tmp_path):
+    gltf.clip("scale", "VEC3", [1] * 6, name="Walk")
+    (tmp_path / "a.glb").write_bytes(gltf.glb())
+    world = pe.World(assets=tmp_path)
+    world.spawn(pe.Mesh("a.glb"), pe.Animation3D("Walk"))
+    world.wait_for_resources()
+    world.step(2)
+    world.save(tmp_path / "game.sav")
+    del world
+    (tmp_path / "a.glb").unlink()
+    with pytest.warns(RuntimeWarning, match=r"a\.glb"):
+        loaded = pe.World.load(tmp_path / "game.sav", assets=tmp_path)
+    loaded.step(2)
+    assert [mesh.model.value.nodes for mesh in loaded.query(pe.Mesh)] == [()]
 
 
 def accessor_with(**changes):

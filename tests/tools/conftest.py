@@ -1,1 +1,1 @@
-from screens import events, look, play, png, windowed, world  # noqa: F401
+from screens import events, look, play, png, shaded, windowed, world  # noqa: F401

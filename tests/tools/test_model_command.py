@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from gltf_files import Gltf, plain_png
+from screens import Frame
 
 from pyengine.tools.cli import main
 
@@ -70,3 +71,21 @@ def test_the_picture_never_replaces_a_texture(gltf, capsys):
     assert main(["model", "a.glb", "--png", "a.png"]) == 1
     assert "which the model uses" in capsys.readouterr().err
     assert Path("a.png").read_bytes() == red
+
+
+@pytest.mark.parametrize("size", [1e-6, 1e9])
+def test_the_picture_shows_all_of_a_posed_model_of_any_size(shaded, size):
+    shaded()  # which skips this without OpenGL
+    gltf = Gltf([0] * 9)
+    gltf.primitive["targets"] = [
+        {"POSITION": gltf.accessor("VEC3", "f", [-size, 0, 0, size, 0, 0, 0, size, 0])}
+    ]
+    gltf.texture(plain_png((255, 0, 0)))["extensions"] = {"KHR_materials_unlit": {}}
+    gltf.node["translation"] = [5 * size, 0, 0]
+    gltf.clip("weights", "SCALAR", [0, 1], name="Grow")
+    Path("a.glb").write_bytes(gltf.glb())
+    assert main(["model", "a.glb", "--png", "a.png", "--clip", "Grow", "--time", "1"]) == 0
+    frame = Frame(Path("a.png"))
+    assert frame[256, 256] == (255, 0, 0)
+    edges = {frame[at] for along in range(512) for side in (0, 511) for at in ((along, side), (side, along))}
+    assert edges == {(0x39, 0x40, 0x4D)}

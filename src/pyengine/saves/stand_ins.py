@@ -1,10 +1,11 @@
-"""Blank pictures and silence for files that a save needs and the game no longer has."""
+"""Blank pictures, empty models and silence for files that a save needs and the game no longer has."""
 
 import struct
 import warnings
 from typing import Any
 
 from pyengine.resources.media import Image, Music, Pixels, Samples, Sound, Track
+from pyengine.resources.model import Model
 from pyengine.resources.resource import Resource, ResourceError
 from pyengine.resources.sheet import Sheet
 from pyengine.resources.sheet_pixels import Cell, SheetPixels
@@ -33,7 +34,7 @@ class StandIns:
     def supply(self, resource: Resource, extent: Any, error: ResourceError) -> bool:
         """Make a load that has failed succeed. False if nothing can stand in for that kind of resource."""
         load = resource._shared_load
-        if load is None or not isinstance(resource, Image | Sound | Music):
+        if load is None or not isinstance(resource, Image | Sound | Music | Model):
             return False
         load.value = self._blank(resource, extent)
         load.problem = load.cause = None
@@ -51,6 +52,10 @@ class StandIns:
             )
 
     def _blank(self, resource: Resource, extent: Any) -> object:
+        if isinstance(resource, Model):
+            from pyengine.resources.model_data import ModelData
+
+            return ModelData(())
         if isinstance(resource, Sheet) and resource._is_exported:
             width, height, count = map(int, extent or (1, 1, _GUESSED_FRAMES**2))
             count = min(max(count, 1), SHEET_FRAMES)

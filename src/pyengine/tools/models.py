@@ -59,6 +59,10 @@ def _model(options: argparse.Namespace) -> None:
         "clips": [clip.name for clip in data.clips],
     }
     say(json.dumps(facts) if options.json else _describe(options.file, data, facts))
+    if options.png is not None:
+        from pyengine.app.model_picture import save_picture
+
+        save_picture(drawn, bounds, picture)
 
 
 def _layers(data: ModelData, name: str | None, time: float | None) -> list[Layer]:

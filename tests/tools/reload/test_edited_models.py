@@ -70,3 +70,15 @@ def test_a_playing_clip_follows_its_edited_keys_and_duration(session):
     session.world.step()
     assert session.world.one(pe.Animation3D).ended
     assert session.world.one(pe.BoneAttachment).transform3d.x == 3
+
+
+def test_a_mesh_is_drawn_with_its_new_texture(session, shaded):
+    shaded()  # which skips this without OpenGL
+    gltf = Gltf([-9, -9, -1, 9, -9, -1, 0, 9, -1])
+    gltf.texture("a.png")["extensions"] = {"KHR_materials_unlit": {}}
+    (session.folder / "a.glb").write_bytes(gltf.glb())
+    (session.folder / "a.png").write_bytes(plain_png((255, 0, 0)))
+    session.start("def setup(world): world.spawn(pe.Mesh('a.glb')), world.spawn(pe.Camera3D())")
+    assert session.pixel(4, 4) == (255, 0, 0)
+    session.save("a.png", plain_png((0, 0, 255)))
+    assert session.pixel(4, 4) == (0, 0, 255)

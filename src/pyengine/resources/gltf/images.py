@@ -3,6 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
+from pyengine._core.spatial3d.glossiness import convert_maps
 from pyengine.resources.formats import check_whole
 from pyengine.resources.gltf import limits
 from pyengine.resources.gltf.element import Element
@@ -11,7 +12,7 @@ from pyengine.resources.media import Pixels, _read, decode_image
 from pyengine.resources.resource import Resource, UnusableFile
 from pyengine.resources.sizes import image_size
 
-_UNDECODED = Pixels(1, 1, bytes(4))
+_WHITE = Pixels(1, 1, b"\xff" * 4)
 
 
 class TextureFile(Resource[Pixels]):
@@ -24,22 +25,43 @@ class TextureFile(Resource[Pixels]):
 
 
 class Images:
+    """While `is_measuring`, it counts what it is asked for against the limits, and gives placeholders."""
+
     def __init__(self, sources: Sources) -> None:
+        self.is_measuring = True
         self._sources = sources
         self._pixels = limits.Budget(limits.PIXELS, "pixels in its textures", "make them smaller")
         self._copied = limits.Budget(limits.FILE_BYTES, "bytes in its textures", "make them smaller")
         self._origins: dict[str, Path | bytes] = {}  # by place
-        self._files: set[Path] = set()
+        self._placeholders: dict[str | Path, Pixels] = {}  # by place, and by file
         self._decoded: dict[str, Pixels] = {}
+        self._converted: dict[tuple[object, ...], tuple[Pixels, Pixels]] = {}
 
-    def measure(self, image: Element) -> Pixels:
-        """Count an image against the limits, and give a placeholder."""
-        if image.place() in self._origins:
-            return _UNDECODED
+    def pixels(self, image: Element) -> Pixels:
+        return self._measure(image) if self.is_measuring else self._decode(image)
+
+    def converted(
+        self, diffuse: Pixels | None, specular: Pixels, factors: tuple[float, ...]
+    ) -> tuple[Pixels, Pixels]:
+        """The color and metallic-roughness maps that stand for a specular-glossiness material's."""
+        if (key := (diffuse := diffuse or _WHITE, specular, factors)) not in self._converted:
+            if self.is_measuring:
+                # Even the smallest takes some work.
+                self._pixels.spend(2 * max(4096, *(each.width * each.height for each in (diffuse, specular))))
+                self._converted[key] = diffuse, specular
+            else:
+                width, height, colors, finishes = convert_maps(diffuse, specular, factors)
+                self._converted[key] = Pixels(width, height, colors), Pixels(width, height, finishes)
+        return self._converted[key]
+
+    def _measure(self, image: Element) -> Pixels:
+        place = image.place()
+        if place in self._placeholders:
+            return self._placeholders[place]
         file = None if image.has("bufferView") else path_of(image, self._sources.folder)
-        if file in self._files:
-            self._origins[image.place()] = file
-            return _UNDECODED
+        if file is not None and file in self._placeholders:
+            self._origins[place] = file
+            return self._placeholders.setdefault(place, self._placeholders[file])
         data = self._sources.viewed(image) if image.has("bufferView") else self._sources.contents(image)
         self._copied.spend(len(data))
         try:
@@ -49,12 +71,11 @@ class Images:
         except UnusableFile as error:
             raise _about(image, file, error) from None
         self._pixels.spend(size[0] * size[1])
-        self._origins[image.place()] = file or data
-        self._files.update([file] if file else ())
-        return _UNDECODED
+        self._origins[place] = file or data
+        self._placeholders[place] = self._placeholders[file or place] = Pixels(*size, b"")
+        return self._placeholders[place]
 
-    def decode(self, image: Element) -> Pixels:
-        """The pixels of an image that has been measured."""
+    def _decode(self, image: Element) -> Pixels:
         place = image.place()
         if place not in self._decoded:
             origin = self._origins[place]

@@ -1,12 +1,12 @@
 """From a glTF material, with its textures and their extensions, to a `Surface`."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from math import cos, sin, sqrt
+from math import cos, sin
 from typing import Any, Literal, NamedTuple
 
+from pyengine._core.spatial3d.glossiness import convert_factors
 from pyengine.resources.gltf.element import Element, lacking
-from pyengine.resources.media import Pixels
+from pyengine.resources.gltf.images import Images
 from pyengine.resources.model_data import Surface, Texture, Wrap
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp_to_edge", 33648: "mirrored_repeat"}
@@ -17,7 +17,6 @@ _ALPHA_MODES: dict[str, Literal["opaque", "mask", "blend"]] = {
 }
 _NEAREST = 9728
 _GLOSSY = "KHR_materials_pbrSpecularGlossiness"
-_DIELECTRIC = 0.04  # the reflectance of what is not metal
 
 
 class Material(NamedTuple):
@@ -25,24 +24,23 @@ class Material(NamedTuple):
     uv_sets: tuple[int, ...] = (0, 1)  # the TEXCOORD attributes that become a primitive's two sets
 
 
-def read_material(material: Element, pixels_of: Callable[[Element], Pixels]) -> Material:
+def read_material(material: Element, images: Images) -> Material:
     core = material.child("pbrMetallicRoughness")
-    # Where there are both, the core is the author's own conversion.
-    is_glossy = material.has_extension(_GLOSSY) and not (
-        core.has("baseColorTexture") or core.has("baseColorFactor")
-    )
+    is_glossy = material.has_extension(_GLOSSY)
     glossy = material.extension(_GLOSSY)
     is_unlit = material.has_extension("KHR_materials_unlit")
     uses = {"color_texture": glossy.child("diffuseTexture") if is_glossy else core.child("baseColorTexture")}
     if not is_unlit:
         uses["emissive_texture"] = material.child("emissiveTexture")
-        uses["metallic_roughness_texture"] = core.child("metallicRoughnessTexture")
+        uses["metallic_roughness_texture"] = (
+            glossy.child("specularGlossinessTexture") if is_glossy else core.child("metallicRoughnessTexture")
+        )
         uses["normal_texture"] = material.child("normalTexture")
         uses["occlusion_texture"] = material.child("occlusionTexture")
     wanted = {name: _uv_set(use) for name, use in uses.items() if use}
     uv_sets = (0, 1) if max(wanted.values(), default=0) < 2 else (*dict.fromkeys([*wanted.values(), 0]),)[:2]
     textures: dict[str, Any] = {
-        name: _texture(uses[name], uv_sets.index(uv_set), pixels_of)
+        name: _texture(uses[name], uv_sets.index(uv_set), images)
         for name, uv_set in wanted.items()
         if uv_set in uv_sets
     }
@@ -62,39 +60,44 @@ def read_material(material: Element, pixels_of: Callable[[Element], Pixels]) -> 
         is_unlit=is_unlit,
         **textures,
     )
-    return Material(_from_glossy(surface, glossy) if is_glossy else surface, uv_sets)
+    return Material(_from_glossy(surface, glossy, images) if is_glossy else surface, uv_sets)
 
 
-def _from_glossy(surface: Surface, glossy: Element) -> Surface:
-    """The metallic-roughness material that reflects as much. A specular map counts as half-glossy."""
+def _from_glossy(surface: Surface, glossy: Element, images: Images) -> Surface:
+    """The surface's two maps are still the diffuse and the specular one, which are taken to line up."""
     *diffuse, alpha = _fractions(glossy, "diffuseFactor", (1.0, 1.0, 1.0, 1.0))
     specular = _fractions(glossy, "specularFactor", (1.0, 1.0, 1.0))
-    gloss, metallic = _fraction(glossy.number("glossinessFactor", 1.0)), 0.0
-    if glossy.has("specularGlossinessTexture"):
-        gloss /= 2
-    elif not glossy.has("diffuseTexture") and (shine := max(specular)) > _DIELECTRIC:
-        b = max(diffuse) * (1 - shine) / (1 - _DIELECTRIC) + shine - 2 * _DIELECTRIC
-        root = sqrt(b * b - 4 * _DIELECTRIC * (_DIELECTRIC - shine))
-        metallic = _fraction((root - b) / (2 * _DIELECTRIC))
-    red, green, blue = (
-        dull + (bright - dull) * metallic**2 for dull, bright in zip(diffuse, specular, strict=True)
+    gloss = _fraction(glossy.number("glossinessFactor", 1.0))
+    dull, shiny = surface.color_texture, surface.metallic_roughness_texture
+    if shiny is None or surface.is_unlit:
+        # With only a diffuse map, a bright specular color is a careless export far more often than metal.
+        is_painted = dull is not None or surface.is_unlit
+        red, green, blue, metallic = convert_factors(diffuse, (0, 0, 0) if is_painted else specular)
+        return replace(surface, color=(red, green, blue, alpha), metallic=metallic, roughness=1 - gloss)
+    colors, finishes = images.converted(dull and dull.pixels, shiny.pixels, (*diffuse, *specular, gloss))
+    return replace(
+        surface,
+        color=(1.0, 1.0, 1.0, alpha),
+        metallic=1.0,
+        roughness=1.0,
+        color_texture=replace(dull or shiny, pixels=colors),
+        metallic_roughness_texture=replace(shiny, pixels=finishes),
     )
-    return replace(surface, color=(red, green, blue, alpha), metallic=metallic, roughness=1 - gloss)
 
 
 def _uv_set(use: Element) -> int:
     return use.extension("KHR_texture_transform").integer("texCoord", use.integer("texCoord", 0))
 
 
-def image_of(texture: Element) -> Element | None:
+def _image_of(texture: Element) -> Element | None:
     """The image that a texture shows, if it has one that can be decoded."""
     holders = (texture, texture.extension("EXT_texture_webp"))
     return next((holder.follow("source", "images") for holder in holders if holder.has("source")), None)
 
 
-def _texture(use: Element, uv_set: int, pixels_of: Callable[[Element], Pixels]) -> Texture | None:
+def _texture(use: Element, uv_set: int, images: Images) -> Texture | None:
     texture = use.follow("index", "textures")
-    if (image := image_of(texture)) is None:
+    if (image := _image_of(texture)) is None:
         if others := texture.child("extensions").names():
             raise lacking(others[0])
         return None
@@ -106,7 +109,7 @@ def _texture(use: Element, uv_set: int, pixels_of: Callable[[Element], Pixels]) 
     )
     angle = transform.number("rotation", 0.0)
     return Texture(
-        pixels_of(image),
+        images.pixels(image),
         wrap=(sampler.choice("wrapS", _WRAPS, 10497), sampler.choice("wrapT", _WRAPS, 10497)),
         is_smooth=sampler.number("magFilter", 0) != _NEAREST,
         uv_set=uv_set,

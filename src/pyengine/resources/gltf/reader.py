@@ -36,11 +36,10 @@ def read_model(file: Path) -> ModelData:
     }
     images = Images(sources)
     for material in used.values():
-        read_material(material, images.measure)
+        read_material(material, images)
+    images.is_measuring = False
     accessors = Accessors(sources)
-    reader = Meshes(
-        accessors, {index: read_material(material, images.decode) for index, material in used.items()}
-    )
+    reader = Meshes(accessors, {index: read_material(material, images) for index, material in used.items()})
     meshes = {index: reader.read(mesh) for index, mesh in drawn.items()}
     nodes = Nodes(hierarchy, meshes, animations.moved, accessors)
     return ModelData(tuple(nodes.made), animations.read(hierarchy, nodes, accessors))

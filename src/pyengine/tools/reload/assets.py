@@ -12,6 +12,7 @@ from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
 from pyengine.resources.resource import PATIENCE, Load, Resource, ResourceError
 from pyengine.resources.workers import workers
+from pyengine.scene3d.mesh import Drawable3D
 from pyengine.tilemap.source import MapFile
 from pyengine.tools.reload.instances import every
 
@@ -39,7 +40,9 @@ def reload_resources(files: set[Path], done: Callable[[Path], None]) -> None:
             continue
         for file in reads[load]:
             done(file)
-    drawables: list[Sprite | Text] = [*every(Sprite), *every(Text)] if stale else []
+    drawables: list[Sprite | Text | Drawable3D] = (
+        [*every(Sprite), *every(Text), *every(Drawable3D)] if stale else []
+    )
     for drawable in drawables:
         if any(held._shared_load in stale for held in find_resources(attributes_of(drawable))):
             drawable._revision += 1
