@@ -86,6 +86,10 @@ cdef inline PyObject* transform_of_entity(PyObject* handle, PyObject* detail, in
     return NULL
 
 
+cdef inline PyObject* parent_of(PyObject* handle, PyObject* detail, int index) noexcept:
+    return NULL if (<Handle>handle).slot < 0 else <PyObject*>(<Handle>handle).parent_handle
+
+
 cdef inline PyObject* sibling_of(PyObject* record, PyObject* layout, int index) noexcept:
     if <PyObject*>(<Record>record).layout != layout or (<Record>record).pool is None:
         return NULL
@@ -124,6 +128,10 @@ cdef int entity_transform(IrRegister* r, IrInstruction* step) noexcept:
     return follow(transform_of_entity, r, step)
 
 
+cdef int parent(IrRegister* r, IrInstruction* step) noexcept:
+    return follow(parent_of, r, step)
+
+
 cdef int sibling(IrRegister* r, IrInstruction* step) noexcept:
     return follow(sibling_of, r, step)
 
@@ -143,7 +151,7 @@ def peek_link(str name not None, owner, detail, unsigned int index):
     if isinstance(owner, Handle) and name == "entity_world":
         found = world_of_entity(<PyObject*>owner, NULL, 0)
     elif isinstance(owner, Handle) and (<Handle>owner).store is not None and (<Handle>owner).slot >= 0:
-        return owner.get(detail) if name == "component" else owner.transform
+        return owner.get(detail) if name == "component" else getattr(owner, name.removeprefix("entity_"))
     elif isinstance(owner, Record) and name != "sibling":
         found = entity_of(<PyObject*>owner, NULL, 0)
         found = found if name == "entity" else world_of_entity(found, NULL, 0)
@@ -397,6 +405,7 @@ register("entity", entity)
 register("world", world)
 register("entity_world", entity_world)
 register("entity_transform", entity_transform)
+register("parent", parent)
 register("sibling", sibling)
 register("component", component)
 register("time", time)

@@ -13,7 +13,7 @@ _BLOCKS = (
 )
 _IR_CORE = "primitives reflection containers engine spawning destroying"
 _IR = (
-    "runtime prelude bytecode continuation body state emitter makers formats builder liveness joins "
+    "runtime prelude bytecode continuation body state emitter doubles makers formats builder liveness joins "
     "models models.registry models.vectors models.boxes models.linked rules rules.registry rules.arithmetic "
     "rules.sequences rules.variables rules.bare_rows rules.attributes rules.mappings rules.text "
     "rules.operators rules.functions rules.iteration rules.structure rules.classes rules.geometry "
@@ -37,13 +37,22 @@ MODULES = (
     "pyengine.compiler.ir",
     *(f"pyengine.compiler.ir.{name}" for name in _IR.split() if BUILD_REFUSAL is None),
 )
+_VEC3 = "pyengine._core.values.vec3"
+_MODELS_3D = "models models.registry models.vectors models.vectors3d models.quaternions models.linked3d"
+MODULES_3D = (  # for a game that has imported Vec3
+    "pyengine._core.values.quat",
+    "pyengine._core.ecs.linked3d",
+    *(f"pyengine.compiler.ir.{name}" for name in _MODELS_3D.split()),
+    "pyengine.compiler.blocks.vectors",
+    *(["pyengine.compiler.ir.rules.geometry3d"] if BUILD_REFUSAL is None else []),
+)
 _STEP = 0.0012  # the seconds that a slice must have; an import cannot be divided
 _BUILTINS = {name: value for name, value in vars(builtins).items() if not name.startswith("_")}
 
 
 def import_compilers(seconds: float = math.inf) -> bool:
     """Import the compilers: all of them, or one module if time is limited. True if compiling can begin."""
-    return import_in_slices(MODULES, seconds)
+    return import_in_slices(MODULES + MODULES_3D if _VEC3 in sys.modules else MODULES, seconds)
 
 
 def import_in_slices(modules: tuple[str, ...], seconds: float) -> bool:
@@ -58,7 +67,7 @@ def import_in_slices(modules: tuple[str, ...], seconds: float) -> bool:
 
 def pin_builtins(package: str) -> None:
     """Give a package's modules the built-ins as globals, so that replacing one cannot mislead them."""
-    for name in MODULES:
+    for name in MODULES + MODULES_3D:
         if name.startswith(f"{package}.") and name in sys.modules:
             namespace = vars(sys.modules[name])
             namespace |= _BUILTINS | namespace

@@ -47,6 +47,8 @@ cdef class Binding:
     cdef int32_t* rows     # if GATHERED, each lane's row or -1; points into `room` or `route`
     cdef bint complete     # whether no lane's row is -1
     cdef PyObject** pools  # if `pool` is None, each lane's pool
+    cdef const double** vectors  # the numbers of each lane's vector, in the field `found_vector`
+    cdef int found_vector  # -1 if none has been looked up since the block was located
     cdef int32_t* room     # storage for `rows`
 
     cdef Match* matches    # a cache between ticks, by own row >> MATCH_BITS

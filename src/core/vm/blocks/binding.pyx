@@ -8,6 +8,7 @@ either pool changes. A lane whose component the program is not right for is forc
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from libc.math cimport NAN
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcmp, memset
 
@@ -17,9 +18,9 @@ from pyengine._core.storage.store cimport pool_for, record_at
 from pyengine._core.support.attributes cimport (
     own_attribute, put_attribute, shared_key_index, shared_keys_are_full,
 )
-from pyengine._core.support.interpreter cimport is_subclass, list_item, type_version
+from pyengine._core.support.interpreter cimport class_of, is_subclass, list_item, tuple_item, type_version
 from pyengine._core.support.memory cimport resize
-from pyengine._core.vm.blocks.program cimport FIRST_OBJECT, PRESENCE
+from pyengine._core.vm.blocks.program cimport FIRST_OBJECT, FIRST_VECTOR, PRESENCE
 from pyengine._core.vm.blocks.symbols cimport UNUSABLE
 
 cdef extern from "vm/blocks/transfers.h":
@@ -29,6 +30,8 @@ cdef extern from "vm/blocks/transfers.h":
 cdef enum:
     REMEMBERED_ARCHETYPES = 16
     MATCH_BITS = 8  # a whole block's rows
+
+cdef double[4] NO_VECTOR = [NAN, NAN, NAN, NAN]
 
 
 @cython.final
@@ -49,10 +52,13 @@ cdef class Binding:
         PyMem_Free(self.route)
         PyMem_Free(self.matches)
         PyMem_Free(self.pools)
+        PyMem_Free(self.vectors)
 
     cdef int reserve(self, int width) except -1:
         resize(&self.room, width, sizeof(int32_t))
         self.rows = self.room
+        if self.source.vectors:
+            resize(&self.vectors, width, sizeof(double*))
         return resize(&self.pools, width, sizeof(PyObject*))
 
     cdef bint rebind(self) except -1:
@@ -72,6 +78,8 @@ cdef class Binding:
         self.shadowable = False
         for pool in self.usable:
             self.shadowable |= may_shadow(self.source, <Pool>pool)
+        if self.source.vectors:  # nothing reports a change to one
+            return True
         # Nothing reports that another entity's attribute has begun to hide its class's.
         return changed or (self.shadowable and self.reached and len(self.source.unshadowed) > 0)
 
@@ -88,7 +96,7 @@ cdef class Binding:
         cdef const uint8_t* flags = &pool.flags[first]
         cdef int64_t* active = block.active
         cdef uint8_t seen = 0
-        self.pool = pool
+        self.pool, self.found_vector = pool, -1
         block.forcing = False
         if rows == NULL or rows[start + count - 1] - first == count - 1:
             self.first, block.slots = first, &pool.slots[first]
@@ -108,6 +116,7 @@ cdef class Binding:
 
     cdef int locate(self, Block* block, Binding own) except -1:
         """Find a sibling's rows: in place if they are the block's entities in order, else one by one."""
+        self.found_vector = -1
         if self.exact_usable and recall_match(self, own, block.count):
             return 0
         cdef Pool pool = only_pool(self.family)
@@ -173,7 +182,12 @@ cdef class Binding:
         cdef const int32_t* rows = self.rows
         cdef const Cell* cells
         cdef int lane
-        if column <= FIRST_OBJECT:
+        if column <= FIRST_VECTOR:
+            if self.found_vector != (FIRST_VECTOR - column) >> 2:
+                find_vectors(self, (FIRST_VECTOR - column) >> 2, count)
+            for lane in range(count):
+                scratch[lane].f = self.vectors[lane][(FIRST_VECTOR - column) & 3]
+        elif column <= FIRST_OBJECT:
             load_codes(self, FIRST_OBJECT - column, count, scratch)
         elif column == PRESENCE:
             for lane in range(count):
@@ -387,6 +401,27 @@ cdef int load_codes(Binding binding, int field, int count, Cell* scratch) except
             value = binding if found == NULL else <object>found
             mirror[row].i = binding.source.symbols.encode(value, binding.store.world)
         scratch[lane] = mirror[row]
+    return 0
+
+
+cdef int find_vectors(Binding binding, int field, int count) except -1:
+    """A lane whose field holds anything else gets NaNs, and so exits."""
+    cdef PyObject* found
+    cdef PyObject* record
+    cdef Py_ssize_t row, kind
+    cdef int lane
+    name, listed, _ = <tuple>binding.source.vectors[field]
+    cdef tuple classes = <tuple>listed
+    for lane in range(count):
+        row = row_at(binding, lane)
+        record = <PyObject*>None if row < 0 else peek_record(<Pool>pool_at(binding, lane), row)
+        found = NULL if record == <PyObject*>None else own_attribute(record, <PyObject*>name)
+        binding.vectors[lane] = NO_VECTOR
+        for kind in range(0 if found == NULL else len(classes)):
+            if class_of(found) == tuple_item(<PyObject*>classes, kind):
+                binding.vectors[lane] = <const double*>(found + 1)
+                break
+    binding.found_vector = field
     return 0
 
 

@@ -10,6 +10,7 @@ cdef class Source:
     cdef dict assumed          # name -> the class attribute that the compiler saw
     cdef tuple unshadowed      # the names that an instance must not have
     cdef tuple objects         # the object fields that are read as symbols
+    cdef tuple vectors         # those read as vectors: (name, the classes allowed, their count of doubles)
     cdef Symbols symbols
     cdef bint own              # whether it is used on the entity being updated, and not only on others
     cdef bint required         # whether an entity without this component exits

@@ -13,24 +13,35 @@ from pyengine._core.support.interpreter cimport NO_VERSION, type_lookup, type_ve
 from dataclasses import MISSING
 
 
+cdef bint holds_doubles(object cls, int count) except -1:
+    return (
+        type(cls) is type and len(getattr(cls, "__floats_3d__", "")) == count
+        and cls.__basicsize__ >= object.__basicsize__ + count * sizeof(double)
+    )
+
+
 @cython.final
 cdef class Source:
     """A component class, with what the compiler assumed about it."""
 
     def __cinit__(
         self, Layout layout not None, Symbols symbols not None, *, assumed=(), unshadowed=(), objects=(),
-        bint own=True, bint required=False,
+        vectors=(), bint own=True, bint required=False,
     ):
         self.layout = layout
         self.symbols = symbols
         self.assumed = dict(assumed)
         self.unshadowed = tuple(unshadowed)
         self.objects = tuple(objects)
+        self.vectors = tuple([(name, tuple(classes), <int>count) for name, classes, count in vectors])
         self.own = own
         self.required = required
         self.version = NO_VERSION
         if not all([type(name) is str for name in (*self.assumed, *self.unshadowed, *self.objects)]):
             raise TypeError("a Source's assumptions are about names")
+        for name, classes, count in self.vectors:
+            if type(name) is not str or not all([holds_doubles(cls, count) for cls in classes]):
+                raise TypeError("a Source's vectors are Vec3s or Quats")
 
     cdef bint holds(self) except -1:
         cdef PyObject* found

@@ -13,6 +13,7 @@ cdef enum:
     FETCH = -5         # a column of that component
     PRESENCE = -1      # in place of a column: whether the entity has the component
     FIRST_OBJECT = -2  # and counting down from here, the source's object fields
+    FIRST_VECTOR = -1048576  # and from here, four for each of its vector fields, which are only loaded
     NO_REGISTER = -1
     MOST_FUSED_STORES = 32
 

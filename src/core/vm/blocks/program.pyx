@@ -133,6 +133,8 @@ cdef Py_ssize_t count_operations(Program program) noexcept:
     cdef Py_ssize_t index, count = program.transfer_count
     for index in range(program.prologue_length, program.length):
         count += 1 if program.instructions[index].operation >= 0 else 4
+    for index in range(program.load_count):
+        count += 4 * (program.transfers[index].column <= FIRST_VECTOR)
     return count
 
 
@@ -181,7 +183,11 @@ cdef set set_transfers(Program program, tuple loads, tuple stores):
         loading = index < len(loads)
         require(0 <= source < len(program.sources) and (<Source>program.sources[source]).own, "source")
         owner = <Source>program.sources[source]
-        require(FIRST_OBJECT - len(owner.objects) < column < owner.layout.width, "column")
+        if column <= FIRST_VECTOR:
+            vector, place = divmod(FIRST_VECTOR - <object>column, 4)
+            require(loading and vector < len(owner.vectors) and place < owner.vectors[vector][2], "column")
+        else:
+            require(FIRST_OBJECT - len(owner.objects) < column < owner.layout.width, "column")
         require(loading or column != PRESENCE, "column")
         require((program.uniform_count if loading else 0) <= register < program.register_count, "transfer")
         require(register not in loaded, "transfer")

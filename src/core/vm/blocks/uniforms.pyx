@@ -7,7 +7,7 @@ again before each pass and after each exit.
 
 cimport cython
 from cpython.dict cimport PyDict_Next
-from cpython.object cimport PyObject, PyObject_GenericGetAttr
+from cpython.object cimport Py_TPFLAGS_HEAPTYPE, Py_TYPE, PyObject, PyObject_GenericGetAttr
 
 from pyengine._core.support.interpreter cimport (
     PyFunction_Check, has_plain_getattr, is_c_property, is_data_descriptor, is_descriptor, is_slot_member,
@@ -79,12 +79,21 @@ cdef object attribute(object owner, object name, object world):
         PyFunction_Check(pointer) or is_slot_member(pointer) or type(found) is STATIC_METHOD
         or type(found) is TUPLE_FIELD or (owner is world and type(found) is C_METHOD)
         or (owner is world and is_c_property(pointer) and name in WORLD_PROPERTIES)
+        or is_coordinate(owner, name)
     ):
         return NOTHING
     try:
         return PyObject_GenericGetAttr(owner, name)
     except (AttributeError, IndexError, TypeError):  # the last two from a tuple's field on something else
         return NOTHING
+
+
+cdef inline bint is_coordinate(object owner, object name) except -1:
+    """Whether it is a number of a Vec3 or a Quat, and not of a game's subclass."""
+    return (
+        name in ("x", "y", "z", "w") and stored(type(owner), "__floats_3d__") is not NOTHING
+        and not Py_TYPE(owner).tp_flags & Py_TPFLAGS_HEAPTYPE
+    )
 
 
 cdef object function_of(object value, object owner):

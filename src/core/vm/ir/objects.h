@@ -27,6 +27,12 @@ static inline void ir_learn_types(PyObject *python_class, PyObject *vector, PyOb
 
 IR_INLINE int ir_is_plain_data(PyTypeObject *cls) { return cls == ir_plain_data[0] || cls == ir_plain_data[1]; }
 
+/* Vec3 and Quat are plain data too. They are known by name, since a 2D game never imports them. */
+IR_INLINE int ir_is_3d_value(PyTypeObject *cls) {
+    return !strcmp(cls->tp_name, "pyengine._core.values.vec3.Vec3")
+        || !strcmp(cls->tp_name, "pyengine._core.values.quat.Quat");
+}
+
 /* Before 3.12, allocating a container may collect garbage, and so run finalizers. */
 #if PY_VERSION_HEX < 0x030C0000
 IR_INLINE int ir_pause_gc(void) { return PyGC_Disable(); }

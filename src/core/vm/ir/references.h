@@ -26,7 +26,7 @@ static int ir_dies_unseen(PyObject *value, int *allowance) {
     }
     if (cls->tp_finalize != NULL || cls->tp_del != NULL) return 0;
     if (cls->tp_weaklistoffset != 0 && *(PyObject **)((char *)value + cls->tp_weaklistoffset) != NULL) return 0;
-    if (!PyType_IS_GC(cls)) return ir_is_plain_data(cls) || cls == &PyRange_Type;
+    if (!PyType_IS_GC(cls)) return ir_is_plain_data(cls) || cls == &PyRange_Type || ir_is_3d_value(cls);
     while (base->tp_flags & Py_TPFLAGS_HEAPTYPE && base->tp_dealloc == ir_class_dealloc) base = base->tp_base;
     if (base != &PyBaseObject_Type && base != &PyTuple_Type && base != &PyList_Type && base != &PyDict_Type
         && base != &PySet_Type && base != &PyFunction_Type && base != &PyCell_Type && base != &PyMethod_Type

@@ -17,8 +17,10 @@ from pyengine._core.vm.blocks.uniforms import Expectation, Input, Origin, class_
 from pyengine.compiler.blocks.graph import Graph, Node
 from pyengine.compiler.blocks.values import MANAGER, Leave, Outside
 from pyengine.compiler.slicing import checkpoint, paced
+from pyengine.ecs.annotations import own_annotations
+from pyengine.values.points import base_3d
 
-PRESENCE, _FIRST_OBJECT = -1, -2
+PRESENCE, _FIRST_OBJECT, _FIRST_VECTOR = -1, -2, -(1 << 20)  # as in program.pxd
 _OWN_DESCRIPTORS = (FieldDescriptor, WatchedField, GetSetDescriptorType)
 _BUILT_IN = {"transform": Field("transform", Storage.TRANSFORM), "entity": Field("entity", Storage.ENTITY)}
 
@@ -29,6 +31,7 @@ class _ClassAssumptions:
     attributes: dict[str, object] = field(default_factory=dict)
     unshadowed: set[str] = field(default_factory=set)
     objects: list[str] = field(default_factory=list)
+    vectors: list[tuple[str, tuple[type, ...], int]] = field(default_factory=list)
     own: bool = False
     required: bool = False
 
@@ -113,6 +116,25 @@ class Assumptions:
             objects.append(member.name)
         return _FIRST_OBJECT - objects.index(member.name)
 
+    def vector_in(self, cls: type, member: Field) -> str | None:
+        """The name of the 3D class that a field is declared to hold. Each entity's value is checked."""
+        if member.storage is not Storage.OBJECT or member.symbolic:
+            return None
+        if (base := base_3d(type(member.default))) is not None:
+            return str(base.__name__)
+        for owner in cls.__mro__:
+            if (annotation := own_annotations(owner).get(member.name)) is not None:
+                name = annotation if type(annotation) is str else getattr(base_3d(annotation), "__name__", "")
+                return next((known for known in ("Vec3", "Quat") if name.rpartition(".")[2] == known), None)
+        return None
+
+    def vector_columns(self, cls: type, name: str, classes: tuple[type, ...], count: int) -> list[int]:
+        """Where the executor finds each number of a field's vector. All are NaN if it is of another class."""
+        vectors = self._classes[cls].vectors
+        if (name, classes, count) not in vectors:
+            vectors.append((name, classes, count))
+        return [_FIRST_VECTOR - 4 * vectors.index((name, classes, count)) - place for place in range(count)]
+
     def member(self, cls: type, name: str) -> object:
         """What an attribute of a component means: a Field, an Outside, or a descriptor of its class."""
         self.check_plain(cls, "__getattribute__")
@@ -122,7 +144,8 @@ class Assumptions:
         if overrides and not (declared and type(stored) in _OWN_DESCRIPTORS):
             return self.assume(cls, name)
         if declared is not None:
-            if declared.storage is Storage.OBJECT and not (declared.symbolic and overrides):
+            is_usable = (declared.symbolic and overrides) or (self.vector_in(cls, declared) and not overrides)
+            if declared.storage is Storage.OBJECT and not is_usable:
                 raise Leave(
                     f"it uses {cls.__name__}.{name}, which is not a number, enum, string or entity field"
                 )
@@ -162,6 +185,7 @@ class Assumptions:
                 assumed=known.attributes,
                 unshadowed=sorted(known.unshadowed),
                 objects=known.objects,
+                vectors=known.vectors,
                 own=known.own,
                 required=known.required,
             )

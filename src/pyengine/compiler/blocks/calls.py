@@ -9,7 +9,7 @@ from pyengine._core.ecs.world import WorldCore
 from pyengine._core.vm.blocks.uniforms import Expectation
 from pyengine.compiler.blocks import functions, members
 from pyengine.compiler.blocks.context import Context, quote
-from pyengine.compiler.blocks.values import Leave, Method, Outside, Symbol, Value
+from pyengine.compiler.blocks.values import Leave, Method, Outside, Symbol, Value, VectorMethod
 from pyengine.ecs.uniform import UNIFORM_METHODS
 
 
@@ -18,6 +18,13 @@ def call(context: Context, callee: Value, node: ast.Call, evaluate: Callable[[as
     function: object = None
     if isinstance(callee, Outside):
         callee, function = _resolve(context, callee)
+    if context.vectors and (isinstance(callee, VectorMethod) or context.vectors.function(function)):
+        given = [evaluate(argument) for argument in node.args]
+        keywords = {str(keyword.arg): evaluate(keyword.value) for keyword in node.keywords}
+        if not isinstance(callee, VectorMethod):
+            return context.vectors.call_function(function, given, keywords, node)
+        if not keywords:
+            return context.vectors.call_method(callee, given, node)
     name = functions.known_name(function)
     is_query = isinstance(callee, Outside) and _is_uniform_query(function)
     if not isinstance(callee, Method) and (node.keywords or not (name or is_query or function is len)):
@@ -51,6 +58,7 @@ def _resolve(context: Context, callee: Outside) -> tuple[Value, object]:
     """The callee, as a Method if it can be inlined; and the pinned function, if it is a known one."""
     found = context.assumptions.peek(callee)
     usable = type(found.__func__ if type(found) is MethodType else found) is FunctionType
+    usable |= context.vectors is not None and context.vectors.function(found)
     if not (usable or found is len or functions.known_name(found) or callee.steps[-1:] == ("find",)):
         return callee, None
     pinned = context.assumptions.pin(callee)

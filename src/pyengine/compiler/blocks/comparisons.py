@@ -5,7 +5,7 @@ import ast
 from pyengine.compiler.blocks import members
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node
-from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Number, Part, Symbol, Value
+from pyengine.compiler.blocks.values import NONE, OPAQUE, Leave, Number, Part, Symbol, Value, Vector
 
 
 def truth(context: Context, value: Value, node: ast.AST) -> Node:
@@ -16,13 +16,17 @@ def truth(context: Context, value: Value, node: ast.AST) -> Node:
         return value.present
     if isinstance(value, Symbol):
         return context.identities.truth(value.code)
+    if isinstance(value, Vector) and context.vectors:
+        return truth(context, context.vectors.special("__bool__", [value], node), node)
     return context.graph.false if value is NONE else context.numbers.truth(context.number(value, node))
 
 
 def compare(context: Context, operator: ast.cmpop, left: Value, right: Value, node: ast.AST) -> Node:
     if isinstance(left, Number) and isinstance(right, Number) and not isinstance(operator, _NOT_BY_VALUE):
         return context.numbers.compare(operator, left, right)
-    if isinstance(operator, ast.Eq | ast.NotEq):
+    if isinstance(operator, ast.Eq | ast.NotEq) and isinstance(left, Vector) and context.vectors:
+        mask = truth(context, context.vectors.special("__eq__", [left, right], node), node)
+    elif isinstance(operator, ast.Eq | ast.NotEq):
         mask = _equal(context, left, right, node)
     elif isinstance(operator, ast.Is | ast.IsNot):
         mask = _same(context, left, right, node)

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pyengine.compiler.blocks.arithmetic import Arithmetic
 from pyengine.compiler.blocks.assumptions import Assumptions
@@ -26,10 +26,14 @@ from pyengine.compiler.blocks.values import (
     Outside,
     Symbol,
     Value,
+    Vector,
 )
 from pyengine.compiler.slicing import checkpoint
 
-Column: TypeAlias = tuple[type, int]
+if TYPE_CHECKING:
+    from pyengine.compiler.blocks.vectors import Vectors
+
+Column: TypeAlias = tuple[type | Vector, int]  # or one number of a vector that the method has changed
 Inliner: TypeAlias = Callable[["Context", Method, Sequence[Value], Mapping[str, Value]], Value]
 _T = TypeVar("_T")
 # Limits on `Graph.effort`, with loops unrolled and calls inlined. They bound the compile time.
@@ -71,6 +75,8 @@ def quote(node: ast.AST) -> str:
 class Context:
     """What a method and all that it inlines have in common."""
 
+    make_vectors: ClassVar["type[Vectors] | None"] = None  # set by that module, which only 3D games import
+
     def __init__(self, assumptions: Assumptions, inline: Inliner) -> None:
         self.assumptions = assumptions
         self.graph = assumptions.graph
@@ -81,6 +87,8 @@ class Context:
         self.work = 0.0  # the expressions that one entity is likely to evaluate
         self.least_work = 0.0  # the expressions that every entity evaluates
         self.likelihood = 1.0  # of reaching this point, if both sides of a branch are equally likely
+        self.vectors = None if self.make_vectors is None else self.make_vectors(self)
+        self.merged: set[Vector] = set()  # those that a change would have to reach by several names
         self._inline = inline
         self._loop_limit: int | None = None
 
@@ -131,7 +139,14 @@ class Context:
         return value
 
     def field(self, column: Column, state: State | None = None) -> Node:
-        return (state or self.state).fields.get(column) or self.assumptions.load(*column)
+        owner, index = column
+        assigned = (state or self.state).fields.get(column)
+        return assigned or (
+            owner.first[index] if isinstance(owner, Vector) else self.assumptions.load(owner, index)
+        )
+
+    def contents(self, vector: Vector, state: State | None = None) -> tuple[Node, ...]:
+        return tuple(self.field((vector, place), state) for place in range(len(vector.first)))
 
     def here(self) -> Branch:
         return Branch(self.flow.path, self.state.copy())
@@ -179,10 +194,12 @@ class Context:
         for name in first.variables | second.variables:
             bound_a, a = first.variables.get(name, (graph.false, None))
             bound_b, b = second.variables.get(name, (graph.false, None))
-            merged.variables[name] = (graph.select(mask, bound_a, bound_b), self.merge(mask, a, b))
+            merged.variables[name] = (graph.select(mask, bound_a, bound_b), self.merge(mask, a, b, merged))
         return merged
 
-    def merge(self, mask: Node, first: Value | None, second: Value | None) -> Value:
+    def merge(
+        self, mask: Node, first: Value | None, second: Value | None, state: State | None = None
+    ) -> Value:
         """`first` where the mask holds and `second` elsewhere. None is a side that no entity takes."""
         if first is None or second is None or first == second:
             return first or second or OPAQUE
@@ -190,8 +207,13 @@ class Context:
             return self.numbers.select(mask, first, second)
         if isinstance(first, Items) and isinstance(second, Items) and len(first.values) == len(second.values):
             return Items(
-                tuple(self.merge(mask, a, b) for a, b in zip(first.values, second.values, strict=True))
+                tuple(self.merge(mask, a, b, state) for a, b in zip(first.values, second.values, strict=True))
             )
+        if isinstance(first, Vector) and isinstance(second, Vector) and first.cls is second.cls:
+            pairs = zip(self.contents(first, state), self.contents(second, state), strict=True)
+            either = Vector(first.cls, tuple(self.graph.select(mask, a, b) for a, b in pairs))
+            self.merged |= {first, second, either}
+            return either
         if isinstance(first, Outside | Choice) and isinstance(second, Outside | Choice):
             return Choice(mask, first, second)
         one, other = self.identities.code_of(first), self.identities.code_of(second)

@@ -10,7 +10,18 @@ from pyengine.compiler.blocks import calls, comparisons, members, tables
 from pyengine.compiler.blocks.context import Context, quote
 from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.source import Definition
-from pyengine.compiler.blocks.values import NONE, OPAQUE, Items, Leave, Method, Number, Outside, Part, Value
+from pyengine.compiler.blocks.values import (
+    NONE,
+    OPAQUE,
+    Items,
+    Leave,
+    Method,
+    Number,
+    Outside,
+    Part,
+    Value,
+    Vector,
+)
 
 _LARGEST_TUPLE = 256
 
@@ -44,9 +55,12 @@ class Expressions:
             case ast.UnaryOp(ast.Not(), operand):
                 return numbers.of_bool(self.graph.negate(self.condition(operand)))
             case ast.UnaryOp(operator, operand):
-                return numbers.unary(operator, self.number(operand))
+                value = self.value(operand)
+                if isinstance(value, Vector) and context.vectors:
+                    return context.vectors.unary(operator, value, node)
+                return numbers.unary(operator, context.number(value, operand))
             case ast.BinOp(left, operator, right):
-                return numbers.binary(operator, self.number(left), self.number(right))
+                return self.binary(operator, self.value(left), left, right, in_place=False)
             case ast.BoolOp(operator, operands):
                 return self._short_circuit(isinstance(operator, ast.And), operands)
             case ast.Compare(left, operators, rights):
@@ -63,6 +77,18 @@ class Expressions:
             case ast.Call():
                 return self._call(node)
         raise Leave(f"it evaluates {quote(node)}")
+
+    def binary(
+        self, operator: ast.operator, first: Value, left: ast.expr, right: ast.expr, *, in_place: bool
+    ) -> Value:
+        """The result of an operator whose left operand has been evaluated."""
+        context = self.context
+        if context.vectors is None or not isinstance(first, Vector | Items):
+            context.number(first, left)
+        second = self.value(right)
+        if context.vectors and (isinstance(first, Vector) or isinstance(second, Vector)):
+            return context.vectors.binary(operator, first, second, in_place, ast.BinOp(left, operator, right))
+        return context.numbers.binary(operator, context.number(first, left), context.number(second, right))
 
     def number(self, node: ast.expr) -> Number:
         return self.context.number(self.value(node), node)

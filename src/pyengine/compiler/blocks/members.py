@@ -22,6 +22,7 @@ from pyengine.compiler.blocks.values import (
     Part,
     Symbol,
     Value,
+    Vector,
 )
 from pyengine.ecs.component import Transform
 
@@ -41,7 +42,9 @@ def read_outside(context: Context, outside: Outside, node: ast.AST) -> Value:
         outside.arguments is not None and expectation is not Expectation.THE_SAME
     ):
         raise Leave(f"it reads {quote(node)}")
-    return NONE if expectation is Expectation.THE_SAME else outside
+    if expectation is Expectation.THE_SAME:
+        return NONE
+    return outside if context.vectors is None else context.vectors.of_outside(outside, node)
 
 
 def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]:
@@ -50,6 +53,8 @@ def items_of(context: Context, value: Value, node: ast.AST) -> tuple[Value, ...]
         value = context.apply(value, lambda one: Items(items_of(context, one, node)), node)
     if isinstance(value, Items):
         return value.values
+    if isinstance(value, Vector) and context.vectors:
+        return context.vectors.items(value)
     if isinstance(value, Outside):
         length = context.assumptions.peek(value.then(None))
         if isinstance(length, int) and length <= MOST_ITEMS:
@@ -85,6 +90,8 @@ def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> V
         return _member(context, present(context, owner), name)
     if isinstance(owner, Outside):
         return read_outside(context, owner.then(name), node)
+    if isinstance(owner, Vector) and context.vectors:
+        return context.vectors.get(owner, name, node)
     if isinstance(owner, Choice):
         return context.apply(owner, lambda one: get_attribute(context, one, name, node), node)
     if is_entity(owner) and name in ("transform", "alive", "world"):
@@ -101,6 +108,9 @@ def get_attribute(context: Context, owner: Value, name: str, node: ast.AST) -> V
 
 def set_attribute(context: Context, owner: Value, name: str, value: Value, node: ast.AST) -> None:
     assumptions = context.assumptions
+    if isinstance(owner, Vector) and context.vectors:
+        context.vectors.set(owner, name, value, node)
+        return
     if not isinstance(owner, Part) or owner.entity is not None:
         raise Leave(f"it assigns {quote(node)}, which is not a field of its own entity")
     owner = present(context, owner)
@@ -113,6 +123,8 @@ def set_attribute(context: Context, owner: Value, name: str, value: Value, node:
         raise Leave(f"it assigns {quote(node)}")
     if type(member) is not Field or member.storage not in (*_COLUMN_TYPES, Storage.OBJECT):
         raise Leave(f"it assigns {quote(node)}, which is not a declared field")
+    if assumptions.vector_in(owner.cls, member):
+        raise Leave(f"it assigns {quote(node)}, which is not a number, enum, string or entity field")
     column = (owner.cls, assumptions.column(owner.cls, member))
     if member.storage is Storage.OBJECT:
         stored = context.identities.check_store(context.field(column), value, quote(node))
@@ -176,6 +188,10 @@ def _field(context: Context, part: Part, member: Field) -> Value:
         sibling, optional = member.link()
         return _part(context, part.entity, sibling, required=not optional)
     where = f"{part.cls.__name__}.{member.name}"
+    if name := context.assumptions.vector_in(part.cls, member):
+        if context.vectors is None:
+            raise Leave(f"it uses {where}, which is not a number, enum, string or entity field")
+        return context.vectors.of_field(part, member, name)
     if member.storage is Storage.OBJECT and part.entity is not None:
         raise Leave(f"it reads {where} of another entity, and that is not a number")
     column = (part.cls, context.assumptions.column(part.cls, member))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from pyengine.compiler.blocks.assumptions import Assumptions
-from pyengine.compiler.blocks.context import Column, Context, State
+from pyengine.compiler.blocks.context import Context, State
 from pyengine.compiler.blocks.expressions import Expressions
 from pyengine.compiler.blocks.graph import Node
 from pyengine.compiler.blocks.source import Definition, find_definition
@@ -14,6 +14,7 @@ from pyengine.compiler.blocks.statements import RESULT, Body
 from pyengine.compiler.blocks.values import MANAGER, Leave, Method, Part, Site, Value
 
 _DEEPEST_CALL = 6
+_MODELS = "pyengine.compiler.ir.models."  # which stand for one call, however they are divided
 _NOT_PLAIN = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
@@ -22,7 +23,7 @@ _VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 class Translation:
     """A whole method, as the final value of each field that it may assign."""
 
-    results: dict[Column, Node]
+    results: dict[tuple[type, int], Node]
     exit_codes: Node
     sites: tuple[Site, ...]
     work: float  # about how many expressions it evaluates for one entity
@@ -45,7 +46,8 @@ def translate(assumptions: Assumptions, function: FunctionType) -> Translation:
         line, reason = flow.exits.get(graph.true, sites[-1])
         raise Leave(reason, line)
     context.join(body.returns)
-    return Translation(context.state.fields, flow.exit_codes(), sites, context.work, context.least_work)
+    results = {(cls, at): node for (cls, at), node in context.state.fields.items() if isinstance(cls, type)}
+    return Translation(results, flow.exit_codes(), sites, context.work, context.least_work)
 
 
 def _inline(
@@ -53,7 +55,7 @@ def _inline(
 ) -> Value:
     flow, name = context.flow, method.function.__name__
     caller, path = context.state, flow.path
-    if len(flow.calls) >= _DEEPEST_CALL:
+    if sum(not str(called.__module__).startswith(_MODELS) for called in flow.calls) >= _DEEPEST_CALL:
         raise Leave(f"calls nest more than {_DEEPEST_CALL} deep")
     if method.function not in context.assumptions.inlined:
         context.assumptions.inlined.append(method.function)

@@ -115,14 +115,12 @@ class Body:
     def _augment(self, node: ast.AugAssign) -> None:
         context, expressions, target = self.context, self.expressions, node.target
         if not isinstance(target, ast.Attribute):
-            self._assign(
-                target,
-                context.numbers.binary(node.op, expressions.number(target), expressions.number(node.value)),
-            )
+            old = expressions.value(target)
+            self._assign(target, expressions.binary(node.op, old, target, node.value, in_place=True))
             return
         owner, name = expressions.value(target.value), expressions.definition.mangle(target.attr)
-        old = context.number(members.get_attribute(context, owner, name, target), target)
-        new = context.numbers.binary(node.op, old, expressions.number(node.value))
+        old = members.get_attribute(context, owner, name, target)
+        new = expressions.binary(node.op, old, target, node.value, in_place=True)
         members.set_attribute(context, owner, name, new, target)
 
     def _jumps(self) -> int:

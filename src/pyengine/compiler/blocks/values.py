@@ -99,6 +99,22 @@ class Method:
     receiver: tuple["Value", ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Vector:
+    """A Vec3 or a Quat. Its numbers may change, so read them with `Context.contents`."""
+
+    cls: type
+    first: tuple[Node, ...]  # the numbers that it was made with
+    link: tuple[Part, str] | None = None  # the component and the property that it writes to
+    shared_as: str | None = None  # where it was read, if the method did not make it
+
+
+@dataclass(frozen=True)
+class VectorMethod:
+    vector: Vector
+    name: str
+
+
 @dataclass(frozen=True)
 class Marker:
     """A value of which only the sort is known."""
@@ -112,4 +128,4 @@ OPAQUE = Marker("a value that can only be passed on, such as one that differs in
 MANAGER = Outside(Origin.MANAGER)
 WORLD = Outside(Origin.WORLD)
 
-Value: TypeAlias = Number | Symbol | Part | Items | Method | Outside | Choice | Marker
+Value: TypeAlias = Number | Symbol | Part | Items | Method | Outside | Choice | Vector | VectorMethod | Marker

@@ -18,7 +18,7 @@ from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import UNBOUND
 from pyengine._core.vm.ir.routine import Routine
-from pyengine.compiler.ir import makers
+from pyengine.compiler.ir import doubles, makers
 from pyengine.compiler.ir.body import Body, body_of
 from pyengine.compiler.ir.bytecode import Unsupported
 from pyengine.compiler.ir.emitter import (
@@ -306,6 +306,10 @@ class Builder(Emitter):
         elif maker is Vec2 or maker is Box:
             table = self.constant(array("h", parts).tobytes())
             self.intrinsic("new_vec2" if maker is Vec2 else "new_box", value, table, exit=None)
+            for index, part in enumerate(parts):
+                self.remember((DOUBLE, value, index), part)
+        elif doubles.is_plain(maker):
+            self._emit_with("MAKE", value, self.constant(maker), parts)
             for index, part in enumerate(parts):
                 self.remember((DOUBLE, value, index), part)
         elif maker is makers.new_instance:

@@ -5,15 +5,13 @@ local goes only if nothing could see its object die.
 """
 
 from pyengine._core.intrinsics import primitives
-from pyengine._core.values.box import Box
-from pyengine._core.values.vec2 import Vec2
-from pyengine.compiler.ir import makers
+from pyengine.compiler.ir import doubles, makers
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.state import State, Value
 
-# These have no finalizer and take no weak reference.
-_INERT_CLASSES = str, Vec2, Box, range
-_INERT_MAKERS = Vec2, Box, makers.test, makers.text, makers.transform, makers.new_tuple, primitives.build_list
+# These, like the plain classes of `doubles`, have no finalizer and take no weak reference.
+_INERT_CLASSES = str, range
+_INERT_MAKERS = makers.test, makers.text, makers.transform, makers.new_tuple, primitives.build_list
 
 
 def dead_locals(state: State) -> dict[int, bool]:
@@ -44,9 +42,10 @@ def can_drop_early(state: State, value: Value, needed: set[Value]) -> bool:
     """
     if value in state.virtuals:
         maker, parts, _ = state.virtuals[value]
-        if value in needed and maker not in _INERT_MAKERS:
+        if value in needed and maker not in _INERT_MAKERS and not doubles.is_plain(maker):
             return False
         return all(can_drop_early(state, part, needed) for part in parts)
     if value in state.owned or value in state.borrowed:  # a borrowed one may yet lose its holder
-        return any(state.types[value] is inert for inert in _INERT_CLASSES)
+        cls = state.types[value]
+        return doubles.is_plain(cls) or any(cls is inert for inert in _INERT_CLASSES)
     return True

@@ -18,7 +18,7 @@ Key: TypeAlias = tuple[Any, ...]  # of `State.known`: a kind, the value that it 
 ATTRIBUTE = "attribute"  # with its name; a global is an attribute of its namespace
 UNSHADOWED = "unshadowed"  # the instance has no attribute of that name
 LINK = "link"  # what only Python can change, such as a component's transform
-DOUBLE = "double"  # a field of a Vec2 or a Box, by offset
+DOUBLE = "double"  # a field of one of the classes of doubles.py, by offset
 ITEM = "item"  # of a tuple, by index
 LASTING = frozenset({ATTRIBUTE, UNSHADOWED, LINK, DOUBLE, ITEM})
 # And kinds that cannot.

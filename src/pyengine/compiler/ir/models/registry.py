@@ -27,9 +27,14 @@ class Kind(Enum):
     """A Vec2, or a tuple or list of two numbers, as two floats."""
     AREA = "area"
     """A Box, or a tuple of four numbers, as four floats."""
+    TRIPLE = "triple"
+    """A Vec3, or a tuple or list of three numbers, as three floats."""
+    QUAT = "quat"
+    """A Quat, as four floats."""
 
 
 OBJECT, NUMBER, POINT, AREA = Kind.OBJECT, Kind.NUMBER, Kind.POINT, Kind.AREA
+TRIPLE, QUAT = Kind.TRIPLE, Kind.QUAT
 
 
 class Model(NamedTuple):
@@ -38,7 +43,7 @@ class Model(NamedTuple):
 
 
 # By class and "name", "get name", "set name", or "before name", which runs ahead of a write to a plain field.
-# Those of "__new__" stand for calling the class, and have no self.
+# Those of "__new__" stand for calling the class. They and those of static methods have no self.
 MODELS: dict[tuple[type, str], list[Model]] = {}
 
 

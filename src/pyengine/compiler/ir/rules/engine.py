@@ -80,6 +80,8 @@ def _set_field(builder: Builder, owner: Value, name: str, descriptor: object, va
     if builder.maker(owner):
         component, row = builder.parts(owner)
         builder.emit("SET_POSE", value, component, row, d=field[2], exit=builder.give_up())
+    elif builder.state.known.get((ATTRIBUTE, owner, name)) == value:  # as after `position += step`
+        return builder.none
     else:
         builder.emit("SET_COLUMN", value, owner, d=field[2], pointer=field[0], exit=builder.give_up())
     return variables.stored(builder, _identity(builder, owner), name, value)
@@ -147,6 +149,7 @@ _register_link(ComponentCore, "entity", "entity")
 _register_link(ComponentCore, "world", "world")
 _register_link(Entity, "transform", "entity_transform")
 _register_link(Entity, "world", "entity_world")
+_register_link(Entity, "parent", "parent")
 
 
 @getter(vars(ComponentCore)["transform"])

@@ -1,6 +1,6 @@
 """Vec2 and Box: their fields directly, and their methods through the models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyengine._core.ecs.component import ComponentCore
@@ -8,7 +8,7 @@ from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import HIDDEN_FILES
-from pyengine.compiler.ir import prelude, runtime
+from pyengine.compiler.ir import doubles, prelude, runtime
 from pyengine.compiler.ir.builder import HEADER, Builder
 from pyengine.compiler.ir.emitter import extends
 from pyengine.compiler.ir.models import boxes, linked, vectors
@@ -18,10 +18,14 @@ from pyengine.compiler.ir.rules.registry import Outcome, Tail, getter, rule, set
 from pyengine.compiler.ir.state import DOUBLE, RESULT, Value
 
 REGISTERED = boxes, linked, vectors  # imported for their models
-_FIELDS: dict[type, str] = {Vec2: "xy", Box: "xywh"}
+# The classes that fit a kind of argument, and how many numbers they must hold.
+SHAPES: dict[Kind, tuple[tuple[type, ...], int]] = {
+    Kind.POINT: ((Vec2, LinkedVec2, tuple, list), 2),
+    Kind.AREA: ((Box, tuple), 4),
+}
 
 
-def _floats(builder: Builder, values: Sequence[Value] | None) -> list[Value] | None:
+def floats(builder: Builder, values: Sequence[Value] | None) -> list[Value] | None:
     numbers = [builder.typed(value) for value in values or ()]
     if values is None or not arithmetic.are_numbers(builder, *numbers):
         return None
@@ -32,44 +36,52 @@ def _may_be(builder: Builder, kind: Kind, value: Value) -> bool:
     cls = builder.cls(value)
     if kind is Kind.OBJECT or kind is Kind.NUMBER:
         return kind is Kind.OBJECT or arithmetic.are_numbers(builder, value)
-    classes, count = ((Vec2, LinkedVec2, tuple, list), 2) if kind is Kind.POINT else ((Box, tuple), 4)
+    classes, count = SHAPES[kind]
     return any(cls is item for item in classes) and sequences.length_now(builder, value) == count
+
+
+def flattened(builder: Builder, kinds: Sequence[Kind], arguments: Sequence[Value]) -> list[Value] | None:
+    """The arguments as a model of these kinds receives them; None if they do not fit."""
+    if len(kinds) != len(arguments) or not all(map(_may_be, [builder] * len(kinds), kinds, arguments)):
+        return None
+    given: list[Value] = []
+    for kind, value in zip(kinds, arguments, strict=True):
+        items = sequences.exactly(builder, value, SHAPES[kind][1]) if kind in SHAPES else [value]
+        converted = items if kind is Kind.OBJECT else floats(builder, items)
+        if converted is None:
+            return None
+        given += converted
+    return given
+
+
+def is_within(builder: Builder, model: Callable[..., object]) -> bool:
+    return any(activation.body.code is model.__code__ for activation in builder.state.activations())
 
 
 def modelled(builder: Builder, cls: type, name: str, arguments: Sequence[Value]) -> Outcome:
     """A call of the first model that fits. Within a model, the same call reaches the real method."""
     arguments = [builder.typed(value) for value in arguments]
-    if name != "__new__" and builder.cls(arguments[0]) not in (cls, LinkedVec2):
+    has_self = name != "__new__" and type(vars(cls).get(name)) is not staticmethod
+    if has_self and doubles.plain_form(builder.cls(arguments[0])) is not doubles.plain_form(cls):
         return None
     for kinds, function in MODELS.get((cls, name), ()):
         if len(kinds) == len(arguments) and all(map(_may_be, [builder] * len(kinds), kinds, arguments)):
-            if any(activation.body.code is function.__code__ for activation in builder.state.activations()):
-                return None
-            given: list[Value] = []
-            for kind, value in zip(kinds, arguments, strict=True):
-                count = 2 if kind is Kind.POINT else 4
-                items = (
-                    [value]
-                    if kind in (Kind.OBJECT, Kind.NUMBER)
-                    else sequences.exactly(builder, value, count)
-                )
-                converted = items if kind is Kind.OBJECT else _floats(builder, items)
-                if converted is None:
-                    return None
-                given += converted
-            return Tail(builder.constant(function), given)
+            given = None if is_within(builder, function) else flattened(builder, kinds, arguments)
+            return None if given is None else Tail(builder.constant(function), given)
     return None
 
 
-def _register_class(cls: type, fields: str) -> None:
-    @rule(cls)
-    def construct(builder: Builder, *arguments: Value) -> Outcome:
-        parts = _floats(builder, arguments) if len(arguments) == len(fields) else None
-        return (
-            modelled(builder, cls, "__new__", arguments)
-            if parts is None
-            else builder.virtual(cls, cls, parts)
-        )
+def construct(builder: Builder, cls: type, arguments: Sequence[Value]) -> Outcome:
+    parts = floats(builder, arguments) if len(arguments) == doubles.count_of(cls) else None
+    return modelled(builder, cls, "__new__", arguments) if parts is None else builder.virtual(cls, cls, parts)
+
+
+def register(cls: type, fields: str) -> None:
+    """Add the rules for a class's constructor, fields and items, and for the methods that have models."""
+    for owner, name in MODELS:
+        if owner is cls:
+            _register_model(cls, name)
+    rule(cls)(lambda builder, *arguments: construct(builder, cls, arguments))
 
     @getter(*[vars(cls)[name] for name in fields])
     def read(builder: Builder, owner: Value, name: str, descriptor: Any) -> Outcome:
@@ -79,7 +91,7 @@ def _register_class(cls: type, fields: str) -> None:
     @setter(*[vars(cls)[name] for name in fields])
     def write(builder: Builder, owner: Value, name: str, descriptor: Any, value: Value) -> Outcome:
         return (
-            _set_field(builder, owner, fields.index(descriptor.__name__), value)
+            set_field(builder, owner, fields.index(descriptor.__name__), value)
             if extends(builder.cls(owner), cls)
             else None
         )
@@ -99,13 +111,13 @@ def _register_class(cls: type, fields: str) -> None:
         return (
             None
             if place is None or builder.cls(owner) is not cls
-            else _set_field(builder, owner, place, value)
+            else set_field(builder, owner, place, value)
         )
 
     rule(vars(cls)["__len__"])(lambda builder, owner: builder.constant(len(fields)))
 
 
-def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outcome:
+def set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outcome:
     if not arithmetic.are_numbers(builder, value):
         return None
     value = arithmetic.as_float(builder, value)
@@ -121,7 +133,7 @@ def _set_field(builder: Builder, owner: Value, index: int, value: Value) -> Outc
 
 @rule(LinkedVec2)
 def _link(builder: Builder, x: Value, y: Value, owner: Value, x_name: Value, y_name: Value) -> Outcome:
-    point = _floats(builder, (x, y))
+    point = floats(builder, (x, y))
     if (
         point is None
         or not extends(builder.cls(owner), ComponentCore)
@@ -159,7 +171,7 @@ def _write_linked(builder: Builder, owner: Value, name: str, descriptor: Any, va
 def _write_plainly(builder: Builder, descriptor: Value, owner: Value, value: Value) -> Outcome:
     is_vector = extends(builder.cls(owner), Vec2)
     return (
-        _set_field(builder, owner, "xy".index(builder.value(descriptor).__name__), value)
+        set_field(builder, owner, "xy".index(builder.value(descriptor).__name__), value)
         if is_vector
         else None
     )
@@ -189,7 +201,7 @@ def _in_one_step(builder: Builder, name: str, box: Value, *arguments: Value) -> 
     if name == "contains" and kinds == [Box, Box] and not builder.maker(arguments[0]):
         return builder.compute("encloses", bool, box, *arguments)
     if name == "collidepoint" and kinds[0] is Box and len(arguments) in (1, 2):
-        point = _floats(
+        point = floats(
             builder, sequences.exactly(builder, arguments[0], 2) if len(arguments) == 1 else arguments
         )
         return None if point is None else builder.compute("covers", bool, box, *point)
@@ -203,6 +215,9 @@ def _register_model(cls: type, name: str) -> None:
     HIDDEN_FILES.update(model.function.__code__.co_filename for model in MODELS[cls, name])
     verb, _, attribute = name.rpartition(" ")
     subject = vars(cls)[attribute]
+    if type(subject) is staticmethod and name != "__new__":
+        rule(subject.__func__)(lambda builder, *given: modelled(builder, cls, name, given))
+        return
     if verb == "get":
         getter(subject)(lambda builder, owner, *_: modelled(builder, cls, name, [owner]))
     elif verb == "set":
@@ -213,7 +228,6 @@ def _register_model(cls: type, name: str) -> None:
         )
 
 
-for _cls, _fields in _FIELDS.items():
-    _register_class(_cls, _fields)
-for _cls, _name in MODELS:
-    _register_model(_cls, _name)
+register(Vec2, "xy")
+register(Box, "xywh")
+HIDDEN_FILES.add(linked.write_x_through.__code__.co_filename)

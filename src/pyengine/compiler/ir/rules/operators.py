@@ -6,12 +6,9 @@ from collections.abc import Callable
 from types import FunctionType, NoneType
 from typing import Any
 
-from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.intrinsics import primitives, reflection
-from pyengine._core.values.box import Box
-from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import UNBOUND
-from pyengine.compiler.ir import makers, prelude
+from pyengine.compiler.ir import doubles, makers, prelude
 from pyengine.compiler.ir.builder import Builder
 from pyengine.compiler.ir.emitter import extends, is_number
 from pyengine.compiler.ir.rules import arithmetic, sequences, text
@@ -77,7 +74,7 @@ def _by_protocol(
         if type(method) is not FunctionType:
             return (
                 Tail(builder.constant(method), [owner, other])
-                if builder.cls(owner) in (Vec2, LinkedVec2, Box)
+                if doubles.count_of(builder.cls(owner))
                 else None
             )
         given = [left, right, builder.constant(tuple(steps[index + 1 :])), builder.constant(symbol)]
@@ -88,7 +85,11 @@ def _by_protocol(
 def _may_dispatch(builder: Builder, left: Value, right: Value) -> bool:
     """Whether the left operand is asked first, and a number there would decline."""
     first, second = builder.cls(left), builder.cls(right)
-    if first is None or second is None or (second not in (first, LinkedVec2) and extends(second, first)):
+    if (
+        first is None
+        or second is None
+        or (second is not first and extends(second, first) and not doubles.count_of(second))
+    ):
         return False
     return not any(
         is_number(a) and (extends(b, int) or extends(b, float)) for a, b in ((first, second), (second, first))
@@ -137,7 +138,7 @@ def _binary(builder: Builder, name: str, in_place: bool, left: Value, right: Val
     if name == "or" and first is second is type and left < 0 and right < 0:
         return builder.constant(builder.value(left) | builder.value(right))
     if not _may_dispatch(builder, left, right) or (
-        _is_among(second, (list, str, deque)) and first not in (Vec2, LinkedVec2, Box)
+        _is_among(second, (list, str, deque)) and not doubles.count_of(first)
     ):
         return None
     steps = (

@@ -5,12 +5,9 @@ import math
 from collections import deque
 from typing import Any
 
-from pyengine._core.ecs.linked_vec2 import LinkedVec2
 from pyengine._core.intrinsics import primitives
-from pyengine._core.values.box import Box
-from pyengine._core.values.vec2 import Vec2
 from pyengine._core.vm.ir.frames import UNBOUND
-from pyengine.compiler.ir import makers, runtime
+from pyengine.compiler.ir import doubles, makers, runtime
 from pyengine.compiler.ir.builder import HEADER, WORD, Builder
 from pyengine.compiler.ir.emitter import built_in_base, extends
 from pyengine.compiler.ir.rules import arithmetic
@@ -101,7 +98,7 @@ def tuple_items(builder: Builder, value: Value, count: int) -> list[Value]:
 
 
 def field(builder: Builder, value: Value, index: int) -> Value:
-    """One of the doubles of a Vec2 or a Box."""
+    """One of the doubles of a vector, a Quat or a Box."""
     if builder.maker(value):
         return builder.parts(value)[index]
     result = builder.state.known.get((DOUBLE, value, index))
@@ -112,10 +109,10 @@ def field(builder: Builder, value: Value, index: int) -> Value:
 
 
 def length_now(builder: Builder, value: Value) -> int | None:
-    """The sampled length of a sequence, a Vec2 or a Box; else None."""
+    """The sampled length of a sequence or a class of `doubles`; else None."""
     cls = builder.cls(value)
-    if cls is Vec2 or cls is LinkedVec2 or cls is Box:
-        return 4 if cls is Box else 2
+    if doubles.count_of(cls):
+        return doubles.count_of(cls)
     items = known_items(builder, value)
     if not is_sequence(builder, value) or (items is None and not builder.may_guess()):
         return None
@@ -125,10 +122,10 @@ def length_now(builder: Builder, value: Value) -> int | None:
 
 
 def exactly(builder: Builder, value: Value, count: int) -> list[Value] | None:
-    """The items of a sequence, a Vec2 or a Box, with a guard that there are `count` of them."""
+    """The items of a sequence or a class of `doubles`, with a guard that there are `count` of them."""
     if length_now(builder, value) != count:
         return None
-    if builder.cls(value) in (Vec2, LinkedVec2, Box):
+    if doubles.count_of(builder.cls(value)):
         return [field(builder, value, index) for index in range(count)]
     builder.require("IEQ", size(builder, value), builder.constant(count))
     items = [item(builder, value, builder.constant(index)) for index in range(count)]
