@@ -23,6 +23,7 @@ WORKLOADS = (
     "hierarchy",
     "state",
     "sprites",
+    "cubes",
     "posing",
     "widgets",
     "maps",

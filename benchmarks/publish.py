@@ -14,7 +14,7 @@ from benchmarks.contest import Outcome, figure
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 BEGIN = "<!-- begin results: written by `python3 dev.py bench --write` -->"
 END = "<!-- end results -->"
-PEERS = ("esper", "keelpy", "xecs", "pymunk", "pygame-ce", "numpy", "tcod", "pathfinding")
+PEERS = ("esper", "keelpy", "xecs", "pymunk", "pygame-ce", "numpy", "tcod", "pathfinding", "panda3d")
 
 
 def processor() -> str:

@@ -44,7 +44,7 @@ def bind_defaults(
     input: Input, *actions: str | None, usual: Mapping[str, tuple[str, ...]] = DEFAULT_BINDINGS
 ) -> None:
     """Bind those of the actions that have a usual name and are not bound yet."""
-    bind_missing(input, {action: usual[action] for action in actions if action in usual})
+    bind_missing(input, {action: usual[action] for action in actions if action and action in usual})
 
 
 def bind_missing(input: Input, bindings: Mapping[str, tuple[str, ...]]) -> None:

@@ -328,7 +328,7 @@ def _vector(point: Point3D) -> Vec3:
 
 def _offset(x: float | Point3D, y: float, z: float) -> Vec3:
     if not isinstance(x, (Vec3, tuple, list)) and (isinstance(x, (float, int)) or not hasattr(x, "__len__")):
-        return Vec3(x, y, z)
+        return Vec3(x, y, z)  # type: ignore[arg-type]  # a number of numpy's has no length either
     if y or z:
         raise ArgumentError(f"give a vector or three numbers, not {x!r}, {y!r} and {z!r}")
     return _vector(x)

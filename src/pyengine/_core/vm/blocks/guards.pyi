@@ -14,6 +14,7 @@ class Source:
         assumed: Mapping[str, object] = ...,
         unshadowed: Iterable[str] = (),
         objects: Iterable[str] = (),
+        vectors: Iterable[tuple[str, Iterable[type], int]] = ...,
         own: bool = True,
         required: bool = False,
     ) -> Self: ...
