@@ -85,7 +85,7 @@ def test_the_picture_shows_all_of_a_posed_model_of_any_size(shaded, size):
     gltf.clip("weights", "SCALAR", [0, 1], name="Grow")
     Path("a.glb").write_bytes(gltf.glb())
     assert main(["model", "a.glb", "--png", "a.png", "--clip", "Grow", "--time", "1"]) == 0
-    frame = Frame(Path("a.png"))
+    frame = Frame(Path("a.png").absolute())
     assert frame[256, 256] == (255, 0, 0)
     edges = {frame[at] for along in range(512) for side in (0, 511) for at in ((along, side), (side, along))}
     assert edges == {(0x39, 0x40, 0x4D)}
