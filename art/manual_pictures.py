@@ -93,7 +93,7 @@ def publish(shot: Path, name: str, crop_top: int = 0) -> None:
     world.spawn(place, pe.Sprite(image, origin_x=0, origin_y=0))
     size = image.value.width * scale, (image.value.height - crop_top) * scale
     with pe.Game(world, size=size, headless=True) as game:
-        game.screenshot(PICTURES / f"{name}.{'jpg' if name == 'planets' else 'png'}")  # a sixth of the size
+        game.screenshot(PICTURES / f"{name}.{'jpg' if name == 'planets' else 'png'}")  # half the size
 
 
 def take(name: str, folder: Path) -> None:
