@@ -8,6 +8,7 @@ usage: python3 dev.py COMMAND [options]
   sanitize [the same]      run them on a core built with AddressSanitizer, UBSan and Cython's checks
   fuzz [options]           fuzz the readers of maps, models, saves and recordings
   conformance [module...]  run CPython's own language tests through the specialising tier
+  cluster                  try the sweep example on two Ray nodes, killing a worker midway
   lint                     run ruff, cython-lint, mypy and stubtest
   api [--breaking]         rewrite the API reference, and pin additions to the public API
   wheel [--web]            build an sdist and a wheel from it, or the wheel for browsers, into wheels/
@@ -307,6 +308,16 @@ def conformance(options: list[str]) -> int:
     )  # --tests may be relative
 
 
+def cluster(options: list[str]) -> int:
+    refuse(options)
+    if not (shutil.which("unshare") and shutil.which("ip")):
+        sys.exit("dev.py: cluster needs Linux, with unshare and ip (on Debian: apt install iproute2)")
+    prepare("gym")
+    install(["ray>=2.61,<3", "tqdm>=4.66", "matplotlib>=3.8"])
+    as_root = ["--map-root-user"] if os.geteuid() else []
+    return run("unshare", "--net", *as_root, PYTHON, "-u", "tests/learning/cluster_trial.py")
+
+
 def refuse(options: list[str]) -> None:
     if options:
         sys.exit(f"dev.py: this command takes no options, but was given {shlex.join(options)}")
@@ -314,7 +325,21 @@ def refuse(options: list[str]) -> None:
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     command.__name__: command
-    for command in (play, test, sanitize, fuzz, conformance, lint, api, wheel, bench, node, windows, arm)
+    for command in (
+        play,
+        test,
+        sanitize,
+        fuzz,
+        conformance,
+        cluster,
+        lint,
+        api,
+        wheel,
+        bench,
+        node,
+        windows,
+        arm,
+    )
 }
 
 

@@ -33,6 +33,7 @@ WORKLOADS = (
     "lantern",
     "crowds",
     "growth",
+    "learning",
 )
 ON_REQUEST = ("soak",)
 

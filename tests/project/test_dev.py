@@ -21,7 +21,7 @@ def failure_of(*arguments, venv, **variables):
 
 
 def test_an_unknown_command_lists_the_real_ones(tmp_path):
-    commands = "play, test, sanitize, fuzz, conformance, lint, api, wheel, bench"
+    commands = "play, test, sanitize, fuzz, conformance, cluster, lint, api, wheel, bench"
     assert commands in failure_of("tset", venv=tmp_path)
 
 
