@@ -1,7 +1,7 @@
 """Takes the manual's screenshots: `python art/manual_pictures.py [NAME ...]` writes them to docs/pictures.
 
 A page's picture shows its first Python block, played headless with a fixed seed and scripted keys. The
-pictures named crates, inspector, shooter and tutorial, and the files in assets/, are not made here.
+pictures named crates, inspector, shooter, sweep and tutorial, and the files in assets/, are not made here.
 """
 
 import re

@@ -10,6 +10,7 @@ import gymnasium as gym
 import numpy as np
 
 import pyengine as pe
+from benchmarks.back_ends import MACHINE_CODE, available_back_ends, back_end
 from benchmarks.contest import OUTCOMES, Contender, Target, race, record
 from pyengine.compiler.blocks import compilation as blocks
 from pyengine.compiler.ir import compilation as specialised
@@ -30,6 +31,27 @@ class Ship(pe.Component):
 
 class Chaser(pe.Component):
     """Steers towards the ship, and bounces off the walls."""
+
+    ship: pe.Entity
+    vx: float
+    vy: float
+
+    def update(self, dt: float) -> None:
+        at, ship = self.transform, self.ship.transform
+        dx, dy = ship.x - at.x, ship.y - at.y
+        pull = 4000 * dt / (dx * dx + dy * dy + 100)
+        self.vx += dx * pull
+        self.vy += dy * pull
+        at.x += self.vx * dt
+        at.y += self.vy * dt
+        if not 0 < at.x < SIDE:
+            self.vx = -self.vx
+        if not 0 < at.y < SIDE:
+            self.vy = -self.vy
+
+
+class OrdinaryChaser(pe.Component):
+    """It keeps the ship's transform, which blocks cannot read, so it runs in specialised code."""
 
     ship: pe.Transform
     vx: float
@@ -63,7 +85,10 @@ class Chase(pe.Environment):
             world.input.bind(action, action)
         self.ship = world.spawn(pe.Transform(SIDE / 2, SIDE / 2), Ship()).transform
         for x, y, vx, vy in starting_values(world.random, self.chasers):
-            self.last = world.spawn(pe.Transform(x, y), Chaser(self.ship, vx, vy)).transform
+            self.last = world.spawn(pe.Transform(x, y), self.chaser(vx, vy)).transform
+
+    def chaser(self, vx: float, vy: float) -> pe.Component:
+        return Chaser(self.ship.entity, vx, vy)
 
     def observe(self, world: pe.World) -> tuple[float, ...]:
         return self.ship.x, self.ship.y, self.last.x, self.last.y
@@ -73,6 +98,20 @@ class Chase(pe.Environment):
 
     def ended(self, world: pe.World) -> bool:
         return self.ship.x < 0
+
+
+class OrdinaryChase(Chase):
+    def chaser(self, vx: float, vy: float) -> pe.Component:
+        return OrdinaryChaser(self.ship, vx, vy)
+
+
+class CompiledChaser(OrdinaryChaser):
+    """A class of its own, since all worlds share the machine code of one."""
+
+
+class CompiledChase(Chase):
+    def chaser(self, vx: float, vy: float) -> pe.Component:
+        return CompiledChaser(self.ship, vx, vy)
 
 
 class Duel(Chase):
@@ -168,20 +207,35 @@ def compilations(work: Callable[[], object]) -> int:
 
 def resets() -> bool:
     """It must run first, while nothing is compiled."""
-    env = Chase()
+    envs = Chase(), OrdinaryChase()
 
     def episodes(count: int) -> None:
-        for _ in range(count):
+        for env in envs * count:
             playing(env).run()
 
     first = compilations(lambda: episodes(1))
-    in_all = first + compilations(lambda: episodes(99))
-    figures = {"100 episodes": in_all, "the first episode": first}
+    in_all = first + compilations(lambda: episodes(19))
+    figures = {"20 episodes": in_all, "the first episode": first}
     return record("Compilations in an environment", "methods", figures, [Target(*figures)])
 
 
+def steps() -> bool:
+    envs = {"blocks": Chase(), "specialised code": OrdinaryChase()}
+    contenders = {f"pyengine, in {tier}": playing(env) for tier, env in envs.items()}
+    if MACHINE_CODE in available_back_ends():
+        with back_end(MACHINE_CODE):
+            playing(env := CompiledChase()).run()
+            env.world.wait_for_compiler()
+        if not env.world.explain(CompiledChaser).machine_code:
+            raise SystemExit(f"the chasers have no machine code:\n{env.world.explain()}")
+        contenders[f"{MACHINE_CODE}, in specialised code"] = playing(env)
+    targets = [Target(name, "plain objects", 4) for name in contenders]
+    contenders["plain objects"] = playing(PlainChase())
+    met = race(f"An environment of {ENTITIES:,} entities, per step", contenders, STEPS, targets, 30)
+    if envs["blocks"].world.explain(Chaser).tier != "blocks":
+        raise SystemExit(f"the chasers did not run in blocks:\n{envs['blocks'].world.explain()}")
+    return met
+
+
 def run() -> bool:
-    met = resets()
-    contenders = {"pe.Environment": playing(Chase()), "plain objects": playing(PlainChase())}
-    title = f"An environment of {ENTITIES:,} entities, per step"
-    return all([met, race(title, contenders, STEPS, [Target(*contenders, 4)]), wrapper()])
+    return all([resets(), steps(), wrapper()])

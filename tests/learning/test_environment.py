@@ -8,9 +8,12 @@ import subprocess
 import sys
 import time
 
+import pytest
+
+pytest.importorskip("gymnasium")
+
 import gymnasium as gym
 import numpy as np
-import pytest
 from agents_games import Rooms, Walk, Walker, play, random_actions, walk
 from gymnasium import spaces
 from gymnasium.utils.env_checker import check_env
@@ -319,3 +322,35 @@ def test_without_gymnasium_all_imports_and_the_error_names_the_extra(pytestconfi
     assert lines and set(lines) <= set(
         (pytestconfig.rootpath / "api/pinned.txt").read_text("utf-8").splitlines()
     )
+
+
+WATCHING = """
+import ctypes, sys, time
+from agents_games import Walk
+import pyengine.backends.sdl.library as library
+
+with Walk("human", frame_skip=6) as env:
+    env.reset(seed=1)
+    env.reset(seed=2)
+    began = time.monotonic()
+    print(sum(env.step([0, 1])[1] for _ in range(3)), time.monotonic() - began > 0.15, flush=True)
+    input()
+    env.step([0, 0])
+    print(env.world.input.held("left"), env.world.input.mouse.position)
+    library.sdl2.SDL_PushEvent(ctypes.byref(library.sdl2.SDL_Event(library.sdl2.SDL_QUIT)))
+    try:
+        env.step([0, 0])
+    except KeyboardInterrupt:
+        print("closed")
+"""
+
+
+def test_the_window_keeps_to_the_games_speed_ignores_devices_and_can_be_closed(display):
+    path = os.pathsep.join([os.path.dirname(__file__), *sys.path])
+    environment = display.environment | {"PYTHONPATH": path, "SDL_AUDIODRIVER": "dummy"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", WATCHING], env=environment, **pipes) as child:
+        assert child.stdout.readline() == "18.0 True\n"
+        display.do("mousemove", 400, 240, "keydown", "a")
+        said = child.communicate("\n", timeout=120)[0]
+    assert said == f"False {pe.World().input.mouse.position}\nclosed\n"

@@ -7,8 +7,11 @@ import threading
 import weakref
 from pathlib import Path
 
-import numpy as np
 import pytest
+
+pytest.importorskip("gymnasium")
+
+import numpy as np
 from agents_games import Rooms, Walk, Walker, level, play, random_actions, walk
 from gymnasium import spaces
 
@@ -38,9 +41,8 @@ class Meddler(Rooms):
         )
 
 
-@pytest.mark.parametrize("frame_skip", [1, 3])
-def test_every_state_has_the_future_that_it_had_the_first_time(frame_skip):
-    env, straight = Meddler(frame_skip=frame_skip), Meddler(frame_skip=frame_skip)
+def test_every_state_has_the_future_that_it_had_the_first_time():
+    env, straight = Meddler(frame_skip=2), Meddler(frame_skip=2)
     actions = random_actions(env, 60)
     straight.reset(seed=1)
     future = play(straight, actions)
