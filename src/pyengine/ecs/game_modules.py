@@ -11,7 +11,9 @@ from pyengine.ecs.manager import Manager
 from pyengine.ecs.ownership import is_sample
 
 # What a packaged game may hold beside its own modules, where no folder tells them apart.
-_LIBRARIES = frozenset({"numpy", "pymunk", "cffi", "pycparser", "sdl2", "sdl2dll", "PyInstaller"})
+_LIBRARIES = frozenset(
+    {"numpy", "pymunk", "gymnasium", "cffi", "pycparser", "sdl2", "sdl2dll", "PyInstaller"}
+)
 if sys.platform == "emscripten":
     _LIBRARIES |= {"js", "pyodide_js", "_pyodide_core"}
 # These differ where the standard library is a zip, as in a browser, since `os` is built into Python.
