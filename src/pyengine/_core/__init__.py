@@ -7,3 +7,8 @@ if "free-threading build" in _sys.version:
     raise ImportError(
         "pyengine needs the GIL, and this is a free-threaded build of Python; use an ordinary one"
     )
+
+if _sys.platform == "emscripten":
+    from pyengine._core.support.recursion import fit_to_browser
+
+    fit_to_browser()
