@@ -9,15 +9,20 @@ On a busy machine, waking a thread can take milliseconds. So work that may fit o
 `attempt`, which uses no thread and drops the work if time runs out.
 """
 
-import _thread
 import gc
 import math
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from time import perf_counter
 from typing import Generic, TypeVar
+
+if sys.platform == "emscripten":
+    from pyengine.compiler import stack_switching as _thread
+else:
+    import _thread
 
 _T = TypeVar("_T")
 # In seconds: how far an indivisible step may run past its slice, and the longest one that fits a frame.
@@ -177,5 +182,6 @@ class _Worker:
             if not self._cancelled:
                 self._errors.append(error)
         finally:
+            _current.worker = None  # a browser may give this thread's state to the next
             if not self._cancelled:
                 self._suspended.release()
