@@ -1,18 +1,37 @@
 """A pytest plugin for Pyodide, which skips a test that itself needs a thread, a process or a missing library.
 
-Where it is the engine that asks for one, the test fails: a game would fail in the same way.
+Where it is the engine that asks for one, the test fails: a game would fail in the same way. A test that fails
+after the engine has looked for the page, for a font or a canvas, is skipped too.
 """
 
 import builtins
+import errno
 import traceback
 from collections.abc import Generator
 from typing import Any, NoReturn
 
 import pytest
 
+from ports.node_decoders import read_png, read_wav
+from pyengine.backends.web import browser, decoders
+from pyengine.backends.web.sound_reader import BrowserReader
+
 _LIBRARIES = ("numpy", "sdl2", "pygame", "PIL", "llvmlite", "mypy", "resource")
 _DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl")
 _TESTS = "/checkout/"
+_wants_of_page: list[str] = []
+
+
+def pytest_configure() -> None:
+    decode_image, samples, error = decoders.decode_image, BrowserReader._samples, browser.DisplayError
+    patch = pytest.MonkeyPatch()
+    patch.setattr(decoders, "decode_image", lambda data: read_png(data) or decode_image(data))
+    patch.setattr(samples, "func", lambda self, usual=samples.func: read_wav(self._data) or usual(self))
+    patch.setattr(browser, "DisplayError", lambda text: _wants_of_page.append(text) or error(text))
+
+
+def pytest_runtest_logstart() -> None:
+    _wants_of_page.clear()
 
 
 class _Absent:
@@ -55,6 +74,8 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
 
 def _lack(error: BaseException) -> str:
     """What the test's own code needed that a browser has not, or nothing."""
+    if _wants_of_page:
+        return "a page"
     files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     askers = [file for file in files if file.startswith(_TESTS) or "/site-packages/pyengine/" in file]
     if not askers or not askers[-1].startswith(_TESTS):
@@ -63,6 +84,6 @@ def _lack(error: BaseException) -> str:
         return name
     if isinstance(error, RuntimeError) and str(error) == "can't start new thread":
         return "threads"
-    if isinstance(error, OSError) and "does not support processes" in str(error):
+    if isinstance(error, OSError) and (error.errno == errno.ENOSYS or "support processes" in str(error)):
         return "processes"
     return ""

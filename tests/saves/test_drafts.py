@@ -8,7 +8,9 @@ import pytest
 import pyengine as pe
 from pyengine.saves.writer import SAVE
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="drafts there are cleared by age")
+pytestmark = pytest.mark.skipif(
+    sys.platform in ("win32", "emscripten"), reason="drafts there are cleared by age"
+)
 
 
 def test_leftovers_are_cleared_and_other_programs_files_are_not(tmp_path):
