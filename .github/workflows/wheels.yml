@@ -4,7 +4,7 @@ on:
   push:
     tags: ["v*"]
   pull_request:
-    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, MANIFEST.in, "src/core/**/*.h"]
+    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, MANIFEST.in, "src/core/**/*.h", "ports/**"]
   workflow_dispatch:
 
 permissions:
@@ -50,4 +50,25 @@ jobs:
         with:
           name: sdist
           path: wheels/*.tar.gz
+          if-no-files-found: error
+
+  web:
+    name: The wheel for browsers
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build the wheel
+        run: python dev.py wheel --web
+        shell: bash -el {0}
+      - name: Run the tests on it, under Node
+        run: python dev.py node
+      - uses: actions/upload-artifact@v5
+        with:
+          name: wheel-web
+          path: wheels/*wasm32.whl
           if-no-files-found: error
