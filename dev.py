@@ -15,6 +15,7 @@ usage: python3 dev.py COMMAND [options]
   node [pytest options]    run the portable tests on the wheel for browsers, under Node
   windows [the same]       build for Windows, and run chosen tests (or --all) and the sample under Wine
   arm [the same]           the same for Linux on Arm, under qemu
+  browser [the same]       play packaged games in Chromium; or, with --measure, time and weigh them
   bench [options]          run the benchmarks
 
 Each installs what it needs into .venv, or into the folder that PYENGINE_VENV names.
@@ -287,6 +288,14 @@ def arm(options: list[str]) -> int:
     return run(PYTHON, "-m", "ports.arm", *options)
 
 
+def browser(options: list[str]) -> int:
+    prepare("browser")
+    if options == ["--measure"]:
+        return run(PYTHON, "-m", "ports.browser.measure")
+    is_named = any((ROOT / option.partition("::")[0]).is_file() for option in options)
+    return run(PYTHON, "-m", "pytest", *([] if is_named else ["ports/browser"]), *options)
+
+
 def bench(options: list[str]) -> int:
     prepare("bench")
     # It pins an older pymunk, which the sprites do not use. The extra has the rest of what it needs.
@@ -337,6 +346,7 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
         wheel,
         bench,
         node,
+        browser,
         windows,
         arm,
     )

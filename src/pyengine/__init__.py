@@ -3,7 +3,6 @@
 The names listed here are the whole public API; every submodule is private.
 """
 
-import sys as _sys
 import typing as _typing
 
 from pyengine._core.ecs.entity import Entity
@@ -22,6 +21,7 @@ from pyengine._core.support.errors import (
 from pyengine._core.values.bounds import Bounds
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
+from pyengine.backends import host as _host
 from pyengine.ecs.component import Component, Transform
 from pyengine.ecs.fields import sibling
 from pyengine.ecs.handlers import on
@@ -209,33 +209,9 @@ __all__ = [
 ]
 
 
-def _decoders() -> _media.Decoders:
-    if _sys.platform == "emscripten":
-        from pyengine.backends.web import decoders
-    else:
-        from pyengine.backends.sdl import decoders
-    return decoders
-
-
-def _open_face(font: Font, size: int) -> _typesetting.Face:
-    if _sys.platform == "emscripten":
-        from pyengine.backends.web.faces import open_face
-    else:
-        from pyengine.backends.sdl.faces import open_face
-    return open_face(font, size)
-
-
-def _text_rules() -> _unicode.Rules:
-    if _sys.platform == "emscripten":
-        from pyengine.backends.web import unicode_rules
-    else:
-        from pyengine.backends import native_unicode_rules as unicode_rules
-    return unicode_rules
-
-
-_media.plug_in(_decoders)
-_typesetting.plug_in(_open_face)
-_unicode.plug_in(_text_rules)
+_media.plug_in(_host.decoders)
+_typesetting.plug_in(_host.open_face)
+_unicode.plug_in(_host.text_rules)
 
 # The rest is imported when first used, so that a program waits only for what it needs, and a world alone
 # never loads SDL. Each name is here twice: for Python, and below for type checkers.

@@ -3,6 +3,7 @@
 export { decodeQoi } from "./qoi.js";
 
 const AS_STORED = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
+const SVG = "http://www.w3.org/2000/svg";
 const TILE = 2048; // the largest texture that WebGL2 promises
 
 let gl = null;
@@ -21,13 +22,25 @@ export async function open(file) {
 /** Only an image element reads SVG. It runs no script in one, and fetches nothing for it. */
 async function drawn(svg) {
   const image = new Image();
-  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  image.src = URL.createObjectURL(new Blob([sized(new TextDecoder().decode(svg))], { type: "image/svg+xml" }));
   try {
     await image.decode();
   } finally {
     URL.revokeObjectURL(image.src);
   }
   return image;
+}
+
+/** A desktop takes a missing size from the view box, and needs no namespace. */
+function sized(text) {
+  const parse = (source) => new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  const root = parse(/^<svg[^>]*\sxmlns\s*=/.test(text) ? text : text.replace("<svg", `<svg xmlns="${SVG}"`));
+  if (root.querySelector("parsererror")) throw new SyntaxError("the SVG is not well formed");
+  for (const side of ["width", "height"]) {
+    const isStated = /^[^%]+$/.test(root.getAttribute(side) ?? "");
+    if (!isStated) root.setAttribute(side, root.viewBox.baseVal[side]);
+  }
+  return new XMLSerializer().serializeToString(root);
 }
 
 /** Rows of RGBA. Through WebGL where there is any, since a 2D canvas rounds the colors of translucent pixels. */
