@@ -44,9 +44,9 @@ def test_the_mouse_is_in_the_games_pixels(play):
     tab.started()
     for button in ("left", "middle", "right"):
         tab.page.mouse.click(370, 190, button=button)
-        assert tab.reports(f"down mouse_{button}") == pytest.approx([170, 85, 1])
-    tab.page.mouse.wheel(0, 300)
-    assert tab.reports("down wheel_down")[2] >= 2
+        assert tab.reports(f"down mouse_{button}")[:2] == pytest.approx([170, 85])
+    tab.page.mouse.wheel(0, 450)  # in the screen's pixels
+    assert tab.reports("down wheel_down")[2] == 3
 
 
 def test_a_captured_mouse_gives_motion_and_stays_in_place(play):

@@ -199,7 +199,7 @@ class Swap(pe.Material, shader="swap.glsl"):
     amount: float = 1.0
 
 def setup(world):
-    world.spawn(pe.Transform(80, 60, rotation=20, scale=4), pe.Sprite("orange.bmp"), Swap())
+    world.spawn(pe.Transform(80, 60, rotation=20, scale_x=4, scale_y=4), pe.Sprite("orange.bmp"), Swap())
     world.spawn(pe.Transform(200, 100), pe.Shape(90, 60, "white"), pe.Light(radius=120))
     world.spawn(pe.Transform(160, 160), pe.Text("Shaders"))
     world.add(pe.Ambient("#808080"))

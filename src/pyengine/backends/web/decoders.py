@@ -1,6 +1,5 @@
 """Turning the bytes of image and sound files into pixels and samples, with the browser's own decoders."""
 
-import zlib
 from io import BytesIO
 
 from pyengine.backends.web.browser import page, wait
@@ -26,15 +25,14 @@ def decode_image(data: bytes) -> Pixels:
 
 
 def as_stored(data: bytes) -> bytes:
-    """With its Exif data blanked, since the engine turns a picture upright itself."""
+    """Without its Exif data, since the engine turns a picture upright itself."""
     if orientation_of(data) == 1:
         return data
     exif = _exif_of(data)
-    start, blank = data.index(exif), bytes(len(exif))
-    end = start + len(exif)
-    if data.startswith(b"\x89PNG"):
-        return data[:start] + blank + zlib.crc32(b"eXIf" + blank).to_bytes(4) + data[end + 4 :]
-    return data[:start] + blank + data[end:]
+    start = data.index(exif)
+    if data.startswith(b"\x89PNG"):  # a chunk has a checksum, so it goes whole
+        return data[: start - 8] + data[start + len(exif) :]
+    return data[:start] + bytes(len(exif)) + data[start + len(exif) :]
 
 
 def open_sound(data: bytes) -> SoundReader:
