@@ -225,3 +225,22 @@ def test_a_shaders_error_names_its_line(play):
     broken = b"vec4 shade(vec2 uv) {\n" + b"    missing += 1.0;\n" * 60 + b"    return source(uv);\n}"
     files = {"swap.glsl": broken, "orange.bmp": (MEDIA / "orange.bmp").read_bytes()}
     assert "swap.glsl:2: 'missing' : undeclared identifier" in play(SHADED + "pe.run(setup)", files).ending()
+
+
+SOLID = """
+def setup(world):
+    world.spawn(pe.Transform3D(y=2, z=6, pitch=-15), pe.Camera3D())
+    world.spawn(pe.Transform3D(y=-1), pe.Mesh(pe.Model.box(12, 0.1, 12), color="white"))
+    world.spawn(pe.Transform3D(x=-1.5, yaw=30), pe.Mesh(pe.Model.cube(2), color="teal"))
+    world.spawn(pe.Transform3D(x=1.5), pe.Mesh(pe.Model.sphere(1), color="orange", alpha=0.7))
+    world.spawn(pe.Transform3D(y=2), pe.Billboard("orange.bmp"))
+    world.spawn(pe.Transform3D(y=1, z=2), pe.PointLight())
+    world.add(pe.Sun())
+    world.add(pe.Skybox("orange.bmp"))
+    world.spawn(pe.Transform(160, 170), pe.Text("3D", screen=True))
+"""
+
+
+def test_a_3d_scene_draws_as_on_a_desktop(play, tmp_path):
+    tab, desktop = on_both(play, tmp_path, SOLID, {"orange.bmp": (MEDIA / "orange.bmp").read_bytes()}, "auto")
+    assert len(desktop.getcolors(1 << 24)) > 500 and difference(tab.picture(), desktop) < 1
