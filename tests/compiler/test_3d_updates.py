@@ -1,4 +1,4 @@
-"""Updates that use Vec3, Quat and Transform3D give Python's bits and errors in both tiers, and stay native."""
+"""Updates that use Vec3, Quat and Transform3D give Python's bits and errors in both tiers, natively."""
 
 import linecache
 import math

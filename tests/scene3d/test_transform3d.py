@@ -1,5 +1,6 @@
 """Transform3D: how an entity gets one, its linked values, its moves, and its place under its parents."""
 
+import math
 from random import Random
 
 import numpy
@@ -152,6 +153,21 @@ def test_it_turns_and_moves_by_its_own_axes():
     t.move(numpy.array([0, 1, 0]))
     t.move(0, numpy.float32(0), 3)
     assert t.position == (-2, 1, 3)
+
+
+def test_small_turns_are_as_exact_as_large_ones():
+    for angle in numpy.linspace(-15, 15, 601):
+        t, half = T(), angle * (math.pi / 360)
+        t.rotate_y(angle)
+        expected = pytest.approx((0, math.sin(half), 0, math.cos(half)), rel=3e-16, abs=0)
+        assert tuple(t.rotation) == expected and tuple(pe.Quat.from_axis_angle(Y, angle)) == expected
+
+
+def test_columns_of_any_length_turn_as_their_rotation_does():
+    zero, long = T(qw=0), T(qw=5)
+    for t in (zero, long):
+        t.rotate_y(90)
+        assert (t.rotation, t.forward) == (pe.Quat.from_euler(90), (-1, 0, 0))
 
 
 def test_each_angle_is_set_alone_and_the_pitch_stops_at_the_poles():

@@ -176,7 +176,7 @@ def test_they_are_imported_only_when_a_program_or_its_data_needs_them(tmp_path):
         import sys, pyengine as pe
         class Mover(pe.Component):
             def update(self, dt):
-                self.transform.position += pe.Vec2(1, 2)
+                self.transform.position += pe.Vec2(1, 2).elementwise() * (1, 2)
         world = pe.World()
         world.tween(world.spawn(Mover()), 1, rotation=90)
         world.wait_for_compiler()

@@ -6,7 +6,13 @@ from cpython.object cimport Py_EQ, Py_GT, Py_LE, Py_LT, Py_NE
 from libc.math cimport fabs, floor, fmod
 
 from pyengine._core.values.vec2 cimport Point, Vec2, is_near, read_number, read_point, vec2_like
-from pyengine._core.values.vec3 cimport Triple, Vec3, read_triple, triple_of, vec3_like
+
+cdef object Vec3 = None  # imported when first met, so that a 2D game does without it
+
+
+cdef struct Triple:
+    double x, y, z
+
 
 ctypedef double (*Operator)(double, double) except? -1
 
@@ -19,8 +25,12 @@ cdef class Elementwise:
     cdef object vector  # a Vec2 or a Vec3
 
     def __cinit__(self, vector, /):
-        if not isinstance(vector, (Vec2, Vec3)):
-            raise TypeError(f"expected a Vec2 or a Vec3, not {vector!r}")
+        global Vec3
+        if not isinstance(vector, Vec2):
+            from pyengine._core.values import vec3
+            Vec3 = vec3.Vec3
+            if not isinstance(vector, Vec3):
+                raise TypeError(f"expected a Vec2 or a Vec3, not {vector!r}")
         self.vector = vector
 
     def __add__(self, other):
@@ -93,16 +103,19 @@ cdef inline bint is_flat(Elementwise wrapper) noexcept:
 cdef bint read_operands(Elementwise wrapper, object other, Triple* own, Triple* others) except -1:
     cdef Point point
     value = (<Elementwise>other).vector if type(other) is Elementwise else other
-    if is_flat(wrapper) and read_point(value, &point):
-        others[0] = Triple(point.x, point.y, 0)
-    elif is_flat(wrapper) or not read_triple(value, others):
-        if not read_number(other, &others.x):
+    if not is_flat(wrapper):
+        try:
+            others.x, others.y, others.z = Vec3(value)
+        except ValueError:
             return False
-        others.y = others.z = others.x
-    if is_flat(wrapper):
-        own[0] = Triple((<Vec2>wrapper.vector).x, (<Vec2>wrapper.vector).y, 0)
-    else:
-        own[0] = triple_of(<Vec3>wrapper.vector)
+        own.x, own.y, own.z = Vec3.__iter__(wrapper.vector)
+        return True
+    if not read_point(value, &point):
+        if not read_number(value, &point.x):
+            return False
+        point.y = point.x
+    own[0] = Triple((<Vec2>wrapper.vector).x, (<Vec2>wrapper.vector).y, 0)
+    others[0] = Triple(point.x, point.y, 0)
     return True
 
 
@@ -115,7 +128,9 @@ cdef inline object apply(Elementwise wrapper, Operator operator, object other, b
     cdef double x = operator(a.x, b.x), y = operator(a.y, b.y)
     if is_flat(wrapper):
         return vec2_like(<Vec2>wrapper.vector, x, y)
-    return vec3_like(<Vec3>wrapper.vector, Triple(x, y, operator(a.z, b.z)))
+    made = Vec3.copy(wrapper.vector)
+    Vec3.update(made, x, y, operator(a.z, b.z))
+    return made
 
 
 cdef bint holds(double a, int op, double b) noexcept:

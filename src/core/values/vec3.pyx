@@ -571,13 +571,20 @@ cdef Triple clamped(Vec3 vector, object first, object second) except *:
 
 
 cdef (double, double) sine_and_cosine(double angle) noexcept:
-    """Of radians. What is within rounding of a quarter turn gives exactly 0 and 1."""
-    cdef double sine = sin(angle), cosine = cos(angle)
-    if fabs(angle) > 1:
-        if fabs(sine) < 1e-15:
-            sine = 0
-        elif fabs(cosine) < 1e-15:
-            cosine = 0
+    """Of radians. What is within rounding of a quarter turn gives exactly 0 and 1.
+
+    For a tick's turn, these terms of the Taylor series are good to the last place, and blocks vectorise them.
+    """
+    cdef double sine, cosine, u = angle * angle
+    if u < 0.01:
+        sine = angle + angle * u * (-1.0 / 6 + u * (1.0 / 120 + u * (-1.0 / 5040 + u * (1.0 / 362880))))
+        cosine = 1.0 + u * (-0.5 + u * (1.0 / 24 + u * (-1.0 / 720 + u * (1.0 / 40320))))
+        return sine, cosine
+    sine, cosine = sin(angle), cos(angle)
+    if fabs(sine) < 1e-15:
+        sine = 0
+    elif fabs(cosine) < 1e-15:
+        cosine = 0
     return sine, cosine
 
 

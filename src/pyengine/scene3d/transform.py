@@ -186,20 +186,20 @@ class Transform3D(Component):
 
     def rotate_x(self, angle: float) -> None:
         """Turn by degrees about its own x axis, which raises its nose."""
-        x, y, z, w = self._unit()
-        s, c = sin(angle * _HALF_RADIANS), cos(angle * _HALF_RADIANS)
+        x, y, z, w = self._nonzero()
+        s, c = _of_half(angle)
         self.qx, self.qy, self.qz, self.qw = x * c + w * s, y * c + z * s, z * c - y * s, w * c - x * s
 
     def rotate_y(self, angle: float) -> None:
         """Turn by degrees about its own y axis, to its left."""
-        x, y, z, w = self._unit()
-        s, c = sin(angle * _HALF_RADIANS), cos(angle * _HALF_RADIANS)
+        x, y, z, w = self._nonzero()
+        s, c = _of_half(angle)
         self.qx, self.qy, self.qz, self.qw = x * c - z * s, y * c + w * s, z * c + x * s, w * c - y * s
 
     def rotate_z(self, angle: float) -> None:
         """Turn by degrees about its own z axis, which banks it to its left."""
-        x, y, z, w = self._unit()
-        s, c = sin(angle * _HALF_RADIANS), cos(angle * _HALF_RADIANS)
+        x, y, z, w = self._nonzero()
+        s, c = _of_half(angle)
         self.qx, self.qy, self.qz, self.qw = x * c + y * s, y * c - x * s, z * c + w * s, w * c - z * s
 
     def look_at(self, target: Point3D | Entity, up: Point3D = (0.0, 1.0, 0.0)) -> None:
@@ -280,6 +280,11 @@ class Transform3D(Component):
                 x, y, z, w = x / length, y / length, z / length, w / length
         return x, y, z, w
 
+    def _nonzero(self) -> tuple[float, float, float, float]:
+        """Cheaper than `_unit`, and enough for a turn, which keeps the length as it is."""
+        x, y, z, w = self.qx, self.qy, self.qz, self.qw
+        return x, y, z, 1.0 if x * x + y * y + z * z + w * w == 0.0 else w
+
     def _quat(self) -> Quat:
         return Quat(self.qx, self.qy, self.qz, self.qw).normalize()
 
@@ -317,6 +322,21 @@ class Transform3D(Component):
 
 use_quick_accessors(Transform3D)
 Transform.__in_3d__ = Transform3D
+
+
+def _of_half(angle: float) -> tuple[float, float]:
+    """The sine and cosine of half of so many degrees.
+
+    For a tick's turn, these terms of the Taylor series are good to the last place, and blocks vectorise them.
+    """
+    half = angle * _HALF_RADIANS
+    u = half * half
+    if u < 0.01:
+        sine = half + half * u * (-1.0 / 6 + u * (1.0 / 120 + u * (-1.0 / 5040 + u * (1.0 / 362880))))
+        cosine = 1.0 + u * (-0.5 + u * (1.0 / 24 + u * (-1.0 / 720 + u * (1.0 / 40320))))
+    else:
+        sine, cosine = sin(half), cos(half)
+    return sine, cosine
 
 
 def _vector(point: Point3D) -> Vec3:

@@ -209,8 +209,12 @@ def clamp_below_ip(self: Vec3, most: float) -> None:
 
 def sine_and_cosine(angle: float) -> tuple[float, float]:
     """Of a finite angle in radians."""
-    sine, cosine = sin(angle), cos(angle)
-    if abs(angle) > 1.0:
+    u = angle * angle
+    if u < 0.01:
+        sine = angle + angle * u * (-1.0 / 6 + u * (1.0 / 120 + u * (-1.0 / 5040 + u * (1.0 / 362880))))
+        cosine = 1.0 + u * (-0.5 + u * (1.0 / 24 + u * (-1.0 / 720 + u * (1.0 / 40320))))
+    else:
+        sine, cosine = sin(angle), cos(angle)
         if abs(sine) < 1e-15:
             sine = 0.0
         elif abs(cosine) < 1e-15:
