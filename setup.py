@@ -33,6 +33,8 @@ GCC_FLAGS = [
     "-fno-trapping-math",
     "-fno-strict-aliasing",
 ]
+# A sin and a cos of one angle would become one call of sincos, which need not agree with them outside Linux.
+NO_SINCOS = ["-fno-builtin-sin", "-fno-builtin-cos"]
 VECTORISE = "# vectorise"  # the first line of a module whose loops pay for -O3
 
 CHECKED_DIRECTIVES = {"boundscheck": True, "initializedcheck": True, "nonecheck": True}
@@ -105,7 +107,9 @@ class BuildCore(build_ext):
                 extension.extra_compile_args = GCC_FLAGS + CHECKED_FLAGS
                 extension.extra_link_args = SANITIZERS
             else:
-                extension.extra_compile_args = GCC_FLAGS + extension.extra_compile_args
+                extension.extra_compile_args = (
+                    GCC_FLAGS + NO_SINCOS * (sys.platform != "linux") + extension.extra_compile_args
+                )
         super().build_extensions()
 
     def translate(self) -> None:

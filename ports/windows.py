@@ -1,5 +1,6 @@
 """`dev.py windows`: builds the core for Windows with MinGW, and runs it under Wine."""
 
+import fcntl
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import setup
 from ports import core, foreign, selection
 from ports.foreign import PYTHON
 from ports.toolchains import CACHE, conda_environment, installing, run
@@ -49,6 +51,7 @@ def _runtime_flags(prefix: Path) -> list[str]:
 def _build(prefix: Path) -> Path:
     library = prefix / f"python{PYTHON.replace('.', '')}.dll"
     flags = ["-shared", "-DMS_WIN64", f"-I{prefix}/include", str(library), *_runtime_flags(prefix)]
+    flags += setup.NO_SINCOS
 
     def build(module: core.Module, target: Path) -> None:
         run(_TOOLS + "gcc", *module.flags, module.source, *flags, "-o", target)
@@ -72,7 +75,8 @@ def _screen() -> Iterator[str]:
 @contextmanager
 def _wine() -> Iterator[dict[str, str]]:
     """Start Wine's services, and yield the environment for its programs."""
-    with _screen() as display:
+    with (_FOLDER / "lock").open("w") as lock, _screen() as display:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another checkout's run would stop the services when it ends
         environment = {**_WINE, "DISPLAY": display}
 
         def quietly(*command: str, check: bool = True) -> None:
