@@ -8,9 +8,9 @@ import pytest
 import pyengine as pe
 from pyengine.app.launch import Launch
 from pyengine.backends.sdl.library import sdl2
-from pyengine.backends.sdl.pen import Pen
+from pyengine.backends.sdl.pen import Box, Pen
 from pyengine.tools.cli import main
-from pyengine.tools.inspector import history, workspace
+from pyengine.tools.inspector import history, scene, workspace
 from pyengine.tools.inspector.tool import Inspector
 
 
@@ -180,6 +180,20 @@ def test_outlines_and_clicks_follow_the_camera(user, world):
     assert user.paths == []
     user.click(*user.dot(*world.one(pe.Camera).world_to_screen(27, 19)))
     assert user.row("ENTITY")[1] == "coach"
+
+
+def test_a_click_in_3d_picks_the_mesh_under_it_and_then_what_is_near():
+    world = pe.World()
+    camera = world.spawn(pe.Transform3D(z=10), pe.Camera3D())[pe.Camera3D]
+    wall = world.spawn(pe.Transform3D(z=-3), pe.Mesh(pe.Model.box(30, 8, 1)))
+    crate = world.spawn(pe.Transform3D(x=-4), pe.Mesh(pe.Model.cube(3)))
+    spark = world.spawn(pe.Transform3D(x=4), pe.Billboard())
+
+    def picked(*point):
+        x, y = camera.world_to_screen(point)
+        return scene.pick(world, Box(10, 20, 1280, 720), 10 + 4 * x, 20 + 4 * y)
+
+    assert (picked(-5, 1, 1.5), picked(4, 0, 0), picked(0, 5, 0)) == ([crate], [wall, spark], [])
 
 
 def test_only_the_cells_in_view_are_outlined(user, world):

@@ -6,6 +6,7 @@ between those and the world's.
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
@@ -18,6 +19,7 @@ from pyengine.graphics.drawable import Drawable
 from pyengine.graphics.shape import Shape
 from pyengine.graphics.sprite import Sprite
 from pyengine.graphics.text import Text
+from pyengine.graphics.visual3d import Visual3D
 from pyengine.physics.cell_blocks import SIDE, gids_of
 from pyengine.physics.collider import SHAPES, Collider
 from pyengine.physics.grid import _PART, GridCollider
@@ -181,6 +183,12 @@ def pick(world: World, frame: Box, x: float, y: float) -> list[Entity]:
     edges = point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
     near = [entity for entity in world._within(list(world), *edges) if entity not in areas]
     near.sort(key=lambda entity: math.dist(entity.world_transform[:2], point))
+    if len(world.query(Visual3D)):
+        from pyengine.tools.inspector.meshes import pick_meshes
+
+        with suppress(EngineError, ValueError):  # the camera is invalid, which drawing reports
+            meshes = pick_meshes(world, on_screen, _REACH / screen_view(world, frame).shot.zoom)
+            near = [entity for entity in dict.fromkeys(meshes + near) if entity not in areas]
     # A backdrop is under every click, so what is merely near comes before anything that large.
     large = (camera_view.box.width * camera_view.box.height) / camera_view.shot.zoom**2 / 8
     covering = sorted(areas, key=lambda entity: (areas[entity], -entity.id))
