@@ -55,7 +55,8 @@ def play(script: Path, moves: Moves, shot: Path, *arguments: str) -> None:
         world = pe.World(seed=1, assets=script.parent)
         with pe.Game(world, headless=True, **options) as game:
             setup(world)
-            world.input.mouse.move_to(270, 40)
+            if not world.input.mouse.relative:
+                world.input.mouse.move_to(270, 40)
             for keys, ticks in moves:
                 for key in keys.split():
                     game.world.input.press_key(key)
@@ -106,6 +107,11 @@ def take(name: str, folder: Path) -> None:
         begin = [("", 2), ("enter", 2), ("", 2), ("enter", 60)]
         with patch.object(sys, "path", [str(ROOT / "examples/ferry"), *sys.path]):
             play(ROOT / "examples/ferry/main.py", [*begin, ("down", 62), ("space", 200)], shot)
+    elif name == "3d-tutorial":
+        text = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+        first, ending, *steps, _ = re.findall(r"```py\w*\n(.*?)```", text, flags=re.DOTALL)
+        (script := save_example(name, folder)).write_text("".join([first, *steps, ending]), encoding="utf-8")
+        play(script, [("", 10), ("w", 45)], shot)
     elif name == "shipping":
         pyengine("new", folder)
         play(folder / "main.py", [("right", 30), ("right space", 12)], shot)
@@ -115,6 +121,6 @@ def take(name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*PAGES, *DEMOS, "lantern", "ferry", "shipping"]:
+    for name in sys.argv[1:] or [*PAGES, *DEMOS, "lantern", "ferry", "shipping", "3d-tutorial"]:
         with tempfile.TemporaryDirectory() as folder:
             take(name, Path(folder))

@@ -6,7 +6,7 @@ from . import hud, system
 from .bot import Bot
 from .ship import launch
 
-START, FACING = pe.Vec3(98, 10, -126), pe.Vec3(-82, -6, -57)
+START, FACING = pe.Vec3(98, 10, -126), pe.Vec3(-59, 2, -34)
 
 
 class Mission(pe.Component, phase=pe.Phase.INPUT):

@@ -29,8 +29,8 @@ PLANETS = (
     Planet("Cinder", "lava", 13, 115, 235, "#ff5a28"),
     Planet("Harbor", "ocean", 24, 205, 80, "#5ab4ff"),
     Planet("Ochre", "desert", 18, 250, 185, "#e89858"),
-    Planet("Halo", "gas", 50, 480, 148, "#c8a070"),
-    Planet("Rime", "ice", 20, 420, 182, "#90d8ff"),
+    Planet("Halo", "gas", 50, 480, 157, "#c8a070"),
+    Planet("Rime", "ice", 20, 420, 190, "#90d8ff"),
 )
 
 
