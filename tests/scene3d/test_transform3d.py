@@ -7,6 +7,7 @@ import numpy
 import pytest
 
 import pyengine as pe
+from pyengine._core.ecs.validation import validate
 
 T = pe.Transform3D
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -45,6 +46,21 @@ def test_one_is_supplied_however_a_component_that_needs_it_is_attached(world):
     world.wait_for_compiler()
     world.step(10)
     assert len({id(needs.transform3d) for needs in world.query(Needs)}) == len(entities) + 20
+
+
+def test_it_outlasts_an_unload_as_the_2d_one_does(tmp_path):
+    world = pe.World()
+    box = world.spawn(crate(), T(x=1), name="box")
+    lid = world.spawn(T(y=1), parent=box)
+    box[T].x = 5
+    box.unload()
+    assert Needs not in box and lid[T].world_position == (5, 1, 0)
+    world.step()
+    world.save(tmp_path / "a.sav")
+    for each in (box, pe.World.load(tmp_path / "a.sav").find("box")):
+        each.load()
+        assert each[Needs].transform3d.x == 5
+        validate(each.world)
 
 
 def test_one_is_not_supplied_if_it_is_given_or_optional():

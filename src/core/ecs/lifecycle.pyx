@@ -202,21 +202,29 @@ cdef class Lifecycle:
         return 0
 
     cdef int strip(self, Handle handle) except -1:
-        """Stop and detach every component but the transform, and any that their hooks add meanwhile."""
+        """Stop and detach every component but the transforms, and any that their hooks add meanwhile."""
         cdef Store store = self.store
+        cdef Archetype kept
         cdef int rounds = 0
         failure = None
         store.version += 1
-        while handle.living and handle.unloaded and len(archetype_of(store, handle.slot).pools) > 1:
+        while handle.living and handle.unloaded:
+            pools = archetype_of(store, handle.slot).pools
+            kept = store.archetypes.root
+            for pool in pools:
+                if getattr((<Pool>pool).layout.cls, "__supplied__", False):
+                    kept = store.archetypes.plus(kept, <Pool>pool)
+            if len(kept.pools) == len(pools) or not handle.living:
+                break
             rounds += 1
             if rounds > MOST_STRIPPINGS:
-                cls = (<Pool>archetype_of(store, handle.slot).pools[1]).layout.cls
+                cls = (<Pool>pools[-1]).layout.cls
                 self.destroy(handle)  # after which nothing can be added
                 raise LimitError(
                     f"{describe(handle)} could not be unloaded, and was destroyed; some stop() adds a "
                     f"{cls.__name__} without end, so give it a way to stop"
                 )
-            failure = drop(self, handle, store.archetypes.root, failure, False)
+            failure = drop(self, handle, kept, failure, False)
         if failure is not None:
             raise failure
         return 0

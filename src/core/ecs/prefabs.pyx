@@ -32,7 +32,11 @@ cdef int load(Handle handle) except -1:
         return 0
     cdef Lifecycle lifecycle = <Lifecycle>handle.store.lifecycle
     transform = handle.store.transforms.layout.cls
-    components = tuple([component for component in handle.recipe._make() if type(component) is not transform])
+    components = tuple([
+        component for component in handle.recipe._make()
+        if type(component) is not transform
+        and not (getattr(component, "__supplied__", False) and type(component) in handle)  # which it kept
+    ])
     if not handle.unloaded:  # the factory loaded it
         return 0
     handle.unloaded = False

@@ -320,6 +320,15 @@ def test_a_prefab_passes_its_edit_on_to_what_the_game_has_not_changed(session):
     assert (whole[pe.Shape].width, pe.Collider in hurt) == (6, False)
 
 
+def test_a_prefab_may_begin_and_cease_to_mention_a_supplied_transform_3d(session):
+    session.start(PREFABS.replace("Life(hp)", "Life(hp), pe.FlyMovement()"))
+    place = session.world.find("whole")[pe.Transform3D]
+    session.edit("Life(hp)", "Life(hp), pe.Transform3D(z=3)")
+    assert place.z == 3
+    session.edit(", pe.Transform3D(z=3)", "")
+    assert session.world.find("whole")[pe.Transform3D].z == 0
+
+
 def test_an_edited_prefabs_entities_can_be_saved_and_loaded(session, tmp_path):
     game = session.start(PREFABS)
     session.world.save(tmp_path / "before.save")

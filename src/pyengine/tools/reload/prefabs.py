@@ -82,9 +82,10 @@ def _make(entity: Entity, recipe: Recipe) -> list[Component]:
 
 def _follow(entity: Entity, before: list[Component], after: list[Component]) -> None:
     old, new = ({type(part): part for part in parts} for parts in (before, after))
-    for parts in (old, new):
-        parts.setdefault(Transform, Transform())
     live = {type(part): part for part in entity.components}
+    for kind in live.keys() & {Transform, Transform.__in_3d__}:  # which a prefab need not mention
+        for parts in (old, new):
+            parts.setdefault(kind, kind())
     for cls in new.keys() & old.keys() & live.keys():
         for field in cls.__layout__.fields:
             if field.storage is not Storage.SIBLING and field.name != "_revision":
