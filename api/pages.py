@@ -69,7 +69,7 @@ def _entry(entry: Entry, entries: dict[str, Entry]) -> Iterator[str]:
         shown = Signature(signature.required, own + ["..."] * is_drawn, signature.result)
         yield _code(_call(f"{'await ' * ('async' in entry.notes)}pe.{entry.name}", shown))
     yield entry.doc
-    facts = [f"Derives from {', '.join(_link(base) for base in entry.bases)}."] if entry.bases else []
+    facts = [f"Derives from {', '.join(map(_link, dict.fromkeys(entry.bases)))}."] if entry.bases else []
     if is_drawn:
         facts.append(f"Has the [{_SHARED.lower()}](drawing.md#{_SHARED.lower().replace(' ', '-')}).")
     if operators := [OPERATORS[member.name] for member in entry.members if member.name in OPERATORS]:

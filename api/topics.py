@@ -42,7 +42,8 @@ TOPICS = {
         "3D",
         "3d 3d-transforms 3d-animation",
         "Transform3D FlyMovement MouseLook3D "
-        "Camera3D Ray Mesh Billboard Sun PointLight AmbientLight Fog Skybox SphereTrigger "
+        "Camera3D Ray Mesh Billboard Pin3D "
+        "Sun PointLight AmbientLight Fog Skybox SphereTrigger "
         "BoxTrigger RayHit3D Animation3D BoneAttachment",
     ),
     "gameplay": (

@@ -131,6 +131,7 @@ __all__ = [
     "Particles",
     "Patrol",
     "Phase",
+    "Pin3D",
     "PixelImage",
     "Platformer",
     "PointLight",
@@ -279,6 +280,7 @@ _LAZY = {
     "scene3d.camera": "Camera3D Ray",
     "scene3d.lights": "AmbientLight Fog PointLight Skybox Sun",
     "scene3d.mesh": "Billboard Mesh",
+    "scene3d.pin": "Pin3D",
     "scene3d.rays": "RayHit3D",
     "scene3d.triggers": "BoxTrigger SphereTrigger",
     "tilemap.layers": "ImageLayer Tile TileLayer TileSprite",
@@ -361,6 +363,7 @@ if _typing.TYPE_CHECKING:
     from pyengine.scene3d.flying import FlyMovement, MouseLook3D
     from pyengine.scene3d.lights import AmbientLight, Fog, PointLight, Skybox, Sun
     from pyengine.scene3d.mesh import Billboard, Mesh
+    from pyengine.scene3d.pin import Pin3D
     from pyengine.scene3d.rays import RayHit3D
     from pyengine.scene3d.transform import Transform3D
     from pyengine.scene3d.triggers import BoxTrigger, SphereTrigger

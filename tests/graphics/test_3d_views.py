@@ -120,6 +120,8 @@ def test_what_is_out_of_view_still_casts_a_shadow(world, flat, shaded):
     world.add(pe.AmbientLight("black"))
     frame = shaded()
     assert frame[6, 4] == BLACK and frame[1, 4][0] > 200
+    roof[pe.Mesh].alpha = 0.5
+    assert near(shaded()[6, 4], [frame[1, 4][0] * 0.5 ** (1 / 2.2)] * 3, within=6)
     roof[pe.Mesh].shadows = False
     assert shaded()[6, 4] == frame[1, 4]
 

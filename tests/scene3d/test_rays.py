@@ -113,3 +113,14 @@ def test_fov_is_vertical(world):
     assert camera.world_to_screen((0, 1, -1)) == pytest.approx((160, 0))
     with pytest.raises(pe.EngineError, match=r"Camera3D\.fov"):
         camera.fov = 180
+
+
+def test_a_pin_keeps_a_2d_transform_over_its_place_and_off_the_screen_behind_the_camera(world):
+    world.add(pe.Camera3D(fov=90))
+    body = world.spawn(pe.Transform3D(1, 0, -2), pe.Pin3D())
+    tag = world.spawn(pe.Transform3D(y=1), pe.Pin3D(), parent=body)
+    world.step()
+    assert tag.world_transform[:2] == pytest.approx((205, 45))
+    body[pe.Transform3D].z = 2
+    world.step()
+    assert tag.world_transform.x < -1000

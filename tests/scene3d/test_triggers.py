@@ -98,6 +98,15 @@ def test_a_swept_sphere_touches_what_it_passes_unless_it_teleports(world, target
     assert wall[Feeler].log == [("touch", bullet.id), ("untouch", bullet.id)]
 
 
+def test_a_new_bullet_meets_the_nearest_thing_first(world):
+    far, middle = put(world, pe.SphereTrigger(3), 14), put(world, pe.BoxTrigger(0.1, 9, 9), 10)
+    near = put(world, pe.BoxTrigger(offset_y=-2), 5, 4, 0, scale=2)
+    bullet = put(world, pe.SphereTrigger(0.1, swept=True))
+    bullet[pe.Transform3D].x = 30
+    world.step()
+    assert bullet[Feeler].log == [("touch", each.id) for each in (near, middle, far)]
+
+
 def test_a_3d_world_has_the_same_future_after_a_load_or_a_rewind(world, tmp_path):
     a, b = put(world, pe.SphereTrigger(swept=True)), put(world, pe.BoxTrigger(), 0.5)
     a.add(pe.Mesh(pe.Model.torus(), color="teal", metallic=0.5, image=pe.Image.from_pixels(2, 2)))

@@ -10,7 +10,7 @@ from libc.math cimport fabs, isfinite
 from libc.stdint cimport int32_t, int64_t
 
 from pyengine._core.spatial3d.affine3 cimport (
-    Affine, Point3, column_of, cross, dot, length, minus, part_of, plus, scaled,
+    Affine, Point3, column_of, cross, dot, length, minus, moved, part_of, plus, scaled,
 )
 from pyengine._core.spatial3d.bvh cimport Box3, Bvh, Node, boxes_meet, union_of
 from pyengine._core.spatial3d.placements cimport Placements, world_matrix
@@ -21,6 +21,11 @@ from pyengine._core.storage.pool cimport IDLE, SKIPPED, Pool, mark_dirty
 from pyengine._core.storage.store cimport Store, id_of
 from pyengine._core.support.interpreter cimport pause_gc, resume_gc
 from pyengine._core.support.memory cimport resize
+
+cdef enum:
+    SEARCH_STEPS = 60
+
+cdef double ROUNDING = 1e-9  # so that a sphere with no radius can be found inside a box
 
 
 cdef struct Shape:
@@ -33,7 +38,10 @@ cdef struct Shape:
 
 
 def overlapping(Placements placements not None, cls):
-    """The pairs of entities whose triggers overlap, by their ids, lower first. Moves the sweeps on."""
+    """By the ids of each overlapping pair, lower first: when in the tick it met, and its entities.
+
+    It moves the sweeps on.
+    """
     cdef Store store = placements.store
     cdef Family family = store.family(cls)
     cdef Bvh tree = Bvh()
@@ -61,18 +69,19 @@ cdef int32_t read_shapes(Placements placements, Pool pool, Shape* shapes, Box3* 
     cdef ColumnMap roles = declared_by(pool.layout.cls, "__trigger_columns__")
     cdef bint is_sphere = "radius" in roles.by_role
     cdef Cell** columns = pool.columns
-    cdef int[3] sizes, lasts
+    cdef int[3] sizes, lasts, offsets
     cdef int layer = roles.column(pool, "layer", INT), mask = roles.column(pool, "mask", INT)
     cdef int swept = 0, placed = 0, axis
     cdef int32_t count = 0
     cdef Py_ssize_t row
     cdef Affine matrix
     cdef Shape* shape
-    cdef Point3 reach, half
+    cdef Point3 reach, half, offset
     if is_sphere:
         sizes[0] = roles.column(pool, "radius", FLOAT)
         swept, placed = roles.column(pool, "swept", BOOL), roles.column(pool, "placed", BOOL)
     for axis in range(3):
+        offsets[axis] = roles.column(pool, ("offset_x", "offset_y", "offset_z")[axis], FLOAT)
         if is_sphere:
             lasts[axis] = roles.column(pool, ("last_x", "last_y", "last_z")[axis], FLOAT)
         else:
@@ -86,7 +95,8 @@ cdef int32_t read_shapes(Placements placements, Pool pool, Shape* shapes, Box3* 
             continue
         shape = &shapes[count]
         stretch = world_matrix(placements, pool.slots[row], &matrix)
-        shape.center, shape.back, shape.slot = column_of(&matrix, 3), Point3(0, 0, 0), pool.slots[row]
+        offset = Point3(columns[offsets[0]][row].f, columns[offsets[1]][row].f, columns[offsets[2]][row].f)
+        shape.center, shape.back, shape.slot = moved(&matrix, offset), Point3(0, 0, 0), pool.slots[row]
         shape.layer, shape.mask = columns[layer][row].i, columns[mask][row].i
         shape.entity_id = id_of(placements.store, shape.slot)
         if is_sphere:
@@ -128,6 +138,7 @@ cdef dict pairs_of(Store store, Bvh tree, const Shape* shapes, int32_t count):
     cdef const Shape* a
     cdef const Shape* b
     cdef int32_t place, own, at, index
+    cdef double time
     for place in range(count):
         own, at = tree.order[place], 0
         while at < tree.node_count:
@@ -142,39 +153,50 @@ cdef dict pairs_of(Store store, Bvh tree, const Shape* shapes, int32_t count):
                     a, b = b, a
                 if a.slot == b.slot or not (a.layer & b.mask and b.layer & a.mask):
                     continue
-                if boxes_meet(&tree.boxes[own], &tree.boxes[tree.order[index]]) and overlap(a, b):
-                    found[a.entity_id, b.entity_id] = store.handle(a.slot), store.handle(b.slot)
+                if not boxes_meet(&tree.boxes[own], &tree.boxes[tree.order[index]]):
+                    continue
+                time = time_of_meeting(a, b)
+                if time >= 0:
+                    found[a.entity_id, b.entity_id] = time, store.handle(a.slot), store.handle(b.slot)
     return found
 
 
-cdef bint overlap(const Shape* a, const Shape* b) noexcept:
+cdef double time_of_meeting(const Shape* a, const Shape* b) noexcept:
+    """From 0, where the sweeps begin, to 1, which is now; or -1 for never."""
+    cdef double low = 0, high = 1, early, late
+    cdef int _
     if a.radius < 0 and b.radius < 0:
-        return boxes_overlap(a, b)
+        return 1 if boxes_overlap(a, b) else -1
     if a.radius < 0:
         a, b = b, a
-    cdef Point3 start = minus(a.center, b.center), path = minus(a.back, b.back)
-    if b.radius >= 0:
-        return gap_to_segment(start, path) < a.radius + b.radius
-    return gap_to_box(b, start, path) <= a.radius * (1 - 1e-12)
-
-
-@cython.cdivision(True)
-cdef inline double gap_to_segment(Point3 start, Point3 path) noexcept:
-    """From the origin."""
-    cdef double span = dot(path, path)
-    return length(plus(start, scaled(path, min(max(-dot(start, path) / span, 0.0), 1.0) if span > 0 else 0)))
-
-
-cdef double gap_to_box(const Shape* box, Point3 start, Point3 path) noexcept:
-    """From a segment. The gap is convex along it, so a ternary search finds the least."""
-    cdef double low = 0, high = 1, early, late
-    for _ in range(60 if dot(path, path) > 0 else 0):
+    if length(minus(a.back, b.back)) == 0:
+        return 1 if gap_at(a, b, 1) < 0 else -1
+    # The gap is convex in time, so a ternary search finds the least, and a bisection its first zero.
+    for _ in range(SEARCH_STEPS):
         early, late = (2 * low + high) / 3, (low + 2 * high) / 3
-        if point_gap(box, plus(start, scaled(path, early))) < point_gap(box, plus(start, scaled(path, late))):
+        if gap_at(a, b, early) <= gap_at(a, b, late):
             high = late
         else:
             low = early
-    return point_gap(box, plus(start, scaled(path, low)))
+    if not gap_at(a, b, high) < 0:
+        return -1
+    low = 0
+    for _ in range(SEARCH_STEPS):
+        early = (low + high) / 2
+        if gap_at(a, b, early) < 0:
+            high = early
+        else:
+            low = early
+    return high
+
+
+cdef inline double gap_at(const Shape* sphere, const Shape* other, double time) noexcept:
+    """Below 0 if they overlap then."""
+    cdef Point3 offset = minus(sphere.center, other.center)
+    offset = plus(offset, scaled(minus(sphere.back, other.back), 1 - time))
+    if other.radius >= 0:
+        return length(offset) - (sphere.radius + other.radius)
+    return point_gap(other, offset) - max(sphere.radius, ROUNDING)
 
 
 @cython.cdivision(True)
@@ -194,8 +216,6 @@ cdef double point_gap(const Shape* box, Point3 point) noexcept:
                 shares[axis] = share
         if change < 1e-9:
             break
-    if max(fabs(shares[0]), fabs(shares[1]), fabs(shares[2])) < 1 and length(point) < 1e-9:
-        return 0
     return length(point)
 
 

@@ -23,7 +23,7 @@ STOCK_ORDER = """
     Bloom CRT Transform3D FlyMovement MouseLook3D
     Visual3D Placed Drawable3D Mesh Billboard Camera3D Sun PointLight AmbientLight Fog Skybox
     Animation3D BoneAttachment
-    Trigger3D SphereTrigger BoxTrigger Touches3D
+    Trigger3D SphereTrigger BoxTrigger Touches3D Pin3D Pins
 """.split()  # noqa: SIM905
 
 

@@ -30,7 +30,7 @@ from pyengine.render.scene_view import (
 from pyengine.render.texture_pages import Region
 from pyengine.resources.model_data import Matrix, Triple
 from pyengine.scene3d.animation import Animation3D
-from pyengine.scene3d.camera import Camera3D
+from pyengine.scene3d.camera import Camera3D, shown_cameras
 from pyengine.scene3d.lens import Lens, Plane, basis, moved, unit
 from pyengine.scene3d.lights import AmbientLight, Fog, PointLight, Skybox, Sun
 from pyengine.scene3d.looks import Look, drawn_look
@@ -91,10 +91,7 @@ class SceneRendering:
     def views(self, screen: Region) -> list[tuple[Camera3D | None, Region]]:
         """The cameras that draw into an image, then those that the screen shows. None is the default one."""
         cameras = self._running(Camera3D)
-        shown = [camera for camera in cameras if camera._image is None]
-        whole = [camera for camera in shown if camera._viewport is None]
-        drawn = [camera for camera in cameras if camera._image is not None] + whole[:1]
-        drawn += [camera for camera in shown if camera._viewport is not None]
+        drawn = [camera for camera in cameras if camera._image is not None] + shown_cameras(cameras)
         views = [(camera, port_of(camera._viewport, camera._image, screen[2:])) for camera in drawn]
         return [*views] or [(None, screen)]
 

@@ -41,6 +41,7 @@ PRIVATE = {
     "Movement": "physics.body",
     "Navigation": "navigation.agent",
     "PadKey": "ui.pad_keyboard",
+    "Pins": "scene3d.pin",
     "Plates": "ui.label",
     "RigidBodies": "physics.rigid_body",
     "Script": "timing.script",

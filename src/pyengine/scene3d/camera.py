@@ -1,6 +1,7 @@
 """The 3D camera. It needs no window."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
 from typing import NamedTuple
 
@@ -84,16 +85,11 @@ class Camera3D(Placed):
         return Ray(lens.eye, (across - lens.back).normalize())
 
     def world_to_screen(self, point: Point3D) -> tuple[float, float] | None:
-        """Where it shows a point, which may be off the screen; None if the point is behind it."""
-        lens, (left, top, width, height) = self._own_lens(), self._port()
-        offset = Vec3(as_point3(point)) - lens.eye
-        depth = -offset.dot(lens.back)
-        if not depth > 0:
-            return None
-        if not lens.is_orthographic:
-            offset /= depth
-        x, y = offset.dot(lens.right) / lens.half_width, offset.dot(lens.up) / lens.half_height
-        return left + (1 + x) * width / 2, top + (1 - y) * height / 2
+        """Where it shows a point, which may be off the screen; None if the point is behind it.
+
+        A world that no game shows has a screen of 320 x 180.
+        """
+        return self._own_lens().on_screen(Vec3(as_point3(point)), self._port())
 
     def _port(self) -> tuple[int, int, int, int]:
         return port_of(self._viewport, self._image, self.world._screen_size)
@@ -111,3 +107,10 @@ class Camera3D(Placed):
         return Lens(
             Vec3(matrix[3::4]), *axes, half * width / height, half, self._near, self._far, self.orthographic
         )
+
+
+def shown_cameras(cameras: Iterable[Camera3D]) -> list[Camera3D]:
+    """Of these, earliest spawned first, those that the screen shows, in the order of drawing."""
+    shown = [camera for camera in cameras if camera.enabled and camera._image is None]
+    whole = [camera for camera in shown if camera._viewport is None]
+    return whole[:1] + [camera for camera in shown if camera._viewport is not None]

@@ -50,6 +50,17 @@ class Lens(NamedTuple):
         """The camera's, without scale."""
         return tuple(axis[row] for row in range(3) for axis in (self.right, self.up, self.back, self.eye))
 
+    def on_screen(self, point: Vec3, port: tuple[int, int, int, int]) -> tuple[float, float] | None:
+        """Where a point of the world is in a view with this x, y, width and height; None if it is behind."""
+        offset, (left, top, width, height) = point - self.eye, port
+        depth = -offset.dot(self.back)
+        if not depth > 0:
+            return None
+        if not self.is_orthographic:
+            offset /= depth
+        x, y = offset.dot(self.right) / self.half_width, offset.dot(self.up) / self.half_height
+        return left + (1 + x) * width / 2, top + (1 - y) * height / 2
+
     def projection(self) -> tuple[Plane, Plane, Plane, Plane]:
         """The rows of the matrix that gives OpenGL's clip space."""
         span = self.far - self.near

@@ -20,13 +20,24 @@ _Pair: TypeAlias = tuple[int, int]  # of ids, the lower first
 
 
 class Trigger3D(Placed):
-    """A volume centered on its entity, which turns and scales with it. If not `enabled`, it is not there."""
+    """A volume at its entity, which turns and scales with it. If not `enabled`, it is not there."""
 
     _: KW_ONLY
     layer: int = 1
     """What it is, as bits."""
     mask: int = -1
     """The layers that it meets; by default, all. Two triggers meet only if each is in the other's mask."""
+    offset_x: float = 0.0
+    """Where its center is, in its entity's own space."""
+    offset_y: float = 0.0
+    """The same for y: half the height of a character whose origin is at its feet."""
+    offset_z: float = 0.0
+    """The same for z."""
+
+    # Each role that src/core/spatial3d/overlaps.pyx reads, and the field that plays it.
+    __trigger_columns__ = ColumnMap(
+        layer="layer", mask="mask", offset_x="offset_x", offset_y="offset_y", offset_z="offset_z"
+    )
 
 
 class SphereTrigger(Trigger3D):
@@ -44,20 +55,21 @@ class SphereTrigger(Trigger3D):
     _last_z: float = field(default=0.0, init=False, repr=False)
     _placed: bool = field(default=False, init=False, repr=False)
 
-    # Each role that src/core/spatial3d/overlaps.pyx reads, and the field that plays it.
-    __trigger_columns__ = ColumnMap(
+    __trigger_columns__ = Trigger3D.__trigger_columns__.plus(
         radius="_radius",
         swept="swept",
         last_x="_last_x",
         last_y="_last_y",
         last_z="_last_z",
         placed="_placed",
-        layer="layer",
-        mask="mask",
     )
 
     def __teleported__(self) -> None:
-        self._placed = False
+        """Begin the next sweep here."""
+        self._placed = self.swept
+        if self.swept:
+            center = self.transform3d.to_world((self.offset_x, self.offset_y, self.offset_z))
+            self._last_x, self._last_y, self._last_z = center
 
 
 class BoxTrigger(Trigger3D):
@@ -74,9 +86,7 @@ class BoxTrigger(Trigger3D):
     _height: float = field(default=1.0, init=False)
     _depth: float = field(default=1.0, init=False)
 
-    __trigger_columns__ = ColumnMap(
-        width="_width", height="_height", depth="_depth", layer="layer", mask="mask"
-    )
+    __trigger_columns__ = Trigger3D.__trigger_columns__.plus(width="_width", height="_height", depth="_depth")
 
 
 class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
@@ -95,7 +105,7 @@ class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
 
     def added(self, component: Trigger3D) -> None:
         if isinstance(component, SphereTrigger):
-            component._placed = False  # it may be a copy of one that is elsewhere
+            component.__teleported__()
 
     def removed(self, component: Trigger3D) -> None:
         # Posted at once rather than found next tick, when look-ups through a dead entity would fail.
@@ -116,12 +126,12 @@ class Touches3D(Manager[Trigger3D], phase=Phase.LATE):
             for key in sorted(touching.keys() - now.keys()):
                 if (pair := self._part(key)) is not None:
                     _send_both(delivery, Untouch, *pair)
-            for key in sorted(now.keys() - touching.keys()):
-                if all(entity.alive and entity.loaded for entity in now[key]):  # a handler may have struck
-                    touching[key] = now[key]
+            for _, key in sorted((now[key][0], key) for key in now.keys() - touching.keys()):
+                if all(entity.alive and entity.loaded for entity in now[key][1:]):  # despite earlier handlers
+                    touching[key] = now[key][1:]
                     for own, other in (key, key[::-1]):
                         self._partners.setdefault(own, set()).add(other)
-                    _send_both(delivery, Touch, *now[key])
+                    _send_both(delivery, Touch, *now[key][1:])
 
     def _part(self, key: _Pair) -> tuple[Entity, Entity] | None:
         """Forget a touch. Returns its entities, unless it has ended already."""

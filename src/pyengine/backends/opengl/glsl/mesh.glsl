@@ -101,9 +101,12 @@ void pe_light(vec3 albedo) {
     finish = mix(pe_finish.xy, finish, step(1.002, pe_finish.xy));
     float rough = clamp(finish.y, 0.06, 1.0);
     vec3 reflectance = mix(vec3(0.04), albedo, finish.x);
+    vec3 mirrored = vec3(0.0);
     pe_lit = pe_shine = vec3(0.0);
     for (int sun = 0; sun < int(pe_ambient.w); sun++) {
         vec3 color = pe_suns[2 * sun + 1].rgb;
+        float towards = 0.5 + 0.5 * dot(reflect(-to_eye, normal), pe_suns[2 * sun].xyz);
+        mirrored += color * (0.5 * towards * towards);
         if (sun == 0 && pe_ranges.z > 0.0 && !pe_is(PE_ON_SCREEN)) color *= pe_sunlit(face);
         pe_add_light(pe_suns[2 * sun].xyz, color, normal, to_eye, reflectance, rough);
     }
@@ -112,8 +115,8 @@ void pe_light(vec3 albedo) {
         float near = max(1.0 - dot(way, way), 0.0);
         pe_add_light(pe_unit(way), pe_lamps[2 * lamp + 1].rgb * near * near, normal, to_eye, reflectance, rough);
     }
-    // A metal scatters nothing, but mirrors its surroundings, for which the ambient light stands.
-    pe_lit = pe_lit * (1.0 - finish.x) + pe_ambient.rgb * open + pe_finish.w;
+    // A metal scatters nothing, but mirrors its surroundings, which are taken to be brighter towards a sun.
+    pe_lit = mix(pe_lit, mirrored * open, finish.x) + pe_ambient.rgb * open + pe_finish.w;
     if (pe_emissive.w + pe_finish.z > 0.0 || (pe_is(PE_NO_FACES) && !has_normal)) {
         pe_lit = vec3(1.0 + pe_finish.w);
         pe_shine = pe_added = vec3(0.0);
@@ -133,7 +136,10 @@ void main() {
     pe_out = pe_drawn(albedo);
 #endif
 #ifndef PE_OPAQUE
-    if (pe_out.a < (pe_is(PE_TO_SHADOW) ? 0.5 : 0.002)) discard;
+    // A shadow is dithered over squares of four texels, which pe_sunlit() averages.
+    ivec2 texel = ivec2(gl_FragCoord.xy) & 1;
+    float dither = (float(2 * (texel.x ^ texel.y) + texel.y) + 0.5) / 4.0;
+    if (pe_out.a < (pe_is(PE_TO_SHADOW) ? dither : 0.002)) discard;
 #endif
     float fog = pe_is(PE_ON_SCREEN) ? 0.0 : pe_fog.w * clamp((pe_distance() - pe_ranges.x) * pe_ranges.y, 0.0, 1.0);
     vec3 color = mix(pe_out.rgb, pe_is(PE_ADDED) ? vec3(0.0) : pe_fog.rgb, fog);
