@@ -1,9 +1,10 @@
-"""Plain PNG and WAV files for the tests under Node, which has none of a browser's decoders.
+"""Plain PNG, SVG and WAV files for the tests under Node, which has none of a browser's decoders.
 
 With these, the tests of maps, sheets and saves can run there. The browser's own are tested in Chromium.
 """
 
 import io
+import re
 import struct
 import wave
 import zlib
@@ -56,6 +57,12 @@ def _unfiltered(data: bytes, length: int, step: int) -> bytes:
             row[at] = (row[at] + guess) % 256
         rows.append(row)
     return b"".join(row[step:] for row in rows[1:])
+
+
+def read_svg(data: bytes) -> Pixels | None:
+    """A white picture of its size, which is all that most tests want of one."""
+    size = re.match(rb'<svg[^>]* width="(\d{1,3})" height="(\d{1,3})"', data)
+    return size and Pixels(int(size[1]), int(size[2]), b"\xff" * (4 * int(size[1]) * int(size[2])))
 
 
 def read_wav(data: bytes) -> bytes | None:

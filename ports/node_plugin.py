@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from ports.node_decoders import read_png, read_wav
+from ports.node_decoders import read_png, read_svg, read_wav
 from pyengine.backends.web import browser, decoders
 from pyengine.backends.web.sound_reader import BrowserReader
 
@@ -25,7 +25,9 @@ _wants_of_page: list[str] = []
 def pytest_configure() -> None:
     decode_image, samples, error = decoders.decode_image, BrowserReader._samples, browser.DisplayError
     patch = pytest.MonkeyPatch()
-    patch.setattr(decoders, "decode_image", lambda data: read_png(data) or decode_image(data))
+    patch.setattr(
+        decoders, "decode_image", lambda data: read_png(data) or read_svg(data) or decode_image(data)
+    )
     patch.setattr(samples, "func", lambda self, usual=samples.func: read_wav(self._data) or usual(self))
     patch.setattr(browser, "DisplayError", lambda text: _wants_of_page.append(text) or error(text))
 

@@ -57,6 +57,8 @@ def test_a_sum_is_rounded_as_this_version_rounds_it():
         float("inf"),
         3,
         True,
+        2**31 - 1,
+        -(2**31),
         2**53 + 1,
         2**62,
         -(2**63),

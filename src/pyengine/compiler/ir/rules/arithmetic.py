@@ -193,7 +193,12 @@ def _bit_length(builder: Builder, value: Value) -> Outcome:
 
 @rule(primitives.fits_long)
 def _fits_long(builder: Builder, value: Value) -> Outcome:
-    return builder.true if builder.cls(value) in (int, bool) and struct.calcsize("l") == 8 else None
+    if builder.cls(value) is int and struct.calcsize("l") == 4:  # on Windows and in browsers
+        top, sign = (
+            builder.pure("ISHR", int, value, builder.constant(by), may_fail=False) for by in (31, 63)
+        )
+        return builder.test("IEQ", top, sign)
+    return builder.true if builder.cls(value) in (int, bool) else None
 
 
 @rule(divmod)
