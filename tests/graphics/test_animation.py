@@ -146,3 +146,13 @@ def test_an_unknown_clip_is_named_with_the_nearest_and_changes_nothing(world):
 def test_a_bad_option_is_named_with_its_fix(make, words):
     with pytest.raises(pe.EngineError, match=words):
         make()
+
+
+def test_a_subclass_can_choose_the_first_clip(world):
+    class Running(pe.Animation):
+        clip = "run"
+
+    hero = world.spawn(pe.Sprite(), Running({"idle": pe.Clip([0]), "run": pe.Clip([1])}))
+    assert hero[pe.Sprite].frame == 1
+    hero[Running].clip = "idle"
+    assert hero[pe.Sprite].frame == 0

@@ -158,6 +158,29 @@ def test_synced_clips_share_one_phase(world):
     assert hand_after(world, 6) == (0, 0.3, 0)
 
 
+def test_a_subclass_can_choose_the_first_clip(world):
+    class Once(pe.Animation3D):
+        loop = False
+
+    class Greeting(Once):
+        clip = "Wave"
+
+    robot = world.spawn(pe.Mesh(Robot("robot")), animation := Greeting(), Listener())
+    world.wait_for_resources()
+    world.step(9)
+    assert robot[Listener].heard == [(5, "Wave")]
+    animation.clip = "Run"
+    assert (animation.clip, animation.loop, animation.ended) == ("Run", True, False)
+
+
+def test_it_can_be_read_after_its_entity_has_gone(world):
+    animation = spawn(world, "Run")
+    world.step(45)
+    animation.entity.destroy()
+    world.step(2)
+    assert (animation.clip, animation.time) == ("Run", approx(0.25))
+
+
 def test_it_waits_for_the_model(world):
     LOADING.clear()
     robot = world.spawn(pe.Mesh(Robot("slow")), animation := pe.Animation3D("Run"))

@@ -124,3 +124,10 @@ def test_a_pin_keeps_a_2d_transform_over_its_place_and_off_the_screen_behind_the
     body[pe.Transform3D].z = 2
     world.step()
     assert tag.world_transform.x < -1000
+
+
+def test_a_subclass_of_billboard_can_be_upright_by_default():
+    class Tree(pe.Billboard):
+        upright = True
+
+    assert (Tree()._facing, Tree(upright=False)._facing) == (pe.Billboard(upright=True)._facing, 1)

@@ -72,11 +72,16 @@ class CheckedComponent(Component):
                     factory = default.default_factory
                     default = default.default if factory is dataclasses.MISSING else factory()
                 setattr(cls, name, field)
-                kept = field._converted(cls, default)
-                if any(field._kept == known.name for known in _fields_of_bases(cls)):
+                keeper, kept = cls._kept_default(field._kept, field._converted(cls, default))
+                if any(keeper == known.name for known in _fields_of_bases(cls)):
                     kept = dataclasses.field(default=kept, init=False)
-                setattr(cls, field._kept, kept)  # else the default is a plain class attribute
+                setattr(cls, keeper, kept)  # else the default is a plain class attribute
         super().__init_subclass__(**options)
+
+    @classmethod
+    def _kept_default(cls, name: str, default: Any) -> tuple[str, Any]:
+        """The private field that takes a subclass's default, and its value. Override it for a property."""
+        return name, default
 
 
 def _fields_of_bases(cls: type) -> list[Any]:

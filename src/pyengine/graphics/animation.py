@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from os import PathLike
+from typing import Any
 
 from pyengine._core.support.errors import ArgumentError, BadValueError, LimitError, suggest
 from pyengine.ecs import state_tests as be
@@ -78,6 +79,10 @@ class Animation(CheckedComponent, phase=Phase.LATE):
         _clips=lambda clips: be.stock("Sheet")(clips) or be.table(be.text, be.stock("Clip"))(clips),
         _name=be.text,
     )
+
+    @classmethod
+    def _kept_default(cls, name: str, default: Any) -> tuple[str, Any]:
+        return "_name" if name == "_clip" else name, default
 
     @property
     def _clip(self) -> str:

@@ -11,7 +11,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, field
 from numbers import Real
-from typing import TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from pyengine._core.support.errors import ArgumentError, BadValueError
 from pyengine.ecs import state_tests as be
@@ -81,6 +81,15 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
         _tracks=be.many(tuple, be.row(be.text, be.number, be.number, be.flag, be.number, be.number))
     )
 
+    _defaults: ClassVar[dict[str, Any]] = {"_clip": "", "_loop": True}
+
+    @classmethod
+    def _kept_default(cls, name: str, default: Any) -> tuple[str, Any]:
+        if name not in cls._defaults:
+            return name, default
+        cls._defaults = {**cls._defaults, name: default}
+        return "_tracks", ((cls._defaults["_clip"], 0.0, 1.0, cls._defaults["_loop"], 1.0, 1.0),)
+
     @property
     def _clip(self) -> str:
         return self._tracks[0][0] if self._is_playing() else ""
@@ -114,9 +123,9 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
         if self._is_playing():
             self._rebase()
             first, *others = self._tracks
-            if self._is_synced:
+            if self._is_synced and first[2]:
                 self._tracks = tuple(
-                    (track[0], time * track[2] / first[2], *track[2:]) if track[5] and first[2] else track
+                    (track[0], time * track[2] / first[2], *track[2:]) if track[5] else track
                     for track in self._tracks
                 )
             else:
@@ -155,6 +164,11 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
         """Begin at once, if the model has loaded."""
         self._started = True
         self._begin()
+
+    def stop(self) -> None:
+        """Keep its place, which can still be read once its mesh has gone."""
+        self._rebase()
+        self._started = False
 
     def update(self, dt: float) -> None:
         """Move on through the clips and the fade."""

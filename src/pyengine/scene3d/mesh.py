@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, field
 from numbers import Real
 from os import PathLike
+from typing import Any
 
 from pyengine._core.storage.column_map import ColumnMap
 from pyengine._core.support.errors import ArgumentError, BadValueError
@@ -127,6 +128,10 @@ class Billboard(Drawable3D):
     """Whether it casts a shadow, which turns as it does."""
 
     _facing: int = field(default=1, init=False)
+
+    @classmethod
+    def _kept_default(cls, name: str, default: Any) -> tuple[str, Any]:
+        return ("_facing", 1 + default) if name == "_upright" else (name, default)
 
     @property
     def _upright(self) -> bool:
