@@ -79,7 +79,12 @@ def _seed(*, is_animated: bool) -> bytes:
         primitive |= {"indices": add("SCALAR", "H", 0, 1, 3), "material": 0}
         nodes[1]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": corners}}}
         use = {"index": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
-        glossy = {"KHR_materials_pbrSpecularGlossiness": {"specularFactor": [1, 0.5, 0]}}
+        shine = {
+            "specularFactor": [1, 0.5, 0],
+            "specularGlossinessTexture": use,
+            "diffuseTexture": {"index": 1},
+        }
+        glossy = {"KHR_materials_pbrSpecularGlossiness": shine}
         maps = {"normalTexture": {"index": 1, "texCoord": 1}, "emissiveTexture": {"index": 2}}
         core = {"metallicRoughnessTexture": use, "metallicFactor": 0.5}
         root["materials"] = [
