@@ -206,12 +206,12 @@ def test_an_unknown_clip_or_bone_is_an_error_that_lists_the_known_ones(world):
         spawn(world, "Fly")
         world.step()
     animation = spawn(world, "Run")
-    with pytest.raises(ValueError, match="no clip 'walk'"):
+    with pytest.raises(ValueError, match="no clip 'walk' to play; did you mean 'Walk'"):
         animation.play("walk")
     assert animation.clip == "Run"
-    with pytest.raises(ValueError, match="no bone 'hand'; did you mean 'Hand'"):
-        world.spawn(pe.BoneAttachment("hand"), parent=animation.entity)
-    with pytest.raises(ValueError, match="it has no clips at all"):
+    with pytest.raises(ValueError, match="no bone 'RightHand'; did you mean 'Hand'"):
+        world.spawn(pe.BoneAttachment("RightHand"), parent=animation.entity)
+    with pytest.raises(ValueError, match="no clip to play; it has none"):
         world.spawn(pe.Mesh(pe.Model.cube()), pe.Animation3D())
 
 

@@ -21,6 +21,7 @@ from pyengine.ecs.order import Phase
 from pyengine.graphics.animation import AnimationEnded
 from pyengine.resources.model_data import ModelClip, ModelData
 from pyengine.scene3d.mesh import Mesh
+from pyengine.scene3d.names import advise
 from pyengine.scene3d.posing import Layer, clips_by_name
 
 _NUDGE = (
@@ -253,7 +254,7 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
     def _known(self, name: str, clips: _Clips) -> str:
         if name in clips or (clips and not name):
             return name if name in clips else next(iter(clips))
-        advice = f"choose from {', '.join(map(repr, clips))}" if clips else "it has no clips at all"
+        advice = advise(name, clips)
         raise BadValueError(f"{self._mesh.model!r} has no clip{f' {name!r}' * bool(name)} to play; {advice}")
 
     def _change(

@@ -2,7 +2,7 @@
 
 from dataclasses import field
 
-from pyengine._core.support.errors import ArgumentError, BadValueError, MissingComponentError, suggest
+from pyengine._core.support.errors import ArgumentError, BadValueError, MissingComponentError
 from pyengine._core.values.quat import Quat
 from pyengine._core.values.vec3 import Vec3
 from pyengine.ecs import state_tests as be
@@ -10,6 +10,7 @@ from pyengine.ecs.checked import checked
 from pyengine.ecs.order import Phase
 from pyengine.scene3d.animation import Animation3D
 from pyengine.scene3d.mesh import Mesh
+from pyengine.scene3d.names import advise
 from pyengine.scene3d.placed import Placed
 from pyengine.scene3d.posing import node_matrix, nodes_by_name
 from pyengine.scene3d.triggers import Touches3D
@@ -54,7 +55,7 @@ class BoneAttachment(Placed, phase=Phase.LATE, after=Animation3D, before=Touches
         data = model.value
         nodes = nodes_by_name(data)
         if self._bone not in nodes:
-            raise BadValueError(f"{model!r} has no bone {self._bone!r}; {suggest(self._bone, nodes)}")
+            raise BadValueError(f"{model!r} has no bone {self._bone!r}; {advise(self._bone, nodes)}")
         matrix = node_matrix(data, nodes[self._bone], () if animation is None else animation._layers(data))
         right, up, back, position = (Vec3(matrix[column::4]) for column in range(4))
         mirror = -1.0 if right.dot(up.cross(back)) < 0 else 1.0
