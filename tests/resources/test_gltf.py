@@ -319,6 +319,30 @@ def test_models_share_a_texture_file_and_come_back_from_a_save(gltf, tmp_path):
     assert loaded.digest() == world.digest()
 
 
+def test_hidden_nodes_and_their_descendants_are_not_drawn(gltf, tmp_path):
+    gltf.root["nodes"] += [{"name": "Hand", "children": [2]}, {"name": "Sword", "mesh": 0}]
+    gltf.root["scenes"][0]["nodes"].append(1)
+    gltf.primitive["targets"] = [{"POSITION": 0}]
+    gltf.clip("weights", "SCALAR", [0, 1], node=2)
+    (tmp_path / "a.glb").write_bytes(gltf.glb())
+    world = pe.World(assets=tmp_path)
+    for hide in ((), "Hand", ["Sword"]):
+        world.spawn(Holder(pe.Model("a.glb", hide=hide)))
+    world.wait_for_resources()
+    world.save(tmp_path / "game.sav")
+    for each in (world, pe.World.load(tmp_path / "game.sav", assets=tmp_path)):
+        whole, *others = (holder.model for holder in each.query(Holder))
+        assert len(pieces(whole.value)) == 2
+        for model in others:
+            assert model.nodes == ("Hand", "Sword")
+            assert placed(model.value, 0, 1) == list(TRIANGLE)
+            assert only(model.value) is whole.value.nodes[0].primitives[0]
+    with pytest.raises(pe.ResourceError, match="no node called 'Swerd' to hide; did you mean 'Sword'"):
+        _ = pe.Model(tmp_path / "a.glb", hide="Swerd").value
+    with pytest.raises(TypeError, match="names of nodes"):
+        pe.Model("a.glb", hide=[1])
+
+
 def test_a_save_opens_without_a_model_that_has_gone(gltf, tmp_path):
     gltf.clip("scale", "VEC3", [1] * 6, name="Walk")
     (tmp_path / "a.glb").write_bytes(gltf.glb())

@@ -16,6 +16,7 @@ def gltf(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     gltf = Gltf([0, 0, 0, 1, 0, 0, 0, 1, 0])
     gltf.root["nodes"].append({"mesh": 0, "rotation": [0, 0, math.sin(math.pi / 8), math.cos(math.pi / 8)]})
+    gltf.node["name"] = "Sail"
     gltf.root["scenes"][0]["nodes"].append(1)
     gltf.clip("translation", "VEC3", [0, 0, 0, 0, 0, 8], times=(0, 2), name="Go")
     Path("a.glb").write_bytes(gltf.glb())
@@ -34,7 +35,7 @@ def gltf(tmp_path, monkeypatch):
 def test_json_has_each_instance_and_the_bounds_of_the_posed_vertices(capsys, options, depth):
     assert main(["model", "a.glb", "--json", *options]) == 0
     facts = json.loads(capsys.readouterr().out)
-    assert (facts["triangles"], facts["clips"]) == (2, ["Go"])
+    assert (facts["triangles"], facts["clips"], facts["nodes"]) == (2, ["Go"], ["Sail"])
     assert facts["bounds"] == [pytest.approx([-(0.5**0.5), 0, 0]), pytest.approx([1, 1, depth])]
 
 
@@ -43,6 +44,7 @@ def test_a_description(capsys):
     assert capsys.readouterr().out == (
         "a.glb: 2 triangles, 2 nodes, 1 material\n"
         "size: 1.707 x 1 x 0, from (-0.7071, 0, 0) to (1, 1, 0)\n"
+        "nodes with a mesh: 'Sail'\n"
         "clip 'Go': 2 s\n"
     )
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, final
 
 from pyengine._core.storage.holdings import Loadable
-from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError, StateError
-from pyengine.resources.resource import Resource
+from pyengine._core.support.errors import ArgumentError, BadValueError, RangeError, StateError, suggest
+from pyengine.resources.resource import Resource, UnusableFile
 
 if TYPE_CHECKING:
     from pyengine.resources.model_data import ModelData
@@ -33,14 +34,32 @@ _SIZES = {
 class Model(Resource["ModelData"]):
     """A glTF 2.0 file (.gltf or .glb), or a shape made in code, for a `pe.Mesh` to draw.
 
+    `hide` names nodes of the file that are not drawn, nor hit by rays, along with their descendants.
     A shape is centered on the origin, is ready at once, and never changes. `segments` is the number of
     sides around a round one.
     """
 
+    _hide: tuple[str, ...] = ()
+
+    def __init__(self, path: str | PathLike[str], *, hide: str | Iterable[str] = ()) -> None:
+        super().__init__(path)
+        names = list(hide) if isinstance(hide, Iterable) and not isinstance(hide, str) else [hide]
+        if not all(isinstance(name, str) for name in names):
+            raise ArgumentError(f"hide takes the names of nodes, not {hide!r}; see the model's `nodes`")
+        if names:
+            self._hide = tuple(sorted(set(names)))
+
     def load(self) -> ModelData:
+        if self._hide:  # made from the whole, so that all variants share its vertices and textures
+            return _without(Model(self.path), self._hide)
         from pyengine.resources.gltf.reader import read_model
 
         return read_model(self.path)
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """The names of its parts and bones, hidden or not. Like `value`, this waits for the file."""
+        return tuple(dict.fromkeys(node.name for node in self.value.nodes if node.name))
 
     @property
     def clips(self) -> tuple[str, ...]:
@@ -109,6 +128,19 @@ class Model(Resource["ModelData"]):
         from pyengine.resources.model_arrays import pack_arrays
 
         return built_model("arrays", *pack_arrays(positions, indices, normals, uvs, colors))
+
+
+def _without(whole: Model, names: tuple[str, ...]) -> ModelData:
+    known, unwanted = whole.nodes, set(names)
+    if unknown := unwanted.difference(known):
+        name = min(unknown)
+        raise UnusableFile(f"it has no node called {name!r} to hide; {suggest(name, known)}")
+    nodes, hidden = list(whole.value.nodes), set()
+    for index, node in enumerate(nodes):
+        if node.name in unwanted or node.parent in hidden:
+            hidden.add(index)
+            nodes[index] = replace(node, primitives=())
+    return replace(whole.value, nodes=tuple(nodes))
 
 
 @final

@@ -57,6 +57,7 @@ def _model(options: argparse.Namespace) -> None:
         **{kind: _count(drawn, kind) for kind in _CORNERS},
         "bounds": bounds,
         "clips": [clip.name for clip in data.clips],
+        "nodes": model.nodes,
     }
     say(json.dumps(facts) if options.json else _describe(options.file, data, facts))
     if options.png is not None:
@@ -118,4 +119,9 @@ def _describe(name: str, data: ModelData, facts: dict[str, Any]) -> str:
     size = " x ".join(f"{end - start:.4g}" for start, end in zip(low, high, strict=True))
     first, last = (", ".join(f"{number:.4g}" for number in corner) for corner in (low, high))
     lines = [f"{name}: {', '.join(shown)}", f"size: {size}, from ({first}) to ({last})"]
+    parts = dict.fromkeys(node.name for node in data.nodes if node.name and node.primitives)
+    others = [name for name in facts["nodes"] if name not in parts]
+    for title, names in (("nodes with a mesh", parts), ("other nodes", others)):
+        if names:
+            lines.append(f"{title}: {listed([repr(name) for name in names], 100)}")
     return "\n".join([*lines, *(f"clip {clip.name!r}: {clip.duration:.3g} s" for clip in data.clips)])

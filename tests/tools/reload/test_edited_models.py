@@ -82,3 +82,15 @@ def test_a_mesh_is_drawn_with_its_new_texture(session, shaded):
     assert session.pixel(4, 4) == (255, 0, 0)
     session.save("a.png", plain_png((0, 0, 255)))
     assert session.pixel(4, 4) == (0, 0, 255)
+
+
+def test_a_part_stays_hidden_after_an_edit(session):
+    gltf = Gltf()
+    gltf.node["name"] = "Hat"
+    (session.folder / "a.glb").write_bytes(gltf.glb())
+    session.start("def setup(world): pass")
+    session.world.spawn(mesh := pe.Mesh(pe.Model("a.glb", hide="Hat")))
+    session.world.wait_for_resources()
+    gltf.root["scenes"][0]["nodes"].append(gltf.add("nodes", {"mesh": 0}))
+    session.save("a.glb", gltf.glb())
+    assert [len(node.primitives) for node in mesh.model.value.nodes] == [0, 1]

@@ -74,7 +74,9 @@ def _from_glossy(surface: Surface, glossy: Element, images: Images) -> Surface:
         is_painted = dull is not None or surface.is_unlit
         red, green, blue, metallic = convert_factors(diffuse, (0, 0, 0) if is_painted else specular)
         return replace(surface, color=(red, green, blue, alpha), metallic=metallic, roughness=1 - gloss)
-    colors, finishes = images.converted(dull and dull.pixels, shiny.pixels, (*diffuse, *specular, gloss))
+    colors, finishes = images.converted(
+        dull.pixels if dull else None, shiny.pixels, (*diffuse, *specular, gloss)
+    )
     return replace(
         surface,
         color=(1.0, 1.0, 1.0, alpha),
