@@ -11,13 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pyengine.tools.shipping.web import download_size
-
 from benchmarks.contest import Target, record
 from ports import web_wheel
 from ports.browser import timed_sample
 from ports.browser.tabs import Tab, chromium, package, serving
 from ports.toolchains import ROOT
+from pyengine.tools.shipping.web_folder import download_size
 
 _MOST_MEGABYTES, _MOST_TIMES_SLOWER = 10.0, 2.5
 _DRIVERS = {

@@ -37,6 +37,7 @@ export function open() {
   on(document, "fullscreenchange", () => document.fullscreenElement || push("windowed"));
   typing.listen(on, push);
   pads.forget();
+  window.focus(); // inside another site's frame, keys would otherwise wait for a click
 }
 
 export function close() {
