@@ -57,9 +57,10 @@ def _wrappers() -> dict[_Function, _Function]:
         shutil.rmtree: _wrap(shutil.rmtree, _always(Access.REPLACE)),  # it works through descriptors
         os.rename: _wrap_move(os.rename),
         os.replace: _wrap_move(os.replace),
-        os.link: _wrap_link(os.link, Access.UPDATE),
         os.symlink: _wrap_link(os.symlink, None),
     }
+    if hasattr(os, "link"):  # a browser has no hard links
+        found[os.link] = _wrap_link(os.link, Access.UPDATE)
     plain = [(getattr(os, name, None), how) for how, names in _BY_ACCESS.items() for name in names.split()]
     if sys.platform == "win32":
         plain += [(getattr(os.path, name), Access.LOOK) for name in _PATH_TESTS.split()]

@@ -88,7 +88,7 @@ def impossible_uses(tree: ast.Module) -> dict[str, tuple[int, str]]:
     for node in ast.walk(tree):
         root, attributes = node, ""
         while isinstance(root, ast.Attribute):
-            root, attributes = root.value, f".{root.attr}{attributes}"
+            attributes, root = f".{root.attr}{attributes}", root.value
         if isinstance(root, ast.Name) and root.id in meanings:
             name = meanings[root.id] + attributes
             for lack, users in _LACKS.items():

@@ -100,7 +100,7 @@ class Needs:
             self._take(*map(self._installed, owners))
             return
         # It is on PYTHONPATH, or is an editable install, so it is chosen from and read as the game is.
-        files = {}
+        files: dict[str, bytes] = {}
         for place in places:
             selection = Selection(place.parent)
             selection.offer(place)
