@@ -6,6 +6,8 @@ after the engine has looked for the page, for a font or a canvas, is skipped too
 
 import builtins
 import errno
+import threading
+import time
 import traceback
 from collections.abc import Generator
 from typing import Any, NoReturn
@@ -19,7 +21,7 @@ from pyengine.backends.web.sound_reader import BrowserReader
 _LIBRARIES = ("numpy", "sdl2", "pygame", "PIL", "llvmlite", "mypy", "resource")
 _DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl")
 _TESTS = "/checkout/"
-_wants_of_page: list[str] = []
+_wants: list[str] = []  # what the running test has asked for in vain, where the error may have been caught
 
 
 def pytest_configure() -> None:
@@ -29,11 +31,21 @@ def pytest_configure() -> None:
         decoders, "decode_image", lambda data: read_png(data) or read_svg(data) or decode_image(data)
     )
     patch.setattr(samples, "func", lambda self, usual=samples.func: read_wav(self._data) or usual(self))
-    patch.setattr(browser, "DisplayError", lambda text: _wants_of_page.append(text) or error(text))
+    patch.setattr(browser, "DisplayError", lambda text: _wants.append("a page") or error(text))
+    patch.setattr(threading.Event, "wait", lambda event, timeout=None: event.is_set() or _wait_for_a_thread())
+    patch.setattr(threading.Barrier, "wait", lambda barrier, timeout=None: _wait_for_a_thread())
+    patch.setattr(
+        time, "sleep", lambda seconds, usual=time.sleep: _wait_for_a_thread() if _wants else usual(seconds)
+    )
+
+
+def _wait_for_a_thread() -> NoReturn:
+    _wants.append("threads")
+    raise RuntimeError("no other thread could end this wait")
 
 
 def pytest_runtest_logstart() -> None:
-    _wants_of_page.clear()
+    _wants.clear()
 
 
 class _Absent:
@@ -76,10 +88,12 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
 
 def _lack(error: BaseException) -> str:
     """What the test's own code needed that a browser has not, or nothing."""
-    if _wants_of_page:
-        return "a page"
+    if _wants:
+        return _wants[0]
     files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     askers = [file for file in files if file.startswith(_TESTS) or "/site-packages/pyengine/" in file]
+    if any("/pyengine/tools/inspector/" in file for file in files):
+        return "the inspector"  # which is not shipped
     if not askers or not askers[-1].startswith(_TESTS):
         return ""
     if isinstance(error, ModuleNotFoundError) and (name := str(error.name).partition(".")[0]) in _LIBRARIES:
