@@ -12,6 +12,7 @@ WORKLOADS = (
     "scale",
     "gameplay",
     "ordinary",
+    "ordinary3d",
     "recompiling",
     "exits",
     "churn",

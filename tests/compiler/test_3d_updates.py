@@ -53,6 +53,7 @@ IN_BLOCKS = [
     "v = self.velocity if self.speed > 0 else Vec3(y=1); x, y, z = v; v = Vec3(z, v[0], y)",
     "q = q.slerp(t.rotation, 0.3).inverse(); v = q * v",
     "q = t.rotation.rotate_towards(Quat.look_rotation(self.velocity), 20); q *= TILT",
+    "t.rotation = Quat.between(t.up, self.axis) * t.rotation; t.move(UP)",
     "r = t.rotation; r.normalize_ip(); r *= q; v.x = r.angle_to(q)",
 ]
 ONE_BY_ONE = [
@@ -60,16 +61,18 @@ ONE_BY_ONE = [
     "self.facing *= TILT; self.velocity.rotate_y_ip(3); self.velocity.clamp_magnitude_ip(4)",
     "v = self.other[pe.Transform3D].world_position - t.world_position",
     "t.world_position += v; t.world_position.x -= 1; q = t.world_rotation",
-    "t.look_at(self.other); v = t.to_world(v)",
+    "t.look_at(self.other); v = t.to_world(v) + t.world_forward; t.look_at(1, 2, 3, up=self.axis)",
+    "for i in (0, 2, 1): self.velocity[i] *= -1; t.position[i] += v[i]",
 ]
 AWKWARD = [
     "v = t.to_local(self.velocity)",
     "self.velocity = v * 2; self.facing = q * q",
     "self.axis = t.position",
     "self.axis.x += 1",
+    "v[int(self.speed)] = t.position[int(self.speed)]",
     "p = t.position; t.x += self.speed > 0; p.x += 1",
     "p = t.position; t.x += 1; p.y += 1",
-    "r = t.rotation; r.w = self.speed; r.x = 2",
+    "r = t.rotation; r.w = self.speed / 3.5; r.x = 0.5",
     "r = t.rotation; t.qx += self.speed > 1; r *= q",
     "u = v if self.speed > 1 else Vec3(1); u += (1, 1, 1)",
     "u = v if self.speed > 1 else Vec3(1); v.x = 5; t.position = u",
@@ -118,7 +121,7 @@ def history(world, cls):
     for _ in range(4):
         try:
             world.step()
-        except (ArithmeticError, ValueError, TypeError, RuntimeError, AttributeError) as error:
+        except (ArithmeticError, ValueError, TypeError, RuntimeError, IndexError) as error:
             yield repr(error)
         yield [repr((m.transform3d, m.out, m.velocity, m.axis, m.facing)) for m in world.query(cls)]
 

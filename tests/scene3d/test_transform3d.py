@@ -111,7 +111,17 @@ def test_the_constructor_takes_numbers_or_wholes():
         ("T(position=5)", "three numbers"),
         ("T(rotation=(0, 90, 0))", "from_euler"),
         ("T().move((1, 2, 3), 4)", "a vector or three numbers"),
-        ("setattr(T(), 'postion', X)", "is not a field"),
+        ("setattr(T(), 'postion', X)", "did you mean 'position'"),
+        ("setattr(T(), 'rotation_y', 30)", "use yaw, pitch or roll"),
+        ("T().rotation_y", "use yaw, pitch or roll"),
+        ("setattr(T().rotation, 'y', 90)", "not angles, so one cannot be 90; change yaw"),
+        ("T().rotation.__setitem__(1, -2)", "not angles"),
+        ("T().rotate(90, Y)", "the axis first and then the angle"),
+        ("T().position.nothing", "'pyengine.Vec3' object has no attribute"),
+        ("pe.Transform().z", "for 3D use the entity's pe.Transform3D"),
+        ("setattr(pe.Transform(), 'z', 3)", "for 3D use the entity's pe.Transform3D"),
+        ("setattr(pe.Transform(), 'position', pe.Vec3())", "use a pe.Transform3D"),
+        ("(lambda world: world.teleport(world.spawn(), pe.Vec3()))(pe.World())", "Transform3D..teleport"),
         ("type('Mine', (T,), {})", "cannot subclass"),
     ],
 )
@@ -224,7 +234,8 @@ def test_its_world_pose_is_the_product_of_its_ancestors_matrices():
             (1, 2, 3),
             expected[:3, 3],
         )
-        t.look_at((5, 6, 7))
+        t.look_at(5, 6, 7)
+        assert t.world_forward == ((5, 6, 7) - t.world_position).normalize()
         assert (t.to_world((0, 0, -1 / t.scale_z)) - t.world_position).angle_to(
             (5, 6, 7) - t.world_position
         ) < 1e-6

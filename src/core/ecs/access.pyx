@@ -28,10 +28,13 @@ from pyengine._core.support.errors import MissingComponentError, UnavailableErro
 from pyengine._core.values.box import Box
 from pyengine._core.values.vec2 import Vec2
 
+ctypedef PyObject* (*RawGetter)(PyObject* record, PyObject* name) noexcept
+
 cdef extern from "Python.h":
     ctypedef PyObject* (*descrgetfunc)(PyObject* descriptor, PyObject* instance, PyObject* cls) noexcept
     ctypedef int (*descrsetfunc)(PyObject* descriptor, PyObject* instance, PyObject* value) noexcept
     PyObject* generic_getattr "PyObject_GenericGetAttr"(PyObject* target, PyObject* name)
+    void PyErr_Clear()
     PyObject* Py_NewRef(PyObject* value)
     PyObject* PyLong_FromLongLong(long long value)
     bint PyUnicode_CheckExact(PyObject* value)
@@ -260,7 +263,19 @@ cdef PyObject* quick_getter(PyObject* record, PyObject* name) noexcept:
     if entry != NULL and entry.storage <= BOOL:
         if entry.version == type_version(class_of(record)) or (<Record>record).layout.confirm(entry):
             return read_column(record, entry)
-    return generic_getattr(record, name)
+    cdef PyObject* found = generic_getattr(record, name)
+    if found == NULL and type_lookup(<object>class_of(record), <object>name) == NULL:
+        PyErr_Clear()
+        return (<RawGetter>get_unknown)(record, name)
+    return found
+
+
+cdef object get_unknown(Record record, object name):
+    """A class's `__advice__` says what to use in place of names that people expect it to have."""
+    advice = getattr(type(record), "__advice__", {}).get(name)
+    if advice is not None:
+        raise UnavailableError(f"{type(record).__name__} has no {name!r}; {advice}")
+    return object.__getattribute__(record, name)
 
 
 cdef int write_watched(Record record, str name, object value) except -1:

@@ -8,7 +8,8 @@ compiler/ir/models/linked3d.py repeats this for compiled code.
 """
 
 cimport cython
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
+from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from pyengine._core.storage.pool cimport Record
@@ -17,7 +18,7 @@ from pyengine._core.values.quat cimport Quat, Rotation, new_quat, rotation_of, s
 from pyengine._core.values.vec2 cimport number_of
 from pyengine._core.values.vec3 cimport X, Y, Z, Triple, Vec3, need_triple, new_vec3, set_linked_vec3
 
-from pyengine._core.support.errors import StateError
+from pyengine._core.support.errors import BadValueError, StateError
 
 
 cdef extern from "support/slots.h":
@@ -90,7 +91,7 @@ cdef class LinkedQuat(Quat):
 
     @x.setter
     def x(self, double value):
-        store_quat(self, Rotation(value, self.y, self.z, self.w))
+        store_quat(self, Rotation(checked_part(self, value), self.y, self.z, self.w))
 
     @property
     def y(self):
@@ -98,7 +99,7 @@ cdef class LinkedQuat(Quat):
 
     @y.setter
     def y(self, double value):
-        store_quat(self, Rotation(self.x, value, self.z, self.w))
+        store_quat(self, Rotation(self.x, checked_part(self, value), self.z, self.w))
 
     @property
     def z(self):
@@ -106,7 +107,7 @@ cdef class LinkedQuat(Quat):
 
     @z.setter
     def z(self, double value):
-        store_quat(self, Rotation(self.x, self.y, value, self.w))
+        store_quat(self, Rotation(self.x, self.y, checked_part(self, value), self.w))
 
     @property
     def w(self):
@@ -114,7 +115,7 @@ cdef class LinkedQuat(Quat):
 
     @w.setter
     def w(self, double value):
-        store_quat(self, Rotation(self.x, self.y, self.z, value))
+        store_quat(self, Rotation(self.x, self.y, self.z, checked_part(self, value)))
 
 
 cdef inline int64_t moment_of(Record owner) noexcept:
@@ -164,6 +165,16 @@ cdef int store_vector(Vec3 vector, Triple value, int places) except -1:
     return 0
 
 
+cdef double checked_part(LinkedQuat quat, double value) except? -2:
+    """In other engines `rotation.y` is an angle. Here it would give some other turn, with no warning."""
+    if fabs(value) > 1 + 1e-6 and is_live(quat.owner, quat.moment):
+        raise BadValueError(
+            f"{type(quat.owner).__name__}.{quat.name} is a quaternion, whose numbers are from -1 to 1, "
+            f"not angles, so one cannot be {value:g}; change yaw, pitch or roll, or call rotate_y()"
+        )
+    return value
+
+
 cdef int store_quat(Quat quat, Rotation value) except -1:
     """The property normalizes what it gives, so this compares in that form, and writes all four."""
     cdef LinkedQuat linked = <LinkedQuat>quat
@@ -197,6 +208,9 @@ cdef object construct(object cls, PyObject** values, size_t flags, PyObject* nam
     return made
 
 
+# What Python's own error messages call them.
+(<PyTypeObject*>LinkedVec3).tp_name = b"pyengine.Vec3"
+(<PyTypeObject*>LinkedQuat).tp_name = b"pyengine.Quat"
 set_constructor(LinkedVec3, <void*>construct)
 set_linked_vec3(LinkedVec3, store_vector)
 set_linked_quat(LinkedQuat, store_quat)

@@ -127,9 +127,11 @@ cdef int check_undeclared(Record record, object name) except -1:
     if not isinstance(name, str) or type_lookup(type(record), name) != NULL:
         return 0
     if not has_instance_dict(record):
-        raise UnavailableError(
-            f"{where(record, name)} is not a field; {suggest(str(name), record.layout.keywords)}"
-        )
+        names = [*record.layout.keywords, *[
+            key for key, value in vars(type(record)).items() if type(value) is property and value.fset
+        ]]
+        advice = getattr(type(record), "__advice__", {}).get(name) or suggest(str(name), names)
+        raise UnavailableError(f"{where(record, name)} is not a field; {advice}")
     if is_stock(type(record)) and record.layout.search(name) == NULL:
         warn_if_near_miss(type(record).__name__, str(name), tuple(record.layout.keywords))
     return 0

@@ -48,13 +48,16 @@ cdef class Quat:
         store(self, from_arguments(values, named))
 
     @staticmethod
-    def from_axis_angle(axis, double angle):
+    def from_axis_angle(axis, angle):
         """A turn by degrees about an axis: counterclockwise, when the axis points at you."""
+        cdef double sine, cosine, degrees
+        if read_number(axis, &degrees):
+            raise TypeError("give the axis first and then the angle, as in ((0, 1, 0), 90)")
         cdef Triple a = need_triple(axis)
-        cdef double sine, cosine
+        degrees = angle
         if square(a) == 0:
             raise ValueError("cannot rotate about an axis of length zero")
-        sine, cosine = sine_and_cosine(angle * HALF_RADIANS)
+        sine, cosine = sine_and_cosine(degrees * HALF_RADIANS)
         a = times(a, sine / sqrt(square(a)))
         return new_quat(Rotation(a.x, a.y, a.z, cosine))
 
@@ -143,6 +146,9 @@ cdef class Quat:
 
     def __setitem__(self, key, value):
         cdef Rotation q = rotation_of(self)
+        if <PyObject*>Py_TYPE(self) == linked_class and not isinstance(key, slice):
+            setattr(self, "xyzw"[place_of(key, 4)], value)  # which checks it
+            return
         assign_items(&q.x, 4, key, value)
         store(self, q)
 

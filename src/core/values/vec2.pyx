@@ -490,7 +490,8 @@ cdef bint read_other_point(object value, Point* point) except -1:
 
 
 cdef int refuse_point(object value) except -1:
-    raise TypeError(f"expected a Vec2 or a pair of numbers, not {value!r}")
+    advice = "; take its .xy, or to move in 3D use a pe.Transform3D" * hasattr(type(value), "__floats_3d__")
+    raise TypeError(f"expected a Vec2 or a pair of numbers, not {value!r}{advice}")
 
 
 cdef int assign_items(double* items, Py_ssize_t count, object key, object values) except -1:

@@ -21,6 +21,9 @@ from pyengine.ecs.transients import transient
 from pyengine.values.points import Point
 
 _RESERVED = ("entity", "world", "transform", "enabled", "send")
+_ONLY_3D = (
+    "z scale_z yaw pitch roll forward right up move_local rotate_x rotate_y rotate_z look_at world_position"
+)
 _HOOKS = {"start": (), "update": ("dt",), "stop": ()}
 
 
@@ -97,6 +100,9 @@ class Transform(Component):
 
     __slots__ = ("__weakref__",)
     __in_3d__: ClassVar[type[Component] | None] = None  # Transform3D, once that has been imported
+    __advice__: ClassVar[dict[str, str]] = dict.fromkeys(
+        _ONLY_3D.split(), "it is the 2D transform, so for 3D use the entity's pe.Transform3D"
+    )
 
     x: float = 0.0
     """Pixels to the right of its parent, or of the world's origin."""

@@ -36,6 +36,10 @@ class Transform3D(Component):
 
     __slots__ = ("__weakref__",)
     __supplied__: ClassVar[bool] = True
+    __advice__: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("rotation_x", "rotation_y", "rotation_z", "angle", "euler", "euler_angles", "rotation_degrees"),
+        "use yaw, pitch or roll, which are degrees, or rotation, which is a pe.Quat",
+    )
 
     x: float = 0.0
     """Its distance to the right of its parent, or of the world's origin."""
@@ -202,9 +206,16 @@ class Transform3D(Component):
         s, c = _of_half(angle)
         self.qx, self.qy, self.qz, self.qw = x * c + y * s, y * c - x * s, z * c + w * s, w * c - z * s
 
-    def look_at(self, target: Point3D | Entity, up: Point3D = (0.0, 1.0, 0.0)) -> None:
-        """Face a point of the world, or an entity. If it is at that very point, it does not turn."""
-        point = target[Transform3D].world_position if isinstance(target, Entity) else _vector(target)
+    def look_at(
+        self,
+        target: float | Point3D | Entity,
+        y: float = 0.0,
+        z: float = 0.0,
+        *,
+        up: Point3D = (0.0, 1.0, 0.0),
+    ) -> None:
+        """Face an entity, or a point of the world as a vector or three numbers, unless it is right there."""
+        point = _offset(target[Transform3D].world_position if isinstance(target, Entity) else target, y, z)
         above = self._above()
         if above is not None:
             point, up = above.to_local(point), above.to_local(point + up) - above.to_local(point)
@@ -241,6 +252,16 @@ class Transform3D(Component):
     def world_rotation(self, rotation: Rotation) -> None:
         above = self._above()
         self.rotation = rotation if above is None else above.world_rotation.inverse() * Quat(rotation)
+
+    @property
+    def world_forward(self) -> Vec3:
+        """The direction in which it faces in the world, with a length of 1."""
+        result, step = self.forward, self._above()
+        while step is not None:
+            stretched = step._stretched(result)
+            result = step._quat() * (stretched.normalize() if stretched.length_squared() else result)
+            step = step._above()
+        return result
 
     @property
     def world_matrix(self) -> tuple[float, ...]:

@@ -37,7 +37,7 @@ from pyengine.timing.timer import Timer
 from pyengine.timing.tween import Tween
 from pyengine.timing.waits import next_tick
 from pyengine.values.color import Color
-from pyengine.values.points import Point, coordinates
+from pyengine.values.points import Point, base_3d, coordinates
 from pyengine.world.changes import was_ignored
 from pyengine.world.outcome import Outcome
 from pyengine.world.scenes import Scenes
@@ -261,6 +261,8 @@ class World(WorldCore):
         """Set an entity's position, so that no frame shows it or its descendants on the way there."""
         if not isinstance(entity, Entity) or entity.world is not self:
             raise ArgumentError(f"teleport() takes an entity of this world, then x and y, not {entity!r}")
+        if base_3d(type(x)):
+            raise ArgumentError("world.teleport() is for 2D; use entity[pe.Transform3D].teleport(position)")
         goal = Transform(*coordinates("teleport", x, y))  # checks both before either is set
         entity.transform.x, entity.transform.y = goal.x, goal.y
         self._note_teleport(entity)

@@ -43,6 +43,7 @@ _FUNCTIONS: tuple[tuple[object, type, str, dict[str, Any]], ...] = (
     (LinkedVec3, Vec3, "link", {}),
     (LinkedQuat, Quat, "link", {}),
     (Quat.from_axis_angle, Quat, "from_axis_angle", {}),
+    (Quat.between, Quat, "between", {}),
     (Quat.from_euler, Quat, "from_euler", {"yaw": 0.0, "pitch": 0.0, "roll": 0.0}),
     (Quat.look_rotation, Quat, "look_rotation", {"forward": None, "up": (0.0, 1.0, 0.0)}),
 )
@@ -128,6 +129,8 @@ class Vectors:
         if name == "xyz" and vector.cls is Vec3:
             return self._write(vector, dict(enumerate(self._spread(Kind.TRIPLE, value, node))), node)
         if name not in tuple(_names(vector.cls)):
+            raise Leave(f"it assigns {quote(node)}")
+        if vector.cls is Quat and vector.link is not None:  # which is checked, and seldom meant
             raise Leave(f"it assigns {quote(node)}")
         return self._write(vector, {_names(vector.cls).index(name): self._floats([value], node)[0]}, node)
 
@@ -245,6 +248,9 @@ class Vectors:
         possible: tuple[type, ...] = (float, int) if isinstance(value, Number) else ()
         if isinstance(value, Vector | Items):
             possible = (value.cls if isinstance(value, Vector) else tuple,)
+        elif isinstance(value, Outside) and self._fits(Kind.TRIPLE, value):
+            self._spread(Kind.TRIPLE, value, node)  # which guards that it stays a tuple or a list
+            possible = tuple, list
         if all(any(cls is known for known in (Vec3, Quat, tuple, list, float, int)) for cls in classes):
             answers = {cls in classes for cls in possible}
             if len(answers) == 1:

@@ -59,6 +59,17 @@ def look_rotation(x: float, y: float, z: float, ux: float, uy: float, uz: float)
     return Quat.look_rotation((x, y, z), (ux, uy, uz))  # real
 
 
+@model(Quat, "between", TRIPLE, TRIPLE)
+def between(x: float, y: float, z: float, px: float, py: float, pz: float) -> Quat:
+    start = Vec3(x, y, z)
+    lengths = sqrt(length_squared(x, y, z) * length_squared(px, py, pz))
+    w = lengths + start.dot((px, py, pz))
+    if lengths == 0.0 or w < 1e-15 * lengths:
+        return Quat.between(start, (px, py, pz))  # real
+    x, y, z = start.cross((px, py, pz))
+    return normalize(x, y, z, w)
+
+
 def from_axes(right: Vec3, up: Vec3, back: Vec3) -> Quat:
     trace = right.x + up.y + back.z
     if trace > 0.0:

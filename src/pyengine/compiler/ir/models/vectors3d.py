@@ -35,6 +35,26 @@ def update(self: Vec3, x: float, y: float, z: float) -> None:
     self.xyz = x, y, z
 
 
+def item(self: Vec3, index: int) -> float:
+    """For an index that is not a constant."""
+    if index == 0:
+        return self.x
+    if index == 1:
+        return self.y
+    return self.z if index == 2 else self[index]  # real
+
+
+def set_item(self: Vec3, index: int, value: float) -> None:
+    if index == 0:
+        self.x = value
+    elif index == 1:
+        self.y = value
+    elif index == 2:
+        self.z = value
+    else:
+        self[index] = value  # real
+
+
 @getter(Vec3, "xy")
 def get_xy(self: Vec3) -> Vec2:
     return Vec2(self.x, self.y)

@@ -98,7 +98,7 @@ def _put(builder: Builder, target: Value, source: Value) -> Outcome:
     return builder.none
 
 
-# What takes keywords, or has defaults.
+# What takes keywords, has defaults, or takes any index.
 
 
 def _replace_rule(subject: object, function: Callable[..., Outcome]) -> None:
@@ -138,6 +138,27 @@ def _look_rotation(builder: Builder, forward: Value, *given: Value, up: Value | 
     return None if rest is None else geometry.modelled(builder, Quat, "look_rotation", [forward, *rest])
 
 
+def _by_index(name: str, model: Callable[..., object]) -> None:
+    if_constant = RULES[id(vars(Vec3)[name])].function
+
+    def apply(builder: Builder, owner: Value, index: Value, *value: Value) -> Outcome:
+        if len(value) != model.__code__.co_argcount - 2:
+            return None
+        result = if_constant(builder, owner, index, *value)
+        fits = doubles.plain_form(builder.cls(owner)) is Vec3 and builder.cls(index) is int
+        if result is not None or not fits or geometry.is_within(builder, model):
+            return result
+        return (
+            Tail(builder.constant(model), [owner, index, *value])
+            if geometry.floats(builder, value) is not None
+            else None
+        )
+
+    _replace_rule(vars(Vec3)[name], apply)
+
+
+_by_index("__getitem__", vectors3d.item)
+_by_index("__setitem__", vectors3d.set_item)
 _UP = 0.0, 1.0, 0.0
 _replace_rule(Vec3, _new_vec3)
 _replace_rule(Quat.from_euler, _from_euler)
