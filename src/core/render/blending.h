@@ -2,6 +2,11 @@
 
 #include <stdint.h>
 
+#if defined(__wasm_simd128__) && !defined(__SSE2__) /* Emscripten has SSE2's intrinsics for those who ask so */
+#define __SSE__ 1
+#define __SSE2__ 1
+#endif
+
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 #define HAS_SSE2 1
@@ -13,7 +18,12 @@ static inline uint32_t scaled(uint32_t product) { /* divided by 255, to the near
 
 #ifdef HAS_SSE2
 static inline __m128i scaled_lanes(__m128i product) {
-    return _mm_mulhi_epu16(_mm_add_epi16(product, _mm_set1_epi16(128)), _mm_set1_epi16(257));
+    product = _mm_add_epi16(product, _mm_set1_epi16(128));
+#ifdef __wasm_simd128__ /* which has no high multiply */
+    return _mm_srli_epi16(_mm_add_epi16(product, _mm_srli_epi16(product, 8)), 8);
+#else
+    return _mm_mulhi_epu16(product, _mm_set1_epi16(257));
+#endif
 }
 
 /* Blend two pixels, one channel in each lane, with exactly the result of the scalar loop below. */

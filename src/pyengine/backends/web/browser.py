@@ -22,4 +22,9 @@ def page() -> Any:
 
 def wait(promise: Any) -> Any:
     """Suspend the whole Python stack until a promise settles, while the browser goes on (JSPI)."""
-    return import_module("pyodide.ffi").run_sync(promise)
+    return _ffi().run_sync(promise)
+
+
+@cache
+def _ffi() -> Any:
+    return import_module("pyodide.ffi")

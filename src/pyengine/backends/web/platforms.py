@@ -157,7 +157,7 @@ class PagePlatform(HeadlessPlatform):
     def present(self) -> None:
         """This is where the browser gets its turn: it paints, and queues the input."""
         self._screen.show()
-        wait(self._display.nextFrame())
+        wait(self._display.nextFrame().shown)
 
     def close(self) -> None:
         self._owned.close()

@@ -22,7 +22,7 @@ export function showEnd(title, text = "") {
 }
 
 export function hide() {
-  panel.hidden = true;
+  if (!panel.hidden) panel.hidden = true; // setting it again would restyle the page
 }
 
 /** A line under the game. An empty one takes it away. */

@@ -40,9 +40,10 @@ export function setIcon(png) {
   icon.href = URL.createObjectURL(new Blob([png.toJs()], { type: "image/png" }));
 }
 
+/** The promise is inside an object. Pyodide would turn a bare one into a future, which wakes only in a later task. */
 export function nextFrame() {
   panel.hide();
-  return new Promise(requestAnimationFrame);
+  return { shown: new Promise(requestAnimationFrame) };
 }
 
 /** Show rows of 0xAARRGGBB words. */
@@ -57,7 +58,7 @@ export function showPixels(frame) {
       target[at] = 0xff000000 | (word << 16) | (word & 0xff00) | ((word >> 16) & 0xff);
     }
   });
-  const context = pixels.getContext("2d", { alpha: false });
+  const context = pixels.getContext("2d", { alpha: false, willReadFrequently: true }); // kept in memory
   context.putImageData(image, 0, 0);
   if (zoom > 1) {
     context.imageSmoothingEnabled = false;
