@@ -58,9 +58,9 @@ def test_the_template_plays_by_the_keyboard(template, visit, tmp_path):
     assert "The game has ended" in tab.ending()
 
 
-@pytest.mark.parametrize("backend", ["auto", "opengl"])
+@pytest.mark.parametrize("backend", ["auto", "sdl"])  # with its optional shaders, and without
 def test_the_bot_wins_the_sample(sample, backend):
-    tab = sample("shooter", backend=backend, unseen=9 if backend == "auto" else 29)
+    tab = sample("shooter", backend=backend, unseen=29)
     tab.started()
     tab.page.mouse.click(1, 1)  # for the sound
     assert re.match(r"won: level \d+, score \d+", tab.hears("result", 900))

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from pyengine.backends.platform import Platform, WindowOptions
 from pyengine.backends.speakers import Output, Speakers
-from pyengine.backends.web.browser import page, wait
+from pyengine.backends.web.browser import page, wait_for_call
 from pyengine.backends.web.input_devices import InputDevices
 from pyengine.backends.web.screenshot import encode_png, encode_screenshot
 from pyengine.input.input import Input
@@ -157,7 +157,7 @@ class PagePlatform(HeadlessPlatform):
     def present(self) -> None:
         """This is where the browser gets its turn: it paints, and queues the input."""
         self._screen.show()
-        wait(self._display.nextFrame().shown)
+        wait_for_call(self._display.onNextFrame)
 
     def close(self) -> None:
         self._owned.close()

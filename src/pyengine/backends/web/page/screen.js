@@ -40,10 +40,9 @@ export function setIcon(png) {
   icon.href = URL.createObjectURL(new Blob([png.toJs()], { type: "image/png" }));
 }
 
-/** The promise is inside an object. Pyodide would turn a bare one into a future, which wakes only in a later task. */
-export function nextFrame() {
+export function onNextFrame(wake) {
   panel.hide();
-  return { shown: new Promise(requestAnimationFrame) };
+  requestAnimationFrame(() => wake());
 }
 
 /** Show rows of 0xAARRGGBB words. */
