@@ -20,11 +20,14 @@ SIZE = 1280, 720
 COUNT = 10_000
 DT = 1 / 60
 FOV, DISTANCE = 60, 160  # of the camera, which looks along -z and sees every cube
-USUAL, INSTANCED = "Panda3D", "Panda3D with numpy and an instancing shader"
+USUAL = "Panda3D"
+MATRICES = "Panda3D with numpy and an instancing shader, a matrix a cube"
+ANGLES = "the same with only a position and one angle a cube"
 CONTENDERS = {
     "pyengine": ("cubes_pyengine", "Cubes"),
     USUAL: ("cubes_panda", "Nodes"),
-    INSTANCED: ("cubes_panda", "Instances"),
+    MATRICES: ("cubes_panda", "Matrices"),
+    ANGLES: ("cubes_panda", "Angles"),
 }
 _FRAMES = 5  # in a turn
 
@@ -54,7 +57,10 @@ def run() -> bool:
     except NoRenderer as error:
         print(f"\nCubes were not measured: {error}")
         return False
-    targets = [Target("pyengine", USUAL, 50), Target("pyengine", INSTANCED, 1 / 1.5)]
+    targets = [
+        Target("pyengine", USUAL, 50),
+        *(Target("pyengine", name, 1 / 1.5) for name in (MATRICES, ANGLES)),
+    ]
     return record(f"{COUNT:,} moving, spinning cubes: CPU time of a frame", "ms", times, targets)
 
 

@@ -26,9 +26,15 @@ in vec3 p3d_Normal;
 out float light;
 
 void main() {
+#if TEXELS == 1
     vec4 pose = texelFetch(poses, gl_InstanceID);
     float s = sin(radians(pose.w)), c = cos(radians(pose.w));
     mat3 turn = mat3(c, 0, -s, 0, 1, 0, s, 0, c);
+#else
+    int at = 4 * gl_InstanceID;
+    mat3 turn = mat3(texelFetch(poses, at).xyz, texelFetch(poses, at + 1).xyz, texelFetch(poses, at + 2).xyz);
+    vec4 pose = texelFetch(poses, at + 3);
+#endif
     gl_Position = p3d_ModelViewProjectionMatrix * vec4(turn * p3d_Vertex.xyz + pose.xyz, 1);
     light = 0.3 + 0.7 * max(dot(turn * p3d_Normal, normalize(vec3(0.4, 1, 0.6))), 0);
 }
@@ -93,8 +99,10 @@ class Nodes(_Scene):
         return [(*node.get_pos(), *node.get_quat().get_forward()) for node, _, _ in self.cubes]
 
 
-class Instances(_Scene):
+class Angles(_Scene):
     """One node, drawn many times from a buffer of each cube's position and angle."""
+
+    texels = 1  # for each cube
 
     def __init__(self, cubes: list[Cube]) -> None:
         super().__init__()
@@ -102,10 +110,11 @@ class Instances(_Scene):
         self.rates = numpy.array([(*cube.velocity, cube.spin) for cube in cubes], numpy.float32)
         self.buffer = core.Texture("poses")
         self.buffer.setup_buffer_texture(
-            len(cubes), core.Texture.T_float, core.Texture.F_rgba32, core.GeomEnums.UH_dynamic
+            len(cubes) * self.texels, core.Texture.T_float, core.Texture.F_rgba32, core.GeomEnums.UH_dynamic
         )
         node = _cube().copy_to(self.base.render)
-        node.set_shader(core.Shader.make(core.Shader.SL_GLSL, _VERTEX, _FRAGMENT))
+        vertex = _VERTEX.replace("TEXELS", str(self.texels))
+        node.set_shader(core.Shader.make(core.Shader.SL_GLSL, vertex, _FRAGMENT))
         node.set_shader_input("poses", self.buffer)
         node.set_instance_count(len(cubes))
         node.node().set_bounds(core.OmniBoundingVolume())
@@ -120,3 +129,27 @@ class Instances(_Scene):
         angles = numpy.radians(self.state[:, 3])
         forward = -numpy.sin(angles), numpy.zeros_like(angles), -numpy.cos(angles)
         return list(map(tuple, numpy.column_stack((self.state[:, :3], *forward)).tolist()))
+
+
+class Matrices(Angles):
+    """The same from a matrix for each cube, as a shader that can draw any pose needs."""
+
+    texels = 4
+
+    def __init__(self, cubes: list[Cube]) -> None:
+        super().__init__(cubes)
+        self.matrices = numpy.tile(numpy.eye(4, dtype=numpy.float32), (len(cubes), 1, 1))
+
+    def frame(self) -> None:
+        self.state += self.rates * DT
+        matrices, angles = self.matrices, numpy.radians(self.state[:, 3])
+        sine, cosine = numpy.sin(angles), numpy.cos(angles)
+        matrices[:, 0, 0], matrices[:, 0, 2], matrices[:, 2, 0], matrices[:, 2, 2] = (
+            cosine,
+            -sine,
+            sine,
+            cosine,
+        )
+        matrices[:, 3, :3] = self.state[:, :3]
+        self.buffer.set_ram_image(matrices)
+        self.base.taskMgr.step()
