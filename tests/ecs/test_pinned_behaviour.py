@@ -15,10 +15,14 @@ from pyengine._core.ecs.ordering import running_order
 SCHEDULE = {
     "INPUT": "Layouts Focus Controls",
     "UPDATE": "Lifetime Health Damage MouseLook KeyMovement Plates Platformer TopDown Patrol Agenda "
-    "Navigation",
+    "Navigation MouseLook3D FlyMovement",
     "PHYSICS": "Movement RigidBodies",
-    "LATE": "Animation Camera Touches Lookout Particles Speaker _Streaming",
+    "LATE": "Animation Camera Touches Lookout Particles Speaker _Streaming Animation3D BoneAttachment "
+    "Touches3D Pins",
 }
+WITHOUT_COMPONENTS = tuple(
+    f"pyengine.{name}" for name in ("samples", "tools", "__main__", "backends", "compiler", "learning")
+)
 DIGESTS = {
     1: ["3a0ce72df1464d3d", "4d791a0766d196f1", "9e005a349d681e5e"],
     2: ["9306f6461e89cd9f", "41cf6ef7693450eb", "8f6bfeee5fd69ced"],
@@ -27,7 +31,7 @@ DIGESTS = {
 
 def stock_classes():
     for module in pkgutil.walk_packages(pe.__path__, "pyengine."):
-        if not module.name.startswith(("pyengine.samples", "pyengine.tools", "pyengine.__main__")):
+        if not module.name.startswith(WITHOUT_COMPONENTS):
             importlib.import_module(module.name)
     found = [pe.Component, pe.Manager]
     for cls in found:

@@ -286,3 +286,22 @@ def test_a_crowd_is_updated_in_blocks(blocks):
     world.step(20)
     assert world.explain(pe.Animation3D).tier == "blocks"
     assert [animation.time for animation in world.query(pe.Animation3D)] == approx([1 / 3] * 300)
+
+
+def test_a_setup_gives_one_state_however_soon_the_model_loads():
+    def digests(*, early):
+        LOADING.clear()
+        world, model = pe.World(1), Robot("slow")
+        if early:
+            LOADING.set()
+            world.preload(model)
+            world.wait_for_resources()
+        world.spawn(pe.Mesh(model), pe.Animation3D())
+        world.spawn(pe.Mesh(model), pe.Animation3D())[pe.Animation3D].play("Run", fade=1)
+        LOADING.set()
+        world.wait_for_resources()
+        before = world.digest()
+        world.step(3)
+        return before, world.digest()
+
+    assert digests(early=True) == digests(early=False)

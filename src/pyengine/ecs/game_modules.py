@@ -31,7 +31,7 @@ def game_modules() -> list[ModuleType]:
     packages = _component_packages()
     return [
         module
-        for name, module in list(sys.modules.items())
+        for name, module in sys.modules.copy().items()
         if type(module) is ModuleType
         and vars(module).get("__name__") == name
         and (name.partition(".")[0] in packages if (verdict := _by_place(name)) is None else verdict)

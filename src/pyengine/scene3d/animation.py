@@ -8,7 +8,7 @@ kept by name, so a model can be replaced or read again at any time.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, field
 from numbers import Real
 from typing import Any, ClassVar, TypeAlias
@@ -73,7 +73,7 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
     _faded: float = field(default=0.0, init=False)  # how long ago it began
     _is_synced: bool = field(default=False, init=False)
     _started: bool = field(default=False, init=False)
-    _waiting: bool = field(default=True, init=False)  # the tracks were chosen before the model had loaded
+    _waiting: bool = field(default=True, init=False)  # until its first tick with a loaded model
     _ending: bool = field(default=False, init=False)  # the leading clip has an end that is still to come
     _ended: bool = field(default=False, init=False)
     _advanced_in: int = field(default=-2, init=False)  # the last tick in which the clock moved
@@ -93,7 +93,7 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
 
     @property
     def _clip(self) -> str:
-        return self._tracks[0][0] if self._is_playing() else ""
+        return self._tracks[0][0] or next(iter(self._loaded_clips() or ()), "") if self._is_playing() else ""
 
     @_clip.setter
     def _clip(self, name: str) -> None:
@@ -162,9 +162,9 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
             self._change(wanted, fade, True, 1.0, False, bool(sync))
 
     def start(self) -> None:
-        """Begin at once, if the model has loaded."""
+        """Check the clips' names, if the model has loaded."""
         self._started = True
-        self._begin()
+        self._check(track[0] for track in self._tracks if track[5])
 
     def stop(self) -> None:
         """Keep its place, which can still be read once its mesh has gone."""
@@ -198,7 +198,15 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
         return bool(self._tracks) and self._tracks[0][5] > 0
 
     def _clips(self) -> _Clips | None:
-        """None until there is a model to ask."""
+        """None before its first tick, so that how soon a file loads during a setup changes no state."""
+        return None if self._waiting else self._loaded_clips()
+
+    def _check(self, names: Iterable[str]) -> None:
+        if (clips := self._loaded_clips()) is not None:
+            for name in names:
+                self._known(name, clips)
+
+    def _loaded_clips(self) -> _Clips | None:
         model = self._mesh.model if self._started else None
         return clips_by_name(model.value) if model is not None and model.ready else None
 
@@ -240,7 +248,7 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
         """Check and place what was asked for while the model was loading. False if it still is."""
         if not self._waiting:
             return True
-        if self._clips() is None:
+        if self._loaded_clips() is None:
             return False
         asked = [track for track in self._tracks if track[5]]
         self._tracks, self._waiting, self._ending = (), False, False
@@ -262,14 +270,13 @@ class Animation3D(CheckedComponent, phase=Phase.LATE):
     ) -> None:
         """Fade from the present weights to these."""
         fade, clips = _finite("fade", fade, 0), self._clips()
+        self._check(wanted)
         if clips is not None:
             wanted = {self._known(name, clips): weight for name, weight in wanted.items()}
         names = sorted(filter(wanted.__getitem__, wanted), key=wanted.__getitem__, reverse=True)
         if clips is None:
             tracks = [(name, 0.0, speed, loop, wanted[name], wanted[name]) for name in names]
         else:
-            if self._waiting:  # nothing has played yet, so there is nothing to fade from
-                self._tracks, fade = (), 0.0
             leaving, tracks = self._present(clips), []
             for name in names:
                 old = next((track for track in leaving if track[0] == name), None)

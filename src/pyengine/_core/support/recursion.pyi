@@ -1,1 +1,3 @@
 def fit_to_browser() -> None: ...
+
+__test__: dict[str, str]
