@@ -296,7 +296,7 @@ def test_a_setup_gives_one_state_however_soon_the_model_loads():
             LOADING.set()
             world.preload(model)
             world.wait_for_resources()
-        world.spawn(pe.Mesh(model), pe.Animation3D())
+        world.spawn(pe.BoneAttachment("Hand"), parent=world.spawn(pe.Mesh(model), pe.Animation3D()))
         world.spawn(pe.Mesh(model), pe.Animation3D())[pe.Animation3D].play("Run", fade=1)
         LOADING.set()
         world.wait_for_resources()

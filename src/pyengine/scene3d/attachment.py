@@ -36,21 +36,24 @@ class BoneAttachment(Placed, phase=Phase.LATE, after=Animation3D, before=Touches
     __saved__ = be.tests(_bone=be.text)
 
     def start(self) -> None:
-        """Go there at once, if the model has loaded. Before the first tick, it waits for that."""
-        self._follow(is_patient=not self.world.tick)  # or a setup's result would depend on the loader's speed
+        """Go there at once, if the model has loaded."""
+        self._follow()
 
     def update(self, dt: float) -> None:
         """Follow the bone."""
         self._follow()
 
-    def _follow(self, *, is_patient: bool = False) -> None:
+    def __parents_mesh_started__(self) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
         parent = self.entity.parent
         if parent is None or not self._bone:
             return
         mesh, animation = parent.get(Mesh), parent.get(Animation3D)
         if mesh is None:
             raise MissingComponentError("BoneAttachment needs a Mesh on its entity's parent; add one there")
-        if (model := mesh.model) is None or not (is_patient or model.ready):
+        if (model := mesh.model) is None or not model.ready:
             return
         data = model.value
         nodes = nodes_by_name(data)

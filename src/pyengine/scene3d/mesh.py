@@ -108,6 +108,13 @@ class Mesh(Drawable3D):
 
     __saved__ = be.tests(_model=be.maybe(be.a(Model)))
 
+    def start(self) -> None:
+        """Put any `BoneAttachment` of a child in its place, now that there are bones."""
+        for child in self.entity.children:
+            for component in child.components:
+                if hasattr(type(component), "__parents_mesh_started__"):
+                    component.__parents_mesh_started__()  # type: ignore[attr-defined]
+
 
 class Billboard(Drawable3D):
     """An image that always faces the camera: `pe.Billboard("tree.png")`. Rays pass through it.
