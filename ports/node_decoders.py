@@ -71,7 +71,9 @@ def read_wav(data: bytes) -> bytes | None:
         with wave.open(io.BytesIO(data)) as file:
             if file.getsampwidth() != 2 or file.getnchannels() > 2:
                 return None
-            samples, copies = array("h", file.readframes(file.getnframes())), 2 // file.getnchannels()
+            count, copies = file.getnframes(), 2 // file.getnchannels()
+            start = data.index(b"data") + 8  # `wave` trusts the sizes of a streamed file
+            samples = array("h", data[start : start + 4 * count // copies])
     except (wave.Error, EOFError, ValueError):
         return None
     stereo = samples * copies

@@ -92,8 +92,8 @@ def _lack(error: BaseException) -> str:
         return _wants[0]
     files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     askers = [file for file in files if file.startswith(_TESTS) or "/site-packages/pyengine/" in file]
-    if any("/pyengine/tools/inspector/" in file for file in files):
-        return "the inspector"  # which is not shipped
+    if isinstance(error, ModuleNotFoundError) and any("/pyengine/tools/cli.py" in file for file in files):
+        return "the desktop's command line"
     if not askers or not askers[-1].startswith(_TESTS):
         return ""
     if isinstance(error, ModuleNotFoundError) and (name := str(error.name).partition(".")[0]) in _LIBRARIES:

@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+import sys
 import threading
 import time
 import weakref
@@ -14,6 +15,7 @@ import pytest
 import pyengine as pe
 
 MEDIA = Path(__file__).parents[1] / "media"
+needs_threads = pytest.mark.skipif(sys.platform == "emscripten", reason="needs threads")
 gates = defaultdict(threading.Event)
 loads = []
 log = []
@@ -164,6 +166,7 @@ def test_a_sibling_that_starts_first_cannot_reach_a_waiting_component(world):
     assert log == ["greeted"] and entity[User].messages == 0
 
 
+@needs_threads
 def test_components_start_in_order_of_attachment_whichever_load_ends_first(world):
     users = [user(world, Slow(name)) for name in "abc"]
     for name in "cba":
@@ -173,6 +176,7 @@ def test_components_start_in_order_of_attachment_whichever_load_ends_first(world
     assert log == users
 
 
+@needs_threads
 def test_a_load_that_ends_unobserved_does_not_let_a_later_component_overtake(world):
     first = user(world, Quick("a"))
     until(lambda: loads)
@@ -376,6 +380,7 @@ def test_a_load_cannot_wait_for_its_world(world):
         world.wait_for_resources()
 
 
+@needs_threads
 def test_the_pool_is_bounded_and_skips_loads_that_nobody_wants(world):
     before = threading.active_count()
     for number in range(30):

@@ -155,9 +155,9 @@ cdef int fill_buckets(
     Whether a box has a second strip is unpredictable, so that case has no branch: a box with none is written
     to a spare bucket.
     """
-    cdef Py_ssize_t index, size, second, more, total = 0, mask = buckets - 1
+    cdef Py_ssize_t index, size, second, more, total = 0
     cdef Py_ssize_t* ends = sweep.ends
-    cdef int64_t strip, first, last
+    cdef int64_t strip, first, last, mask = buckets - 1  # or Cython would add to it in a Py_ssize_t
     cdef Member member
     memset(ends, 0, (buckets + 1) * sizeof(Py_ssize_t))
     for index in range(sweep.count):

@@ -465,4 +465,4 @@ cdef object fill_rows(Store store, Archetype archetype, Py_ssize_t count, tuple 
                 cells[row] = value
         if count:
             memset(&pool.flags[start], 0 if template is None else template.own_flags & DISABLED, count)
-    return range(first, first + count)
+    return range(first, first + <int64_t>count)

@@ -184,7 +184,7 @@ cdef class Terrain:
         """The flow field to a free node; or, with `beside`, to those that are nearest to any node."""
         cdef int64_t spans = layer.span_x << 15 | layer.span_y
         cdef Node unused
-        key = (spans << 26 | index_of(layer, goal)) << 1 | beside
+        key = (spans << 26 | <int64_t>index_of(layer, goal)) << 1 | beside
         cdef FlowField field = self.fields.get(key)
         if field is None:
             goals = [] if beside else [(goal.x, goal.y)]
