@@ -1,6 +1,7 @@
 """Fixtures for tests that draw or use SDL's devices. The conftest.py of each such folder imports them."""
 
 import struct
+import sys
 import time
 import zlib
 from ctypes import byref
@@ -10,6 +11,8 @@ import pytest
 import pyengine as pe
 from pyengine.backends.sdl.library import sdl2
 
+# SDL's offscreen driver gets OpenGL from EGL, which only Linux has.
+GPU_DRIVER = {"win32": "windows", "darwin": "cocoa"}.get(sys.platform, "offscreen")
 LETTERS = {
     ".": (0, 0, 0),
     "W": (255, 255, 255),
@@ -78,7 +81,7 @@ def look(request, world, tmp_path, monkeypatch):
     def open_game(size, options):
         if request.param == "software":
             return pe.Game(world, size=size, headless=True, **options)
-        monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+        monkeypatch.setenv("SDL_VIDEODRIVER", GPU_DRIVER)
         if request.param == "opengl":
             try:
                 return pe.Game(world, size=size, headless=True, backend="opengl", **options)
@@ -174,7 +177,7 @@ def play(windowed, monkeypatch):
 @pytest.fixture
 def shaded(world, tmp_path, monkeypatch):
     """As `look`, on the OpenGL back end alone."""
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setenv("SDL_VIDEODRIVER", GPU_DRIVER)
     games = []
 
     def shaded(width=8, height=8, **options):

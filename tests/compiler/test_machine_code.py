@@ -147,7 +147,9 @@ NO_EXECUTABLE_MEMORY = """
         ("import sys; sys.modules['llvmlite'] = None", "1", "the jit extra is not installed"),
         ("", "0", "PYENGINE_JIT=0"),
         ("open('llvmlite.py', 'x').close()", "1", "llvmlite did not load"),
-        ("open('selectors.py', 'x').close()", "1", "a module that it needs did not load"),
+        pytest.param(
+            "open('selectors.py', 'x').close()", "1", "a module that it needs did not load", marks=on_linux
+        ),
         ("import sys; sys.executable = '/no/python'", "1", "the compiler's process failed"),
         ("import sys; sys.frozen = True", "1", "this game was not packaged by"),
         pytest.param(NO_EXECUTABLE_MEMORY, "1", "the system refuses executable memory", marks=on_linux),

@@ -78,7 +78,7 @@ def test_a_newer_file(saved):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    refused(tmp_path / "none.sav", "No such file|cannot find", FileNotFoundError)
+    refused(tmp_path / "none.sav", "No such file|cannot find|not found", FileNotFoundError)
     refused(tmp_path, "folder")
     with pytest.raises(pe.SaveError, match="folder"):
         pe.World().save(tmp_path)

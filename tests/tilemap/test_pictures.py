@@ -6,6 +6,7 @@ import random
 
 import pytest
 from mapmaker import COLORS, D, H, V, item, layer, letters, objects, tag
+from screens import GPU_DRIVER
 
 import pyengine as pe
 from pyengine.backends.opengl.gpu import Table
@@ -21,7 +22,7 @@ def look(request, world, tmp_path, monkeypatch):
         if not games and request.param == "software":
             games.append(pe.Game(world, size=(width, height), headless=True))
         elif not games:
-            monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+            monkeypatch.setenv("SDL_VIDEODRIVER", GPU_DRIVER)
             monkeypatch.setenv("SDL_RENDER_DRIVER", "opengl")
             try:
                 backend = "opengl" if request.param == "opengl" else "sdl"
@@ -256,7 +257,7 @@ def test_tiles_stay_on_the_card_and_match_those_drawn_one_by_one(make, world, tm
     cells = [[gid if gid & 7 else 0 for gid in row] for row in cells]
     ground = world.load_map(make.tmx(layer(*cells), width=90, height=90)).layer("ground")
     camera = world.spawn(pe.Transform(40, 40), pe.Camera())
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setenv("SDL_VIDEODRIVER", GPU_DRIVER)
     try:
         on_card = pe.Game(world, size=(48, 32), headless=True, backend="opengl")
     except pe.DisplayError as error:

@@ -1,6 +1,7 @@
 """Shader files and material classes that are edited while the game runs."""
 
 import pytest
+from screens import GPU_DRIVER
 
 import pyengine as pe
 
@@ -19,7 +20,7 @@ def shader(result):
 
 @pytest.fixture(autouse=True)
 def opengl(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setenv("SDL_VIDEODRIVER", GPU_DRIVER)
     try:
         pe.Game(pe.World(), headless=True, backend="opengl").close()
     except pe.DisplayError as error:
