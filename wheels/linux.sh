@@ -32,7 +32,7 @@ pip_install() { "$tools/pip" --python "$1/bin/python" install --no-compile "${@:
 stage "Build environments"
 for number in "${!pythons[@]}"; do
     "${pythons[number]}" -m venv --without-pip "$work/build$number"
-    pip_install "$work/build$number" build 'setuptools>=77' 'Cython>=3.1,<4'
+    pip_install "$work/build$number" build 'setuptools>=77' 'Cython>=3.3.2,<3.4'
 done
 pip_install "$work/tools" auditwheel patchelf
 

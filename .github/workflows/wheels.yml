@@ -19,13 +19,13 @@ jobs:
       fail-fast: false
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
-        python: [cp311, cp312, cp313, cp314]
+        python: [cp311, cp312, cp313, cp314, cp315]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install "cibuildwheel>=3.2,<5"
+      - run: python -m pip install "cibuildwheel>=4.4,<5"
       - name: Build the wheel, and run the tests against it
         run: python -m cibuildwheel --output-dir wheels
         env:
