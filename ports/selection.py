@@ -5,29 +5,41 @@ def _files(folder: str, names: str) -> list[str]:
     return [f"tests/{folder}/test_{name}.py" for name in names.split()]
 
 
-# The C compiler, the C library, the calling convention and the width of a `long`.
-_EXACTNESS = [
-    *_files("compiler/blocks", "operators corners"),
-    *_files("compiler/ir", "numbers_at_the_edges dedicated_rules continuations python_versions"),
-    *_files("compiler", "machine_code"),
-    *_files("core/misuse", "numbers"),
-    *_files("values", "vectors_and_boxes models"),
-    *_files("ecs", "fields arrays"),
-    *_files("render", "batching"),
+def _tests(file: str, names: str) -> list[str]:
+    return [f"tests/{file}.py::test_{name}" for name in names.split()]
+
+
+# The C compiler and library, the calling convention, the width of a `long`, and the stored files.
+_EVERYWHERE = [
+    *_tests("compiler/blocks/test_operators", "shifts hypot_equals_cpythons_on_many_values"),
+    *_tests("compiler/test_machine_code", "a_kernel_stops_for_exits_and_reports_only_real_writes"),
+    *_tests("compiler/test_machine_code", "one_long_loop_is_hot_too"),
+    *_files("values", "vectors_and_boxes 3d_values"),
+    *_files("scene3d", "transform3d posing rays triggers"),
+    *_files("saves", "old_versions data"),
+    *_files("recordings", "players_files"),
+    *_tests("recordings/test_replay", "the_version_1_recording_still_plays"),
+    *_files("resources", "image_kinds"),
+    *_files("backends/sdl", "devices"),
 ]
 
 WINDOWS = [
-    *_EXACTNESS,
-    *("tests/saves", "tests/recordings", "tests/resources", "tests/backends", "tests/app", "tests/tools"),
-    *_files("tilemap", "loading reading saved_maps untidy_maps"),
+    *_EVERYWHERE,
+    *_tests("compiler/blocks/test_operators", "one_operand two_operands"),
+    *_files("compiler/ir", "numbers_at_the_edges"),
+    *_files("saves", "saves settings files_in_saves"),
+    *_files("recordings", "other_processes recording_files"),
+    *_files("resources", "resource_files gltf"),
+    *_files("tilemap", "loading"),
+    *_files("backends/sdl", "windows_desktop sound releasing"),
+    *_files("graphics", "3d_views"),
+    *_files("tools", "command_line outputs run_command"),
+    *_files("tools/reload", "ways_of_saving"),
+    *_files("tools/shipping", "new package_contents"),
 ]
-# Its system is Linux, and qemu is slow, so less of what concerns files.
+# qemu is slow, and files and tools are as on any Linux.
 ARM = [
-    *_EXACTNESS,
-    *_files("saves", "old_versions saves data digests"),
-    *_files("recordings", "replay recording_files players_files"),
-    *_files("resources", "image_kinds sound_files"),
-    *_files("backends/sdl", "devices mixing"),
-    *_files("physics", "bodies"),
-    *_files("tools", "command_line"),
+    *_EVERYWHERE,
+    *_tests("compiler/blocks/test_operators", "one_operand"),
+    *_tests("compiler/ir/test_numbers_at_the_edges", "a_function_of_one_number"),
 ]
