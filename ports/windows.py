@@ -22,8 +22,9 @@ _ONLY_ON_WINDOWS = "colorama", "pefile", "pywin32-ctypes"  # what pytest and PyI
 _WINE = {
     "WINEPREFIX": str(_FOLDER / "wine"),
     "WINEDEBUG": "-all",
-    # No offer to install .NET or a browser; and Microsoft's C library, which comes with this Python.
-    "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;ucrtbase=n,b",
+    # No offer to install .NET or a browser, and no debugger. Microsoft's C library comes with this Python.
+    "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b",
+    "WINE_D3D_CONFIG": "csmt=0",  # or its own drawing thread can outlive the library that SDL unloads
 }
 
 

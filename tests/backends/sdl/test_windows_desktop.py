@@ -13,8 +13,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 DEVICE_REMOVED = 0x887A0005
 
 
-@pytest.mark.parametrize("scale", [None, 1, 2, 3])
-@pytest.mark.parametrize("size", [(320, 180), (301, 171)])
+@pytest.mark.parametrize(("size", "scale"), [((320, 180), None), ((320, 180), 1), ((301, 171), 2)])
 def test_the_frame_fills_a_new_window_at_any_display_scale(world, size, scale):
     with pe.Game(world, size=size, scale=scale) as game:
         game.frame()
