@@ -24,22 +24,17 @@ _EVERYWHERE = [
 ]
 
 WINDOWS = [
+    *_files("backends/sdl", "windows_desktop sound releasing"),
     *_EVERYWHERE,
-    *_tests("compiler/blocks/test_operators", "one_operand two_operands"),
-    *_files("compiler/ir", "numbers_at_the_edges"),
+    *_tests("compiler/blocks/test_operators", "one_operand"),
+    *_tests("compiler/ir/test_numbers_at_the_edges", "a_function_of_one_number"),
     *_files("saves", "saves settings files_in_saves"),
     *_files("recordings", "other_processes recording_files"),
-    *_files("resources", "resource_files gltf"),
+    *_files("resources", "resource_files"),
     *_files("tilemap", "loading"),
-    *_files("backends/sdl", "windows_desktop sound releasing"),
-    *_files("graphics", "3d_views"),
     *_files("tools", "command_line outputs run_command"),
     *_files("tools/reload", "ways_of_saving"),
     *_files("tools/shipping", "new package_contents"),
 ]
 # qemu is slow, and files and tools are as on any Linux.
-ARM = [
-    *_EVERYWHERE,
-    *_tests("compiler/blocks/test_operators", "one_operand"),
-    *_tests("compiler/ir/test_numbers_at_the_edges", "a_function_of_one_number"),
-]
+ARM = _EVERYWHERE

@@ -24,7 +24,8 @@ _WINE = {
     "WINEDEBUG": "-all",
     # No offer to install .NET or a browser, and no debugger. Microsoft's C library comes with this Python.
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b",
-    "WINE_D3D_CONFIG": "csmt=0",  # or its own drawing thread can outlive the library that SDL unloads
+    # Wine's Direct3D sometimes crashes when SDL loads and unloads it for one window after another.
+    "SDL_RENDER_DRIVER": "software",
 }
 
 
@@ -96,6 +97,9 @@ def _wine() -> Iterator[dict[str, str]]:
                     quietly("wineserver", "--wait")
             quietly("wineserver", "--persistent")
             quietly("wineboot")
+            # SDL can use Wine's Direct3D 11 only as Windows 7's, so that is what pythonw.exe is told.
+            version = "/v", "Version", "/d", "win7", "/f"
+            quietly("wine", "reg", "add", r"HKCU\Software\Wine\AppDefaults\pythonw.exe", *version)
             yield environment
         finally:
             quietly("wineserver", "--kill", check=False)  # only this prefix's
