@@ -24,7 +24,7 @@ _EVERYWHERE = [
 ]
 
 WINDOWS = [
-    *_files("backends/sdl", "windows_desktop sound releasing"),
+    *_files("backends/sdl", "windows_desktop releasing"),
     *_EVERYWHERE,
     *_tests("compiler/blocks/test_operators", "one_operand"),
     *_tests("compiler/ir/test_numbers_at_the_edges", "a_function_of_one_number"),

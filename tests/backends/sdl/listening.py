@@ -1,5 +1,6 @@
 """Listening to the file that SDL's disk driver writes."""
 
+import sys
 import time
 from array import array
 
@@ -46,6 +47,8 @@ class Ear:
 
 @pytest.fixture
 def ear(windowed, tmp_path, monkeypatch):
+    if sys.platform == "win32":
+        pytest.skip("there SDL lets nobody read the file that it is writing")
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
     monkeypatch.setenv("SDL_DISKAUDIODELAY", "2")

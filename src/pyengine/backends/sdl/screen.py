@@ -84,6 +84,8 @@ class WindowScreen(Screen):
         sdl2.SDL_RenderCopy(renderer, picture, None, place)
         self._window.draw_overlays(renderer)
         sdl2.SDL_RenderPresent(renderer)
+        if sdl2.SDL_HasEvent(sdl2.SDL_RENDER_DEVICE_RESET):
+            self.recover()  # now, since Direct3D 11 has freed the frame's texture, and using it would crash
         sdl2.SDL_SetRenderTarget(renderer, self._frame)
 
     def recover(self) -> None:
