@@ -26,6 +26,7 @@ _WINE = {
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b",
     # Wine's Direct3D sometimes crashes when SDL loads and unloads it for one window after another.
     "SDL_RENDER_DRIVER": "software",
+    "SDL_FRAMEBUFFER_ACCELERATION": "0",
 }
 
 

@@ -35,10 +35,11 @@ with pe.Game(world, size=(8, 8), scale=1) as game:
     data = next(found for word in words(renderer, 120) if device in (found := words(word, 10)))
     chain = data[data.index(device) + 2]
     methods = (ctypes.c_uint64 * 29)(*words(words(chain, 1)[0], 29))
-    fail = ctypes.WINFUNCTYPE(ctypes.c_uint32)(lambda: DEVICE_REMOVED)
+    failures = []
+    fail = ctypes.WINFUNCTYPE(ctypes.c_uint32)(lambda: failures.append(1) or DEVICE_REMOVED)
     methods[8] = methods[22] = ctypes.cast(fail, ctypes.c_void_p).value
     ctypes.c_uint64.from_address(chain).value = ctypes.addressof(methods)
     for _ in range(3):
         game.frame()
     is_same = any(before) and screen.read() == before
-    print(f"{game._platform.window.resets} reset, the same picture: {is_same}", end="")
+    print(f"{len(failures)} failure, the same picture: {is_same}", end="")

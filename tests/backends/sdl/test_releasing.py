@@ -92,4 +92,4 @@ def test_every_texture_is_made_again_after_the_device_is_reset(world, look, png,
     if look.renderer == "sdl-gpu":
         assert sdl2.SDL_PushEvent(byref(sdl2.SDL_Event(sdl2.SDL_RENDER_DEVICE_RESET))) == 1
     assert look().rows == before
-    assert len(made) == len(destroyed) == (2 if look.renderer == "sdl-gpu" else 0)
+    assert (len(made), destroyed) == (2 if look.renderer == "sdl-gpu" else 0, [])  # the renderer took the old

@@ -26,4 +26,4 @@ def test_a_game_draws_on_after_direct3d_loses_its_device():
     result = subprocess.run(command, input="", capture_output=True, text=True, timeout=300)
     if result.stdout == "no Direct3D 11":
         pytest.skip(result.stdout)
-    assert (result.stdout, result.returncode) == ("1 reset, the same picture: True", 0), result.stderr
+    assert (result.stdout, result.returncode) == ("1 failure, the same picture: True", 0), result.stderr

@@ -36,7 +36,6 @@ class Pen:
         self._window = window
         self._renderer: Any = None  # that the overlay was last drawn on
         self._lines: OrderedDict[str, tuple[Any, int, int]] = OrderedDict()
-        self._resets = window.resets
         self._sizes: tuple[tuple[int, int], tuple[int, int]] | None = None  # before and after `make_room`
         self.measure()
 
@@ -132,9 +131,6 @@ class Pen:
         sdl2.SDL_RenderSetClipRect(self._renderer, None)
 
     def _text(self, x: int, y: int, text: str, ink: Ink) -> None:
-        while self._resets != self._window.resets and self._lines:
-            sdl2.SDL_DestroyTexture(self._lines.popitem()[1][0])
-        self._resets = self._window.resets
         if text not in self._lines:
             self._lines[text] = self._set(text)
             if len(self._lines) > _MOST_KEPT:

@@ -69,7 +69,8 @@ class GpuDevice(_SdlDevice):
         )
 
     def free_texture(self, texture: Any) -> None:
-        sdl2.SDL_DestroyTexture(texture)
+        if texture.epoch is self._screen.epoch:  # or it went with an earlier renderer
+            sdl2.SDL_DestroyTexture(texture)
 
     def draw(
         self, viewport: Region, batcher: Batcher, batches: list[Batch], surroundings: Surroundings
@@ -115,6 +116,7 @@ class GpuDevice(_SdlDevice):
             page.textures[premultiplied] = checked(
                 texture, f"make a texture of {page.width} x {page.height} pixels"
             )
+            texture.epoch = self._screen.epoch
             sdl2.SDL_SetTextureScaleMode(texture, sdl2.SDL_ScaleModeNearest)
             page.stale[premultiplied] = page.filled
         if premultiplied in page.stale:

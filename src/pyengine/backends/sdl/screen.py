@@ -69,7 +69,7 @@ class WindowScreen(Screen):
         self._window = window
         self._enlarged: tuple[int, Any] = 0, None  # a multiple of the frame, and its texture
         self._frame: Any
-        self._window_renderer: Any
+        self._window_renderer: Any = None
         super().__init__(window.size)
 
     def present(self) -> None:
@@ -86,16 +86,21 @@ class WindowScreen(Screen):
         sdl2.SDL_RenderPresent(renderer)
         if sdl2.SDL_HasEvent(sdl2.SDL_RENDER_DEVICE_RESET):
             self.recover()  # now, since Direct3D 11 has freed the frame's texture, and using it would crash
-        sdl2.SDL_SetRenderTarget(renderer, self._frame)
+        else:
+            sdl2.SDL_SetRenderTarget(renderer, self._frame)
 
     def recover(self) -> None:
-        """Recreate the window's textures after a device reset, such as a driver's crash or update."""
-        self.epoch = object()
-        lost = self._frame, self._enlarged[1]
-        self._frame, self._enlarged = _target(self._window_renderer, *self.size), (0, None)
-        checked(sdl2.SDL_SetRenderTarget(self._window_renderer, self._frame), "draw on a texture")
-        for texture in filter(None, lost):
-            sdl2.SDL_DestroyTexture(texture)
+        """Start again with a new renderer after a device reset, such as a driver's crash or update.
+
+        SDL's own recovery leaves a Direct3D 11 renderer unable to draw.
+        """
+        self.epoch, self._enlarged = object(), (0, None)
+        self._destroy_renderer()
+        self.renderer = self.renderer if self.is_software else None  # in case no other can be made
+        self._make_renderer()
+        if not self.is_software:
+            self.renderer = self._window_renderer
+            sdl2.SDL_SetRenderDrawBlendMode(self.renderer, sdl2.SDL_BLENDMODE_BLEND)
 
     def _sharpened(self, scale: float) -> Any:
         """The texture to show at this scale.
@@ -120,16 +125,24 @@ class WindowScreen(Screen):
         return self._enlarged[1]
 
     def _open(self) -> Any:
+        self._owned.callback(self._destroy_renderer)
+        self._make_renderer()
+        info = sdl2.SDL_RendererInfo()
+        sdl2.SDL_GetRendererInfo(self._window_renderer, byref(info))
+        return super()._open() if info.flags & sdl2.SDL_RENDERER_SOFTWARE else self._window_renderer
+
+    def _make_renderer(self) -> None:
         sdl2.SDL_SetHint(sdl2.SDL_HINT_RENDER_BATCHING, b"1")  # SDL turns batching off if a driver is named
         flags = sdl2.SDL_RENDERER_PRESENTVSYNC | sdl2.SDL_RENDERER_TARGETTEXTURE
         renderer = checked(sdl2.SDL_CreateRenderer(self._window.handle, -1, flags), "draw in a window")
-        self._owned.callback(sdl2.SDL_DestroyRenderer, renderer)
+        self._window_renderer = renderer
         self._frame = _target(renderer, *self.size)
         checked(sdl2.SDL_SetRenderTarget(renderer, self._frame), "draw on a texture")
-        self._window_renderer = renderer
-        info = sdl2.SDL_RendererInfo()
-        sdl2.SDL_GetRendererInfo(renderer, byref(info))
-        return super()._open() if info.flags & sdl2.SDL_RENDERER_SOFTWARE else renderer
+
+    def _destroy_renderer(self) -> None:
+        renderer, self._window_renderer = self._window_renderer, None
+        if renderer is not None:
+            sdl2.SDL_DestroyRenderer(renderer)
 
 
 def _target(renderer: Any, width: int, height: int) -> Any:

@@ -26,7 +26,6 @@ class Window:
         self.margins = 0, 0  # physical pixels at the right and the bottom, reserved for a tool
         self.pen: Any = None  # the overlay Pen, once a tool has made one
         self.over: list[Callable[[Any], None]] = []  # overlay drawing on an SDL renderer, for the next frame
-        self.resets = 0  # how many times the GPU device was reset, losing every texture
         self.on_reset: Callable[[], None] | None = None
         self._fill = fill
         self._fullscreen = False
@@ -109,7 +108,6 @@ class Window:
 
     def recover(self) -> None:
         """The GPU device was reset, as by a driver's crash or update."""
-        self.resets += 1
         if self.on_reset is not None:
             self.on_reset()
 
