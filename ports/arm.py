@@ -25,7 +25,9 @@ def _build(prefix: Path) -> Path:
 def _launcher(prefix: Path) -> Path:
     """A script that runs Python under qemu, and is its `sys.executable`, so that it can start another."""
     script, python = prefix / "bin/python-under-qemu", shlex.quote(f"{prefix}/bin/python{PYTHON}")
-    script.write_text(f'#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -0 "$0" {python} "$@"\n')
+    libraries = shlex.quote(f"LD_LIBRARY_PATH={prefix}/lib")  # its libstdc++ is newer than Debian's
+    qemu = f"qemu-aarch64 -L /usr/aarch64-linux-gnu -E {libraries}"
+    script.write_text(f'#!/bin/sh\nexec {qemu} -0 "$0" {python} "$@"\n')
     script.chmod(0o755)
     return script
 

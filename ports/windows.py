@@ -22,9 +22,14 @@ _ONLY_ON_WINDOWS = "colorama", "pefile", "pywin32-ctypes"  # what pytest and PyI
 _WINE = {
     "WINEPREFIX": str(_FOLDER / "wine"),
     "WINEDEBUG": "-all",
-    # No offer to install .NET or a browser, and no debugger. Microsoft's C library comes with this Python.
-    "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b",
-    # Wine's Direct3D sometimes crashes when SDL loads and unloads it for one window after another.
+    "WINEDLLOVERRIDES": ";".join(
+        [
+            "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # no dialog boxes, and no menu entries
+            "xinput1_4,xinput1_3,xinput9_1_0=",  # Wine 8's has a thread that crashes when SDL unloads it
+            "ucrtbase=n,b",  # Microsoft's C library, which comes with this Python
+        ]
+    ),
+    # With no graphics card, Wine's Direct3D takes seconds to start for each window.
     "SDL_RENDER_DRIVER": "software",
     "SDL_FRAMEBUFFER_ACCELERATION": "0",
 }

@@ -18,7 +18,6 @@ def words(address, count):
 
 
 sdl2.SDL_SetHintWithPriority(b"SDL_RENDER_DRIVER", b"direct3d11", sdl2.SDL_HINT_OVERRIDE)
-kept = ctypes.CDLL("d3d11")  # Wine's may crash if it is unloaded
 image = pe.Image.from_pixels(2, 2)
 image.fill("orange")
 world = pe.World()
