@@ -20,6 +20,7 @@ from pyengine.backends.web.sound_reader import BrowserReader
 
 _LIBRARIES = ("numpy", "sdl2", "pygame", "PIL", "llvmlite", "mypy", "resource")
 _DESKTOP_ONLY = (*_LIBRARIES, "pyengine.backends.sdl")
+_OF_COMMAND_LINE = ("/pyengine/tools/cli.py", "/pyengine/app/map_picture.py")
 _TESTS = "/checkout/"
 _wants: list[str] = []  # what the running test has asked for in vain, where the error may have been caught
 
@@ -92,8 +93,10 @@ def _lack(error: BaseException) -> str:
         return _wants[0]
     files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     askers = [file for file in files if file.startswith(_TESTS) or "/site-packages/pyengine/" in file]
-    if isinstance(error, ModuleNotFoundError) and any("/pyengine/tools/cli.py" in file for file in files):
+    if isinstance(error, ModuleNotFoundError) and any(file.endswith(_OF_COMMAND_LINE) for file in files):
         return "the desktop's command line"
+    if isinstance(error.__cause__, ModuleNotFoundError) and error.__cause__.name == "numpy":
+        return "numpy"  # an extra, of which packaging warns
     if not askers or not askers[-1].startswith(_TESTS):
         return ""
     if isinstance(error, ModuleNotFoundError) and (name := str(error.name).partition(".")[0]) in _LIBRARIES:

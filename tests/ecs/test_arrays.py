@@ -136,7 +136,7 @@ def test_arrays_work_inside_a_tick(world):
 
 
 def test_without_numpy_the_error_says_what_to_install(world, monkeypatch):
-    monkeypatch.delitem(sys.modules, "numpy")
+    monkeypatch.delitem(sys.modules, "numpy", raising=False)
     monkeypatch.setattr(sys, "path", [])
     with pytest.raises(ImportError, match="install"), world.query(Mover).arrays():
         pass

@@ -248,6 +248,7 @@ def test_a_sheet_of_too_many_frames(world):
     assert_refused(world, pe.Sheet("dots.png", 1), "262,144")
 
 
+@pytest.mark.skipif(sys.platform == "emscripten", reason="a browser refuses so low a rate first")
 def test_a_sound_that_is_too_long(world):
     with wave.open(str(world.assets / "drone.wav"), "wb") as file:
         file.setparams((1, 2, 100, 0, "NONE", ""))
