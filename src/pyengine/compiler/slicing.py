@@ -3,7 +3,7 @@
 A compiler is recursive, so its stack has to be kept between slices. A thread keeps it, but only as a
 coroutine would: the thread runs while its caller waits in `advance`, and never beside the game. The work
 calls `checkpoint` often, and that is where it is suspended. The game runs between slices, so whatever the
-work has looked at may have changed when it goes on.
+work has looked at may have changed when it goes on. In a browser, stack_switching.py stands in for threads.
 
 On a busy machine, waking a thread can take milliseconds. So work that may fit one slice is first given to
 `attempt`, which uses no thread and drops the work if time runs out.
@@ -110,7 +110,7 @@ class Sliced(Generic[_T]):
         It raises what the work raised, or `Abandoned`. After that, or a result, it must not be called again.
         """
         with _collector_paused():
-            self._worker.run_until(perf_counter() + seconds)
+            self._worker.run_for(seconds)
         if self._results:
             self.result = self._results[0]
         return bool(self._results)
@@ -123,7 +123,7 @@ class _Worker:
     """The thread's side. Each lock is a signal, which one side releases and the other waits for."""
 
     def __init__(self, work: Callable[[], object]) -> None:
-        self.deadline = 0.0
+        self.deadline = self._seconds = 0.0
         self._work = work
         self._process: int | None = None  # in which the thread was started
         self._cancelled = False
@@ -133,10 +133,10 @@ class _Worker:
         for lock in (self._resume, self._suspended, self._idle):
             lock.acquire()
 
-    def run_until(self, deadline: float) -> None:
-        self.deadline = deadline
+    def run_for(self, seconds: float) -> None:
+        self.deadline, self._seconds = perf_counter() + seconds, seconds
         if self._process is None:
-            if deadline == math.inf or not self._start():
+            if seconds == math.inf or not self._start():
                 self._work()
                 return
         elif self._process == os.getpid() and self._idle.acquire(blocking=False):
@@ -156,6 +156,9 @@ class _Worker:
             while not self._resume.acquire(timeout=_LONGEST_WAIT):
                 if self._idle.acquire(blocking=False):
                     self.cancel()
+            if sys.platform == "emscripten" and not self._cancelled:
+                # On a slow machine the switch can take the whole slice, and the work would never end.
+                self.deadline = perf_counter() + self._seconds
             if not self._cancelled and expected <= max(self.deadline - perf_counter(), 0) + _OVERSHOOT:
                 return
         raise Abandoned
