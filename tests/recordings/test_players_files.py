@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import runpy
+import sys
 from base64 import b64encode
 from pathlib import Path
 
@@ -162,7 +163,10 @@ def test_a_name_that_could_leave_the_scratch_folder_is_refused(file, name):
         [["file", "a/x", 1, 0], ["data", "a/x", "AAAA"]],
         [["file", "a/x", 9, 0], ["data", "a/x", "é"]],
         [["file", "a/x", 0, 0], ["file", "a/x/y", 0, 0]],
-        [["folder", "a/" + "x" * 900]],
+        pytest.param(
+            [["folder", "a/" + "x" * 900]],
+            marks=pytest.mark.skipif(sys.platform == "emscripten", reason="names there may be that long"),
+        ),
         [["file", "<game>/main.py", 9, 0], ["data", "<game>/main.py", "AAAA"]],
     ],
 )

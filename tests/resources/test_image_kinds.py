@@ -1,6 +1,7 @@
 """The kinds of image file that SDL alone reads wrongly, or not at all."""
 
 import struct
+import sys
 import zlib
 from pathlib import Path
 
@@ -133,6 +134,7 @@ def test_a_damaged_gif_is_refused(load, codes):
         ('fill="rgb(255,0,0)" opacity="0.4"', (255, 0, 0, 102)),
     ],
 )
+@pytest.mark.skipif(sys.platform == "emscripten", reason="Node cannot draw an SVG")
 def test_an_svg_keeps_the_alpha_of_its_colors(load, paint, color):
     shape = f'<rect x="1" width="1" height="1" {paint}/>'
     text = f'<!-- {"licence " * 999} --><svg width="2" height="1">{shape}</svg>'

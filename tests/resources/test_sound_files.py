@@ -2,6 +2,7 @@
 
 import re
 import struct
+import sys
 from array import array
 from pathlib import Path
 
@@ -76,6 +77,8 @@ def test_tags_and_an_encoders_padding_add_no_length(tmp_path, kind, suffix):
 @KINDS
 @pytest.mark.parametrize("suffix", ["ogg", "opus", "mp3", "flac"])
 def test_a_file_is_refused_wherever_it_is_cut(tmp_path, kind, suffix):
+    if sys.platform == "emscripten" and (kind, suffix) == (pe.Music, "flac"):
+        pytest.xfail("a browser decodes such music only when it is played")
     data = (MEDIA / f"steps.{suffix}").read_bytes()
     boundaries = [found.start() for found in re.finditer(b"OggS|\xff\xf8|\xff\xfb", data)][1:]
     assert boundaries
