@@ -79,6 +79,9 @@ def pytest_collection() -> Generator[None, Any, Any]:
         return (yield)
 
 
+pytest_load_initial_conftests = pytest_collection
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
     report = yield

@@ -65,6 +65,7 @@ def test_ordinary_code_is_specialised_and_has_nothing_generic():
     ]
 
 
+@pytest.mark.skipif(sys.platform == "emscripten", reason="sleep is written in Python there")
 def test_it_names_the_costly_line_inside_a_function_that_the_method_calls():
     world = played(Sleeper, count=1)
     assert world.explain(Sleeper).generic_share > 0.9
