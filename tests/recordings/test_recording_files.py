@@ -1,5 +1,6 @@
 """What is wrong with a recording is said before anything is played, and no other file is ever lost to one."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def test_a_damaged_or_foreign_file_is_refused(file, content, cause):
 
 
 def test_a_missing_or_newer_or_larger_recording_is_refused(file):
-    assert "No such file" in refusal(file)
+    assert re.search("No such file|cannot find|not found", refusal(file))
     replace(CONTAINER, version=3).write(file, START + GAME)
     assert "version 3, newer" in refusal(file)
     CONTAINER.write(file, START + GAME)

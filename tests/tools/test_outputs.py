@@ -168,5 +168,7 @@ def test_a_new_that_was_killed_can_be_finished_but_a_finished_one_is_refused(cap
     whole = everything()
     assert "already has" in refused(capsys, "new", "gems")
     Path("gems/assets/gem.png").rename("gems/assets/.gem.png.0123abcd.tmp")
+    if sys.platform == "win32":  # where a draft is cleared by its age
+        os.utime("gems/assets/.gem.png.0123abcd.tmp", (0, 0))
     assert main(["new", "gems"]) == 0
     assert everything() == whole

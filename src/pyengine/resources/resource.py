@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import threading
 import weakref
@@ -267,7 +268,8 @@ class Load(Job):
             return str(error)
         if isinstance(error, OSError) and isinstance(error.filename, (str, Path)):
             file = Path(os.path.abspath(error.filename))
-            if isinstance(error, (FileNotFoundError, NotADirectoryError)):
+            is_bad_name = error.errno == errno.EINVAL and not os.path.lexists(file)  # on Windows
+            if is_bad_name or isinstance(error, (FileNotFoundError, NotADirectoryError)):
                 return why_missing(file)
             if os.path.isdir(file):
                 return f"'{file}' is a folder; name a file in it"

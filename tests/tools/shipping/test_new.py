@@ -16,6 +16,7 @@ def contents(folder):
 
 @pytest.mark.parametrize("check", ["pytest", "mypy --strict --config-file= main.py test_main.py"])
 def test_the_new_game_passes_its_test_and_strict_type_checks(tmp_path, check):
+    pytest.importorskip(check.split()[0])
     folder = tmp_path / "games" / "mon jeu préféré"
     assert main(["new", str(folder)]) == 0
     environment = {**os.environ, "PYTHONPATH": str(Path(pe.__file__).resolve().parent.parent)}

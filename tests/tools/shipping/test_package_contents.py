@@ -304,6 +304,6 @@ def test_a_model_brings_its_buffer_and_textures(capsys):
     needed = {"kit/tree.gltf": gltf.text("tree.bin"), "kit/tree.bin": "", "kit/textures/old wood.png": ""}
     needed["kit/bark.png"] = ""
     write({"game/main.py": "pe.Mesh('../kit/tree.gltf')", "kit/other.bin": "", **needed})
-    assert shipped() == set(needed)
+    assert set(map(os.path.normcase, shipped())) == set(map(os.path.normcase, needed))
     write({"kit/tree.gltf": gltf.text(Path("elsewhere.bin").absolute().as_posix()), "elsewhere.bin": ""})
     assert "by its full path" in refusal(capsys)
