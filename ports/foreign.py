@@ -1,13 +1,14 @@
 """What `dev.py windows` and `dev.py arm` share: installing for another platform, and checking there."""
 
 import os
+import select
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,11 +35,23 @@ class Interpreter:
         output = b""
         with subprocess.Popen([*self.command, *arguments], cwd=ROOT, env=environment, **pipes) as process:
             process.stdin.close()
-            while chunk := process.stdout.read1():
+            for chunk in _output_of(process):
                 output += chunk
                 sys.stdout.buffer.write(chunk)
                 sys.stdout.flush()
         return process.returncode, output.decode(errors="replace")
+
+
+def _output_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
+    """Until it ends, which may be before its pipe does: Wine's desktop inherits that."""
+    while True:
+        has_ended = process.poll() is not None
+        if select.select([process.stdout], [], [], 0 if has_ended else 1)[0]:
+            if not (chunk := os.read(process.stdout.fileno(), 1 << 16)):
+                return
+            yield chunk
+        elif has_ended:
+            return
 
 
 def install_from_debian(*packages: str) -> None:
