@@ -146,3 +146,14 @@ def add_looks(world):
     materials = pe.Flash(), pe.Outline("red"), pe.PaletteSwap("colors.png"), pe.Dissolve()
     world.spawn(pe.Sprite(minimap), *materials, pe.Ambient(up_to_layer=3), pe.Blur(), pe.Bloom(), pe.CRT())
     world.tween(materials[3], 9, amount=1.0, color="blue")
+
+
+def add_3d(world):
+    at = pe.Transform3D
+    world.spawn(at(z=6), pe.Camera3D(50), pe.FlyMovement(), pe.MouseLook3D(), pe.PointLight(9, "gold"))
+    kite = world.spawn(at(x=1, yaw=30), pe.Mesh("kite.gltf", color="red"), pe.Animation3D(), name="kite")
+    tail = pe.BoneAttachment("Kite"), pe.Billboard("colors.png"), pe.SphereTrigger(swept=True), pe.Pin3D()
+    world.spawn(*tail, parent=kite, name="tail")
+    world.spawn(pe.Mesh(pe.Model.cube(2), metallic=1), pe.BoxTrigger(2, 2, 2), name="hut")
+    world.spawn(pe.Sun(shadows=False), pe.AmbientLight(), pe.Fog(), pe.Skybox("colors.png"))
+    world.wait_for_resources()

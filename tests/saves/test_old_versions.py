@@ -98,3 +98,23 @@ def test_widgets_of_version_2():
     assert (box.checked, box.entity.world_transform, world.one(pe.Panel).box) == (False, place, size)
     button.activate()
     assert world.find("window") is None
+
+
+def test_3d_of_version_2():
+    """It holds `park_game.add_3d` after 30 ticks."""
+    world = pe.World.load(FOLDER / "3d-version-2.sav", assets=FOLDER)
+    kite, heard = world.find("kite"), []
+    assert (kite[pe.Animation3D].clip, kite[pe.Animation3D].time) == ("Rise", pytest.approx(0.5))
+    assert (kite[pe.Mesh].color, kite[pe.Transform3D].yaw) == ((255, 0, 0, 255), pytest.approx(30))
+    assert world.raycast_3d((0, 0, 5), (0, 0, -1)).distance == 4
+
+    class Listener(pe.Component):
+        @pe.on(pe.Touch)
+        @pe.on(pe.Untouch)
+        def note(self, message):
+            heard.append(message)
+
+    world.find("hut").add(Listener())
+    world.step(75)
+    assert world.find("tail")[pe.Transform3D].y == pytest.approx(1.75)
+    assert heard == [pe.Untouch(world.find("tail"))]

@@ -23,6 +23,7 @@ def park(request):
     park_game.add_widgets(world)
     park_game.add_navigation(world)
     park_game.add_looks(world)
+    park_game.add_3d(world)
     return world
 
 
