@@ -75,7 +75,7 @@ def test_an_error_is_traced_to_the_right_one_of_an_entitys_materials(world, shad
     "log", ["0:{}(9): error: bad", "0({}) : error C1008: bad", "WARNING: 0:1: odd\nERROR: 0:{}: 'x' : bad"]
 )
 def test_the_logs_of_other_drivers_are_understood(tmp_path, log):
-    linked = link((Stage(pe.Flash.__shading__, tmp_path / "my.glsl", RED),), is_effect=False)
+    linked = link((Stage(pe.Flash.__shading__, tmp_path / "my.glsl", RED),), "quads")
     error = linked.error("Fragment Shader Error\n\n" + log.format(linked.first_lines[0] + 1))
     assert error.line == 2 and "bad" in str(error)
 
