@@ -25,8 +25,14 @@ cdef class Bvh:
     cdef void build(self, int32_t count) noexcept
 
 
+cdef inline Box3 box_of(Point3 low, Point3 high) noexcept:
+    cdef Box3 box
+    box.low, box.high = low, high
+    return box
+
+
 cdef inline Box3 union_of(Box3 a, Box3 b) noexcept:
-    return Box3(
+    return box_of(
         Point3(min(a.low.x, b.low.x), min(a.low.y, b.low.y), min(a.low.z, b.low.z)),
         Point3(max(a.high.x, b.high.x), max(a.high.y, b.high.y), max(a.high.z, b.high.z)),
     )

@@ -50,12 +50,12 @@ cdef void split(Bvh self, int32_t first, int32_t count, int depth) noexcept:
     cdef int32_t index, left = 0
     cdef Box3 box = self.boxes[order[0]]
     cdef Point3 center = doubled_center(&box)
-    cdef Box3 centers = Box3(center, center)
+    cdef Box3 centers = box_of(center, center)
     self.node_count += 1
     for index in range(1, count):
         center = doubled_center(&self.boxes[order[index]])
-        box, centers = union_of(box, self.boxes[order[index]]), union_of(centers, Box3(center, center))
-    node[0] = Node(box, self.node_count, first, count)
+        box, centers = union_of(box, self.boxes[order[index]]), union_of(centers, box_of(center, center))
+    node.box, node.after, node.first, node.count = box, self.node_count, first, count
     if count <= LEAF:
         return
     cdef Point3 size = minus(centers.high, centers.low)

@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, int64_t
 from pyengine._core.spatial3d.affine3 cimport (
     Affine, Point3, column_of, cross, dot, length, minus, moved, part_of, plus, scaled,
 )
-from pyengine._core.spatial3d.bvh cimport Box3, Bvh, Node, boxes_meet, union_of
+from pyengine._core.spatial3d.bvh cimport Box3, Bvh, Node, box_of, boxes_meet, union_of
 from pyengine._core.spatial3d.placements cimport Placements, world_matrix
 from pyengine._core.storage.archetype cimport Family
 from pyengine._core.storage.column_map cimport ColumnMap, declared_by
@@ -117,7 +117,7 @@ cdef int32_t read_shapes(Placements placements, Pool pool, Shape* shapes, Box3* 
 
 
 cdef inline Box3 around(Point3 center, Point3 reach) noexcept:
-    return Box3(minus(center, reach), plus(center, reach))
+    return box_of(minus(center, reach), plus(center, reach))
 
 
 cdef void sweep(Pool pool, Py_ssize_t row, Shape* shape, const int* lasts, int placed) noexcept:

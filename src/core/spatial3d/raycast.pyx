@@ -9,7 +9,7 @@ from pyengine._core.spatial3d.affine3 cimport (
     Affine, Point3, cross, dot, invert, length, minus, moved, part_of, product, read_affine, read_point,
     scaled, turned,
 )
-from pyengine._core.spatial3d.bvh cimport Box3, Bvh, Node, union_of
+from pyengine._core.spatial3d.bvh cimport Box3, Bvh, Node, box_of, union_of
 from pyengine._core.spatial3d.mesh_table cimport FACING, ON_SCREEN, Item, Look, MeshTable, PoolItems
 from pyengine._core.spatial3d.placements cimport world_matrix
 from pyengine._core.storage.pool cimport row_of
@@ -78,8 +78,8 @@ cdef class Triangles:
             for index in range(self.count):
                 read_corners(self, index, corners)
                 tree.boxes[index] = union_of(
-                    union_of(Box3(corners[0], corners[0]), Box3(corners[1], corners[1])),
-                    Box3(corners[2], corners[2]),
+                    union_of(box_of(corners[0], corners[0]), box_of(corners[1], corners[1])),
+                    box_of(corners[2], corners[2]),
                 )
             tree.build(<int32_t>self.count)
             self.tree = tree

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
-from pyengine.backends.platform import Platform, WindowOptions
+from pyengine.backends.platform import NoDevices, Platform, WindowOptions
 from pyengine.backends.sdl.input_devices import InputDevices
 from pyengine.backends.sdl.render_devices import device_for
 from pyengine.backends.sdl.screen import Screen, WindowScreen
@@ -34,7 +34,7 @@ def _open_output() -> Output:
     return MixerOutput()
 
 
-class HeadlessPlatform:
+class HeadlessPlatform(NoDevices):
     """A frame that nobody sees, with no input and no sound."""
 
     is_headless = True
@@ -67,24 +67,6 @@ class HeadlessPlatform:
     @property
     def refresh_rate(self) -> int:
         return 60
-
-    def set_title(self, title: str) -> None:
-        """There is no window."""
-
-    def set_icon(self, pixels: Pixels) -> None:
-        """There is no window."""
-
-    def poll(self) -> None:
-        """There are no devices."""
-
-    def redirect(self, input: Input) -> None:
-        """There are no devices."""
-
-    def release_mouse(self) -> None:
-        """There are no devices."""
-
-    def play(self, worlds: Sequence[World]) -> None:
-        """There are no speakers."""
 
     def present(self) -> None:
         self.screen.present()

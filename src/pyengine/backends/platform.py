@@ -79,6 +79,28 @@ class Platform(Protocol):
         """Release the screen and the devices."""
 
 
+class NoDevices:
+    """The part of a `Platform` that does nothing in a headless one."""
+
+    def set_title(self, title: str) -> None:
+        """There is no window."""
+
+    def set_icon(self, pixels: Pixels) -> None:
+        """There is no window."""
+
+    def poll(self) -> None:
+        """There are no devices."""
+
+    def redirect(self, input: Input) -> None:
+        """There are no devices."""
+
+    def release_mouse(self) -> None:
+        """There are no devices."""
+
+    def play(self, worlds: Sequence[World]) -> None:
+        """There are no speakers."""
+
+
 def check_destination(path: str | os.PathLike[str]) -> Path:
     """Return a screenshot's path, or raise if its suffix is unknown or its folder is missing."""
     file = Path(path)

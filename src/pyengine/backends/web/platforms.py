@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
-from pyengine.backends.platform import Platform, WindowOptions
+from pyengine.backends.platform import NoDevices, Platform, WindowOptions
 from pyengine.backends.speakers import Output, Speakers
 from pyengine.backends.web.browser import page, wait_for_call
 from pyengine.backends.web.input_devices import InputDevices
@@ -49,7 +49,7 @@ class _MemoryScreen:
         """There is nothing to free."""
 
 
-class HeadlessPlatform:
+class HeadlessPlatform(NoDevices):
     """A frame that nobody sees, with no input and no sound."""
 
     is_headless = True
@@ -75,24 +75,6 @@ class HeadlessPlatform:
         from pyengine.backends.web.webgl import GlScreen
 
         self._screen = GlScreen(self.device.size)
-
-    def set_title(self, title: str) -> None:
-        """There is no window."""
-
-    def set_icon(self, pixels: Pixels) -> None:
-        """There is no window."""
-
-    def poll(self) -> None:
-        """There are no devices."""
-
-    def redirect(self, input: Input) -> None:
-        """There are no devices."""
-
-    def release_mouse(self) -> None:
-        """There are no devices."""
-
-    def play(self, worlds: Sequence[World]) -> None:
-        """There are no speakers."""
 
     def present(self) -> None:
         """There is no window."""
