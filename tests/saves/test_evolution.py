@@ -6,6 +6,7 @@ import types
 import pytest
 
 import pyengine as pe
+from pyengine.ecs.constants import reassigned
 from pyengine.ecs.prefabs import FACTORIES
 
 PRELUDE = """from dataclasses import *
@@ -399,3 +400,15 @@ def test_a_constant_may_hold_a_lambda(evolve):
     game = evolve(source + "        world.spawn(Hero([ALL['axe'], ALL['axe'].damage]))", source)
     weapon, damage = game.world.one(game.Hero).weapon
     assert (weapon is game.ALL["axe"], damage(4)) == (True, 8)
+
+
+def test_a_module_at_the_address_of_one_that_has_gone_is_new(tmp_path):
+    for _ in range(5):
+        module = sys.modules["reborn"] = types.ModuleType("reborn")
+        module.__file__, module.held = str(tmp_path / "reborn.py"), None
+        try:
+            pe.World()
+            module.held = [1]
+            assert ("reborn", "held", [1]) in reassigned()
+        finally:
+            del sys.modules["reborn"], module

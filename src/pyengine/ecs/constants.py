@@ -53,11 +53,14 @@ NAMED: dict[int, tuple[weakref.ref[Any], str]] = {}
 def note_constants() -> None:
     """Take the baseline of any new module. It is called when a world is made."""
     global _modules_seen
-    if _modules_seen != (now := hash(tuple(map(id, list(sys.modules.values()))))):
-        _modules_seen = now
+    modules = sys.modules.copy()
+    # A new module may have the address of one that was freed, so its name and the baselines' count go in too.
+    loaded = hash((tuple(modules), tuple(map(id, modules.values()))))
+    if _modules_seen != hash((loaded, len(_baselines))):
         for module in game_modules():
             if module not in _baselines:
                 _note(module, is_late=False, keep=True)
+        _modules_seen = hash((loaded, len(_baselines)))
 
 
 def all_constants() -> tuple[list[Constant], dict[str, str]]:
